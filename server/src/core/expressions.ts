@@ -1,0 +1,122 @@
+// Expressions and assertions of the core language. Nodes are immutable plain data, so they can be sent to a worker.
+import type { Span } from "./span";
+import type { Type } from "./types";
+
+/**
+ * A variable never shadows another. Where a front end has to rename or invent one, it appends `#` and a number, which
+ * `displayName` takes off again.
+ */
+export interface Variable {
+  readonly name: string;
+  readonly type: Type;
+  readonly span: Span;
+}
+
+export function displayName(name: string): string {
+  return name.replace(/#\d+$/, "");
+}
+
+interface Node<Kind extends string> {
+  readonly kind: Kind;
+  /** Assertions have the type Bool. */
+  readonly type: Type;
+  readonly span: Span;
+}
+
+/**
+ * `div` and `mod` are Euclidean, on integers. `fraction` divides an integer or a permission by an integer or a permission,
+ * and yields a permission. `mul` may mix the two; the other operators have operands of one type. `and` also joins
+ * assertions, and `implies` may have an assertion on its right. `and`, `or` and `implies` short-circuit.
+ */
+export type BinaryOperator =
+  "and" | "or" | "implies" | "eq" | "ne" | "lt" | "le" | "gt" | "ge" | "add" | "sub" | "mul" | "div" | "mod" | "fraction";
+
+/** Operations on collections; the type of the operands tells which kind of collection. */
+export type CollectionOperator =
+  | "literal" // (elements...), or (key, value, key, value, ...) for a map
+  | "range" // (from, to): the integers from `from` up to but without `to`
+  | "size" // (any collection)
+  | "contains" // (element or key, collection): a Bool, but for a multiset the number of occurrences
+  | "index" // (sequence, index) or (map, key)
+  | "update" // (sequence, index, value) or (map, key, value)
+  | "append" // (sequence, sequence)
+  | "take" // (sequence, count)
+  | "drop" // (sequence, count)
+  | "union" // this and the next three: two sets or two multisets
+  | "intersection"
+  | "difference"
+  | "subset"
+  | "keys" // (map)
+  | "values"; // (map)
+
+export type VariableUse = Node<"variable"> & { readonly name: string };
+export type FieldAccess = Node<"field"> & { readonly receiver: Expr; readonly field: string };
+/** As a resource it names a location. As an expression, of the type `instance`, it is a termination measure. */
+export type PredicateInstance = Node<"predicate"> & { readonly predicate: string; readonly args: readonly Expr[] };
+export type Wand = Node<"wand"> & { readonly left: Expr; readonly right: Expr };
+export type Resource = FieldAccess | PredicateInstance | Wand;
+
+/** `amount` is absent where the source gives none: all of it, or inside a function any positive amount. */
+export type Access<Location = FieldAccess | PredicateInstance> = Node<"acc"> & {
+  readonly location: Location;
+  readonly amount?: Expr;
+};
+
+export type Binary = Node<"binary"> & { readonly operator: BinaryOperator; readonly left: Expr; readonly right: Expr };
+export type CollectionOperation = Node<"collection"> & { readonly operator: CollectionOperator; readonly args: readonly Expr[] };
+export type Conditional = Node<"conditional"> & { readonly condition: Expr; readonly then: Expr; readonly otherwise: Expr };
+export type Let = Node<"let"> & { readonly variable: Variable; readonly value: Expr; readonly body: Expr };
+
+/** A `forall` whose body holds resources is a quantified permission. With no triggers given, the engine infers them. */
+export type Quantifier = Node<"quantifier"> & {
+  readonly quantifier: "forall" | "exists";
+  readonly variables: readonly Variable[];
+  readonly triggers: readonly (readonly Expr[])[];
+  readonly body: Expr;
+};
+
+/** `reveal` makes the body of an opaque function known for this application. */
+export type Application = Node<"application"> & { readonly name: string; readonly args: readonly Expr[]; readonly reveal?: true };
+/** `typeArgs` has one type for each parameter of the domain, in order. */
+export type DomainApplication = Node<"domainApplication"> & {
+  readonly domain: string;
+  readonly name: string;
+  readonly typeArgs: readonly Type[];
+  readonly args: readonly Expr[];
+};
+
+/** With no label, the method's start. The label `lhs` is the state of the enclosing wand's left side. */
+export type Old = Node<"old"> & { readonly label?: string; readonly body: Expr };
+export type Unfolding = Node<"unfolding"> & { readonly access: Access<PredicateInstance>; readonly body: Expr };
+export type Applying = Node<"applying"> & { readonly wand: Wand; readonly body: Expr };
+export type Asserting = Node<"asserting"> & { readonly assertion: Expr; readonly body: Expr };
+export type ForPerm = Node<"forperm"> & {
+  readonly variables: readonly Variable[];
+  readonly resource: Resource;
+  readonly body: Expr;
+};
+
+export type Expr =
+  | (Node<"integer"> & { readonly value: bigint })
+  | (Node<"boolean"> & { readonly value: boolean })
+  | Node<"null">
+  | (Node<"amount"> & { readonly amount: "none" | "write" | "wildcard" })
+  | VariableUse
+  | Node<"result">
+  | (Node<"unary"> & { readonly operator: "not" | "negate"; readonly operand: Expr })
+  | Binary
+  | CollectionOperation
+  | Conditional
+  | Let
+  | Quantifier
+  | Application
+  | DomainApplication
+  | Resource
+  | Access
+  | Old
+  | Unfolding
+  | Applying
+  | Asserting
+  | (Node<"perm"> & { readonly resource: Resource })
+  | ForPerm
+  | (Node<"inhaleExhale"> & { readonly inhaled: Expr; readonly exhaled: Expr });

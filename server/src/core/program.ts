@@ -1,0 +1,132 @@
+// Statements and members of the core language.
+import type { Access, Expr, FieldAccess, PredicateInstance, Resource, Variable, VariableUse, Wand } from "./expressions";
+import type { Span } from "./span";
+import type { Type } from "./types";
+
+interface Node<Kind extends string> {
+  readonly kind: Kind;
+  readonly span: Span;
+}
+
+/**
+ * A `decreases` clause, which applies where its condition holds. `measure` is a lexicographic tuple; `assumed` promises
+ * termination with no proof (`decreases _`); `never` promises nothing (`decreases *`).
+ */
+export interface Decreases {
+  readonly kind: "measure" | "assumed" | "never";
+  readonly measure: readonly Expr[];
+  readonly condition?: Expr;
+  readonly span: Span;
+}
+
+export type Block = readonly Statement[];
+
+export type Call = Node<"call"> & {
+  readonly method: string;
+  readonly args: readonly Expr[];
+  readonly targets: readonly VariableUse[];
+};
+export type If = Node<"if"> & { readonly condition: Expr; readonly then: Block; readonly otherwise: Block };
+export type While = Node<"while"> & {
+  readonly condition: Expr;
+  readonly invariants: readonly Expr[];
+  readonly decreases: readonly Decreases[];
+  readonly body: Block;
+};
+/** The invariants are those of the loop that `goto`s make with this label as its head. */
+export type Label = Node<"label"> & { readonly name: string; readonly invariants: readonly Expr[] };
+export type Package = Node<"package"> & { readonly wand: Wand; readonly script: Block };
+/** Forgets the value of a resource; with variables, of every instance for which the condition holds. */
+export type Havoc = Node<"havoc"> & {
+  readonly variables: readonly Variable[];
+  readonly condition?: Expr;
+  readonly resource: Resource;
+};
+
+export type Statement =
+  /** Gives the variable an arbitrary value. Its scope is the whole enclosing block, and a `goto` may skip this statement. */
+  | (Node<"declare"> & { readonly variable: Variable })
+  | (Node<"assign"> & { readonly target: VariableUse; readonly value: Expr })
+  | (Node<"write"> & { readonly target: FieldAccess; readonly value: Expr })
+  | (Node<"new"> & { readonly target: VariableUse; readonly fields: readonly string[] })
+  | Call
+  | (Node<"inhale" | "exhale" | "assert" | "assume" | "refute"> & { readonly assertion: Expr })
+  | (Node<"fold" | "unfold"> & { readonly access: Access<PredicateInstance> })
+  | Package
+  | (Node<"apply"> & { readonly wand: Wand })
+  | Havoc
+  | (Node<"block"> & { readonly body: Block })
+  | If
+  | While
+  | Label
+  | (Node<"goto"> & { readonly label: string });
+
+interface Declaration<Kind extends string> extends Node<Kind> {
+  readonly name: string;
+  readonly nameSpan: Span;
+}
+
+export interface Field extends Declaration<"field"> {
+  readonly type: Type;
+}
+
+export interface Predicate extends Declaration<"predicate"> {
+  readonly parameters: readonly Variable[];
+  readonly body?: Expr;
+}
+
+export interface FunctionDeclaration extends Declaration<"function"> {
+  readonly parameters: readonly Variable[];
+  readonly type: Type;
+  readonly requires: readonly Expr[];
+  readonly ensures: readonly Expr[];
+  readonly decreases: readonly Decreases[];
+  readonly body?: Expr;
+  readonly opaque: boolean;
+}
+
+export interface Method extends Declaration<"method"> {
+  readonly parameters: readonly Variable[];
+  readonly results: readonly Variable[];
+  readonly requires: readonly Expr[];
+  readonly ensures: readonly Expr[];
+  readonly decreases: readonly Decreases[];
+  readonly body?: Block;
+}
+
+export interface DomainFunction extends Declaration<"domainFunction"> {
+  readonly parameters: readonly Type[];
+  readonly type: Type;
+  /** A constant that differs from every other unique constant of its type. */
+  readonly unique: boolean;
+  /** The SMT-LIB operator that the function stands for. */
+  readonly interpretation?: string;
+}
+
+export interface Axiom extends Node<"axiom"> {
+  readonly name?: string;
+  readonly body: Expr;
+}
+
+export interface Domain extends Declaration<"domain"> {
+  readonly typeParameters: readonly string[];
+  readonly functions: readonly DomainFunction[];
+  readonly axioms: readonly Axiom[];
+  /** The SMT-LIB sort that the domain stands for. */
+  readonly interpretation?: string;
+}
+
+/** What is verified on its own. */
+export type Member = Predicate | FunctionDeclaration | Method;
+
+/**
+ * Well-formed and well-typed, with imports and macros resolved. Declarations and domain functions share one name space.
+ * Termination measures are ordered by the functions `decreasing` and `bounded` of the domain `WellFoundedOrder[T]`.
+ */
+export interface Program {
+  readonly domains: readonly Domain[];
+  readonly fields: readonly Field[];
+  readonly predicates: readonly Predicate[];
+  readonly functions: readonly FunctionDeclaration[];
+  readonly methods: readonly Method[];
+}

@@ -1,0 +1,10 @@
+import type { Diagnostic } from "../core/diagnostics";
+import type { Printer } from "../core/printer";
+import type { Solver } from "../solver/solver";
+
+export interface EngineOptions {
+  readonly solver: Solver;
+  readonly printer: Printer;
+  /** Called with each error as soon as it is certain, so that it survives if the member is cut short. */
+  readonly onDiagnostic?: (diagnostic: Diagnostic) => void;
+}

@@ -1,0 +1,48 @@
+// What the rest of Krait knows of a source language.
+import type { Diagnostic } from "../core/diagnostics";
+import type { Printer } from "../core/printer";
+import type { Member, Program } from "../core/program";
+import type { Span } from "../core/span";
+
+/** How a front end reaches the outside. */
+export interface Host {
+  /** The installation's root, which holds `grammars/` and `library/`. */
+  readonly root: string;
+  /** The text of an imported file, by its absolute path, or why it cannot be read. */
+  read(path: string): { readonly text: string } | { readonly problem: string };
+}
+
+export interface MemberOutline {
+  readonly name: string;
+  readonly kind: Member["kind"];
+  readonly span: Span;
+  readonly nameSpan: Span;
+  /** False if the member, or something that it uses, has a static error. It must then not be verified. */
+  readonly valid: boolean;
+}
+
+export interface Analysis {
+  /** All static errors and warnings, of imported files too. */
+  readonly diagnostics: readonly Diagnostic[];
+  /** The valid members and all that they refer to. A method with a sound contract and a broken body has no body here. */
+  readonly program: Program;
+  /** Every predicate, function and method, of imported files too, in the order of the text. */
+  readonly members: readonly MemberOutline[];
+  /** The text of every file that a span may name. */
+  readonly sources: ReadonlyMap<string, string>;
+}
+
+/** One program, which remembers enough of the last analysis to make the next one quick. */
+export interface SourceDocument {
+  analyze(text: string): Analysis;
+  dispose(): void;
+}
+
+export interface Language {
+  readonly id: string;
+  /** In lower case, with the dot. */
+  readonly extensions: readonly string[];
+  readonly printer: Printer;
+  /** `file` is an absolute path, or any other name for a buffer that has never been saved. */
+  open(file: string, host: Host): Promise<SourceDocument>;
+}
