@@ -1,0 +1,125 @@
+// Z3 as WebAssembly, called synchronously on the thread that loads it.
+import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { resolve } from "node:path";
+import { guardedContext } from "./context";
+import { type Solver, type SolverContext, SolverFailure } from "./solver";
+
+export interface EmbeddedSolver extends Solver {
+  /** The most bytes that Z3 has had in use. WebAssembly never gives them back, so only a new instance frees them. */
+  memoryUsed(): number;
+  /** True once Z3 has aborted or run out of memory. Every `open` then throws: load another. */
+  readonly broken: boolean;
+}
+
+/** The part of Emscripten's module that is used. Pointers are offsets into `HEAPU8`. */
+interface Z3 {
+  readonly HEAPU8: Uint8Array;
+  _malloc(size: number): number;
+  _free(pointer: number): void;
+  _set_noop_error_handler(context: number): void;
+  _Z3_get_full_version(): number;
+  _Z3_get_estimated_alloc_size(): bigint;
+  _Z3_global_param_reset_all(): void;
+  _Z3_mk_context_rc(config: number): number;
+  _Z3_del_context(context: number): void;
+  _Z3_eval_smtlib2_string(context: number, commands: number): number;
+}
+
+type Z3Factory = (settings: {
+  print(line: string): void;
+  printErr(line: string): void;
+  instantiateWasm(
+    imports: WebAssembly.Imports,
+    receive: (instance: WebAssembly.Instance, module: WebAssembly.Module) => void,
+  ): object;
+}) => Promise<Z3>;
+
+/** Compile once and hand the module to every worker: they then share its machine code. */
+export async function compileEmbedded(directory: string): Promise<WebAssembly.Module> {
+  return WebAssembly.compile(await readFile(resolve(directory, "z3-built.wasm")));
+}
+
+/** `directory` is the one that `buildZ3` wrote. */
+export async function loadEmbedded(directory: string, module?: WebAssembly.Module): Promise<EmbeddedSolver> {
+  const compiled = module ?? (await compileEmbedded(directory));
+  const glue = resolve(directory, "z3-built.js");
+  const factory: Z3Factory = createRequire(glue)(glue);
+  const z3 = await new Promise<Z3>((loaded, failed) => {
+    factory({
+      print() {},
+      printErr() {},
+      instantiateWasm(imports, receive) {
+        WebAssembly.instantiate(compiled, imports)
+          .then((instance) => receive(instance, compiled))
+          .catch(failed);
+        return {};
+      },
+    }).then(loaded, failed);
+  });
+  return new Embedded(z3);
+}
+
+class Embedded implements EmbeddedSolver {
+  readonly identity: string;
+  broken = false;
+  private readonly heap: Buffer;
+  private current?: SolverContext;
+  private peak = 0;
+
+  constructor(private readonly z3: Z3) {
+    // The memory has a fixed size, so this view of it stays valid.
+    this.heap = Buffer.from(z3.HEAPU8.buffer);
+    this.identity = `embedded ${this.text(z3._Z3_get_full_version())}`;
+  }
+
+  open(): SolverContext {
+    this.current?.close();
+    const context = this.guarded(() => {
+      // Options belong to the instance, and would otherwise carry over from the last context.
+      this.z3._Z3_global_param_reset_all();
+      const made = this.z3._Z3_mk_context_rc(0);
+      if (made === 0) throw new Error("out of memory");
+      this.z3._set_noop_error_handler(made);
+      return made;
+    });
+    this.current = guardedContext(
+      (commands) => this.guarded(() => this.evaluate(context, commands)),
+      () => {
+        if (!this.broken) this.guarded(() => this.z3._Z3_del_context(context));
+      },
+    );
+    return this.current;
+  }
+
+  memoryUsed(): number {
+    return this.peak;
+  }
+
+  private evaluate(context: number, commands: string): string {
+    const size = Buffer.byteLength(commands);
+    const input = this.z3._malloc(size + 1);
+    if (input === 0) throw new Error("out of memory");
+    this.heap.write(commands, input, size);
+    this.heap[input + size] = 0;
+    const output = this.text(this.z3._Z3_eval_smtlib2_string(context, input));
+    this.z3._free(input);
+    this.peak = Math.max(this.peak, Number(this.z3._Z3_get_estimated_alloc_size()));
+    return output;
+  }
+
+  private text(pointer: number): string {
+    return this.heap.toString("utf8", pointer, this.heap.indexOf(0, pointer));
+  }
+
+  /** An exception that escapes from Z3 has skipped its destructors and left its locks held, so nothing may call it again. */
+  private guarded<Result>(call: () => Result): Result {
+    if (this.broken) throw new SolverFailure("The embedded Z3 has crashed earlier.");
+    try {
+      return call();
+    } catch (cause) {
+      this.broken = true;
+      throw new SolverFailure(`The embedded Z3 crashed: ${cause instanceof Error ? cause.message : String(cause)}`, { cause });
+    }
+  }
+}
