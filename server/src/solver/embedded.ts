@@ -1,12 +1,13 @@
-// Z3 as WebAssembly, called synchronously on the thread that loads it.
+// Z3 as WebAssembly, called synchronously on the thread that loads it. It has no timers: `:timeout` has no effect.
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { guardedContext } from "./context";
 import { type Solver, type SolverContext, SolverFailure } from "./solver";
 
 export interface EmbeddedSolver extends Solver {
-  /** The most bytes that Z3 has had in use. WebAssembly never gives them back, so only a new instance frees them. */
+  /** How many bytes Z3's heap has grown by. WebAssembly never gives them back, so only a new instance frees them. */
   memoryUsed(): number;
   /** True once Z3 has aborted or run out of memory. Every `open` then throws: load another. */
   readonly broken: boolean;
@@ -19,7 +20,6 @@ interface Z3 {
   _free(pointer: number): void;
   _set_noop_error_handler(context: number): void;
   _Z3_get_full_version(): number;
-  _Z3_get_estimated_alloc_size(): bigint;
   _Z3_global_param_reset_all(): void;
   _Z3_mk_context_rc(config: number): number;
   _Z3_del_context(context: number): void;
@@ -35,8 +35,16 @@ type Z3Factory = (settings: {
   ): object;
 }) => Promise<Z3>;
 
+/**
+ * Most of Z3 never runs, so each function is validated only when it is first called. And by default V8 optimises
+ * thousands of lukewarm functions in the first second, which takes more processor time than it saves.
+ */
+const QUICK_START = ["--wasm-lazy-validation", "--wasm-tiering-budget=100000000"];
+
 /** Compile once and hand the module to every worker: they then share its machine code. */
 export async function compileEmbedded(directory: string): Promise<WebAssembly.Module> {
+  // An embedder may freeze V8's flags, and setting one then ends the process.
+  if (!process.versions.electron) for (const flag of QUICK_START) setFlagsFromString(flag);
   return WebAssembly.compile(await readFile(resolve(directory, "z3-built.wasm")));
 }
 
@@ -45,19 +53,25 @@ export async function loadEmbedded(directory: string, module?: WebAssembly.Modul
   const compiled = module ?? (await compileEmbedded(directory));
   const glue = resolve(directory, "z3-built.js");
   const factory: Z3Factory = createRequire(glue)(glue);
+  let exports: WebAssembly.Exports = {};
   const z3 = await new Promise<Z3>((loaded, failed) => {
     factory({
       print() {},
       printErr() {},
       instantiateWasm(imports, receive) {
         WebAssembly.instantiate(compiled, imports)
-          .then((instance) => receive(instance, compiled))
+          .then((instance) => {
+            exports = instance.exports;
+            receive(instance, compiled);
+          })
           .catch(failed);
         return {};
       },
     }).then(loaded, failed);
   });
-  return new Embedded(z3);
+  const { sbrk } = exports;
+  if (typeof sbrk !== "function") throw new SolverFailure(`${directory} does not hold Krait's build of Z3.`);
+  return new Embedded(z3, () => Number(sbrk(0)));
 }
 
 class Embedded implements EmbeddedSolver {
@@ -65,9 +79,13 @@ class Embedded implements EmbeddedSolver {
   broken = false;
   private readonly heap: Buffer;
   private current?: SolverContext;
-  private peak = 0;
+  private readonly heapStart: number;
 
-  constructor(private readonly z3: Z3) {
+  constructor(
+    private readonly z3: Z3,
+    private readonly heapEnd: () => number,
+  ) {
+    this.heapStart = heapEnd();
     // The memory has a fixed size, so this view of it stays valid.
     this.heap = Buffer.from(z3.HEAPU8.buffer);
     this.identity = `embedded ${this.text(z3._Z3_get_full_version())}`;
@@ -93,7 +111,7 @@ class Embedded implements EmbeddedSolver {
   }
 
   memoryUsed(): number {
-    return this.peak;
+    return this.heapEnd() - this.heapStart;
   }
 
   private evaluate(context: number, commands: string): string {
@@ -104,7 +122,6 @@ class Embedded implements EmbeddedSolver {
     this.heap[input + size] = 0;
     const output = this.text(this.z3._Z3_eval_smtlib2_string(context, input));
     this.z3._free(input);
-    this.peak = Math.max(this.peak, Number(this.z3._Z3_get_estimated_alloc_size()));
     return output;
   }
 
@@ -112,14 +129,17 @@ class Embedded implements EmbeddedSolver {
     return this.heap.toString("utf8", pointer, this.heap.indexOf(0, pointer));
   }
 
-  /** An exception that escapes from Z3 has skipped its destructors and left its locks held, so nothing may call it again. */
+  /** An exception that escapes from Z3 has skipped its destructors and left its stack pointer astray, so nothing may call it again. */
   private guarded<Result>(call: () => Result): Result {
     if (this.broken) throw new SolverFailure("The embedded Z3 has crashed earlier.");
     try {
       return call();
     } catch (cause) {
       this.broken = true;
-      throw new SolverFailure(`The embedded Z3 crashed: ${cause instanceof Error ? cause.message : String(cause)}`, { cause });
+      throw new SolverFailure(
+        `The embedded Z3 crashed: ${cause instanceof Error ? cause.message : "an uncaught C++ exception"}`,
+        { cause },
+      );
     }
   }
 }

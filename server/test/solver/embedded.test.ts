@@ -1,0 +1,73 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { compileEmbedded, type EmbeddedSolver, loadEmbedded } from "../../src/solver/embedded";
+import { SolverFailure } from "../../src/solver/solver";
+import { behavesAsSolver, limitedCheck, OPTIONS, pigeons, Z3_DIRECTORY } from "./queries";
+
+const MATCHING_LOOP = `(declare-sort R 0) (declare-fun f (R R) R) (declare-fun p (R) Real) (declare-const a R) (declare-const b R)
+  (assert (forall ((x R) (y R)) (! (<= (p (f x y)) (+ (p x) (p y))) :pattern ((p x) (p y))))) (assert (< (p a) (p b)))`;
+
+describe("the embedded solver", function () {
+  this.timeout(120_000);
+  let module: WebAssembly.Module;
+  let solver: EmbeddedSolver;
+  before(async () => {
+    module = await compileEmbedded(Z3_DIRECTORY);
+    solver = await loadEmbedded(Z3_DIRECTORY, module);
+  });
+
+  behavesAsSolver(() => solver);
+
+  it("does not carry options over to the next context", () => {
+    solver.open().run("(set-option :smt.mbqi false)");
+    assert.equal(solver.open().run("(get-option :smt.mbqi)"), "true\n");
+  });
+
+  it("gives the answers and resource counts of the unpatched Z3", async () => {
+    const init = require("z3-solver/build/z3-built.js");
+    const stock = await init({ wasmBinary: readFileSync(require.resolve("z3-solver/build/z3-built.wasm")) });
+    const nonlinear = "(declare-const x Int) (declare-const y Int) (assert (= (* x x) (+ 7 (* y y y))))";
+    // Small limits cut Z3 short in many different places, and each time a C++ exception unwinds its stack.
+    for (const problem of [pigeons(5), pigeons(14), MATCHING_LOOP, nonlinear]) {
+      for (const units of [10, 100, 1000, 30_000]) {
+        const query = `${OPTIONS} (push) ${problem} ${limitedCheck(units)} (get-info :rlimit) (pop) (check-sat) (get-info :rlimit)`;
+        stock._Z3_global_param_reset_all();
+        const expected = stock.ccall(
+          "Z3_eval_smtlib2_string",
+          "string",
+          ["number", "string"],
+          [stock._Z3_mk_context_rc(0), query],
+        );
+        assert.equal(solver.open().run(query), expected);
+      }
+    }
+  });
+
+  it("tells how far its memory has grown", async () => {
+    const fresh = await loadEmbedded(Z3_DIRECTORY, module);
+    const context = fresh.open();
+    const before = fresh.memoryUsed();
+    context.run(" ".repeat(30_000_000));
+    assert.ok(before < 30_000_000 && fresh.memoryUsed() > 30_000_000);
+  });
+
+  it("fails for good once it has crashed", async () => {
+    const doomed = await loadEmbedded(Z3_DIRECTORY, module);
+    const context = doomed.open();
+    // Z3 prints sorts recursively, so this overflows the stack.
+    const huge = `(declare-const x ${"(Array Int ".repeat(200_000)}Int${")".repeat(200_000)}) (assert (= x 0))`;
+    assert.throws(() => context.run(huge), SolverFailure);
+    assert.ok(doomed.broken);
+    context.close();
+    assert.throws(() => doomed.open(), SolverFailure);
+  });
+
+  it("prints nothing and lets the process end, even where Z3 would start a timer", () => {
+    const script = `require(${JSON.stringify(require.resolve("../../src/solver/embedded"))})
+      .loadEmbedded(${JSON.stringify(Z3_DIRECTORY)})
+      .then((solver) => solver.open().run("(set-option :timeout 100000) (set-option :verbosity 9) (check-sat)"))`;
+    const { status, stdout, stderr } = spawnSync(process.execPath, ["--import=tsx", "-e", script], { encoding: "utf8" });
+    assert.deepEqual({ status, stdout, stderr }, { status: 0, stdout: "", stderr: "" });
+  });
+});
