@@ -1,0 +1,76 @@
+// Starts the language server, and connects it to the gutter, the status bar and the commands.
+import * as vscode from "vscode";
+import { LanguageClient, State, TransportKind } from "vscode-languageclient/node";
+import { STATUS, type Status, STOP, type StopParams, VERIFY, type VerifyParams } from "../server/src/protocol";
+import { Gutter } from "./gutter";
+import { StatusBar } from "./status-bar";
+
+const LANGUAGES = ["viper"];
+const SOURCE_FILES = "**/*.{vpr,sil}";
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const watcher = vscode.workspace.createFileSystemWatcher(SOURCE_FILES);
+  const client = new LanguageClient(
+    "krait",
+    "Krait",
+    { module: context.asAbsolutePath("dist/krait.js"), args: ["lsp"], transport: TransportKind.stdio },
+    {
+      documentSelector: LANGUAGES.flatMap((language) => ["file", "untitled"].map((scheme) => ({ language, scheme }))),
+      initializationOptions: settings,
+      synchronize: { fileEvents: watcher },
+    },
+  );
+  const statuses = new Map<string, Status>();
+  const gutter = new Gutter(context.extensionUri);
+  const statusBar = new StatusBar();
+  const statusOf = (document: vscode.TextDocument): Status | undefined => {
+    const status = statuses.get(document.uri.toString());
+    // An edit makes results stale before the server has heard of it.
+    return status && status.version !== document.version ? { ...status, stale: true } : status;
+  };
+  const refresh = () => {
+    for (const editor of vscode.window.visibleTextEditors) gutter.show(editor, statusOf(editor.document));
+    const active = vscode.window.activeTextEditor?.document;
+    statusBar.show(active && statusOf(active));
+    const busy = [...statuses.values()].some((status) => status.state === "verifying");
+    void vscode.commands.executeCommand("setContext", "krait.verifying", busy);
+  };
+
+  context.subscriptions.push(
+    client,
+    watcher,
+    gutter,
+    statusBar,
+    client.onNotification(STATUS, (status: Status) => {
+      const uri = vscode.Uri.parse(status.uri).toString();
+      if (vscode.workspace.textDocuments.some((document) => document.uri.toString() === uri)) statuses.set(uri, status);
+      refresh();
+    }),
+    client.onDidChangeState(({ newState }) => {
+      if (newState !== State.Running) statuses.clear();
+      refresh();
+    }),
+    vscode.workspace.onDidCloseTextDocument((document) => {
+      if (statuses.delete(document.uri.toString())) refresh();
+    }),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (!change.affectsConfiguration("krait")) return;
+      void client.sendNotification("workspace/didChangeConfiguration", { settings: { krait: settings() } });
+    }),
+    vscode.window.onDidChangeVisibleTextEditors(refresh),
+    vscode.window.onDidChangeActiveTextEditor(refresh),
+    vscode.commands.registerCommand("krait.verify", async () => {
+      const document = vscode.window.activeTextEditor?.document;
+      if (!document || !LANGUAGES.includes(document.languageId)) return;
+      await client.sendNotification(VERIFY, { uri: document.uri.toString() } satisfies VerifyParams);
+    }),
+    vscode.commands.registerCommand("krait.stop", () => client.sendNotification(STOP, {} satisfies StopParams)),
+  );
+  await client.start();
+}
+
+/** The manifest marks `solver` as restricted, so VS Code ignores an untrusted workspace's value for it. */
+function settings(): Record<string, unknown> {
+  const section = vscode.workspace.getConfiguration("krait");
+  return Object.fromEntries(["cache", "solver", "memberTimeout"].map((name) => [name, section.get<unknown>(name)]));
+}

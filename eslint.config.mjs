@@ -1,0 +1,81 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import globals from "globals";
+import tseslint from "typescript-eslint";
+
+/** The folders of server/src, each with the others that it may import. */
+const LAYERS = {
+  core: [],
+  logic: ["core"],
+  solver: ["core", "logic"],
+  languages: ["core"],
+  interpreter: ["core"],
+  engine: ["core", "logic", "solver", "interpreter"],
+  infer: ["core", "logic", "solver", "interpreter", "engine"],
+  host: ["core", "languages"],
+  pool: ["core", "solver", "engine", "infer", "languages", "host"],
+  ide: ["core", "languages"],
+  lsp: ["core", "languages", "host", "pool", "ide"],
+  cli: ["core", "languages", "host", "pool", "ide", "lsp"],
+};
+/** These know no source language, file system, process or editor. */
+const PURE = ["core", "logic", "interpreter", "engine", "infer"];
+
+const NO_VSCODE = { regex: "^vscode$|^vscode-languageclient|(^|/)client/", message: "Only the client knows VS Code." };
+const NO_LSP = { regex: "^vscode-(languageserver|jsonrpc)", message: "Only lsp knows the protocol's library." };
+const NO_PACKAGES = { regex: "^[^.]", message: "This layer imports no package, and nothing of Node." };
+const NO_BACK_ENDS = { regex: "/solver/(embedded|native)$|/protocol$", message: "This layer is given its solver." };
+const NO_SERVER = { regex: "/server/src/(?!protocol$)", message: "The client shares only protocol.ts with the server." };
+
+const forbid = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
+
+function layerRule([layer, allowed]) {
+  const others = Object.keys(LAYERS).filter((each) => each !== layer && !allowed.includes(each));
+  const order = {
+    regex: `^(\\.\\./)+(${others.join("|")})(/|$)`,
+    message: `${layer} may import: ${allowed.join(", ") || "nothing"}.`,
+  };
+  const pure = PURE.includes(layer);
+  return {
+    files: [`server/src/${layer}/**`],
+    rules: {
+      ...forbid(order, NO_VSCODE, ...(layer === "lsp" ? [] : [NO_LSP]), ...(pure ? [NO_PACKAGES, NO_BACK_ENDS] : [])),
+      "no-restricted-globals": ["error", ...(pure ? ["process", "require", "Buffer"] : [])],
+    },
+  };
+}
+
+export default defineConfig(
+  { ignores: ["dist/"] },
+  js.configs.recommended,
+  { files: ["**/*.{js,mjs,cjs}"], languageOptions: { globals: { ...globals.node, WebAssembly: "readonly" } } },
+  {
+    files: ["grammars/*/grammar.js"],
+    languageOptions: {
+      globals: Object.fromEntries(
+        "alias blank choice field grammar optional prec repeat repeat1 reserved seq token"
+          .split(" ")
+          .map((name) => [name, "readonly"]),
+      ),
+    },
+  },
+  {
+    files: ["**/*.ts"],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      "@typescript-eslint/consistent-type-assertions": ["error", { assertionStyle: "never" }],
+      "@typescript-eslint/no-confusing-void-expression": [
+        "error",
+        { ignoreArrowShorthand: true, ignoreVoidReturningFunctions: true },
+      ],
+      "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }],
+      "@typescript-eslint/restrict-template-expressions": ["error", { allowAny: false, allowNullish: false, allowRegExp: false }],
+      "@typescript-eslint/switch-exhaustiveness-check": ["error", { considerDefaultExhaustiveForUnions: true }],
+    },
+  },
+  ...Object.entries(LAYERS).map(layerRule),
+  { files: ["server/src/protocol.ts"], rules: forbid({ regex: ".", message: "The protocol is plain data." }) },
+  { files: ["client/**"], ignores: ["client/test/**"], rules: forbid(NO_LSP, NO_SERVER) },
+  { files: ["client/panel/**"], rules: forbid(NO_LSP, NO_SERVER, NO_VSCODE) },
+);

@@ -1,0 +1,71 @@
+// Builds dist/: the command line and language server, the worker, the VS Code client and the embedded solver.
+import { createHash } from "node:crypto";
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { basename, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+import { buildZ3 } from "./build-z3.mjs";
+import { thirdPartyNotices } from "./notices.mjs";
+
+const root = dirname(dirname(fileURLToPath(import.meta.url)));
+const dist = join(root, "dist");
+// Files are made here and then moved, so that a Krait that is running never sees half of one.
+const staging = join(dist, `.staging-${process.pid}`);
+const require = createRequire(import.meta.url);
+
+function bundle(name, entry, options = {}) {
+  return build({
+    absWorkingDir: root,
+    entryPoints: [entry],
+    outfile: join(dist, `${name}.js`),
+    bundle: true,
+    platform: "node",
+    target: "node20",
+    format: "cjs",
+    sourcemap: "linked",
+    sourcesContent: false,
+    metafile: true,
+    write: false,
+    logLevel: "warning",
+    // Its ES module finds its .wasm through `import.meta`, which a CommonJS bundle lacks.
+    alias: { "web-tree-sitter": require.resolve("web-tree-sitter") },
+    ...options,
+  });
+}
+
+async function stage() {
+  const bundles = await Promise.all([
+    bundle("krait", "server/src/cli/main.ts", { banner: { js: "#!/usr/bin/env node" } }),
+    bundle("worker", "server/src/pool/worker.ts"),
+    bundle("extension", "client/extension.ts", { external: ["vscode"] }),
+  ]);
+  await buildZ3(join(staging, "z3"));
+  for (const { path, contents } of bundles.flatMap((each) => each.outputFiles)) {
+    await writeFile(join(staging, basename(path)), contents, { mode: basename(path) === "krait.js" ? 0o755 : 0o644 });
+  }
+  await writeFile(join(staging, "web-tree-sitter.wasm"), await readFile(require.resolve("web-tree-sitter/web-tree-sitter.wasm")));
+  const inputs = bundles.flatMap((each) => Object.keys(each.metafile.inputs));
+  await writeFile(
+    join(staging, "THIRD-PARTY-NOTICES.txt"),
+    await thirdPartyNotices(root, [...inputs, "node_modules/z3-solver/"]),
+  );
+
+  const solverFiles = (await readdir(join(staging, "z3"))).sort().map((name) => join("z3", name));
+  const hash = createHash("sha256");
+  for (const name of ["krait.js", "worker.js", ...solverFiles]) hash.update(await readFile(join(staging, name)));
+  const { version } = require("../package.json");
+  await writeFile(join(staging, "build.json"), `${JSON.stringify({ version, build: hash.digest("hex") })}\n`);
+  return [...solverFiles, ...(await readdir(staging)).filter((name) => name !== "z3")];
+}
+
+try {
+  await mkdir(join(dist, "z3"), { recursive: true });
+  for (const name of await stage()) await rename(join(staging, name), join(dist, name));
+} catch (error) {
+  // esbuild has printed its own errors.
+  if (!error.errors) console.error(error);
+  process.exitCode = 1;
+} finally {
+  await rm(staging, { recursive: true, force: true });
+}

@@ -1,0 +1,30 @@
+// `--format json`: one line for each file.
+import type { Span } from "../core/span";
+import { jsonLine, type Reporter, shownName } from "./reporter";
+import type { FileReport } from "./verify-file";
+
+export const jsonReporter: Reporter = {
+  file(report) {
+    const diagnostics = report.findings.map(({ severity, code, message, span, related }) => ({
+      severity,
+      code,
+      message,
+      ...location(report, span),
+      related:
+        related.length > 0 ? related.map((each) => ({ message: each.message, ...location(report, each.span) })) : undefined,
+    }));
+    return jsonLine({ file: report.name, verdict: report.verdict, ms: report.ms, diagnostics });
+  },
+  end: () => "",
+};
+
+function location(report: FileReport, span: Span) {
+  const { start, end } = report.lines.rangeOf(span);
+  return {
+    file: span.file === report.path ? undefined : shownName(report, span.file),
+    line: start.line + 1,
+    column: start.character + 1,
+    endLine: end.line + 1,
+    endColumn: end.character + 1,
+  };
+}

@@ -1,0 +1,97 @@
+// What the verification of a member can depend on. The engine must look at nothing else, or cached results go wrong.
+import type { Expr } from "./expressions";
+import type { Domain, Field, Member, Method, Program } from "./program";
+import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "./traversal";
+
+export type Declaration = Domain | Field | Member;
+
+/** A declaration as others see it. Only a method can be seen in part: without its body. */
+export interface Dependency {
+  readonly declaration: Declaration;
+  readonly contractOnly: boolean;
+}
+
+export class Dependencies {
+  private readonly declarations: ReadonlyMap<string, Declaration>;
+  private readonly positions: ReadonlyMap<Declaration, number>;
+  private readonly contractUses = new Map<Declaration, readonly string[]>();
+  private readonly allUses = new Map<Declaration, readonly string[]>();
+
+  constructor(private readonly program: Program) {
+    const all = [...program.domains, ...program.fields, ...program.predicates, ...program.functions, ...program.methods];
+    this.declarations = new Map(all.map((each) => [each.name, each]));
+    this.positions = new Map(all.map((each, index) => [each, index]));
+  }
+
+  declaration(name: string): Declaration | undefined {
+    return this.declarations.get(name);
+  }
+
+  /**
+   * The member, every domain, and all that these reach, in the program's order. Callees count with their contracts alone,
+   * unless the member proves termination: which calls are recursive depends on their bodies.
+   */
+  of(member: Declaration): Dependency[] {
+    return this.reach(member, member.kind === "method" && provesTermination(member));
+  }
+
+  /** The other functions and predicates whose well-formedness the member's proof takes for granted. */
+  assumedBy(member: Declaration): string[] {
+    return this.reach(member, false)
+      .map((each) => each.declaration)
+      .filter((each) => each !== member && (each.kind === "function" || each.kind === "predicate"))
+      .map((each) => each.name);
+  }
+
+  private reach(member: Declaration, calleeBodies: boolean): Dependency[] {
+    const reached = new Set<Declaration>([member, ...this.program.domains]);
+    const found: Dependency[] = [];
+    // A set's iterator also visits what is added on the way.
+    for (const declaration of reached) {
+      const contractOnly = declaration.kind === "method" && declaration !== member && !calleeBodies;
+      found.push({ declaration, contractOnly });
+      for (const name of this.uses(declaration, contractOnly)) {
+        const used = this.declarations.get(name);
+        if (used) reached.add(used);
+      }
+    }
+    const position = (each: Dependency) => this.positions.get(each.declaration) ?? 0;
+    return found.sort((a, b) => position(a) - position(b));
+  }
+
+  private uses(declaration: Declaration, contractOnly: boolean): readonly string[] {
+    const known = contractOnly ? this.contractUses : this.allUses;
+    let names = known.get(declaration);
+    if (!names) known.set(declaration, (names = [...new Set(namesUsed(declaration, contractOnly))]));
+    return names;
+  }
+}
+
+function provesTermination(method: Method): boolean {
+  return (
+    method.decreases.length > 0 ||
+    allStatements(method.body ?? []).some((each) => each.kind === "while" && each.decreases.length > 0)
+  );
+}
+
+function namesUsed(declaration: Declaration, contractOnly: boolean): string[] {
+  if (declaration.kind === "field") return [];
+  if (declaration.kind === "domain") return namesIn(declaration.axioms.map((axiom) => axiom.body));
+  const inContract = namesIn(contractExpressions(declaration));
+  if (contractOnly) return inContract;
+  const statements = declaration.kind === "method" ? allStatements(declaration.body ?? []) : [];
+  const inStatements = statements.flatMap((each) =>
+    each.kind === "call" ? [each.method] : each.kind === "new" ? each.fields : [],
+  );
+  return [...inContract, ...namesIn(bodyExpressions(declaration)), ...inStatements];
+}
+
+function namesIn(roots: readonly Expr[]): string[] {
+  const names: string[] = [];
+  for (const expr of allExpressions(roots)) {
+    if (expr.kind === "field") names.push(expr.field);
+    else if (expr.kind === "predicate") names.push(expr.predicate);
+    else if (expr.kind === "application") names.push(expr.name);
+  }
+  return names;
+}

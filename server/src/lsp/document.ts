@@ -1,0 +1,158 @@
+// One open document: its text, its latest analysis, and its latest verification.
+import type { TextDocumentContentChangeEvent } from "vscode-languageserver";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { outermost } from "../core/span";
+import { analyzeSafely, refusal } from "../host/analysis";
+import { type FileText, messageOf, normalizeLineEnds } from "../host/files";
+import { type Edit, editBetween } from "../ide/edits";
+import type { Analysis, Language, MemberOutline, SourceDocument } from "../languages/language";
+import type { Run, RunOptions } from "../pool/run";
+
+/** What a document needs of the workspace. */
+export interface Surroundings {
+  readonly root: string;
+  read(path: string): FileText;
+  start(analysis: Analysis, language: Language, options: RunOptions): Run;
+  publish(document: OpenDocument): void;
+}
+
+export interface Verification {
+  readonly run: Run;
+  readonly version: number;
+  /** What has happened to the text since. */
+  readonly edits: Edit[];
+  stale: boolean;
+}
+
+/** The pause in typing after which static errors are looked for. */
+const CHECK_DELAY_MS = 150;
+/** Results that come within this time are published together. */
+const PUBLISH_DELAY_MS = 20;
+
+export class OpenDocument {
+  /** Of the text as it is now, so absent between an edit and the next check. */
+  analysis?: Analysis;
+  verification?: Verification;
+  /** The files that the last analysis asked for, with the text of those that could be read. */
+  readonly imports = new Map<string, string | undefined>();
+  private readonly opening: Promise<SourceDocument>;
+  private checkTimer?: NodeJS.Timeout;
+  private publishTimer?: NodeJS.Timeout;
+  private closed = false;
+
+  constructor(
+    readonly text: TextDocument,
+    readonly file: string,
+    private readonly language: Language,
+    private readonly surroundings: Surroundings,
+  ) {
+    const read = (path: string) => {
+      const source = surroundings.read(path);
+      if (path !== file) this.imports.set(path, "text" in source ? source.text : undefined);
+      return source;
+    };
+    this.opening = language.open(file, { root: surroundings.root, read }).catch((error: unknown) => ({
+      analyze: (source: string) => refusal(file, source, "internal.error", `Krait cannot load its parser: ${messageOf(error)}`),
+      dispose: () => undefined,
+    }));
+  }
+
+  get source(): string {
+    return normalizeLineEnds(this.text.getText());
+  }
+
+  change(changes: readonly TextDocumentContentChangeEvent[], version: number): void {
+    for (const change of changes) {
+      this.verification?.edits.push(this.editOf(change));
+      TextDocument.update(this.text, [change], version);
+    }
+    TextDocument.update(this.text, [], version);
+    this.invalidate();
+  }
+
+  /** The text, or that of an import, has changed. A run goes on, since its results fill the cache. */
+  invalidate(): void {
+    this.analysis = undefined;
+    if (this.verification && !this.verification.stale) {
+      this.verification.stale = true;
+      this.publish();
+    }
+    clearTimeout(this.checkTimer);
+    this.checkTimer = setTimeout(() => {
+      this.whenOpen((source) => {
+        this.check(source);
+        this.publish();
+      });
+    }, CHECK_DELAY_MS);
+  }
+
+  verify(): void {
+    this.whenOpen((source) => {
+      const previous = this.verification?.run;
+      previous?.stop();
+      const analysis = this.check(source);
+      const run = this.surroundings.start(analysis, this.language, {
+        first: previous && editedMembers(previous.analysis, analysis),
+        onProgress: () => this.publishSoon(),
+      });
+      this.verification = { run, version: this.text.version, edits: [], stale: false };
+      this.publishSoon();
+      void run.done.then(() => {
+        if (this.verification?.run === run) this.publish();
+      });
+    });
+  }
+
+  stop(): void {
+    this.whenOpen(() => this.verification?.run.stop());
+  }
+
+  close(): void {
+    this.closed = true;
+    this.verification?.run.stop();
+    clearTimeout(this.checkTimer);
+    clearTimeout(this.publishTimer);
+    void this.opening.then((source) => source.dispose());
+  }
+
+  /** Actions keep their order, also those that come while the parser loads. */
+  private whenOpen(action: (source: SourceDocument) => void): void {
+    void this.opening.then((source) => {
+      if (!this.closed) action(source);
+    });
+  }
+
+  private check(source: SourceDocument): Analysis {
+    clearTimeout(this.checkTimer);
+    this.imports.clear();
+    return (this.analysis = analyzeSafely(source, this.file, this.source));
+  }
+
+  private publishSoon(): void {
+    this.publishTimer ??= setTimeout(() => this.publish(), PUBLISH_DELAY_MS);
+  }
+
+  private publish(): void {
+    clearTimeout(this.publishTimer);
+    this.publishTimer = undefined;
+    if (!this.closed) this.surroundings.publish(this);
+  }
+
+  private editOf(change: TextDocumentContentChangeEvent): Edit {
+    if (!("range" in change)) return editBetween(this.text.getText(), change.text);
+    return {
+      start: this.text.offsetAt(change.range.start),
+      end: this.text.offsetAt(change.range.end),
+      length: change.text.length,
+    };
+  }
+}
+
+function editedMembers(before: Analysis, after: Analysis): Set<string> {
+  const textOf = ({ sources }: Analysis, member: MemberOutline) => {
+    const { file, start, end } = outermost(member.span);
+    return sources.get(file)?.slice(start, end);
+  };
+  const old = new Map(before.members.map((member) => [member.name, textOf(before, member)]));
+  return new Set(after.members.filter((member) => old.get(member.name) !== textOf(after, member)).map((member) => member.name));
+}

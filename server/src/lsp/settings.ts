@@ -1,0 +1,30 @@
+// The settings, which come as `initializationOptions` and as the section `krait` of a configuration change.
+import * as v from "valibot";
+import { defaultSolver, MEMBER_TIMEOUT_S } from "../pool/defaults";
+
+export interface Settings {
+  readonly cache: "disk" | "memory" | "off";
+  readonly solver: string;
+  /** In seconds. */
+  readonly memberTimeout: number;
+}
+
+/** A value that is not valid is left at its default, and `complain` is told. */
+export function readSettings(given: unknown, complain: (message: string) => void): Settings {
+  const values = v.parse(v.fallback(v.record(v.string(), v.unknown()), {}), given);
+  const read = <Value>(name: keyof Settings, schema: v.GenericSchema<Value>, standard: Value, wanted: string): Value => {
+    const result = v.safeParse(schema, values[name] ?? standard);
+    if (!result.success) complain(`The setting krait.${name} must be ${wanted}. Krait uses its default.`);
+    return result.success ? result.output : standard;
+  };
+  return {
+    cache: read<Settings["cache"]>("cache", v.picklist(["disk", "memory", "off"]), "disk", '"disk", "memory" or "off"'),
+    solver: read("solver", v.string(), "", '"embedded" or a path') || defaultSolver(process.env),
+    memberTimeout: read("memberTimeout", v.pipe(v.number(), v.gtValue(0)), MEMBER_TIMEOUT_S, "a positive number of seconds"),
+  };
+}
+
+/** Undefined if the notification does not carry Krait's section. */
+export function changedSettings(configuration: unknown): unknown {
+  return v.is(v.object({ krait: v.unknown() }), configuration) ? configuration.krait : undefined;
+}

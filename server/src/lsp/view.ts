@@ -1,0 +1,133 @@
+// An open document's results in the terms of the protocol, at their places in its present text.
+import { basename } from "node:path";
+import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver";
+import { outermost, type Span } from "../core/span";
+import { type Edit, moveSpan } from "../ide/edits";
+import { type Finding, findingsOf } from "../ide/findings";
+import { SourceLines } from "../ide/lines";
+import type { Analysis } from "../languages/language";
+import { fileVerdict } from "../pool/results";
+import type { Range, Status } from "../protocol";
+import type { OpenDocument } from "./document";
+
+export type UriOf = (file: string) => string;
+
+const STALE_NOTE = "(Stale: the program has changed since. Save to verify it again.)";
+
+/** The places of one analysis, after the edits that followed it. */
+class Places {
+  readonly lines: SourceLines;
+
+  constructor(
+    private readonly document: OpenDocument,
+    analysis: Analysis,
+    private readonly edits: readonly Edit[],
+  ) {
+    this.lines = new SourceLines(analysis.sources);
+  }
+
+  isOwn(span: Span): boolean {
+    return span.file === this.document.file;
+  }
+
+  isRewritten(span: Span): boolean {
+    return this.isOwn(span) && moveSpan(span, this.edits).touched;
+  }
+
+  rangeOf(span: Span): Range {
+    return this.isOwn(span) ? rangeIn(this.document, moveSpan(span, this.edits).span) : this.lines.rangeOf(span);
+  }
+}
+
+/** By file, the document's own first. Undefined while its text waits to be checked. */
+export function diagnosticsOf(document: OpenDocument, uriOf: UriOf): Map<string, Diagnostic[]> | undefined {
+  const { analysis, verification } = document;
+  if (!analysis) return undefined;
+  const own: Diagnostic[] = [];
+  const byFile = new Map([[document.file, own]]);
+  const add = (finding: Finding, places: Places) => {
+    const diagnostic = convert(finding, places, uriOf);
+    const { file } = finding.span;
+    if (!byFile.has(file)) byFile.set(file, []);
+    byFile.get(file)?.push(diagnostic);
+    if (file !== document.file) own.push(mirror(diagnostic, file, document, uriOf));
+  };
+
+  const current = new Places(document, analysis, []);
+  for (const finding of findingsOf(analysis.diagnostics, current.lines, document.file)) add(finding, current);
+  if (verification) {
+    const { run, edits, stale } = verification;
+    const places = new Places(document, run.analysis, edits);
+    const found = run.members().flatMap((member) => member.diagnostics);
+    for (const finding of findingsOf(found, places.lines, document.file)) {
+      if (!places.isRewritten(finding.span))
+        add(stale ? { ...finding, message: `${finding.message}\n${STALE_NOTE}` } : finding, places);
+    }
+  }
+  own.sort(({ range: { start: a } }, { range: { start: b } }) => a.line - b.line || a.character - b.character);
+  return byFile;
+}
+
+export function statusOf(document: OpenDocument, uriOf: UriOf): Status | undefined {
+  if (!document.verification) return undefined;
+  const { run, version, edits, stale } = document.verification;
+  const places = new Places(document, run.analysis, edits);
+  const members = run.members();
+  return {
+    uri: document.text.uri,
+    version,
+    state: run.finished ? "done" : "verifying",
+    verdict: run.finished ? fileVerdict(run.analysis, members) : undefined,
+    stale: stale || undefined,
+    members: members.map(({ outline, state, cached, ms, reliesOn }) => {
+      const nameSpan = outermost(outline.nameSpan);
+      return {
+        name: outline.name,
+        uri: places.isOwn(nameSpan) ? undefined : uriOf(nameSpan.file),
+        range: places.rangeOf(outermost(outline.span)),
+        nameRange: places.rangeOf(nameSpan),
+        verdict: state,
+        cached,
+        ms,
+        reliesOn: reliesOn.length > 0 ? reliesOn : undefined,
+      };
+    }),
+  };
+}
+
+function convert({ severity, code, message, span, related }: Finding, places: Places, uriOf: UriOf): Diagnostic {
+  return {
+    range: places.rangeOf(span),
+    severity: severity === "error" ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning,
+    code,
+    source: "krait",
+    message,
+    relatedInformation: related.map((each) => ({
+      location: { uri: uriOf(each.span.file), range: places.rangeOf(each.span) },
+      message: each.message,
+    })),
+  };
+}
+
+/** A diagnostic of an imported file, as the importer shows it: where it names that file, else at its first import. */
+function mirror(diagnostic: Diagnostic, file: string, document: OpenDocument, uriOf: UriOf): Diagnostic {
+  const text = document.text.getText();
+  const names = [file, ...document.imports.keys()].map((path) => basename(path));
+  const mentions = names.flatMap((name) => [`${name}"`, `${name}>`]);
+  const mention = mentions.find((each) => text.includes(each));
+  const start = mention === undefined ? 0 : text.indexOf(mention);
+  const message = typeof diagnostic.message === "string" ? diagnostic.message : "";
+  return {
+    ...diagnostic,
+    range: rangeIn(document, { start, end: start + (mention?.length ?? 1) - 1 }),
+    message: `In ${basename(file)}, line ${diagnostic.range.start.line + 1}: ${message}`,
+    relatedInformation: [
+      { location: { uri: uriOf(file), range: diagnostic.range }, message: "Here, in the imported file." },
+      ...(diagnostic.relatedInformation ?? []),
+    ],
+  };
+}
+
+function rangeIn({ text }: OpenDocument, { start, end }: Pick<Span, "start" | "end">): Range {
+  return { start: text.positionAt(start), end: text.positionAt(end) };
+}

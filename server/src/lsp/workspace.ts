@@ -1,0 +1,171 @@
+// The open documents, what they import from each other, and the verifier that they share.
+import { isAbsolute } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { isDeepStrictEqual } from "node:util";
+import type {
+  Diagnostic,
+  PublishDiagnosticsParams,
+  TextDocumentContentChangeEvent,
+  TextDocumentItem,
+} from "vscode-languageserver";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { type FileText, readSource } from "../host/files";
+import type { Installation } from "../host/installation";
+import { languageOf, languages } from "../languages";
+import type { Analysis, Language } from "../languages/language";
+import { Cache } from "../pool/cache";
+import { defaultCacheDirectory } from "../pool/defaults";
+import type { Run, RunOptions } from "../pool/run";
+import { Verifier } from "../pool/verifier";
+import type { Status } from "../protocol";
+import { OpenDocument, type Surroundings } from "./document";
+import type { Settings } from "./settings";
+import { diagnosticsOf, statusOf } from "./view";
+
+export interface Client {
+  diagnostics(params: PublishDiagnosticsParams): void;
+  status(status: Status): void;
+}
+
+export class Workspace implements Surroundings {
+  readonly root: string;
+  /** By file. */
+  private readonly documents = new Map<string, OpenDocument>();
+  /** What each document has found, by the file that it lies in. */
+  private readonly found = new Map<OpenDocument, ReadonlyMap<string, Diagnostic[]>>();
+  private verifier: Verifier;
+
+  constructor(
+    private readonly installation: Installation,
+    private settings: Settings,
+    private readonly client: Client,
+  ) {
+    this.root = installation.root;
+    this.verifier = this.newVerifier();
+  }
+
+  configure(settings: Settings): void {
+    if (isDeepStrictEqual(settings, this.settings)) return;
+    const old = this.verifier;
+    this.settings = settings;
+    this.verifier = this.newVerifier();
+    for (const document of this.documents.values()) document.verify();
+    void old.dispose();
+  }
+
+  open({ uri, languageId, version, text }: TextDocumentItem): void {
+    const file = fileOf(uri);
+    const language = languages.find((each) => each.id === languageId) ?? languageOf(file);
+    if (!language) return;
+    this.close(uri);
+    const document = new OpenDocument(TextDocument.create(uri, languageId, version, text), file, language, this);
+    this.documents.set(file, document);
+    document.verify();
+    this.reread(file);
+  }
+
+  change(uri: string, changes: readonly TextDocumentContentChangeEvent[], version: number): void {
+    const file = fileOf(uri);
+    this.documents.get(file)?.change(changes, version);
+    for (const importer of this.importersOf(file)) importer.invalidate();
+  }
+
+  save(uri: string): void {
+    // The latest run goes first, so the saved document starts last.
+    for (const importer of this.importersOf(fileOf(uri))) importer.verify();
+    this.verify(uri);
+  }
+
+  verify(uri: string): void {
+    this.documents.get(fileOf(uri))?.verify();
+  }
+
+  stop(uri?: string): void {
+    for (const [file, document] of this.documents) if (uri === undefined || file === fileOf(uri)) document.stop();
+  }
+
+  changedOnDisk(uri: string): void {
+    if (!this.documents.has(fileOf(uri))) this.reread(fileOf(uri));
+  }
+
+  close(uri: string): void {
+    const file = fileOf(uri);
+    const document = this.documents.get(file);
+    if (!document) return;
+    document.close();
+    this.documents.delete(file);
+    const files = [...(this.found.get(document)?.keys() ?? [])].filter((each) => each !== file);
+    this.found.delete(document);
+    this.publishImported(file, uri);
+    for (const each of files) this.publishImported(each);
+    this.reread(file);
+  }
+
+  dispose(): Promise<void> {
+    for (const document of this.documents.values()) document.close();
+    this.documents.clear();
+    return this.verifier.dispose();
+  }
+
+  /** An open file is read from the editor, so that places in it are those that the user sees. */
+  read(path: string): FileText {
+    const open = this.documents.get(path);
+    return open ? { text: open.source } : readSource(path);
+  }
+
+  start(analysis: Analysis, language: Language, options: RunOptions): Run {
+    return this.verifier.verify(analysis, language.id, { ...options, memberTimeoutMs: this.settings.memberTimeout * 1000 });
+  }
+
+  publish(document: OpenDocument): void {
+    const uriOf = (file: string) => this.uriOf(file);
+    const byFile = diagnosticsOf(document, uriOf);
+    if (byFile) {
+      const affected = new Set([...(this.found.get(document)?.keys() ?? []), ...byFile.keys()]);
+      this.found.set(document, byFile);
+      const { uri, version } = document.text;
+      this.client.diagnostics({ uri, version, diagnostics: byFile.get(document.file) ?? [] });
+      for (const file of affected) this.publishImported(file);
+    }
+    const status = statusOf(document, uriOf);
+    if (status) this.client.status(status);
+  }
+
+  /** A file that is not open shows what its importers found in it. An open one shows its own results. */
+  private publishImported(file: string, uri = this.uriOf(file)): void {
+    if (this.documents.has(file)) return;
+    const all = [...this.found.values()].flatMap((byFile) => byFile.get(file) ?? []);
+    this.client.diagnostics({ uri, diagnostics: [...new Map(all.map((each) => [JSON.stringify(each), each])).values()] });
+  }
+
+  /** Verifies again those importers that would now read another text. */
+  private reread(file: string): void {
+    for (const importer of this.importersOf(file)) {
+      const now = this.read(file);
+      if (importer.imports.get(file) !== ("text" in now ? now.text : undefined)) importer.verify();
+    }
+  }
+
+  private importersOf(file: string): OpenDocument[] {
+    return [...this.documents.values()].filter((document) => document.imports.has(file));
+  }
+
+  private uriOf(file: string): string {
+    return this.documents.get(file)?.text.uri ?? (isAbsolute(file) ? pathToFileURL(file).href : file);
+  }
+
+  private newVerifier(): Verifier {
+    const { cache, solver } = this.settings;
+    const directory = cache === "disk" ? defaultCacheDirectory(process.env) : undefined;
+    return new Verifier({ installation: this.installation, solver, cache: cache === "off" ? undefined : new Cache(directory) });
+  }
+}
+
+/** A buffer that has no path goes by its URI. */
+function fileOf(uri: string): string {
+  try {
+    return fileURLToPath(uri);
+  } catch {
+    return uri;
+  }
+}

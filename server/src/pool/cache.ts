@@ -1,0 +1,108 @@
+// Results of decided members by key, in memory and on disk.
+import { randomUUID } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as v from "valibot";
+import { sha256 } from "./fingerprint";
+
+/** A node: the index of a declaration among the member's dependencies, and that of a span in its fingerprint. */
+const Anchor = v.tuple([v.number(), v.number()]);
+const Place = v.object({ span: Anchor, message: v.string() });
+/** A member's diagnostics. It verified if none is an error. */
+const Entry = v.array(
+  v.looseObject({
+    severity: v.picklist(["error", "warning"]),
+    code: v.string(),
+    message: v.string(),
+    span: Anchor,
+    focus: v.optional(Place),
+    related: v.optional(v.array(Place)),
+  }),
+);
+export type Anchor = v.InferOutput<typeof Anchor>;
+export type Entry = v.InferOutput<typeof Entry>;
+
+const MOST_ENTRIES = 10_000;
+const MOST_ENTRY_LENGTH = 32_000;
+/** Entries, and what a killed process left half written. Nothing else in the folder is ever deleted. */
+const OWN_FILE = /^[0-9a-f]{64}(\.[0-9a-f-]+\.tmp)?$/;
+
+/** Drops what was used least recently. A disk that fails only makes it forget. */
+export class Cache {
+  private readonly memory = new Map<string, Entry>();
+  private writesUntilPruning = 0;
+
+  constructor(
+    private readonly directory?: string,
+    private readonly capacity = MOST_ENTRIES,
+  ) {}
+
+  get(key: string): Entry | undefined {
+    const entry = this.memory.get(key) ?? this.read(key);
+    if (entry) this.remember(key, entry);
+    return entry;
+  }
+
+  set(key: string, entry: Entry): void {
+    this.remember(key, entry);
+    this.write(key, entry);
+  }
+
+  private remember(key: string, entry: Entry): void {
+    this.memory.delete(key);
+    this.memory.set(key, entry);
+    for (const oldest of this.memory.keys()) {
+      if (this.memory.size <= this.capacity) break;
+      this.memory.delete(oldest);
+    }
+  }
+
+  /** A file holds a checksum of key and entry, then the entry. */
+  private read(key: string): Entry | undefined {
+    if (this.directory === undefined) return undefined;
+    const path = join(this.directory, key);
+    const entry = attempt(() => {
+      const [checksum, body] = readFileSync(path, "utf8").split("\n");
+      return checksum === sha256(key + body) ? v.parse(Entry, JSON.parse(body)) : undefined;
+    });
+    if (entry) attempt(() => utimesSync(path, new Date(), new Date()));
+    return entry;
+  }
+
+  private write(key: string, entry: Entry): void {
+    const { directory } = this;
+    const body = JSON.stringify(entry);
+    if (directory === undefined || body.length > MOST_ENTRY_LENGTH) return;
+    const temporary = join(directory, `${key}.${randomUUID()}.tmp`);
+    attempt(() => {
+      mkdirSync(directory, { recursive: true, mode: 0o700 });
+      if (this.writesUntilPruning-- <= 0) this.prune(directory);
+      try {
+        writeFileSync(temporary, `${sha256(key + body)}\n${body}`);
+        renameSync(temporary, join(directory, key));
+      } catch {
+        rmSync(temporary, { force: true });
+      }
+    });
+  }
+
+  /** Leaves room for the writes until the next pruning. */
+  private prune(directory: string): void {
+    const room = Math.ceil(this.capacity / 10);
+    this.writesUntilPruning = room - 1;
+    const names = readdirSync(directory).filter((name) => OWN_FILE.test(name));
+    if (names.length <= this.capacity - room) return;
+    const files = names.map((name) => join(directory, name));
+    const byAge = files.map((path) => ({ path, used: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }));
+    byAge.sort((a, b) => b.used - a.used);
+    for (const { path } of byAge.slice(this.capacity - 2 * room)) rmSync(path, { force: true });
+  }
+}
+
+function attempt<Result>(action: () => Result): Result | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,41 @@
+// What the pool and its workers say to each other.
+import type { Diagnostic, MemberResult } from "../core/diagnostics";
+import type { Program } from "../core/program";
+
+/** The value of the solver setting that means the Z3 inside the package. Any other is the path of a native one. */
+export const EMBEDDED = "embedded";
+
+export interface WorkerSetup {
+  readonly solver: string;
+  readonly z3Directory: string;
+  /** Absent for the first worker, which compiles Z3 while the main thread is busy parsing. */
+  readonly module?: WebAssembly.Module;
+  /** Shared memory for the process id of a native solver, or 0, so that it is known even when the worker is stuck. */
+  readonly childId: Int32Array;
+}
+
+/** A program, some of whose members are to be verified. */
+export interface Job {
+  readonly program: Program;
+  readonly language: string;
+}
+
+export interface Request {
+  readonly member: string;
+  /** Absent if it is that of the worker's last request. */
+  readonly job?: Job;
+}
+
+/** Why the engine gave no result. */
+export interface Interruption {
+  readonly why: "timeout" | "cancelled" | "solver" | "memory" | "stack" | "crash" | "bug";
+  readonly detail?: string;
+}
+
+export type Reply =
+  | { readonly kind: "ready"; readonly identity: string; readonly module?: WebAssembly.Module }
+  | { readonly kind: "diagnostic"; readonly diagnostic: Diagnostic }
+  /** A `spent` worker is to be replaced. */
+  | { readonly kind: "result"; readonly result: MemberResult; readonly spent: boolean }
+  /** The worker is of no further use. */
+  | { readonly kind: "failure"; readonly interruption: Interruption };

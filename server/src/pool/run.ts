@@ -1,0 +1,165 @@
+// One verification of one program: from the cache where possible, else through the pool.
+import { Dependencies } from "../core/dependencies";
+import type { Diagnostic } from "../core/diagnostics";
+import type { Analysis, MemberOutline } from "../languages/language";
+import type { Cache } from "./cache";
+import { CacheKeys } from "./cache-keys";
+import type { Interruption, Job } from "./messages";
+import type { Outcome, Pool, Task } from "./pool";
+import { diagnosticsOf, isGivingUp, type MemberReport, memberVerdict } from "./results";
+
+export interface RunOptions {
+  /** For the whole program, and for each member. */
+  readonly timeoutMs?: number;
+  readonly memberTimeoutMs?: number;
+  /** Members that go before all others. */
+  readonly first?: ReadonlySet<string>;
+  /** Called whenever a member starts or ends, but never before the run has been returned. */
+  readonly onProgress?: () => void;
+}
+
+/** A cache, and what its keys must cover besides the program. */
+export interface CacheAccess {
+  readonly cache: Cache;
+  readonly context: string;
+}
+
+/** Longer delays overflow in `setTimeout`. */
+const LONGEST_DELAY_MS = 2 ** 31 - 1;
+
+export class Run {
+  /** Fulfilled when every member has its verdict, also after a stop. Never rejected. */
+  readonly done: Promise<void>;
+  private finish: () => void = () => undefined;
+  private readonly job: Job;
+  private readonly dependencies: Dependencies;
+  private readonly reports: MemberReport[];
+  private readonly assumed = new Map<string, readonly string[]>();
+  private unsettled: number;
+  private submitted = false;
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    readonly analysis: Analysis,
+    language: string,
+    private readonly pool: Pool,
+    access: Promise<CacheAccess | undefined>,
+    private readonly options: RunOptions,
+  ) {
+    this.job = { program: analysis.program, language };
+    this.dependencies = new Dependencies(analysis.program);
+    this.reports = analysis.members.map((outline) => {
+      return { outline, state: outline.valid ? "waiting" : "invalid", diagnostics: [], cached: false, ms: 0, reliesOn: [] };
+    });
+    this.unsettled = this.waiting().length;
+    this.done = new Promise((resolve) => (this.finish = resolve));
+    if (this.unsettled === 0) {
+      this.finish();
+      return;
+    }
+    if (options.timeoutMs !== undefined && options.timeoutMs <= LONGEST_DELAY_MS) {
+      this.timer = setTimeout(() => this.interrupt({ why: "timeout" }), options.timeoutMs);
+    }
+    access.then((found) => this.submit(found)).catch((error: unknown) => this.interrupt({ why: "bug", detail: String(error) }));
+  }
+
+  get finished(): boolean {
+    return this.unsettled === 0;
+  }
+
+  /** The members as they stand now, in the order of the analysis. */
+  members(): MemberReport[] {
+    const shaky = this.reports.filter(
+      ({ state, outline }) => outline.kind !== "method" && (state === "failed" || state === "inconclusive"),
+    );
+    if (shaky.length === 0) return [...this.reports];
+    const names = new Set(shaky.map((each) => each.outline.name));
+    return this.reports.map((report) =>
+      report.state === "verified"
+        ? { ...report, reliesOn: this.assumedBy(report.outline.name).filter((name) => names.has(name)) }
+        : report,
+    );
+  }
+
+  /** Leaves every undecided member inconclusive, at once. */
+  stop(): void {
+    this.interrupt({ why: "cancelled" });
+  }
+
+  private interrupt(cause: Interruption): void {
+    if (this.submitted) this.pool.cancel(this.job, cause);
+    else for (const index of this.waiting()) this.conclude(index, { kind: "interrupted", cause, found: [], ms: 0 });
+  }
+
+  private waiting(): number[] {
+    return this.reports.flatMap((report, index) => (report.state === "waiting" ? [index] : []));
+  }
+
+  private submit(access: CacheAccess | undefined): void {
+    const keys = access && new CacheKeys(this.dependencies, `${access.context} ${this.job.language}`);
+    const tasks = this.waiting()
+      .sort((a, b) => this.urgency(this.reports[b].outline) - this.urgency(this.reports[a].outline))
+      .flatMap((index) => (access && keys ? this.lookUp(index, access.cache, keys) : [this.task(index)]));
+    this.submitted = true;
+    this.pool.submit(tasks);
+  }
+
+  /** Short members go first: they tend to be quick, so a timeout leaves the fewest undecided. */
+  private urgency({ name, span }: MemberOutline): number {
+    return this.options.first?.has(name) ? 1 : span.start - span.end;
+  }
+
+  private lookUp(index: number, cache: Cache, keys: CacheKeys): Task[] {
+    const member = this.dependencies.declaration(this.reports[index].outline.name);
+    if (!member) return [this.task(index)];
+    const key = keys.keyOf(member);
+    const known = cache.get(key);
+    if (known) {
+      this.settle(index, keys.fromEntry(member, known), true, 0);
+      return [];
+    }
+    const store = (diagnostics: readonly Diagnostic[]) => {
+      const entry = diagnostics.some(isGivingUp) ? undefined : keys.toEntry(member, diagnostics);
+      if (entry) cache.set(key, entry);
+    };
+    return [this.task(index, store)];
+  }
+
+  private task(index: number, store?: (diagnostics: readonly Diagnostic[]) => void): Task {
+    return {
+      job: this.job,
+      member: this.reports[index].outline.name,
+      limitMs: this.options.memberTimeoutMs ?? Infinity,
+      onStart: () => {
+        this.reports[index] = { ...this.reports[index], state: "running" };
+        this.options.onProgress?.();
+      },
+      onOutcome: (outcome) => {
+        this.conclude(index, outcome);
+        store?.(this.reports[index].diagnostics);
+      },
+    };
+  }
+
+  private conclude(index: number, outcome: Outcome): void {
+    this.settle(index, diagnosticsOf(this.reports[index].outline, outcome), false, outcome.ms);
+  }
+
+  private settle(index: number, diagnostics: readonly Diagnostic[], cached: boolean, ms: number): void {
+    this.reports[index] = { ...this.reports[index], state: memberVerdict(diagnostics), diagnostics, cached, ms: Math.round(ms) };
+    if (--this.unsettled === 0) {
+      clearTimeout(this.timer);
+      this.finish();
+    }
+    this.options.onProgress?.();
+  }
+
+  private assumedBy(name: string): readonly string[] {
+    let names = this.assumed.get(name);
+    if (!names) {
+      const member = this.dependencies.declaration(name);
+      this.assumed.set(name, (names = member ? this.dependencies.assumedBy(member) : []));
+    }
+    return names;
+  }
+}

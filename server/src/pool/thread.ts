@@ -1,0 +1,64 @@
+// One worker thread, seen from the main thread.
+import { Worker } from "node:worker_threads";
+import type { Interruption, Job, Reply, Request, WorkerSetup } from "./messages";
+
+/** The engine recurses over expressions, hence the large stack. */
+const LIMITS = { stackSizeMb: 64, maxOldGenerationSizeMb: 1024 };
+
+export class Thread {
+  private readonly worker: Worker;
+  private readonly childId = new Int32Array(new SharedArrayBuffer(4));
+  private job?: Job;
+  private ended = false;
+
+  /** A thread that dies says so with a `failure`. After `end` it says nothing. */
+  constructor(file: string, setup: Omit<WorkerSetup, "childId">, listener: (reply: Reply) => void) {
+    const workerData: WorkerSetup = { ...setup, childId: this.childId };
+    // Standard output belongs to the JSON lines or to the protocol, so what a worker prints is held back.
+    this.worker = new Worker(file, { workerData, resourceLimits: LIMITS, stdout: true, execArgv: [] });
+    this.worker.stdout.resume();
+    const receive = (reply: Reply) => {
+      if (!this.ended) listener(reply);
+    };
+    const fail = (interruption: Interruption) => receive({ kind: "failure", interruption });
+    this.worker.on("message", receive);
+    this.worker.on("messageerror", (error) => fail({ why: "crash", detail: error.message }));
+    this.worker.on("error", (error) => {
+      fail(
+        "code" in error && error.code === "ERR_WORKER_OUT_OF_MEMORY"
+          ? { why: "memory" }
+          : { why: "crash", detail: error.message },
+      );
+    });
+    this.worker.on("exit", (status) => fail({ why: "crash", detail: `exit status ${status}` }));
+  }
+
+  holds(job: Job): boolean {
+    return this.job === job;
+  }
+
+  verify(job: Job, member: string): void {
+    const request: Request = this.holds(job) ? { member } : { member, job };
+    this.worker.postMessage(request);
+    this.job = job;
+  }
+
+  /** A native solver is killed before this returns; the thread's memory is free once the promise is fulfilled. */
+  async end(): Promise<void> {
+    this.ended = true;
+    const terminated = this.worker.terminate();
+    this.killChild();
+    await terminated;
+    // It may have been starting one.
+    this.killChild();
+  }
+
+  private killChild(): void {
+    const id = Atomics.exchange(this.childId, 0, 0);
+    try {
+      if (id > 0) process.kill(id, "SIGKILL");
+    } catch {
+      // It has ended already.
+    }
+  }
+}
