@@ -4,7 +4,7 @@ import type { Printer } from "../core/printer";
 import { verifyMember } from "../engine/verify";
 import { isStackOverflow } from "../host/analysis";
 import { messageOf } from "../host/files";
-import { printer as viperPrinter } from "../languages/viper/printer";
+import { viperPrinter } from "../languages/viper/printer";
 import { compileEmbedded, loadEmbedded } from "../solver/embedded";
 import { startNative } from "../solver/native";
 import { type Solver, SolverFailure } from "../solver/solver";
