@@ -1,0 +1,9 @@
+import type { Language } from "./language";
+import { viper } from "./viper";
+
+export const languages: readonly Language[] = [viper];
+
+export function languageOf(fileName: string): Language | undefined {
+  const name = fileName.toLowerCase();
+  return languages.find(({ extensions }) => extensions.some((extension) => name.endsWith(extension)));
+}

@@ -1,0 +1,197 @@
+// Expands, checks and lowers one top-level definition.
+import type { Diagnostic } from "../../../core/diagnostics";
+import type { Axiom, Domain, DomainFunction, Field, FunctionDeclaration, Member, Method, Predicate } from "../../../core/program";
+import { allExpressions } from "../../../core/traversal";
+import { BOOL } from "../../../core/types";
+import { Expander } from "../macros";
+import { lowerAdt } from "../plugins/adt";
+import { attempt } from "../problems";
+import type * as syntax from "../syntax/tree";
+import { heading } from "../syntax/tree";
+import { assertion, assertions, decreases, value } from "./clauses";
+import {
+  AXIOM,
+  checkBlock,
+  checkFunction,
+  checkMeasures,
+  checkPlace,
+  checkPredicate,
+  POSTCONDITION,
+  PRECONDITION,
+} from "./consistency";
+import { Context } from "./context";
+import type { Globals } from "./globals";
+import { methodBody } from "./statements";
+
+export interface Checked {
+  /** Absent if the definition has an error; for a method, outside its body. */
+  readonly core?: Field | Member | Domain;
+  readonly diagnostics: readonly Diagnostic[];
+  /** The globals that it names; for a method, outside its body. */
+  readonly uses: ReadonlySet<string>;
+  /** Absent if a method's body has an error. `core` then has no body. */
+  readonly bodyUses?: ReadonlySet<string>;
+}
+
+export function checkDefinition(definition: syntax.Definition, globals: Globals, inLibrary: boolean): Checked {
+  const context = new Context(globals, inLibrary);
+  const { diagnostics, uses } = context;
+  const guarded = <T>(work: () => T) => {
+    const before = diagnostics.length;
+    const result = attempt(definition.name.span, (diagnostic) => diagnostics.push(diagnostic), work);
+    return diagnostics.length === before ? result : undefined;
+  };
+  if (definition.kind !== "method") {
+    return { core: guarded(() => lower(context, expanderFor(context, []), definition)), diagnostics, uses, bodyUses: new Set() };
+  }
+
+  const macros = expanderFor(context, definition.macros);
+  const header = guarded(() => methodHeader(context, macros, definition));
+  const written = definition.body;
+  context.uses = new Set();
+  const body =
+    written &&
+    guarded(() => {
+      const lowered = methodBody(context, macros.block(written));
+      checkBlock(context, lowered);
+      return lowered;
+    });
+  const isSound = diagnostics.length === 0 && !definition.damaged;
+  return {
+    core: header && body && isSound ? { ...header, body } : header,
+    diagnostics,
+    uses,
+    bodyUses: isSound ? context.uses : undefined,
+  };
+}
+
+function expanderFor(context: Context, locals: readonly syntax.Macro[]): Expander {
+  const { globals } = context;
+  const macros = new Map<string, syntax.Macro>();
+  for (const macro of locals) {
+    const other = (macros.get(macro.name.text) ?? globals.macros.get(macro.name.text))?.name;
+    if (other) context.duplicate(macro.name, other.span);
+    else macros.set(macro.name.text, macro);
+  }
+  return new Expander({
+    macro: (name) => macros.get(name) ?? globals.macros.get(name),
+    isGlobal: (name) => globals.get(name) !== undefined || globals.selectorsNamed(name).length > 0,
+    fresh: (name) => context.fresh(name),
+    report: (span, message, related) => context.error("parser.error", span, message, related),
+  });
+}
+
+function lower(
+  context: Context,
+  macros: Expander,
+  definition: Exclude<syntax.Definition, syntax.Method>,
+): Field | Member | Domain {
+  switch (definition.kind) {
+    case "field":
+      return { kind: "field", ...heading(definition), type: context.type(definition.type) };
+    case "predicate":
+      return predicate(context, macros, definition);
+    case "function":
+      return pureFunction(context, macros, definition);
+    case "domain":
+      return domain(context, macros, definition);
+    case "adt":
+      declareTypeParameters(context, definition);
+      return lowerAdt(context, definition);
+  }
+}
+
+function predicate(context: Context, macros: Expander, written: syntax.Predicate): Predicate {
+  const parameters = context.declareAll(written.parameters, "parameter");
+  const body = written.body && assertion(context, macros.expression(written.body));
+  const lowered: Predicate = { kind: "predicate", ...heading(written), parameters, ...(body && { body }) };
+  checkPredicate(context, lowered);
+  return lowered;
+}
+
+function pureFunction(context: Context, macros: Expander, written: syntax.FunctionSyntax): FunctionDeclaration {
+  const parameters = context.declareAll(written.parameters, "parameter");
+  const type = context.type(written.type);
+  const contract = macros.contract(written);
+  const requires = assertions(context, contract.requires);
+  const measures = decreases(context, contract.decreases);
+  const body = written.body && value(context, macros.expression(written.body), type);
+  context.resultType = type;
+  const ensures = assertions(context, contract.ensures);
+  const lowered: FunctionDeclaration = {
+    kind: "function",
+    ...heading(written),
+    parameters,
+    type,
+    requires,
+    ensures,
+    decreases: measures,
+    ...(body && { body }),
+    opaque: written.opaque,
+  };
+  checkFunction(context, lowered);
+  return lowered;
+}
+
+function methodHeader(context: Context, macros: Expander, written: syntax.Method): Method {
+  const parameters = context.declareAll(written.parameters, "parameter");
+  const results = context.declareAll(written.results, "result");
+  const contract = macros.contract(written);
+  const requires = assertions(context, contract.requires);
+  const ensures = assertions(context, contract.ensures);
+  const measures = decreases(context, contract.decreases);
+  checkPlace(context, requires, PRECONDITION);
+  checkPlace(context, ensures, POSTCONDITION);
+  checkMeasures(context, measures);
+  for (const use of allExpressions(requires)) {
+    if (use.kind !== "variable" || !results.some(({ name }) => name === use.name)) continue;
+    context.error("consistency.error", use.span, `${use.name} is a result of the method, so it has no value in a precondition.`);
+  }
+  return { kind: "method", ...heading(written), parameters, results, requires, ensures, decreases: measures };
+}
+
+function checkDistinct(context: Context, names: readonly syntax.Name[]): void {
+  for (const name of names) {
+    const first = names.find(({ text }) => text === name.text);
+    if (first && first !== name) context.duplicate(name, first.span);
+  }
+}
+
+function declareTypeParameters(context: Context, { typeParameters }: syntax.Domain | syntax.Adt): void {
+  checkDistinct(context, typeParameters);
+  context.typeParameters = typeParameters.map(({ text }) => text);
+}
+
+function domain(context: Context, macros: Expander, written: syntax.Domain): Domain {
+  declareTypeParameters(context, written);
+  const interpretation = written.sorts?.get("SMTLIB");
+  if (written.sorts && interpretation === undefined) {
+    context.error("unsupported", written.name.span, `Krait needs an SMTLIB entry in the interpretation of ${written.name.text}.`);
+  }
+  const functions = written.functions.map((each) => domainFunction(context, each));
+  const axioms = written.axioms.map(({ name, body: formula, span }): Axiom => {
+    const body = value(context, macros.expression(formula), BOOL);
+    checkPlace(context, [body], AXIOM);
+    return { kind: "axiom", ...(name && { name: name.text }), body, span };
+  });
+  const { typeParameters } = context;
+  return { kind: "domain", ...heading(written), typeParameters, functions, axioms, ...(interpretation && { interpretation }) };
+}
+
+function domainFunction(context: Context, written: syntax.DomainFunction): DomainFunction {
+  checkDistinct(
+    context,
+    written.parameters.flatMap(({ name }) => name ?? []),
+  );
+  const parameters = written.parameters.map(({ type }) => context.type(type));
+  const { interpretation } = written;
+  const unique = written.unique && parameters.length === 0;
+  return {
+    kind: "domainFunction",
+    ...heading(written),
+    parameters,
+    type: context.type(written.type),
+    unique,
+    ...(interpretation && { interpretation }),
+  };
+}

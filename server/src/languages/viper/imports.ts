@@ -1,0 +1,88 @@
+// Gathers the declarations of a file and of all that it imports.
+import { dirname, join, resolve, sep } from "node:path";
+import type { Diagnostic } from "../../core/diagnostics";
+import type { Host } from "../language";
+import type { Grammar } from "../parsing/grammar";
+import { staticError } from "./problems";
+import { FileParser, type ParsedFile } from "./syntax/file-parser";
+import type { Declaration, Import } from "./syntax/tree";
+
+/** The parsers of one program's files, which last from one analysis to the next. */
+export class Parsers {
+  private readonly parsers = new Map<string, FileParser>();
+
+  constructor(private readonly grammar: Grammar) {}
+
+  parse(file: string, text: string): ParsedFile {
+    const parser = this.parsers.get(file) ?? new FileParser(this.grammar, file);
+    this.parsers.set(file, parser);
+    return parser.parse(text);
+  }
+
+  keepOnly(files: ReadonlyMap<string, unknown>): void {
+    for (const [file, parser] of this.parsers) {
+      if (files.has(file)) continue;
+      parser.dispose();
+      this.parsers.delete(file);
+    }
+  }
+}
+
+/** The files of one analysis. Each is read once, so files may import each other, and the order of imports means nothing. */
+export class Sources {
+  readonly texts = new Map<string, string>();
+  readonly diagnostics: Diagnostic[] = [];
+  private readonly library: string;
+
+  constructor(
+    private readonly parsers: Parsers,
+    private readonly host: Host,
+  ) {
+    this.library = resolve(host.root, "library");
+  }
+
+  isLibrary(file: string): boolean {
+    return file.startsWith(this.library + sep);
+  }
+
+  /** The declarations of the file, with those of a file that is imported for the first time in place of the import. */
+  load(file: string, text: string): Declaration[] {
+    return this.resolve(this.read(file, text), new Set([file]));
+  }
+
+  /** The declarations that the imports would give to a program of their own. */
+  apart(imports: readonly Import[]): Declaration[] {
+    return this.resolve(imports, new Set());
+  }
+
+  private resolve(declarations: readonly Declaration[], seen: Set<string>): Declaration[] {
+    const found: Declaration[] = [];
+    const pending = declarations.toReversed();
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      if (next.kind !== "import") found.push(next);
+      else for (const each of this.follow(next, seen).toReversed()) pending.push(each);
+    }
+    return found;
+  }
+
+  private read(file: string, text: string): readonly Declaration[] {
+    this.texts.set(file, text);
+    const { declarations, diagnostics } = this.parsers.parse(file, text);
+    for (const diagnostic of diagnostics) this.diagnostics.push(diagnostic);
+    return declarations;
+  }
+
+  private follow({ path, library, span }: Import, seen: Set<string>): readonly Declaration[] {
+    const file = library ? join(this.library, path) : resolve(dirname(span.file), path);
+    if (seen.has(file)) return [];
+    seen.add(file);
+    const result = library && !this.isLibrary(file) ? undefined : this.host.read(file);
+    if (result && "text" in result) return this.read(file, result.text);
+    const message =
+      library || !result
+        ? `Krait's library has no file <${path}>. For a file of your own, write import "${path}".`
+        : `Cannot import "${path}": ${result.problem.replace(/\.$/, "")}.`;
+    this.diagnostics.push(staticError("parser.error", span, message));
+    return [];
+  }
+}

@@ -1,0 +1,11 @@
+import type { Language } from "../language";
+import { Grammar } from "../parsing/grammar";
+import { ViperDocument } from "./document";
+import { viperPrinter } from "./printer";
+
+export const viper: Language = {
+  id: "viper",
+  extensions: [".vpr", ".sil"],
+  printer: viperPrinter,
+  open: async (file, host) => new ViperDocument(file, host, await Grammar.open(host.root, "viper")),
+};

@@ -1,0 +1,296 @@
+// Expands macros on the syntax tree. Variables and labels that a macro binds get fresh names, so they capture nothing.
+import type { Related } from "../../core/diagnostics";
+import type { MacroUse, Span } from "../../core/span";
+import { Abandoned, counted, MAX_DEPTH, MAX_EXPANSION, staticError, tooDeep } from "./problems";
+import type { Binding, Block, Call, Contract, Decreases, Expr, Macro, Name, New, Statement, TypeSyntax } from "./syntax/tree";
+import { labelsOf, localsOf } from "./syntax/tree";
+
+export interface MacroEnvironment {
+  macro(name: string): Macro | undefined;
+  isGlobal(name: string): boolean;
+  /** `name#N`, for a number that is new in the declaration. */
+  fresh(name: string): string;
+  report(span: Span, message: string, related?: Related): void;
+}
+
+/** One expansion in progress; the text of the declaration itself is the outermost, and has no `use`. */
+interface Frame {
+  readonly use?: MacroUse;
+  readonly args: ReadonlyMap<string, Argument>;
+  readonly renamed: ReadonlyMap<string, string>;
+}
+
+/** An argument is expanded where it is used, but in the frame that it was written in. */
+interface Argument {
+  readonly expr: Expr;
+  readonly frame: Frame;
+}
+
+const OUTERMOST: Frame = { args: new Map(), renamed: new Map() };
+
+function at(span: Span, { use }: Frame): Span {
+  return use ? { ...span, use } : span;
+}
+
+export class Expander {
+  private depth = 0;
+  /** The nodes made since the first use of a macro. */
+  private size = 0;
+
+  constructor(private readonly environment: MacroEnvironment) {}
+
+  contract({ requires, ensures, decreases }: Contract): Contract {
+    return {
+      requires: this.expressions(requires, OUTERMOST),
+      ensures: this.expressions(ensures, OUTERMOST),
+      decreases: this.decreases(decreases, OUTERMOST),
+    };
+  }
+
+  expression(expr: Expr, frame = OUTERMOST): Expr {
+    this.enter(expr.span, frame);
+    const expanded = expr.kind === "name" || expr.kind === "call" ? this.reference(expr, frame) : this.compound(expr, frame);
+    this.depth--;
+    return expanded;
+  }
+
+  block(block: Block, outer = OUTERMOST): Statement[] {
+    const frame = this.bind(localsOf(block), outer);
+    const expanded: Statement[] = [];
+    for (const statement of block) {
+      this.enter(statement.span, frame);
+      if (statement.kind !== "invocation") expanded.push(this.statement(statement, frame));
+      else for (const each of this.invocation(statement.call, frame)) expanded.push(each);
+      this.depth--;
+    }
+    return expanded;
+  }
+
+  private enter(span: Span, frame: Frame): void {
+    if (++this.depth > MAX_DEPTH + 2) throw tooDeep(at(span, frame));
+    if (this.size > 0 && ++this.size > MAX_EXPANSION) {
+      const message = `Expanding the macros of this declaration gives more than ${MAX_EXPANSION} nodes. Use a function or a predicate instead.`;
+      throw new Abandoned(staticError("unsupported", at(span, frame), message));
+    }
+  }
+
+  private expressions(exprs: readonly Expr[], frame: Frame): Expr[] {
+    const expanded: Expr[] = [];
+    for (const expr of exprs) expanded.push(this.expression(expr, frame));
+    return expanded;
+  }
+
+  private reference(expr: Name | Call, frame: Frame): Expr {
+    if (expr.kind === "name") {
+      const argument = frame.args.get(expr.text);
+      if (argument) return this.expression(argument.expr, argument.frame);
+    }
+    const callee = this.name(expr.kind === "name" ? expr : expr.callee, frame);
+    const macro = this.environment.macro(callee.text);
+    if (!macro) return this.plain(expr, callee, frame);
+    if (macro.body.kind === "block")
+      throw misuse(macro, at(expr.span, frame), "stands for statements, but an expression is needed here");
+    const body = this.expression(macro.body, this.open(macro, expr, frame));
+    if (expr.kind === "name" || body.kind !== "call") return body;
+    return {
+      ...body,
+      reveal: expr.reveal ?? body.reveal,
+      ascribed: expr.ascribed ? this.type(expr.ascribed, frame) : body.ascribed,
+    };
+  }
+
+  private invocation(call: Name | Call, frame: Frame): Statement[] {
+    const callee = this.name(call.kind === "name" ? call : call.callee, frame);
+    const argument = call.kind === "name" ? frame.args.get(call.text) : undefined;
+    if (argument?.expr.kind === "call") return this.invocation(argument.expr, argument.frame);
+    const macro = this.environment.macro(callee.text);
+    const span = at(call.span, frame);
+    if (!macro) return [{ kind: "invocation", call: this.plain(call, callee, frame), span }];
+    if (macro.body.kind !== "block") throw misuse(macro, span, "stands for an expression, but a statement is needed here");
+    return this.block(macro.body.body, this.bind(labelsOf(macro.body.body), this.open(macro, call, frame)));
+  }
+
+  private plain(expr: Name | Call, callee: Name, frame: Frame): Name | Call {
+    if (expr.kind === "name") return callee;
+    const ascribed = expr.ascribed && this.type(expr.ascribed, frame);
+    return { ...expr, callee, args: this.expressions(expr.args, frame), ascribed, span: at(expr.span, frame) };
+  }
+
+  private open(macro: Macro, call: Name | Call, frame: Frame): Frame {
+    const span = at(call.span, frame);
+    const name = macro.name.text;
+    const chain = [name];
+    for (let use = frame.use; use; use = use.span.use) {
+      chain.unshift(use.macro);
+      if (use.macro === name)
+        throw misuse(macro, span, `is recursive (${chain.join(" uses ")}), so its expansion would never end`);
+    }
+    const args = call.kind === "call" ? call.args : [];
+    if (args.length !== macro.parameters.length) {
+      throw misuse(macro, span, `takes ${counted(macro.parameters.length, "argument")}, but is given ${args.length}`);
+    }
+    this.size++;
+    const bound = macro.parameters.map(({ text }, i) => [text, { expr: args[i], frame }] as const);
+    return { use: { macro: name, span }, args: new Map(bound), renamed: new Map() };
+  }
+
+  /** A parameter in a binding place declares the name that was passed for it, so that one is not renamed. */
+  private bind(names: readonly Name[], frame: Frame): Frame {
+    if (!frame.use || names.length === 0) return frame;
+    const renamed = new Map(frame.renamed);
+    for (const { text } of names) if (!frame.args.has(text)) renamed.set(text, this.environment.fresh(text));
+    return { ...frame, renamed };
+  }
+
+  private name(name: Name, frame: Frame): Name {
+    if (!frame.use) return name;
+    const argument = frame.args.get(name.text);
+    if (argument?.expr.kind === "name") return this.name(argument.expr, argument.frame);
+    if (argument) {
+      const place = { span: at(name.span, frame), message: "The macro uses it here" };
+      const message = `This argument of the macro ${frame.use.macro} must be a plain name.`;
+      this.environment.report(at(argument.expr.span, argument.frame), message, place);
+    }
+    return { kind: "name", text: frame.renamed.get(name.text) ?? name.text, span: at(name.span, frame) };
+  }
+
+  /** In `x.f` a parameter or macro called `f` counts only if it stands for the name of a declaration. */
+  private fieldName(name: Name, frame: Frame): Name {
+    const argument = frame.args.get(name.text);
+    const meaning = argument?.expr ?? this.environment.macro(name.text)?.body;
+    if (meaning?.kind === "name") {
+      const field = argument ? this.fieldName(meaning, argument.frame) : { ...meaning, span: at(name.span, frame) };
+      if (this.environment.isGlobal(field.text) || !this.environment.isGlobal(name.text)) return field;
+    }
+    return { ...name, span: at(name.span, frame) };
+  }
+
+  private type(type: TypeSyntax, frame: Frame): TypeSyntax {
+    if (!frame.use) return type;
+    const argument = frame.args.get(type.name)?.expr;
+    const name = argument?.kind === "name" && this.environment.isGlobal(argument.text) ? argument.text : type.name;
+    return { name, args: type.args.map((each) => this.type(each, frame)), span: at(type.span, frame) };
+  }
+
+  private bindings(bindings: readonly Binding[], frame: Frame): Binding[] {
+    return bindings.map(({ name, type }) => ({ name: this.name(name, frame), type: this.type(type, frame) }));
+  }
+
+  private under(bindings: readonly Binding[], frame: Frame): Frame {
+    return this.bind(
+      bindings.map(({ name }) => name),
+      frame,
+    );
+  }
+
+  private compound(expr: Exclude<Expr, Name | Call>, frame: Frame): Expr {
+    const span = at(expr.span, frame);
+    switch (expr.kind) {
+      case "integer":
+      case "constant":
+        return { ...expr, span };
+      case "operation":
+        return { ...expr, args: this.expressions(expr.args, frame), span };
+      case "collection":
+        return { ...expr, type: expr.type && this.type(expr.type, frame), args: this.expressions(expr.args, frame), span };
+      case "selection":
+        return { ...expr, receiver: this.expression(expr.receiver, frame), name: this.fieldName(expr.name, frame), span };
+      case "old":
+        return { ...expr, label: expr.label && this.name(expr.label, frame), body: this.expression(expr.body, frame), span };
+      case "let": {
+        const inner = this.bind([expr.name], frame);
+        const value = this.expression(expr.value, frame);
+        return { ...expr, name: this.name(expr.name, inner), value, body: this.expression(expr.body, inner), span };
+      }
+      case "quantifier":
+      case "forperm": {
+        const inner = this.under(expr.variables, frame);
+        const common = { variables: this.bindings(expr.variables, inner), body: this.expression(expr.body, inner), span };
+        if (expr.kind === "forperm") return { ...expr, ...common, resource: this.expression(expr.resource, inner) };
+        const triggers = expr.triggers.map((each) => ({
+          ...each,
+          terms: this.expressions(each.terms, inner),
+          span: at(each.span, frame),
+        }));
+        return { ...expr, ...common, triggers };
+      }
+    }
+  }
+
+  private decreases(clauses: readonly Decreases[], frame: Frame): Decreases[] {
+    return clauses.map(({ kind, measure, condition, span }) => ({
+      kind,
+      measure: this.expressions(measure, frame),
+      condition: condition && this.expression(condition, frame),
+      span: at(span, frame),
+    }));
+  }
+
+  private value(value: Expr | New, frame: Frame): Expr | New {
+    if (value.kind !== "new") return this.expression(value, frame);
+    return { ...value, fields: value.fields?.map((each) => this.fieldName(each, frame)), span: at(value.span, frame) };
+  }
+
+  private statement(statement: Exclude<Statement, { kind: "invocation" }>, frame: Frame): Statement {
+    const span = at(statement.span, frame);
+    switch (statement.kind) {
+      case "block":
+        return { ...statement, body: this.block(statement.body, frame), span };
+      case "variables":
+        return { ...statement, variables: this.bindings(statement.variables, frame), span };
+      case "wand":
+        return { ...statement, name: this.name(statement.name, frame), wand: this.expression(statement.wand, frame), span };
+      case "assignment":
+        return {
+          ...statement,
+          targets: this.expressions(statement.targets, frame),
+          value: this.value(statement.value, frame),
+          span,
+        };
+      case "command":
+        return { ...statement, operand: this.expression(statement.operand, frame), span };
+      case "package":
+        return { ...statement, wand: this.expression(statement.wand, frame), script: this.block(statement.script, frame), span };
+      case "havoc": {
+        const inner = this.under(statement.variables, frame);
+        return {
+          ...statement,
+          variables: this.bindings(statement.variables, inner),
+          body: this.expression(statement.body, inner),
+          span,
+        };
+      }
+      case "if": {
+        const branches = statement.branches.map((branch) => ({
+          condition: this.expression(branch.condition, frame),
+          body: this.block(branch.body, frame),
+          span: at(branch.span, frame),
+        }));
+        return { ...statement, branches, otherwise: this.block(statement.otherwise, frame), span };
+      }
+      case "while":
+        return {
+          ...statement,
+          condition: this.expression(statement.condition, frame),
+          invariants: this.expressions(statement.invariants, frame),
+          decreases: this.decreases(statement.decreases, frame),
+          body: this.block(statement.body, frame),
+          span,
+        };
+      case "label":
+        return {
+          ...statement,
+          name: this.name(statement.name, frame),
+          invariants: this.expressions(statement.invariants, frame),
+          span,
+        };
+      case "goto":
+        return { ...statement, label: this.name(statement.label, frame), span };
+    }
+  }
+}
+
+function misuse(macro: Macro, span: Span, fault: string): Abandoned {
+  const definition = { span: macro.name.span, message: `${macro.name.text} is defined here` };
+  return new Abandoned(staticError("parser.error", span, `The macro ${macro.name.text} ${fault}.`, definition));
+}

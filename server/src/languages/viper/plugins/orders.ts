@@ -1,0 +1,70 @@
+// The well-founded orders that a program's termination measures need.
+import type { Expr } from "../../../core/expressions";
+import type { Decreases, Domain, Member } from "../../../core/program";
+import { allStatements } from "../../../core/traversal";
+import { BOOL, sameType, type Type } from "../../../core/types";
+import { selfType } from "../check/globals";
+import type { Adt, Import } from "../syntax/tree";
+import { shapesOf } from "./adt";
+import { Formulas } from "./formulas";
+
+export const ORDER = "WellFoundedOrder";
+
+/** The library's file for a type, and the names of the domains with which a program takes its place. */
+const STANDARD_ORDERS: Partial<Record<Type["kind"], readonly [file: string, ...domains: string[]]>> = {
+  int: ["int", "IntWellFoundedOrder"],
+  bool: ["bool", "BoolWellFoundedOrder"],
+  ref: ["ref", "RefWellFoundedOrder"],
+  perm: ["perm", "PermWellFoundedOrder", "RationalWellFoundedOrder"],
+  seq: ["seq", "SeqWellFoundedOrder"],
+  set: ["set", "SetWellFoundedOrder"],
+  multiset: ["multiset", "MultiSetWellFoundedOrder", "MuliSetWellFoundedOrder"],
+};
+
+export function measureClauses(member: Member): Decreases[] {
+  if (member.kind === "predicate") return [];
+  const statements = member.kind === "method" && member.body ? allStatements(member.body) : [];
+  const clauses = [...member.decreases, ...statements.flatMap((each) => (each.kind === "while" ? each.decreases : []))];
+  return clauses.filter(({ measure }) => measure.length > 0);
+}
+
+export function missingImports(clauses: readonly Decreases[], isDeclared: (domain: string) => boolean): Import[] {
+  return clauses.flatMap(({ measure, span }) =>
+    measure.flatMap(({ type }): Import[] => {
+      const [file, ...domains] = STANDARD_ORDERS[type.kind] ?? [];
+      const files = [...(isDeclared(ORDER) ? [] : ["declaration"]), ...(file && !domains.some(isDeclared) ? [file] : [])];
+      return files.map((each) => ({ kind: "import", path: `decreases/${each}.vpr`, library: true, span }));
+    }),
+  );
+}
+
+/** Whether a program's own declaration of the order has the two functions that termination proofs use. */
+export function isProperOrder({ typeParameters, functions }: Domain): boolean {
+  const has = (wanted: string, arity: number) =>
+    functions.some(
+      ({ name, parameters, type }) =>
+        name === wanted &&
+        type.kind === "bool" &&
+        parameters.length === arity &&
+        parameters.every(({ kind }) => kind === "parameter"),
+    );
+  return typeParameters.length === 1 && has("decreasing", 2) && has("bounded", 1);
+}
+
+/** A value is above those of its parts that have its own type, and above theirs in turn. */
+export function structuralOrder(adt: Adt, lowered: Domain): Domain {
+  const write = new Formulas(adt.name.span);
+  const self = selfType(adt);
+  const decreasing = (smaller: Expr, larger: Expr) => write.apply(ORDER, "decreasing", [self], [smaller, larger], BOOL);
+  const any = write.variable("value", self);
+  const bounded = write.apply(ORDER, "bounded", [self], [any], BOOL);
+
+  const shapes = shapesOf(adt, (i) => lowered.functions[i].parameters);
+  const recursive = shapes.map((shape) => ({ ...shape, below: shape.parts.filter(({ type }) => sameType(type, self)) }));
+  const steps = recursive
+    .filter(({ below }) => below.length > 0)
+    .map(({ parts, value, below }) => write.axiom(parts, [[value]], write.all(below.map((part) => decreasing(part, value)))));
+  // With no constructor to end on, every value would start an endless descent.
+  const descent = steps.length < shapes.length ? [...steps, write.transitivity([self, self, self], decreasing)] : [];
+  return write.theory(lowered.name + ORDER, lowered.typeParameters, [write.axiom([any], [[bounded]], bounded), ...descent]);
+}

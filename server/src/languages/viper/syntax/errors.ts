@@ -1,0 +1,97 @@
+// Says what is wrong with a piece that does not parse.
+import type { Grammar, Parsed, Rejection } from "../../parsing/grammar";
+
+/** Offsets count from the start of the piece. */
+export interface SyntaxProblem {
+  /** The end of the text that was accepted. */
+  readonly accepted: number;
+  readonly start: number;
+  readonly end: number;
+  readonly message: string;
+}
+
+const TRIVIA = /(?:[ \t\r\n\f\uFEFF]+|\/\/[^\r\n]*|\/\*[^]*?\*\/)*/y;
+const TOKEN = /[\w$']+|"[^"\r\n]*"|<==>|==>|--\*|\/\*|[:=!<>]=|::|\.\.|&&|\|\||\+\+|[^]/uy;
+
+const LOOKALIKES: readonly (readonly [RegExp, string, string])[] = [
+  [/[\u00A0\u2007\u202F]/, "a non-breaking space", "Replace it by an ordinary space."],
+  [/[\u200B-\u200F\u2060\u00AD]/, "an invisible character", "Delete it."],
+  [/\s/, "an unusual space", "Replace it by an ordinary space."],
+  [/[\u2018\u2019]/, "a curly quote", "Replace it by '."],
+  [/[\u201C-\u201E]/, "a curly quote", 'Replace it by ".'],
+  [/[\u2010-\u2015\u2212]/, "a dash", "Replace it by -."],
+  [/[\p{Cc}\uFFFD]/u, "a control or undecodable character", "Is this a text file in UTF-8?"],
+  [/[^ -~]/u, "a character outside ASCII", "It may stand only in a comment."],
+];
+
+const words = (text: string) => text.split(" ");
+const EXPRESSION_STARTS = `identifier integer ( [ | ! - @ true false null result none write wildcard epsilon acc perm old let forall exists forperm unfolding applying asserting folding packaging domain range Seq Set Multiset Map`;
+const STATEMENT_STARTS = `identifier ( { @ define var wand if while label goto inhale exhale assert assume refute fold unfold package apply quasihavoc quasihavocall old folding packaging Seq Set Multiset Map`;
+
+/** Tokens that are named together, where the first of them is possible. */
+const GROUPS: readonly (readonly [description: string, tokens: readonly string[]])[] = [
+  ["an expression", ["forall", ...words(EXPRESSION_STARTS)]],
+  ["a type", words("Int Bool Perm Rational Ref Seq Set Multiset Map identifier")],
+  ["an operator", words("&& || ==> <==> --* == != < <= > >= in + - ++ union intersection setminus subset * / \\ % ? . [ (")],
+  ["a statement", ["inhale", ...words(STATEMENT_STARTS)]],
+  ["a declaration", words("method import define field function predicate domain adt @")],
+  ["a name", words("identifier folding packaging wand")],
+];
+
+/** For the tokens that do not stand for themselves: an example, and what to call them. */
+const CLASSES = new Map([
+  ["identifier", ["x", "a name"]],
+  ["annotation_name", ["x", "the name of an annotation"]],
+  ["string", ['"x"', "a string in double quotes"]],
+  ["library_path", ["<x>", "a path in angle brackets"]],
+  ["star", ["*", "`*`"]],
+  ["underscore", ["_", "`_`"]],
+]);
+
+export function describeSyntaxError(grammar: Grammar, parsed: Parsed): SyntaxProblem {
+  const { text } = parsed;
+  const rejection = grammar.rejection(text, parsed);
+  const accepted = rejection?.offset ?? 0;
+  const start = accepted + (matchAt(TRIVIA, text, accepted)?.length ?? 0);
+  const token = matchAt(TOKEN, text, start);
+  const expected = () => (rejection ? expectations(grammar, parsed, rejection) : "something else");
+  if (token === undefined) {
+    const message = `Expected ${expected()}, but the declaration ends here.`;
+    return { accepted, start: Math.max(accepted - 1, 0), end: accepted, message };
+  }
+  const message = describeStray(token) ?? `Expected ${expected()}, but found \`${token.slice(0, 40)}\`.`;
+  return { accepted, start, end: start + token.length, message };
+}
+
+function matchAt(pattern: RegExp, text: string, offset: number): string | undefined {
+  const copy = new RegExp(pattern);
+  copy.lastIndex = offset;
+  return copy.exec(text)?.[0];
+}
+
+function describeStray(token: string): string | undefined {
+  if (token === "/*") return "This comment is never closed: `*/` is missing.";
+  if (token === '"') return 'This string is not closed on its line: `"` is missing.';
+  const lookalike = token.startsWith('"') ? undefined : LOOKALIKES.find(([pattern]) => pattern.test(token));
+  const code = (token.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
+  return lookalike && `This is ${lookalike[1]} (U+${code}), which Viper does not accept. ${lookalike[2]}`;
+}
+
+function expectations(grammar: Grammar, parsed: Parsed, { offset, state }: Rejection): string {
+  const candidates = new Set(grammar.lookahead(state));
+  const fits = (token: string) => {
+    const trial = `${parsed.text.slice(0, offset)} ${CLASSES.get(token)?.[0] ?? token} `;
+    return (grammar.rejection(trial, parsed)?.offset ?? Infinity) > offset;
+  };
+  const groups: string[] = [];
+  const covered = new Set([";", "end", "comment"]);
+  for (const [description, tokens] of GROUPS) {
+    if (covered.has(tokens[0]) || !candidates.has(tokens[0]) || !fits(tokens[0])) continue;
+    groups.push(description);
+    for (const token of tokens) covered.add(token);
+  }
+  const isToken = (symbol: string) => CLASSES.has(symbol) || grammar.language.idForNodeType(symbol, false) !== null;
+  const singles = [...candidates].filter((symbol) => !covered.has(symbol) && isToken(symbol) && fits(symbol));
+  const all = [...singles.map((token) => CLASSES.get(token)?.[1] ?? `\`${token}\``), ...groups];
+  return all.length > 1 ? `${all.slice(0, -1).join(", ")} or ${all.at(-1)}` : (all[0] ?? "something else");
+}

@@ -1,0 +1,58 @@
+// Cuts a file at its top-level keywords. Each piece is parsed alone, so that a syntax error stays within one declaration.
+
+export interface Piece {
+  readonly start: number;
+  readonly text: string;
+}
+
+export const COMMENT = String.raw`//[^\r\n]*|/\*[^]*?(?:\*/|$)`;
+export const STRING = String.raw`"[^"\r\n]*"`;
+export const ANNOTATION = String.raw`@[\w$'.]+\s*\((?:${STRING}|[^"(){}])*\)`;
+const KEYWORD = String.raw`import\s*<[^<>\r\n]*>|(?:import|define|field|function|predicate|method|adt|domain(?!\s*\())(?![\w$'])`;
+const LANDMARK = `${COMMENT}|${STRING}|${ANNOTATION}|[{}]|(?<![\\w$'])(?:${KEYWORD})`;
+
+export function cutIntoPieces(text: string): Piece[] {
+  const starts = [0];
+  let keyword = "";
+  let depth = 0;
+  /** Nested keywords in the first column: they start declarations after all if a closing brace turns out to be missing. */
+  let suspects: number[] = [];
+  /** The latest run of annotations, which belongs to a keyword that follows at once. */
+  let annotations = { start: 0, end: -1 };
+  const continuesRun = (offset: number) => annotations.end >= 0 && text.slice(annotations.end, offset).trim() === "";
+  const finishPiece = () => {
+    if (depth > 0) for (const suspect of suspects) starts.push(suspect);
+    suspects = [];
+    depth = 0;
+  };
+
+  for (const { 0: found, index } of text.matchAll(new RegExp(LANDMARK, "g"))) {
+    const adjacent = continuesRun(index);
+    const start = adjacent ? annotations.start : index;
+    const extendsRun = found[0] === "@" || (found[0] === "/" && adjacent);
+    annotations = { start, end: extendsRun ? index + found.length : -1 };
+    if (found === "{") depth++;
+    else if (found === "}") depth--;
+    else if (!/^[a-z]/.test(found)) continue;
+    else if (depth > 0 && (found === "define" || (found === "function" && keyword === "domain"))) {
+      if (/[\r\n]/.test(text[start - 1])) suspects.push(start);
+    } else {
+      finishPiece();
+      if (start > 0) starts.push(start);
+      keyword = found;
+    }
+  }
+  finishPiece();
+  return starts.map((start, i) => ({ start, text: text.slice(start, starts[i + 1]) }));
+}
+
+/** The offset of the last outermost `{` before `limit`. */
+export function lastOpeningBrace(text: string, limit: number): number | undefined {
+  let depth = 0;
+  let last: number | undefined;
+  for (const { 0: found, index } of text.slice(0, limit).matchAll(new RegExp(`${COMMENT}|${STRING}|[{}]`, "g"))) {
+    if (found === "{" && depth++ === 0) last = index;
+    else if (found === "}") depth--;
+  }
+  return last;
+}
