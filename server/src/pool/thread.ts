@@ -2,8 +2,11 @@
 import { Worker } from "node:worker_threads";
 import type { Interruption, Job, Reply, Request, WorkerSetup } from "./messages";
 
-/** The engine recurses over expressions, hence the large stack. */
-const LIMITS = { stackSizeMb: 64, maxOldGenerationSizeMb: 1024 };
+/**
+ * The engine recurses over expressions, hence the large stack. The heap's limit lies well above the pool's own limit on
+ * memory, because V8 aborts the whole process when one large allocation crosses it.
+ */
+const LIMITS = { stackSizeMb: 64, maxOldGenerationSizeMb: 3072 };
 
 export class Thread {
   private readonly worker: Worker;
