@@ -1,7 +1,7 @@
 // A tree-sitter grammar with its parser. Nothing here knows a particular language.
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { Edit, Language, Parser, type Point, type Tree } from "web-tree-sitter";
+import { Edit, Language, type ParseOptions, Parser, type Point, type Tree } from "web-tree-sitter";
 
 /** A text with its tree, which its holder must delete. */
 export interface Parsed {
@@ -41,30 +41,40 @@ export class Grammar {
 
   /** Reuses those parts of the earlier tree that lie outside the changed text. The earlier tree stays as it is. */
   parse(text: string, earlier?: Parsed): Parsed {
-    const old = earlier?.tree.copy();
-    if (earlier && earlier.text !== text) old?.edit(difference(earlier.text, text));
-    const tree = this.parser.parse(text, old);
-    old?.delete();
+    const tree = this.run(text, earlier);
     if (!tree) throw new Error("tree-sitter gave no tree");
     return { text, tree };
   }
 
   /** A tree shows how the parser recovered, but not where it was stuck nor in which state. Only its log tells that. */
   rejection(text: string, earlier: Parsed): Rejection | undefined {
-    const stuck = new Map<string, RegExpExecArray>();
-    let step: RegExpExecArray | null = null;
-    let found: RegExpExecArray | undefined;
+    let step = "";
+    let furthest: Rejection | undefined;
+    let found: Rejection | undefined;
     this.parser.setLogger((message, isLexer) => {
       if (isLexer || found) return;
-      if (message.startsWith("process ")) step = /version:(\d+).*state:(\d+), row:(\d+), col:(\d+)/.exec(message);
-      else if (message.startsWith("detect_error") && step) stuck.set(step[1], step);
-      else if (message.startsWith("resume ")) found = [...stuck.values()].reduce(later);
+      if (message.startsWith("process ")) step = message;
+      // A reading that fails is dropped in silence as long as another goes on.
+      else if (message.startsWith("resume ")) found = furthest;
+      else if (message.startsWith("detect_error")) {
+        const [, state, row, column] = /state:(\d+), row:(\d+), col:(\d+)/.exec(step)?.map(Number) ?? [];
+        // The log counts columns in bytes of UTF-16.
+        const offset = offsetOf(text, { row, column: column / 2 });
+        if (offset > (furthest?.offset ?? -1)) furthest = { offset, state };
+      }
     });
-    this.parse(text, earlier).tree.delete();
+    this.run(text, earlier, { progressCallback: () => found !== undefined })?.delete();
     this.parser.setLogger(null);
-    if (!found) return undefined;
-    // The log counts columns in bytes of UTF-16.
-    return { offset: offsetOf(text, { row: Number(found[3]), column: Number(found[4]) / 2 }), state: Number(found[2]) };
+    this.parser.reset();
+    return found;
+  }
+
+  private run(text: string, earlier: Parsed | undefined, options?: ParseOptions): Tree | null {
+    const old = earlier?.tree.copy();
+    if (earlier) old?.edit(difference(earlier, text));
+    const tree = this.parser.parse(text, old, options);
+    old?.delete();
+    return tree;
   }
 
   /** A superset of the symbols that may come next, because states that differ only in their followers are merged. */
@@ -80,19 +90,31 @@ export class Grammar {
   }
 }
 
-/** Where the parser has forked, the reading that came furthest is the one to explain. */
-function later(a: RegExpExecArray, b: RegExpExecArray): RegExpExecArray {
-  return (Number(b[3]) - Number(a[3]) || Number(b[4]) - Number(a[4])) > 0 ? b : a;
+/** The offset of the first node that error recovery has made. */
+function firstError(tree: Tree): number {
+  const cursor = tree.walk();
+  while (!cursor.currentNode.isError && cursor.gotoFirstChild()) {
+    while (!cursor.currentNode.hasError && cursor.gotoNextSibling());
+  }
+  // An error with no visible node of its own hides somewhere in the parent.
+  while (!cursor.currentNode.hasError && cursor.gotoParent());
+  const offset = cursor.startIndex;
+  cursor.delete();
+  return offset;
 }
 
-/** The one replacement that turns the first text into the second. */
-function difference(before: string, after: string): Edit {
-  const shorter = Math.min(before.length, after.length);
+/**
+ * The one replacement that leads to the new text. All that follows an error counts as replaced: tree-sitter would reuse a
+ * subtree together with the errors inside it.
+ */
+function difference({ text: before, tree }: Parsed, after: string): Edit {
+  const { hasError } = tree.rootNode;
+  const limit = Math.min(hasError ? firstError(tree) : before.length, after.length);
   let start = 0;
-  while (start < shorter && before.charCodeAt(start) === after.charCodeAt(start)) start++;
+  while (start < limit && before.charCodeAt(start) === after.charCodeAt(start)) start++;
+  const sameFromEnd = (i: number) => before.charCodeAt(before.length - 1 - i) === after.charCodeAt(after.length - 1 - i);
   let kept = 0;
-  while (kept < shorter - start && before.charCodeAt(before.length - 1 - kept) === after.charCodeAt(after.length - 1 - kept))
-    kept++;
+  while (!hasError && kept < limit - start && sameFromEnd(kept)) kept++;
   return new Edit({
     startIndex: start,
     oldEndIndex: before.length - kept,

@@ -6,6 +6,7 @@ import type { Binding, Block, Call, Contract, Decreases, Expr, Macro, Name, New,
 import { labelsOf, localsOf } from "./syntax/tree";
 
 export interface MacroEnvironment {
+  readonly hasMacros: boolean;
   macro(name: string): Macro | undefined;
   isGlobal(name: string): boolean;
   /** `name#N`, for a number that is new in the declaration. */
@@ -29,13 +30,33 @@ interface Argument {
 const OUTERMOST: Frame = { args: new Map(), renamed: new Map() };
 
 function at(span: Span, { use }: Frame): Span {
-  return use ? { ...span, use } : span;
+  return use ? { file: span.file, start: span.start, end: span.end, use } : span;
+}
+
+type Kind = "an expression" | "a statement";
+
+/** The uses that lead from the macro to one more use of it in this frame. */
+function cycleThrough(macro: string, frame: Frame): string[] | undefined {
+  const chain = [macro];
+  for (let use = frame.use; use; use = use.span.use) {
+    chain.push(use.macro);
+    if (use.macro === macro) return chain.reverse();
+  }
+  return undefined;
+}
+
+function mismatch({ body, parameters }: Macro, given: number, needed: Kind): string | undefined {
+  const offered = body.kind === "block" ? "a statement" : "an expression";
+  if (offered !== needed) return `stands for ${offered}, but ${needed} is needed here`;
+  return given === parameters.length ? undefined : `takes ${counted(parameters.length, "argument")}, but is given ${given}`;
 }
 
 export class Expander {
   private depth = 0;
   /** The nodes made since the first use of a macro. */
   private size = 0;
+  /** The macros that have been reported as recursive. */
+  private readonly recursive = new Set<string>();
 
   constructor(private readonly environment: MacroEnvironment) {}
 
@@ -48,14 +69,16 @@ export class Expander {
   }
 
   expression(expr: Expr, frame = OUTERMOST): Expr {
+    if (!this.environment.hasMacros) return expr;
     this.enter(expr.span, frame);
     const expanded = expr.kind === "name" || expr.kind === "call" ? this.reference(expr, frame) : this.compound(expr, frame);
     this.depth--;
     return expanded;
   }
 
-  block(block: Block, outer = OUTERMOST): Statement[] {
-    const frame = this.bind(localsOf(block), outer);
+  block(block: Block, outer = OUTERMOST): Block {
+    if (!this.environment.hasMacros) return block;
+    const frame = outer.use ? this.bind(localsOf(block), outer) : outer;
     const expanded: Statement[] = [];
     for (const statement of block) {
       this.enter(statement.span, frame);
@@ -81,17 +104,16 @@ export class Expander {
   }
 
   private reference(expr: Name | Call, frame: Frame): Expr {
-    if (expr.kind === "name") {
-      const argument = frame.args.get(expr.text);
-      if (argument) return this.expression(argument.expr, argument.frame);
-    }
+    const argument = expr.kind === "name" ? frame.args.get(expr.text) : undefined;
+    if (argument) return this.expression(argument.expr, argument.frame);
     const callee = this.name(expr.kind === "name" ? expr : expr.callee, frame);
     const macro = this.environment.macro(callee.text);
     if (!macro) return this.plain(expr, callee, frame);
-    if (macro.body.kind === "block")
-      throw misuse(macro, at(expr.span, frame), "stands for statements, but an expression is needed here");
-    const body = this.expression(macro.body, this.open(macro, expr, frame));
-    if (expr.kind === "name" || body.kind !== "call") return body;
+
+    const inner = this.open(macro, expr, frame, "an expression");
+    if (!inner || macro.body.kind === "block") return { kind: "invalid", span: at(expr.span, frame) };
+    const body = this.expression(macro.body, inner);
+    if (expr.kind === "name" || body.kind !== "call" || !(expr.reveal ?? expr.ascribed)) return body;
     return {
       ...body,
       reveal: expr.reveal ?? body.reveal,
@@ -99,39 +121,48 @@ export class Expander {
     };
   }
 
-  private invocation(call: Name | Call, frame: Frame): Statement[] {
-    const callee = this.name(call.kind === "name" ? call : call.callee, frame);
+  private invocation(call: Name | Call, frame: Frame): Block {
     const argument = call.kind === "name" ? frame.args.get(call.text) : undefined;
     if (argument?.expr.kind === "call") return this.invocation(argument.expr, argument.frame);
+    const callee = this.name(call.kind === "name" ? call : call.callee, frame);
     const macro = this.environment.macro(callee.text);
-    const span = at(call.span, frame);
-    if (!macro) return [{ kind: "invocation", call: this.plain(call, callee, frame), span }];
-    if (macro.body.kind !== "block") throw misuse(macro, span, "stands for an expression, but a statement is needed here");
-    return this.block(macro.body.body, this.bind(labelsOf(macro.body.body), this.open(macro, call, frame)));
+    if (!macro) return [{ kind: "invocation", call: this.plain(call, callee, frame), span: at(call.span, frame) }];
+
+    const inner = this.open(macro, call, frame, "a statement");
+    return inner && macro.body.kind === "block" ? this.block(macro.body.body, this.bind(labelsOf(macro.body.body), inner)) : [];
   }
 
   private plain(expr: Name | Call, callee: Name, frame: Frame): Name | Call {
     if (expr.kind === "name") return callee;
     const ascribed = expr.ascribed && this.type(expr.ascribed, frame);
-    return { ...expr, callee, args: this.expressions(expr.args, frame), ascribed, span: at(expr.span, frame) };
+    return {
+      kind: "call",
+      callee,
+      args: this.expressions(expr.args, frame),
+      ascribed,
+      reveal: expr.reveal,
+      span: at(expr.span, frame),
+    };
   }
 
-  private open(macro: Macro, call: Name | Call, frame: Frame): Frame {
-    const span = at(call.span, frame);
+  /** The frame for the macro's body, unless this use of it is wrong. */
+  private open(macro: Macro, call: Name | Call, frame: Frame, needed: Kind): Frame | undefined {
     const name = macro.name.text;
-    const chain = [name];
-    for (let use = frame.use; use; use = use.span.use) {
-      chain.unshift(use.macro);
-      if (use.macro === name)
-        throw misuse(macro, span, `is recursive (${chain.join(" uses ")}), so its expansion would never end`);
-    }
-    const args = call.kind === "call" ? call.args : [];
-    if (args.length !== macro.parameters.length) {
-      throw misuse(macro, span, `takes ${counted(macro.parameters.length, "argument")}, but is given ${args.length}`);
+    if (this.recursive.has(name)) return undefined;
+    const span = at(call.span, frame);
+    const given = call.kind === "call" ? call.args : [];
+    const cycle = cycleThrough(name, frame);
+    const fault = cycle
+      ? `is recursive (${cycle.join(" uses ")}), so its expansion would never end`
+      : mismatch(macro, given.length, needed);
+    if (cycle) this.recursive.add(name);
+    if (fault) {
+      this.environment.report(span, `The macro ${name} ${fault}.`, { span: macro.name.span, message: `${name} is defined here` });
+      return undefined;
     }
     this.size++;
-    const bound = macro.parameters.map(({ text }, i) => [text, { expr: args[i], frame }] as const);
-    return { use: { macro: name, span }, args: new Map(bound), renamed: new Map() };
+    const args = new Map(macro.parameters.map(({ text }, i) => [text, { expr: given[i], frame }]));
+    return { use: { macro: name, span }, args, renamed: OUTERMOST.renamed };
   }
 
   /** A parameter in a binding place declares the name that was passed for it, so that one is not renamed. */
@@ -162,7 +193,7 @@ export class Expander {
       const field = argument ? this.fieldName(meaning, argument.frame) : { ...meaning, span: at(name.span, frame) };
       if (this.environment.isGlobal(field.text) || !this.environment.isGlobal(name.text)) return field;
     }
-    return { ...name, span: at(name.span, frame) };
+    return { kind: "name", text: name.text, span: at(name.span, frame) };
   }
 
   private type(type: TypeSyntax, frame: Frame): TypeSyntax {
@@ -187,14 +218,22 @@ export class Expander {
     const span = at(expr.span, frame);
     switch (expr.kind) {
       case "integer":
+        return { kind: "integer", value: expr.value, span };
       case "constant":
-        return { ...expr, span };
+        return { kind: "constant", word: expr.word, span };
+      case "invalid":
+        return expr;
       case "operation":
-        return { ...expr, args: this.expressions(expr.args, frame), span };
+        return { kind: "operation", operator: expr.operator, args: this.expressions(expr.args, frame), span };
       case "collection":
         return { ...expr, type: expr.type && this.type(expr.type, frame), args: this.expressions(expr.args, frame), span };
       case "selection":
-        return { ...expr, receiver: this.expression(expr.receiver, frame), name: this.fieldName(expr.name, frame), span };
+        return {
+          kind: "selection",
+          receiver: this.expression(expr.receiver, frame),
+          name: this.fieldName(expr.name, frame),
+          span,
+        };
       case "old":
         return { ...expr, label: expr.label && this.name(expr.label, frame), body: this.expression(expr.body, frame), span };
       case "let": {
@@ -288,9 +327,4 @@ export class Expander {
         return { ...statement, label: this.name(statement.label, frame), span };
     }
   }
-}
-
-function misuse(macro: Macro, span: Span, fault: string): Abandoned {
-  const definition = { span: macro.name.span, message: `${macro.name.text} is defined here` };
-  return new Abandoned(staticError("parser.error", span, `The macro ${macro.name.text} ${fault}.`, definition));
 }

@@ -45,7 +45,7 @@ function target(context: Context, expr: syntax.Expr): Target | undefined {
   if (expr.kind === "name" && context.local(expr.text)?.role === "parameter") {
     context.report(expr.span, `The parameter ${expr.text} cannot be assigned to. Copy it to a local variable.`);
   }
-  if (expr.kind === "name" || expr.kind === "selection") {
+  if (expr.kind === "name" || expr.kind === "selection" || expr.kind === "invalid") {
     const place = finished(context, infer(context, expr, "value"));
     if (place.kind === "variable" || place.kind === "field") return place;
     if (place.type === UNKNOWN) return undefined;
@@ -72,13 +72,8 @@ function throughVariables(
   const after: Statement[] = [];
   const variables = targets.map((each) => {
     if (each.kind === "variable") return each;
-    const receiver = temporary(
-      context,
-      viperPrinter.expression(each.receiver).match(/^[\w$']+$/)?.[0] ?? "receiver",
-      REF,
-      each.receiver.span,
-      before,
-    );
+    const name = each.receiver.kind === "variable" ? each.receiver.name : "receiver";
+    const receiver = temporary(context, name, REF, each.receiver.span, before);
     before.push({ kind: "assign", target: receiver, value: each.receiver, span });
     const result = temporary(context, each.field, each.type, each.span, before);
     after.push({ kind: "write", target: { ...each, receiver }, value: result, span });
@@ -93,7 +88,7 @@ function allocation(
   into: Target | undefined,
   span: Span,
 ): Statement[] {
-  const fields = listed?.map(({ text }) => text) ?? context.globals.allFields();
+  const fields = listed ? [...new Set(listed.map(({ text }) => text))] : context.globals.allFields();
   for (const field of fields) context.use(field);
   for (const name of listed ?? []) {
     const signature = context.global(name, "field");

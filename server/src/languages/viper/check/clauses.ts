@@ -27,13 +27,14 @@ export function assertions(context: Context, exprs: readonly syntax.Expr[]): Exp
   return exprs.map((expr) => assertion(context, expr));
 }
 
-const CLAUSE_NAMES = { measure: "with a measure", assumed: "`decreases _`", never: "`decreases *`" };
+const CLAUSE_NAMES = { measure: "a measure", assumed: "`_`", never: "`*`" };
 
 export function decreases(context: Context, clauses: readonly syntax.Decreases[]): Decreases[] {
   for (const [kind, description] of Object.entries(CLAUSE_NAMES)) {
-    const [first, second] = clauses.filter((clause) => clause.kind === kind);
-    const other = second && { span: second.span, message: "The second one is here" };
-    if (other) context.error("consistency.error", first.span, `There may be only one clause ${description}.`, other);
+    const alike = clauses.filter((clause) => clause.kind === kind);
+    if (alike.length < 2) continue;
+    const other = { span: alike[1].span, message: "The second one is here" };
+    context.error("consistency.error", alike[0].span, `There may be only one \`decreases\` clause with ${description}.`, other);
   }
   return clauses.map(({ kind, measure, condition, span }) => ({
     kind,

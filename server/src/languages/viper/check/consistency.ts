@@ -61,12 +61,12 @@ export function checkMeasures(context: Context, clauses: readonly Decreases[]): 
 /** `scriptLocals` is given inside a proof script, and has the variables that the script declares. */
 export function checkBlock(context: Context, block: Block, scriptLocals?: Set<string>): void {
   const pending = block.toReversed();
-  const inScript = scriptLocals ? ({ lhs: true } as const) : {};
+  const [inInvariant, elsewhere] = [INVARIANT, STATEMENT].map((place): Place => (scriptLocals ? { ...place, lhs: true } : place));
   for (let next = pending.pop(); next; next = pending.pop()) {
     const invariants = next.kind === "while" || next.kind === "label" ? next.invariants : [];
     const others = statementExpressions(next).filter((each) => !invariants.includes(each));
-    checkPlace(context, invariants, { ...INVARIANT, ...inScript });
-    checkPlace(context, others, { ...STATEMENT, ...inScript });
+    checkPlace(context, invariants, inInvariant);
+    checkPlace(context, others, elsewhere);
     if (scriptLocals) checkScriptStatement(context, next, scriptLocals);
     if (next.kind === "package") checkBlock(context, next.script, new Set());
     else for (const each of substatements(next).toReversed()) pending.push(each);
@@ -100,7 +100,7 @@ export function checkPlace(context: Context, roots: readonly Expr[], outermost: 
 
 function placeOf(child: Expr, parent: Expr, place: Place): Place {
   if (parent.kind === "acc" && child === parent.amount) return { ...place, wildcard: true };
-  if (parent.kind === "wand") return { ...place, lhs: true };
+  if (parent.kind === "wand" && child === parent.right) return { ...place, lhs: true };
   if (parent.kind === "inhaleExhale" && place.introspection) return { ...place, introspection: "anywhere" };
   if (parent.kind === "forperm" && child === parent.body)
     return { ...place, name: "the body of `forperm`", introspection: undefined };
@@ -123,7 +123,11 @@ function checkNode(context: Context, expr: Expr, place: Place): boolean {
     case "old":
       if (expr.label !== "lhs") return place.old ?? forbid("`old`");
       if (!place.lhs)
-        context.error("consistency.error", expr.span, "`old[lhs]` may stand only in a wand or in its proof script.");
+        context.error(
+          "consistency.error",
+          expr.span,
+          "`old[lhs]` may stand only on the right side of a wand or in its proof script.",
+        );
       return true;
     case "perm":
     case "forperm":
@@ -170,6 +174,8 @@ function checkForPerm(context: Context, { variables, resource }: ForPerm): void 
 const TRIGGER_HEADS: readonly Expr["kind"][] = ["application", "domainApplication", "collection", "field", "predicate", "wand"];
 
 function isInterpreted(expr: Expr): boolean {
+  if (expr.kind === "binary" && expr.operator === "fraction" && subexpressions(expr).every(({ kind }) => kind === "integer"))
+    return false;
   return expr.kind === "conditional" || (expr.kind === "binary" && !["and", "or", "implies", "eq", "ne"].includes(expr.operator));
 }
 

@@ -129,7 +129,7 @@ export class Context implements TypeSite {
   }
 
   introduce(name: Name, local: Local): void {
-    const other = this.locals.get(name.text)?.span ?? (this.inLibrary ? undefined : this.clashingGlobal(name.text));
+    const other = this.declarationOf(name.text);
     const later = local.role === "bound" ? undefined : this.upcoming.get(name.text);
     if (other) this.duplicate(name, other);
     else if (later && later !== name) this.duplicate(later, name.span);
@@ -145,9 +145,10 @@ export class Context implements TypeSite {
     }
   }
 
-  private clashingGlobal(name: string): Span | undefined {
-    const global = this.globals.get(name);
-    return global?.signature.kind === "broken" ? undefined : global?.span;
+  /** What a new declaration of this name would clash with. */
+  declarationOf(name: string): Span | undefined {
+    const global = this.inLibrary ? undefined : this.globals.get(name);
+    return this.locals.get(name)?.span ?? (global?.signature.kind === "broken" ? undefined : global?.span);
   }
 
   private rebind(name: string, entry: Entry): void {

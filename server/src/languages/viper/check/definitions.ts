@@ -74,6 +74,7 @@ function expanderFor(context: Context, locals: readonly syntax.Macro[]): Expande
     else macros.set(macro.name.text, macro);
   }
   return new Expander({
+    hasMacros: macros.size + globals.macros.size > 0,
     macro: (name) => macros.get(name) ?? globals.macros.get(name),
     isGlobal: (name) => globals.get(name) !== undefined || globals.selectorsNamed(name).length > 0,
     fresh: (name) => context.fresh(name),

@@ -61,6 +61,8 @@ function other(context: Context, expr: Exclude<syntax.Expr, syntax.Operation>, p
       return quantifier(context, expr, position);
     case "forperm":
       return forPerm(context, expr);
+    case "invalid":
+      return context.invalid(expr.span);
   }
 }
 
@@ -145,6 +147,8 @@ function domainApplication(
   span: Span,
   argumentsFor: (parameters: readonly Type[]) => Expr[],
 ): Expr {
+  if (typeParameters.length === 0)
+    return { kind: "domainApplication", domain, name, typeArgs: [], args: argumentsFor(parameters), type, span };
   const typeArgs = typeParameters.map(() => context.inference.fresh());
   const instantiation = new Map(typeParameters.map((each, i) => [each, typeArgs[i]]));
   const args = argumentsFor(parameters.map((each) => substituteType(each, instantiation)));
@@ -283,13 +287,15 @@ export function isWand(context: Context, expr: syntax.Expr): boolean {
 }
 
 /** Reports that the expression is not what is wanted, unless it has an error of its own. */
-function reject(context: Context, expr: syntax.Expr, wanted: string): undefined {
+function reject(context: Context, expr: syntax.Expr, wanted: string): void {
   if (infer(context, expr, "assertion").type !== UNKNOWN) context.report(expr.span, `Expected ${wanted} here.`);
-  return undefined;
 }
 
 export function wand(context: Context, expr: syntax.Expr): Wand | undefined {
-  if (!isWand(context, expr)) return reject(context, expr, "a wand `A --* B`");
+  if (!isWand(context, expr)) {
+    reject(context, expr, "a wand `A --* B`");
+    return undefined;
+  }
   if (expr.kind !== "operation") {
     const named = infer(context, expr, "assertion");
     return named.kind === "wand" ? named : undefined;
@@ -306,8 +312,10 @@ function location(context: Context, expr: syntax.Expr, wanted: string): FieldAcc
     skipArguments(context, expr);
     return undefined;
   }
-  if (expr.kind !== "selection" || context.globals.selectorsNamed(expr.name.text).length > 0)
-    return reject(context, expr, wanted);
+  if (expr.kind !== "selection" || context.globals.selectorsNamed(expr.name.text).length > 0) {
+    reject(context, expr, wanted);
+    return undefined;
+  }
   const field = selection(context, expr);
   return field.kind === "field" ? field : undefined;
 }
@@ -326,7 +334,10 @@ function access(context: Context, expr: syntax.Expr): Access | undefined {
 /** What is folded or unfolded: an instance, bare or in `acc`, of a predicate that has a body. */
 export function predicateAccess(context: Context, expr: syntax.Expr): Access<PredicateInstance> | undefined {
   const named = isOperation(expr, "acc") ? expr.args[0] : expr;
-  if (named.kind !== "call") return reject(context, expr, "a predicate instance");
+  if (named.kind !== "call") {
+    reject(context, expr, "a predicate instance");
+    return undefined;
+  }
   const held = access(context, expr);
   if (held?.location.kind !== "predicate") return undefined;
   const signature = context.globals.get(named.callee.text)?.signature;

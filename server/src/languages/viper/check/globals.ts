@@ -1,5 +1,5 @@
 // The one name space of a program's declarations, with their signatures.
-import { displayName } from "../../../core/expressions";
+
 import type { Span } from "../../../core/span";
 import { BOOL, INT, PERM, REF, type Type } from "../../../core/types";
 import { counted } from "../problems";
@@ -131,9 +131,10 @@ export class Globals {
     site.use(name);
     const signature = this.names.get(name)?.signature;
     if (signature?.kind === "domain") return withArity(signature.arity, { kind: "domain", name, args });
-    if (!signature) site.report(span, `There is no type ${displayName(name)}.`);
-    else if (signature.kind !== "broken") site.report(span, `${name} is ${describe(signature)}, not a type.`);
-    return UNKNOWN;
+    if (signature?.kind === "broken") return UNKNOWN;
+    site.report(span, signature ? `${name} is ${describe(signature)}, not a type.` : `There is no type ${name}.`);
+    // As in Viper, its values fit only where the same type is written.
+    return { kind: "domain", name, args };
   }
 
   /** Faults are reported when the declaration itself is checked. */

@@ -71,7 +71,7 @@ export class Inference {
     if (a === UNKNOWN || b === UNKNOWN) return true;
     if (a.kind !== b.kind || ("name" in a && "name" in b && a.name !== b.name)) return false;
     const parts = typeParts(b);
-    return typeParts(a).every((part, i) => this.unify(part, parts[i]));
+    return typeParts(a).length === parts.length && typeParts(a).every((part, i) => this.unify(part, parts[i]));
   }
 
   overload(types: readonly Type[], signatures: Overload["signatures"], fail: () => void): void {
@@ -94,16 +94,19 @@ export class Inference {
   /** Decides what is still open as Viper does: a number is a Perm, and any other type is Int. */
   finish(): void {
     if (this.solutions.size === 0) return;
-    for (this.propagate(); this.postponed.length > 0; this.propagate())
+    this.propagate();
+    while (this.postponed.length > 0) {
       this.unify(this.postponed[0].type, this.postponed[0].fallback);
+      this.propagate();
+    }
     for (const overload of this.overloads.toReversed()) this.narrow(overload, true);
     for (const node of this.unsettled) {
+      const isGeneric = "typeArgs" in node && node.typeArgs.length > 0;
+      if (!isGeneric && node.type.kind !== "parameter" && typeParts(node.type).length === 0) continue;
       const type = this.resolve(node.type, INT);
       Object.assign(node, { type });
-      if (!("kind" in node)) continue;
-      if (node.kind === "binary" && node.operator === "fraction" && type.kind === "int") Object.assign(node, { operator: "div" });
-      if (node.kind === "domainApplication")
-        Object.assign(node, { typeArgs: node.typeArgs.map((each) => this.resolve(each, INT)) });
+      if ("operator" in node && node.operator === "fraction" && type.kind === "int") Object.assign(node, { operator: "div" });
+      if (isGeneric) Object.assign(node, { typeArgs: node.typeArgs.map((each) => this.resolve(each, INT)) });
     }
     this.overloads = [];
     this.unsettled = [];

@@ -13,7 +13,7 @@ import { wandDeclaration, withProofScript } from "./wands";
 export function methodBody(context: Context, body: syntax.Block): Block {
   const labels = new Map<string, Span>();
   for (const name of labelsOf(body)) {
-    const other = labels.get(name.text);
+    const other = labels.get(name.text) ?? context.declarationOf(name.text);
     if (name.text === "lhs") context.error("parser.error", name.span, "The label lhs is reserved for the left side of a wand.");
     else if (other) context.duplicate(name, other);
     else labels.set(name.text, name.span);

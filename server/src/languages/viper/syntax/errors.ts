@@ -1,5 +1,6 @@
 // Says what is wrong with a piece that does not parse.
 import type { Grammar, Parsed, Rejection } from "../../parsing/grammar";
+import { blank, codeOf } from "./pieces";
 
 /** Offsets count from the start of the piece. */
 export interface SyntaxProblem {
@@ -48,11 +49,53 @@ const CLASSES = new Map([
   ["underscore", ["_", "`_`"]],
 ]);
 
-export function describeSyntaxError(grammar: Grammar, parsed: Parsed): SyntaxProblem {
+const MAX_ERRORS_PER_PIECE = 5;
+const MAX_STATEMENT_LINES = 8;
+const NEXT_STATEMENT =
+  /(?<=[\r\n])[ \t]*(?:\}|(?:var|if|while|label|goto|inhale|exhale|assert|assume|refute|fold|unfold|package|apply)\s)/g;
+
+/** The first error, and those that remain when the statements with errors are taken out one by one. */
+export function describeSyntaxErrors(grammar: Grammar, parsed: Parsed): SyntaxProblem[] {
+  const problems = [describeFirst(grammar, parsed)];
+  let current = parsed;
+  while (problems.length < MAX_ERRORS_PER_PIECE) {
+    const text = withoutStatement(grammar, current, problems[problems.length - 1]);
+    if (text === undefined) break;
+    const next = grammar.parse(text, current);
+    if (current !== parsed) current.tree.delete();
+    current = next;
+    if (!current.tree.rootNode.hasError) break;
+    problems.push(describeFirst(grammar, current));
+  }
+  if (current !== parsed) current.tree.delete();
+  return problems;
+}
+
+/** Blanks whole lines around the error, from where a statement may start to where one surely does, if no block is cut. */
+function withoutStatement(grammar: Grammar, parsed: Parsed, { start, end }: SyntaxProblem): string | undefined {
+  const code = codeOf(parsed.text);
+  const search = new RegExp(NEXT_STATEMENT);
+  search.lastIndex = Math.min(start + 1, end);
+  const to = search.exec(code)?.index;
+  const lineStarts = [...code.slice(0, start).matchAll(/[\r\n]+/g)].map(({ 0: ending, index }) => index + ending.length);
+  const from = lineStarts.slice(-MAX_STATEMENT_LINES).findLast((offset) => fits(grammar, parsed, offset, "inhale"));
+  if (from === undefined || to === undefined || /[{}]|\/\*/.test(code.slice(from, to).replace(/\{[^{}\r\n]*\}/g, "")))
+    return undefined;
+  return code.slice(0, from) + blank(code.slice(from, to)) + code.slice(to);
+}
+
+/** Whether the token may come after the text up to the offset. */
+function fits(grammar: Grammar, parsed: Parsed, offset: number, token: string): boolean {
+  const trial = `${parsed.text.slice(0, offset)}\n${CLASSES.get(token)?.[0] ?? token} `;
+  return (grammar.rejection(trial, parsed)?.offset ?? Infinity) > offset;
+}
+
+function describeFirst(grammar: Grammar, parsed: Parsed): SyntaxProblem {
   const { text } = parsed;
   const rejection = grammar.rejection(text, parsed);
-  const accepted = rejection?.offset ?? 0;
-  const start = accepted + (matchAt(TRIVIA, text, accepted)?.length ?? 0);
+  const offset = rejection?.offset ?? 0;
+  const accepted = codeOf(text.slice(0, offset)).trimEnd().length;
+  const start = offset + (matchAt(TRIVIA, text, offset)?.length ?? 0);
   const token = matchAt(TOKEN, text, start);
   const expected = () => (rejection ? expectations(grammar, parsed, rejection) : "something else");
   if (token === undefined) {
@@ -79,19 +122,16 @@ function describeStray(token: string): string | undefined {
 
 function expectations(grammar: Grammar, parsed: Parsed, { offset, state }: Rejection): string {
   const candidates = new Set(grammar.lookahead(state));
-  const fits = (token: string) => {
-    const trial = `${parsed.text.slice(0, offset)} ${CLASSES.get(token)?.[0] ?? token} `;
-    return (grammar.rejection(trial, parsed)?.offset ?? Infinity) > offset;
-  };
+  const possible = (token: string) => fits(grammar, parsed, offset, token);
   const groups: string[] = [];
   const covered = new Set([";", "end", "comment"]);
   for (const [description, tokens] of GROUPS) {
-    if (covered.has(tokens[0]) || !candidates.has(tokens[0]) || !fits(tokens[0])) continue;
+    if (covered.has(tokens[0]) || !candidates.has(tokens[0]) || !possible(tokens[0])) continue;
     groups.push(description);
     for (const token of tokens) covered.add(token);
   }
   const isToken = (symbol: string) => CLASSES.has(symbol) || grammar.language.idForNodeType(symbol, false) !== null;
-  const singles = [...candidates].filter((symbol) => !covered.has(symbol) && isToken(symbol) && fits(symbol));
+  const singles = [...candidates].sort().filter((symbol) => !covered.has(symbol) && isToken(symbol) && possible(symbol));
   const all = [...singles.map((token) => CLASSES.get(token)?.[1] ?? `\`${token}\``), ...groups];
-  return all.length > 1 ? `${all.slice(0, -1).join(", ")} or ${all.at(-1)}` : (all[0] ?? "something else");
+  return all.length > 1 ? `${all.slice(0, -1).join(", ")} or ${all[all.length - 1]}` : (all[0] ?? "something else");
 }

@@ -3,8 +3,8 @@ import type { Diagnostic } from "../../../core/diagnostics";
 import { type Concrete, treeCopier } from "../../parsing/concrete";
 import type { Grammar, Parsed } from "../../parsing/grammar";
 import { attempt, MAX_FILE_LENGTH, staticError } from "../problems";
-import { describeSyntaxError, type SyntaxProblem } from "./errors";
-import { ANNOTATION, COMMENT, cutIntoPieces, lastOpeningBrace, type Piece } from "./pieces";
+import { describeSyntaxErrors, type SyntaxProblem } from "./errors";
+import { codeOf, cutIntoPieces, lastOpeningBrace, type Piece } from "./pieces";
 import { readDeclarations } from "./read-declarations";
 import { ExpressionReader } from "./read-expressions";
 import type { Broken, Declaration, Name } from "./tree";
@@ -17,7 +17,7 @@ export interface ParsedFile {
 /** What follows from a piece's text alone, wherever it stands. */
 interface ParsedPiece {
   readonly parsed: Parsed;
-  readonly problem?: SyntaxProblem;
+  readonly problems: readonly SyntaxProblem[];
   /** After a syntax error, the sound text before it: a whole declaration, or a method without its body. */
   readonly root?: Concrete;
   readonly bodyLost?: boolean;
@@ -54,7 +54,7 @@ export class FileParser {
     let changed = 0;
     let errors = 0;
     for (const piece of pieces) {
-      if (errors === MAX_SYNTAX_ERRORS) {
+      if (errors >= MAX_SYNTAX_ERRORS) {
         const message = `There are ${errors} syntax errors before this place, so the rest of the file was not read.`;
         const span = { file: this.file, start: piece.start, end: piece.start };
         results.push({ declarations: [], diagnostics: [staticError("parser.error", span, message)] });
@@ -64,7 +64,7 @@ export class FileParser {
       this.pieces.set(piece.text, known);
       if (known.placed?.start !== piece.start) known.placed = { ...this.place(piece, known), start: piece.start };
       results.push(known.placed);
-      if (known.problem) errors++;
+      errors += known.problems.length;
     }
     for (const { parsed } of outdated) parsed.tree.delete();
     return {
@@ -80,14 +80,15 @@ export class FileParser {
 
   private parsePiece(text: string, earlier: ParsedPiece | undefined): ParsedPiece {
     const parsed = this.grammar.parse(text, earlier?.parsed);
-    if (!parsed.tree.rootNode.hasError) return { parsed, root: this.copy(parsed.tree) };
+    if (!parsed.tree.rootNode.hasError) return { parsed, problems: [], root: this.copy(parsed.tree) };
 
-    const problem = describeSyntaxError(this.grammar, parsed);
+    const problems = describeSyntaxErrors(this.grammar, parsed);
+    const accepted = codeOf(text.slice(0, problems[0].accepted));
     // Stray text after a closing brace leaves the declaration before it whole.
-    const whole = text[problem.accepted - 1] === "}" ? this.parsePrefix(parsed, problem.accepted) : undefined;
-    if (whole) return { parsed, problem, root: whole };
-    const header = this.parsePrefix(parsed, lastOpeningBrace(text, problem.accepted) ?? 0);
-    return header?.children.at(-1)?.type === "method" ? { parsed, problem, root: header, bodyLost: true } : { parsed, problem };
+    const whole = accepted.endsWith("}") ? this.parsePrefix(parsed, accepted.length) : undefined;
+    if (whole) return { parsed, problems, root: whole };
+    const header = this.parsePrefix(parsed, lastOpeningBrace(accepted) ?? 0);
+    return header?.children.at(-1)?.type === "method" ? { parsed, problems, root: header, bodyLost: true } : { parsed, problems };
   }
 
   private parsePrefix(parsed: Parsed, length: number): Concrete | undefined {
@@ -97,21 +98,25 @@ export class FileParser {
     return root;
   }
 
-  private place(piece: Piece, { problem, root, bodyLost }: ParsedPiece): ParsedFile {
+  private place(piece: Piece, { problems, root, bodyLost }: ParsedPiece): ParsedFile {
     const read = new ExpressionReader(this.file, piece);
     const { diagnostics } = read;
-    const span = read.span({ start: 0 }, { end: piece.text.trimEnd().length });
+    const span = read.span({ start: 0 }, { end: 1 });
     const report = (diagnostic: Diagnostic) => diagnostics.push(diagnostic);
     const declarations = root && attempt(span, report, () => readDeclarations(read, root));
     const flawed = diagnostics.length > 0;
-    if (problem) report(staticError("parser.error", read.span(problem, problem), problem.message));
+    for (const problem of problems) report(staticError("parser.error", read.span(problem, problem), problem.message));
 
     if (!declarations || (flawed && declarations[0].kind !== "method"))
       return { declarations: [broken(read, piece)], diagnostics };
     if (!flawed && !bodyLost) return { declarations, diagnostics };
+    const extent = read.span(
+      { start: root.children[root.children.length - 1].start },
+      { end: codeOf(piece.text).trimEnd().length },
+    );
     return {
       declarations: declarations.map((each) =>
-        each.kind === "method" ? { ...each, body: undefined, damaged: true, span } : each,
+        each.kind === "method" ? { ...each, body: undefined, damaged: true, span: extent } : each,
       ),
       diagnostics,
     };
@@ -120,7 +125,7 @@ export class FileParser {
 
 /** Guesses what a piece was meant to declare: the name after its keyword, and those of its functions, constructors or fields. */
 function broken(read: ExpressionReader, { text }: Piece): Broken {
-  const code = text.replace(new RegExp(`${COMMENT}|${ANNOTATION}`, "g"), (found) => " ".repeat(found.length));
+  const code = codeOf(text);
   const keyword = /^\s*([a-z]*)/.exec(code)?.[1] ?? "";
   const inner = new Map([
     ["domain", String.raw`|\bfunction\s+([\w$']+)`],

@@ -5,9 +5,9 @@ export interface Piece {
   readonly text: string;
 }
 
-export const COMMENT = String.raw`//[^\r\n]*|/\*[^]*?(?:\*/|$)`;
-export const STRING = String.raw`"[^"\r\n]*"`;
-export const ANNOTATION = String.raw`@[\w$'.]+\s*\((?:${STRING}|[^"(){}])*\)`;
+const COMMENT = String.raw`//[^\r\n]*|/\*[^]*?(?:\*/|$)`;
+const STRING = String.raw`"[^"\r\n]*"`;
+const ANNOTATION = String.raw`@[\w$'.]+\s*\((?:${STRING}|[^"(){}])*\)`;
 const KEYWORD = String.raw`import\s*<[^<>\r\n]*>|(?:import|define|field|function|predicate|method|adt|domain(?!\s*\())(?![\w$'])`;
 const LANDMARK = `${COMMENT}|${STRING}|${ANNOTATION}|[{}]|(?<![\\w$'])(?:${KEYWORD})`;
 
@@ -46,13 +46,24 @@ export function cutIntoPieces(text: string): Piece[] {
   return starts.map((start, i) => ({ start, text: text.slice(start, starts[i + 1]) }));
 }
 
-/** The offset of the last outermost `{` before `limit`. */
-export function lastOpeningBrace(text: string, limit: number): number | undefined {
+export function blank(text: string): string {
+  return text.replace(/[^\r\n]/g, " ");
+}
+
+/** The text with spaces in place of its comments and annotations. */
+export function codeOf(text: string): string {
+  return text.replace(new RegExp(`${COMMENT}|${STRING}|${ANNOTATION}`, "g"), (found) =>
+    found.startsWith('"') ? found : blank(found),
+  );
+}
+
+/** The offset of the last outermost `{` of the code. */
+export function lastOpeningBrace(code: string): number | undefined {
   let depth = 0;
   let last: number | undefined;
-  for (const { 0: found, index } of text.slice(0, limit).matchAll(new RegExp(`${COMMENT}|${STRING}|[{}]`, "g"))) {
-    if (found === "{" && depth++ === 0) last = index;
-    else if (found === "}") depth--;
+  for (const { 0: brace, index } of code.matchAll(/[{}]/g)) {
+    if (brace === "}") depth--;
+    else if (depth++ === 0) last = index;
   }
   return last;
 }

@@ -73,7 +73,9 @@ export type Expr =
   | Old
   | Let
   | Quantifier
-  | ForPerm;
+  | ForPerm
+  /** In place of a macro use that has an error. */
+  | Node<"invalid">;
 
 export function isOperation<Which extends Operator>(
   expr: Expr,
