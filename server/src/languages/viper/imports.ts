@@ -1,6 +1,7 @@
 // Gathers the declarations of a file and of all that it imports.
-import { dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import type { Diagnostic } from "../../core/diagnostics";
+import type { Span } from "../../core/span";
 import type { Host } from "../language";
 import type { Grammar } from "../parsing/grammar";
 import { staticError } from "./problems";
@@ -28,6 +29,9 @@ export class Parsers {
   }
 }
 
+/** For each file that has been reached, the one that imported it first. */
+type Importers = Map<string, string | undefined>;
+
 /** The files of one analysis. Each is read once, so files may import each other, and the order of imports means nothing. */
 export class Sources {
   readonly texts = new Map<string, string>();
@@ -47,15 +51,15 @@ export class Sources {
 
   /** The declarations of the file, with those of a file that is imported for the first time in place of the import. */
   load(file: string, text: string): Declaration[] {
-    return this.resolve(this.read(file, text), new Set([file]));
+    return this.resolve(this.read(file, text), new Map([[file, undefined]]));
   }
 
   /** The declarations that the imports would give to a program of their own. */
   apart(imports: readonly Import[]): Declaration[] {
-    return this.resolve(imports, new Set());
+    return this.resolve(imports, new Map());
   }
 
-  private resolve(declarations: readonly Declaration[], seen: Set<string>): Declaration[] {
+  private resolve(declarations: readonly Declaration[], seen: Importers): Declaration[] {
     const found: Declaration[] = [];
     const pending = declarations.toReversed();
     for (let next = pending.pop(); next; next = pending.pop()) {
@@ -72,10 +76,13 @@ export class Sources {
     return declarations;
   }
 
-  private follow({ path, library, span }: Import, seen: Set<string>): readonly Declaration[] {
+  private follow({ path, library, span }: Import, seen: Importers): readonly Declaration[] {
     const file = library ? join(this.library, path) : resolve(dirname(span.file), path);
-    if (seen.has(file)) return [];
-    seen.add(file);
+    if (seen.has(file)) {
+      this.warnOfCycle(file, span, seen);
+      return [];
+    }
+    seen.set(file, span.file);
     const result = library && !this.isLibrary(file) ? undefined : this.host.read(file);
     if (result && "text" in result) return this.read(file, result.text);
     const message =
@@ -84,5 +91,17 @@ export class Sources {
         : `Cannot import "${path}": ${result.problem.replace(/\.$/, "")}.`;
     this.diagnostics.push(staticError("parser.error", span, message));
     return [];
+  }
+
+  private warnOfCycle(file: string, span: Span, importers: Importers): void {
+    const chain = [file];
+    for (let at: string | undefined = span.file; at !== undefined; at = importers.get(at)) {
+      chain.unshift(at);
+      if (at !== file) continue;
+      const cycle = chain.map((each) => basename(each)).join(" imports ");
+      const message = `This import closes a cycle (${cycle}). Each file is read only once, so it adds nothing.`;
+      this.diagnostics.push({ severity: "warning", code: "parser.warning", span, message });
+      return;
+    }
   }
 }

@@ -84,7 +84,7 @@ function infix([symbol, level]: Infix, left: Expr, right: Expr, place: Place): s
   const enclosed = level < place.level;
   const associative = level === Level.and || level === Level.or;
   const leftToRight = associative || level > Level.order;
-  const rightToLeft = level <= Level.equality;
+  const rightToLeft = level < Level.equality;
   const first = print(left, { level: leftToRight ? level : level + 1, followed: true });
   const second = print(right, { level: rightToLeft ? level : level + 1, followed: place.followed && !enclosed });
   const tight = symbol === "/" && left.kind === "integer" && right.kind === "integer";

@@ -18,7 +18,8 @@ const STANDARD_ORDERS: Partial<Record<Type["kind"], readonly [file: string, ...d
   perm: ["perm", "PermWellFoundedOrder", "RationalWellFoundedOrder"],
   seq: ["seq", "SeqWellFoundedOrder"],
   set: ["set", "SetWellFoundedOrder"],
-  multiset: ["multiset", "MultiSetWellFoundedOrder", "MuliSetWellFoundedOrder"],
+
+  multiset: ["multiset", "MultiSetWellFoundedOrder"],
 };
 
 export function measureClauses(member: Member): Decreases[] {

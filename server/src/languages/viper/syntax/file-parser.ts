@@ -84,8 +84,10 @@ export class FileParser {
 
     const problems = describeSyntaxErrors(this.grammar, parsed);
     const accepted = codeOf(text.slice(0, problems[0].accepted));
-    // Stray text after a closing brace leaves the declaration before it whole.
-    const whole = accepted.endsWith("}") ? this.parsePrefix(parsed, accepted.length) : undefined;
+    // Stray text after a closing brace leaves the declaration whole, unless a further brace shows that it was meant to go on.
+    const rest = codeOf(text.slice(accepted.length));
+    const isClosed = accepted.endsWith("}") && rest.split("}").length <= rest.split("{").length;
+    const whole = isClosed ? this.parsePrefix(parsed, accepted.length) : undefined;
     if (whole) return { parsed, problems, root: whole };
     const header = this.parsePrefix(parsed, lastOpeningBrace(accepted) ?? 0);
     return header?.children.at(-1)?.type === "method" ? { parsed, problems, root: header, bodyLost: true } : { parsed, problems };

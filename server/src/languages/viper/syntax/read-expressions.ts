@@ -37,6 +37,7 @@ function withoutParentheses(node: Concrete): Concrete {
 export class ExpressionReader {
   readonly diagnostics: Diagnostic[] = [];
   private depth = 0;
+  private visits = 0;
 
   constructor(
     private readonly file: string,
@@ -61,7 +62,8 @@ export class ExpressionReader {
   }
 
   enter(node: Concrete): void {
-    if (++this.depth > MAX_DEPTH) throw tooDeep(this.span(node, node));
+    // The middle of a chain of comparisons is read twice, so nested chains would take exponential time.
+    if (++this.depth > MAX_DEPTH || ++this.visits > 8 * this.piece.text.length) throw tooDeep(this.span(node, node));
   }
 
   leave<T>(result: T): T {
