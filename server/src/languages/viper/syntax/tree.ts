@@ -1,4 +1,5 @@
 // Viper as it is written: names are not resolved, and macros may still occur.
+import type * as core from "../../../core/program";
 import type { Span } from "../../../core/span";
 
 export interface Node<Kind extends string> {
@@ -84,12 +85,7 @@ export function isOperation<Which extends Operator>(
   return expr.kind === "operation" && expr.operator === operator;
 }
 
-export interface Decreases {
-  readonly kind: "measure" | "assumed" | "never";
-  readonly measure: readonly Expr[];
-  readonly condition?: Expr;
-  readonly span: Span;
-}
+export type Decreases = Pick<core.Decreases, "kind" | "span"> & { readonly measure: readonly Expr[]; readonly condition?: Expr };
 
 export type Block = readonly Statement[];
 
