@@ -142,7 +142,7 @@ const purity = new WeakMap<Expr, boolean>();
 export function isPure(expr: Expr): boolean {
   let pure = purity.get(expr);
   if (pure === undefined) {
-    pure = expr.kind !== "acc" && expr.kind !== "wand" && expr.kind !== "inhaleExhale" && assertionParts(expr).every(isPure);
+    pure = expr.kind !== "acc" && expr.kind !== "wand" && assertionParts(expr).every(isPure);
     purity.set(expr, pure);
   }
   return pure;

@@ -1,14 +1,46 @@
 import type { MemberResult } from "../core/diagnostics";
 import type { Program } from "../core/program";
+import { Unsupported } from "./blame";
+import { Declarations } from "./declarations";
+import { checkMember } from "./members";
+import { Enough } from "./obligations";
 import type { EngineOptions } from "./options";
+import { Run } from "./run";
+import type { Step } from "./trace";
+import { findVacuity } from "./vacuity";
+
+const indexes = new WeakMap<Program, Declarations>();
 
 /** Verifies one predicate, function or method, against the contracts of the others. */
-export function verifyMember(program: Program, name: string, _options: EngineOptions): MemberResult {
-  const member = [...program.predicates, ...program.functions, ...program.methods].find((each) => each.name === name);
-  if (!member) throw new Error(`no member ${name}`);
-  const message = "The engine cannot decide this member.";
-  return {
-    verdict: "inconclusive",
-    diagnostics: [{ severity: "error", code: "inconclusive:unsupported", message, span: member.nameSpan }],
-  };
+export function verifyMember(program: Program, name: string, options: EngineOptions): MemberResult {
+  return traceMember(program, name, options).result;
+}
+
+/** The same, with the steps of the symbolic execution. */
+export function traceMember(
+  program: Program,
+  name: string,
+  options: EngineOptions,
+): { result: MemberResult; steps: readonly Step[] } {
+  const declarations = indexes.get(program) ?? new Declarations(program);
+  indexes.set(program, declarations);
+  const run = new Run(declarations, declarations.member(name), options);
+  const { obligations } = run;
+  try {
+    try {
+      checkMember(run, run.member);
+      obligations.settle();
+    } catch (error) {
+      if (!(error instanceof Unsupported)) throw error;
+      obligations.giveUp("unsupported", { span: error.span, message: error.message });
+      obligations.settle();
+    }
+    if (obligations.diagnostics.length === 0) obligations.diagnostics.push(...findVacuity(run));
+  } catch (error) {
+    if (!(error instanceof Enough || error instanceof Unsupported)) throw error;
+  } finally {
+    run.session.close();
+  }
+  const verdict = obligations.failed ? "failed" : obligations.inconclusive ? "inconclusive" : "verified";
+  return { result: { verdict, diagnostics: obligations.diagnostics }, steps: run.trace.steps };
 }

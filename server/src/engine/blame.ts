@@ -1,0 +1,48 @@
+// Who is blamed when a check fails, and why.
+import type { Expr } from "../core/expressions";
+import type { Span } from "../core/span";
+import type { Answer } from "../solver/session";
+
+/** Writes an expression for the user. */
+export type Show = (expr: Expr) => string;
+
+export interface Blame {
+  /** The first half of the diagnostic's code. */
+  readonly error: string;
+  readonly span: Span;
+  /** The start of the message: what could not be done. */
+  readonly lead: (show: Show) => string;
+  /** The arguments for the parameters that the checked assertion speaks of. */
+  readonly arguments?: ReadonlyMap<string, Expr>;
+  /** If set, a failure goes here and is no error. */
+  readonly intercept?: (answer: Exclude<Answer, "proved">) => void;
+}
+
+export interface Reason {
+  /** The second half of the diagnostic's code. */
+  readonly code: string;
+  readonly span: Span;
+  readonly text: (show: Show) => string;
+}
+
+export function blame(error: string, span: Span, lead: string | Blame["lead"]): Blame {
+  return { error, span, lead: typeof lead === "string" ? () => lead : lead };
+}
+
+export function because(code: string, culprit: Expr, text: (shown: string) => string): Reason {
+  return { code, span: culprit.span, text: (show) => text(show(culprit)) };
+}
+
+export function withArguments(base: Blame, parameters: readonly { readonly name: string }[], args: readonly Expr[]): Blame {
+  return { ...base, arguments: new Map(parameters.map(({ name }, index) => [name, args[index]])) };
+}
+
+/** The member uses something that the engine has no sound rule for. */
+export class Unsupported extends Error {
+  constructor(
+    message: string,
+    readonly span: Span,
+  ) {
+    super(message);
+  }
+}

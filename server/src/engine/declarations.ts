@@ -1,0 +1,156 @@
+// A program's declarations by name, and who calls whom.
+import { append, remember } from "../core/maps";
+import type {
+  Axiom,
+  Domain,
+  DomainFunction,
+  Field,
+  FunctionDeclaration,
+  Member,
+  Method,
+  Predicate,
+  Program,
+} from "../core/program";
+import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../core/traversal";
+
+export interface DomainAxiom {
+  readonly domain: Domain;
+  readonly axiom: Axiom;
+}
+
+/** It never changes what it answers, so one serves all members of a program. */
+export class Declarations {
+  private readonly members = new Map<string, Member>();
+  private readonly fields = new Map<string, Field>();
+  private readonly domains = new Map<string, Domain>();
+  private readonly domainFunctions = new Map<string, DomainFunction>();
+  private readonly axiomsByName = new Map<string, DomainAxiom[]>();
+  /** The axioms that apply no function. */
+  readonly looseAxioms: DomainAxiom[] = [];
+  private readonly functionsInAxioms = new Set<string>();
+  private readonly callees = new Map<string, readonly string[]>();
+  private readonly reached = { direct: new Map<string, Set<string>>(), any: new Map<string, Set<string>>() };
+  private inTriggers?: Set<string>;
+  private readonly heights = new Map<string, number>();
+
+  constructor(readonly program: Program) {
+    for (const each of [...program.predicates, ...program.functions, ...program.methods]) this.members.set(each.name, each);
+    for (const each of program.fields) this.fields.set(each.name, each);
+    for (const domain of program.domains) {
+      this.domains.set(domain.name, domain);
+      for (const each of domain.functions) this.domainFunctions.set(each.name, each);
+      for (const axiom of domain.axioms) this.index({ domain, axiom });
+    }
+  }
+
+  member(name: string): Member {
+    return found(this.members.get(name), name);
+  }
+
+  predicate(name: string): Predicate {
+    const member = this.member(name);
+    return found(member.kind === "predicate" ? member : undefined, name);
+  }
+
+  function(name: string): FunctionDeclaration {
+    const member = this.member(name);
+    return found(member.kind === "function" ? member : undefined, name);
+  }
+
+  method(name: string): Method {
+    const member = this.member(name);
+    return found(member.kind === "method" ? member : undefined, name);
+  }
+
+  field(name: string): Field {
+    return found(this.fields.get(name), name);
+  }
+
+  domain(name: string): Domain {
+    return found(this.domains.get(name), name);
+  }
+
+  hasDomain(name: string): boolean {
+    return this.domains.has(name);
+  }
+
+  domainFunction(name: string): DomainFunction {
+    return found(this.domainFunctions.get(name), name);
+  }
+
+  axiomsAbout(name: string): readonly DomainAxiom[] {
+    return this.axiomsByName.get(name) ?? [];
+  }
+
+  /** Whether a trigger or `forperm` anywhere names this predicate; or, for "wand", any wand. */
+  isTrigger(name: string): boolean {
+    this.inTriggers ??= new Set(
+      allExpressions([...this.members.values()].flatMap((each) => [...contractExpressions(each), ...bodyExpressions(each)]))
+        .flatMap((each) =>
+          each.kind === "quantifier" ? allExpressions(each.triggers.flat()) : each.kind === "forperm" ? [each.resource] : [],
+        )
+        .flatMap((each) => (each.kind === "predicate" ? [each.predicate] : each.kind === "wand" ? ["wand"] : [])),
+    );
+    return this.inTriggers.has(name);
+  }
+
+  /** Whether two functions, or two methods, call each other. With the same name twice: whether it is recursive. */
+  recursive(a: string, b: string): boolean {
+    return this.reach(a, "direct").has(b) && this.reach(b, "direct").has(a);
+  }
+
+  /**
+   * Whether the proof of one function may use the definition and postconditions of another. This relation has no cycle,
+   * even where a function is reached through a predicate's body or a domain's axiom.
+   */
+  mayRelyOn(user: string, used: string): boolean {
+    if (user === used || this.recursive(user, used)) return false;
+    const lower = this.height(used) - this.height(user) || (used < user ? -1 : 1);
+    return lower < 0 || !this.reach(used, "any").has(user);
+  }
+
+  private index(entry: DomainAxiom): void {
+    const applied = allExpressions([entry.axiom.body]).filter(
+      (each) => each.kind === "application" || each.kind === "domainApplication",
+    );
+    for (const each of applied) if (each.kind === "application") this.functionsInAxioms.add(each.name);
+    for (const name of new Set(applied.map((each) => each.name))) append(this.axiomsByName, name, entry);
+    if (applied.length === 0) this.looseAxioms.push(entry);
+  }
+
+  /** Of a method, the methods that it calls; otherwise the functions applied and the predicates unfolded. */
+  private uses(name: string): readonly string[] {
+    return remember(this.callees, name, () => {
+      const member = this.members.get(name);
+      if (!member) return [];
+      if (member.kind === "method")
+        return allStatements(member.body ?? []).flatMap((each) => (each.kind === "call" ? [each.method] : []));
+      const names = allExpressions([...contractExpressions(member), ...bodyExpressions(member)]).flatMap((each) =>
+        each.kind === "application" ? [each.name] : each.kind === "unfolding" ? [each.access.location.predicate] : [],
+      );
+      return [...new Set(names)];
+    });
+  }
+
+  private calls(name: string): string[] {
+    return this.uses(name).filter((each) => this.members.get(each)?.kind !== "predicate");
+  }
+
+  private reach(name: string, how: "direct" | "any"): Set<string> {
+    return remember(this.reached[how], name, () => {
+      const seen = new Set(how === "direct" ? this.calls(name) : [...this.uses(name), ...this.functionsInAxioms]);
+      for (const each of seen) for (const next of how === "direct" ? this.calls(each) : this.uses(each)) seen.add(next);
+      return seen;
+    });
+  }
+
+  /** It is larger for a caller than for a callee outside the caller's recursive group. */
+  private height(name: string): number {
+    return remember(this.heights, name, () => new Set([name, ...this.reach(name, "direct")]).size);
+  }
+}
+
+function found<Declaration>(declaration: Declaration | undefined, name: string): Declaration {
+  if (!declaration) throw new Error(`${name} is not declared`);
+  return declaration;
+}

@@ -1,0 +1,117 @@
+import type { CollectionOperation, Expr } from "../../core/expressions";
+import { substituteType } from "../../core/types";
+import type { Type } from "../../core/types";
+import type { Term } from "../../logic/term";
+import type { Maps } from "../../logic/theories/maps";
+import type { Sequences } from "../../logic/theories/sequences";
+import type { Unordered } from "../../logic/theories/sets";
+import { because } from "../blame";
+import type { Run } from "../run";
+import type { Env } from "../state";
+import { evaluate } from "./evaluate";
+
+export function evaluateCollection(run: Run, expr: CollectionOperation, env: Env): Term {
+  const { theories, vocabulary } = run;
+  const args = expr.args.map((each) => evaluate(run, each, env));
+  const subject =
+    expr.operator === "literal" || expr.operator === "range" ? expr : expr.args[expr.operator === "contains" ? 1 : 0];
+  const type: Type = substituteType(subject.type, env.types);
+  switch (type.kind) {
+    case "seq":
+      return onSequence(run, theories.sequences(vocabulary.sort(type.element)), expr, args, env);
+    case "set":
+      return onUnordered(theories.sets(vocabulary.sort(type.element)), expr, args);
+    case "multiset":
+      return onUnordered(theories.multisets(vocabulary.sort(type.element)), expr, args);
+    case "map":
+      return onMap(run, theories.maps(vocabulary.sort(type.key), vocabulary.sort(type.value)), expr, args, env);
+    default:
+      return illTyped(expr);
+  }
+}
+
+function illTyped({ operator }: CollectionOperation): never {
+  throw new Error(`${operator} is applied to the wrong kind of value`);
+}
+
+function onSequence(run: Run, theory: Sequences, expr: CollectionOperation, args: Term[], env: Env): Term {
+  switch (expr.operator) {
+    case "literal": {
+      const { value, facts } = theory.literal(args);
+      if (value.free.length === 0) run.assume(run.t.all(facts));
+      return value;
+    }
+    case "contains":
+      return theory.contains(args[1], args[0]);
+    case "index":
+    case "update":
+      checkIndex(run, expr.args[0], expr.args[1], theory.size(args[0]), args[1], env);
+      return theory[expr.operator](...args);
+    case "range":
+    case "size":
+    case "append":
+    case "take":
+    case "drop":
+      return theory[expr.operator](...args);
+    default:
+      return illTyped(expr);
+  }
+}
+
+function checkIndex(run: Run, sequence: Expr, index: Expr, size: Term, value: Term, { blame }: Env): void {
+  const { t } = run;
+  run.require(
+    t.le(t.int(0), value),
+    blame,
+    because("seq.index.negative", index, (shown) => `the index ${shown} might be negative.`),
+  );
+  run.require(t.lt(value, size), blame, {
+    code: "seq.index.length",
+    span: index.span,
+    text: (show) => `the index ${show(index)} might be past the end of ${show(sequence)}.`,
+  });
+}
+
+function onUnordered(theory: Unordered, expr: CollectionOperation, args: Term[]): Term {
+  switch (expr.operator) {
+    case "literal":
+      return theory.literal(args);
+    case "contains":
+      return theory.contains(args[1], args[0]);
+    case "size":
+    case "union":
+    case "intersection":
+    case "difference":
+    case "subset":
+      return theory[expr.operator](...args);
+    default:
+      return illTyped(expr);
+  }
+}
+
+function onMap(run: Run, theory: Maps, expr: CollectionOperation, args: Term[], env: Env): Term {
+  const has = (map: Term, key: Term): Term => theory.keySets.has(theory.keys(map), key);
+  switch (expr.operator) {
+    case "literal":
+      return args.reduce((map, key, index) => (index % 2 === 0 ? theory.update(map, key, args[index + 1]) : map), theory.empty);
+    case "contains":
+      return has(args[1], args[0]);
+    case "size":
+      return theory.keySets.size(theory.keys(args[0]));
+    case "index": {
+      const [map, key] = expr.args;
+      run.require(has(args[0], args[1]), env.blame, {
+        code: "map.key.contains",
+        span: key.span,
+        text: (show) => `${show(key)} might not be a key of ${show(map)}.`,
+      });
+      return theory.index(...args);
+    }
+    case "update":
+    case "keys":
+    case "values":
+      return theory[expr.operator](...args);
+    default:
+      return illTyped(expr);
+  }
+}

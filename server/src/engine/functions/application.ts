@@ -1,0 +1,35 @@
+import type { Application } from "../../core/expressions";
+import type { Term } from "../../logic/term";
+import { consume, snapshotOf } from "../assertions/consume";
+import { blame, withArguments } from "../blame";
+import { evaluate } from "../expressions/evaluate";
+import type { Run } from "../run";
+import { enter } from "../state";
+import type { Env } from "../state";
+import { checkCall } from "../termination";
+import { functionSymbols } from "./symbols";
+
+/** f(x): assert the precondition, and apply f to the values that it reads and to x. */
+export function evaluateApplication(run: Run, expr: Application, env: Env): Term {
+  const { t, declarations, member } = run;
+  const callee = declarations.function(expr.name);
+  const { layout, full, limited, admitted, revealed } = functionSymbols(run, callee);
+  const args = expr.args.map((each) => evaluate(run, each, env));
+  const inside = { ...enter(env, callee.parameters, args), reading: true };
+  const violated = blame("application.precondition", expr.span, (show) => `The precondition of ${show(expr)} is not met`);
+  const consumed = consume(run, callee.requires, inside, {
+    blame: env.blame && (() => withArguments(violated, callee.parameters, expr.args)),
+    incidental: true,
+  });
+  const all = [...snapshotOf(run, layout, consumed, () => args), ...args];
+  if (env.blame && env.measure) checkCall(run, env.measure, callee, inside, expr.span);
+  const unrolling = env.axiomOf !== undefined && declarations.recursive(env.axiomOf, callee.name);
+  const value = t.apply(unrolling ? limited : full, ...all);
+  if (admitted) run.assume(t.apply(admitted, ...all));
+  if (revealed && expr.reveal && !unrolling) run.assume(t.apply(revealed, ...all));
+  // The induction hypothesis: within a recursive group, postconditions are known only of the calls that were checked.
+  if (env.blame && member.kind === "function" && declarations.recursive(member.name, callee.name)) {
+    for (const clause of callee.ensures) run.assume(evaluate(run, clause, { ...inside, result: value, side: "inhale" }));
+  }
+  return value;
+}

@@ -1,0 +1,147 @@
+// Collects the checks of a member, proves them in batches, and turns those that fail into diagnostics.
+import type { Diagnostic } from "../core/diagnostics";
+import { append } from "../core/maps";
+import { replaceVariables } from "../core/rewriting";
+import type { Span } from "../core/span";
+import type { Axioms } from "../logic/axioms";
+import { Path } from "../logic/path";
+import type { Term } from "../logic/term";
+import type { Terms } from "../logic/terms";
+import type { Answer, Session } from "../solver/session";
+import type { Blame, Reason, Show } from "./blame";
+import type { EngineOptions } from "./options";
+
+export interface Obligation {
+  readonly path: Path;
+  readonly goal: Term;
+  readonly blame: Blame;
+  readonly reason: Reason;
+  /** Absent until the solver has been asked. */
+  answer?: Answer;
+}
+
+/** In the solver's resource units, so that verdicts repeat. */
+const BUDGET = { batch: 150_000, single: 4_000_000, retry: 200_000 };
+const LARGEST_BATCH = 24;
+const MOST_ERRORS = 5;
+const MOST_UNDECIDED = 2;
+const LONGEST_QUOTE = 160;
+
+/** Ends the work on a member that has all the diagnostics that it may have. */
+export class Enough extends Error {}
+
+export class Obligations {
+  readonly diagnostics: Diagnostic[] = [];
+  private pending: Obligation[] = [];
+  private batchSize = LARGEST_BATCH;
+  private readonly reported = new Map<Span, string[]>();
+  private errors = 0;
+  private undecided = 0;
+
+  constructor(
+    private readonly t: Terms,
+    private readonly axioms: Axioms,
+    private readonly session: Session,
+    private readonly options: EngineOptions,
+  ) {}
+
+  get failed(): boolean {
+    return this.errors > 0;
+  }
+
+  get inconclusive(): boolean {
+    return this.undecided > 0;
+  }
+
+  add(obligation: Obligation): void {
+    this.pending.push(obligation);
+    if (this.pending.length >= this.batchSize) this.settle();
+  }
+
+  /** Decides every check made so far. */
+  settle(): void {
+    const batch = this.pending;
+    this.pending = [];
+    if (batch.length > 1) {
+      const answer = this.proveTogether(batch);
+      if (answer === "exhausted") this.batchSize = Math.ceil(batch.length / 4);
+      if (answer === "proved") for (const each of batch) each.answer = answer;
+    }
+    for (const each of batch) if (!each.answer) this.decide(each);
+  }
+
+  fail(diagnostic: Omit<Diagnostic, "severity">): void {
+    if (this.reported.get(diagnostic.span)?.includes(diagnostic.code)) return;
+    append(this.reported, diagnostic.span, diagnostic.code);
+    const error: Diagnostic = { severity: "error", ...diagnostic };
+    this.diagnostics.push(error);
+    this.options.onDiagnostic?.(error);
+    if (++this.errors >= MOST_ERRORS) throw new Enough();
+  }
+
+  giveUp(why: string, diagnostic: Omit<Diagnostic, "severity" | "code">): void {
+    if (this.undecided++ === 0) this.diagnostics.push({ severity: "error", code: `inconclusive:${why}`, ...diagnostic });
+  }
+
+  private decide(obligation: Obligation): void {
+    const { path, goal, blame, reason } = obligation;
+    const answer = (obligation.answer = this.prove(path, goal));
+    if (answer === "proved") return;
+    if (blame.intercept) {
+      blame.intercept(answer);
+      return;
+    }
+    const show: Show = (expr) => abridge(this.options.printer.expression(expr));
+    const text = reason.text((expr) => show(blame.arguments ? replaceVariables(expr, blame.arguments) : expr));
+    const place = { span: blame.span, focus: { span: reason.span, message: text.charAt(0).toUpperCase() + text.slice(1) } };
+    if (answer === "failed") {
+      this.fail({ ...place, code: `${blame.error}:${reason.code}`, message: `${blame.lead(show)}: ${text}` });
+      return;
+    }
+    const advice = "Assert a smaller step first, or give the quantifiers narrower triggers.";
+    this.giveUp("resource.limit", {
+      ...place,
+      message: `The solver reached its limit before it could rule out that ${text} ${advice}`,
+    });
+    if (this.undecided >= MOST_UNDECIDED) throw new Enough();
+  }
+
+  /** A goal that fails gets a second try, with the axioms that are too costly for the first. */
+  private prove(path: Path, goal: Term): Answer {
+    const answer = this.session.prove(path, goal, BUDGET.single);
+    const reserves = answer === "failed" ? this.axioms.reserves() : [];
+    if (reserves.length === 0) return answer;
+    return this.session.prove(new Path(this.t.all(reserves), "branch", path), goal, BUDGET.retry) === "proved"
+      ? "proved"
+      : answer;
+  }
+
+  /** One formula in the shape of the tree of paths, so that each goal sees just the facts of its own path. */
+  private proveTogether(batch: readonly Obligation[]): Answer {
+    const { t } = this;
+    const base = batch.map((each) => each.path).reduce((a, b) => a.commonAncestor(b));
+    const goals = new Map<Path, Term[]>();
+    const children = new Map<Path, Path[]>();
+    const linked = new Set([base]);
+    for (const { path, goal } of batch) {
+      append(goals, path, goal);
+      for (let step = path; step.parent && !linked.has(step); step = step.parent) {
+        linked.add(step);
+        append(children, step.parent, step);
+      }
+    }
+    const below = (place: Path): Term => t.all([...(goals.get(place) ?? []), ...(children.get(place) ?? []).map(stretch)]);
+    const stretch = (first: Path): Term => {
+      const facts = [first.fact];
+      let last = first;
+      for (let next = children.get(last); next?.length === 1 && !goals.has(last); next = children.get(last))
+        facts.push((last = next[0]).fact);
+      return t.implies(t.all(facts), below(last));
+    };
+    return this.session.prove(base, below(base), BUDGET.batch);
+  }
+}
+
+function abridge(text: string): string {
+  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 1)}…` : text;
+}

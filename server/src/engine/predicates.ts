@@ -1,0 +1,220 @@
+// Fold and unfold. A predicate's snapshot is the tuple of the values in its body.
+import type { Access, Expr, PredicateInstance, Unfolding } from "../core/expressions";
+import { remember } from "../core/maps";
+import type { Predicate } from "../core/program";
+import { Bool, Int, Snap } from "../logic/term";
+import type { Sym, Term } from "../logic/term";
+import { noteAges } from "./allocation";
+import { concreteAmount, evaluateAmount, isSome, locationArguments } from "./assertions/claims";
+import type { Amount, Claim } from "./assertions/claims";
+import { consume, snapshotOf, takeClaim } from "./assertions/consume";
+import { layoutOf } from "./assertions/leaves";
+import type { Layout } from "./assertions/leaves";
+import { produceFlow } from "./assertions/produce";
+import { startFlow } from "./assertions/walk";
+import type { Flow } from "./assertions/walk";
+import { because, withArguments } from "./blame";
+import type { Blame } from "./blame";
+import { evaluate, readResource } from "./expressions/evaluate";
+import { framingAxiom } from "./functions/framing";
+import { NO_DEMAND, give, storeOf, tidy } from "./heap/heap";
+import { covers, everywhere } from "./heap/ranges";
+import type { Demand, Family, Heap, Share } from "./heap/table";
+import { assumeAgreement } from "./heap/totals";
+import { lacking } from "./messages";
+import type { Run } from "./run";
+import { enter } from "./state";
+import type { Env } from "./state";
+
+export interface PredicateSymbols {
+  readonly layout: Layout;
+  readonly tuple: Sym;
+  readonly parts: readonly Sym[];
+  /** Holds of the snapshot and the arguments of an instance that was folded or unfolded. */
+  readonly opened: Sym;
+}
+
+export function predicateSymbols(run: Run, predicate: Predicate): PredicateSymbols {
+  return remember(run.vocabulary.predicates, predicate.name, () => {
+    const { t, axioms } = run;
+    const body = predicate.body ? [predicate.body] : [];
+    const layout = layoutOf(run, body);
+    const sorts = layout.slots.map((each) => each.sort);
+    const parameters = run.vocabulary.sorts(predicate.parameters);
+    const parts = sorts.map((sort, index) => {
+      const part: Sym = t.symbol(`${predicate.name}.${index}`, [Snap], sort, {
+        onUse: () => {
+          noteAges(run, part);
+        },
+      });
+      return part;
+    });
+    const invertible = (): void => {
+      axioms.law(sorts, (...values) => {
+        const snapshot = t.apply(tuple, ...values);
+        return [[snapshot], t.all(parts.map((part, index) => t.eq(t.apply(part, snapshot), values[index])))];
+      });
+    };
+    // Two snapshots of one instance are equal if their stores agree on the locations that the body holds.
+    const extensional = (): void => {
+      if (!layout.slots.some((each) => each.whole)) return;
+      framingAxiom(run, predicate, body, layout, [Snap, Snap], ([a, b], args) => ({
+        first: parts.map((part) => t.apply(part, a)),
+        second: parts.map((part) => t.apply(part, b)),
+        trigger: [t.apply(opened, a, ...args), t.apply(opened, b, ...args)],
+        valid: t.and(t.apply(opened, a, ...args), t.apply(opened, b, ...args)),
+        conclusion: t.eq(a, b),
+      }));
+    };
+    const tuple: Sym = t.symbol(`${predicate.name}.tuple`, sorts, Snap, { onUse: invertible });
+    const opened: Sym = t.symbol(`${predicate.name}.opened`, [Snap, ...parameters], Bool, { onUse: extensional });
+    return { layout, tuple, parts, opened };
+  });
+}
+
+/** The depth of an instance, which is more than that of each instance in its body. It is a natural number. */
+export function rankOf(run: Run, family: Family, snapshot: Term, args: readonly Term[]): Term {
+  return run.t.apply(run.names.shared(`rank<${family.name}>`, [Snap, ...family.keys], Int), snapshot, ...args);
+}
+
+interface Instance {
+  readonly predicate: Predicate;
+  readonly body: readonly Expr[];
+  readonly claim: Claim;
+}
+
+function evaluateInstance(run: Run, access: Access<PredicateInstance>, env: Env): Instance {
+  const predicate = run.declarations.predicate(access.location.predicate);
+  const args = locationArguments(run, access.location, env);
+  const amount = evaluateAmount(run, access.amount, env);
+  if (access.amount) {
+    const reason = because("permission.not.positive", access.amount, (shown) => `the amount ${shown} might not be positive.`);
+    run.require(run.t.and(run.t.le(run.t.zero, amount.exact), isSome(run, amount)), env.blame, reason);
+  }
+  const share = { family: run.vocabulary.family(access.location), args, amount: amount.exact };
+  if (env.axiomOf === undefined) run.vocabulary.touch(share);
+  return { predicate, body: predicate.body ? [predicate.body] : [], claim: { share, wild: amount.wild } };
+}
+
+/** An `unfolding` in the body speaks of whole amounts, so with any other amount of the instance it may only look. */
+function bodyEnv(run: Run, { predicate, claim }: Instance, env: Env): Env {
+  const scaled = claim.share.amount !== run.t.one || claim.wild !== run.t.false;
+  return { ...enter(env, predicate.parameters, claim.share.args), reading: env.reading || scaled };
+}
+
+/** fold acc(P(x), p): exhale p times the body, and inhale p of the instance. */
+export function fold(
+  run: Run,
+  access: Access<PredicateInstance>,
+  env: Env & { readonly blame: Blame },
+  outer: readonly Heap[],
+): Flow {
+  const { t } = run;
+  const instance = evaluateInstance(run, access, env);
+  const { predicate, claim } = instance;
+  const { layout, tuple, opened } = predicateSymbols(run, predicate);
+  const stores = layout.slots.map((slot) => (slot.whole ? run.fresh(predicate.name, slot.sort) : undefined));
+  const consumed = consume(run, instance.body, bodyEnv(run, instance, env), {
+    blame: () => withArguments(env.blame, predicate.parameters, access.location.args),
+    scale: { exact: claim.share.amount, wild: claim.wild },
+    reading: false,
+    outer,
+    onShare(share, some, position, view) {
+      const store = stores[layout.slotAt[position] ?? -1];
+      if (store) copyValues(run, share, some, storeOf(run, view, share.family), store);
+    },
+  });
+  const values = snapshotOf(run, layout, consumed, () => claim.share.args).map((value, index) => stores[index] ?? value);
+  const snapshot = t.apply(tuple, ...values);
+  run.assume(t.apply(opened, snapshot, ...claim.share.args));
+  const { heap } = give(
+    run,
+    tidy(run, consumed.heap),
+    { ...claim.share, amount: concreteAmount(run, claim) },
+    { value: snapshot },
+    "exact",
+  );
+  return { ...consumed, heap };
+}
+
+/** A snapshot's store knows just the locations that the body holds, so that nothing else tells two snapshots apart. */
+function copyValues(run: Run, share: Share, some: Term, from: Term, to: Term): void {
+  const { family, args } = share;
+  if (share.range) assumeAgreement(run, family, to, from, (location) => covers(run, share, location));
+  else run.assume(run.t.implies(some, run.t.eq(family.stores.get(to, args), family.stores.get(from, args))));
+}
+
+/** unfold acc(P(x), p): exhale p of the instance, and inhale p times the body. */
+export function unfold(run: Run, access: Access<PredicateInstance>, env: Env, outer: readonly Heap[]): Flow {
+  const instance = evaluateInstance(run, access, env);
+  const { claim } = instance;
+  const { blame } = env;
+  if (env.reading) {
+    const snapshot = readResource(run, access.location, claim.share.args, env);
+    return startFlow(produceBody(run, instance, snapshot, env, undefined));
+  }
+  const reason = lacking(run, access.location, claim, false, env, env.heap);
+  const demand: Demand = blame
+    ? (goal) => {
+        run.require(goal, blame, reason);
+      }
+    : NO_DEMAND;
+  const { value, ...flow } = takeClaim(run, claim, startFlow(env.heap, outer), demand);
+  const scale = { exact: claim.share.amount, wild: claim.wild };
+  return { ...flow, heap: produceBody(run, instance, value ?? run.fresh("snapshot", Snap), { ...env, heap: flow.heap }, scale) };
+}
+
+function produceBody(run: Run, instance: Instance, snapshot: Term, env: Env, scale: Amount | undefined): Heap {
+  const { t } = run;
+  const {
+    predicate,
+    claim: {
+      share: { family, args },
+    },
+  } = instance;
+  const { layout, tuple, parts, opened } = predicateSymbols(run, predicate);
+  const values = parts.map((part, index) => partOf(run, tuple, part, index, snapshot));
+  // The facts of a body may unfold the predicate again, without end.
+  const silent = env.axiomOf !== undefined || env.unfolding.filter((each) => each === predicate.name).length > 1;
+  const smaller = (share: Share, value: Term): void => {
+    if (share.family.kind !== "predicate") return;
+    const rank = rankOf(run, share.family, share.range ? share.family.stores.get(value, share.args) : value, share.args);
+    run.assume(everywhere(run, share, t.implies(t.positive(share.amount), t.lt(rank, rankOf(run, family, snapshot, args)))));
+  };
+  const flow = produceFlow(run, instance.body, bodyEnv(run, instance, env), {
+    snapshot: { layout, values },
+    scale,
+    strength: silent ? "silent" : scale ? "exact" : "reading",
+    onShare: run.vocabulary.ranksMatter && !silent ? smaller : undefined,
+  });
+  if (silent) return flow.heap;
+  run.assume(t.apply(opened, snapshot, ...args));
+  if (!layout.lopsided) {
+    const held = layout.slots.map((slot, index) =>
+      slot.whole ? values[index] : (flow.record.get(layout.slotAt.indexOf(index)) ?? run.vocabulary.filler(slot.sort)),
+    );
+    run.assume(t.eq(snapshot, t.apply(tuple, ...held)));
+  }
+  return flow.heap;
+}
+
+function partOf(run: Run, tuple: Sym, part: Sym, index: number, snapshot: Term): Term {
+  return snapshot.kind === "application" && snapshot.symbol === tuple
+    ? run.simplify(snapshot.args[index])
+    : run.t.apply(part, snapshot);
+}
+
+export function evaluateUnfolding(run: Run, expr: Unfolding, env: Env): Term {
+  const { predicate } = expr.access.location;
+  // Only a body whose very receivers or conditions unfold it again gets this deep.
+  if (env.unfolding.filter((each) => each === predicate).length > 2) return run.fresh("deep", run.vocabulary.sort(expr.type));
+  const deeper = { ...env, unfolding: [...env.unfolding, predicate] };
+  const { heap } = unfold(run, expr.access, deeper, []);
+  // What was unfolded silently has no real amounts.
+  return evaluate(run, expr.body, {
+    ...env,
+    heap,
+    remaining: undefined,
+    reading: env.reading || env.unfolding.includes(predicate),
+  });
+}

@@ -1,0 +1,89 @@
+import type { TypeArguments } from "../core/types";
+import type { Term } from "../logic/term";
+import type { Blame } from "./blame";
+import { EMPTY_HEAP } from "./heap/table";
+import type { Heap } from "./heap/table";
+import { Store } from "./store";
+import type { Measure } from "./termination";
+
+/** The heap at a label, which only some paths may have passed. */
+export interface Labelled {
+  readonly heap: Heap;
+  readonly reached?: Term;
+}
+
+export type Labels = ReadonlyMap<string, Labelled>;
+
+/** The labels of a method's start and of a wand's left side. */
+export const OLD = "";
+export const LHS = "lhs";
+
+export function withLabel(labels: Labels, name: string, heap: Heap): Labels {
+  return new Map(labels).set(name, { heap });
+}
+
+/** Where a method stands between two statements. What is known there is the run's path. */
+export interface State {
+  readonly store: Store;
+  readonly heap: Heap;
+  readonly labels: Labels;
+  /** Inside `package`: the heaps from which the footprint is drawn, the nearest first. */
+  readonly outer: readonly Heap[];
+  /** What the enclosing methods and loops have promised to decrease. */
+  readonly measure?: Measure;
+}
+
+/** Where and how an expression is evaluated. */
+export interface Env {
+  readonly store: Store;
+  readonly heap: Heap;
+  readonly labels: Labels;
+  /** In the middle of an exhale: what is left, which is what `perm` and `forperm` see. */
+  readonly remaining?: Heap;
+  readonly result?: Term;
+  readonly types: TypeArguments;
+  /** Absent where the expression is known to be well defined, as a callee's contract is. */
+  readonly blame?: Blame;
+  /** The side of an inhale-exhale pair that counts. */
+  readonly side: "inhale" | "exhale";
+  /** As in a function: an amount matters only as zero or positive, and nothing is ever given up. */
+  readonly reading: boolean;
+  /** The predicates whose bodies are being unfolded by an enclosing `unfolding`. */
+  readonly unfolding: readonly string[];
+  /** The function that is being turned into an axiom. Only values matter then, not the facts about the heap. */
+  readonly axiomOf?: string;
+  /** The measure of the function whose own text this is. */
+  readonly measure?: Measure;
+  /** The variables of the user's enclosing quantifiers. */
+  readonly quantified: readonly Term[];
+  /** The variables of the member, by which messages name values. */
+  readonly scope: Store;
+}
+
+export const BLANK: Env = {
+  store: Store.EMPTY,
+  heap: EMPTY_HEAP,
+  labels: new Map(),
+  types: new Map(),
+  side: "inhale",
+  reading: false,
+  unfolding: [],
+  quantified: [],
+  scope: Store.EMPTY,
+};
+
+export function envOf({ store, heap, labels }: State, blame?: Blame): Env {
+  return { ...BLANK, store, heap, labels, blame, scope: store };
+}
+
+/** For the text of another declaration, whose own verification shows that it is well defined. */
+export function enter(env: Env, parameters: readonly { readonly name: string }[], args: readonly Term[]): Env {
+  return {
+    ...env,
+    store: Store.EMPTY.bind(parameters, args),
+    blame: undefined,
+    measure: undefined,
+    result: undefined,
+    remaining: undefined,
+  };
+}

@@ -1,0 +1,179 @@
+// Execute: one rule for each statement that neither branches nor jumps.
+import type { Expr } from "../../core/expressions";
+import { append } from "../../core/maps";
+import type { Call, Havoc } from "../../core/program";
+import { allocate } from "../allocation";
+import { checkInjective, locationArguments, quantifiedClaim, underGuards } from "../assertions/claims";
+import type { Claim } from "../assertions/claims";
+import { consume } from "../assertions/consume";
+import type { Guard } from "../assertions/leaves";
+import { produce } from "../assertions/produce";
+import type { Flow } from "../assertions/walk";
+import { blame, withArguments } from "../blame";
+import type { Blame } from "../blame";
+import { evaluate, keepInSight } from "../expressions/evaluate";
+import { give, havoc, tidy, write } from "../heap/heap";
+import { lacking } from "../messages";
+import { fold, unfold } from "../predicates";
+import type { Run } from "../run";
+import { OLD, enter, envOf, withLabel } from "../state";
+import type { Env, State } from "../state";
+import { checkCall } from "../termination";
+import { apply } from "../wands/apply";
+import { packageWand } from "../wands/package";
+import type { Simple } from "./graph";
+
+export function execute(run: Run, statement: Simple, state: State): State {
+  const { span } = statement;
+  const failing = (lead: string | Blame["lead"]): Blame => blame(`${statement.kind}.failed`, span, lead);
+  const after = ({ heap, outer }: Pick<Flow, "heap" | "outer">): State => ({ ...state, heap: tidy(run, heap), outer });
+  const check = (assertion: Expr, failure: Blame, assuming = false): ReturnType<typeof consume> =>
+    consume(run, [assertion], envOf(state), {
+      blame: () => failure,
+      firsthand: true,
+      assuming,
+      outer: assuming ? [] : state.outer,
+    });
+  switch (statement.kind) {
+    case "declare": {
+      const { name, type } = statement.variable;
+      return { ...state, store: state.store.set(name, run.fresh(name, run.vocabulary.sort(type))) };
+    }
+    case "assign": {
+      const env = envOf(
+        state,
+        blame("assignment.failed", span, (show) => `Cannot assign to ${show(statement.target)}`),
+      );
+      return {
+        ...state,
+        store: state.store.set(statement.target.name, keepInSight(run, evaluate(run, statement.value, env), env)),
+      };
+    }
+    case "write":
+      return writeField(run, statement, state);
+    case "new":
+      return newObject(run, statement, state);
+    case "call":
+      return call(run, statement, state);
+    case "inhale":
+      return {
+        ...state,
+        heap: produce(run, [statement.assertion], envOf(state), { blame: () => failing("Cannot inhale this") }),
+      };
+    case "exhale":
+      return after(check(statement.assertion, failing("Cannot exhale this")));
+    case "assert": {
+      const { view, outer } = check(statement.assertion, failing("The assertion fails"));
+      return { ...state, heap: view, outer };
+    }
+    case "assume":
+      check(statement.assertion, blame("inhale.failed", span, "Cannot assume this"), true);
+      return state;
+    case "refute":
+      run.apart(() =>
+        check(statement.assertion, {
+          ...failing("Refuted"),
+          intercept: (answer) => {
+            append(run.refutations, statement, answer);
+          },
+        }),
+      );
+      return state;
+    case "fold": {
+      const failure = failing((show) => `Cannot fold ${show(statement.access.location)}`);
+      return after(fold(run, statement.access, { ...envOf(state), blame: failure }, state.outer));
+    }
+    case "unfold":
+      return after(
+        unfold(
+          run,
+          statement.access,
+          envOf(
+            state,
+            failing((show) => `Cannot unfold ${show(statement.access.location)}`),
+          ),
+          state.outer,
+        ),
+      );
+    case "package":
+      return packageWand(run, statement, state, failing("Cannot package the wand"));
+    case "apply":
+      return after(apply(run, statement.wand, envOf(state, failing("Cannot apply the wand")), state.outer));
+    case "havoc":
+      return havocResource(run, statement, state);
+    case "label":
+      return { ...state, labels: withLabel(state.labels, statement.name, state.heap) };
+  }
+}
+
+/** x.f := v needs all of x.f. */
+function writeField(run: Run, { target, value, span }: Extract<Simple, { kind: "write" }>, state: State): State {
+  const { t } = run;
+  const env = envOf(
+    state,
+    blame("assignment.failed", span, (show) => `Cannot write ${show(target)}`),
+  );
+  const share = { family: run.vocabulary.family(target), args: locationArguments(run, target, env), amount: t.one };
+  const written = keepInSight(run, evaluate(run, value, env), env);
+  const reason = lacking(run, target, { share, wild: t.false }, false, env, state.heap);
+  const heap = write(run, state.heap, share.family, share.args, written, (goal) => {
+    run.require(goal, env.blame, reason);
+  });
+  return { ...state, heap };
+}
+
+function newObject(run: Run, { target, fields }: Extract<Simple, { kind: "new" }>, state: State): State {
+  const object = allocate(run, state, target.name);
+  const heap = fields.reduce(
+    (rest, field) =>
+      give(run, rest, { family: run.vocabulary.field(field), args: [object], amount: run.t.one }, undefined, "exact").heap,
+    state.heap,
+  );
+  return { ...state, heap, store: state.store.set(target.name, object) };
+}
+
+/** ys := m(xs): exhale the precondition, and inhale the postcondition with `old` at the call. */
+function call(run: Run, { method, args, targets, span }: Call, state: State): State {
+  const callee = run.declarations.method(method);
+  const outside = envOf(state, blame("call.failed", span, `Cannot evaluate the arguments of ${method}`));
+  const env = {
+    ...enter(
+      outside,
+      callee.parameters,
+      args.map((each) => keepInSight(run, evaluate(run, each, outside), outside)),
+    ),
+    labels: new Map(),
+  };
+  const violated = withArguments(
+    blame("call.precondition", span, `The precondition of ${method} is not met`),
+    callee.parameters,
+    args,
+  );
+  const { heap, view, outer } = consume(run, callee.requires, env, { blame: () => violated, outer: state.outer });
+  if (state.measure) checkCall(run, state.measure, callee, { ...env, heap: view }, span);
+  const results = callee.results.map(({ name, type }) => run.fresh(name, run.vocabulary.sort(type)));
+  const returned = {
+    ...env,
+    store: env.store.bind(callee.results, results),
+    heap: tidy(run, heap),
+    labels: withLabel(env.labels, OLD, view),
+  };
+  return { ...state, heap: produce(run, callee.ensures, returned), outer, store: state.store.bind(targets, results) };
+}
+
+function havocResource(run: Run, { variables, condition, resource, span }: Havoc, state: State): State {
+  const { t } = run;
+  const error = variables.length === 0 ? "quasihavoc" : "quasihavocall";
+  const env = envOf(state, blame(`${error}.failed`, span, "Cannot havoc this"));
+  const guards: Guard[] = condition ? [{ kind: "if", condition, holds: true }] : [];
+  const claimOf = (inner: Env): Claim => ({
+    share: { family: run.vocabulary.family(resource), args: locationArguments(run, resource, inner), amount: t.one },
+    wild: t.false,
+  });
+  const [holds, { share }] =
+    variables.length === 0
+      ? underGuards(run, guards, env, claimOf)
+      : [t.true, quantifiedClaim(run, { variables, triggers: [], guards }, env, claimOf)];
+  checkInjective(run, share, resource, env.blame, `${error}.not.injective`);
+  return { ...state, heap: havoc(run, state.heap, share, holds) };
+}

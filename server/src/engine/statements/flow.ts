@@ -1,0 +1,109 @@
+// Runs a control-flow graph, node by node, joining the states that meet.
+import { append } from "../../core/maps";
+import type { Block, If, While } from "../../core/program";
+import { decide } from "../assertions/walk";
+import { blame } from "../blame";
+import { evaluate } from "../expressions/evaluate";
+import type { Run } from "../run";
+import { envOf } from "../state";
+import type { State } from "../state";
+import { execute } from "./execute";
+import { buildGraph } from "./graph";
+import type { Node } from "./graph";
+import { joinAll } from "./join";
+import type { Point } from "./join";
+import { enterLoop, leaveLoop, repeatLoop } from "./loops";
+import type { Iteration } from "./loops";
+
+interface Thread extends Point {
+  readonly iterations: readonly Iteration[];
+}
+
+/** Up to this many states go on apart through nodes that only lead to the end of the method or of an iteration. */
+const MOST_APART = 8;
+
+class Execution {
+  readonly ends: Point[] = [];
+  private readonly waiting = new Map<Node, Thread[]>();
+
+  constructor(
+    private readonly run: Run,
+    body: Block,
+    state: State,
+  ) {
+    const nodes = buildGraph(body);
+    this.waiting.set(nodes[0], [{ state, path: run.path, iterations: [] }]);
+    for (const node of nodes) {
+      const threads = this.waiting.get(node) ?? [];
+      this.waiting.delete(node);
+      const idle = !node.test && node.statements.every(({ kind }) => kind === "label") && node.loops.at(-1)?.head !== node;
+      const apart = threads.length <= 1 || (idle && threads.length <= MOST_APART);
+      for (const thread of apart ? threads : [joinAll(run, threads)]) this.visit(node, thread);
+    }
+  }
+
+  /** Inside `package`, a state that proves impossible still counts, since it may be so only thanks to its footprint. */
+  private isOver(state: State): boolean {
+    return this.run.path.dead && state.outer.length === 0;
+  }
+
+  private visit(node: Node, thread: Thread): void {
+    const { run } = this;
+    let { state, iterations } = thread;
+    run.path = thread.path;
+    const loop = node.loops.at(-1);
+    if (loop?.head === node) {
+      const entered = enterLoop(run, loop, state);
+      [state, iterations] = [entered.state, [...iterations, entered.iteration]];
+    }
+    for (const statement of node.statements) {
+      if (this.isOver(state)) return;
+      const before = run.path;
+      state = execute(run, statement, state);
+      run.trace.step({ kind: statement.kind, span: statement.span, state, before, after: run.path });
+    }
+    if (node.test) this.fork(node.test, node.successors, state, iterations);
+    else if (node.successors.length > 0) this.follow(node.successors[0], state, iterations);
+    else if (!this.isOver(state)) this.ends.push({ state, path: run.path });
+  }
+
+  private fork({ kind, condition }: If | While, outcomes: readonly Node[], state: State, iterations: readonly Iteration[]): void {
+    const { run } = this;
+    const before = run.path;
+    const value = evaluate(
+      run,
+      condition,
+      envOf(state, blame(`${kind}.failed`, condition.span, "Cannot evaluate the condition")),
+    );
+    const decided = decide(run, value, state.outer.length > 0);
+    const fork = run.path;
+    for (const [index, holds] of [decided, run.t.not(decided)].entries()) {
+      if (holds === run.t.false) continue;
+      run.path = holds === run.t.true ? fork : run.knowledge.extend(fork, holds, "branch");
+      run.trace.step({ kind: index === 0 ? "then" : "else", span: condition.span, state, before, after: run.path });
+      this.follow(outcomes[index], state, iterations);
+    }
+  }
+
+  private follow(target: Node, from: State, current: readonly Iteration[]): void {
+    const { run } = this;
+    if (this.isOver(from)) return;
+    const iterations = current.filter(({ loop }) => loop.nodes.has(target));
+    const state = current.slice(iterations.length).reduceRight((inner, iteration) => leaveLoop(run, iteration, inner), from);
+    const innermost = iterations.at(-1);
+    if (innermost?.loop.head === target) repeatLoop(run, innermost, state);
+    else append(this.waiting, target, { state, path: run.path, iterations });
+  }
+}
+
+/** The points at which the body can end. */
+export function executeBody(run: Run, body: Block, state: State): readonly Point[] {
+  return new Execution(run, body, state).ends;
+}
+
+/** Runs the proof script of a package, which has no loop or jump, to its one end. */
+export function executeScript(run: Run, script: Block, state: State): State {
+  const end = joinAll(run, executeBody(run, script, state));
+  run.path = end.path;
+  return end.state;
+}

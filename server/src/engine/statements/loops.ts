@@ -1,0 +1,88 @@
+// A loop is verified for one arbitrary iteration, which holds the invariant and nothing else. The rest is its frame.
+import type { Expr } from "../../core/expressions";
+import { allStatements } from "../../core/traversal";
+import { consume } from "../assertions/consume";
+import { produce } from "../assertions/produce";
+import { blame } from "../blame";
+import type { Blame } from "../blame";
+import { checkSelfFraming } from "../contracts";
+import { evaluate } from "../expressions/evaluate";
+import { together } from "../heap/combine";
+import { tidy } from "../heap/heap";
+import { EMPTY_HEAP } from "../heap/table";
+import type { Heap } from "../heap/table";
+import type { Run } from "../run";
+import { envOf } from "../state";
+import type { State } from "../state";
+import type { Store } from "../store";
+import { checkDecrease, checkPromise, evaluateMeasure } from "../termination";
+import type { Measure } from "../termination";
+import type { Loop } from "./graph";
+
+/** A loop that is being executed. */
+export interface Iteration {
+  readonly loop: Loop;
+  readonly frame: Heap;
+  readonly measure?: Measure;
+}
+
+function assignedIn({ nodes }: Loop): Set<string> {
+  const names = allStatements([...nodes].flatMap((node) => node.statements)).flatMap((statement) => {
+    if (statement.kind === "assign" || statement.kind === "new") return [statement.target.name];
+    return statement.kind === "call"
+      ? statement.targets.map(({ name }) => name)
+      : statement.kind === "declare"
+        ? [statement.variable.name]
+        : [];
+  });
+  return new Set(names);
+}
+
+function forget(run: Run, store: Store, names: ReadonlySet<string>): Store {
+  return [...names].reduce((rest, name) => {
+    const value = store.get(name);
+    return value ? rest.set(name, run.fresh(name, value.sort)) : rest;
+  }, store);
+}
+
+/** Exhale the invariant; then forget what the loop assigns, and inhale the invariant into an empty heap. */
+export function enterLoop(run: Run, loop: Loop, state: State): { readonly state: State; readonly iteration: Iteration } {
+  const { invariants, origin, decreases } = loop;
+  const arbitrary = { ...state, store: forget(run, state.store, assignedIn(loop)), heap: EMPTY_HEAP };
+  const illFormed = blame("not.wellformed", origin.span, "The invariant is not well defined");
+  checkSelfFraming(run, invariants, envOf(arbitrary), "invariant", (heap) =>
+    evaluateMeasure(run, decreases, envOf({ ...arbitrary, heap }, illFormed)),
+  );
+  const before = run.path;
+  const established = (clause: Expr): Blame =>
+    blame("invariant.not.established", clause.span, "The invariant is not established before the loop");
+  const frame = tidy(run, consume(run, invariants, envOf(state), { blame: established }).heap);
+  if (state.measure) checkPromise(run, state.measure, "the loop", decreases, envOf(state), origin.span);
+  run.trace.step({ kind: "establish", span: origin.span, state: { ...state, heap: frame }, before, after: run.path });
+  const entered = run.path;
+  const inside = { ...arbitrary, heap: produce(run, invariants, envOf(arbitrary)) };
+  // The frame is held throughout, so what it shares with the loop keeps its value.
+  together(run, frame, inside.heap);
+  const measure = evaluateMeasure(run, decreases, envOf(inside));
+  run.trace.step({ kind: "invariant", span: origin.span, state: inside, before: entered, after: run.path });
+  return { state: inside, iteration: { loop, frame, measure } };
+}
+
+/** At a back edge: exhale the invariant, and show that the measure has decreased if there is another iteration. */
+export function repeatLoop(run: Run, { loop: { invariants, origin, decreases }, measure }: Iteration, state: State): void {
+  const before = run.path;
+  const env = envOf(state);
+  const { heap } = consume(run, invariants, env, {
+    blame: (clause) => blame("invariant.not.preserved", clause.span, "The loop's body does not preserve the invariant"),
+  });
+  if (measure && origin.kind === "while") {
+    run.under(evaluate(run, origin.condition, env), () => {
+      checkDecrease(run, measure, decreases, env, measure.span);
+    });
+  }
+  run.trace.step({ kind: "preserve", span: origin.span, state: { ...state, heap }, before, after: run.path });
+}
+
+export function leaveLoop(run: Run, { frame }: Iteration, state: State): State {
+  return { ...state, heap: together(run, frame, state.heap) };
+}

@@ -1,0 +1,169 @@
+// What a package draws from the surrounding state: first for one arbitrary state of the left side, and then for all of them.
+import { Rational } from "../../core/rational";
+import { Real, isOperation } from "../../logic/term";
+import type { Term, Variable } from "../../logic/term";
+import type { Claim } from "../assertions/claims";
+import type { Flow } from "../assertions/walk";
+import { wholeFamily } from "../heap/combine";
+import { NO_DEMAND, amountAt, give, take } from "../heap/heap";
+import { defineInverse, forEachLocation } from "../heap/ranges";
+import { withTable } from "../heap/table";
+import type { Demand, Family, Heap, Share, Table } from "../heap/table";
+import { amountInTotal } from "../heap/totals";
+import type { Run } from "../run";
+
+function provesEverywhere(run: Run, share: Share, formula: Term): boolean {
+  let proved = formula === run.t.true;
+  if (!proved) forEachLocation(run, share, (at) => (proved = run.proves(at(formula))));
+  return proved;
+}
+
+/** The lesser of two amounts, as just one of them where that can be shown. */
+function lesser(run: Run, share: Share, a: Term, b: Term): Term {
+  const { t } = run;
+  return provesEverywhere(run, share, t.le(a, b)) ? a : provesEverywhere(run, share, t.le(b, a)) ? b : t.min(a, b);
+}
+
+/** Moves what the heap lacks of a claim into it from the outer heaps, the nearest first. Returns the claim's exact share. */
+export function topUp(
+  run: Run,
+  { share: claimed, wild }: Claim,
+  start: Flow,
+  demand: Demand,
+): { readonly flow: Flow; readonly share: Share } {
+  const { t } = run;
+  const { family, args } = claimed;
+  const held = [start.heap, ...start.outer].map((heap) => {
+    const amount = amountAt(run, heap, family, args);
+    return provesEverywhere(run, claimed, t.le(amount, t.zero)) ? t.zero : amount;
+  });
+  const share = {
+    ...claimed,
+    amount: t.add(claimed.amount, wild === t.false ? t.zero : t.when(wild, halfOfNearest(run, claimed, held))),
+  };
+  forEachLocation(run, claimed, (at) => {
+    demand(at(t.and(t.le(claimed.amount, t.sum(held)), t.implies(wild, t.lt(claimed.amount, t.sum(held))))));
+  });
+  let { heap, view } = start;
+  let missing = t.sub(share.amount, lesser(run, share, share.amount, held[0]));
+  const outer = start.outer.map((source, level) => {
+    if (missing === t.zero) return source;
+    const last = level === start.outer.length - 1;
+    const moved = { ...share, amount: last ? missing : lesser(run, share, missing, held[level + 1]) };
+    missing = t.sub(missing, moved.amount);
+    const taken = take(run, source, moved, NO_DEMAND);
+    const contents = share.range ? { store: taken.value } : { value: taken.value };
+    heap = give(run, heap, moved, contents, "exact").heap;
+    view &&= give(run, view, moved, contents, "exact").heap;
+    return taken.heap;
+  });
+  return { flow: { ...start, heap, view, outer }, share };
+}
+
+/** A wildcard may be any positive amount; this one is half of what the nearest heap with anything to spare can spare. */
+function halfOfNearest(run: Run, share: Share, held: readonly Term[]): Term {
+  const { t } = run;
+  const spare = held.map((_, level) => t.sub(t.sum(held.slice(0, level + 1)), share.amount));
+  const nearest = spare.reduceRight((further, here) =>
+    provesEverywhere(run, share, t.positive(here)) ? here : t.ite(t.positive(here), here, further),
+  );
+  return t.mul(t.real(Rational.of(1n, 2n)), nearest);
+}
+
+/** Tells the terms that depend on the left side's state, or on anything else that arose inside the package. */
+export function dependence(variables: readonly Variable[], since: number): (term: Term) => boolean {
+  const known = new Map<Term, boolean>();
+  const depends = (term: Term): boolean => {
+    let result = known.get(term);
+    if (result === undefined) {
+      const symbol = term.kind === "application" ? term.symbol : undefined;
+      result =
+        term.free.some((each) => variables.includes(each)) ||
+        (symbol?.birth ?? -1) >= since ||
+        term.args.some(depends) ||
+        (symbol?.basis?.some(depends) ?? false);
+      known.set(term, result);
+    }
+    return result;
+  };
+  return depends;
+}
+
+/**
+ * What is left of an outer heap in every state of the left side: for each location, a lower bound of what the single cases
+ * leave. So one footprint, the maximum over the cases, serves them all.
+ */
+export function leftInEveryCase(run: Run, before: Heap, heap: Heap, depends: (term: Term) => boolean): Heap {
+  let result = heap;
+  for (const [family, table] of heap) {
+    const least = table === before.get(family) ? table : leastTable(run, family, table, depends);
+    if (least !== table) result = withTable(result, family, least);
+  }
+  return result;
+}
+
+function leastTable(run: Run, family: Family, table: Table, depends: (term: Term) => boolean): Table {
+  const { t } = run;
+  const least = (amount: Term): Term => t.max(t.zero, bound(run, amount, -1, depends, new Map()) ?? t.zero);
+  if (table.kind === "chunks") {
+    if (!table.chunks.some(({ args, amount }) => [amount, ...args].some(depends))) return table;
+    const chunks = table.chunks
+      .filter(({ args }) => !args.some(depends))
+      .map((chunk) => (depends(chunk.amount) ? { ...chunk, amount: least(chunk.amount) } : chunk));
+    return { kind: "chunks", chunks: chunks.filter(({ amount }) => amount !== t.zero) };
+  }
+  const store = depends(table.store) ? run.fresh(family.name, table.store.sort) : table.store;
+  const terms = ({ args, amount, range }: Share): Term[] => [amount, ...args, range?.condition ?? t.true];
+  const parts = table.parts.map((part) => ({
+    ...part,
+    range: part.range && { ...part.range, facts: t.true, triggers: part.range.triggers.filter((each) => !each.some(depends)) },
+  }));
+  // The facts that define the ranges subtracted in the package were on its own path.
+  for (const part of parts) if (!terms(part).slice(1).some(depends)) defineInverse(run, part, false);
+  if (!parts.flatMap(terms).some(depends)) return { ...table, parts, store, open: false };
+  return {
+    kind: "total",
+    parts: [wholeFamily(run, family, (location) => least(amountInTotal(run, parts, location)))],
+    store,
+    open: false,
+  };
+}
+
+/** A bound of a real term from below (-1) or above (1) that does not depend on the package, if one can be found. */
+function bound(
+  run: Run,
+  term: Term,
+  direction: number,
+  depends: (term: Term) => boolean,
+  known: Map<string, Term | undefined>,
+): Term | undefined {
+  const { t } = run;
+  if (!depends(term)) return term;
+  const key = `${term.id} ${direction}`;
+  if (known.has(key)) return known.get(key);
+  const of = (part: Term, way = direction): Term | undefined => bound(run, part, way, depends, known);
+  const compute = (): Term | undefined => {
+    if (term.kind === "application") return term.symbol.positive && direction < 0 ? t.zero : undefined;
+    if (isOperation(term, "ite")) {
+      const [condition, then, otherwise] = [term.args[0], of(term.args[1]), of(term.args[2])];
+      if (!then || !otherwise) return undefined;
+      if (!depends(condition)) return t.ite(condition, then, otherwise);
+      const extreme = direction < 0 ? t.min(then, otherwise) : t.max(then, otherwise);
+      return t.ite(fixedPart(run, condition, depends), extreme, otherwise);
+    }
+    const { constant, atoms } = t.linear(term);
+    if (atoms.has(term) || term.sort !== Real) return undefined;
+    const parts = [...atoms].map(([atom, factor]) => {
+      const part = of(atom, direction * factor.sign);
+      return part && t.mul(t.real(factor), part);
+    });
+    return parts.every((each) => each !== undefined) ? t.sum([t.real(constant), ...parts]) : undefined;
+  };
+  known.set(key, compute());
+  return known.get(key);
+}
+
+/** A consequence of the condition that does not depend on the package. */
+function fixedPart({ t }: Run, condition: Term, depends: (term: Term) => boolean): Term {
+  return isOperation(condition, "and") ? t.all(condition.args.filter((each) => !depends(each))) : t.true;
+}

@@ -1,0 +1,58 @@
+import type { Axioms } from "../axioms";
+import { Bool } from "../term";
+import type { Sort, Sym, SymbolTraits, Term } from "../term";
+import type { Terms } from "../terms";
+
+export type Operation = ((...args: Term[]) => Term) & { readonly symbol: Sym };
+
+/** What a theory is built with. */
+export interface Workshop {
+  readonly t: Terms;
+  readonly axioms: Axioms;
+  /** Equality, which for collections compares their contents. */
+  equal(a: Term, b: Term): Term;
+  /** Lets the solver compare the contents of the collections at these places of two applications. */
+  extensional(symbol: Sym, places?: readonly number[]): void;
+}
+
+/** The symbols of a theory at one sort. Its laws are stated when the solver first sees one of them. */
+export abstract class Signature {
+  protected readonly t: Terms;
+  protected readonly axioms: Axioms;
+  private stated = false;
+
+  constructor(
+    protected readonly workshop: Workshop,
+    readonly sort: Sort,
+  ) {
+    this.t = workshop.t;
+    this.axioms = workshop.axioms;
+  }
+
+  protected abstract laws(): void;
+
+  protected declare(name: string, parameters: readonly Sort[], sort: Sort, traits: SymbolTraits = {}): Operation {
+    const onUse = (): void => {
+      if (this.stated) return;
+      this.stated = true;
+      this.laws();
+    };
+    const symbol = this.t.symbol(name, parameters, sort, { ...traits, onUse });
+    return Object.assign((...args: Term[]) => this.t.apply(symbol, ...args), { symbol });
+  }
+}
+
+/** A theory whose values are equal if their contents are. */
+export abstract class Collection extends Signature {
+  readonly equal = this.declare("equal", [this.sort, this.sort], Bool);
+  readonly empty = this.declare("empty", [], this.sort)();
+
+  /** `differ` says that two values differ at a witness. */
+  protected extensionality(differ: (a: Term, b: Term) => Term): void {
+    const { t, equal } = this;
+    this.axioms.law([this.sort, this.sort], (a, b) => [
+      [equal(a, b)],
+      t.ite(equal(a, b), t.eq(a, b), t.and(t.ne(a, b), differ(a, b))),
+    ]);
+  }
+}

@@ -1,0 +1,117 @@
+// Triggers: making the user's legal for the solver, and inferring them where the user gives none.
+import type { Names } from "./names";
+import { Int, mentions, subterms } from "./term";
+import type { Application, Term, Trigger, Variable } from "./term";
+import type { Terms } from "./terms";
+
+const MOST_TRIGGERS = 12;
+
+export class Triggers {
+  constructor(
+    private readonly t: Terms,
+    private readonly names: Names,
+  ) {}
+
+  /** The given triggers as the solver accepts them. Those that it cannot match are left out. */
+  legal(variables: readonly Variable[], triggers: readonly Trigger[]): Trigger[] {
+    return triggers
+      .map((trigger) => trigger.filter((each) => mentions(each, variables)))
+      .filter((trigger) => trigger.every((each) => each.kind === "application" && isPattern(each, variables, true)))
+      .filter((trigger) => covers(trigger, variables))
+      .map((trigger) => trigger.map((each) => this.pattern(each, variables)));
+  }
+
+  /** The smallest terms that cover the variables, avoiding those that an instance of the body would match again. */
+  infer(variables: readonly Variable[], body: readonly Term[], accept: (term: Application) => boolean = () => true): Trigger[] {
+    const parts = subterms(body, (each) => mentions(each, variables));
+    const inner = parts.flatMap((each) => (each.kind === "forall" ? each.variables : []));
+    const applications = parts.filter((each): each is Application => each.kind === "application" && mentions(each, variables));
+    for (const arithmetic of [false, true]) {
+      const candidates = applications.filter(
+        (each) => isPattern(each, variables, arithmetic) && !mentions(each, inner) && accept(each),
+      );
+      const calm = candidates.filter((each) => !applications.some((other) => feeds(each, other, variables)));
+      for (const pool of [calm, candidates]) {
+        const found = coverings(smallest(pool, variables), variables);
+        if (found.length > 0) return this.legal(variables, found);
+      }
+    }
+    return [];
+  }
+
+  private pattern(term: Term, variables: readonly Variable[]): Term {
+    if (!mentions(term, variables)) return isPlain(term) ? term : this.names.name(term);
+    const args = term.args.map((each) => this.pattern(each, variables));
+    if (term.kind === "operation") return this.t.operation(term.operator, term.sort, args);
+    return term.kind === "application" ? this.t.apply(term.symbol.inTrigger ?? term.symbol, ...args) : term;
+  }
+}
+
+export function distinctTriggers(triggers: readonly Trigger[]): Trigger[] {
+  return [...new Map(triggers.map((trigger) => [trigger.map((each) => each.id).join(), trigger])).values()];
+}
+
+function covers(trigger: Trigger, variables: readonly Variable[]): boolean {
+  return variables.every((variable) => trigger.some((each) => each.free.includes(variable)));
+}
+
+function isPlain(term: Term): boolean {
+  return subterms([term]).every((each) => each.kind !== "operation" && each.kind !== "forall");
+}
+
+/** The solver matches integer arithmetic only by its shape, so that is a last resort. */
+function isPattern(term: Term, variables: readonly Variable[], arithmetic: boolean): boolean {
+  if (term.kind === "variable" || !mentions(term, variables)) return true;
+  const matchable =
+    term.kind === "application"
+      ? !term.symbol.interpreted
+      : arithmetic && term.kind === "operation" && term.sort === Int && term.operator !== "ite";
+  return matchable && term.args.every((each) => isPattern(each, variables, arithmetic));
+}
+
+/** Whether `other`, a term of the body, matches the candidate with a larger term for one of the variables. */
+function feeds(candidate: Application, other: Application, variables: readonly Variable[]): boolean {
+  if (candidate === other || candidate.symbol !== other.symbol) return false;
+  let grows = false;
+  const matches = (pattern: Term, term: Term): boolean => {
+    if (pattern.kind === "variable" && variables.includes(pattern)) {
+      grows ||= term.kind !== "variable" && mentions(term, variables);
+      return true;
+    }
+    if (!mentions(pattern, variables)) return pattern === term;
+    const alike = pattern.kind === "application" && term.kind === "application" && pattern.symbol === term.symbol;
+    return alike && pattern.args.every((each, index) => matches(each, term.args[index]));
+  };
+  return matches(candidate, other) && grows;
+}
+
+/** Leaves out a term if a part of it has the same variables, since the part matches more often. */
+function smallest(pool: readonly Term[], variables: readonly Variable[]): Term[] {
+  const count = (term: Term): number => term.free.filter((each) => variables.includes(each)).length;
+  const inPool = new Set(pool);
+  const below = (term: Term): Term[] => subterms(term.args, (each) => mentions(each, variables));
+  return pool.filter((term) => !below(term).some((part) => inPool.has(part) && count(part) === count(term)));
+}
+
+/** Sets of terms that cover the variables with none to spare; single terms if there are any. */
+function coverings(pool: readonly Term[], variables: readonly Variable[]): Trigger[] {
+  const singles = pool.filter((each) => covers([each], variables));
+  if (singles.length > 0) return singles.slice(0, MOST_TRIGGERS).map((each) => [each]);
+  if (!covers(pool, variables)) return [];
+  const found: Trigger[] = [];
+  let steps = 0;
+  const extend = (chosen: readonly Term[]): void => {
+    const missing = variables.find((each) => !covers(chosen, [each]));
+    if (!missing) {
+      const needed = chosen.reduce((kept, term) => {
+        const without = kept.filter((each) => each !== term);
+        return covers(without, variables) ? without : kept;
+      }, chosen);
+      found.push(needed.toSorted((a, b) => a.id - b.id));
+      return;
+    }
+    for (const term of pool) if (term.free.includes(missing) && (found.length === 0 || steps++ < 200)) extend([...chosen, term]);
+  };
+  extend([]);
+  return distinctTriggers(found).slice(0, MOST_TRIGGERS);
+}

@@ -1,0 +1,106 @@
+// One member's conversation with the solver. The solver's stack follows the path that is asked about.
+import type { Axioms } from "../logic/axioms";
+import type { Path } from "../logic/path";
+import type { Term } from "../logic/term";
+import { Writer } from "./smtlib";
+import { SolverFailure } from "./solver";
+import type { Solver, SolverContext } from "./solver";
+
+/** `failed` includes the solver's finding nothing more to try; `exhausted` is its running out of budget. */
+export type Answer = "proved" | "failed" | "exhausted";
+
+const OPTIONS = [
+  "auto_config false",
+  "smt.mbqi false",
+  "smt.case_split 3",
+  "smt.delay_units true",
+  "smt.qi.eager_threshold 100",
+  "smt.qi.max_multi_patterns 1000",
+  "smt.arith.solver 2",
+  "nnf.sk_hack true",
+  "model false",
+  "warning false",
+];
+
+/** One level of the solver's stack. */
+interface Level {
+  /** The facts of this path are asserted, here or below. */
+  tip: Path;
+  /** They hold everywhere, so they are asserted again when the level is left. */
+  readonly axioms: Term[];
+  /** Where the writer stood when the level was opened. */
+  readonly mark: number;
+}
+
+export class Session {
+  private context?: SolverContext;
+  private readonly writer: Writer;
+  private readonly levels: Level[];
+
+  constructor(
+    private readonly solver: Solver,
+    private readonly axioms: Axioms,
+    root: Path,
+  ) {
+    this.writer = new Writer((symbol) => {
+      axioms.use(symbol);
+    });
+    this.levels = [{ tip: root, axioms: [], mark: 0 }];
+  }
+
+  /** Whether the goal follows from the path, within a budget of the solver's resource units. */
+  prove(path: Path, goal: Term, budget: number): Answer {
+    const left = this.levels.splice(this.levels.findLastIndex((level) => path.extends(level.tip)) + 1);
+    if (left.length > 0) this.writer.rewind(left[0].mark);
+    const steps = path.since(this.top.tip).map((step) => ({ step, text: this.writer.write(step.fact) }));
+    const negation = `(not ${this.writer.write(goal)})`;
+    const axioms = this.assertAxioms(left.flatMap((level) => level.axioms));
+    const commands = [left.length > 0 ? `(pop ${left.length})` : "", this.writer.takeDeclarations(), ...axioms];
+    for (const { step, text } of steps) {
+      if (step.kind === "branch" || this.levels.length === 1) {
+        commands.push("(push)");
+        this.levels.push({ tip: step, axioms: [], mark: this.writer.mark });
+      }
+      this.top.tip = step;
+      if (text !== "true") commands.push(`(assert ${text})`);
+    }
+    // A limit that is in force at a push counts for that whole scope, so it is set around the check alone.
+    commands.push(`(push)\n(assert ${negation})`, `(set-option :rlimit ${budget})(check-sat)(set-option :rlimit 0)`);
+    commands.push("(get-info :reason-unknown)(pop)\n");
+    return readAnswer(this.run(commands.join("\n")));
+  }
+
+  close(): void {
+    this.context?.close();
+    this.context = undefined;
+  }
+
+  private get top(): Level {
+    return this.levels[this.levels.length - 1];
+  }
+
+  /** Writing an axiom shows the solver new symbols, which may call for more axioms. */
+  private assertAxioms(carried: readonly Term[]): string[] {
+    const commands: string[] = [];
+    for (let due = [...carried, ...this.axioms.takeReady()]; due.length > 0; due = this.axioms.takeReady()) {
+      for (const axiom of due) {
+        this.top.axioms.push(axiom);
+        commands.push(`(assert ${this.writer.write(axiom)})`);
+      }
+    }
+    return commands;
+  }
+
+  private run(commands: string): string {
+    if (this.context) return this.context.run(commands);
+    this.context = this.solver.open();
+    return this.context.run(OPTIONS.map((option) => `(set-option :${option})\n`).join("") + commands);
+  }
+}
+
+function readAnswer(output: string): Answer {
+  const verdict = /^(unsat|sat|unknown)\s*$/m.exec(output)?.[1];
+  if (!verdict) throw new SolverFailure(`the solver answered: ${output.slice(0, 200)}`);
+  if (verdict === "unsat") return "proved";
+  return verdict === "sat" || output.includes("incomplete") ? "failed" : "exhausted";
+}
