@@ -50,7 +50,7 @@ export function diagnosticsOf(document: OpenDocument, uriOf: UriOf): Map<string,
     const { file } = finding.span;
     if (!byFile.has(file)) byFile.set(file, []);
     byFile.get(file)?.push(diagnostic);
-    if (file !== document.file) own.push(mirror(diagnostic, file, document, uriOf));
+    if (file !== document.file) own.push(mirror(finding, diagnostic, document, uriOf));
   };
 
   const current = new Places(document, analysis, []);
@@ -110,13 +110,12 @@ function convert({ severity, code, message, span, related }: Finding, places: Pl
 }
 
 /** A diagnostic of an imported file, as the importer shows it: where it names that file, else at its first import. */
-function mirror(diagnostic: Diagnostic, file: string, document: OpenDocument, uriOf: UriOf): Diagnostic {
+function mirror({ span: { file }, message }: Finding, diagnostic: Diagnostic, document: OpenDocument, uriOf: UriOf): Diagnostic {
   const text = document.text.getText();
   const names = [file, ...document.imports.keys()].map((path) => basename(path));
   const mentions = names.flatMap((name) => [`${name}"`, `${name}>`]);
   const mention = mentions.find((each) => text.includes(each));
   const start = mention === undefined ? 0 : text.indexOf(mention);
-  const message = typeof diagnostic.message === "string" ? diagnostic.message : "";
   return {
     ...diagnostic,
     range: rangeIn(document, { start, end: start + (mention?.length ?? 1) - 1 }),
