@@ -99,7 +99,7 @@ export function giveToTotal(run: Run, table: Total, share: Share, contents: Cont
   const values = share.range
     ? rangeValues(run, table, share, contents?.store)
     : singleValue(run, table, share, contents, strength);
-  const result: Total = { kind: "total", parts: addPart(run, table.parts, { ...share, intact: true }), ...values };
+  const result: Total = { ...values, kind: "total", parts: addPart(run, table.parts, { ...share, intact: true }) };
   if (share.family.kind === "field" && strength !== "silent") assumeFieldFacts(run, table, result, share, strength);
   return result;
 }
