@@ -50,7 +50,7 @@ describe("the extension in VS Code", () => {
     const read = () =>
       page.locator(".glyph-margin-widgets > *").evaluateAll((marks) => {
         const sorted = marks.sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top);
-        return sorted.flatMap((mark) => /(\w+)\.svg/.exec(getComputedStyle(mark).backgroundImage)?.[1] ?? []);
+        return sorted.flatMap((mark) => /([a-z]+)\.svg/.exec(getComputedStyle(mark).backgroundImage)?.[1] ?? []);
       });
     for (let tries = 0; tries < 300 && String(await read()) !== String(expected); tries++) await page.waitForTimeout(100);
     assert.deepEqual(await read(), expected);
@@ -83,7 +83,7 @@ describe("the extension in VS Code", () => {
     await page.keyboard.press("Control+s");
     await statusBar("3 of 3 verified");
     await gutter("proved", "proved", "proved");
-    assert.equal(await squiggles().count(), 0);
+    await squiggles().waitFor({ state: "detached" });
   });
 
   it("shows a type error while typing", async () => {

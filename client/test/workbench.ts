@@ -17,6 +17,8 @@ const SETTINGS = {
   "chat.disableAIFeatures": true,
   "telemetry.telemetryLevel": "off",
   "editor.minimap.enabled": false,
+  "editor.hover.above": false,
+  "editor.occurrencesHighlight": "off",
   "files.autoSave": "off",
 };
 
