@@ -35,6 +35,10 @@ type Z3Factory = (settings: {
   ): object;
 }) => Promise<Z3>;
 
+// That they are functions is all that can be checked of what comes from outside TypeScript.
+const isFactory = (value: unknown): value is Z3Factory => typeof value === "function";
+const isSbrk = (value: unknown): value is (increment: number) => number => typeof value === "function";
+
 /**
  * Most of Z3 never runs, so each function is validated only when it is first called. And by default V8 optimises
  * thousands of lukewarm functions in the first second, which takes more processor time than it saves.
@@ -52,7 +56,9 @@ export async function compileEmbedded(directory: string): Promise<WebAssembly.Mo
 export async function loadEmbedded(directory: string, module?: WebAssembly.Module): Promise<EmbeddedSolver> {
   const compiled = module ?? (await compileEmbedded(directory));
   const glue = resolve(directory, "z3-built.js");
-  const factory: Z3Factory = createRequire(glue)(glue);
+  const factory: unknown = createRequire(glue)(glue);
+  const notOurs = new SolverFailure(`${directory} does not hold Krait's build of Z3.`);
+  if (!isFactory(factory)) throw notOurs;
   let exports: WebAssembly.Exports = {};
   const z3 = await new Promise<Z3>((loaded, failed) => {
     factory({
@@ -70,8 +76,8 @@ export async function loadEmbedded(directory: string, module?: WebAssembly.Modul
     }).then(loaded, failed);
   });
   const { sbrk } = exports;
-  if (typeof sbrk !== "function") throw new SolverFailure(`${directory} does not hold Krait's build of Z3.`);
-  return new Embedded(z3, () => Number(sbrk(0)));
+  if (!isSbrk(sbrk)) throw notOurs;
+  return new Embedded(z3, () => sbrk(0));
 }
 
 class Embedded implements EmbeddedSolver {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { init } from "z3-solver";
 import { compileEmbedded, type EmbeddedSolver, loadEmbedded } from "../../src/solver/embedded";
 import { SolverFailure } from "../../src/solver/solver";
 import { behavesAsSolver, limitedCheck, OPTIONS, pigeons, Z3_DIRECTORY } from "./queries";
@@ -8,8 +8,13 @@ import { behavesAsSolver, limitedCheck, OPTIONS, pigeons, Z3_DIRECTORY } from ".
 const MATCHING_LOOP = `(declare-sort R 0) (declare-fun f (R R) R) (declare-fun p (R) Real) (declare-const a R) (declare-const b R)
   (assert (forall ((x R) (y R)) (! (<= (p (f x y)) (+ (p x) (p y))) :pattern ((p x) (p y))))) (assert (< (p a) (p b)))`;
 
-describe("the embedded solver", function () {
-  this.timeout(120_000);
+/** The package's own way to evaluate text is asynchronous, and starts threads. */
+function evaluate(emscripten: unknown, context: unknown, query: string): unknown {
+  assert.ok(typeof emscripten === "object" && emscripten && "ccall" in emscripten && typeof emscripten.ccall === "function");
+  return Reflect.apply(emscripten.ccall, undefined, ["Z3_eval_smtlib2_string", "string", ["number", "string"], [context, query]]);
+}
+
+describe("the embedded solver", () => {
   let module: WebAssembly.Module;
   let solver: EmbeddedSolver;
   before(async () => {
@@ -25,20 +30,15 @@ describe("the embedded solver", function () {
   });
 
   it("gives the answers and resource counts of the unpatched Z3", async () => {
-    const init = require("z3-solver/build/z3-built.js");
-    const stock = await init({ wasmBinary: readFileSync(require.resolve("z3-solver/build/z3-built.wasm")) });
+    const api = await init();
+    const stock = api.Z3;
     const nonlinear = "(declare-const x Int) (declare-const y Int) (assert (= (* x x) (+ 7 (* y y y))))";
     // Small limits cut Z3 short in many different places, and each time a C++ exception unwinds its stack.
     for (const problem of [pigeons(5), pigeons(14), MATCHING_LOOP, nonlinear]) {
       for (const units of [10, 100, 1000, 30_000]) {
         const query = `${OPTIONS} (push) ${problem} ${limitedCheck(units)} (get-info :rlimit) (pop) (check-sat) (get-info :rlimit)`;
-        stock._Z3_global_param_reset_all();
-        const expected = stock.ccall(
-          "Z3_eval_smtlib2_string",
-          "string",
-          ["number", "string"],
-          [stock._Z3_mk_context_rc(0), query],
-        );
+        stock.global_param_reset_all();
+        const expected = evaluate(api.em, stock.mk_context_rc(stock.mk_config()), query);
         assert.equal(solver.open().run(query), expected);
       }
     }

@@ -5,20 +5,13 @@ import { setTimeout as pause } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { type NativeSolver, startNative } from "../../src/solver/native";
 import { SolverFailure } from "../../src/solver/solver";
+import { isRunning, until } from "../support/setup";
 import { behavesAsSolver, pigeons } from "./queries";
 
 const hasZ3 = !spawnSync("z3", ["--version"]).error;
 const LOAD = `require("tsx/cjs"); const { startNative } = require(${JSON.stringify(require.resolve("../../src/solver/native"))});`;
 
-/** A process that has ended but that nobody has reaped yet counts as ended. */
-function isRunning(pid: number): boolean {
-  return /^\s*[^Z\s]/.test(spawnSync("ps", ["-o", "stat=", "-p", `${pid}`], { encoding: "utf8" }).stdout ?? "");
-}
-
-async function ends(pid: number): Promise<boolean> {
-  for (let tries = 0; tries < 600 && isRunning(pid); tries++) await pause(50);
-  return !isRunning(pid);
-}
+const ended = (pid: number) => until(() => !isRunning(pid));
 
 describe("a path that is not Z3", () => {
   it("is refused if nothing is there", () => {
@@ -33,8 +26,7 @@ describe("a path that is not Z3", () => {
   });
 });
 
-(hasZ3 ? describe : describe.skip)("the native solver", function () {
-  this.timeout(120_000);
+(hasZ3 ? describe : describe.skip)("the native solver", () => {
   let solver: NativeSolver;
   before(() => (solver = startNative("z3")));
   after(() => solver.dispose());
@@ -56,7 +48,8 @@ describe("a path that is not Z3", () => {
     startNative("z3", (pid) => pids.push(pid)).dispose();
     assert.equal(pids.length, 2);
     assert.equal(pids[1], undefined);
-    assert.ok(pids[0] && (await ends(pids[0])));
+    assert.ok(pids[0]);
+    await ended(pids[0]);
   });
 
   it("lets a worker be terminated while it waits for the child", async () => {
@@ -66,11 +59,11 @@ describe("a path that is not Z3", () => {
       context.run("${pigeons(40)} (check-sat)");`,
       { eval: true, execArgv: [] },
     );
-    const [pid] = await once(worker, "message");
+    const pid = Number((await once(worker, "message"))[0]);
     await pause(200);
     assert.equal(await worker.terminate(), 1);
     if (isRunning(pid)) process.kill(pid, "SIGKILL");
-    assert.ok(await ends(pid));
+    await ended(pid);
   });
 
   it("neither keeps the process alive nor outlives it", async () => {
@@ -78,6 +71,7 @@ describe("a path that is not Z3", () => {
       encoding: "utf8",
     });
     assert.equal(status, 0);
-    assert.ok(Number(stdout) > 0 && (await ends(Number(stdout))));
+    assert.ok(Number(stdout) > 0);
+    await ended(Number(stdout));
   });
 });
