@@ -1,0 +1,101 @@
+// What lasts for a whole run: the program, the fuel, and the choices made so far.
+import type { Variable } from "../core/expressions";
+import type { Field, FunctionDeclaration, Method, Predicate, Program } from "../core/program";
+import type { Span } from "../core/span";
+import type { Type } from "../core/types";
+import type { Choices, Question, Unknown } from "./choices";
+import { Stop } from "./outcome";
+import { equal, latestAllocation, type Value } from "./values";
+
+/**
+ * Holds the value of a variable or location. An arbitrary value stays open until it is first read, so that an assumption
+ * can still pick one that suits it. An assignment makes a new cell, and so earlier states keep their values.
+ */
+export type Cell = { readonly value: Value; readonly question?: undefined } | OpenCell;
+interface OpenCell {
+  value?: Value;
+  readonly question: Question;
+}
+
+const MAX_DEPTH = 100;
+const TRIES = 8;
+
+function lookup<Item extends { readonly name: string }>(items: readonly Item[], name: string): Item {
+  const found = items.find((each) => each.name === name);
+  if (!found) throw new Error(`${name} is not declared`);
+  return found;
+}
+
+export class Machine {
+  allocated = 0;
+  private depth = 0;
+  /** The open cells that have got a value, in that order. */
+  private readonly trail: OpenCell[] = [];
+
+  constructor(
+    private readonly program: Program,
+    readonly choices: Choices,
+    private fuel: number,
+  ) {}
+
+  field = (name: string): Field => lookup(this.program.fields, name);
+  predicate = (name: string): Predicate => lookup(this.program.predicates, name);
+  function = (name: string): FunctionDeclaration => lookup(this.program.functions, name);
+  method = (name: string): Method => lookup(this.program.methods, name);
+
+  spend(span: Span, units = 1): void {
+    this.fuel -= units;
+    if (this.fuel < 0) throw new Stop({ kind: "undecided", obstacle: "fuel", span });
+  }
+
+  /** Runs one level of the program's recursion, which must end before JavaScript's stack does. */
+  nested<Result>(span: Span, action: () => Result): Result {
+    if (this.depth >= MAX_DEPTH) throw new Stop({ kind: "undecided", obstacle: "fuel", span });
+    this.depth++;
+    try {
+      return action();
+    } finally {
+      this.depth--;
+    }
+  }
+
+  open(unknown: Unknown, type: Type, allocated = this.allocated): Cell {
+    return { question: { unknown, type, allocated } };
+  }
+
+  openVariables(variables: readonly Variable[]): [string, Cell][] {
+    return variables.map(({ name, type }) => [name, this.open({ kind: "variable", name }, type)]);
+  }
+
+  read(cell: Cell, span: Span): Value {
+    if (!cell.question) return cell.value;
+    if (cell.value) return cell.value;
+    const value = this.choices.value(cell.question);
+    if (!value) throw new Stop({ kind: "undecided", obstacle: "uninterpreted", span });
+    if (!this.settle(cell, value)) throw new Stop({ kind: "discarded", span });
+    return value;
+  }
+
+  /** Whether the cell has the value, after giving it to the cell if that is still possible. */
+  settle(cell: Cell, value: Value): boolean {
+    if (cell.value) return equal(cell.value, value);
+    if (!cell.question || latestAllocation(value) > cell.question.allocated) return false;
+    cell.value = value;
+    this.trail.push(cell);
+    return true;
+  }
+
+  agree(a: Cell, b: Cell, span: Span): boolean {
+    return a === b || (a.value ? this.settle(b, a.value) : this.settle(a, this.read(b, span)));
+  }
+
+  /** Repeats an attempt that fails, with new values for the cells that it was the first to read. */
+  search<Result>(attempt: () => Result, succeeded = (result: Result) => result !== false): Result {
+    const mark = this.trail.length;
+    for (let tries = 1; ; tries++) {
+      const result = attempt();
+      if (succeeded(result) || tries === TRIES || this.trail.length === mark) return result;
+      for (const cell of this.trail.splice(mark)) cell.value = undefined;
+    }
+  }
+}

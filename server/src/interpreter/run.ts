@@ -1,0 +1,62 @@
+// The concrete interpreter's entrance. It shares nothing with the engine but the core language.
+//
+// A run that goes wrong is a real fault of the member that it blames, provided that the contracts and predicates which
+// the member uses are well-formed. Termination, `refute` and domain axioms are not checked.
+import { displayName } from "../core/expressions";
+import type { Program } from "../core/program";
+import type { Choices } from "./choices";
+import { consume } from "./consume";
+import { executeMethod } from "./execute";
+import { type Heap, showCell, showHeap } from "./heap";
+import { Machine } from "./machine";
+import { catchStop, type Outcome, Stop } from "./outcome";
+import { produce } from "./produce";
+import { type State, type Store, storeOf } from "./state";
+import type { Value } from "./values";
+
+export interface RunOptions {
+  readonly choices: Choices;
+  /** The arguments and a consistent heap. Without them, a state is built to satisfy the precondition. */
+  readonly from?: { readonly args: readonly Value[]; readonly heap: Heap };
+  /** About the number of statements and expressions that the run may go through. */
+  readonly fuel?: number;
+}
+
+/** A cell that the run has never read has no value: any would do. */
+export interface Snapshot {
+  readonly store: Store;
+  readonly heap: Heap;
+}
+
+export interface Run {
+  readonly outcome: Outcome;
+  /** The arguments and the precondition's resources, if the run got so far. */
+  readonly start?: Snapshot;
+  /** The variables and the postcondition's resources, if it finished. */
+  readonly end?: Snapshot;
+}
+
+export function runMethod(program: Program, name: string, { choices, from, fuel = 50_000 }: RunOptions): Run {
+  const machine = new Machine(program, choices, fuel);
+  const method = machine.method(name);
+  const store = from ? storeOf(method.parameters, from.args) : new Map(machine.openVariables(method.parameters));
+  const blank: State = { machine, member: name, site: method.span, store, heap: [], aside: [], labels: new Map() };
+
+  const begin = (): State => {
+    if (!from) return { ...blank, heap: produce(blank, method.requires, { blameClauses: true }) };
+    const { taken, rest } = consume({ ...blank, heap: from.heap }, method.requires, { assumed: true, blameClauses: true });
+    return { ...blank, heap: taken, aside: rest };
+  };
+  // One clause often rules out what was chosen for an earlier one.
+  const start = machine.search(
+    () => catchStop(begin),
+    (result) => !(result instanceof Stop && result.outcome.kind === "discarded"),
+  );
+  if (start instanceof Stop) return { outcome: start.outcome };
+  const end = catchStop(() => executeMethod(start, method));
+  return end instanceof Stop ? { outcome: end.outcome, start } : { outcome: { kind: "finished" }, start, end };
+}
+
+export function showSnapshot({ store, heap }: Snapshot): string {
+  return `${[...store].map(([name, cell]) => `${displayName(name)} = ${showCell(cell)}`).join(", ")}; holding ${showHeap(heap) || "nothing"}`;
+}
