@@ -1,6 +1,6 @@
 // Verifies every fixture and example. `//:: error(CODE)` or `//:: warning(CODE)` expects that on the next line of program.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { verifyFile } from "../src/cli/verify-file";
 import { installationAt } from "../src/host/installation";
@@ -10,7 +10,8 @@ import { Verifier } from "../src/pool/verifier";
 import { ROOT } from "./support/setup";
 
 function programsIn(folder: string): string[] {
-  const names = readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" });
+  const path = join(ROOT, folder);
+  const names = existsSync(path) ? readdirSync(path, { recursive: true, encoding: "utf8" }) : [];
   return names.filter((name) => languageOf(name) && !basename(name).startsWith("_")).map((name) => join(folder, name));
 }
 
