@@ -6,6 +6,7 @@ import { branch, call, loop, method } from "./control-rules";
 import { Dice } from "./dice";
 import * as heap from "./heap-rules";
 import { compute, partial } from "./pure-rules";
+import { scoped } from "./scope-rules";
 import { LIST, predicatesOf, SET, type Share } from "./vocabulary";
 import { applyWand, packageWand } from "./wand-rules";
 import type { Draft, Rule } from "./writer";
@@ -30,6 +31,7 @@ const THEMES: readonly { readonly rules: readonly Rule[]; readonly resources?: r
   { rules: [branch, branch, branch] },
   { rules: [loop, loop, heap.assign] },
   { rules: [call, call] },
+  { rules: [scoped, scoped] },
   { rules: [compute, compute, partial, heap.assign] },
 ];
 
