@@ -18,7 +18,7 @@ function setting(name: string, fallback: number): number {
   return value;
 }
 
-const RUNS = setting("KRAIT_SOUNDNESS_RUNS", 300);
+const RUNS = setting("KRAIT_SOUNDNESS_RUNS", 400);
 const SEED = setting("KRAIT_SOUNDNESS_SEED", 1);
 const INPUTS = 30;
 
