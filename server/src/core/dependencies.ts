@@ -1,4 +1,4 @@
-// What the verification of a member can depend on. The engine must look at nothing else, or cached results go wrong.
+// What the verification of a member can depend on. The cache key covers just this, and the engine is shown nothing else.
 import type { Expr } from "./expressions";
 import type { Domain, Field, Member, Method, Program } from "./program";
 import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "./traversal";
@@ -9,6 +9,10 @@ export type Declaration = Domain | Field | Member;
 export interface Dependency {
   readonly declaration: Declaration;
   readonly contractOnly: boolean;
+}
+
+export function visiblePart({ declaration, contractOnly }: Dependency): Declaration {
+  return contractOnly && declaration.kind === "method" ? { ...declaration, body: undefined } : declaration;
 }
 
 export class Dependencies {
@@ -33,6 +37,18 @@ export class Dependencies {
    */
   of(member: Declaration): Dependency[] {
     return this.reach(member, member.kind === "method" && provesTermination(member));
+  }
+
+  /** The program cut down to what the member depends on. */
+  slice(member: Declaration): Program {
+    const parts = this.of(member).map(visiblePart);
+    return {
+      domains: this.program.domains,
+      fields: parts.filter((each) => each.kind === "field"),
+      predicates: parts.filter((each) => each.kind === "predicate"),
+      functions: parts.filter((each) => each.kind === "function"),
+      methods: parts.filter((each) => each.kind === "method"),
+    };
   }
 
   /** The other functions and predicates whose well-formedness the member's proof takes for granted. */

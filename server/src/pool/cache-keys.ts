@@ -1,5 +1,5 @@
 // Translates between the members of one program and position-free cache entries.
-import type { Declaration, Dependencies, Dependency } from "../core/dependencies";
+import { type Declaration, type Dependencies, type Dependency, visiblePart } from "../core/dependencies";
 import type { Diagnostic, Related } from "../core/diagnostics";
 import type { Span } from "../core/span";
 import type { Anchor, Entry } from "./cache";
@@ -63,10 +63,11 @@ export class CacheKeys {
     }));
   }
 
-  private fingerprintOf({ declaration, contractOnly }: Dependency): Fingerprint {
+  private fingerprintOf(dependency: Dependency): Fingerprint {
+    const { declaration, contractOnly } = dependency;
     const known = contractOnly ? this.contracts : this.wholes;
     let found = known.get(declaration);
-    if (!found) known.set(declaration, (found = fingerprint(contractOnly ? { ...declaration, body: undefined } : declaration)));
+    if (!found) known.set(declaration, (found = fingerprint(visiblePart(dependency))));
     return found;
   }
 

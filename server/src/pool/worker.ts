@@ -1,5 +1,6 @@
 // The entry point of a worker thread: one solver, and the engine beside it.
 import { parentPort, workerData } from "node:worker_threads";
+import { Dependencies } from "../core/dependencies";
 import type { Printer } from "../core/printer";
 import { verifyMember } from "../engine/verify";
 import { isStackOverflow } from "../host/analysis";
@@ -8,7 +9,7 @@ import { viperPrinter } from "../languages/viper/printer";
 import { compileEmbedded, loadEmbedded } from "../solver/embedded";
 import { startNative } from "../solver/native";
 import { type Solver, SolverFailure } from "../solver/solver";
-import { EMBEDDED, type Interruption, type Job, type Reply, type Request, type WorkerSetup } from "./messages";
+import { EMBEDDED, type Interruption, type Reply, type Request, type WorkerSetup } from "./messages";
 
 /** By language id. Taking them from the languages would load the parsers into every worker. */
 const PRINTERS: ReadonlyMap<string, Printer> = new Map([["viper", viperPrinter]]);
@@ -20,6 +21,12 @@ interface Backend {
   readonly solver: Solver;
   readonly module?: WebAssembly.Module;
   isSpent(): boolean;
+}
+
+/** The job of the latest request. */
+interface Work {
+  readonly dependencies: Dependencies;
+  readonly printer?: Printer;
 }
 
 function reply(message: Reply): void {
@@ -43,13 +50,14 @@ function interruptionOf(error: unknown): Interruption {
   return { why: tooLarge ? "memory" : "bug", detail };
 }
 
-function verify(backend: Backend, job: Job | undefined, member: string): void {
+/** The engine sees only what the cache key covers, so a cached result is the one that it would give again. */
+function verify(backend: Backend, work: Work | undefined, name: string): void {
   try {
-    const printer = job && PRINTERS.get(job.language);
-    if (!printer) throw new Error("the worker has no program in a language that it knows");
-    const result = verifyMember(job.program, member, {
+    const member = work?.dependencies.declaration(name);
+    if (!member || !work?.printer) throw new Error("the worker lacks the member, or its language's printer");
+    const result = verifyMember(work.dependencies.slice(member), name, {
       solver: backend.solver,
-      printer,
+      printer: work.printer,
       onDiagnostic: (diagnostic) => reply({ kind: "diagnostic", diagnostic }),
     });
     reply({ kind: "result", result, spent: backend.isSpent() });
@@ -61,10 +69,10 @@ function verify(backend: Backend, job: Job | undefined, member: string): void {
 
 async function serve(setup: WorkerSetup): Promise<void> {
   const backend = await startBackend(setup);
-  let job: Job | undefined;
-  parentPort?.on("message", (request: Request) => {
-    job = request.job ?? job;
-    verify(backend, job, request.member);
+  let work: Work | undefined;
+  parentPort?.on("message", ({ job, member }: Request) => {
+    if (job) work = { dependencies: new Dependencies(job.program), printer: PRINTERS.get(job.language) };
+    verify(backend, work, member);
   });
   reply({ kind: "ready", identity: backend.solver.identity, module: backend.module });
 }
