@@ -32,7 +32,7 @@ const forbid = (...patterns) => ({ "no-restricted-imports": ["error", { patterns
 function layerRule([layer, allowed]) {
   const others = Object.keys(LAYERS).filter((each) => each !== layer && !allowed.includes(each));
   const order = {
-    regex: `^(\\.\\./)+(${others.join("|")})(/|$)`,
+    regex: `^(\\.\\./)+(src/)?(${others.join("|")})(/|$)`,
     message: `${layer} may import: ${allowed.join(", ") || "nothing"}.`,
   };
   const pure = PURE.includes(layer);
