@@ -82,14 +82,22 @@ export class Declarations {
     return this.axiomsByName.get(name) ?? [];
   }
 
-  /** Whether a trigger or `forperm` anywhere names this predicate; or, for "wand", any wand. */
+  /** Whether a trigger or `forperm` anywhere names this field or predicate; or, for "wand", any wand. */
   isTrigger(name: string): boolean {
     this.inTriggers ??= new Set(
       allExpressions([...this.members.values()].flatMap((each) => [...contractExpressions(each), ...bodyExpressions(each)]))
         .flatMap((each) =>
           each.kind === "quantifier" ? allExpressions(each.triggers.flat()) : each.kind === "forperm" ? [each.resource] : [],
         )
-        .flatMap((each) => (each.kind === "predicate" ? [each.predicate] : each.kind === "wand" ? ["wand"] : [])),
+        .flatMap((each) =>
+          each.kind === "predicate"
+            ? [each.predicate]
+            : each.kind === "field"
+              ? [each.field]
+              : each.kind === "wand"
+                ? ["wand"]
+                : [],
+        ),
     );
     return this.inTriggers.has(name);
   }

@@ -9,7 +9,7 @@ import { produce } from "./assertions/produce";
 import { blame } from "./blame";
 import type { Blame } from "./blame";
 import { checkExhaleSide, checkSelfFraming, illFormed } from "./contracts";
-import { evaluate } from "./expressions/evaluate";
+import { evaluate, keepInSight } from "./expressions/evaluate";
 import { EMPTY_HEAP } from "./heap/table";
 import type { Run } from "./run";
 import { OLD, envOf, withLabel } from "./state";
@@ -88,7 +88,7 @@ function checkFunction(run: Run, declaration: FunctionDeclaration): void {
   const before = run.path;
   const failure = blame("function.not.wellformed", nameSpan, `The body of ${name} is not well defined`);
   const result = body
-    ? evaluate(run, body, { ...env, blame: failure })
+    ? keepInSight(run, evaluate(run, body, { ...env, blame: failure }), env)
     : run.fresh("result", run.vocabulary.sort(declaration.type));
   if (body) record(run, "body", body.span, state, before);
   const evaluated = run.path;

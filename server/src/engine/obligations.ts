@@ -21,7 +21,7 @@ export interface Obligation {
 }
 
 /** In the solver's resource units, so that verdicts repeat. */
-const BUDGET = { batch: 150_000, single: 4_000_000, retry: 200_000 };
+const BUDGET = { batch: 150_000, first: 800_000, further: [2_000_000, 5_000_000], retry: 200_000 };
 const LARGEST_BATCH = 24;
 const MOST_ERRORS = 5;
 const MOST_UNDECIDED = 2;
@@ -101,19 +101,34 @@ export class Obligations {
     const advice = "Assert a smaller step first, or give the quantifiers narrower triggers.";
     this.giveUp("resource.limit", {
       ...place,
-      message: `The solver reached its limit before it could rule out that ${text} ${advice}`,
+      message: `The solver reached its limit here, so ${text} ${advice}`,
     });
     if (this.undecided >= MOST_UNDECIDED) throw new Enough();
   }
 
   /** A goal that fails gets a second try, with the axioms that are too costly for the first. */
   private prove(path: Path, goal: Term): Answer {
-    const answer = this.session.prove(path, goal, BUDGET.single);
+    const answer = this.persist(path, goal);
     const reserves = answer === "failed" ? this.axioms.reserves() : [];
     if (reserves.length === 0) return answer;
     return this.session.prove(new Path(this.t.all(reserves), "branch", path), goal, BUDGET.retry) === "proved"
       ? "proved"
       : answer;
+  }
+
+  /** While the solver runs out, it is started afresh with its other settings and a larger budget. What works is kept. */
+  private persist(path: Path, goal: Term): Answer {
+    const { session } = this;
+    let answer = session.prove(path, goal, BUDGET.first);
+    for (const budget of BUDGET.further) {
+      if (answer !== "exhausted") break;
+      session.restart();
+      answer = session.prove(path, goal, budget);
+    }
+    if (answer !== "failed" || !session.nonlinear) return answer;
+    // The two settings fail on different nonlinear problems.
+    session.restart();
+    return session.prove(path, goal, BUDGET.retry) === "proved" ? "proved" : answer;
   }
 
   /** One formula in the shape of the tree of paths, so that each goal sees just the facts of its own path. */

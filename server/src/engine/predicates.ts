@@ -77,6 +77,27 @@ export function rankOf(run: Run, family: Family, snapshot: Term, args: readonly 
   return run.t.apply(run.names.shared(`rank<${family.name}>`, [Snap, ...family.keys], Int), snapshot, ...args);
 }
 
+/**
+ * That one instance, given by its snapshot and arguments, lies inside another of the same predicate. Instances are finite and
+ * the heap determines their contents, so the two have different arguments.
+ */
+function nested(run: Run, family: Family, inner: readonly Term[], outer: readonly Term[]): Term {
+  const { t, axioms } = run;
+  const sorts = [Snap, ...family.keys];
+  const inside = (a: readonly Term[], b: readonly Term[]): Term => t.apply(symbol, ...a, ...b);
+  const differ = (a: readonly Term[], b: readonly Term[]): Term =>
+    t.not(t.all(a.slice(1).map((each, index) => t.eq(each, b[index + 1]))));
+  const transitive = (): Term =>
+    axioms.quantified([...sorts, ...sorts, ...sorts], (...all) => {
+      const [a, b, c] = [0, 1, 2].map((at) => all.slice(at * sorts.length, (at + 1) * sorts.length));
+      return [[[inside(a, b), inside(b, c)]], t.implies(t.and(inside(a, b), inside(b, c)), t.and(inside(a, c), differ(a, c)))];
+    });
+  const symbol = run.names.shared(`inside<${family.name}>`, [...sorts, ...sorts], Bool, (used) => {
+    axioms.addToReserve(used, transitive);
+  });
+  return t.and(inside(inner, outer), differ(inner, outer));
+}
+
 interface Instance {
   readonly predicate: Predicate;
   readonly body: readonly Expr[];
@@ -99,7 +120,7 @@ function evaluateInstance(run: Run, access: Access<PredicateInstance>, env: Env)
 /** An `unfolding` in the body speaks of whole amounts, so with any other amount of the instance it may only look. */
 function bodyEnv(run: Run, { predicate, claim }: Instance, env: Env): Env {
   const scaled = claim.share.amount !== run.t.one || claim.wild !== run.t.false;
-  return { ...enter(env, predicate.parameters, claim.share.args), reading: env.reading || scaled };
+  return { ...enter(env, predicate.parameters, claim.share.args), amountBlame: env.blame, reading: env.reading || scaled };
 }
 
 /** fold acc(P(x), p): exhale p times the body, and inhale p of the instance. */
@@ -114,19 +135,23 @@ export function fold(
   const { predicate, claim } = instance;
   const { layout, tuple, opened } = predicateSymbols(run, predicate);
   const stores = layout.slots.map((slot) => (slot.whole ? run.fresh(predicate.name, slot.sort) : undefined));
+  const folded = run.fresh(predicate.name, Snap);
   const consumed = consume(run, instance.body, bodyEnv(run, instance, env), {
     blame: () => withArguments(env.blame, predicate.parameters, access.location.args),
     scale: { exact: claim.share.amount, wild: claim.wild },
     reading: false,
     outer,
-    onShare(share, some, position, view) {
+    onShare({ share, some, position, view, value }) {
+      if (share.family === claim.share.family && !share.range && value && !layout.lopsided) {
+        run.assume(t.implies(some, nested(run, share.family, [value, ...share.args], [folded, ...claim.share.args])));
+      }
       const store = stores[layout.slotAt[position] ?? -1];
       if (store) copyValues(run, share, some, storeOf(run, view, share.family), store);
     },
   });
   const values = snapshotOf(run, layout, consumed, () => claim.share.args).map((value, index) => stores[index] ?? value);
   const snapshot = t.apply(tuple, ...values);
-  run.assume(t.apply(opened, snapshot, ...claim.share.args));
+  run.assume(t.and(t.apply(opened, snapshot, ...claim.share.args), t.eq(folded, snapshot)));
   const { heap } = give(
     run,
     tidy(run, consumed.heap),
@@ -177,7 +202,9 @@ function produceBody(run: Run, instance: Instance, snapshot: Term, env: Env, sca
   // The facts of a body may unfold the predicate again, without end.
   const silent = env.axiomOf !== undefined || env.unfolding.filter((each) => each === predicate.name).length > 1;
   const smaller = (share: Share, value: Term): void => {
-    if (share.family.kind !== "predicate") return;
+    if (share.family === family && !share.range && !layout.lopsided)
+      run.assume(t.implies(t.positive(share.amount), nested(run, family, [value, ...share.args], [snapshot, ...args])));
+    if (share.family.kind !== "predicate" || !run.vocabulary.ranksMatter) return;
     const rank = rankOf(run, share.family, share.range ? share.family.stores.get(value, share.args) : value, share.args);
     run.assume(everywhere(run, share, t.implies(t.positive(share.amount), t.lt(rank, rankOf(run, family, snapshot, args)))));
   };
@@ -185,7 +212,7 @@ function produceBody(run: Run, instance: Instance, snapshot: Term, env: Env, sca
     snapshot: { layout, values },
     scale,
     strength: silent ? "silent" : scale ? "exact" : "reading",
-    onShare: run.vocabulary.ranksMatter && !silent ? smaller : undefined,
+    onShare: silent ? undefined : smaller,
   });
   if (silent) return flow.heap;
   run.assume(t.apply(opened, snapshot, ...args));

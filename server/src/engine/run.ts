@@ -115,13 +115,13 @@ export class Run {
   }
 
   /** Works in a scope of its own. The current path learns nothing. */
-  apart<Value>(work: () => Value, condition = this.t.true): { readonly value: Value; readonly facts: Term } {
+  apart<Value>(work: () => Value, condition = this.t.true): { readonly value: Value; readonly facts: Term; readonly path: Path } {
     const outside = this.path;
     const start = (this.path = this.knowledge.extend(outside, condition, "branch"));
     try {
       const value = work();
       const learnt = this.path.since(start).filter((step) => step.kind !== "checked" || step.dead);
-      return { value, facts: this.t.all(learnt.map((step) => step.fact)) };
+      return { value, facts: this.t.all(learnt.map((step) => step.fact)), path: this.path };
     } finally {
       this.path = outside;
     }

@@ -44,6 +44,8 @@ export interface Env {
   readonly types: TypeArguments;
   /** Absent where the expression is known to be well defined, as a callee's contract is. */
   readonly blame?: Blame;
+  /** Who is blamed for a negative amount even then. */
+  readonly amountBlame?: Blame;
   /** The side of an inhale-exhale pair that counts. */
   readonly side: "inhale" | "exhale";
   /** As in a function: an amount matters only as zero or positive, and nothing is ever given up. */
@@ -82,6 +84,7 @@ export function enter(env: Env, parameters: readonly { readonly name: string }[]
     ...env,
     store: Store.EMPTY.bind(parameters, args),
     blame: undefined,
+    amountBlame: undefined,
     measure: undefined,
     result: undefined,
     remaining: undefined,

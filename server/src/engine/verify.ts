@@ -1,5 +1,6 @@
 import type { MemberResult } from "../core/diagnostics";
 import type { Program } from "../core/program";
+import { outermost } from "../core/span";
 import { Unsupported } from "./blame";
 import { Declarations } from "./declarations";
 import { checkMember } from "./members";
@@ -32,7 +33,14 @@ export function traceMember(
       obligations.settle();
     } catch (error) {
       if (!(error instanceof Unsupported)) throw error;
-      obligations.giveUp("unsupported", { span: error.span, message: error.message });
+      const { span, nameSpan } = run.member;
+      const place = outermost(error.span);
+      const inside = place.file === span.file && span.start <= place.start && place.end <= span.end;
+      const { message } = error;
+      obligations.giveUp(
+        "unsupported",
+        inside ? { span: error.span, message } : { span: nameSpan, message, related: [{ span: error.span, message }] },
+      );
       obligations.settle();
     }
     if (obligations.diagnostics.length === 0) obligations.diagnostics.push(...findVacuity(run));

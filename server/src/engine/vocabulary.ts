@@ -10,13 +10,13 @@ import { Stores } from "../logic/theories/stores";
 import { Unsupported } from "./blame";
 import { DomainAxioms } from "./domains";
 import type { FunctionSymbols } from "./functions/symbols";
-import type { Family, Share } from "./heap/table";
+import type { Family, Range, Share } from "./heap/table";
 import type { PredicateSymbols } from "./predicates";
 import type { Run } from "./run";
 import { wandShape } from "./wands/shapes";
 
 /** A name, or a name with indices or arguments such as `(_ BitVec 32)`. Nothing else may reach the solver as it stands. */
-const SMT_NAME = /^(?:[\w.+\-*/<>=]+|\((?:[\w.+\-*/<>=]+ +)+[\w.+-]+ *\))(?: +\w+)?$/;
+const SMT_NAME = /^(?:#?[\w.+\-*/<>=]+|\((?:[\w.+\-*/<>=]+ +)+[\w.+-]+ *\))(?: +\w+)?$/;
 
 export class Vocabulary {
   readonly functions = new Map<string, FunctionSymbols>();
@@ -123,8 +123,17 @@ export class Vocabulary {
 
   /** Lets triggers match a predicate instance or a wand that the program names. */
   touch({ family, args, range }: Pick<Share, "family" | "args" | "range">): void {
-    if (!range && this.run.declarations.isTrigger(family.kind === "predicate" ? family.name : family.kind))
-      this.run.assume(this.touched(family, args));
+    if (family.kind === "field" || !this.run.declarations.isTrigger(family.kind === "wand" ? family.kind : family.name)) return;
+    if (range) this.hint(range, this.touched(family, args));
+    else this.run.assume(this.touched(family, args));
+  }
+
+  /** On a second try, lets the solver see a term for every location of a range that it comes across. */
+  hint({ variables, triggers }: Range, term: Term): void {
+    const { t, axioms, names } = this.run;
+    const formula = t.forall(variables, triggers, names.mention(term));
+    if (term.kind === "application" && triggers.length > 0 && formula.free.length === 0)
+      axioms.addToReserve(term.symbol, () => formula);
   }
 
   private familyFor(kind: Family["kind"], name: string, signature: () => Sort[]): Family {

@@ -60,6 +60,16 @@ export class Connectives extends Kernel {
   /** Triggers that miss a variable are dropped; if none is left, the solver picks its own. */
   forall(variables: readonly Variable[], triggers: readonly Trigger[], body: Term): Term {
     if (!mentions(body, variables)) return body;
+    const loose = (trigger: Trigger): Variable[] =>
+      freeVariables(trigger).filter((each) => this.placeholders.has(each) && !variables.includes(each));
+    const [wide, plain] = [
+      triggers.filter((each) => loose(each).length > 0),
+      triggers.filter((each) => loose(each).length === 0),
+    ];
+    if (wide.length > 0) {
+      const copies = wide.map((trigger) => this.forall([...variables, ...loose(trigger)], [trigger], body));
+      return this.all(plain.length > 0 ? [this.forall(variables, plain, body), ...copies] : copies);
+    }
     const inTriggers = freeVariables(triggers.flat());
     const needed = variables.filter((each) => body.free.includes(each) || inTriggers.includes(each));
     const covering = triggers.filter((trigger) => needed.every((each) => trigger.some((term) => term.free.includes(each))));

@@ -8,6 +8,7 @@ const ids = (terms: readonly Term[]): string => terms.map((each) => each.id).joi
 export class Kernel {
   private readonly table = new Map<string, Term>();
   private readonly variables = new Map<string, Variable>();
+  protected readonly placeholders = new Set<Variable>();
   private terms = 2;
   private symbols = 0;
   readonly true: Term = { kind: "boolean", id: 0, sort: Bool, args: [], free: NO_VARIABLES, value: true };
@@ -33,6 +34,13 @@ export class Kernel {
     const made: Variable = { kind: "variable", id, sort, args: [], free, name: `?${plainName(key)}.${id}` };
     free.push(made);
     this.variables.set(`${key} ${sort}`, made);
+    return made;
+  }
+
+  /** A variable for a part of a trigger that may match anything. It is bound by whichever quantifier has that trigger. */
+  placeholder(index: number, sort: Sort): Variable {
+    const made = this.variable(`any${index}`, sort);
+    this.placeholders.add(made);
     return made;
   }
 

@@ -40,6 +40,7 @@ export class Knowledge {
 
   /** A term that the path shows to be equal, with the choices at its top made where the path decides them. */
   simplify(path: Path, term: Term, depth = MOST_DEPTH): Term {
+    if (path.dead) return term;
     if (term.sort === Bool)
       return this.holds(path, term) ? this.t.true : this.holds(path, this.t.not(term)) ? this.t.false : term;
     if (term.kind !== "operation" || depth === 0) return term;

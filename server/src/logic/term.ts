@@ -20,6 +20,8 @@ export interface SymbolTraits {
   readonly basis?: readonly Term[];
   /** Its values are above zero. */
   readonly positive?: boolean;
+  /** A term about one of its applications is too rare to be the only trigger. */
+  readonly weak?: boolean;
   /** What stands for it in a trigger. */
   readonly inTrigger?: Sym;
   /** A fact about an application of `inTrigger`, with no value of its own. */

@@ -26,17 +26,27 @@ export class Triggers {
     const parts = subterms(body, (each) => mentions(each, variables));
     const inner = parts.flatMap((each) => (each.kind === "forall" ? each.variables : []));
     const applications = parts.filter((each): each is Application => each.kind === "application" && mentions(each, variables));
-    for (const arithmetic of [false, true]) {
-      const candidates = applications.filter(
-        (each) => isPattern(each, variables, arithmetic) && !mentions(each, inner) && accept(each),
-      );
-      const calm = candidates.filter((each) => !applications.some((other) => feeds(each, other, variables)));
-      for (const pool of [calm, candidates]) {
-        const found = coverings(smallest(pool, variables), variables);
-        if (found.length > 0) return this.legal(variables, found);
-      }
-    }
-    return [];
+    const usable = applications.filter((each) => !mentions(each, inner) && accept(each));
+    const best = (pool: readonly Application[]): Trigger[] => {
+      const calm = pool.filter((each) => !applications.some((other) => feeds(each, other, variables)));
+      const found = coverings(smallest(calm, variables), variables);
+      return found.length > 0 ? found : coverings(smallest(pool, variables), variables);
+    };
+    const plain = usable.filter((each) => isPattern(each, variables, false));
+    const strong = best(plain.filter((each) => !isWeak(each)));
+    const found = distinctTriggers([...strong, ...best(strong.length > 0 ? plain.filter(isWeak) : plain)]);
+    if (strong.length > 0) return this.legal(variables, found);
+    const loose = usable.filter((each) => !each.symbol.interpreted).map((each) => this.loosen(each, variables));
+    const loosened = coverings(smallest(loose, variables), variables).slice(0, 2);
+    const rest = loosened.length > 0 ? loosened : best(usable.filter((each) => isPattern(each, variables, true)));
+    return this.legal(variables, distinctTriggers([...found, ...rest]));
+  }
+
+  /** Puts placeholders for the parts that the solver cannot match. */
+  private loosen(term: Term, variables: readonly Variable[]): Term {
+    if (isPattern(term, variables, false)) return term;
+    if (term.kind !== "application" || term.symbol.interpreted) return this.t.placeholder(term.id, term.sort);
+    return this.t.apply(term.symbol, ...term.args.map((each) => this.loosen(each, variables)));
   }
 
   private pattern(term: Term, variables: readonly Variable[]): Term {
@@ -53,6 +63,10 @@ export function distinctTriggers(triggers: readonly Trigger[]): Trigger[] {
 
 function covers(trigger: Trigger, variables: readonly Variable[]): boolean {
   return variables.every((variable) => trigger.some((each) => each.free.includes(variable)));
+}
+
+function isWeak({ args }: Application): boolean {
+  return args.some((each) => each.kind === "application" && each.symbol.weak);
 }
 
 function isPlain(term: Term): boolean {

@@ -9,6 +9,12 @@ import type { Solver, SolverContext } from "./solver";
 /** `failed` includes the solver's finding nothing more to try; `exhausted` is its running out of budget. */
 export type Answer = "proved" | "failed" | "exhausted";
 
+/** Settings under which the solver often gets on where it does not under the others. */
+const TEMPERS = {
+  usual: ["smt.arith.solver 2"],
+  other: ["smt.arith.solver 6"],
+};
+
 const OPTIONS = [
   "auto_config false",
   "smt.mbqi false",
@@ -16,7 +22,6 @@ const OPTIONS = [
   "smt.delay_units true",
   "smt.qi.eager_threshold 100",
   "smt.qi.max_multi_patterns 1000",
-  "smt.arith.solver 2",
   "nnf.sk_hack true",
   "model false",
   "warning false",
@@ -33,7 +38,10 @@ interface Level {
 }
 
 export class Session {
+  private temper: keyof typeof TEMPERS = "usual";
   private context?: SolverContext;
+  /** Axioms that the solver has lost, and must be told again. */
+  private carried: Term[] = [];
   private readonly writer: Writer;
   private readonly levels: Level[];
 
@@ -54,7 +62,7 @@ export class Session {
     if (left.length > 0) this.writer.rewind(left[0].mark);
     const steps = path.since(this.top.tip).map((step) => ({ step, text: this.writer.write(step.fact) }));
     const negation = `(not ${this.writer.write(goal)})`;
-    const axioms = this.assertAxioms(left.flatMap((level) => level.axioms));
+    const axioms = this.assertAxioms([...this.carried.splice(0), ...left.flatMap((level) => level.axioms)]);
     const commands = [left.length > 0 ? `(pop ${left.length})` : "", this.writer.takeDeclarations(), ...axioms];
     for (const { step, text } of steps) {
       if (step.kind === "branch" || this.levels.length === 1) {
@@ -68,6 +76,19 @@ export class Session {
     commands.push(`(push)\n(assert ${negation})`, `(set-option :rlimit ${budget})(check-sat)(set-option :rlimit 0)`);
     commands.push("(get-info :reason-unknown)(pop)\n");
     return readAnswer(this.run(commands.join("\n")));
+  }
+
+  get nonlinear(): boolean {
+    return this.writer.nonlinear;
+  }
+
+  /** Goes on in a fresh context, with the other settings. */
+  restart(): void {
+    this.close();
+    this.temper = this.temper === "usual" ? "other" : "usual";
+    this.writer.rewind(0);
+    this.carried = [...this.carried, ...this.levels.flatMap((level) => level.axioms)];
+    this.levels.splice(0, Infinity, { tip: this.levels[0].tip, axioms: [], mark: 0 });
   }
 
   close(): void {
@@ -94,7 +115,9 @@ export class Session {
   private run(commands: string): string {
     if (this.context) return this.context.run(commands);
     this.context = this.solver.open();
-    return this.context.run(OPTIONS.map((option) => `(set-option :${option})\n`).join("") + commands);
+    return this.context.run(
+      [...OPTIONS, ...TEMPERS[this.temper]].map((option) => `(set-option :${option})\n`).join("") + commands,
+    );
   }
 }
 

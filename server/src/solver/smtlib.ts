@@ -1,7 +1,7 @@
 // Writes terms as SMT-LIB, declaring what they need on first use.
 import type { Rational } from "../core/rational";
 import { Real } from "../logic/term";
-import type { Forall, Sort, Sym, Term, Variable } from "../logic/term";
+import type { Forall, Operator, Sort, Sym, Term, Variable } from "../logic/term";
 
 /** Longer texts become definitions, so that a term that is shared is also sent only once. */
 const LONGEST_CLOSED = 100;
@@ -11,6 +11,8 @@ export class Writer {
   private readonly texts = new Map<Term, string>();
   private readonly declared = new Set<Sort | Sym>();
   private declarations: string[] = [];
+  /** Whether it has written a product or a quotient of two unknowns. */
+  nonlinear = false;
   /** What was written or declared, in order, since the solver forgets it with the level that it came in. */
   private readonly history: (Term | Sort | Sym)[] = [];
 
@@ -62,6 +64,7 @@ export class Writer {
         this.declarations.push(`(declare-const ${term.name} ${this.sort(term.sort)})\n`);
         return term.name;
       case "operation":
+        this.nonlinear ||= isNonlinear(term.operator, term.args);
         return call(
           term.operator,
           term.args.map((each) => this.write(each)),
@@ -104,6 +107,11 @@ export class Writer {
     }
     return symbol.name;
   }
+}
+
+function isNonlinear(operator: Operator, [a, b]: readonly Term[]): boolean {
+  if (operator === "*") return a.kind !== "number" && b.kind !== "number";
+  return (operator === "/" || operator === "div" || operator === "mod") && b.kind !== "number";
 }
 
 function call(head: string, args: readonly string[]): string {

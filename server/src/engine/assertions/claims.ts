@@ -73,7 +73,7 @@ export function evaluateAmount(run: Run, expr: Expr | undefined, env: Env): Amou
 function checkNotNegative(run: Run, amount: Amount, expr: Expr, env: Env): void {
   run.require(
     run.t.le(run.t.zero, amount.exact),
-    env.blame,
+    env.blame ?? env.amountBlame,
     because("negative.permission", expr, (shown) => `the amount ${shown} might be negative.`),
   );
 }

@@ -18,6 +18,17 @@ import { prove } from "./prove";
 import { recording, startFlow, walkAll } from "./walk";
 import type { Flow, Visitor } from "./walk";
 
+/** A resource that has been consumed. */
+export interface Met {
+  readonly share: Share;
+  /** When its amount is positive. */
+  readonly some: Term;
+  readonly position: number;
+  /** The heap that had it. */
+  readonly view: Heap;
+  readonly value?: Term;
+}
+
 export interface Consumption {
   /** Who is blamed if a clause does not hold. With none it is known to hold, and only its values are wanted. */
   readonly blame?: (clause: Expr) => Blame | undefined;
@@ -31,8 +42,7 @@ export interface Consumption {
   /** All that would be checked is assumed instead. */
   readonly assuming?: boolean;
   readonly outer?: readonly Heap[];
-  /** Is told of each resource, with when its amount is positive and the heap that has it. */
-  readonly onShare?: (share: Share, some: Term, position: number, view: Heap) => void;
+  readonly onShare?: (met: Met) => void;
 }
 
 export interface Consumed extends Flow {
@@ -73,11 +83,11 @@ function consumeResource(run: Run, leaf: Leaf, env: Env, flow: Flow, blame: Blam
       : NO_DEMAND;
   checkInjective(run, claim.share, resource, env.blame);
   if (!reading) defineInverse(run, claim.share, true);
+  run.vocabulary.touch(claim.share);
   if (how.assuming) assumeHeld(run, claim, flow.heap);
   const some = run.simplify(isSome(run, { exact: claim.share.amount, wild: claim.wild }));
   const { value, ...after } = reading ? lookAt(run, claim.share, some, env, flow, demand) : takeClaim(run, claim, flow, demand);
-  run.vocabulary.touch(claim.share);
-  how.onShare?.(claim.share, some, leaf.position, after.view ?? after.heap);
+  how.onShare?.({ share: claim.share, some, position: leaf.position, view: after.view ?? after.heap, value });
   if (!value || claim.share.range) return after;
   return recording(after, leaf.position, t.ite(some, value, run.vocabulary.filler(value.sort)));
 }

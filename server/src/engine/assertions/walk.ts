@@ -112,7 +112,7 @@ function inCases(run: Run, condition: Term, then: () => Flow, otherwise: () => F
   const a = run.apart(then, condition);
   const b = run.apart(otherwise, t.not(condition));
   run.assume(t.and(t.implies(condition, a.facts), t.or(condition, b.facts)));
-  const choice = new Choice(run, condition);
+  const choice = new Choice(run, condition, [a.path, b.path]);
   const record = new Map<number, Term>();
   for (const [position, term] of [...a.value.record, ...b.value.record]) {
     const [x, y] = [a, b].map(({ value }) => value.record.get(position) ?? run.vocabulary.filler(term.sort));

@@ -25,7 +25,7 @@ export function addFunctionAxioms(run: Run, declaration: FunctionDeclaration, sy
       for (const clause of ensures) run.assume(evaluate(run, clause, { ...env, result: t.apply(limited, ...all) }));
       return t.true;
     };
-    addAxiom(run, declaration, symbols, state, (all) => [[t.apply(limited, ...all)]]);
+    addAxiom(run, declaration, symbols, state, (all) => [[t.apply(symbols.admitted ?? limited, ...all)]]);
   }
   if (body) addDefinition(run, declaration, body, symbols);
 }

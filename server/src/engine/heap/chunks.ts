@@ -93,14 +93,15 @@ export function amountIn(run: Run, table: Chunks, args: readonly Term[]): Term {
   return total(run, candidates(run, table, args));
 }
 
-/** The table's values as one store. */
+/** The table's values as one store. Its name puts them before the solver even if it occurs only in a trigger. */
 export function storeOfChunks(run: Run, family: Family, { chunks }: Chunks): Term {
   const { t } = run;
   const { stores } = family;
-  return chunks.reduce(
+  const whole = chunks.reduce(
     (store, { args, amount, value }) => t.ite(t.positive(amount), stores.set(store, args, value), store),
     stores.blank,
   );
+  return whole.free.length === 0 ? run.names.name(whole) : whole;
 }
 
 /** With `search`, the solver may be asked which chunk it is. */

@@ -1,4 +1,5 @@
 // Two heaps made one: side by side (a loop's heap and its frame), or as the two cases of a condition.
+import type { Path } from "../../logic/path";
 import { sameTerms } from "../../logic/term";
 import type { Term } from "../../logic/term";
 import type { Run } from "../run";
@@ -49,7 +50,17 @@ export class Choice {
   constructor(
     readonly run: Run,
     readonly condition: Term,
+    /** What is known in each of the two cases. */
+    private readonly paths: readonly [Path, Path],
   ) {}
+
+  /** The chunks of a case, less those that are gone there and only stand for another case. */
+  present(chunks: readonly Chunk[], side: 0 | 1): Chunk[] {
+    const { knowledge, t } = this.run;
+    return chunks.filter(
+      (chunk) => chunk.amount.kind === "number" || knowledge.simplify(this.paths[side], chunk.amount) !== t.zero,
+    );
+  }
 
   readonly value = (then: Term, otherwise: Term): Term => {
     if (then !== otherwise) this.paired.add(`${then.id} ${otherwise.id}`);
@@ -103,7 +114,7 @@ function eitherAmount({ run: { t }, condition }: Choice, a?: { readonly amount: 
 }
 
 function eitherChunks(choice: Choice, then: Chunks, otherwise: Chunks): Chunks {
-  const pairs = pairUp<Chunk>(then.chunks, otherwise.chunks, [
+  const pairs = pairUp<Chunk>(choice.present(then.chunks, 0), choice.present(otherwise.chunks, 1), [
     (a, b) => sameTerms(a.args, b.args),
     (a, b) => a.args.every((each, index) => choice.corresponds(each, b.args[index])),
   ]);

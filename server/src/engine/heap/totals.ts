@@ -141,14 +141,14 @@ function rangeValues(run: Run, table: Total, share: Share, given: Term | undefin
 function assumeFieldFacts(run: Run, before: Total, after: Total, share: Share, strength: Strength): void {
   const { t } = run;
   const { family, args, amount, range } = share;
-  run.assume(range ? t.le(amountOf(run, share, [t.null]), t.zero) : t.implies(t.positive(amount), t.ne(args[0], t.null)));
-  if (strength !== "exact") return;
+
   const read =
     range &&
     run.triggers.legal(range.variables, sameTerms(args, range.variables) ? [[family.stores.get(after.store, args)]] : []);
   const triggered = range && read ? { ...share, range: { ...range, triggers: [...range.triggers, ...read] } } : share;
-  run.assume(everywhere(run, triggered, t.le(t.add(amountInTotal(run, before.parts, args), amount), t.one)));
-  if (!range) return;
+  const bounded = strength === "exact" ? t.le(t.add(amountInTotal(run, before.parts, args), amount), t.one) : t.true;
+  run.assume(everywhere(run, triggered, t.and(t.implies(t.positive(amount), t.ne(args[0], t.null)), bounded)));
+  if (!range || strength !== "exact") return;
   for (const part of before.parts) if (!part.range) run.assume(t.le(amountInTotal(run, after.parts, part.args), t.one));
 }
 

@@ -24,7 +24,7 @@ import { packageWand } from "../wands/package";
 import type { Simple } from "./graph";
 
 export function execute(run: Run, statement: Simple, state: State): State {
-  const { span } = statement;
+  const { span } = "assertion" in statement && statement.kind !== "refute" ? statement.assertion : statement;
   const failing = (lead: string | Blame["lead"]): Blame => blame(`${statement.kind}.failed`, span, lead);
   const after = ({ heap, outer }: Pick<Flow, "heap" | "outer">): State => ({ ...state, heap: tidy(run, heap), outer });
   const check = (assertion: Expr, failure: Blame, assuming = false): ReturnType<typeof consume> =>

@@ -38,7 +38,7 @@ function join(run: Run, a: Point, b: Point): Point {
     );
   const path = run.knowledge.extend(fork, t.and(t.implies(condition, learnt(left)), t.or(condition, learnt(right))), "assumed");
   run.path = path;
-  const choice = new Choice(run, condition);
+  const choice = new Choice(run, condition, [a.path, b.path]);
   const state: State = {
     ...a.state,
     store: a.state.store.merge(b.state.store, choice.value),

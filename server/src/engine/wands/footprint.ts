@@ -41,14 +41,18 @@ export function topUp(
     ...claimed,
     amount: t.add(claimed.amount, wild === t.false ? t.zero : t.when(wild, halfOfNearest(run, claimed, held))),
   };
-  forEachLocation(run, claimed, (at) => {
-    demand(at(t.and(t.le(claimed.amount, t.sum(held)), t.implies(wild, t.lt(claimed.amount, t.sum(held))))));
-  });
   let { heap, view } = start;
   let missing = t.sub(share.amount, lesser(run, share, share.amount, held[0]));
   const outer = start.outer.map((source, level) => {
-    if (missing === t.zero) return source;
     const last = level === start.outer.length - 1;
+    // What has been moved so far may already contradict the left side, and then nothing more is needed.
+    if (level > 0 && provesEverywhere(run, share, t.le(missing, t.zero))) missing = t.zero;
+    if (last) {
+      forEachLocation(run, claimed, (at) => {
+        demand(at(t.and(t.le(claimed.amount, t.sum(held)), t.implies(wild, t.lt(claimed.amount, t.sum(held))))));
+      });
+    }
+    if (missing === t.zero) return source;
     const moved = { ...share, amount: last ? missing : lesser(run, share, missing, held[level + 1]) };
     missing = t.sub(missing, moved.amount);
     const taken = take(run, source, moved, NO_DEMAND);

@@ -21,7 +21,10 @@ function boundBy(expr: Expr): readonly { readonly name: string }[] {
   return expr.kind === "let" ? [expr.variable] : expr.kind === "quantifier" || expr.kind === "forperm" ? expr.variables : [];
 }
 
-/** Whether an expression has one value in all states. Labels other than `lhs` name a state that is already fixed. */
+/**
+ * Whether an expression has one value in all states; labels other than `lhs` name a state that is already fixed. A quantifier
+ * stays part of the shape, since the solver is poor at finding two of them equal.
+ */
 function isFixed(declarations: Declarations, expr: Expr, bound: readonly string[]): boolean {
   const all = allExpressions([expr]);
   if (
@@ -34,7 +37,7 @@ function isFixed(declarations: Declarations, expr: Expr, bound: readonly string[
     if (each.kind === "amount") return each.amount !== "wildcard";
     if (each.kind === "application" && !declarations.function(each.name).requires.every(isPure)) return false;
     return (
-      !["field", "predicate", "acc", "wand", "perm", "forperm", "inhaleExhale"].includes(each.kind) &&
+      !["field", "predicate", "acc", "wand", "perm", "forperm", "inhaleExhale", "quantifier"].includes(each.kind) &&
       subexpressions(each).every(heapFree)
     );
   };

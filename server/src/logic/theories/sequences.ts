@@ -9,7 +9,7 @@ export class Sequences extends Collection {
   readonly append = this.declare("append", [this.sort, this.sort], this.sort);
   readonly take = this.declare("take", [this.sort, Int], this.sort);
   readonly drop = this.declare("drop", [this.sort, Int], this.sort);
-  readonly range = this.declare("range", [Int, Int], this.sort);
+  readonly range = this.declare("range", [Int, Int], this.sort, { weak: true });
   /** Index arithmetic under a symbol of its own, so that shifting an index there and back gives no new term. */
   private readonly plus = this.declare("plus", [Int, Int], Int);
   private readonly minus = this.declare("minus", [Int, Int], Int);
