@@ -18,7 +18,6 @@ export interface DomainAxiom {
   readonly axiom: Axiom;
 }
 
-/** It never changes what it answers, so one serves all members of a program. */
 export class Declarations {
   private readonly members = new Map<string, Member>();
   private readonly fields = new Map<string, Field>();

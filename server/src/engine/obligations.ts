@@ -93,7 +93,7 @@ export class Obligations {
     }
     const show: Show = (expr) => abridge(this.options.printer.expression(expr));
     const text = reason.text((expr) => show(blame.arguments ? replaceVariables(expr, blame.arguments) : expr));
-    const place = { span: blame.span, focus: { span: reason.span, message: text.charAt(0).toUpperCase() + text.slice(1) } };
+    const place = { span: blame.span, focus: { span: reason.span, message: text } };
     if (answer === "failed") {
       this.fail({ ...place, code: `${blame.error}:${reason.code}`, message: `${blame.lead(show)}: ${text}` });
       return;

@@ -32,6 +32,8 @@ export interface PredicateSymbols {
   readonly parts: readonly Sym[];
   /** Holds of the snapshot and the arguments of an instance that was folded or unfolded. */
   readonly opened: Sym;
+  /** Holds of the snapshot of an instance that an unfold has brought to light. */
+  readonly exposed: Sym;
 }
 
 export function predicateSymbols(run: Run, predicate: Predicate): PredicateSymbols {
@@ -68,7 +70,7 @@ export function predicateSymbols(run: Run, predicate: Predicate): PredicateSymbo
     };
     const tuple: Sym = t.symbol(`${predicate.name}.tuple`, sorts, Snap, { onUse: invertible });
     const opened: Sym = t.symbol(`${predicate.name}.opened`, [Snap, ...parameters], Bool, { onUse: extensional });
-    return { layout, tuple, parts, opened };
+    return { layout, tuple, parts, opened, exposed: t.symbol(`${predicate.name}.exposed`, [Snap], Bool) };
   });
 }
 
@@ -201,10 +203,12 @@ function produceBody(run: Run, instance: Instance, snapshot: Term, env: Env, sca
   const values = parts.map((part, index) => partOf(run, tuple, part, index, snapshot));
   // The facts of a body may unfold the predicate again, without end.
   const silent = env.axiomOf !== undefined || env.unfolding.filter((each) => each === predicate.name).length > 1;
-  const smaller = (share: Share, value: Term): void => {
+  const onChild = (share: Share, value: Term): void => {
     if (share.family === family && !share.range && !layout.lopsided)
       run.assume(t.implies(t.positive(share.amount), nested(run, family, [value, ...share.args], [snapshot, ...args])));
-    if (share.family.kind !== "predicate" || !run.vocabulary.ranksMatter) return;
+    if (share.family.kind !== "predicate") return;
+    if (!share.range) run.assume(t.apply(predicateSymbols(run, run.declarations.predicate(share.family.name)).exposed, value));
+    if (!run.vocabulary.ranksMatter) return;
     const rank = rankOf(run, share.family, share.range ? share.family.stores.get(value, share.args) : value, share.args);
     run.assume(everywhere(run, share, t.implies(t.positive(share.amount), t.lt(rank, rankOf(run, family, snapshot, args)))));
   };
@@ -212,7 +216,7 @@ function produceBody(run: Run, instance: Instance, snapshot: Term, env: Env, sca
     snapshot: { layout, values },
     scale,
     strength: silent ? "silent" : scale ? "exact" : "reading",
-    onShare: silent ? undefined : smaller,
+    onShare: silent ? undefined : onChild,
   });
   if (silent) return flow.heap;
   run.assume(t.apply(opened, snapshot, ...args));

@@ -10,8 +10,6 @@ import { Run } from "./run";
 import type { Step } from "./trace";
 import { findVacuity } from "./vacuity";
 
-const indexes = new WeakMap<Program, Declarations>();
-
 /** Verifies one predicate, function or method, against the contracts of the others. */
 export function verifyMember(program: Program, name: string, options: EngineOptions): MemberResult {
   return traceMember(program, name, options).result;
@@ -23,8 +21,7 @@ export function traceMember(
   name: string,
   options: EngineOptions,
 ): { result: MemberResult; steps: readonly Step[] } {
-  const declarations = indexes.get(program) ?? new Declarations(program);
-  indexes.set(program, declarations);
+  const declarations = new Declarations(program);
   const run = new Run(declarations, declarations.member(name), options);
   const { obligations } = run;
   try {

@@ -10,7 +10,7 @@ import { Stores } from "../logic/theories/stores";
 import { Unsupported } from "./blame";
 import { DomainAxioms } from "./domains";
 import type { FunctionSymbols } from "./functions/symbols";
-import type { Family, Range, Share } from "./heap/table";
+import type { Family, Heap, Range, Share } from "./heap/table";
 import type { PredicateSymbols } from "./predicates";
 import type { Run } from "./run";
 import { wandShape } from "./wands/shapes";
@@ -121,15 +121,19 @@ export class Vocabulary {
     return this.run.t.apply(this.run.names.shared(`touched<${family.name}>`, family.keys, Bool), ...args);
   }
 
-  /** Lets triggers match a predicate instance or a wand that the program names. */
-  touch({ family, args, range }: Pick<Share, "family" | "args" | "range">): void {
-    if (family.kind === "field" || !this.run.declarations.isTrigger(family.kind === "wand" ? family.kind : family.name)) return;
-    if (range) this.hint(range, this.touched(family, args));
-    else this.run.assume(this.touched(family, args));
+  /** Lets triggers match a location that an assertion names. */
+  touch({ family, args, range }: Pick<Share, "family" | "args" | "range">, heap?: Heap): void {
+    const table = heap?.get(family);
+    const store = table?.kind === "total" ? table.store : undefined;
+    if (family.kind === "field" && !store) return;
+    if (!this.run.declarations.isTrigger(family.kind === "wand" ? family.kind : family.name)) return;
+    const term = family.kind === "field" && store ? family.stores.get(store, args) : this.touched(family, args);
+    if (range) this.hint(range, term);
+    else this.run.assume(this.run.names.mention(term));
   }
 
   /** On a second try, lets the solver see a term for every location of a range that it comes across. */
-  hint({ variables, triggers }: Range, term: Term): void {
+  private hint({ variables, triggers }: Range, term: Term): void {
     const { t, axioms, names } = this.run;
     const formula = t.forall(variables, triggers, names.mention(term));
     if (term.kind === "application" && triggers.length > 0 && formula.free.length === 0)

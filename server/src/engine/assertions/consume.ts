@@ -83,7 +83,7 @@ function consumeResource(run: Run, leaf: Leaf, env: Env, flow: Flow, blame: Blam
       : NO_DEMAND;
   checkInjective(run, claim.share, resource, env.blame);
   if (!reading) defineInverse(run, claim.share, true);
-  run.vocabulary.touch(claim.share);
+  run.vocabulary.touch(claim.share, flow.heap);
   if (how.assuming) assumeHeld(run, claim, flow.heap);
   const some = run.simplify(isSome(run, { exact: claim.share.amount, wild: claim.wild }));
   const { value, ...after } = reading ? lookAt(run, claim.share, some, env, flow, demand) : takeClaim(run, claim, flow, demand);

@@ -66,10 +66,7 @@ function produceResource(run: Run, leaf: Leaf, env: Env, flow: Flow, strength: S
   checkInjective(run, share, resourceOf(leaf.body), env.blame);
   defineInverse(run, share, strength === "exact");
   const { heap, value } = give(run, flow.heap, share, contentsFor(production.snapshot, leaf.position), strength);
-  run.vocabulary.touch(share);
-  if (share.range && share.family.kind === "field" && strength !== "silent" && run.declarations.isTrigger(share.family.name)) {
-    run.vocabulary.hint(share.range, share.family.stores.get(value, share.args));
-  }
+  if (strength !== "silent") run.vocabulary.touch(share, heap);
   production.onShare?.(share, value);
   if (production.record) return recording({ ...flow, heap }, leaf.position, production.record(share, leaf.position));
   if (share.range || !production.snapshot) return { ...flow, heap };

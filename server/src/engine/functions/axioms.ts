@@ -2,7 +2,7 @@
 import type { Expr } from "../../core/expressions";
 import type { FunctionDeclaration } from "../../core/program";
 import { allExpressions } from "../../core/traversal";
-import type { Term, Trigger, Variable } from "../../logic/term";
+import type { Sym, Term, Variable } from "../../logic/term";
 import { produce } from "../assertions/produce";
 import { evaluate } from "../expressions/evaluate";
 import { predicateSymbols } from "../predicates";
@@ -14,68 +14,64 @@ import type { FunctionSymbols } from "./symbols";
 
 export function addFunctionAxioms(run: Run, declaration: FunctionDeclaration, symbols: FunctionSymbols): void {
   const { t, axioms, member } = run;
-  const { full, limited, layout } = symbols;
+  const { full, limited, admitted, layout } = symbols;
   if (full !== limited)
     axioms.law(full.parameters, (...all) => [[t.apply(full, ...all)], t.eq(t.apply(full, ...all), t.apply(limited, ...all))]);
   if (layout.slots.some((each) => each.whole)) addFraming(run, declaration, symbols);
   if (member.kind === "function" && !run.declarations.mayRelyOn(member.name, declaration.name)) return;
   const { body, ensures } = declaration;
   if (ensures.length > 0) {
-    const state = (env: Env, all: readonly Variable[]): Term => {
-      for (const clause of ensures) run.assume(evaluate(run, clause, { ...env, result: t.apply(limited, ...all) }));
-      return t.true;
-    };
-    addAxiom(run, declaration, symbols, state, (all) => [[t.apply(symbols.admitted ?? limited, ...all)]]);
+    const { variables, formula } = whereAdmitted(run, declaration, symbols, (env, result) => {
+      for (const clause of ensures) run.assume(evaluate(run, clause, { ...env, result }));
+    });
+    addTriggered(run, admitted ?? limited, variables, formula);
   }
   if (body) addDefinition(run, declaration, body, symbols);
 }
 
-/** Where the function is admitted: what `state` assumes and returns, on the heap of the precondition. */
-function addAxiom(
+/** For arbitrary arguments to which the function is admitted: all that `state` assumes, on the heap of the precondition. */
+function whereAdmitted(
   run: Run,
   { name, parameters, requires }: FunctionDeclaration,
-  { layout, full, admitted }: FunctionSymbols,
-  state: (env: Env, all: readonly Variable[]) => Term,
-  triggers: (all: readonly Variable[]) => Trigger[],
-): void {
+  { layout, limited, admitted }: FunctionSymbols,
+  state: (env: Env, result: Term) => void,
+): { readonly variables: readonly Variable[]; readonly formula: Term } {
   const { t } = run;
   const { variables, facts } = run.detached(() =>
-    run.bind(full.parameters, (all) => {
+    run.bind(limited.parameters, (all) => {
       const env = { ...enter(BLANK, parameters, all.slice(layout.slots.length)), reading: true, axiomOf: name };
       const heap = produce(run, requires, env, { snapshot: { layout, values: all }, strength: "silent" });
-      run.assume(state({ ...env, heap }, all));
+      state({ ...env, heap }, t.apply(limited, ...all));
     }),
   );
-  const body = t.implies(admitted ? t.apply(admitted, ...variables) : t.true, facts);
-  for (const trigger of triggers(variables)) {
-    const axiom = t.forall([...new Set(trigger.flatMap((each) => each.free))], [trigger], body);
-    if (axiom.kind === "forall" && variables.length > 0) run.axioms.add(axiom);
-    else if (trigger[0].kind === "application") run.axioms.addAfter(trigger[0].symbol, axiom);
-  }
+  return { variables, formula: t.implies(admitted ? t.apply(admitted, ...variables) : t.true, facts) };
 }
 
-/** The body is unrolled once where the function is applied, and again wherever a predicate that it recurses on is opened. */
+function addTriggered({ t, axioms }: Run, symbol: Sym, variables: readonly Variable[], formula: Term): void {
+  axioms.addAfter(symbol, t.forall(variables, [[t.apply(symbol, ...variables)]], formula));
+}
+
+/**
+ * The body is unrolled once where the function is applied, and again wherever a predicate that it recurses on is opened. On a
+ * second try it is also unrolled for the instances just inside those.
+ */
 function addDefinition(run: Run, declaration: FunctionDeclaration, body: Expr, symbols: FunctionSymbols): void {
-  const { t } = run;
+  const { t, axioms } = run;
   const { full, limited, revealed, layout } = symbols;
-  const unfolded = new Set(
-    allExpressions([body]).flatMap((each) => (each.kind === "unfolding" ? [each.access.location.predicate] : [])),
-  );
-  const onOpening = (all: readonly Variable[]): Trigger[] =>
-    layout.slots.flatMap(({ family, whole }, index) => {
-      if (full === limited || whole || !unfolded.has(family.name)) return [];
-      const { opened } = predicateSymbols(run, run.declarations.predicate(family.name));
-      return [
-        [t.apply(limited, ...all), t.apply(opened, all[index], ...family.keys.map((sort, at) => t.variable(`key${at}`, sort)))],
-      ];
-    });
-  addAxiom(
-    run,
-    declaration,
-    symbols,
-    (env, all) => t.eq(t.apply(limited, ...all), evaluate(run, body, env)),
-    (all) => (revealed ? [[t.apply(revealed, ...all)]] : [[t.apply(full, ...all)], ...onOpening(all)]),
-  );
+  const { variables, formula } = whereAdmitted(run, declaration, symbols, (env, result) => {
+    run.assume(t.eq(result, evaluate(run, body, env)));
+  });
+  addTriggered(run, revealed ?? full, variables, formula);
+  if (revealed || full === limited) return;
+  const unfolded = allExpressions([body]).flatMap((each) => (each.kind === "unfolding" ? [each.access.location.predicate] : []));
+  for (const [index, { family, whole }] of layout.slots.entries()) {
+    if (whole || !unfolded.includes(family.name)) continue;
+    const { opened, exposed } = predicateSymbols(run, run.declarations.predicate(family.name));
+    const keys = family.keys.map((sort, at) => t.placeholder(at, sort));
+    const applied = t.apply(limited, ...variables);
+    axioms.add(t.forall(variables, [[applied, t.apply(opened, variables[index], ...keys)]], formula));
+    axioms.addToReserve(exposed, () => t.forall(variables, [[applied, t.apply(exposed, variables[index])]], formula));
+  }
 }
 
 /** The value depends on a store only at the locations that the precondition holds. */

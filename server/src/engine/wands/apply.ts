@@ -19,8 +19,8 @@ export interface WandFunction {
   readonly left: Layout;
   readonly right: Layout;
   /** Holds once the wand is applied to these values, which are then known to satisfy the left side. */
-  applied(wand: Term, values: readonly Term[]): Term;
-  results(wand: Term, values: readonly Term[]): Term[];
+  readonly applied: (wand: Term, values: readonly Term[]) => Term;
+  readonly results: (wand: Term, values: readonly Term[]) => Term[];
 }
 
 export function wandFunction(run: Run, wand: Wand): WandFunction {

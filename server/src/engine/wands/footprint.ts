@@ -14,13 +14,14 @@ import type { Run } from "../run";
 
 function provesEverywhere(run: Run, share: Share, formula: Term): boolean {
   let proved = formula === run.t.true;
-  if (!proved) forEachLocation(run, share, (at) => (proved = run.proves(at(formula))));
+  if (formula.kind !== "boolean") forEachLocation(run, share, (at) => (proved = run.proves(at(formula))));
   return proved;
 }
 
 /** The lesser of two amounts, as just one of them where that can be shown. */
 function lesser(run: Run, share: Share, a: Term, b: Term): Term {
   const { t } = run;
+  if (t.le(b, a) === t.true) return b;
   return provesEverywhere(run, share, t.le(a, b)) ? a : provesEverywhere(run, share, t.le(b, a)) ? b : t.min(a, b);
 }
 
@@ -33,9 +34,11 @@ export function topUp(
 ): { readonly flow: Flow; readonly share: Share } {
   const { t } = run;
   const { family, args } = claimed;
-  const held = [start.heap, ...start.outer].map((heap) => {
+  const own = amountAt(run, start.heap, family, args);
+  if (wild === t.false && run.knows(t.le(claimed.amount, own))) return { flow: start, share: claimed };
+  const held = [start.heap, ...start.outer].map((heap, level) => {
     const amount = amountAt(run, heap, family, args);
-    return provesEverywhere(run, claimed, t.le(amount, t.zero)) ? t.zero : amount;
+    return level < start.outer.length && provesEverywhere(run, claimed, t.le(amount, t.zero)) ? t.zero : amount;
   });
   const share = {
     ...claimed,
@@ -46,7 +49,7 @@ export function topUp(
   const outer = start.outer.map((source, level) => {
     const last = level === start.outer.length - 1;
     // What has been moved so far may already contradict the left side, and then nothing more is needed.
-    if (level > 0 && provesEverywhere(run, share, t.le(missing, t.zero))) missing = t.zero;
+    if (heap !== start.heap && missing !== t.zero && run.proves(t.false)) missing = t.zero;
     if (last) {
       forEachLocation(run, claimed, (at) => {
         demand(at(t.and(t.le(claimed.amount, t.sum(held)), t.implies(wild, t.lt(claimed.amount, t.sum(held))))));
