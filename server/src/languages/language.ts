@@ -3,6 +3,7 @@ import type { Diagnostic } from "../core/diagnostics";
 import type { Printer } from "../core/printer";
 import type { Member, Program } from "../core/program";
 import type { Span } from "../core/span";
+import type { Assistant } from "./editing";
 
 /** How a front end reaches the outside. */
 export interface Host {
@@ -45,4 +46,5 @@ export interface Language {
   readonly printer: Printer;
   /** `file` is an absolute path, or any other name for a buffer that has never been saved. */
   open(file: string, host: Host): Promise<SourceDocument>;
+  assist(host: Host): Promise<Assistant>;
 }

@@ -43,7 +43,7 @@ export class OpenDocument {
   constructor(
     readonly text: TextDocument,
     readonly file: string,
-    private readonly language: Language,
+    readonly language: Language,
     private readonly surroundings: Surroundings,
   ) {
     const read = (path: string) => {

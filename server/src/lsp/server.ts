@@ -3,6 +3,8 @@ import { createConnection, NotificationType, TextDocumentSyncKind } from "vscode
 import { messageOf } from "../host/files";
 import type { Installation } from "../host/installation";
 import { STATUS, type Status, STOP, type StopParams, VERIFY, type VerifyParams } from "../protocol";
+import { LANGUAGE_CAPABILITIES, serveLanguageFeatures } from "./language-features";
+import { Programs } from "./programs";
 import { changedSettings, readSettings } from "./settings";
 import { type Client, Workspace } from "./workspace";
 
@@ -16,11 +18,16 @@ export function serve(installation: Installation): void {
   const complain = (message: string) => connection.window.showWarningMessage(message);
   let workspace: Workspace | undefined;
 
-  connection.onInitialize(({ initializationOptions }) => {
-    workspace ??= new Workspace(installation, readSettings(initializationOptions, complain), client);
+  connection.onInitialize((params) => {
+    workspace ??= new Workspace(installation, readSettings(params.initializationOptions, complain), client);
+    const programs = new Programs(workspace, params);
+    serveLanguageFeatures(connection, programs, params.capabilities);
     return {
       serverInfo: { name: "krait", version: installation.version },
-      capabilities: { textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true } },
+      capabilities: {
+        ...LANGUAGE_CAPABILITIES,
+        textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+      },
     };
   });
   connection.onDidChangeConfiguration(({ settings }) => {

@@ -44,6 +44,10 @@ export class Workspace implements Surroundings {
     this.verifier = this.newVerifier();
   }
 
+  get openDocuments(): ReadonlyMap<string, OpenDocument> {
+    return this.documents;
+  }
+
   configure(settings: Settings): void {
     if (isDeepStrictEqual(settings, this.settings)) return;
     const old = this.verifier;
@@ -150,7 +154,7 @@ export class Workspace implements Surroundings {
     return [...this.documents.values()].filter((document) => document.imports.has(file));
   }
 
-  private uriOf(file: string): string {
+  uriOf(file: string): string {
     return this.documents.get(file)?.text.uri ?? (isAbsolute(file) ? pathToFileURL(file).href : file);
   }
 
@@ -162,7 +166,7 @@ export class Workspace implements Surroundings {
 }
 
 /** A buffer that has no path goes by its URI. */
-function fileOf(uri: string): string {
+export function fileOf(uri: string): string {
   try {
     return fileURLToPath(uri);
   } catch {

@@ -34,14 +34,19 @@ export class Editor {
     this.connection.listen();
   }
 
-  async initialize(initializationOptions: object = {}): Promise<void> {
+  async initialize(initializationOptions: object = {}, further: object = {}): Promise<void> {
     await this.connection.sendRequest("initialize", {
       processId: process.pid,
       rootUri: null,
       capabilities: {},
       initializationOptions,
+      ...further,
     });
     this.notify("initialized", {});
+  }
+
+  request<Result>(method: string, params: object): Promise<Result> {
+    return this.connection.sendRequest(method, params);
   }
 
   notify(method: string, params: object): void {

@@ -2,6 +2,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Edit, Language, type ParseOptions, Parser, type Point, type Tree } from "web-tree-sitter";
+import type { Extent } from "../editing";
 
 /** A text with its tree, which its holder must delete. */
 export interface Parsed {
@@ -83,6 +84,22 @@ export class Grammar {
     const symbols = [...(iterator ?? [])];
     iterator?.delete();
     return symbols;
+  }
+
+  /** The extents of the nodes around the offset, from the inside out. A word that ends there goes before punctuation. */
+  enclosing(text: string, offset: number): Extent[] {
+    const { tree } = this.parse(text);
+    const at = /\w\W?$/y.test(text.slice(Math.max(offset - 1, 0), offset + 1)) && offset > 0 ? offset - 1 : offset;
+    const cursor = tree.walk();
+    const extents: Extent[] = [];
+    while (cursor.gotoFirstChild()) {
+      while (cursor.endIndex <= at && cursor.gotoNextSibling());
+      if (cursor.startIndex > at || cursor.endIndex <= at) break;
+      extents.push({ start: cursor.startIndex, end: cursor.endIndex });
+    }
+    cursor.delete();
+    tree.delete();
+    return extents.reverse();
   }
 
   dispose(): void {

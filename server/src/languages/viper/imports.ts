@@ -29,6 +29,14 @@ export class Parsers {
   }
 }
 
+export function isInLibrary(file: string, { root }: Host): boolean {
+  return file.startsWith(resolve(root, "library") + sep);
+}
+
+export function importedFile({ path, library, span }: Import, { root }: Host): string {
+  return library ? join(resolve(root, "library"), path) : resolve(dirname(span.file), path);
+}
+
 /** For each file that has been reached, the one that imported it first. */
 type Importers = Map<string, string | undefined>;
 
@@ -36,17 +44,14 @@ type Importers = Map<string, string | undefined>;
 export class Sources {
   readonly texts = new Map<string, string>();
   readonly diagnostics: Diagnostic[] = [];
-  private readonly library: string;
 
   constructor(
     private readonly parsers: Parsers,
     private readonly host: Host,
-  ) {
-    this.library = resolve(host.root, "library");
-  }
+  ) {}
 
   isLibrary(file: string): boolean {
-    return file.startsWith(this.library + sep);
+    return isInLibrary(file, this.host);
   }
 
   /** The declarations of the file, with those of a file that is imported for the first time in place of the import. */
@@ -76,8 +81,9 @@ export class Sources {
     return declarations;
   }
 
-  private follow({ path, library, span }: Import, seen: Importers): readonly Declaration[] {
-    const file = library ? join(this.library, path) : resolve(dirname(span.file), path);
+  private follow(written: Import, seen: Importers): readonly Declaration[] {
+    const { path, library, span } = written;
+    const file = importedFile(written, this.host);
     if (seen.has(file)) {
       this.warnOfCycle(file, span, seen);
       return [];

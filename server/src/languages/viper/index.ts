@@ -1,6 +1,7 @@
 import type { Language } from "../language";
 import { Grammar } from "../parsing/grammar";
 import { ViperDocument } from "./document";
+import { ViperAssistant } from "./editing/assistant";
 import { viperPrinter } from "./printer";
 
 export const viper: Language = {
@@ -8,4 +9,5 @@ export const viper: Language = {
   extensions: [".vpr", ".sil"],
   printer: viperPrinter,
   open: async (file, host) => new ViperDocument(file, host, await Grammar.open(host.root, "viper")),
+  assist: async (host) => new ViperAssistant(host, await Grammar.open(host.root, "viper")),
 };

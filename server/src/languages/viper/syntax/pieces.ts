@@ -5,9 +5,9 @@ export interface Piece {
   readonly text: string;
 }
 
-const COMMENT = String.raw`//[^\r\n]*|/\*[^]*?(?:\*/|$)`;
+export const COMMENT = String.raw`//[^\r\n]*|/\*[^]*?(?:\*/|$)`;
 const STRING = String.raw`"[^"\r\n]*"`;
-const ANNOTATION = String.raw`@[\w$'.]+\s*\((?:${STRING}|[^"(){}])*\)`;
+export const ANNOTATION = String.raw`@[\w$'.]+\s*\((?:${STRING}|[^"(){}])*\)`;
 const KEYWORD = String.raw`import\s*<[^<>\r\n]*>|(?:import|define|field|function|predicate|method|adt|domain(?!\s*\())(?![\w$'])`;
 const LANDMARK = `${COMMENT}|${STRING}|${ANNOTATION}|[{}]|(?<![\\w$'])(?:${KEYWORD})`;
 
