@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { LanguageClient, State, TransportKind } from "vscode-languageclient/node";
 import { STATUS, type Status, STOP, type StopParams, VERIFY, type VerifyParams } from "../server/src/protocol";
 import { Gutter } from "./gutter";
+import { Proofs } from "./proofs";
 import { StatusBar } from "./status-bar";
 
 const LANGUAGES = ["viper"];
@@ -28,6 +29,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     // An edit makes results stale before the server has heard of it.
     return status && status.version !== document.version ? { ...status, stale: true } : status;
   };
+  const proofs = new Proofs(context.extensionUri, client, LANGUAGES, statusOf);
   const refresh = () => {
     for (const editor of vscode.window.visibleTextEditors) gutter.show(editor, statusOf(editor.document));
     const active = vscode.window.activeTextEditor?.document;
@@ -41,9 +43,11 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     watcher,
     gutter,
     statusBar,
+    proofs,
     client.onNotification(STATUS, (status: Status) => {
       const uri = vscode.Uri.parse(status.uri).toString();
       if (vscode.workspace.textDocuments.some((document) => document.uri.toString() === uri)) statuses.set(uri, status);
+      proofs.update(status);
       refresh();
     }),
     client.onDidChangeState(({ newState }) => {
@@ -72,5 +76,5 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
 /** The manifest marks `solver` as restricted, so VS Code ignores an untrusted workspace's value for it. */
 function settings(): Record<string, unknown> {
   const section = vscode.workspace.getConfiguration("krait");
-  return Object.fromEntries(["cache", "solver", "memberTimeout"].map((name) => [name, section.get<unknown>(name)]));
+  return Object.fromEntries(["cache", "solver", "memberTimeout", "inlayHints"].map((name) => [name, section.get<unknown>(name)]));
 }

@@ -1,6 +1,7 @@
 // A mark beside each member, and a line about it on hover.
 import * as vscode from "vscode";
 import type { MemberStatus, Status } from "../server/src/protocol";
+import { rangeOf } from "./places";
 
 /** Each has an icon of its name. They differ in shape, not only in colour. */
 const MARKS = ["proved", "conditional", "failed", "inconclusive", "running", "waiting", "stale"] as const;
@@ -41,10 +42,9 @@ function markOf({ verdict, reliesOn }: MemberStatus): Mark {
 }
 
 function decoration(member: MemberStatus, mark: Mark): vscode.DecorationOptions {
-  const { start, end } = member.nameRange;
   const text = mark === "stale" ? "The program has changed since it was verified. Save to verify it again." : describe(member);
   return {
-    range: new vscode.Range(start.line, start.character, end.line, end.character),
+    range: rangeOf(member.nameRange),
     hoverMessage: new vscode.MarkdownString().appendText(`Krait: ${text}`),
   };
 }

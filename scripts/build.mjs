@@ -1,4 +1,4 @@
-// Builds dist/: the command line and language server, the worker, the VS Code client and the embedded solver.
+// Builds dist/: the command line and language server, the worker, the VS Code client with its panel, and the embedded solver.
 import { createHash } from "node:crypto";
 import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
@@ -39,6 +39,8 @@ async function stage() {
     bundle("krait", "server/src/cli/main.ts", { banner: { js: "#!/usr/bin/env node" } }),
     bundle("worker", "server/src/pool/worker.ts"),
     bundle("extension", "client/extension.ts", { external: ["vscode"] }),
+    bundle("panel", "client/panel/main.tsx", { platform: "browser", target: "es2023", format: "iife" }),
+    bundle("panel", "client/panel/styles/index.css", { outfile: join(dist, "panel.css"), target: "es2023", sourcemap: false }),
   ]);
   await buildZ3(join(staging, "z3"));
   for (const { path, contents } of bundles.flatMap((each) => each.outputFiles)) {

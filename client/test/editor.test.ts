@@ -1,6 +1,5 @@
 // One sitting at the editor: each step goes on from the one before.
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { Workbench } from "./workbench";
 
@@ -35,9 +34,8 @@ describe("the extension in VS Code", () => {
   before(async () => {
     page = await workbench.open("account.vpr", PROGRAM);
   });
-  afterEach(async function () {
-    const folder = process.env.KRAIT_SCREENSHOTS;
-    if (folder) await page.screenshot({ path: join(folder, `${this.currentTest?.title ?? ""}.png`) });
+  afterEach(function () {
+    return workbench.photograph(this.currentTest?.title);
   });
   after(() => workbench.close());
 

@@ -35,18 +35,32 @@ export class Workbench {
   readonly folder = join(this.home, "project");
   private server?: ChildProcess;
   private browser?: Browser;
+  private page?: Page;
 
   /** Starts everything, and returns the window with this file open. */
-  async open(name: string, text: string): Promise<Page> {
+  async open(name: string, text: string, viewport = { width: 1100, height: 680 }): Promise<Page> {
     mkdirSync(this.folder);
     writeFileSync(join(this.folder, name), text);
     const host = await this.startServer();
     this.browser = await chromium.launch({ executablePath: findChromium(), args: OFFLINE });
-    const page = await this.browser.newPage({ viewport: { width: 1100, height: 680 } });
+    const page = await this.browser.newPage({ viewport });
+    this.page = page;
     page.setDefaultTimeout(90_000);
     const payload = JSON.stringify([["openFile", `vscode-remote://${host}${join(this.folder, name)}`]]);
     await page.goto(`http://${host}/?${new URLSearchParams({ folder: this.folder, payload }).toString()}`);
     return page;
+  }
+
+  /** Changes the user's settings, which the window picks up by itself. */
+  configure(settings: object): void {
+    mkdirSync(join(this.home, "data/User"), { recursive: true });
+    writeFileSync(join(this.home, "data/User/settings.json"), JSON.stringify({ ...SETTINGS, ...settings }));
+  }
+
+  /** Leaves a picture of the window, if `KRAIT_SCREENSHOTS` names a folder for it. */
+  async photograph(title = ""): Promise<void> {
+    const folder = process.env.KRAIT_SCREENSHOTS;
+    if (folder) await this.page?.screenshot({ path: join(folder, `${title}.png`) });
   }
 
   async close(): Promise<void> {
@@ -63,8 +77,7 @@ export class Workbench {
     const prefix = process.env.KRAIT_CODE_SERVER;
     if (!prefix) throw new Error("Set KRAIT_CODE_SERVER to a conda environment that holds code-server: see docs/development.md.");
     const inHome = (name: string) => join(this.home, name);
-    mkdirSync(inHome("data/User"), { recursive: true });
-    writeFileSync(inHome("data/User/settings.json"), JSON.stringify(SETTINGS));
+    this.configure({});
     // Extensions run only under the Node that code-server was built for.
     const node = join(prefix, "bin/node");
     const common = [

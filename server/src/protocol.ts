@@ -56,3 +56,169 @@ export interface StopParams {
   /** Absent to stop the work on every document. */
   readonly uri?: string;
 }
+
+// The proof of a member. It is opened as a handle, and its parts are fetched as they are looked at.
+
+/** Client to server: the request of a kind has this method, followed by the kind. Its result is a `ProofReply`. */
+export const PROOF = "krait/proof/";
+
+export interface Place {
+  readonly uri: string;
+  readonly range: Range;
+}
+
+/** A member of one text. The handle goes on describing that text after an edit. */
+export interface Proof extends Place {
+  readonly handle: string;
+  readonly kind: string;
+  readonly name: string;
+  /** The document, and all that it imports. */
+  readonly sources: readonly string[];
+}
+
+export type Verdict = "proved" | "failed" | "inconclusive" | "skipped";
+
+export interface ProofCondition {
+  readonly id: number;
+  readonly outcome: Verdict;
+  readonly goal: string;
+  readonly message?: string;
+  readonly ms: number;
+  /** The statement or clause, and the very conjunct or access. */
+  readonly place: Place;
+  readonly focus: Place;
+}
+
+/** Picks a path: one on which a condition is checked, or one that passes a position. */
+export interface Route {
+  readonly condition?: number;
+  readonly position?: Position;
+}
+
+export interface ProofStep {
+  readonly id: number;
+  readonly title: string;
+  readonly place: Place;
+  /** The way that the path goes at a branch. */
+  readonly branch?: boolean;
+  readonly conditions: readonly number[];
+  readonly parts: readonly ProofStep[];
+}
+
+export interface ProofPath {
+  readonly steps: readonly ProofStep[];
+  /** The step in which the route's condition is checked. */
+  readonly target?: number;
+}
+
+/** A variable, a permission or a fact, and how it compares with the step before. */
+export interface StateEntry {
+  readonly text: string;
+  readonly amount?: string;
+  readonly value?: string;
+  readonly change: "same" | "added" | "changed" | "removed";
+}
+
+export type ProofState = Readonly<Record<"variables" | "permissions" | "facts", readonly StateEntry[]>>;
+
+/** A variable, a field or a predicate's argument. `target` is the id of the node that its value refers to. */
+export interface Slot {
+  readonly name: string;
+  readonly amount?: string;
+  readonly value: string;
+  readonly target?: string;
+}
+
+export interface HeapNode {
+  readonly id: string;
+  readonly kind: "object" | "predicate";
+  readonly title: string;
+  readonly amount?: string;
+  readonly slots: readonly Slot[];
+}
+
+export interface Picture {
+  readonly variables: readonly Slot[];
+  readonly nodes: readonly HeapNode[];
+}
+
+export interface ProofCounterexample {
+  readonly confirmed: boolean;
+  readonly start: Picture;
+  readonly failure: Picture;
+}
+
+export interface ProofProfile {
+  readonly quantifiers: readonly { readonly label: string; readonly place?: Place; readonly instances: number }[];
+  readonly hint?: string;
+}
+
+/** `invalid`: the assertion does not parse or type-check. */
+export interface ProofTrial {
+  readonly outcome: Exclude<Verdict, "skipped"> | "invalid";
+  readonly messages: readonly string[];
+}
+
+export interface AtStep {
+  readonly handle: string;
+  readonly route: Route;
+  readonly step: number;
+}
+
+export interface ProofParams {
+  open: { readonly uri: string; readonly position: Position };
+  conditions: { readonly handle: string };
+  path: { readonly handle: string; readonly route: Route };
+  state: AtStep;
+  attempt: AtStep & { readonly assertion: string };
+  counterexample: { readonly handle: string; readonly condition: number };
+  profile: ProofParams["counterexample"];
+}
+
+export interface ProofResults {
+  /** Null if the position is in no member. */
+  open: Proof | null;
+  conditions: readonly ProofCondition[];
+  path: ProofPath;
+  state: ProofState;
+  attempt: ProofTrial;
+  /** Null if the solver offers no model. */
+  counterexample: ProofCounterexample | null;
+  profile: ProofProfile;
+}
+
+export type ProofKind = keyof ProofResults;
+
+/** A problem is a sentence for the user. */
+export type ProofReply<Kind extends ProofKind> = { readonly value: ProofResults[Kind] } | { readonly problem: string };
+
+// Between the editor and its proof panel.
+
+export type PanelMove = "forward" | "back" | "into" | "out" | "first" | "target" | "nextFailure" | "previousFailure";
+
+export type ToPanel =
+  /** The cursor is at this position of this member. */
+  | { readonly kind: "show"; readonly proof: Proof; readonly position: Position }
+  /** There is no proof to show, maybe for this reason. */
+  | { readonly kind: "notice"; readonly text?: string }
+  | { readonly kind: "stale" }
+  | { readonly kind: "move"; readonly move: PanelMove }
+  /** Has one entry, under the kind of the request with this id. */
+  | { readonly kind: "reply"; readonly id: number; readonly replies: ProofReplies };
+
+export type ProofReplies = { [Kind in ProofKind]?: ProofReply<Kind> };
+
+/** What the editor marks in the text. */
+export interface Highlight {
+  readonly step?: Place;
+  /** The conjunct that is not proved in this step. */
+  readonly failure?: Place;
+  readonly branches: readonly { readonly place: Place; readonly taken: boolean }[];
+}
+
+export type FromPanel =
+  | { readonly kind: "ready" }
+  | { readonly kind: "refresh" }
+  | { readonly kind: "request"; readonly id: number; readonly request: ProofKind; readonly params: ProofParams[ProofKind] }
+  | { readonly kind: "highlight"; readonly highlight: Highlight; readonly scroll: boolean }
+  | { readonly kind: "reveal"; readonly place: Place };

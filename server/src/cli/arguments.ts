@@ -11,6 +11,7 @@ Usage:
 
 Options of verify:
   --format text|json|sarif   How to print the results (default: text)
+  --explain                  For each failure, print its path, its state and a counterexample
   --timeout SECONDS          Time limit for each file (default: none, but ${MEMBER_TIMEOUT_S} for each member)
   --no-cache                 Neither use nor store earlier results
   --solver embedded|PATH     The Z3 inside Krait (default), or a native one
@@ -36,6 +37,7 @@ export interface VerifyCommand {
   readonly files: readonly string[];
   readonly format: (typeof FORMATS)[number];
   readonly timeoutMs?: number;
+  readonly explain: boolean;
   readonly cache: boolean;
   readonly solver: string;
 }
@@ -48,6 +50,7 @@ const OPTIONS = {
   help: { type: "boolean", short: "h" },
   version: { type: "boolean", short: "V" },
   format: { type: "string" },
+  explain: { type: "boolean" },
   timeout: { type: "string" },
   "no-cache": { type: "boolean" },
   solver: { type: "string" },
@@ -56,7 +59,7 @@ const OPTIONS = {
   clientProcessId: { type: "string" },
 } as const;
 
-const OPTIONS_OF = { verify: ["format", "timeout", "no-cache", "solver"], lsp: ["stdio", "clientProcessId"] };
+const OPTIONS_OF = { verify: ["format", "explain", "timeout", "no-cache", "solver"], lsp: ["stdio", "clientProcessId"] };
 
 export function parseCommand(args: readonly string[], environment: NodeJS.ProcessEnv): Command {
   const { values, positionals } = parse(args);
@@ -81,6 +84,7 @@ export function parseCommand(args: readonly string[], environment: NodeJS.Proces
     files,
     format,
     timeoutMs,
+    explain: values.explain ?? false,
     cache: !values["no-cache"],
     solver: values.solver ?? defaultSolver(environment),
   };

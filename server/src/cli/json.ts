@@ -1,18 +1,22 @@
 // `--format json`: one line for each file.
 import type { Span } from "../core/span";
-import { jsonLine, type Reporter, shownName } from "./reporter";
+import { isConfirmed, jsonLine, type Reporter, shownName } from "./reporter";
 import type { FileReport } from "./verify-file";
 
 export const jsonReporter: Reporter = {
   file(report) {
-    const diagnostics = report.findings.map(({ severity, code, message, span, related }) => ({
-      severity,
-      code,
-      message,
-      ...location(report, span),
-      related:
-        related.length > 0 ? related.map((each) => ({ message: each.message, ...location(report, each.span) })) : undefined,
-    }));
+    const diagnostics = report.findings.map((finding) => {
+      const { severity, code, message, span, related } = finding;
+      return {
+        severity,
+        code,
+        message,
+        ...location(report, span),
+        related:
+          related.length > 0 ? related.map((each) => ({ message: each.message, ...location(report, each.span) })) : undefined,
+        confirmed: isConfirmed(report, finding) || undefined,
+      };
+    });
     return jsonLine({ file: report.name, verdict: report.verdict, ms: report.ms, diagnostics });
   },
   end: () => "",

@@ -1,5 +1,6 @@
 // What the output formats have in common.
 import { isAbsolute, relative } from "node:path";
+import type { Finding } from "../ide/findings";
 import type { FileReport } from "./verify-file";
 
 /** Each method returns the text to print. */
@@ -13,6 +14,10 @@ export function shownName(report: FileReport, file: string): string {
   if (file === report.path) return report.name;
   const near = relative(process.cwd(), file);
   return near.startsWith("..") || !isAbsolute(file) ? file : near;
+}
+
+export function isConfirmed({ explanations }: FileReport, finding: Finding): boolean {
+  return explanations.get(finding)?.counterexample?.confirmed ?? false;
 }
 
 /** Control characters, line separators, and the marks that reorder text. */

@@ -3,14 +3,15 @@ import { isAbsolute, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Log, PhysicalLocation, Result } from "sarif";
 import type { Span } from "../core/span";
-import { jsonLine, type Reporter, shownName } from "./reporter";
+import { isConfirmed, jsonLine, type Reporter, shownName } from "./reporter";
 import type { FileReport } from "./verify-file";
 
 export function sarifReporter(version: string): Reporter {
   const results: Result[] = [];
   return {
     file(report) {
-      for (const { severity, code, message, span, related } of report.findings) {
+      for (const finding of report.findings) {
+        const { severity, code, message, span, related } = finding;
         results.push({
           ruleId: code,
           level: severity,
@@ -21,6 +22,7 @@ export function sarifReporter(version: string): Reporter {
             message: { text: each.message },
             physicalLocation: location(report, each.span),
           })),
+          properties: isConfirmed(report, finding) ? { confirmed: true } : undefined,
         });
       }
       return "";

@@ -1,9 +1,11 @@
 // `--format text`: each finding with its source line, then a summary.
+import { basename } from "node:path";
 import type { Colors } from "picocolors/types";
-import type { Span } from "../core/span";
+import { outermost, type Span } from "../core/span";
 import type { Finding } from "../ide/findings";
 import { isGivingUp } from "../pool/results";
 import type { FileVerdict } from "../protocol";
+import { explanationLines } from "./explanation-text";
 import { harmless, type Reporter, shownName } from "./reporter";
 import type { FileReport } from "./verify-file";
 
@@ -29,6 +31,7 @@ function findingLines(report: FileReport, finding: Finding, colors: Colors): str
   const paint = finding.severity === "warning" || isGivingUp(finding) ? colors.yellow : colors.red;
   const heading = `${colors.bold(paint(`${finding.severity}:`))} ${harmless(finding.message)}`;
   if (!report.readable) return [`${colors.bold(`${harmless(report.name)}:`)} ${heading}`];
+  const explanation = report.explanations.get(finding);
   const shown = [finding.span];
   const notes = finding.related.flatMap(({ span, message }) => {
     const repeated = shown.some((each) => each.file === span.file && each.start === span.start && each.end === span.end);
@@ -40,8 +43,13 @@ function findingLines(report: FileReport, finding: Finding, colors: Colors): str
     `${colors.bold(position(report, finding.span))} ${heading} ${colors.dim(`[${finding.code}]`)}`,
     ...excerpt(report, finding.span, paint, colors),
     ...notes,
+    ...(explanation ? explanationLines(explanation, { colors, lineOf: (span) => lineOf(report, outermost(span)) }) : []),
     "",
   ];
+}
+
+function lineOf(report: FileReport, span: Span): string {
+  return `${span.file === report.path ? "" : `${basename(span.file)}:`}${report.lines.rangeOf(span).start.line + 1}`;
 }
 
 function position(report: FileReport, span: Span): string {

@@ -7,10 +7,12 @@ import { SourceLines } from "../ide/lines";
 import { languageOf, languages } from "../languages";
 import type { Analysis } from "../languages/language";
 import { MEMBER_TIMEOUT_S } from "../pool/defaults";
+import { jobOf } from "../pool/inspector";
 import { fileVerdict, isError, type MemberReport } from "../pool/results";
 import type { Run } from "../pool/run";
 import type { Verifier } from "../pool/verifier";
 import type { FileVerdict } from "../protocol";
+import { explain, type ExplainOptions, type Explanation } from "./explain";
 
 export interface FileReport {
   /** As the user gave it, and absolute. */
@@ -21,6 +23,8 @@ export interface FileReport {
   readonly readable: boolean;
   readonly ms: number;
   readonly findings: readonly Finding[];
+  /** Empty unless they were asked for. */
+  readonly explanations: ReadonlyMap<Finding, Explanation>;
   /** None if the file is invalid. */
   readonly members: readonly MemberReport[];
   /** The file and all that it imports. */
@@ -32,6 +36,7 @@ export interface FileOptions {
   readonly root: string;
   readonly verifier: Verifier;
   readonly timeoutMs?: number;
+  readonly explain?: ExplainOptions["extent"];
   readonly onProgress?: (run: Run) => void;
 }
 
@@ -49,6 +54,7 @@ export async function verifyFile(name: string, options: FileOptions): Promise<Fi
       readable,
       ms,
       findings,
+      explanations: new Map(),
       members,
       files: [...analysis.sources.keys()],
       lines,
@@ -76,7 +82,15 @@ export async function verifyFile(name: string, options: FileOptions): Promise<Fi
     onProgress: () => onProgress?.(run),
   });
   await run.done;
-  return report(analysis, run.members());
+  const result = report(analysis, run.members());
+  if (!options.explain) return result;
+  const explanations = await explain(result, {
+    inspector: options.verifier.inspector,
+    job: jobOf(analysis, language.id),
+    limitMs: () => (timeoutMs === undefined ? MEMBER_TIMEOUT_S * 1000 : started + timeoutMs - performance.now()),
+    extent: options.explain,
+  });
+  return { ...result, explanations };
 }
 
 function unknownExtension(path: string): string {

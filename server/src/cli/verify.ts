@@ -32,6 +32,7 @@ export async function verifyCommand(command: VerifyCommand, installation: Instal
       root: installation.root,
       verifier,
       timeoutMs: command.timeoutMs,
+      explain: command.explain ? (command.format === "text" ? "whole" : "confirmation") : undefined,
       onProgress: (run) => progress?.follow(name, run),
     });
     progress?.clear();

@@ -1,7 +1,9 @@
 // What the rest of Krait knows of a source language.
 import type { Diagnostic } from "../core/diagnostics";
+import type { Expr } from "../core/expressions";
 import type { Printer } from "../core/printer";
 import type { Member, Program } from "../core/program";
+import type { StepScope } from "../core/proof";
 import type { Span } from "../core/span";
 import type { Assistant } from "./editing";
 
@@ -39,6 +41,15 @@ export interface SourceDocument {
   dispose(): void;
 }
 
+/** A member that holds one assertion, and can be appended to a program. Its text is `before`, the assertion and `after`. */
+export interface Probe {
+  readonly member: string;
+  readonly before: string;
+  readonly after: string;
+  /** In the names of the scope. Undefined if the text was not just one assertion. */
+  assertionIn(program: Program): Expr | undefined;
+}
+
 export interface Language {
   readonly id: string;
   /** In lower case, with the dot. */
@@ -47,4 +58,5 @@ export interface Language {
   /** `file` is an absolute path, or any other name for a buffer that has never been saved. */
   open(file: string, host: Host): Promise<SourceDocument>;
   assist(host: Host): Promise<Assistant>;
+  probe(scope: StepScope, assertion: string): Probe;
 }

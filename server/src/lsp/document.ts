@@ -103,6 +103,17 @@ export class OpenDocument {
     });
   }
 
+  /** The analysis of the text as it is now, with no wait for a pause in typing. Undefined once the document is closed. */
+  async currentAnalysis(): Promise<Analysis | undefined> {
+    const source = await this.opening;
+    if (this.closed) return undefined;
+    if (!this.analysis) {
+      this.check(source);
+      this.publishSoon();
+    }
+    return this.analysis;
+  }
+
   stop(): void {
     this.whenOpen(() => this.verification?.run.stop());
   }

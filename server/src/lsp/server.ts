@@ -1,11 +1,14 @@
 // `krait lsp --stdio`: connects the protocol's messages to the workspace.
-import { createConnection, NotificationType, TextDocumentSyncKind } from "vscode-languageserver/node";
+import { type ClientCapabilities, createConnection, NotificationType, TextDocumentSyncKind } from "vscode-languageserver/node";
 import { messageOf } from "../host/files";
 import type { Installation } from "../host/installation";
 import { STATUS, type Status, STOP, type StopParams, VERIFY, type VerifyParams } from "../protocol";
+import { HOVER_CAPABILITIES, prepareHovers, serveHovers } from "./hover";
 import { LANGUAGE_CAPABILITIES, serveLanguageFeatures } from "./language-features";
 import { Programs } from "./programs";
+import { serveProofs } from "./proofs";
 import { changedSettings, readSettings } from "./settings";
+import { Subjects } from "./subjects";
 import { type Client, Workspace } from "./workspace";
 
 /** The connection ends the process on `exit`, at the end of its input, and when the client's process is gone. */
@@ -17,24 +20,36 @@ export function serve(installation: Installation): void {
   };
   const complain = (message: string) => connection.window.showWarningMessage(message);
   let workspace: Workspace | undefined;
+  let subjects: Subjects | undefined;
+  let abilities: ClientCapabilities = {};
 
   connection.onInitialize((params) => {
     workspace ??= new Workspace(installation, readSettings(params.initializationOptions, complain), client);
     const programs = new Programs(workspace, params);
     serveLanguageFeatures(connection, programs, params.capabilities);
+    abilities = params.capabilities;
+    subjects = new Subjects(workspace);
+    serveHovers(connection, programs, subjects);
+    serveProofs(connection, subjects);
     return {
       serverInfo: { name: "krait", version: installation.version },
       capabilities: {
         ...LANGUAGE_CAPABILITIES,
+        ...HOVER_CAPABILITIES,
         textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
       },
     };
   });
   connection.onDidChangeConfiguration(({ settings }) => {
     const section = changedSettings(settings);
-    if (section) workspace?.configure(readSettings(section, complain));
+    if (!section) return;
+    workspace?.configure(readSettings(section, complain));
+    if (abilities.workspace?.inlayHint?.refreshSupport) void connection.languages.inlayHint.refresh();
   });
-  connection.onDidOpenTextDocument(({ textDocument }) => workspace?.open(textDocument));
+  connection.onDidOpenTextDocument(({ textDocument }) => {
+    workspace?.open(textDocument);
+    if (subjects && abilities.textDocument?.hover) void prepareHovers(subjects, textDocument.uri);
+  });
   connection.onDidChangeTextDocument(({ textDocument, contentChanges }) => {
     workspace?.change(textDocument.uri, contentChanges, textDocument.version);
   });

@@ -7,6 +7,7 @@ export interface Settings {
   readonly solver: string;
   /** In seconds. */
   readonly memberTimeout: number;
+  readonly inlayHints: boolean;
 }
 
 /** A value that is not valid is left at its default, and `complain` is told. */
@@ -21,6 +22,7 @@ export function readSettings(given: unknown, complain: (message: string) => void
     cache: read<Settings["cache"]>("cache", v.picklist(["disk", "memory", "off"]), "disk", '"disk", "memory" or "off"'),
     solver: read("solver", v.string(), "", '"embedded" or a path') || defaultSolver(process.env),
     memberTimeout: read("memberTimeout", v.pipe(v.number(), v.gtValue(0)), MEMBER_TIMEOUT_S, "a positive number of seconds"),
+    inlayHints: read("inlayHints", v.boolean(), false, "true or false"),
   };
 }
 

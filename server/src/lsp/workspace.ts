@@ -15,6 +15,7 @@ import { languageOf, languages } from "../languages";
 import type { Analysis, Language } from "../languages/language";
 import { Cache } from "../pool/cache";
 import { defaultCacheDirectory } from "../pool/defaults";
+import type { Inspector } from "../pool/inspector";
 import type { Run, RunOptions } from "../pool/run";
 import { Verifier } from "../pool/verifier";
 import type { Status } from "../protocol";
@@ -37,7 +38,7 @@ export class Workspace implements Surroundings {
 
   constructor(
     private readonly installation: Installation,
-    private settings: Settings,
+    public settings: Settings,
     private readonly client: Client,
   ) {
     this.root = installation.root;
@@ -48,10 +49,20 @@ export class Workspace implements Surroundings {
     return this.documents;
   }
 
+  get inspector(): Inspector {
+    return this.verifier.inspector;
+  }
+
+  /** Fulfilled once the first worker has loaded its solver, or has failed to. */
+  async started(): Promise<void> {
+    await this.verifier.solverProblem();
+  }
+
   configure(settings: Settings): void {
-    if (isDeepStrictEqual(settings, this.settings)) return;
-    const old = this.verifier;
+    const verifiesAlike = isDeepStrictEqual({ ...settings, inlayHints: false }, { ...this.settings, inlayHints: false });
     this.settings = settings;
+    if (verifiesAlike) return;
+    const old = this.verifier;
     this.verifier = this.newVerifier();
     for (const document of this.documents.values()) document.verify();
     void old.dispose();

@@ -1,6 +1,7 @@
 // What the pool and its workers say to each other.
 import type { Diagnostic, MemberResult } from "../core/diagnostics";
 import type { Program } from "../core/program";
+import type { Answers, Question } from "./questions";
 
 /** The value of the solver setting that means the Z3 inside the package. Any other is the path of a native one. */
 export const EMBEDDED = "embedded";
@@ -18,12 +19,18 @@ export interface WorkerSetup {
 export interface Job {
   readonly program: Program;
   readonly language: string;
+  /** Set on a program that questions are asked about. Its key is equal for equal texts, and only for those. */
+  readonly text?: { readonly key: string; readonly sources: ReadonlyMap<string, string> };
 }
+
+export type InspectedJob = Required<Job>;
 
 export interface Request {
   readonly member: string;
   /** Absent if it is that of the worker's last request. */
   readonly job?: Job;
+  /** Absent if the member is to be verified. */
+  readonly question?: Question;
 }
 
 /** Why the engine gave no result. */
@@ -37,5 +44,7 @@ export type Reply =
   | { readonly kind: "diagnostic"; readonly diagnostic: Diagnostic }
   /** A `spent` worker is to be replaced. */
   | { readonly kind: "result"; readonly result: MemberResult; readonly spent: boolean }
+  /** Has one entry, under the question's kind. */
+  | { readonly kind: "answer"; readonly answers: Partial<Answers>; readonly spent: boolean }
   /** The worker is of no further use. */
   | { readonly kind: "failure"; readonly interruption: Interruption };

@@ -5,6 +5,7 @@ import { isStackOverflow } from "../host/analysis";
 import { messageOf } from "../host/files";
 import type { Installation } from "../host/installation";
 import type { Interruption, Job, Reply } from "./messages";
+import type { Answers, Question } from "./questions";
 import { Thread } from "./thread";
 
 export interface PoolOptions {
@@ -12,6 +13,10 @@ export interface PoolOptions {
   readonly solver: string;
   /** How many members are verified side by side. */
   readonly size?: number;
+  /** How many more workers may let quick members pass those that are stuck. */
+  readonly spares?: number;
+  /** The embedded solver, if another pool has compiled it. */
+  readonly module?: WebAssembly.Module;
   /** For the whole process, in bytes. */
   readonly memoryLimit?: number;
 }
@@ -26,7 +31,9 @@ export interface Task {
   /** Counts from when a worker takes the task. */
   readonly limitMs: number;
   onStart(): void;
-  /** Called exactly once. */
+  /** With this the member is not verified, but asked about. */
+  readonly inquiry?: { readonly question: Question; onAnswer(answers: Partial<Answers>): void };
+  /** Called exactly once, unless the inquiry is answered. */
   onOutcome(outcome: Outcome): void;
 }
 
@@ -52,17 +59,18 @@ const STUCK_AFTER_MS = 3000;
 const SPARE_WORKERS = 2;
 /** Most members end within this time after their cancellation, which saves a warm worker. */
 const CANCEL_GRACE_MS = 100;
-const MEMORY_LIMIT = 1700 * 2 ** 20;
+export const MEMORY_LIMIT = 1700 * 2 ** 20;
 
 export class Pool {
   /** The solver's identity, or why it does not start. */
   readonly started: Promise<string | Interruption>;
+  /** Set once a worker has compiled the embedded solver. */
+  module?: WebAssembly.Module;
   private announce: (answer: string | Interruption) => void = () => undefined;
   private readonly size: number;
   private readonly slots = new Set<Slot>();
   private readonly ending = new Set<Promise<void>>();
   private queue: Task[] = [];
-  private module?: WebAssembly.Module;
   private watchdog?: NodeJS.Timeout;
   private waitedMs = 0;
   /** An attempt that made memory scarce. No worker is added while it lasts. */
@@ -72,6 +80,7 @@ export class Pool {
   /** The first worker starts at once, and loads its solver while the caller parses. */
   constructor(private readonly options: PoolOptions) {
     this.size = options.size ?? Math.min(availableParallelism(), 4);
+    this.module = options.module;
     this.started = new Promise((resolve) => (this.announce = resolve));
     this.spawn();
   }
@@ -85,9 +94,13 @@ export class Pool {
 
   /** Every unfinished task of the job has had its outcome when this returns. */
   cancel(job: Job, cause: Interruption): void {
-    this.failWaiting((task) => task.job === job, cause);
+    this.cancelTasks((task) => task.job === job, cause);
+  }
+
+  cancelTasks(affected: (task: Task) => boolean, cause: Interruption): void {
+    this.failWaiting(affected, cause);
     for (const { attempt } of this.slots) {
-      if (attempt?.task?.job !== job) continue;
+      if (!attempt?.task || !affected(attempt.task)) continue;
       attempt.deadline = performance.now() + CANCEL_GRACE_MS;
       interrupt(attempt, cause);
     }
@@ -135,9 +148,11 @@ export class Pool {
         attempt?.found.push(reply.diagnostic);
         return;
       case "result":
+      case "answer":
         slot.attempt = undefined;
         if (reply.spent) this.replace(slot);
-        attempt?.task?.onOutcome({ kind: "decided", result: reply.result, ms: performance.now() - attempt.started });
+        if (reply.kind === "answer") attempt?.task?.inquiry?.onAnswer(reply.answers);
+        else attempt?.task?.onOutcome({ kind: "decided", result: reply.result, ms: performance.now() - attempt.started });
         break;
       case "failure":
         if (slot.ready) this.replace(slot, reply.interruption);
@@ -176,7 +191,7 @@ export class Pool {
 
   private begin(slot: Slot, task: Task): void {
     try {
-      slot.thread.verify(task.job, task.member);
+      slot.thread.send(task.job, task.member, task.inquiry?.question);
     } catch (error) {
       const cause: Interruption = isStackOverflow(error) ? { why: "stack" } : { why: "bug", detail: messageOf(error) };
       this.queue.unshift(task);
@@ -208,7 +223,8 @@ export class Pool {
     if (attempts.some((attempt) => !attempt || attempt === this.hungry)) return;
     this.waitedMs += TICK_MS;
     const stuck = attempts.every((attempt) => attempt && now - attempt.started > STUCK_AFTER_MS);
-    if (this.waitedMs >= GROW_AFTER_MS && this.slots.size < this.size + (stuck ? SPARE_WORKERS : 0)) this.spawn();
+    if (this.waitedMs >= GROW_AFTER_MS && this.slots.size < this.size + (stuck ? (this.options.spares ?? SPARE_WORKERS) : 0))
+      this.spawn();
   }
 
   /**

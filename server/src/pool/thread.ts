@@ -1,6 +1,7 @@
 // One worker thread, seen from the main thread.
 import { Worker } from "node:worker_threads";
 import type { Interruption, Job, Reply, Request, WorkerSetup } from "./messages";
+import type { Question } from "./questions";
 
 /**
  * The engine recurses over expressions, hence the large stack. The heap's limit lies well above the pool's own limit on
@@ -40,8 +41,8 @@ export class Thread {
     return this.job === job;
   }
 
-  verify(job: Job, member: string): void {
-    const request: Request = this.holds(job) ? { member } : { member, job };
+  send(job: Job, member: string, question?: Question): void {
+    const request: Request = { member, question, job: this.holds(job) ? undefined : job };
     this.worker.postMessage(request);
     this.job = job;
   }

@@ -1,6 +1,7 @@
 // What the command line and the language server hold on to: warm workers and a cache, for one choice of solver.
 import type { Analysis } from "../languages/language";
 import type { Cache } from "./cache";
+import { Inspector } from "./inspector";
 import { EMBEDDED } from "./messages";
 import { Pool, type PoolOptions } from "./pool";
 import { type CacheAccess, Run, type RunOptions } from "./run";
@@ -10,11 +11,13 @@ export interface VerifierOptions extends PoolOptions {
 }
 
 export class Verifier {
+  readonly inspector: Inspector;
   private readonly pool: Pool;
   private readonly access: Promise<CacheAccess | undefined>;
 
   constructor(private readonly options: VerifierOptions) {
     this.pool = new Pool(options);
+    this.inspector = new Inspector(() => ({ ...options, module: this.pool.module }));
     this.access = this.cacheAccess();
   }
 
@@ -29,8 +32,8 @@ export class Verifier {
     return typeof started === "string" ? undefined : (started.detail ?? "The solver does not start.");
   }
 
-  dispose(): Promise<void> {
-    return this.pool.dispose();
+  async dispose(): Promise<void> {
+    await Promise.all([this.pool.dispose(), this.inspector.dispose()]);
   }
 
   private async cacheAccess(): Promise<CacheAccess | undefined> {

@@ -1,0 +1,167 @@
+// One sitting with the proof panel: each step goes on from the one before.
+import assert from "node:assert/strict";
+import type { FrameLocator, Locator, Page } from "playwright-core";
+import { Workbench } from "./workbench";
+
+const PROGRAM = `field value: Int
+field next: Ref
+
+predicate list(node: Ref) {
+  acc(node.value) && acc(node.next) &&
+  node.value >= 0 &&
+  (node.next != null ==> list(node.next))
+}
+
+method borrow(head: Ref, amount: Int)
+  requires list(head) && amount > 0
+  ensures list(head)
+{
+  unfold list(head)
+  var rest: Ref := head.next
+  if (rest != null) {
+    unfold list(rest)
+    rest.value := rest.value - amount
+    fold list(rest)
+  }
+  head.value := head.value + amount
+  fold list(head)
+}
+
+method clear(head: Ref)
+  requires list(head)
+  ensures list(head)
+{
+  unfold list(head)
+  head.value := 0
+  fold list(head)
+}
+`;
+
+describe("the proof panel in VS Code", () => {
+  const workbench = new Workbench();
+  let page: Page;
+  let panel: FrameLocator;
+  const violations: string[] = [];
+  before(async () => {
+    page = await workbench.open("list.vpr", PROGRAM, { width: 1440, height: 960 });
+    panel = page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
+    page.on("console", (message) => {
+      if (message.text().includes("script-src 'nonce-") || message.text().includes("style-src 'nonce-"))
+        violations.push(message.text());
+    });
+  });
+  afterEach(function () {
+    return workbench.photograph(this.currentTest?.title);
+  });
+  after(() => workbench.close());
+
+  const section = (name: string) => panel.getByRole("region", { name });
+  const shows = (where: Locator, text: string | RegExp) => where.filter({ hasText: text }).first().waitFor();
+  const atStep = (title: string) => shows(panel.getByRole("treeitem", { selected: true }), title);
+  const clickLine = (text: RegExp, x: number) =>
+    page
+      .locator(".view-line", { hasText: text })
+      .first()
+      .click({ position: { x, y: 8 } });
+  async function press(...keys: string[]): Promise<void> {
+    for (const key of keys) await page.keyboard.press(key);
+  }
+  async function attempt(assertion: string, outcome: string): Promise<void> {
+    await panel.getByLabel("Assertion").fill(assertion);
+    await press("Enter");
+    await panel.locator("form").getByRole("img", { name: outcome }).waitFor();
+  }
+
+  it("tells on hover where a permission came from", async () => {
+    await page.locator(".statusbar-item", { hasText: "Krait: 1 of 3 failed" }).waitFor();
+    await press("Control+b");
+    await clickLine(/rest\.value\s:=/, 95);
+    await press("Control+k", "Control+i");
+    const hover = page.locator(".monaco-hover");
+    await shows(hover, /list\(rest\).*line 17/);
+    assert.match(await hover.first().innerText(), /field.value:.Int/);
+  });
+
+  it("opens from the link on a failure", async () => {
+    await press("Escape");
+    await clickLine(/\sfold\slist\(rest\)/, 45);
+    await press("Control+k", "Control+i");
+    await page.locator(".monaco-hover a", { hasText: "Explain in the proof panel" }).click();
+    await shows(panel.getByRole("heading", { level: 1 }), "method borrow");
+    await atStep("rest.value >= 0");
+  });
+
+  it("steps by keys from the start to the failure", async () => {
+    await panel.getByRole("button", { name: "First step" }).click();
+    await atStep("precondition");
+    await press("ArrowDown");
+    await atStep("unfold list(head)");
+    await shows(section("State").locator(".removed"), "list(head)");
+    await shows(section("State").locator(".added"), "head.next");
+    await workbench.photograph("a step");
+    const steps = await panel.getByRole("treeitem").count();
+    await press(...Array<string>(steps).fill("ArrowDown"), "ArrowRight");
+    await atStep("acc(rest.value)");
+    await press("ArrowDown", "ArrowDown");
+    await atStep("rest.value >= 0");
+    await shows(section("State").locator(".goal.failed"), "rest.value >= 0");
+  });
+
+  it("shows the counterexample, with its heap", async () => {
+    await shows(section("Counterexample"), /confirmed[^]*amount = \d+/);
+    await shows(section("Counterexample").locator(".node.object"), /value = -\d+/);
+    assert.ok((await section("Counterexample").locator(".arrow").count()) > 0);
+  });
+
+  it("tries assertions", async () => {
+    await attempt("rest.value > 0", "failed");
+    await attempt("<b>rest</b>", "invalid");
+    await attempt("rest.value + amount >= 0", "proved");
+  });
+
+  for (const [theme, kind] of [
+    ["Default Light Modern", "vscode-light"],
+    ["Default High Contrast", "vscode-high-contrast"],
+    ["Default Dark Modern", "vscode-dark"],
+  ]) {
+    it(`follows the theme ${theme}`, async () => {
+      const ink = () => panel.locator("h1").evaluate((heading) => getComputedStyle(heading).color);
+      const before = await ink();
+      workbench.configure({ "workbench.colorTheme": theme });
+      await panel.locator(`body.${kind}`).waitFor();
+      assert.notEqual(await ink(), before);
+    });
+  }
+
+  it("follows the cursor into another member", async () => {
+    await clickLine(/head\.value\s:=\s0/, 60);
+    await shows(panel.getByRole("heading", { level: 1 }), "method clear");
+    await atStep("head.value := 0");
+  });
+
+  it("turns stale after an edit", async () => {
+    await press("End", "Backspace");
+    await page.keyboard.insertText("-1");
+    await shows(panel.getByRole("status"), "Stale");
+  });
+
+  it("is renewed on saving", async () => {
+    await press("Control+s");
+    await shows(panel.locator("header"), "1 failed");
+    assert.equal(await panel.getByText("Stale").count(), 0);
+  });
+
+  it("opens from a lens", async () => {
+    await page.locator(".codelens-decoration a", { hasText: "Show why it fails" }).first().click();
+    await shows(panel.getByRole("heading", { level: 1 }), "method borrow");
+    await atStep("rest.value >= 0");
+  });
+
+  it("shows inlay hints once they are turned on", async () => {
+    assert.equal(await page.locator(".view-line", { hasText: "−list(head)" }).count(), 0);
+    workbench.configure({ "krait.inlayHints": true });
+    await shows(page.locator(".view-line"), "−list(head)");
+  });
+
+  it("has kept to its content security policy", () => assert.deepEqual(violations, []));
+});

@@ -1,0 +1,29 @@
+// Parses and type-checks an assertion in the scope of a step, with no edit to the file.
+import { Dependencies } from "../core/dependencies";
+import type { Expr } from "../core/expressions";
+import { outermost } from "../core/span";
+import type { Analysis, Probe } from "../languages/language";
+
+/** `uses` names the declarations that the assertion depends on. */
+export type Probed = { readonly assertion: Expr; readonly uses: readonly string[] } | { readonly errors: readonly string[] };
+
+/** `analyze` is given the text of the file, with the probe and the assertion after it. */
+export function probeAssertion(
+  source: { readonly file: string; readonly text: string },
+  probe: Probe,
+  written: string,
+  analyze: (text: string) => Analysis,
+): Probed {
+  const { diagnostics, program } = analyze(source.text + probe.before + written + probe.after);
+  const errors = diagnostics.filter(({ severity, span }) => {
+    const { file, start, end } = outermost(span);
+    // The empty span at the start is that of an error about the file as a whole.
+    return severity === "error" && file === source.file && (start >= source.text.length || end === 0);
+  });
+  if (errors.length > 0) return { errors: [...new Set(errors.map(({ message }) => message))] };
+  const dependencies = new Dependencies(program);
+  const [member, assertion] = [dependencies.declaration(probe.member), probe.assertionIn(program)];
+  if (!member || !assertion) return { errors: ["Write one assertion, which uses nothing that has a syntax or type error."] };
+  const uses = dependencies.of(member).flatMap(({ declaration }) => (declaration === member ? [] : declaration.name));
+  return { assertion, uses };
+}

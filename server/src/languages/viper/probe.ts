@@ -1,0 +1,33 @@
+// Wraps an assertion in a method of its own, so that it can be checked as if it stood at some step of a member.
+import { displayName, type Expr } from "../../core/expressions";
+import type { Program } from "../../core/program";
+import type { StepScope } from "../../core/proof";
+import { replaceVariables } from "../../core/rewriting";
+import type { Probe } from "../language";
+import { viperPrinter } from "./printer";
+
+const MEMBER = "$tried'assertion";
+
+export function viperProbe(scope: StepScope, assertion: string): Probe {
+  const words = new Set(assertion.match(/[\w$']+/g));
+  // A name that a macro has declared goes by its plain spelling, where nothing else has that.
+  const byLength = scope.variables.toSorted((a, b) => b.name.length - a.name.length);
+  const variables = new Map(byLength.map((each) => [displayName(each.name), each] as const).filter(([name]) => words.has(name)));
+  const parameters = [...variables].map(([name, { type }]) => `${name}: ${viperPrinter.type(type)}`);
+  const labels = scope.labels.filter((label) => words.has(label) && label !== "lhs");
+  return {
+    member: MEMBER,
+    before: `\nmethod ${MEMBER}(${parameters.join(", ")}) {\n${labels.map((label) => `label ${label}\n`).join("")}assert `,
+    after: "\n}\n",
+    assertionIn({ methods }: Program): Expr | undefined {
+      const statements = methods.find(({ name }) => name === MEMBER)?.body?.slice(labels.length) ?? [];
+      const [only] = statements;
+      if (statements.length !== 1 || only.kind !== "assert") return undefined;
+      const uses = [...variables].map(([spelling, each]): [string, Expr] => [
+        spelling,
+        { kind: "variable", ...each, span: only.span },
+      ]);
+      return replaceVariables(only.assertion, new Map(uses.filter(([spelling]) => variables.get(spelling)?.name !== spelling)));
+    },
+  };
+}

@@ -1,0 +1,69 @@
+// Hovers, which join a name's declaration with the notes on permissions, and inlay hints.
+import { basename } from "node:path";
+import type { Connection, Hover, HoverParams, InlayHint, InlayHintParams, ServerCapabilities } from "vscode-languageserver";
+import { outermost } from "../core/span";
+import { declarationHover } from "../ide/declaration-hover";
+import { balanceHints, type Linker, memberAt, permissionHover } from "../ide/permission-hover";
+import { rangeOf } from "./conversions";
+import { ask, type Asked } from "./language-features";
+import type { Programs } from "./programs";
+import type { Subjects } from "./subjects";
+
+export const HOVER_CAPABILITIES: ServerCapabilities = { hoverProvider: true, inlayHintProvider: true };
+
+export function serveHovers(connection: Connection, programs: Programs, subjects: Subjects): void {
+  connection.onHover((params) => hover(programs, subjects, params));
+  connection.languages.inlayHint.on((params) => inlayHints(subjects, params));
+}
+
+/** Starts the worker and runs it once, so that the first hover is as quick as the others. */
+export async function prepareHovers(subjects: Subjects, uri: string): Promise<void> {
+  await subjects.workspace.started();
+  const subject = await subjects.at(uri);
+  const member = subject?.analysis.members.find(({ valid, kind }) => valid && kind === "method");
+  if (member) await subject?.notesOn(member.name);
+}
+
+async function hover(programs: Programs, subjects: Subjects, params: HoverParams): Promise<Hover | null> {
+  const asked = await ask(programs, params);
+  if (!asked) return null;
+  const declaration = declarationHover(asked, asked.document.language.id);
+  const parts = [declaration?.markdown, await permissionsAt(subjects, asked)].flatMap((part) => part ?? []);
+  if (parts.length === 0) return null;
+  // The editor keeps a hover while the mouse stays in its range, so a note's span, in which other notes may lie, is none.
+  const range = declaration && rangeOf(asked.lines, declaration.span);
+  return { contents: { kind: "markdown", value: parts.join("\n\n---\n\n") }, range };
+}
+
+async function permissionsAt(subjects: Subjects, asked: Asked): Promise<string | undefined> {
+  const { file, offset, text, document } = asked;
+  const subject = await subjects.at(document.text.uri);
+  const member = subject?.analysis.sources.get(file) === text ? memberAt(subject.analysis, file, offset) : undefined;
+  if (!subject || !member?.valid) return undefined;
+  const link: Linker = (span) => {
+    const { uri, range } = subject.placeOf(span);
+    const line = range.start.line + 1;
+    const label = span.file === file ? `line ${line}` : `line ${line} of ${basename(span.file)}`;
+    return { label, href: `${uri}#L${line},${range.start.character + 1}` };
+  };
+  return permissionHover((await subject.notesOn(member.name)).notes, asked, link);
+}
+
+async function inlayHints(subjects: Subjects, { textDocument, range }: InlayHintParams): Promise<InlayHint[]> {
+  const subject = subjects.workspace.settings.inlayHints ? await subjects.at(textDocument.uri) : undefined;
+  if (!subject) return [];
+  const { file, lines, analysis } = subject;
+  const isVisible = (first: number, last = first) => first <= range.end.line && range.start.line <= last;
+  const members = analysis.members.filter(({ valid, span }) => {
+    const { start, end } = subject.placeOf(span).range;
+    return valid && outermost(span).file === file && isVisible(start.line, end.line);
+  });
+  const notes = await Promise.all(members.map(({ name }) => subject.notesOn(name)));
+  return balanceHints(
+    notes.flatMap(({ balances }) => balances),
+    file,
+    lines.of(file),
+  )
+    .filter(({ position }) => isVisible(position.line))
+    .map(({ position, label, whole }) => ({ position, label, tooltip: whole, paddingLeft: true }));
+}

@@ -1,0 +1,98 @@
+// The texts that workers are asked about. Each remembers the notes on its members.
+import { setMaxListeners } from "node:events";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import type { Notes } from "../core/proof";
+import { outermost, type Span } from "../core/span";
+import { SourceLines } from "../ide/lines";
+import type { Analysis, Language } from "../languages/language";
+import { jobOf, Unanswered } from "../pool/inspector";
+import type { InspectedJob } from "../pool/messages";
+import type { Answers, Question, QuestionKind } from "../pool/questions";
+import type { Place, Position } from "../protocol";
+import type { OpenDocument } from "./document";
+import { fileOf, type Workspace } from "./workspace";
+
+/** Nobody waits longer for a hover. */
+const NOTES_LIMIT_MS = 10_000;
+const NO_NOTES: Notes = { notes: [], balances: [] };
+
+/** One text of a document and its imports. It never changes. */
+export class Subject {
+  readonly file: string;
+  readonly language: Language;
+  readonly lines: SourceLines;
+  private readonly notes = new Map<string, Promise<Notes>>();
+  private readonly superseded = new AbortController();
+
+  constructor(
+    document: OpenDocument,
+    readonly analysis: Analysis,
+    readonly job: InspectedJob,
+    private readonly workspace: Workspace,
+  ) {
+    // Each member that inlay hints wait for listens to it.
+    setMaxListeners(0, this.superseded.signal);
+    this.file = document.file;
+    this.language = document.language;
+    this.lines = new SourceLines(analysis.sources);
+  }
+
+  readonly placeOf = (span: Span): Place => {
+    const place = outermost(span);
+    return { uri: this.workspace.uriOf(place.file), range: this.lines.rangeOf(place) };
+  };
+
+  offsetAt(position: Position): number {
+    return TextDocument.create("", "", 0, this.analysis.sources.get(this.file) ?? "").offsetAt(position);
+  }
+
+  /** Rejects with `Unanswered`. The member must be valid. */
+  ask<Kind extends QuestionKind>(
+    member: string,
+    question: Question & { readonly kind: Kind },
+    signal: AbortSignal,
+    limitMs = this.workspace.settings.memberTimeout * 1000,
+  ): Promise<Answers[Kind]> {
+    return this.workspace.inspector.ask<Kind>(this.job, member, question, { limitMs, signal });
+  }
+
+  /** None if the worker fails on the member. That is remembered too, so that it does not fail anew at each hover. */
+  notesOn(member: string): Promise<Notes> {
+    let notes = this.notes.get(member);
+    if (!notes) {
+      notes = this.ask(member, { kind: "notes" }, this.superseded.signal, NOTES_LIMIT_MS).catch((error: unknown) => {
+        if (!(error instanceof Unanswered)) throw error;
+        if (["cancelled", "solver", "memory"].includes(error.interruption.why)) this.notes.delete(member);
+        return NO_NOTES;
+      });
+      this.notes.set(member, notes);
+    }
+    return notes;
+  }
+
+  /** Ends the work on notes, which are of use only for the present text. */
+  supersede(): void {
+    this.superseded.abort();
+  }
+}
+
+export class Subjects {
+  private readonly latest = new WeakMap<OpenDocument, { readonly analysis: Analysis; readonly subject: Subject }>();
+
+  constructor(readonly workspace: Workspace) {}
+
+  /** A document's present text. Undefined if it is not open. */
+  async at(uri: string): Promise<Subject | undefined> {
+    const document = this.workspace.openDocuments.get(fileOf(uri));
+    const analysis = await document?.currentAnalysis();
+    if (!document || !analysis) return undefined;
+    const known = this.latest.get(document);
+    if (known?.analysis === analysis) return known.subject;
+    const job = jobOf(analysis, document.language.id);
+    const subject =
+      known?.subject.job.text.key === job.text.key ? known.subject : new Subject(document, analysis, job, this.workspace);
+    if (subject !== known?.subject) known?.subject.supersede();
+    this.latest.set(document, { analysis, subject });
+    return subject;
+  }
+}
