@@ -2,14 +2,19 @@ import type { Access, Expr, FieldAccess, PredicateInstance } from "./expressions
 
 /** Puts expressions in place of variables, to show a callee's clause in its caller's terms. Bound names are left alone. */
 export function replaceVariables(root: Expr, values: ReadonlyMap<string, Expr>): Expr {
+  return rewrite(root, (expr) => (expr.kind === "variable" ? values.get(expr.name) : undefined));
+}
+
+/** Replaces the outermost subexpressions for which there is a replacement. */
+export function rewrite(root: Expr, replacement: (expr: Expr) => Expr | undefined): Expr {
   const instance = (expr: PredicateInstance): PredicateInstance => ({ ...expr, args: expr.args.map(visit) });
   const location = (expr: FieldAccess | PredicateInstance): FieldAccess | PredicateInstance =>
     expr.kind === "field" ? { ...expr, receiver: visit(expr.receiver) } : instance(expr);
   const amount = ({ amount }: Access): Expr | undefined => amount && visit(amount);
   function visit(expr: Expr): Expr {
+    const replaced = replacement(expr);
+    if (replaced) return replaced;
     switch (expr.kind) {
-      case "variable":
-        return values.get(expr.name) ?? expr;
       case "unary":
         return { ...expr, operand: visit(expr.operand) };
       case "binary":
@@ -51,6 +56,7 @@ export function replaceVariables(root: Expr, values: ReadonlyMap<string, Expr>):
         return expr.resource.kind === "wand" ? expr : { ...expr, resource: location(expr.resource) };
       case "inhaleExhale":
         return { ...expr, inhaled: visit(expr.inhaled), exhaled: visit(expr.exhaled) };
+      case "variable":
       case "integer":
       case "boolean":
       case "null":

@@ -77,9 +77,7 @@ export function allocate(run: Run, { store, heap }: State, hint: string): Term {
         body: t.implies(t.positive(amountAt(run, heap, family, location)), older(held)),
       };
     });
-    const unheld =
-      family.keys.length === 1 && family.keys[0] === Ref ? t.eq(amountAt(run, heap, family, [object]), t.zero) : t.true;
-    return [unheld, t.forall(variables, value.triggers, value.body)];
+    return [t.forall(variables, value.triggers, value.body)];
   };
   run.assume(t.all([...facts, ...[...heap].flatMap(([family, table]) => inTable(family, table))]));
   return object;

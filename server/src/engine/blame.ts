@@ -1,7 +1,9 @@
 // Who is blamed when a check fails, and why.
+import type { Related } from "../core/diagnostics";
 import type { Expr } from "../core/expressions";
 import type { Span } from "../core/span";
 import type { Answer } from "../solver/session";
+import type { Heap, Share } from "./heap/table";
 
 /** Writes an expression for the user. */
 export type Show = (expr: Expr) => string;
@@ -22,15 +24,19 @@ export interface Reason {
   /** The second half of the diagnostic's code. */
   readonly code: string;
   readonly span: Span;
+  /** What may be wrong, and what has to hold. */
   readonly text: (show: Show) => string;
+  readonly goal: (show: Show) => string;
+  /** For a lack of permission: which, and where it went. */
+  readonly lack?: { readonly share: Share; readonly heap: Heap; readonly whereabouts: () => readonly Related[] };
 }
 
 export function blame(error: string, span: Span, lead: string | Blame["lead"]): Blame {
   return { error, span, lead: typeof lead === "string" ? () => lead : lead };
 }
 
-export function because(code: string, culprit: Expr, text: (shown: string) => string): Reason {
-  return { code, span: culprit.span, text: (show) => text(show(culprit)) };
+export function because(code: string, culprit: Expr, text: (shown: string) => string, goal: (shown: string) => string): Reason {
+  return { code, span: culprit.span, text: (show) => text(show(culprit)), goal: (show) => goal(show(culprit)) };
 }
 
 export function withArguments(base: Blame, parameters: readonly { readonly name: string }[], args: readonly Expr[]): Blame {

@@ -17,7 +17,7 @@ export function illFormed(kind: ClauseKind): (clause: Expr) => Blame {
 /** The exhale sides of inhale-exhale pairs must be well defined too, though they are never inhaled. */
 export function checkExhaleSide(run: Run, clauses: readonly Expr[], env: Env, blameOf: (clause: Expr) => Blame): void {
   if (!allExpressions(clauses).some(({ kind }) => kind === "inhaleExhale")) return;
-  run.apart(() => produce(run, clauses, { ...env, side: "exhale" }, { blame: blameOf }));
+  aside(run, clauses, env, () => produce(run, clauses, { ...env, side: "exhale" }, { blame: blameOf }));
 }
 
 /** The clauses are well defined when inhaled into the environment's heap. `then` goes on from there; nothing is kept. */
@@ -29,8 +29,15 @@ export function checkSelfFraming(
   then?: (heap: Heap) => void,
 ): void {
   checkExhaleSide(run, clauses, env, illFormed(kind));
-  run.apart(() => {
+  aside(run, clauses, env, () => {
     const heap = produce(run, clauses, env, { blame: illFormed(kind) });
     then?.(heap);
   });
+}
+
+/** Checks clauses in a scope and a step of their own. */
+export function aside(run: Run, clauses: readonly Expr[], env: Env, work: () => unknown): void {
+  run.trace.stay({ kind: "wellformed" }, clauses.at(0)?.span ?? run.member.nameSpan, run.trace.last?.state ?? env, () =>
+    run.apart(work),
+  );
 }

@@ -3,21 +3,20 @@ import type { Expr, Variable } from "../core/expressions";
 import type { FunctionDeclaration, Member, Method, Predicate } from "../core/program";
 import type { Span } from "../core/span";
 import { allStatements } from "../core/traversal";
-import type { Path } from "../logic/path";
 import { consume } from "./assertions/consume";
 import { produce } from "./assertions/produce";
 import { blame } from "./blame";
 import type { Blame } from "./blame";
-import { checkExhaleSide, checkSelfFraming, illFormed } from "./contracts";
+import { aside, checkExhaleSide, checkSelfFraming, illFormed } from "./contracts";
 import { evaluate, keepInSight } from "./expressions/evaluate";
 import { EMPTY_HEAP } from "./heap/table";
 import type { Run } from "./run";
 import { OLD, envOf, withLabel } from "./state";
 import type { Env, State } from "./state";
 import { executeBody } from "./statements/flow";
+import { resume } from "./statements/join";
 import { Store } from "./store";
 import { evaluateMeasure } from "./termination";
-import type { StepKind } from "./trace";
 
 export function checkMember(run: Run, member: Member): void {
   run.vocabulary.domains.addLooseAxioms();
@@ -31,10 +30,6 @@ function arbitraryState(run: Run, variables: readonly Variable[]): State {
   return { store: Store.EMPTY.bind(variables, values), heap: EMPTY_HEAP, labels: new Map(), outer: [] };
 }
 
-function record(run: Run, kind: StepKind, span: Span, state: State, before: Path): void {
-  run.trace.step({ kind, span, state, before, after: run.path });
-}
-
 function violated(clause: Expr): Blame {
   return blame("postcondition.violated", clause.span, "The postcondition is not met");
 }
@@ -45,73 +40,72 @@ function checkPredicate(run: Run, { parameters, body, nameSpan, name }: Predicat
   const state = arbitraryState(run, parameters);
   const failure = (): Blame => blame("predicate.not.wellformed", nameSpan, `The body of ${name} is not well defined`);
   checkExhaleSide(run, [body], envOf(state), failure);
-  const heap = produce(run, [body], envOf(state), { blame: failure });
-  record(run, "body", body.span, { ...state, heap }, run.knowledge.root);
+  run.trace.advance({ kind: "body" }, body.span, state, () => ({
+    ...state,
+    heap: produce(run, [body], envOf(state), { blame: failure }),
+  }));
 }
 
 /** Inhales the precondition, and evaluates the measure after it. */
 function start(run: Run, member: FunctionDeclaration | Method, empty: State, env: Env): State {
   const { requires, decreases, nameSpan } = member;
-  const loops =
-    member.kind === "method"
-      ? allStatements(member.body ?? []).flatMap((each) => (each.kind === "while" ? each.decreases : []))
-      : [];
-  run.vocabulary.ranksMatter = [...decreases, ...loops].some(({ measure }) =>
-    measure.some(({ type }) => type.kind === "instance"),
+  const statements = member.kind === "method" ? allStatements(member.body ?? []) : [];
+  const measures = [...decreases, ...statements.flatMap((each) => (each.kind === "while" ? each.decreases : []))].flatMap(
+    ({ measure }) => measure,
   );
+  run.vocabulary.ranksMatter = measures.some(({ type }) => type.kind === "instance");
   checkExhaleSide(run, requires, env, illFormed("precondition"));
-  const heap = produce(run, requires, env, { blame: illFormed("precondition") });
-  const state = { ...empty, heap, labels: withLabel(empty.labels, OLD, heap) };
-  record(run, "precondition", requires.at(0)?.span ?? nameSpan, state, run.knowledge.root);
-  const failure = blame("not.wellformed", nameSpan, "The termination measure is not well defined");
-  return { ...state, measure: evaluateMeasure(run, decreases, { ...env, heap, labels: state.labels, blame: failure }) };
+  return run.trace.advance({ kind: "precondition" }, requires.at(0)?.span ?? nameSpan, empty, () => {
+    const heap = produce(run, requires, env, { blame: illFormed("precondition") });
+    const labels = withLabel(empty.labels, OLD, heap);
+    const failure = blame("not.wellformed", nameSpan, "The termination measure is not well defined");
+    return { ...empty, heap, labels, measure: evaluateMeasure(run, decreases, { ...env, heap, labels, blame: failure }) };
+  });
 }
 
 /** Under the precondition, a function's body is well defined and meets the postcondition. */
 function checkFunction(run: Run, declaration: FunctionDeclaration): void {
   const { parameters, requires, ensures, body, name, nameSpan } = declaration;
   const empty = arbitraryState(run, parameters);
-  const blank = { ...envOf(empty), reading: true };
-  const state = start(run, declaration, empty, blank);
-  const { measure } = state;
+  const state = start(run, declaration, empty, { ...envOf(empty), reading: true });
+  // The body is trusted to terminate where no measure applies. An application in a contract has no such excuse.
+  const env = { ...envOf(state), reading: true, measure: state.measure, hypothesis: state.measure?.condition };
   // What the precondition applies must terminate too, which can be asked only now that the measure is known.
-  if (measure)
-    run.apart(() =>
-      consume(
-        run,
-        requires,
-        { ...blank, heap: state.heap, measure },
-        { blame: illFormed("precondition"), firsthand: true, assuming: true },
-      ),
+  if (state.measure)
+    aside(run, requires, env, () =>
+      consume(run, requires, env, { blame: illFormed("precondition"), firsthand: true, assuming: true }),
     );
-  const env = { ...envOf(state), reading: true, measure };
-  const before = run.path;
   const failure = blame("function.not.wellformed", nameSpan, `The body of ${name} is not well defined`);
   const result = body
-    ? keepInSight(run, evaluate(run, body, { ...env, blame: failure }), env)
+    ? run.trace.stay({ kind: "body" }, body.span, state, () =>
+        keepInSight(run, evaluate(run, body, { ...env, blame: failure, hypothesis: run.t.true }), env),
+      )
     : run.fresh("result", run.vocabulary.sort(declaration.type));
-  if (body) record(run, "body", body.span, state, before);
-  const evaluated = run.path;
   checkSelfFraming(run, ensures, { ...env, result }, "postcondition");
-  if (body) consume(run, ensures, { ...env, result }, { blame: violated, firsthand: run.declarations.recursive(name, name) });
-  record(run, "postcondition", ensures.at(0)?.span ?? nameSpan, state, evaluated);
+  if (!body) return;
+  const firsthand = run.declarations.recursive(name, name);
+  run.trace.stay({ kind: "postcondition" }, ensures.at(0)?.span ?? nameSpan, state, () =>
+    consume(run, ensures, { ...env, result }, { blame: violated, firsthand }),
+  );
 }
 
 /** Inhale the precondition, execute the body, exhale the postcondition. */
 function checkMethod(run: Run, method: Method): void {
-  const { parameters, results, ensures, body, nameSpan } = method;
+  const { parameters, results, ensures, body, span } = method;
   const empty = arbitraryState(run, [...parameters, ...results]);
   const state = start(run, method, empty, envOf(empty));
   checkSelfFraming(run, ensures, envOf({ ...state, heap: EMPTY_HEAP }), "postcondition");
   if (!body) return;
   for (const end of executeBody(run, body, state)) {
-    run.path = end.path;
-    const { heap } = consume(run, ensures, envOf(end.state), { blame: violated });
-    record(run, "postcondition", ensures.at(0)?.span ?? nameSpan, { ...end.state, heap }, end.path);
+    resume(run, end);
+    run.trace.advance({ kind: "postcondition" }, ensures.at(0)?.span ?? { ...span, start: span.end - 1 }, end.state, () => ({
+      ...end.state,
+      heap: consume(run, ensures, envOf(end.state), { blame: violated }).heap,
+    }));
   }
   run.obligations.settle();
-  for (const statement of allStatements(body))
-    if (statement.kind === "refute") checkRefuted(run, statement.span, run.refutations.get(statement) ?? []);
+  for (const each of allStatements(body))
+    if (each.kind === "refute") checkRefuted(run, each.span, run.refutations.get(each) ?? []);
 }
 
 /** `refute A` passes if A could not be proved on some path. */

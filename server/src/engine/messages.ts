@@ -1,4 +1,5 @@
 // Says what permission was needed, what was held, and where the rest may be.
+import type { Related } from "../core/diagnostics";
 import { displayName } from "../core/expressions";
 import type { Expr, Resource } from "../core/expressions";
 import { allExpressions } from "../core/traversal";
@@ -7,8 +8,9 @@ import type { Term } from "../logic/term";
 import type { Claim } from "./assertions/claims";
 import type { Reason, Show } from "./blame";
 import { tableOf } from "./heap/table";
-import type { Family, Heap } from "./heap/table";
+import type { Family, Heap, Share } from "./heap/table";
 import type { Path } from "../logic/path";
+import { lastMoves } from "./provenance";
 import type { Run } from "./run";
 import type { Env } from "./state";
 
@@ -24,29 +26,42 @@ interface Scene {
 }
 
 export function unreadable(run: Run, resource: Resource, args: readonly Term[], env: Env): Reason {
-  const scene = { run, path: run.path, resource, family: run.vocabulary.family(resource), args, heap: env.heap, env };
-  const text = (show: Show): string =>
-    `reading ${show(resource)} needs some of ${show(access(resource))}, ${holding(scene)}${hint(scene)}`;
-  return { code: "insufficient.permission", span: resource.span, text };
+  const share = { family: run.vocabulary.family(resource), args, amount: run.t.zero };
+  const scene = { run, path: run.path, resource, family: share.family, args, heap: env.heap, env };
+  const goal = (show: Show): string => `some of ${show(access(resource))}`;
+  const text = (show: Show): string => `reading ${show(resource)} needs ${goal(show)}, ${holding(scene)}${hint(scene)}`;
+  return { code: "insufficient.permission", span: resource.span, text, goal, lack: lackOf(scene, share) };
 }
 
 export function lacking(run: Run, resource: Resource, { share, wild }: Claim, reading: boolean, env: Env, heap: Heap): Reason {
   const scene = { run, path: run.path, resource, family: share.family, args: share.args, heap, env };
-  if (resource.kind === "wand")
-    return { code: "wand.not.found", span: resource.span, text: (show) => `the wand ${show(resource)} might not be held.` };
-  const text = (show: Show): string => {
-    const some = reading || wild !== run.t.false;
-    const amount = some
-      ? "some"
-      : share.amount === run.t.one
-        ? "all"
-        : share.amount.kind === "number"
-          ? share.amount.value.toString()
-          : "the stated amount";
-    const need = `this needs ${amount} of ${show(access(resource))}`;
-    return share.range ? `${need} throughout its range, and that might not be held.` : `${need}, ${holding(scene)}${hint(scene)}`;
+  const place = { span: resource.span, lack: lackOf(scene, share) };
+  if (resource.kind === "wand") {
+    return {
+      ...place,
+      code: "wand.not.found",
+      text: (show) => `the wand ${show(resource)} might not be held.`,
+      goal: (show) => show(resource),
+    };
+  }
+  const goal = (show: Show): string => {
+    const exact =
+      share.amount === run.t.one ? "all" : share.amount.kind === "number" ? share.amount.value.toString() : "the stated amount";
+    return `${reading || wild !== run.t.false ? "some" : exact} of ${show(access(resource))}${share.range ? " throughout its range" : ""}`;
   };
-  return { code: "insufficient.permission", span: resource.span, text };
+  const text = (show: Show): string =>
+    `this needs ${goal(show)}, ${share.range ? "and that might not be held." : holding(scene) + hint(scene)}`;
+  return { ...place, code: "insufficient.permission", text, goal };
+}
+
+function lackOf({ run, path, heap }: Scene, share: Share): Reason["lack"] {
+  const { latest } = run.trace;
+  const whereabouts = (): Related[] =>
+    lastMoves(run, latest, path, share, "lost").map(({ text, step }) => ({
+      span: step.span,
+      message: `The permission was ${text.replaceAll("`", "")} here.`,
+    }));
+  return { share, heap, whereabouts };
 }
 
 function access(resource: Resource): Expr {
@@ -93,7 +108,9 @@ function hint(scene: Scene): string {
     });
     return ` It may be inside ${instance}: unfold that first.`;
   }
-  return resource.kind === "predicate" && run.declarations.predicate(resource.predicate).body
+  const table = tableOf(heap, scene.family);
+  const absent = table.kind === "total" || !table.chunks.some((chunk) => isLocation(scene, chunk.args));
+  return absent && resource.kind === "predicate" && run.declarations.predicate(resource.predicate).body
     ? " If its contents are held, fold it first."
     : "";
 }

@@ -18,6 +18,7 @@ export interface Obligation {
   readonly reason: Reason;
   /** Absent until the solver has been asked. */
   answer?: Answer;
+  ms?: number;
 }
 
 /** In the solver's resource units, so that verdicts repeat. */
@@ -54,6 +55,7 @@ export class Obligations {
   }
 
   add(obligation: Obligation): void {
+    if (this.options.traceOnly) return;
     this.pending.push(obligation);
     if (this.pending.length >= this.batchSize) this.settle();
   }
@@ -63,7 +65,9 @@ export class Obligations {
     const batch = this.pending;
     this.pending = [];
     if (batch.length > 1) {
+      const started = performance.now();
       const answer = this.proveTogether(batch);
+      for (const each of batch) each.ms = (performance.now() - started) / batch.length;
       if (answer === "exhausted") this.batchSize = Math.ceil(batch.length / 4);
       if (answer === "proved") for (const each of batch) each.answer = answer;
     }
@@ -83,26 +87,31 @@ export class Obligations {
     if (this.undecided++ === 0) this.diagnostics.push({ severity: "error", code: `inconclusive:${why}`, ...diagnostic });
   }
 
+  /** Writes the expressions of a check in the member's own terms. */
+  shower({ blame }: Obligation): Show {
+    return (expr) => abridge(this.options.printer.expression(blame.arguments ? replaceVariables(expr, blame.arguments) : expr));
+  }
+
+  /** What to say of a check that was not proved. */
+  complaint(obligation: Obligation): Omit<Diagnostic, "severity" | "code"> {
+    const { blame, reason, answer } = obligation;
+    const text = reason.text(this.shower(obligation));
+    const advice = "Assert a smaller step first, or give the quantifiers narrower triggers.";
+    const lead = blame.lead((expr) => abridge(this.options.printer.expression(expr)));
+    const message = answer === "exhausted" ? `The solver reached its limit here, so ${text} ${advice}` : `${lead}: ${text}`;
+    const related = reason.lack?.whereabouts() ?? [];
+    return { span: blame.span, focus: { span: reason.span, message: text }, message, ...(related.length > 0 && { related }) };
+  }
+
   private decide(obligation: Obligation): void {
     const { path, goal, blame, reason } = obligation;
+    const started = performance.now();
     const answer = (obligation.answer = this.prove(path, goal));
+    obligation.ms = performance.now() - started;
     if (answer === "proved") return;
-    if (blame.intercept) {
-      blame.intercept(answer);
-      return;
-    }
-    const show: Show = (expr) => abridge(this.options.printer.expression(expr));
-    const text = reason.text((expr) => show(blame.arguments ? replaceVariables(expr, blame.arguments) : expr));
-    const place = { span: blame.span, focus: { span: reason.span, message: text } };
-    if (answer === "failed") {
-      this.fail({ ...place, code: `${blame.error}:${reason.code}`, message: `${blame.lead(show)}: ${text}` });
-      return;
-    }
-    const advice = "Assert a smaller step first, or give the quantifiers narrower triggers.";
-    this.giveUp("resource.limit", {
-      ...place,
-      message: `The solver reached its limit here, so ${text} ${advice}`,
-    });
+    if (blame.intercept) blame.intercept(answer);
+    else if (answer === "failed") this.fail({ ...this.complaint(obligation), code: `${blame.error}:${reason.code}` });
+    else this.giveUp("resource.limit", this.complaint(obligation));
     if (this.undecided >= MOST_UNDECIDED) throw new Enough();
   }
 

@@ -5,6 +5,8 @@ import type { Solver } from "../solver/solver";
 export interface EngineOptions {
   readonly solver: Solver;
   readonly printer: Printer;
+  /** Only the trace is wanted, so no check is proved. */
+  readonly traceOnly?: boolean;
   /** Called with each error as soon as it is certain, so that it survives if the member is cut short. */
   readonly onDiagnostic?: (diagnostic: Diagnostic) => void;
 }

@@ -19,11 +19,11 @@ import { evaluate, readResource } from "./expressions/evaluate";
 import { framingAxiom } from "./functions/framing";
 import { NO_DEMAND, give, storeOf, tidy } from "./heap/heap";
 import { covers, everywhere } from "./heap/ranges";
-import type { Demand, Family, Heap, Share } from "./heap/table";
+import type { Chunk, Demand, Family, Heap, Share } from "./heap/table";
 import { assumeAgreement } from "./heap/totals";
 import { lacking } from "./messages";
 import type { Run } from "./run";
-import { enter } from "./state";
+import { BLANK, enter } from "./state";
 import type { Env } from "./state";
 
 export interface PredicateSymbols {
@@ -104,6 +104,7 @@ interface Instance {
   readonly predicate: Predicate;
   readonly body: readonly Expr[];
   readonly claim: Claim;
+  readonly written?: readonly Expr[];
 }
 
 function evaluateInstance(run: Run, access: Access<PredicateInstance>, env: Env): Instance {
@@ -111,18 +112,35 @@ function evaluateInstance(run: Run, access: Access<PredicateInstance>, env: Env)
   const args = locationArguments(run, access.location, env);
   const amount = evaluateAmount(run, access.amount, env);
   if (access.amount) {
-    const reason = because("permission.not.positive", access.amount, (shown) => `the amount ${shown} might not be positive.`);
+    const reason = because(
+      "permission.not.positive",
+      access.amount,
+      (shown) => `the amount ${shown} might not be positive.`,
+      (shown) => `${shown} > none`,
+    );
     run.require(run.t.and(run.t.le(run.t.zero, amount.exact), isSome(run, amount)), env.blame, reason);
   }
   const share = { family: run.vocabulary.family(access.location), args, amount: amount.exact };
   if (env.axiomOf === undefined) run.vocabulary.touch(share);
-  return { predicate, body: predicate.body ? [predicate.body] : [], claim: { share, wild: amount.wild } };
+  return {
+    predicate,
+    body: predicate.body ? [predicate.body] : [],
+    claim: { share, wild: amount.wild },
+    written: access.location.args,
+  };
+}
+
+function isScaled({ t }: Run, { share, wild }: Claim): boolean {
+  return share.amount !== t.one || wild !== t.false;
 }
 
 /** An `unfolding` in the body speaks of whole amounts, so with any other amount of the instance it may only look. */
-function bodyEnv(run: Run, { predicate, claim }: Instance, env: Env): Env {
-  const scaled = claim.share.amount !== run.t.one || claim.wild !== run.t.false;
-  return { ...enter(env, predicate.parameters, claim.share.args), amountBlame: env.blame, reading: env.reading || scaled };
+function bodyEnv(run: Run, { predicate, claim, written }: Instance, env: Env): Env {
+  return {
+    ...enter(env, predicate.parameters, claim.share.args, written),
+    amountBlame: env.blame,
+    reading: env.reading || isScaled(run, claim),
+  };
 }
 
 /** fold acc(P(x), p): exhale p times the body, and inhale p of the instance. */
@@ -142,6 +160,8 @@ export function fold(
     blame: () => withArguments(env.blame, predicate.parameters, access.location.args),
     scale: { exact: claim.share.amount, wild: claim.wild },
     reading: false,
+    // The body was shown to be well defined for whole amounts, whose receivers are distinct where those of fractions need not be.
+    firsthand: isScaled(run, claim),
     outer,
     onShare({ share, some, position, view, value }) {
       if (share.family === claim.share.family && !share.range && value && !layout.lopsided) {
@@ -154,13 +174,9 @@ export function fold(
   const values = snapshotOf(run, layout, consumed, () => claim.share.args).map((value, index) => stores[index] ?? value);
   const snapshot = t.apply(tuple, ...values);
   run.assume(t.and(t.apply(opened, snapshot, ...claim.share.args), t.eq(folded, snapshot)));
-  const { heap } = give(
-    run,
-    tidy(run, consumed.heap),
-    { ...claim.share, amount: concreteAmount(run, claim) },
-    { value: snapshot },
-    "exact",
-  );
+  const share = { ...claim.share, amount: concreteAmount(run, claim) };
+  run.trace.use({ kind: "give", resource: access.location, share, wild: false, value: snapshot, heap: env.heap, path: run.path });
+  const { heap } = give(run, tidy(run, consumed.heap), share, { value: snapshot }, "exact");
   return { ...consumed, heap };
 }
 
@@ -172,13 +188,13 @@ function copyValues(run: Run, share: Share, some: Term, from: Term, to: Term): v
 }
 
 /** unfold acc(P(x), p): exhale p of the instance, and inhale p times the body. */
-export function unfold(run: Run, access: Access<PredicateInstance>, env: Env, outer: readonly Heap[]): Flow {
+export function unfold(run: Run, access: Access<PredicateInstance>, env: Env, outer: readonly Heap[], temporary = false): Flow {
   const instance = evaluateInstance(run, access, env);
   const { claim } = instance;
   const { blame } = env;
   if (env.reading) {
     const snapshot = readResource(run, access.location, claim.share.args, env);
-    return startFlow(produceBody(run, instance, snapshot, env, undefined));
+    return startFlow(produceBody(run, instance, snapshot, env, undefined, temporary));
   }
   const reason = lacking(run, access.location, claim, false, env, env.heap);
   const demand: Demand = blame
@@ -186,12 +202,32 @@ export function unfold(run: Run, access: Access<PredicateInstance>, env: Env, ou
         run.require(goal, blame, reason);
       }
     : NO_DEMAND;
+  const { path } = run;
   const { value, ...flow } = takeClaim(run, claim, startFlow(env.heap, outer), demand);
+  run.trace.use({
+    kind: "take",
+    resource: access.location,
+    share: claim.share,
+    wild: claim.wild !== run.t.false,
+    value,
+    heap: env.heap,
+    path,
+  });
   const scale = { exact: claim.share.amount, wild: claim.wild };
-  return { ...flow, heap: produceBody(run, instance, value ?? run.fresh("snapshot", Snap), { ...env, heap: flow.heap }, scale) };
+  return {
+    ...flow,
+    heap: produceBody(run, instance, value ?? run.fresh("snapshot", Snap), { ...env, heap: flow.heap }, scale, temporary),
+  };
 }
 
-function produceBody(run: Run, instance: Instance, snapshot: Term, env: Env, scale: Amount | undefined): Heap {
+function produceBody(
+  run: Run,
+  instance: Instance,
+  snapshot: Term,
+  env: Env,
+  scale: Amount | undefined,
+  temporary: boolean,
+): Heap {
   const { t } = run;
   const {
     predicate,
@@ -202,7 +238,8 @@ function produceBody(run: Run, instance: Instance, snapshot: Term, env: Env, sca
   const { layout, tuple, parts, opened } = predicateSymbols(run, predicate);
   const values = parts.map((part, index) => partOf(run, tuple, part, index, snapshot));
   // The facts of a body may unfold the predicate again, without end.
-  const silent = env.axiomOf !== undefined || env.unfolding.filter((each) => each === predicate.name).length > 1;
+  const silent = env.axiomOf !== undefined || env.unfolding.includes(predicate.name);
+  const unfolding = temporary ? [...env.unfolding, predicate.name] : env.unfolding;
   const onChild = (share: Share, value: Term): void => {
     if (share.family === family && !share.range && !layout.lopsided)
       run.assume(t.implies(t.positive(share.amount), nested(run, family, [value, ...share.args], [snapshot, ...args])));
@@ -212,7 +249,7 @@ function produceBody(run: Run, instance: Instance, snapshot: Term, env: Env, sca
     const rank = rankOf(run, share.family, share.range ? share.family.stores.get(value, share.args) : value, share.args);
     run.assume(everywhere(run, share, t.implies(t.positive(share.amount), t.lt(rank, rankOf(run, family, snapshot, args)))));
   };
-  const flow = produceFlow(run, instance.body, bodyEnv(run, instance, env), {
+  const flow = produceFlow(run, instance.body, bodyEnv(run, instance, { ...env, unfolding, reading: env.reading || silent }), {
     snapshot: { layout, values },
     scale,
     strength: silent ? "silent" : scale ? "exact" : "reading",
@@ -229,6 +266,14 @@ function produceBody(run: Run, instance: Instance, snapshot: Term, env: Env, sca
   return flow.heap;
 }
 
+/** The resources in the body of a held instance, whose facts are assumed. */
+export function peekInside(run: Run, family: Family, { args, value }: Chunk): Heap {
+  const predicate = run.declarations.predicate(family.name);
+  const claim = { share: { family, args, amount: run.t.one }, wild: run.t.false };
+  const instance = { predicate, body: predicate.body ? [predicate.body] : [], claim };
+  return run.trace.muted("nothing", () => produceBody(run, instance, value, { ...BLANK, reading: true }, undefined, true));
+}
+
 function partOf(run: Run, tuple: Sym, part: Sym, index: number, snapshot: Term): Term {
   return snapshot.kind === "application" && snapshot.symbol === tuple
     ? run.simplify(snapshot.args[index])
@@ -239,8 +284,7 @@ export function evaluateUnfolding(run: Run, expr: Unfolding, env: Env): Term {
   const { predicate } = expr.access.location;
   // Only a body whose very receivers or conditions unfold it again gets this deep.
   if (env.unfolding.filter((each) => each === predicate).length > 2) return run.fresh("deep", run.vocabulary.sort(expr.type));
-  const deeper = { ...env, unfolding: [...env.unfolding, predicate] };
-  const { heap } = unfold(run, expr.access, deeper, []);
+  const { heap } = run.trace.muted("uses", () => unfold(run, expr.access, env, [], true));
   // What was unfolded silently has no real amounts.
   return evaluate(run, expr.body, {
     ...env,

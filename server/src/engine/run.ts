@@ -38,11 +38,11 @@ export class Run {
   readonly theories = new Theories(this.t, this.axioms);
   readonly triggers = new Triggers(this.t, this.names);
   readonly knowledge = new Knowledge(this.t);
-  readonly trace = new Trace();
+  readonly trace = new Trace(this);
   /** For each `refute`, how the solver answered where it could not prove the assertion. */
   readonly refutations = new Map<Statement, Answer[]>();
   readonly session: Session;
-  readonly obligations: Obligations;
+  obligations: Obligations;
   readonly vocabulary: Vocabulary;
   path: Path = this.knowledge.root;
   /** The variables of the enclosing quantifiers. An unknown made under them is a function of them. */
@@ -132,7 +132,7 @@ export class Run {
     const { offline } = this;
     this.offline = true;
     try {
-      return this.apart(work).value;
+      return this.trace.muted("nothing", () => this.apart(work).value);
     } finally {
       this.offline = offline;
     }
@@ -163,7 +163,7 @@ export class Run {
     const { path, bound, offline } = this;
     [this.path, this.bound, this.offline] = [this.knowledge.root, [], true];
     try {
-      return work();
+      return this.trace.muted("nothing", work);
     } finally {
       [this.path, this.bound, this.offline] = [path, bound, offline];
     }

@@ -1,3 +1,5 @@
+import type { Expr } from "../core/expressions";
+import { replaceVariables } from "../core/rewriting";
 import type { TypeArguments } from "../core/types";
 import type { Term } from "../logic/term";
 import type { Blame } from "./blame";
@@ -29,8 +31,10 @@ export interface State {
   readonly labels: Labels;
   /** Inside `package`: the heaps from which the footprint is drawn, the nearest first. */
   readonly outer: readonly Heap[];
-  /** What the enclosing methods and loops have promised to decrease. */
+  /** What the method has promised to decrease. */
   readonly measure?: Measure;
+  /** When an enclosing loop has promised to terminate, and with it all that it runs. */
+  readonly promise?: Term;
 }
 
 /** Where and how an expression is evaluated. */
@@ -56,10 +60,14 @@ export interface Env {
   readonly axiomOf?: string;
   /** The measure of the function whose own text this is. */
   readonly measure?: Measure;
+  /** In a function's own text: when the postconditions of its recursive group may be assumed of an application. */
+  readonly hypothesis?: Term;
   /** The variables of the user's enclosing quantifiers. */
   readonly quantified: readonly Term[];
   /** The variables of the member, by which messages name values. */
   readonly scope: Store;
+  /** In the text of a callee or a predicate: what the member passes for each parameter. */
+  readonly arguments?: ReadonlyMap<string, Expr>;
 }
 
 export const BLANK: Env = {
@@ -79,13 +87,27 @@ export function envOf({ store, heap, labels }: State, blame?: Blame): Env {
 }
 
 /** For the text of another declaration, whose own verification shows that it is well defined. */
-export function enter(env: Env, parameters: readonly { readonly name: string }[], args: readonly Term[]): Env {
+export function enter(
+  env: Env,
+  parameters: readonly { readonly name: string }[],
+  args: readonly Term[],
+  written?: readonly Expr[],
+): Env {
   return {
     ...env,
     store: Store.EMPTY.bind(parameters, args),
+    arguments:
+      written &&
+      new Map(
+        parameters.map(({ name }, index) => [
+          name,
+          env.arguments ? replaceVariables(written[index], env.arguments) : written[index],
+        ]),
+      ),
     blame: undefined,
     amountBlame: undefined,
     measure: undefined,
+    hypothesis: undefined,
     result: undefined,
     remaining: undefined,
   };

@@ -22,6 +22,10 @@ const ORDER = "WellFoundedOrder";
 
 export function evaluateMeasure(run: Run, clauses: readonly Decreases[], env: Env): Measure | undefined {
   const clause = clauses.find(({ kind }) => kind === "measure");
+  for (const { kind, condition, span } of env.blame ? clauses : []) {
+    if (kind !== "measure" && condition)
+      evaluate(run, condition, { ...env, blame: blame("not.wellformed", span, "The condition is not well defined") });
+  }
   if (!clause) return undefined;
   const inner = {
     ...env,
@@ -76,25 +80,24 @@ export function checkDecrease(run: Run, before: Measure, clauses: readonly Decre
     const text = now
       ? "the condition of the measure might not hold again."
       : "the callee is part of this recursion, and has no measure.";
-    run.require(now?.condition ?? run.t.false, failure(span), { code: "tuple.condition.false", span: place, text: () => text });
+    run.require(now?.condition ?? run.t.false, failure(span), {
+      code: "tuple.condition.false",
+      span: place,
+      text: () => text,
+      goal: () => "the measure applies again",
+    });
     if (!now) return;
     run.require(decreased(run, now, before), failure(span), {
       code: "tuple.false",
       span: place,
       text: () => "the measure might not decrease, or might not be bounded.",
+      goal: () => "the measure decreases and is bounded",
     });
   }, before.condition);
 }
 
-/** Under the measure's condition, a callee or a loop with these clauses promises to terminate. */
-export function checkPromise(
-  run: Run,
-  measure: Measure,
-  what: string,
-  clauses: readonly Decreases[],
-  env: Env,
-  span: Span,
-): void {
+/** Under a condition, a callee or a loop with these clauses promises to terminate. */
+export function checkPromise(run: Run, when: Term, what: string, clauses: readonly Decreases[], env: Env, span: Span): void {
   const text =
     clauses.length === 0 ? `${what} has no decreases clause.` : `the decreases clause of ${what} might not apply here.`;
   run.apart(() => {
@@ -102,12 +105,13 @@ export function checkPromise(
       code: "termination.condition.false",
       span: clauses.at(0)?.span ?? span,
       text: () => text,
+      goal: () => `${what} terminates`,
     });
-  }, measure.condition);
+  }, when);
 }
 
 /** `env` is the callee's, at the call. */
 export function checkCall(run: Run, measure: Measure, callee: FunctionDeclaration | Method, env: Env, span: Span): void {
   if (run.declarations.recursive(run.member.name, callee.name)) checkDecrease(run, measure, callee.decreases, env, span);
-  else checkPromise(run, measure, callee.name, callee.decreases, env, span);
+  else checkPromise(run, measure.condition, callee.name, callee.decreases, env, span);
 }

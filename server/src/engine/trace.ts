@@ -1,34 +1,139 @@
 // The record of a member's symbolic execution, for whatever shows or searches a proof.
+import type { Expr, Resource } from "../core/expressions";
 import type { Statement } from "../core/program";
 import type { Span } from "../core/span";
 import type { Path } from "../logic/path";
+import type { Term } from "../logic/term";
+import type { Heap, Share } from "./heap/table";
 import type { Obligation } from "./obligations";
 import type { State } from "./state";
 
-export type StepKind =
-  Statement["kind"] | "precondition" | "postcondition" | "body" | "then" | "else" | "establish" | "invariant" | "preserve";
+/** What a step is. The steps of a contract and of some statements have a `conjunct` inside them for each conjunct. */
+export type Action =
+  | { readonly kind: "statement"; readonly statement: Statement }
+  | { readonly kind: "conjunct"; readonly expr: Expr; readonly arguments?: ReadonlyMap<string, Expr> }
+  | { readonly kind: "branch"; readonly condition: Expr; readonly holds: boolean; readonly term: Term }
+  | { readonly kind: "join"; readonly term: Term; readonly then?: Step; readonly otherwise?: Step }
+  | {
+      readonly kind:
+        "precondition" | "postcondition" | "body" | "test" | "wellformed" | "establish" | "invariant" | "preserve" | "leave";
+    };
+
+export type Snapshot = Pick<State, "store" | "heap" | "labels">;
+
+/** A resource that an expression or assertion names. A `read` needs any positive amount, whatever its share says. */
+export interface Use {
+  readonly kind: "read" | "write" | "take" | "give";
+  readonly resource: Resource;
+  readonly share: Share;
+  /** Some positive amount is meant, besides the share's. */
+  readonly wild: boolean;
+  readonly value?: Term;
+  /** The heap and what was known just before it. */
+  readonly heap: Heap;
+  readonly path: Path;
+  /** It is inside an expression, and leaves the heap as it was. */
+  readonly inner: boolean;
+  /** The step before the one that it belongs to. */
+  readonly after?: Step;
+}
 
 export interface Step {
-  readonly kind: StepKind;
+  readonly id: number;
+  readonly action: Action;
   readonly span: Span;
   /** The state after the step, and what is known before and after it. */
-  readonly state: State;
+  readonly state: Snapshot;
   readonly before: Path;
   readonly after: Path;
+  /** The step before it on its own level, and the last of those inside it. */
+  readonly previous?: Step;
+  readonly inner?: Step;
+  /** Its own, not those of the steps inside it. */
   readonly checks: readonly Obligation[];
+  readonly uses: readonly Use[];
+  /** Of a call or a loop: what stays behind. */
+  readonly frame?: Heap;
+}
+
+interface Draft {
+  readonly checks: Obligation[];
+  readonly uses: Use[];
+  /** The latest finished step of the outermost level. */
+  readonly after?: Step;
+  frame?: Heap;
 }
 
 export class Trace {
+  /** Every step, each after the steps inside it. */
   readonly steps: Step[] = [];
-  private checks: Obligation[] = [];
+  /** The text of each quantifier, by the id of its term. */
+  readonly quantifiers = new Map<number, Expr>();
+  /** The latest step on the level and the path that are being executed. */
+  last?: Step;
+  private draft: Draft = { checks: [], uses: [] };
+  private depth = 0;
+  private detail: "steps" | "uses" | "nothing" = "steps";
+
+  constructor(private readonly position: { readonly path: Path }) {}
 
   check(obligation: Obligation): void {
-    this.checks.push(obligation);
+    this.draft.checks.push(obligation);
   }
 
-  /** Ends a step, which owns the checks made since the one before. */
-  step(step: Omit<Step, "checks">): void {
-    this.steps.push({ ...step, checks: this.checks });
-    this.checks = [];
+  use(use: Omit<Use, "inner" | "after">): void {
+    if (this.detail !== "nothing") this.draft.uses.push({ ...use, inner: this.detail === "uses", after: this.draft.after });
+  }
+
+  frame(heap: Heap): void {
+    this.draft.frame = heap;
+  }
+
+  /** The latest finished step of the outermost level. */
+  get latest(): Step | undefined {
+    return this.depth === 0 ? this.last : this.draft.after;
+  }
+
+  /** Does the work as one step. If it is cut short, the step is recorded all the same, with the state `from`. */
+  step<Result>(action: Action, span: Span, from: Snapshot, work: () => Result, stateOf: (result: Result) => Snapshot): Result {
+    if (this.detail !== "steps") return work();
+    const [previous, outer, before] = [this.last, this.draft, this.position.path];
+    const draft: Draft = (this.draft = { checks: [], uses: [], after: this.latest });
+    let state = from;
+    this.last = undefined;
+    this.depth++;
+    try {
+      const result = work();
+      state = stateOf(result);
+      return result;
+    } finally {
+      const { checks, uses, frame } = draft;
+      const [id, after, inner] = [this.steps.length, this.position.path, this.last];
+      this.last = { id, action, span, state, before, after, previous, inner, checks, uses, frame };
+      this.steps.push(this.last);
+      this.draft = outer;
+      this.depth--;
+    }
+  }
+
+  /** A step whose work gives the state after it. */
+  advance<After extends Snapshot>(action: Action, span: Span, from: Snapshot, work: () => After): After {
+    return this.step(action, span, from, work, (state) => state);
+  }
+
+  /** A step that leaves the state as it is. */
+  stay<Result>(action: Action, span: Span, state: Snapshot, work: () => Result): Result {
+    return this.step(action, span, state, work, () => state);
+  }
+
+  /** Records less of the work: no steps inside an expression, and nothing at all of an axiom. */
+  muted<Result>(detail: "uses" | "nothing", work: () => Result): Result {
+    const before = this.detail;
+    if (before !== "nothing") this.detail = detail;
+    try {
+      return work();
+    } finally {
+      this.detail = before;
+    }
   }
 }

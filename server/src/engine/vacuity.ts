@@ -17,7 +17,7 @@ export function findVacuity(run: Run): Diagnostic[] {
   const warning = (code: string, { span }: Pick<Step, "span">, message: string): Diagnostic[] => [
     { severity: "warning", code, span, message },
   ];
-  const start = trace.steps.find(({ kind }) => kind === "precondition");
+  const start = trace.steps.find(({ action }) => action.kind === "precondition");
   if (!start || !member.body) return [];
   if ((start.after !== start.before || run.vocabulary.domains.inUse) && impossible(start.after)) {
     if (!impossible(knowledge.root))
@@ -34,7 +34,11 @@ export function findVacuity(run: Run): Diagnostic[] {
   }
   const cutOff = member.kind === "method" ? deliberateEnds(member.body) : new Set<Span>();
   const assumptions = trace.steps.filter(
-    ({ kind, span, before, after }) => (kind === "assume" || kind === "inhale") && after !== before && !cutOff.has(span),
+    ({ action, span, before, after }) =>
+      action.kind === "statement" &&
+      ["assume", "inhale"].includes(action.statement.kind) &&
+      after !== before &&
+      !cutOff.has(span),
   );
   const latest = assumptions.filter((step, index) => !assumptions.at(index + 1)?.after.extends(step.after));
   for (const last of latest.slice(0, MOST_ASSUMPTIONS)) {

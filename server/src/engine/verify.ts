@@ -7,20 +7,15 @@ import { checkMember } from "./members";
 import { Enough } from "./obligations";
 import type { EngineOptions } from "./options";
 import { Run } from "./run";
-import type { Step } from "./trace";
 import { findVacuity } from "./vacuity";
 
 /** Verifies one predicate, function or method, against the contracts of the others. */
 export function verifyMember(program: Program, name: string, options: EngineOptions): MemberResult {
-  return traceMember(program, name, options).result;
+  return runMember(program, name, options).result;
 }
 
-/** The same, with the steps of the symbolic execution. */
-export function traceMember(
-  program: Program,
-  name: string,
-  options: EngineOptions,
-): { result: MemberResult; steps: readonly Step[] } {
+/** The same, with the run and its trace. */
+export function runMember(program: Program, name: string, options: EngineOptions): { result: MemberResult; run: Run } {
   const declarations = new Declarations(program);
   const run = new Run(declarations, declarations.member(name), options);
   const { obligations } = run;
@@ -40,12 +35,12 @@ export function traceMember(
       );
       obligations.settle();
     }
-    if (obligations.diagnostics.length === 0) obligations.diagnostics.push(...findVacuity(run));
+    if (obligations.diagnostics.length === 0 && !options.traceOnly) obligations.diagnostics.push(...findVacuity(run));
   } catch (error) {
     if (!(error instanceof Enough || error instanceof Unsupported)) throw error;
   } finally {
     run.session.close();
   }
   const verdict = obligations.failed ? "failed" : obligations.inconclusive ? "inconclusive" : "verified";
-  return { result: { verdict, diagnostics: obligations.diagnostics }, steps: run.trace.steps };
+  return { result: { verdict, diagnostics: obligations.diagnostics }, run };
 }

@@ -1,8 +1,8 @@
 // The sorts and symbols that stand for a program's types, domain functions and resources.
-import type { Resource } from "../core/expressions";
+import type { DomainApplication, Resource } from "../core/expressions";
 import { remember } from "../core/maps";
 import type { Span } from "../core/span";
-import { substituteType, typeKey } from "../core/types";
+import { BOOL, INT, PERM, REF, substituteType, typeKey } from "../core/types";
 import type { Type, TypeArguments } from "../core/types";
 import { Bool, Int, Real, Ref, Snap } from "../logic/term";
 import type { Sort, Sym, Term } from "../logic/term";
@@ -22,6 +22,14 @@ export class Vocabulary {
   readonly functions = new Map<string, FunctionSymbols>();
   readonly predicates = new Map<string, PredicateSymbols>();
   readonly domains: DomainAxioms;
+  /** The type that each sort stands for, and the domain function that each symbol does. */
+  readonly types = new Map<Sort, Type>([
+    [Int, INT],
+    [Bool, BOOL],
+    [Real, PERM],
+    [Ref, REF],
+  ]);
+  readonly domainFunctions = new Map<Sym, Pick<DomainApplication, "domain" | "name" | "typeArgs">>();
   private readonly symbols = new Map<string, Sym>();
   private readonly families = new Map<string, Family>();
   private readonly tokens = new Map<object, Term>();
@@ -35,6 +43,12 @@ export class Vocabulary {
   }
 
   sort(type: Type): Sort {
+    const sort = this.translate(type);
+    if (type.kind !== "instance" && !this.types.has(sort)) this.types.set(sort, type);
+    return sort;
+  }
+
+  private translate(type: Type): Sort {
     const { theories, declarations } = this.run;
     switch (type.kind) {
       case "int":
@@ -94,6 +108,7 @@ export class Vocabulary {
       };
       const interpreted = interpretation !== undefined;
       const symbol: Sym = t.symbol(interpreted ? smtName(interpretation, nameSpan) : key, sorts, sort, { interpreted, onUse });
+      this.domainFunctions.set(symbol, { domain: domainName, name, typeArgs });
       if (!interpreted) theories.extensional(symbol);
       return symbol;
     });

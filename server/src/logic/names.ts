@@ -52,7 +52,7 @@ export class Names {
         "name",
         term.free.map((each) => each.sort),
         term.sort,
-        { basis: [term], onUse },
+        { role: "name", basis: [term], onUse },
       );
       return symbol;
     });

@@ -18,6 +18,8 @@ export interface SymbolTraits {
   readonly birth?: number;
   /** Set on a symbol whose meaning is fixed by these terms. */
   readonly basis?: readonly Term[];
+  /** What it is, for a symbol that is not the program's own: such as "append" or "name". */
+  readonly role?: string;
   /** Its values are above zero. */
   readonly positive?: boolean;
   /** A term about one of its applications is too rare to be the only trigger. */

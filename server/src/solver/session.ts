@@ -15,6 +15,7 @@ const TEMPERS = {
   other: ["smt.arith.solver 6"],
 };
 
+/** Options outlast a context, so each that is ever changed has its usual value here. */
 const OPTIONS = [
   "auto_config false",
   "smt.mbqi false",
@@ -24,6 +25,7 @@ const OPTIONS = [
   "smt.qi.max_multi_patterns 1000",
   "nnf.sk_hack true",
   "model false",
+  "smt.qi.profile false",
   "warning false",
 ];
 
@@ -39,6 +41,7 @@ interface Level {
 
 export class Session {
   private temper: keyof typeof TEMPERS = "usual";
+  private extra: readonly string[] = [];
   private context?: SolverContext;
   /** Axioms that the solver has lost, and must be told again. */
   private carried: Term[] = [];
@@ -58,6 +61,43 @@ export class Session {
 
   /** Whether the goal follows from the path, within a budget of the solver's resource units. */
   prove(path: Path, goal: Term, budget: number): Answer {
+    return readAnswer(this.run(`${this.check(path, goal, budget)}(pop)\n`));
+  }
+
+  /** The values of the terms, as SMT-LIB, in a case where the goal does not hold; nothing if the solver offers no such case. */
+  values(path: Path, goal: Term, budget: number, terms: readonly Term[]): string | undefined {
+    return this.afresh("model true", () => {
+      const texts = terms.map((each) => this.writer.write(each));
+      if (readAnswer(this.run(this.check(path, goal, budget))) !== "failed") return undefined;
+      return this.run(`(get-value (${texts.join(" ")}))\n`);
+    });
+  }
+
+  /** How often each quantifier is instantiated in an attempt at the goal, by the id of its term. */
+  instances(path: Path, goal: Term, budget: number): Map<number, number> {
+    const output = this.afresh("smt.qi.profile true", () =>
+      this.run(`${this.check(path, goal, budget)}(pop ${this.levels.length})\n`),
+    );
+    const counts = new Map<number, number>();
+    for (const [, id, count] of output.matchAll(/\[quantifier_instances\]\s+q(\d+)\s*:\s*(\d+)/g)) {
+      counts.set(Number(id), Math.max(Number(count), counts.get(Number(id)) ?? 0));
+    }
+    return counts;
+  }
+
+  private afresh<Result>(option: string, work: () => Result): Result {
+    this.close();
+    this.extra = [option];
+    try {
+      return work();
+    } finally {
+      this.extra = [];
+      this.close();
+    }
+  }
+
+  /** The commands that ask about the goal, leaving one more level open. */
+  private check(path: Path, goal: Term, budget: number): string {
     const left = this.levels.splice(this.levels.findLastIndex((level) => path.extends(level.tip)) + 1);
     if (left.length > 0) this.writer.rewind(left[0].mark);
     const steps = path.since(this.top.tip).map((step) => ({ step, text: this.writer.write(step.fact) }));
@@ -74,8 +114,7 @@ export class Session {
     }
     // A limit that is in force at a push counts for that whole scope, so it is set around the check alone.
     commands.push(`(push)\n(assert ${negation})`, `(set-option :rlimit ${budget})(check-sat)(set-option :rlimit 0)`);
-    commands.push("(get-info :reason-unknown)(pop)\n");
-    return readAnswer(this.run(commands.join("\n")));
+    return `${commands.join("\n")}\n(get-info :reason-unknown)`;
   }
 
   get nonlinear(): boolean {
@@ -86,14 +125,15 @@ export class Session {
   restart(): void {
     this.close();
     this.temper = this.temper === "usual" ? "other" : "usual";
-    this.writer.rewind(0);
-    this.carried = [...this.carried, ...this.levels.flatMap((level) => level.axioms)];
-    this.levels.splice(0, Infinity, { tip: this.levels[0].tip, axioms: [], mark: 0 });
   }
 
+  /** Ends the solver's context. Another question opens a fresh one. */
   close(): void {
     this.context?.close();
     this.context = undefined;
+    this.writer.rewind(0);
+    this.carried = [...this.carried, ...this.levels.flatMap((level) => level.axioms)];
+    this.levels.splice(0, Infinity, { tip: this.levels[0].tip, axioms: [], mark: 0 });
   }
 
   private get top(): Level {
@@ -116,7 +156,7 @@ export class Session {
     if (this.context) return this.context.run(commands);
     this.context = this.solver.open();
     return this.context.run(
-      [...OPTIONS, ...TEMPERS[this.temper]].map((option) => `(set-option :${option})\n`).join("") + commands,
+      [...OPTIONS, ...TEMPERS[this.temper], ...this.extra].map((option) => `(set-option :${option})\n`).join("") + commands,
     );
   }
 }

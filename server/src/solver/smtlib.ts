@@ -31,6 +31,7 @@ export class Writer {
 
   /** Forgets all that was declared after a mark. */
   rewind(mark: number): void {
+    this.declarations = [];
     for (const item of this.history.splice(mark)) {
       if (typeof item !== "string" && "kind" in item) this.texts.delete(item);
       else this.declared.delete(item);

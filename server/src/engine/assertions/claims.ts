@@ -74,7 +74,12 @@ function checkNotNegative(run: Run, amount: Amount, expr: Expr, env: Env): void 
   run.require(
     run.t.le(run.t.zero, amount.exact),
     env.blame ?? env.amountBlame,
-    because("negative.permission", expr, (shown) => `the amount ${shown} might be negative.`),
+    because(
+      "negative.permission",
+      expr,
+      (shown) => `the amount ${shown} might be negative.`,
+      (shown) => `${shown} >= none`,
+    ),
   );
 }
 
@@ -141,7 +146,12 @@ export function checkInjective(
   code = "qp.not.injective",
 ): void {
   if (!blame) return;
-  const reason = because(code, resource, (shown) => `${shown} might be one location for two values of the quantified variables.`);
+  const reason = because(
+    code,
+    resource,
+    (shown) => `${shown} might be one location for two values of the quantified variables.`,
+    (shown) => `${shown} is a different location for each value of the variables`,
+  );
   demandInjective(run, share, (goal) => {
     run.require(goal, blame, reason);
   });

@@ -85,8 +85,18 @@ function consumeResource(run: Run, leaf: Leaf, env: Env, flow: Flow, blame: Blam
   if (!reading) defineInverse(run, claim.share, true);
   run.vocabulary.touch(claim.share, flow.heap);
   if (how.assuming) assumeHeld(run, claim, flow.heap);
+  const { path } = run;
   const some = run.simplify(isSome(run, { exact: claim.share.amount, wild: claim.wild }));
   const { value, ...after } = reading ? lookAt(run, claim.share, some, env, flow, demand) : takeClaim(run, claim, flow, demand);
+  run.trace.use({
+    kind: reading ? "read" : "take",
+    resource,
+    share: claim.share,
+    wild: reading || claim.wild !== t.false,
+    value,
+    heap: flow.heap,
+    path,
+  });
   how.onShare?.({ share: claim.share, some, position: leaf.position, view: after.view ?? after.heap, value });
   if (!value || claim.share.range) return after;
   return recording(after, leaf.position, t.ite(some, value, run.vocabulary.filler(value.sort)));

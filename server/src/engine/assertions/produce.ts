@@ -67,6 +67,15 @@ function produceResource(run: Run, leaf: Leaf, env: Env, flow: Flow, strength: S
   defineInverse(run, share, strength === "exact");
   const { heap, value } = give(run, flow.heap, share, contentsFor(production.snapshot, leaf.position), strength);
   if (strength !== "silent") run.vocabulary.touch(share, heap);
+  run.trace.use({
+    kind: "give",
+    resource: resourceOf(leaf.body),
+    share,
+    wild: strength !== "exact",
+    value,
+    heap: flow.heap,
+    path: run.path,
+  });
   production.onShare?.(share, value);
   if (production.record) return recording({ ...flow, heap }, leaf.position, production.record(share, leaf.position));
   if (share.range || !production.snapshot) return { ...flow, heap };

@@ -34,7 +34,12 @@ export function prove(run: Run, expr: Expr, env: Env, blame: Blame, keep: boolea
   if (expr.kind === "let")
     return part(expr.body, { ...env, store: env.store.set(expr.variable.name, evaluate(run, expr.value, env)) });
   if (expr.kind === "inhaleExhale") return part(env.side === "inhale" ? expr.inhaled : expr.exhaled);
-  const reason = because("assertion.false", expr, (shown) => `${shown} might not hold.`);
+  const reason = because(
+    "assertion.false",
+    expr,
+    (shown) => `${shown} might not hold.`,
+    (shown) => shown,
+  );
   const kind = keep ? "assumed" : "checked";
   if (expr.kind === "quantifier" && expr.quantifier === "forall") {
     // The very same quantifier may be known, which the solver cannot see if its triggers do not match its own body.

@@ -3,10 +3,11 @@ import type { Expr } from "../../core/expressions";
 import { conjuncts, isPure } from "../../core/traversal";
 import type { Term } from "../../logic/term";
 import { evaluate } from "../expressions/evaluate";
-import { Choice, either } from "../heap/combine";
+import { Choice, either, eitherOuter } from "../heap/combine";
 import type { Heap } from "../heap/table";
 import type { Run } from "../run";
 import type { Env } from "../state";
+import type { Snapshot } from "../trace";
 import { asQuantifier, countResources, splitQuantifier } from "./leaves";
 import type { Leaf } from "./leaves";
 
@@ -41,15 +42,31 @@ export function decide(run: Run, condition: Term, packaging: boolean): Term {
   return run.proves(simple) ? t.true : run.proves(t.not(simple)) ? t.false : simple;
 }
 
+function during(env: Env, { heap, view }: Flow): Env {
+  return view ? { ...env, heap: view, remaining: heap } : { ...env, heap };
+}
+
 export function walk(run: Run, assertion: Expr, outside: Env, flow: Flow, position: number, visitor: Visitor): Flow {
-  const env = flow.view ? { ...outside, heap: flow.view, remaining: flow.heap } : { ...outside, heap: flow.heap };
+  const env = during(outside, flow);
   const into = (part: Expr, skipped?: Expr): Flow =>
     walk(run, part, env, flow, position + (skipped ? countResources(skipped) : 0), visitor);
   const cases = (test: Expr, then: () => Flow, otherwise: () => Flow): Flow =>
     inCases(run, decide(run, evaluate(run, test, env), flow.outer.length > 0), then, otherwise);
-  if (isPure(assertion)) {
-    visitor.fact(assertion, env);
-    return flow;
+  const conjunct = (work: () => Flow): Flow => {
+    const stateAt = ({ heap }: Flow): Snapshot => ({ store: env.scope, heap, labels: env.labels });
+    return run.trace.step(
+      { kind: "conjunct", expr: assertion, arguments: env.arguments },
+      assertion.span,
+      stateAt(flow),
+      work,
+      stateAt,
+    );
+  };
+  if (isPure(assertion) && !(assertion.kind === "binary" && assertion.operator === "and")) {
+    return conjunct(() => {
+      visitor.fact(assertion, env);
+      return flow;
+    });
   }
   switch (assertion.kind) {
     case "binary":
@@ -80,12 +97,15 @@ export function walk(run: Run, assertion: Expr, outside: Env, flow: Flow, positi
     case "inhaleExhale":
       return env.side === "inhale" ? into(assertion.inhaled) : into(assertion.exhaled, assertion.inhaled);
     case "quantifier":
-      return splitQuantifier(assertion, env.side, position).reduce((sofar, leaf) => {
-        if (isPure(leaf.body)) return walk(run, asQuantifier(leaf), env, sofar, 0, visitor);
-        return visitor.resource(leaf, { ...env, heap: sofar.view ?? sofar.heap, remaining: sofar.view && sofar.heap }, sofar);
-      }, flow);
+      return conjunct(() =>
+        splitQuantifier(assertion, env.side, position).reduce((sofar, leaf) => {
+          if (!isPure(leaf.body)) return visitor.resource(leaf, during(env, sofar), sofar);
+          visitor.fact(asQuantifier(leaf), during(env, sofar));
+          return sofar;
+        }, flow),
+      );
     default:
-      return visitor.resource({ variables: [], triggers: [], guards: [], body: assertion, position }, env, flow);
+      return conjunct(() => visitor.resource({ variables: [], triggers: [], guards: [], body: assertion, position }, env, flow));
   }
 }
 
@@ -121,7 +141,7 @@ function inCases(run: Run, condition: Term, then: () => Flow, otherwise: () => F
   return {
     heap: either(choice, a.value.heap, b.value.heap),
     view: a.value.view && b.value.view && either(choice, a.value.view, b.value.view),
-    outer: a.value.outer.map((heap, level) => either(choice, heap, b.value.outer[level])),
+    outer: eitherOuter(choice, a.value.outer, b.value.outer),
     record,
   };
 }

@@ -63,12 +63,18 @@ function checkIndex(run: Run, sequence: Expr, index: Expr, size: Term, value: Te
   run.require(
     t.le(t.int(0), value),
     blame,
-    because("seq.index.negative", index, (shown) => `the index ${shown} might be negative.`),
+    because(
+      "seq.index.negative",
+      index,
+      (shown) => `the index ${shown} might be negative.`,
+      (shown) => `0 <= ${shown}`,
+    ),
   );
   run.require(t.lt(value, size), blame, {
     code: "seq.index.length",
     span: index.span,
     text: (show) => `the index ${show(index)} might be past the end of ${show(sequence)}.`,
+    goal: (show) => `${show(index)} is below the length of ${show(sequence)}`,
   });
 }
 
@@ -104,6 +110,7 @@ function onMap(run: Run, theory: Maps, expr: CollectionOperation, args: Term[], 
         code: "map.key.contains",
         span: key.span,
         text: (show) => `${show(key)} might not be a key of ${show(map)}.`,
+        goal: (show) => `${show(key)} is a key of ${show(map)}`,
       });
       return theory.index(...args);
     }

@@ -51,7 +51,7 @@ export function evaluate(run: Run, expr: Expr, env: Env): Term {
     case "quantifier":
       return evaluateQuantifier(run, expr, env, (body, inner) => evaluate(run, body, inner));
     case "application":
-      return evaluateApplication(run, expr, env);
+      return run.trace.muted("uses", () => evaluateApplication(run, expr, env));
     case "domainApplication":
       return evaluateDomainApplication(run, expr, env);
     case "field":
@@ -67,7 +67,8 @@ export function evaluate(run: Run, expr: Expr, env: Env): Term {
     case "applying":
       return evaluateApplying(run, expr, env);
     case "asserting":
-      if (env.blame) consume(run, [expr.assertion], env, { blame: () => env.blame, firsthand: true });
+      if (env.blame)
+        run.trace.muted("uses", () => consume(run, [expr.assertion], env, { blame: () => env.blame, firsthand: true }));
       return evaluate(run, expr.body, env);
     case "perm": {
       const [family, args] = [run.vocabulary.family(expr.resource), locationArguments(run, expr.resource, env)];
@@ -107,13 +108,21 @@ export function readResource(run: Run, resource: Resource, args: readonly Term[]
         run.require(goal, blame, unreadable(run, resource, args, env));
       }
     : NO_DEMAND;
-  return read(run, env.heap, family, args, varying, demand);
+  const { path } = run;
+  const value = read(run, env.heap, family, args, varying, demand);
+  run.trace.use({ kind: "read", resource, share: { family, args, amount: run.t.zero }, wild: true, value, heap: env.heap, path });
+  return value;
 }
 
 export function atLabel(run: Run, expr: Old, env: Env): Env {
   const labelled = env.labels.get(expr.label ?? OLD);
   if (!labelled && expr.label === undefined) return env;
-  const reason = because("labelled.state.not.reached", expr, (shown) => `the label in ${shown} might not have been passed.`);
+  const reason = because(
+    "labelled.state.not.reached",
+    expr,
+    (shown) => `the label in ${shown} might not have been passed.`,
+    (shown) => `the label in ${shown} has been passed`,
+  );
   run.require(labelled ? (labelled.reached ?? run.t.true) : run.t.false, env.blame, reason);
   return { ...env, heap: labelled?.heap ?? env.heap, remaining: undefined };
 }
@@ -191,7 +200,12 @@ function evaluateBinary(run: Run, expr: Binary, env: Env): Term {
       run.require(
         t.ne(right, zero),
         env.blame,
-        because("division.by.zero", expr.right, (shown) => `the divisor ${shown} might be zero.`),
+        because(
+          "division.by.zero",
+          expr.right,
+          (shown) => `the divisor ${shown} might be zero.`,
+          (shown) => `${shown} != 0`,
+        ),
       );
       return operator === "fraction" ? t.divide(a, b) : t.euclidean(operator, a, b);
     }

@@ -19,7 +19,9 @@ export function evaluateQuantifier(run: Run, expr: Quantifier, env: Env, evaluat
   const occurring = variables.filter((each) => value.body.free.includes(each));
   const triggers = value.given.length > 0 ? value.given : run.triggers.infer(occurring, [value.body]);
   run.generalise(bound, triggers);
-  return run.t[expr.quantifier](variables, triggers, value.body);
+  const term = run.t[expr.quantifier](variables, triggers, value.body);
+  run.trace.quantifiers.set((expr.quantifier === "exists" ? run.t.not(term) : term).id, expr);
+  return term;
 }
 
 /** A quantifier with no triggers, directly around another of its kind, is one with it. */

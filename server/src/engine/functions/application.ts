@@ -16,7 +16,11 @@ export function evaluateApplication(run: Run, expr: Application, env: Env): Term
   const { layout, full, limited, admitted, revealed } = functionSymbols(run, callee);
   const args = expr.args.map((each) => evaluate(run, each, env));
   const inside = { ...enter(env, callee.parameters, args), reading: true };
-  const violated = blame("application.precondition", expr.span, (show) => `The precondition of ${show(expr)} is not met`);
+  const violated = blame(
+    "application.precondition",
+    env.arguments && env.blame ? env.blame.span : expr.span,
+    (show) => `The precondition of ${show(expr)} is not met`,
+  );
   const consumed = consume(run, callee.requires, inside, {
     blame: env.blame && (() => withArguments(violated, callee.parameters, expr.args)),
     incidental: true,
@@ -28,8 +32,10 @@ export function evaluateApplication(run: Run, expr: Application, env: Env): Term
   if (admitted) run.assume(t.apply(admitted, ...all));
   if (revealed && expr.reveal && !unrolling) run.assume(t.apply(revealed, ...all));
   // The induction hypothesis: within a recursive group, postconditions are known only of the calls that were checked.
-  if (env.blame && member.kind === "function" && declarations.recursive(member.name, callee.name)) {
-    for (const clause of callee.ensures) run.assume(evaluate(run, clause, { ...inside, result: value, side: "inhale" }));
+  if (env.blame && env.hypothesis && declarations.recursive(member.name, callee.name)) {
+    run.under(env.hypothesis, () => {
+      for (const clause of callee.ensures) run.assume(evaluate(run, clause, { ...inside, result: value, side: "inhale" }));
+    });
   }
   return value;
 }

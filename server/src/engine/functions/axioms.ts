@@ -2,7 +2,7 @@
 import type { Expr } from "../../core/expressions";
 import type { FunctionDeclaration } from "../../core/program";
 import { allExpressions } from "../../core/traversal";
-import type { Sym, Term, Variable } from "../../logic/term";
+import type { Term, Trigger, Variable } from "../../logic/term";
 import { produce } from "../assertions/produce";
 import { evaluate } from "../expressions/evaluate";
 import { predicateSymbols } from "../predicates";
@@ -24,7 +24,10 @@ export function addFunctionAxioms(run: Run, declaration: FunctionDeclaration, sy
     const { variables, formula } = whereAdmitted(run, declaration, symbols, (env, result) => {
       for (const clause of ensures) run.assume(evaluate(run, clause, { ...env, result }));
     });
-    addTriggered(run, admitted ?? limited, variables, formula);
+    axioms.addAfter(
+      admitted ?? limited,
+      quantify(run, ensures[0], variables, [t.apply(admitted ?? limited, ...variables)], formula),
+    );
   }
   if (body) addDefinition(run, declaration, body, symbols);
 }
@@ -47,8 +50,10 @@ function whereAdmitted(
   return { variables, formula: t.implies(admitted ? t.apply(admitted, ...variables) : t.true, facts) };
 }
 
-function addTriggered({ t, axioms }: Run, symbol: Sym, variables: readonly Variable[], formula: Term): void {
-  axioms.addAfter(symbol, t.forall(variables, [[t.apply(symbol, ...variables)]], formula));
+function quantify({ t, trace }: Run, source: Expr, variables: readonly Variable[], trigger: Trigger, formula: Term): Term {
+  const axiom = t.forall(variables, [trigger], formula);
+  trace.quantifiers.set(axiom.id, source);
+  return axiom;
 }
 
 /**
@@ -61,7 +66,7 @@ function addDefinition(run: Run, declaration: FunctionDeclaration, body: Expr, s
   const { variables, formula } = whereAdmitted(run, declaration, symbols, (env, result) => {
     run.assume(t.eq(result, evaluate(run, body, env)));
   });
-  addTriggered(run, revealed ?? full, variables, formula);
+  axioms.addAfter(revealed ?? full, quantify(run, body, variables, [t.apply(revealed ?? full, ...variables)], formula));
   if (revealed || full === limited) return;
   const unfolded = allExpressions([body]).flatMap((each) => (each.kind === "unfolding" ? [each.access.location.predicate] : []));
   for (const [index, { family, whole }] of layout.slots.entries()) {
@@ -69,8 +74,8 @@ function addDefinition(run: Run, declaration: FunctionDeclaration, body: Expr, s
     const { opened, exposed } = predicateSymbols(run, run.declarations.predicate(family.name));
     const keys = family.keys.map((sort, at) => t.placeholder(at, sort));
     const applied = t.apply(limited, ...variables);
-    axioms.add(t.forall(variables, [[applied, t.apply(opened, variables[index], ...keys)]], formula));
-    axioms.addToReserve(exposed, () => t.forall(variables, [[applied, t.apply(exposed, variables[index])]], formula));
+    axioms.add(quantify(run, body, variables, [applied, t.apply(opened, variables[index], ...keys)], formula));
+    axioms.addToReserve(exposed, () => quantify(run, body, variables, [applied, t.apply(exposed, variables[index])], formula));
   }
 }
 

@@ -37,7 +37,10 @@ function choose(
 ): Chunk | Candidate[] {
   const { t } = run;
   const plain = evident(run, table, args, enough);
-  if (plain) return plain;
+  if (plain) {
+    demand(t.true);
+    return plain;
+  }
   const all = candidates(run, table, args);
   const suffices = (some: readonly Candidate[]): Term =>
     t.implies(needed, t.any(some.map(({ chunk, same }) => t.and(same, enough(chunk)))));
@@ -46,7 +49,10 @@ function choose(
     return all[0].chunk;
   }
   const known = all.find((each) => run.knows(suffices([each])));
-  if (known) return known.chunk;
+  if (known) {
+    demand(t.true);
+    return known.chunk;
+  }
   const likeness = ({ chunk, same }: Candidate): number =>
     same === t.true ? 1000 : sum(chunk.args.map((each, at) => resemblance(each, args[at])));
   const ranked = all.toReversed().sort((a, b) => likeness(b) - likeness(a));
@@ -58,6 +64,7 @@ function choose(
   const found = ranked.slice(0, TRIED_ALONE).find((each) => search([each])) ?? search(ranked.slice(TRIED_ALONE));
   if (!found) return all;
   run.assume(suffices([found]), "checked");
+  demand(t.true);
   return found.chunk;
 }
 

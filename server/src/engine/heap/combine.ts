@@ -51,7 +51,7 @@ export class Choice {
     readonly run: Run,
     readonly condition: Term,
     /** What is known in each of the two cases. */
-    private readonly paths: readonly [Path, Path],
+    readonly paths: readonly [Path, Path],
   ) {}
 
   /** The chunks of a case, less those that are gone there and only stand for another case. */
@@ -89,6 +89,11 @@ export function either(choice: Choice, then: Heap, otherwise: Heap): Heap {
   return heap;
 }
 
+/** The heaps around a package only lose amounts, and each chunk must stay the one that it was. */
+export function eitherOuter({ run, condition, paths }: Choice, then: readonly Heap[], otherwise: readonly Heap[]): Heap[] {
+  return then.map((heap, level) => either(new Choice(run, condition, paths), heap, otherwise[level]));
+}
+
 /** Pairs each item with one of the other list, by the first test that finds a partner. Any pairing is sound. */
 function pairUp<Item>(
   mine: readonly Item[],
@@ -115,6 +120,7 @@ function eitherAmount({ run: { t }, condition }: Choice, a?: { readonly amount: 
 
 function eitherChunks(choice: Choice, then: Chunks, otherwise: Chunks): Chunks {
   const pairs = pairUp<Chunk>(choice.present(then.chunks, 0), choice.present(otherwise.chunks, 1), [
+    (a, b) => sameTerms(a.args, b.args) && a.value === b.value,
     (a, b) => sameTerms(a.args, b.args),
     (a, b) => a.args.every((each, index) => choice.corresponds(each, b.args[index])),
   ]);

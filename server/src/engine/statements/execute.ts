@@ -18,7 +18,7 @@ import { fold, unfold } from "../predicates";
 import type { Run } from "../run";
 import { OLD, enter, envOf, withLabel } from "../state";
 import type { Env, State } from "../state";
-import { checkCall } from "../termination";
+import { checkCall, checkPromise } from "../termination";
 import { apply } from "../wands/apply";
 import { packageWand } from "../wands/package";
 import type { Simple } from "./graph";
@@ -116,6 +116,7 @@ function writeField(run: Run, { target, value, span }: Extract<Simple, { kind: "
   const share = { family: run.vocabulary.family(target), args: locationArguments(run, target, env), amount: t.one };
   const written = keepInSight(run, evaluate(run, value, env), env);
   const reason = lacking(run, target, { share, wild: t.false }, false, env, state.heap);
+  run.trace.use({ kind: "write", resource: target, share, wild: false, value: written, heap: state.heap, path: run.path });
   const heap = write(run, state.heap, share.family, share.args, written, (goal) => {
     run.require(goal, env.blame, reason);
   });
@@ -141,6 +142,7 @@ function call(run: Run, { method, args, targets, span }: Call, state: State): St
       outside,
       callee.parameters,
       args.map((each) => keepInSight(run, evaluate(run, each, outside), outside)),
+      args,
     ),
     labels: new Map(),
   };
@@ -150,11 +152,18 @@ function call(run: Run, { method, args, targets, span }: Call, state: State): St
     args,
   );
   const { heap, view, outer } = consume(run, callee.requires, env, { blame: () => violated, outer: state.outer });
+  run.trace.frame(heap);
   if (state.measure) checkCall(run, state.measure, callee, { ...env, heap: view }, span);
+  if (state.promise) checkPromise(run, state.promise, method, callee.decreases, { ...env, heap: view }, span);
   const results = callee.results.map(({ name, type }) => run.fresh(name, run.vocabulary.sort(type)));
   const returned = {
     ...env,
     store: env.store.bind(callee.results, results),
+    scope: state.store.bind(targets, results),
+    arguments: new Map([
+      ...(env.arguments ?? []),
+      ...callee.results.map(({ name }, index): [string, Expr] => [name, targets[index]]),
+    ]),
     heap: tidy(run, heap),
     labels: withLabel(env.labels, OLD, view),
   };

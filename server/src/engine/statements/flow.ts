@@ -10,7 +10,7 @@ import type { State } from "../state";
 import { execute } from "./execute";
 import { buildGraph } from "./graph";
 import type { Node } from "./graph";
-import { joinAll } from "./join";
+import { here, joinAll, resume } from "./join";
 import type { Point } from "./join";
 import { enterLoop, leaveLoop, repeatLoop } from "./loops";
 import type { Iteration } from "./loops";
@@ -32,7 +32,7 @@ class Execution {
     state: State,
   ) {
     const nodes = buildGraph(body);
-    this.waiting.set(nodes[0], [{ state, path: run.path, iterations: [] }]);
+    this.waiting.set(nodes[0], [{ ...here(run, state), iterations: [] }]);
     for (const node of nodes) {
       const threads = this.waiting.get(node) ?? [];
       this.waiting.delete(node);
@@ -50,7 +50,7 @@ class Execution {
   private visit(node: Node, thread: Thread): void {
     const { run } = this;
     let { state, iterations } = thread;
-    run.path = thread.path;
+    resume(run, thread);
     const loop = node.loops.at(-1);
     if (loop?.head === node) {
       const entered = enterLoop(run, loop, state);
@@ -58,29 +58,27 @@ class Execution {
     }
     for (const statement of node.statements) {
       if (this.isOver(state)) return;
-      const before = run.path;
-      state = execute(run, statement, state);
-      run.trace.step({ kind: statement.kind, span: statement.span, state, before, after: run.path });
+      const from = state;
+      state = run.trace.advance({ kind: "statement", statement }, statement.span, from, () => execute(run, statement, from));
     }
     if (node.test) this.fork(node.test, node.successors, state, iterations);
     else if (node.successors.length > 0) this.follow(node.successors[0], state, iterations);
-    else if (!this.isOver(state)) this.ends.push({ state, path: run.path });
+    else if (!this.isOver(state)) this.ends.push(here(run, state));
   }
 
   private fork({ kind, condition }: If | While, outcomes: readonly Node[], state: State, iterations: readonly Iteration[]): void {
     const { run } = this;
-    const before = run.path;
-    const value = evaluate(
-      run,
-      condition,
-      envOf(state, blame(`${kind}.failed`, condition.span, "Cannot evaluate the condition")),
-    );
+    const { trace, knowledge, t } = run;
+    const env = envOf(state, blame(`${kind}.failed`, condition.span, "Cannot evaluate the condition"));
+    const value = trace.stay({ kind: "test" }, condition.span, state, () => evaluate(run, condition, env));
     const decided = decide(run, value, state.outer.length > 0);
-    const fork = run.path;
-    for (const [index, holds] of [decided, run.t.not(decided)].entries()) {
-      if (holds === run.t.false) continue;
-      run.path = holds === run.t.true ? fork : run.knowledge.extend(fork, holds, "branch");
-      run.trace.step({ kind: index === 0 ? "then" : "else", span: condition.span, state, before, after: run.path });
+    const fork = here(run, state);
+    for (const [index, term] of [decided, t.not(decided)].entries()) {
+      if (term === t.false) continue;
+      resume(run, fork);
+      trace.stay({ kind: "branch", condition, holds: index === 0, term }, condition.span, state, () => {
+        if (term !== t.true) run.path = knowledge.extend(run.path, term, "branch");
+      });
       this.follow(outcomes[index], state, iterations);
     }
   }
@@ -92,7 +90,7 @@ class Execution {
     const state = current.slice(iterations.length).reduceRight((inner, iteration) => leaveLoop(run, iteration, inner), from);
     const innermost = iterations.at(-1);
     if (innermost?.loop.head === target) repeatLoop(run, innermost, state);
-    else append(this.waiting, target, { state, path: run.path, iterations });
+    else append(this.waiting, target, { ...here(run, state), iterations });
   }
 }
 
@@ -104,6 +102,6 @@ export function executeBody(run: Run, body: Block, state: State): readonly Point
 /** Runs the proof script of a package, which has no loop or jump, to its one end. */
 export function executeScript(run: Run, script: Block, state: State): State {
   const end = joinAll(run, executeBody(run, script, state));
-  run.path = end.path;
+  resume(run, end);
   return end.state;
 }

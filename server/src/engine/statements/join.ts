@@ -2,13 +2,25 @@
 import type { Path } from "../../logic/path";
 import { Bool } from "../../logic/term";
 import type { Term } from "../../logic/term";
-import { Choice, either } from "../heap/combine";
+import { Choice, either, eitherOuter } from "../heap/combine";
 import type { Run } from "../run";
 import type { Labelled, Labels, State } from "../state";
+import type { Step } from "../trace";
 
 export interface Point {
   readonly state: State;
   readonly path: Path;
+  /** The step that led here. */
+  readonly last?: Step;
+}
+
+export function here(run: Run, state: State): Point {
+  return { state, path: run.path, last: run.trace.last };
+}
+
+export function resume(run: Run, { path, last }: Point): void {
+  run.path = path;
+  run.trace.last = last;
 }
 
 /** Those whose paths parted last are joined first, which undoes the forks in the order that they were made. */
@@ -43,10 +55,12 @@ function join(run: Run, a: Point, b: Point): Point {
     ...a.state,
     store: a.state.store.merge(b.state.store, choice.value),
     heap: either(choice, a.state.heap, b.state.heap),
-    outer: a.state.outer.map((heap, level) => either(choice, heap, b.state.outer[level])),
+    outer: eitherOuter(choice, a.state.outer, b.state.outer),
     labels: eitherLabels(choice, a.state.labels, b.state.labels),
   };
-  return { state, path };
+  const span = (a.last ?? b.last)?.span ?? run.member.nameSpan;
+  run.trace.stay({ kind: "join", term: condition, then: a.last, otherwise: b.last }, span, state, () => undefined);
+  return here(run, state);
 }
 
 function eitherLabels(choice: Choice, then: Labels, otherwise: Labels): Labels {

@@ -1,6 +1,7 @@
 // A loop is verified for one arbitrary iteration, which holds the invariant and nothing else. The rest is its frame.
 import type { Expr } from "../../core/expressions";
 import { allStatements } from "../../core/traversal";
+import type { Term } from "../../logic/term";
 import { consume } from "../assertions/consume";
 import { produce } from "../assertions/produce";
 import { blame } from "../blame";
@@ -24,6 +25,8 @@ export interface Iteration {
   readonly loop: Loop;
   readonly frame: Heap;
   readonly measure?: Measure;
+  /** That of the loops around it. */
+  readonly promise?: Term;
 }
 
 function assignedIn({ nodes }: Loop): Set<string> {
@@ -53,36 +56,46 @@ export function enterLoop(run: Run, loop: Loop, state: State): { readonly state:
   checkSelfFraming(run, invariants, envOf(arbitrary), "invariant", (heap) =>
     evaluateMeasure(run, decreases, envOf({ ...arbitrary, heap }, illFormed)),
   );
-  const before = run.path;
   const established = (clause: Expr): Blame =>
     blame("invariant.not.established", clause.span, "The invariant is not established before the loop");
-  const frame = tidy(run, consume(run, invariants, envOf(state), { blame: established }).heap);
-  if (state.measure) checkPromise(run, state.measure, "the loop", decreases, envOf(state), origin.span);
-  run.trace.step({ kind: "establish", span: origin.span, state: { ...state, heap: frame }, before, after: run.path });
-  const entered = run.path;
-  const inside = { ...arbitrary, heap: produce(run, invariants, envOf(arbitrary)) };
-  // The frame is held throughout, so what it shares with the loop keeps its value.
-  together(run, frame, inside.heap);
+  const { heap: frame } = run.trace.advance({ kind: "establish" }, origin.span, state, () => {
+    const heap = tidy(run, consume(run, invariants, envOf(state), { blame: established }).heap);
+    const when = run.t.or(state.measure?.condition ?? run.t.false, state.promise ?? run.t.false);
+    if (when !== run.t.false) checkPromise(run, when, "the loop", decreases, envOf(state), origin.span);
+    return { ...state, heap };
+  });
+  const inside = run.trace.advance({ kind: "invariant" }, origin.span, arbitrary, () => {
+    const heap = produce(run, invariants, envOf(arbitrary));
+    // The frame is held throughout, so what it shares with the loop keeps its value.
+    together(run, frame, heap);
+    run.trace.frame(frame);
+    return { ...arbitrary, heap };
+  });
   const measure = evaluateMeasure(run, decreases, envOf(inside));
-  run.trace.step({ kind: "invariant", span: origin.span, state: inside, before: entered, after: run.path });
-  return { state: inside, iteration: { loop, frame, measure } };
+  const promise = measure ? run.t.or(measure.condition, state.promise ?? run.t.false) : state.promise;
+  return { state: { ...inside, promise }, iteration: { loop, frame, measure, promise: state.promise } };
 }
 
 /** At a back edge: exhale the invariant, and show that the measure has decreased if there is another iteration. */
 export function repeatLoop(run: Run, { loop: { invariants, origin, decreases }, measure }: Iteration, state: State): void {
-  const before = run.path;
   const env = envOf(state);
-  const { heap } = consume(run, invariants, env, {
-    blame: (clause) => blame("invariant.not.preserved", clause.span, "The loop's body does not preserve the invariant"),
+  const violated = (clause: Expr): Blame =>
+    blame("invariant.not.preserved", clause.span, "The loop's body does not preserve the invariant");
+  run.trace.advance({ kind: "preserve" }, origin.span, state, () => {
+    const { heap } = consume(run, invariants, env, { blame: violated });
+    if (measure && origin.kind === "while") {
+      run.under(evaluate(run, origin.condition, env), () => {
+        checkDecrease(run, measure, decreases, env, measure.span);
+      });
+    }
+    return { ...state, heap };
   });
-  if (measure && origin.kind === "while") {
-    run.under(evaluate(run, origin.condition, env), () => {
-      checkDecrease(run, measure, decreases, env, measure.span);
-    });
-  }
-  run.trace.step({ kind: "preserve", span: origin.span, state: { ...state, heap }, before, after: run.path });
 }
 
-export function leaveLoop(run: Run, { frame }: Iteration, state: State): State {
-  return { ...state, heap: together(run, frame, state.heap) };
+export function leaveLoop(run: Run, { frame, loop, promise }: Iteration, state: State): State {
+  return run.trace.advance({ kind: "leave" }, loop.origin.span, state, () => ({
+    ...state,
+    promise,
+    heap: together(run, frame, state.heap),
+  }));
 }

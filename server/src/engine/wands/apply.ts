@@ -8,11 +8,12 @@ import { produce } from "../assertions/produce";
 import type { Flow } from "../assertions/walk";
 import { Unsupported } from "../blame";
 import { evaluate } from "../expressions/evaluate";
-import { tidy } from "../heap/heap";
+import { amountAt, tidy } from "../heap/heap";
 import type { Heap } from "../heap/table";
 import type { Run } from "../run";
 import { LHS, withLabel } from "../state";
 import type { Env } from "../state";
+import { wandArguments } from "./shapes";
 
 /** A wand's value stands for a function from the values of its left side to those of its right side. */
 export interface WandFunction {
@@ -37,12 +38,17 @@ export function wandFunction(run: Run, wand: Wand): WandFunction {
   };
 }
 
-/** apply A --* B: exhale the wand and A, and inhale B. */
-export function apply(run: Run, wand: Wand, env: Env, outer: readonly Heap[]): Flow {
+/**
+ * apply A --* B: exhale the wand and A, and inhale B. `applying` speaks of `anyOne` of the wands that look alike, since a
+ * contract may hand over another than the one that is found here.
+ */
+export function apply(run: Run, wand: Wand, env: Env, outer: readonly Heap[], anyOne = false): Flow {
   const blame = env.blame && (() => env.blame);
   const { left, right, applied, results } = wandFunction(run, wand);
   const without = consume(run, [wand], env, { blame, firsthand: true, outer });
-  const value = without.record.get(0) ?? run.fresh("wand", Snap);
+  const isAlone = (): boolean =>
+    run.proves(run.t.le(amountAt(run, env.heap, run.vocabulary.family(wand), wandArguments(run, wand, env)), run.t.one));
+  const value = (!anyOne || isAlone() ? without.record.get(0) : undefined) ?? run.fresh("wand", Snap);
   const consumed = consume(run, [wand.left], { ...env, heap: without.heap }, { blame, outer: without.outer });
   const values = snapshotOf(run, left, consumed, () => [value]);
   run.assume(applied(value, values));
@@ -60,7 +66,12 @@ export function apply(run: Run, wand: Wand, env: Env, outer: readonly Heap[]): F
 }
 
 export function evaluateApplying(run: Run, expr: Applying, env: Env): Term {
-  if (!env.reading) return evaluate(run, expr.body, { ...env, heap: apply(run, expr.wand, env, []).heap, remaining: undefined });
+  if (!env.reading)
+    return evaluate(run, expr.body, {
+      ...env,
+      heap: run.trace.muted("uses", () => apply(run, expr.wand, env, [], true)).heap,
+      remaining: undefined,
+    });
   throw new Unsupported(
     "A wand needs exact amounts, so it cannot be applied in a function or in a fraction of a predicate.",
     expr.span,

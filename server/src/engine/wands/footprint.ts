@@ -1,14 +1,14 @@
 // What a package draws from the surrounding state: first for one arbitrary state of the left side, and then for all of them.
 import { Rational } from "../../core/rational";
-import { Real, isOperation } from "../../logic/term";
+import { Real, isOperation, sameTerms } from "../../logic/term";
 import type { Term, Variable } from "../../logic/term";
 import type { Claim } from "../assertions/claims";
 import type { Flow } from "../assertions/walk";
 import { wholeFamily } from "../heap/combine";
-import { NO_DEMAND, amountAt, give, take } from "../heap/heap";
+import { NO_DEMAND, amountAt, give, storeOf, take } from "../heap/heap";
 import { defineInverse, forEachLocation } from "../heap/ranges";
-import { withTable } from "../heap/table";
-import type { Demand, Family, Heap, Share, Table } from "../heap/table";
+import { tableOf, withTable } from "../heap/table";
+import type { Chunks, Demand, Family, Heap, Part, Share, Table, Total } from "../heap/table";
 import { amountInTotal } from "../heap/totals";
 import type { Run } from "../run";
 
@@ -103,37 +103,62 @@ export function dependence(variables: readonly Variable[], since: number): (term
 export function leftInEveryCase(run: Run, before: Heap, heap: Heap, depends: (term: Term) => boolean): Heap {
   let result = heap;
   for (const [family, table] of heap) {
-    const least = table === before.get(family) ? table : leastTable(run, family, table, depends);
-    if (least !== table) result = withTable(result, family, least);
+    const former = tableOf(before, family);
+    if (table === former) continue;
+    const least =
+      table.kind === "chunks" ? leastChunks(run, former, table, depends) : leastTotal(run, family, before, table, depends);
+    result = withTable(result, family, least);
   }
   return result;
 }
 
-function leastTable(run: Run, family: Family, table: Table, depends: (term: Term) => boolean): Table {
+function lowerBound(run: Run, amount: Term, depends: (term: Term) => boolean): Term {
+  return bound(run, amount, -1, depends, new Map()) ?? run.t.zero;
+}
+
+/**
+ * What is left was worked out under the left side's facts. Where no state meets those, the wand is never applied and any
+ * footprint will do, but what is left must still lie between none and what there was.
+ */
+function isBetween(run: Run, left: Term, before: Term): boolean {
   const { t } = run;
-  const least = (amount: Term): Term => t.max(t.zero, bound(run, amount, -1, depends, new Map()) ?? t.zero);
-  if (table.kind === "chunks") {
-    if (!table.chunks.some(({ args, amount }) => [amount, ...args].some(depends))) return table;
-    const chunks = table.chunks
-      .filter(({ args }) => !args.some(depends))
-      .map((chunk) => (depends(chunk.amount) ? { ...chunk, amount: least(chunk.amount) } : chunk));
-    return { kind: "chunks", chunks: chunks.filter(({ amount }) => amount !== t.zero) };
-  }
-  const store = depends(table.store) ? run.fresh(family.name, table.store.sort) : table.store;
-  const terms = ({ args, amount, range }: Share): Term[] => [amount, ...args, range?.condition ?? t.true];
-  const parts = table.parts.map((part) => ({
+  return run.proves(t.and(t.le(t.zero, left), t.le(left, before)));
+}
+
+function clamped({ t }: Run, left: Term, before: Term): Term {
+  return t.max(t.zero, t.min(left, before));
+}
+
+function leastChunks(run: Run, before: Table, table: Chunks, depends: (term: Term) => boolean): Chunks {
+  const originals = new Set(before.kind === "chunks" ? before.chunks : []);
+  const chunks = table.chunks.flatMap((chunk) => {
+    const original = [...originals].find(({ args, value }) => value === chunk.value && sameTerms(args, chunk.args));
+    if (!original || !originals.delete(original)) return [];
+    const left = lowerBound(run, chunk.amount, depends);
+    const amount = left === original.amount || isBetween(run, left, original.amount) ? left : clamped(run, left, original.amount);
+    return amount === run.t.zero ? [] : [{ ...original, amount }];
+  });
+  return { kind: "chunks", chunks };
+}
+
+function leastTotal(run: Run, family: Family, before: Heap, table: Total, depends: (term: Term) => boolean): Total {
+  const { t } = run;
+  const store = family.kind === "wand" ? run.fresh(family.name, table.store.sort) : storeOf(run, before, family);
+  const locations = ({ args, range }: Share): Term[] => [...args, range?.condition ?? t.true];
+  const parts = table.parts.map(({ range, ...part }) => ({
     ...part,
-    range: part.range && { ...part.range, facts: t.true, triggers: part.range.triggers.filter((each) => !each.some(depends)) },
+    intact: false,
+    range: range && { ...range, facts: t.true, triggers: range.triggers.filter((each) => !each.some(depends)) },
   }));
   // The facts that define the ranges subtracted in the package were on its own path.
-  for (const part of parts) if (!terms(part).slice(1).some(depends)) defineInverse(run, part, false);
-  if (!parts.flatMap(terms).some(depends)) return { ...table, parts, store, open: false };
-  return {
-    kind: "total",
-    parts: [wholeFamily(run, family, (location) => least(amountInTotal(run, parts, location)))],
-    store,
-    open: false,
-  };
+  for (const part of parts) if (!locations(part).some(depends)) defineInverse(run, part, false);
+  const left = (location: readonly Term[]): Term => lowerBound(run, amountInTotal(run, parts, location), depends);
+  const fixed = !parts.some((part) => [part.amount, ...locations(part)].some(depends));
+  const asTheyAre =
+    fixed && run.bind(family.keys, (location) => isBetween(run, left(location), amountAt(run, before, family, location))).value;
+  const whole = (): Part =>
+    wholeFamily(run, family, (location) => clamped(run, left(location), amountAt(run, before, family, location)));
+  return { kind: "total", parts: asTheyAre ? parts : [whole()], store, open: false };
 }
 
 /** A bound of a real term from below (-1) or above (1) that does not depend on the package, if one can be found. */

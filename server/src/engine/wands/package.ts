@@ -50,5 +50,6 @@ export function packageWand(run: Run, { wand, script }: Package, state: State, b
   const [heap, ...outer] = drawn.map((each, level) => tidy(run, leftInEveryCase(run, sources[level], each, depends)));
   const share = { family: run.vocabulary.family(wand), args: wandArguments(run, wand, env), amount: t.one };
   run.vocabulary.touch(share);
+  run.trace.use({ kind: "give", resource: wand, share, wild: false, value, heap, path: run.path });
   return { ...state, heap: give(run, heap, share, { value }, "exact").heap, outer };
 }

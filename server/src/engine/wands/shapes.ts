@@ -25,11 +25,16 @@ function boundBy(expr: Expr): readonly { readonly name: string }[] {
  * Whether an expression has one value in all states; labels other than `lhs` name a state that is already fixed. A quantifier
  * stays part of the shape, since the solver is poor at finding two of them equal.
  */
-function isFixed(declarations: Declarations, expr: Expr, bound: readonly string[]): boolean {
+function isFixed(declarations: Declarations, expr: Expr, bound: readonly string[], onRight: boolean): boolean {
   const all = allExpressions([expr]);
   if (
     !isPure(expr) ||
-    all.some((each) => (each.kind === "variable" && bound.includes(each.name)) || (each.kind === "old" && each.label === LHS))
+    all.some(
+      (each) =>
+        (each.kind === "variable" && bound.includes(each.name)) ||
+        (onRight && each.kind === "old" && each.label === LHS) ||
+        each.kind === "wand",
+    )
   )
     return false;
   const heapFree = (each: Expr): boolean => {
@@ -71,19 +76,20 @@ function head(expr: Expr, bound: readonly string[]): string {
 
 export function wandShape(declarations: Declarations, wand: Wand): Shape {
   const holes: Hole[] = [];
-  const visit = (expr: Expr, bound: readonly string[]): string => {
-    if (isFixed(declarations, expr, bound)) {
+  // Outside every right side, `old[lhs]` names the state of an enclosing wand, and is a label like any other.
+  const visit = (expr: Expr, bound: readonly string[], onRight: boolean): string => {
+    if (isFixed(declarations, expr, bound, onRight)) {
       holes.push({ kind: "value", expr });
       return `_${typeKey(expr.type)}`;
     }
-    if (expr.kind === "old" && expr.label !== LHS) holes.push({ kind: "heap", label: expr.label ?? OLD });
+    if (expr.kind === "old" && !(onRight && expr.label === LHS)) holes.push({ kind: "heap", label: expr.label ?? OLD });
     const inner = [...bound, ...boundBy(expr).map(({ name }) => name)];
     const omitted: Expr[] =
       expr.kind === "acc" && !expr.amount ? [{ kind: "amount", amount: "write", type: PERM, span: expr.span }] : [];
     const children = expr.kind === "quantifier" ? [expr.body] : [...subexpressions(expr), ...omitted];
-    return `${head(expr, bound)}(${children.map((each) => visit(each, inner)).join()})`;
+    return `${head(expr, bound)}(${children.map((each, index) => visit(each, inner, onRight || (expr.kind === "wand" && index === 1))).join()})`;
   };
-  return { key: visit(wand, []), holes };
+  return { key: visit(wand, [], false), holes };
 }
 
 /** A hole may lie under a guard inside the wand, so nothing is checked or learnt of it here. */

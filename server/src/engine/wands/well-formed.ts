@@ -2,6 +2,7 @@ import type { Wand } from "../../core/expressions";
 import { produce } from "../assertions/produce";
 import { blame } from "../blame";
 import type { Blame } from "../blame";
+import { aside } from "../contracts";
 import { EMPTY_HEAP } from "../heap/table";
 import type { Run } from "../run";
 import { LHS, withLabel } from "../state";
@@ -15,7 +16,7 @@ export function checkWand(run: Run, wand: Wand, env: Env, leftBlame?: Blame): vo
     intercept: env.blame.intercept,
   };
   const empty = { ...env, heap: EMPTY_HEAP, remaining: undefined, side: "inhale" } as const;
-  run.apart(() => {
+  aside(run, [wand], empty, () => {
     const left = produce(run, [wand.left], empty, { blame: () => leftBlame ?? illFormed });
     produce(run, [wand.right], { ...empty, labels: withLabel(env.labels, LHS, left) }, { blame: () => illFormed });
   });

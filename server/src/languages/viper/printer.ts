@@ -2,6 +2,7 @@
 import type { BinaryOperator, CollectionOperation, DomainApplication, Expr, Variable } from "../../core/expressions";
 import { displayName } from "../../core/expressions";
 import type { Printer } from "../../core/printer";
+import type { Statement } from "../../core/program";
 import { type Type, typeParts } from "../../core/types";
 
 const Level = {
@@ -206,4 +207,44 @@ function literal(expr: CollectionOperation): string {
   return `${type(expr.type).split("[")[0]}(${entries.join(", ")})`;
 }
 
-export const viperPrinter: Printer = { expression: (expr) => print(expr, FREE), type };
+function statement(of: Statement): string {
+  const show = (expr: Expr): string => print(expr, FREE);
+  switch (of.kind) {
+    case "declare":
+      return `var ${variables([of.variable])}`;
+    case "assign":
+    case "write":
+      return `${show(of.target)} := ${show(of.value)}`;
+    case "new":
+      return `${show(of.target)} := new(${of.fields.join(", ")})`;
+    case "call":
+      return `${of.targets.length > 0 ? `${list(of.targets)} := ` : ""}${of.method}(${list(of.args)})`;
+    case "inhale":
+    case "exhale":
+    case "assert":
+    case "assume":
+    case "refute":
+      return `${of.kind} ${show(of.assertion)}`;
+    case "fold":
+    case "unfold":
+      return `${of.kind} ${show(of.access.amount ? of.access : of.access.location)}`;
+    case "package":
+    case "apply":
+      return `${of.kind} ${show(of.wand)}`;
+    case "havoc": {
+      const head = of.variables.length > 0 ? `quasihavocall ${variables(of.variables)} ::` : "quasihavoc";
+      return `${head} ${of.condition ? `${show(of.condition)} ==> ` : ""}${show(of.resource)}`;
+    }
+    case "if":
+    case "while":
+      return `${of.kind} (${show(of.condition)})`;
+    case "label":
+      return `label ${displayName(of.name)}`;
+    case "goto":
+      return `goto ${displayName(of.label)}`;
+    case "block":
+      return "{ … }";
+  }
+}
+
+export const viperPrinter: Printer = { expression: (expr) => print(expr, FREE), statement, type };

@@ -37,7 +37,7 @@ export abstract class Signature {
       this.stated = true;
       this.laws();
     };
-    const symbol = this.t.symbol(name, parameters, sort, { ...traits, onUse });
+    const symbol = this.t.symbol(name, parameters, sort, { ...traits, role: name, onUse });
     return Object.assign((...args: Term[]) => this.t.apply(symbol, ...args), { symbol });
   }
 }

@@ -1,7 +1,7 @@
 // Viper's rules on what may stand where, checked on the core form of a declaration.
 import { displayName, type Expr, type ForPerm, type Quantifier } from "../../../core/expressions";
 import type { Block, Decreases, FunctionDeclaration, Predicate, Statement } from "../../../core/program";
-import {
+import { allStatements,
   allExpressions,
   assertionParts,
   decreasesExpressions,
@@ -23,6 +23,7 @@ export interface Place {
   /** `perm` and `forperm`; `paired` allows them inside an inhale-exhale pair. */
   readonly introspection?: "anywhere" | "paired";
   readonly wands?: true;
+  readonly inPredicate?: true;
   readonly stateless?: true;
   readonly inFunction?: true;
   readonly wildcard?: true;
@@ -36,7 +37,7 @@ export const AXIOM: Place = { name: "an axiom", stateless: true };
 const FUNCTION: Place = { name: "a function", inFunction: true };
 
 export function checkPredicate(context: Context, { body }: Predicate): void {
-  if (body) checkPlace(context, [body], { name: "a predicate" });
+  if (body) checkPlace(context, [body], { name: "a predicate", wands: true, inPredicate: true });
 }
 
 export function checkFunction(context: Context, { requires, ensures, decreases, body }: FunctionDeclaration): void {
@@ -61,6 +62,8 @@ export function checkMeasures(context: Context, clauses: readonly Decreases[]): 
 /** `scriptLocals` is given inside a proof script, and has the variables that the script declares. */
 export function checkBlock(context: Context, block: Block, scriptLocals?: Set<string>): void {
   const pending = block.toReversed();
+  const scripts = allStatements(block).flatMap((each) => (each.kind === "package" ? allStatements(each.script) : []));
+  const scriptLabels = new Set(scripts.flatMap((each) => (each.kind === "label" ? [each.name] : [])));
   const [inInvariant, elsewhere] = [INVARIANT, STATEMENT].map((place): Place => (scriptLocals ? { ...place, lhs: true } : place));
   for (let next = pending.pop(); next; next = pending.pop()) {
     const invariants = next.kind === "while" || next.kind === "label" ? next.invariants : [];
@@ -68,6 +71,7 @@ export function checkBlock(context: Context, block: Block, scriptLocals?: Set<st
     checkPlace(context, invariants, inInvariant);
     checkPlace(context, others, elsewhere);
     if (scriptLocals) checkScriptStatement(context, next, scriptLocals);
+    if (next.kind === "goto" && scriptLabels.has(next.label)) context.error("consistency.error", next.span, "A jump cannot lead into a proof script.");
     if (next.kind === "package") checkBlock(context, next.script, new Set());
     else for (const each of substatements(next).toReversed()) pending.push(each);
   }
@@ -80,6 +84,7 @@ function checkScriptStatement(context: Context, statement: Statement, locals: Se
   if (statement.kind === "write") forbid("assign to a field");
   if (statement.kind === "new") forbid("create an object");
   if (statement.kind === "while") forbid("contain a loop");
+  if (statement.kind === "goto") forbid("contain a jump");
   for (const { name } of statement.kind === "assign" ? [statement.target] : statement.kind === "call" ? statement.targets : []) {
     if (!locals.has(name)) forbid(`assign to ${displayName(name)}, which is declared outside it`);
   }
@@ -100,7 +105,8 @@ export function checkPlace(context: Context, roots: readonly Expr[], outermost: 
 
 function placeOf(child: Expr, parent: Expr, place: Place): Place {
   if (parent.kind === "acc" && child === parent.amount) return { ...place, wildcard: true };
-  if (parent.kind === "wand" && child === parent.right) return { ...place, lhs: true };
+  // A wand's sides are proved in one heap and used in another, in which more is held.
+  if (parent.kind === "wand") return { ...place, name: "a wand", introspection: undefined, lhs: child === parent.right ? true : place.lhs };
   if (parent.kind === "inhaleExhale" && place.introspection) return { ...place, introspection: "anywhere" };
   if (parent.kind === "forperm" && child === parent.body)
     return { ...place, name: "the body of `forperm`", introspection: undefined };
@@ -145,6 +151,7 @@ function checkNode(context: Context, expr: Expr, place: Place): boolean {
     case "unfolding":
     case "applying":
     case "asserting":
+      if (expr.kind === "applying" && place.inPredicate) return forbid("`applying`", "typechecker.error");
       return !place.stateless || forbid(`\`${expr.kind}\``);
     case "application": {
       const signature = place.stateless && context.globals.get(expr.name)?.signature;

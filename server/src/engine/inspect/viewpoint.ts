@@ -1,0 +1,51 @@
+// A place on a route, from which its state is described.
+import type { Variable } from "../../core/expressions";
+import type { Span } from "../../core/span";
+import { allStatements } from "../../core/traversal";
+import type { Path } from "../../logic/path";
+import { isOperation } from "../../logic/term";
+import type { Term } from "../../logic/term";
+import type { Run } from "../run";
+import type { Snapshot, Step } from "../trace";
+import { Past } from "./past";
+import type { Moment } from "./past";
+import type { Voice } from "./permissions";
+import { Speaker } from "./speaker";
+
+export type LineOf = (span: Span) => number;
+
+/** The member's variables in the order of their declarations. */
+export function variablesOf({ member }: Run): Variable[] {
+  if (member.kind !== "method") return [...member.parameters];
+  const locals = allStatements(member.body ?? []).flatMap((each) => (each.kind === "declare" ? [each.variable] : []));
+  return [...new Map([...member.parameters, ...member.results, ...locals].map((each) => [each.name, each])).values()];
+}
+
+/** `earlier` are the steps before the state, and `decided` the conditions that are known to hold. */
+export function voiceAt(
+  run: Run,
+  earlier: readonly Step[],
+  state: Snapshot,
+  decided: readonly Term[],
+  path: Path,
+  lineOf: LineOf,
+): Voice {
+  const start = run.trace.steps.find(({ action }) => action.kind === "precondition");
+  const own = earlier.filter((step) => step !== start && step.action.kind !== "conjunct" && step.action.kind !== "wellformed");
+  const moments: Moment[] = [...(start ? [{ state: start.state }] : []), ...own, { state, span: earlier.at(-1)?.span }];
+  const outcomes = new Map(
+    decided
+      .filter(({ kind }) => kind !== "boolean")
+      .map((each) => (isOperation(each, "not") ? [each.args[0], false] : [each, true])),
+  );
+  const past = new Past(run, moments, outcomes, path);
+  return { run, past, speaker: new Speaker(run, past, variablesOf(run), lineOf) };
+}
+
+/** The conditions of the branches that a path is in. */
+export function branchesOf(run: Run, path: Path): Term[] {
+  return path
+    .since(run.knowledge.root)
+    .filter(({ kind }) => kind === "branch")
+    .map(({ fact }) => fact);
+}
