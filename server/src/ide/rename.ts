@@ -1,5 +1,6 @@
 // Renames an entity in all programs that know it, unless one of them would then mean something else.
 import { basename } from "node:path";
+import { append } from "../core/maps";
 import type { Span } from "../core/span";
 import { applyReplacements, type Entity, type Occurrence, type Replacement, type Survey } from "../languages/editing";
 import type { Host, Language } from "../languages/language";
@@ -40,8 +41,7 @@ export async function rename(cursor: Cursor, renaming: Renaming): Promise<{ read
   const changes = new Map<string, Replacement[]>();
   for (const span of occurrences.map(nameIn).sort((a, b) => a.start - b.start)) {
     if (programs.some(({ files }) => files.get(span.file)?.isLibrary)) return inLibrary(oldName, span);
-    const replacement = { start: span.start, end: span.end, text: name };
-    if (!changes.get(span.file)?.push(replacement)) changes.set(span.file, [replacement]);
+    append(changes, span.file, { start: span.start, end: span.end, text: name });
   }
 
   for (const survey of programs) {

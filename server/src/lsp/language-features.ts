@@ -71,7 +71,7 @@ export function serveLanguageFeatures(connection: Connection, programs: Programs
   const locatorIn = (...surveys: Survey[]) => locator(surveys.flatMap(({ files }) => [...files]));
   const othersFor = async (asked: Asked) => {
     const name = occurrenceAt(asked)?.entities[0].name;
-    return name === undefined ? [] : programs.others(asked.document, name);
+    return name === undefined ? [] : programs.others(asked.document, asked.survey, name);
   };
   const refuse = (message: string) => new ResponseError(LSPErrorCodes.RequestFailed, message);
 

@@ -1,6 +1,8 @@
 // The programs that the editor features work on: those of the open documents, and those in the workspace's folders.
+import { basename } from "node:path";
 import { setImmediate as pause } from "node:timers/promises";
 import type { InitializeParams } from "vscode-languageserver";
+import { remember } from "../core/maps";
 import { languageOf } from "../languages";
 import type { Assistant, Entity, Survey } from "../languages/editing";
 import type { Language } from "../languages/language";
@@ -20,17 +22,17 @@ export class Programs {
   }
 
   assistant(language: Language): Promise<Assistant> {
-    const assistant = this.assistants.get(language) ?? language.assist(this.workspace);
-    this.assistants.set(language, assistant);
-    return assistant;
+    return remember(this.assistants, language, () => language.assist(this.workspace));
   }
 
-  /** The programs besides the document's that may use the name: all that are open, and the closed ones that spell it. */
-  async others(document: OpenDocument, name: string): Promise<Survey[]> {
+  /** The other programs that may use the name: the open ones, and those that spell it or name a file that has it. */
+  async others(document: OpenDocument, own: Survey, name: string): Promise<Survey[]> {
+    const clues = [name, ...[...own.files].flatMap(([file, { text }]) => (text.includes(name) ? basename(file) : []))];
     const assistant = await this.assistant(document.language);
     const surveys: Survey[] = [];
     for await (const { file, text, language, isOpen } of this.sources()) {
-      const isCandidate = language === document.language && file !== document.file && (isOpen || text.includes(name));
+      const isCandidate =
+        language === document.language && file !== document.file && (isOpen || clues.some((each) => text.includes(each)));
       const survey = isCandidate ? assistant.survey(file, text) : undefined;
       // A closed file with no imports is a program that shares nothing, or else part of one of the others.
       if (survey && (isOpen || survey.files.size > 1)) surveys.push(survey);

@@ -1,4 +1,5 @@
 // Finds what each name of a scanned program means.
+import { append, remember } from "../../../core/maps";
 import { type Entity, type Occurrence, touches } from "../../editing";
 import type { ScannedFile, ScannedPiece } from "./scan-declarations";
 import type { Draft, Mention, Operand, TypeShape } from "./scanner";
@@ -12,7 +13,7 @@ type Index<T> = ReadonlyMap<string, readonly T[]>;
 
 function byName<T extends { readonly name: string }>(items: readonly T[]): Index<T> {
   const index = new Map<string, T[]>();
-  for (const item of items) if (!index.get(item.name)?.push(item)) index.set(item.name, [item]);
+  for (const item of items) append(index, item.name, item);
   return index;
 }
 
@@ -23,6 +24,7 @@ export class Names {
   readonly globals: Index<Draft>;
   private readonly locals = new Map<ScannedPiece, Index<Draft>>();
   private readonly meanings = new Map<Mention, readonly Draft[]>();
+  private readonly freeNames = new Map<string, Draft[]>();
   private mentions?: Index<Mention>;
   /** The variables and labels that macros declare. */
   private lent?: Index<Draft>;
@@ -61,9 +63,9 @@ export class Names {
   }
 
   meaning(mention: Mention, steps = 0): readonly Draft[] {
-    const known = this.meanings.get(mention) ?? (mention.role === "member" ? this.member(mention, steps) : this.plain(mention));
-    this.meanings.set(mention, known);
-    return known;
+    return remember(this.meanings, mention, () =>
+      mention.role === "member" ? this.member(mention, steps) : this.plain(mention),
+    );
   }
 
   /** The fields, destructors and constructors whose test may follow a dot after the operand. */
@@ -115,7 +117,7 @@ export class Names {
     const globals = this.globals.get(name) ?? [];
     const global = globals.find((each) => !isDestructor(each));
     if (global) return [global];
-    const atUses = inMacro ? this.atUses(mention, owner) : [];
+    const atUses = inMacro ? this.free(mention, owner) : [];
     if (atUses.length > 0) return atUses;
     // A destructor stands alone as the argument of a macro.
     return near ? [near] : (this.declaredByMacro(mention) ?? (mention.argumentOf ? globals : []));
@@ -134,6 +136,11 @@ export class Names {
     return visible?.findLast(({ kind }) => role !== "label" || kind === "label") ?? visible?.at(-1);
   }
 
+  private free(mention: Mention, macro: Draft): Draft[] {
+    const key = `${macro.nameSpan.file}:${macro.nameSpan.start} ${mention.role} ${mention.name}`;
+    return remember(this.freeNames, key, () => this.atUses(mention, macro));
+  }
+
   /** A name that a macro does not declare means what it means where the macro is used, which may be in another macro. */
   private atUses(mention: Mention, macro: Draft): Draft[] {
     const found = new Set<Draft>();
@@ -150,21 +157,20 @@ export class Names {
 
   /** A name that a macro declares is also known in the declaration that uses the macro, where nothing else has that name. */
   private declaredByMacro({ name, span }: Mention): Draft[] | undefined {
-    const mentions = this.pieceAt(span.file, span.start)?.mentions ?? [];
+    const piece = this.pieceAt(span.file, span.start);
+    const isUsedHere = (macro: Draft) => this.usesOf(macro).some(({ span }) => this.pieceAt(span.file, span.start) === piece);
     this.lent ??= byName([...this.files.values()].flatMap(({ entities }) => entities.filter(isLent)));
-    const found = this.lent.get(name)?.filter(({ container }) => mentions.some((each) => each.name === container?.name));
+    const found = this.lent.get(name)?.filter(({ container }) => container && isUsedHere(container));
     return found?.length ? found : undefined;
   }
 
   private localsOf(piece: ScannedPiece): Index<Draft> {
-    let locals = this.locals.get(piece);
-    if (!locals) {
+    return remember(this.locals, piece, () => {
       const own = piece.entities.filter(({ scope }) => scope);
       const macros = byName(own.filter(({ kind }) => kind === "macro"));
       const all = [...own, ...piece.mentions.flatMap((each) => this.declaredByArgument(each, piece, macros))];
-      this.locals.set(piece, (locals = byName(all.sort((a, b) => (a.scope?.start ?? 0) - (b.scope?.start ?? 0)))));
-    }
-    return locals;
+      return byName(all.sort((a, b) => (a.scope?.start ?? 0) - (b.scope?.start ?? 0)));
+    });
   }
 
   /** After `define all(i, body) forall i: Int :: body`, the first `k` of `all(k, k > 0)` is a declaration. */

@@ -128,7 +128,7 @@ function body(scan: Scanner): void {
     const open = scan.entities.slice(bound).filter(({ scope }) => scope?.end === scan.offset);
     if (!["function", "axiom", "unique"].includes(scan.next)) statements(scan, "operator");
     scan.closeScopes(open);
-    if (!scan.take("}")) scan.expect("newName");
+    if (!scan.take("}")) scan.expect("brace");
   });
 }
 
@@ -143,7 +143,7 @@ function typeDeclaration(scan: Scanner, part: (scan: Scanner) => void): void {
     scan.take("]");
     if (entity) entity.signature += scan.textSince(position);
     while (!scan.done && scan.next !== "{") scan.skip();
-    scan.expect("newName");
+    scan.expect("brace");
     parts(scan, part);
     if (part === constructor) scan.expect("derives");
     if (scan.take("derives")) parts(scan, derivation);

@@ -35,7 +35,9 @@ export function block(scan: Scanner): void {
 /** Up to a closing brace. */
 export function statements(scan: Scanner, expectation: Expectation): void {
   const locals: Draft[] = [];
-  for (scan.expect(expectation); !scan.done && scan.next !== "}"; scan.expect(expectation)) {
+  for (;;) {
+    scan.expect(expectation);
+    if (scan.done || scan.next === "}") break;
     const { position } = scan;
     statement(scan, locals);
     if (scan.position === position) scan.skip();
@@ -53,11 +55,13 @@ function statement(scan: Scanner, locals: Draft[]): void {
   else if (scan.take("goto")) scan.takeMention("label", "label");
   else if (scan.take("if", "elseif")) {
     expression(scan);
+    scan.expect("brace");
     block(scan);
     scan.expect("else");
   } else if (scan.take("while")) {
     expression(scan);
     clauses(scan, "loopClause");
+    scan.expect("brace");
   } else if (scan.take("label")) {
     const name = scan.takeName("newName");
     const scope = { start: scan.owner?.span.start ?? scan.extent.start, end: scan.extent.end };

@@ -72,7 +72,8 @@ export type Expectation =
   | "field"
   | "type"
   | "label"
-  | "newName";
+  | "newName"
+  | "brace";
 
 /** What the scan was in the middle of when the tokens ran out. */
 export interface Ending {

@@ -22,6 +22,7 @@ const KEYWORDS: Readonly<Record<Expectation, readonly string[]>> = {
   member: [],
   field: [],
   newName: [],
+  brace: [],
 };
 
 const STARTS: readonly Expectation[] = ["statement", "declaration"];

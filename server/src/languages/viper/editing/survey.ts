@@ -1,5 +1,6 @@
 // The names of a Viper program, as the editor features ask for them.
 import { basename } from "node:path";
+import { remember } from "../../../core/maps";
 import type { Entity, Extent, FileSurvey, Lexeme, Occurrence, Suggestions, Survey } from "../../editing";
 import type { Host } from "../../language";
 import { importedFile, isInLibrary } from "../imports";
@@ -27,9 +28,7 @@ export class ViperSurvey implements Survey {
   }
 
   occurrences(file: string): readonly Occurrence[] {
-    const found = this.known.get(file) ?? this.names.occurrences(file);
-    this.known.set(file, found);
-    return found;
+    return remember(this.known, file, () => this.names.occurrences(file));
   }
 
   lexemes(file: string): Lexeme[] {

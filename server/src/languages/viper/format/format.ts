@@ -44,7 +44,7 @@ function layOut(text: string, leaves: readonly Leaf[], { tabSize, insertSpaces }
     insertSpaces ? " ".repeat(width) : "\t".repeat(Math.floor(width / tabSize)) + " ".repeat(width % tabSize);
 
   const lines: { [Key in keyof Line]: Line[Key][number][] }[] = [];
-  let [column, offset] = [0, 0];
+  let [column, offset, isSplit] = [0, 0, false];
   const gaps = leaves.map((leaf, i) => {
     const written = text.slice(gapStart(i), leaf.start);
     const breaks = breaksIn(written);
@@ -56,7 +56,9 @@ function layOut(text: string, leaves: readonly Leaf[], { tabSize, insertSpaces }
     offset = startsLine ? 0 : offset + space.length;
     const line = lines[lines.length - 1];
     line.leaves.push(leaf);
-    line.columns.push(column);
+    // What follows a comment of several lines does not move with the start of its line, so nothing is lined up with it.
+    isSplit = !startsLine && (isSplit || breaksIn(leaves[i - 1].text) !== "");
+    line.columns.push(isSplit ? NaN : column);
     line.offsets.push(offset);
     column = advance(column, leaf.text, tabSize);
     offset += leaf.text.length;

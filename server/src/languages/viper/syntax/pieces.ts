@@ -15,6 +15,7 @@ export function cutIntoPieces(text: string): Piece[] {
   const starts = [0];
   let keyword = "";
   let depth = 0;
+  let end = text.length;
   /** Nested keywords in the first column: they start declarations after all if a closing brace turns out to be missing. */
   let suspects: number[] = [];
   /** The latest run of annotations, which belongs to a keyword that follows at once. */
@@ -27,6 +28,8 @@ export function cutIntoPieces(text: string): Piece[] {
   };
 
   for (const { 0: found, index } of text.matchAll(new RegExp(LANDMARK, "g"))) {
+    // The parser would search for the end of the comment again at every `/*` inside it.
+    if (found.startsWith("/*") && !found.slice(2).endsWith("*/")) end = index + 2;
     const adjacent = continuesRun(index);
     const start = adjacent ? annotations.start : index;
     const extendsRun = found[0] === "@" || (found[0] === "/" && adjacent);
@@ -43,7 +46,7 @@ export function cutIntoPieces(text: string): Piece[] {
     }
   }
   finishPiece();
-  return starts.map((start, i) => ({ start, text: text.slice(start, starts[i + 1]) }));
+  return starts.map((start, i) => ({ start, text: text.slice(start, starts.at(i + 1) ?? end) }));
 }
 
 export function blank(text: string): string {

@@ -1,0 +1,121 @@
+// Prints how long the language server takes to answer after a keystroke in a file of 2,000 lines, idle and while it verifies.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { createProtocolConnection } from "vscode-languageserver/node";
+
+/** Each is asked at the end of `after`, in the middle of the file, and must give an answer that `isRight` accepts. */
+const REQUESTS = [
+  { method: "completion", after: "  x.", isRight: (items) => items.some(({ label }) => label === "val") },
+  { method: "completion", after: "i := ", isRight: (items) => items.some(({ label }) => label === "n") },
+];
+
+const LINES = 2000;
+const SAMPLES = 30;
+/** On both sides of the pause after which the server looks for static errors, so that some requests wait for that. */
+const PAUSES_MS = [20, 80, 160];
+const uri = "untitled:bench.vpr";
+
+function program() {
+  const method = (id) => `// Adds ${id} to the cell, n times.
+method add${id}(x: Ref, n: Int) returns (i: Int)
+  requires cell(x) && n >= 0
+  ensures cell(x) && i == n
+{
+  unfold cell(x)
+  i := 0
+  while (i < n)
+    invariant acc(x.val) && 0 <= i && i <= n
+    invariant x.val >= ${id} * i
+  {
+    x.val := x.val + ${id}
+    i := i + 1
+  }
+  fold cell(x)
+}
+`;
+  const methods = Array.from({ length: Math.ceil(LINES / method(0).split("\n").length) }, (_, id) => method(id + 1));
+  return ["field val: Int\npredicate cell(x: Ref) { acc(x.val) && x.val >= 0 }\n", ...methods].join("\n");
+}
+
+class Session {
+  version = 1;
+  isVerifying = false;
+
+  constructor(krait) {
+    this.server = spawn(process.execPath, [krait, "lsp", "--stdio"], { stdio: ["pipe", "pipe", "inherit"] });
+    this.connection = createProtocolConnection(this.server.stdout, this.server.stdin);
+    this.connection.onNotification("krait/status", ({ state }) => void (this.isVerifying = state === "verifying"));
+    this.connection.listen();
+  }
+
+  async open(text) {
+    const initializationOptions = { cache: "off" };
+    await this.connection.sendRequest("initialize", { processId: process.pid, capabilities: {}, initializationOptions });
+    await this.connection.sendNotification("textDocument/didOpen", {
+      textDocument: { uri, languageId: "viper", version: 1, text },
+    });
+    await this.until(() => this.isVerifying);
+  }
+
+  async verify() {
+    await this.connection.sendNotification("krait/verify", { uri });
+    await this.until(() => this.isVerifying);
+  }
+
+  async until(condition) {
+    while (!condition()) {
+      if (this.server.exitCode !== null) throw new Error("The language server has ended.");
+      await sleep(5);
+    }
+  }
+
+  /** Types a space on the first line, which moves all that follows, and times the request that comes after the pause. */
+  async time({ method, isRight }, position, pause) {
+    const start = { line: 0, character: 0 };
+    const contentChanges = [{ range: { start, end: start }, text: " " }];
+    await this.connection.sendNotification("textDocument/didChange", {
+      textDocument: { uri, version: ++this.version },
+      contentChanges,
+    });
+    await sleep(pause);
+    const started = performance.now();
+    const answer = await this.connection.sendRequest(`textDocument/${method}`, { textDocument: { uri }, position });
+    if (!answer || !isRight(answer)) throw new Error(`The answer to ${method} is wrong, so its time would mean nothing.`);
+    return performance.now() - started;
+  }
+
+  async close() {
+    this.server.kill();
+    await once(this.server, "exit");
+    this.connection.dispose();
+  }
+}
+
+export async function benchEditor(krait) {
+  const text = program();
+  const lines = text.split("\n");
+  const session = new Session(krait);
+  try {
+    await session.open(text);
+    console.log(`a generated file of ${lines.length} lines, over the language server protocol`);
+    for (const request of REQUESTS) {
+      const line = lines.findIndex((each, i) => i > LINES / 2 && each.includes(request.after));
+      const position = { line, character: lines[line].indexOf(request.after) + request.after.length };
+      for (const state of ["verifying", "idle"]) {
+        if (state === "idle") await session.until(() => !session.isVerifying);
+        const times = [];
+        while (times.length < SAMPLES) {
+          if (state === "verifying" && !session.isVerifying) await session.verify();
+          times.push(await session.time(request, position, PAUSES_MS[times.length % PAUSES_MS.length]));
+        }
+        times.sort((a, b) => a - b);
+        const [median, most, worst] = [0.5, 0.9, 1].map((share) => times[Math.ceil(share * SAMPLES) - 1].toFixed(0));
+        const label = `${request.method} after "${request.after.trim()}", ${state}`;
+        console.log(`  ${label.padEnd(38)} ${median} ms (median of ${SAMPLES}; 90% within ${most}, all within ${worst})`);
+      }
+    }
+  } finally {
+    await session.close();
+  }
+}

@@ -1,0 +1,156 @@
+// Runs the files of test-fixtures/editor. docs/editing.md describes their form.
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { Span } from "../../src/core/span";
+import { readSource } from "../../src/host/files";
+import { completionsAt } from "../../src/ide/completion";
+import { declarationHover } from "../../src/ide/declaration-hover";
+import { Lines } from "../../src/ide/lines";
+import { definitionsAt, referencesAt } from "../../src/ide/navigation";
+import { foldsOf, selectionsAt } from "../../src/ide/ranges";
+import { rename } from "../../src/ide/rename";
+import { semanticTokensOf } from "../../src/ide/semantic-tokens";
+import { signatureAt } from "../../src/ide/signature-help";
+import { type OutlineItem, outlineOf, searchSymbols } from "../../src/ide/symbols";
+import { languageOf } from "../../src/languages";
+import { applyReplacements, type Extent } from "../../src/languages/editing";
+import type { Host } from "../../src/languages/language";
+import { ROOT } from "../support/setup";
+
+const FOLDER = join(ROOT, "test-fixtures/editor");
+
+function parse(scenario: string) {
+  const texts = new Map<string, string>();
+  const markers = new Map<string, { file: string; offset: number }>();
+  const checks: { request: string; expected: string }[] = [];
+  for (const [, kind, heading, body] of scenario.matchAll(/^(===|---) (.*)\n((?:(?!=== |--- ).*\n)*)/gm)) {
+    if (kind === "---") {
+      checks.push({ request: heading, expected: body.trimEnd() });
+      continue;
+    }
+    const file = join(FOLDER, heading);
+    let text = "";
+    for (const [i, part] of body.split(/<#(\w+)>/).entries()) {
+      if (i % 2 === 0) text += part;
+      else markers.set(part, { file, offset: text.length });
+    }
+    texts.set(file, `${text.trimEnd()}\n`);
+  }
+  return { texts, markers, checks };
+}
+
+const bracketed = (text: string, extents: readonly Extent[]) =>
+  applyReplacements(
+    text,
+    extents.map(({ start, end }) => ({ start, end, text: `«${text.slice(start, end)}»` })),
+  );
+
+function outline({ entity, children }: OutlineItem): string[] {
+  return [`${entity.kind} ${entity.name}`, ...children.flatMap(outline).map((line) => `  ${line}`)];
+}
+
+async function answer({ texts, markers }: ReturnType<typeof parse>, request: string): Promise<string[]> {
+  const [feature, where, argument = ""] = request.split(" ");
+  const { file, offset } = markers.get(where) ?? { file: join(FOLDER, where), offset: 0 };
+  const [text, language] = [texts.get(file), languageOf(file)];
+  assert.ok(text !== undefined && language, `${where} is neither a marker nor a file`);
+  const read = (path: string) => {
+    const given = texts.get(path);
+    return given === undefined ? readSource(path) : { text: given };
+  };
+  const host: Host = { root: ROOT, read };
+  const assistant = await language.assist(host);
+  const others = [...texts].filter(([path]) => path !== file).map((each) => assistant.survey(...each));
+  const survey = assistant.survey(file, text);
+  const cursor = { survey, file, offset };
+  const placeOf = (span: Span) =>
+    [...markers].find(([, each]) => each.file === span.file && each.offset === span.start)?.[0] ?? `(${basename(span.file)})`;
+  const completions = (wanted: (kind: string) => boolean) => {
+    const items = completionsAt(cursor, language.id).items.filter(({ kind }) => wanted(kind));
+    return [items.map(({ label }) => label).join(" ")];
+  };
+
+  try {
+    switch (feature) {
+      case "names":
+        return completions((kind) => kind !== "keyword" && kind !== "snippet");
+      case "keywords":
+      case "snippets":
+        return completions((kind) => `${kind}s` === feature);
+      case "signature": {
+        const help = signatureAt(cursor, language.id);
+        return help ? [bracketed(help.signature, help.parameters.slice(help.active, help.active + 1))] : [];
+      }
+      case "hover":
+        return [declarationHover(cursor, language.id)?.markdown ?? ""];
+      case "definition":
+        return [definitionsAt(cursor).map(placeOf).join(" ")];
+      case "references":
+        return [
+          referencesAt(cursor, others)
+            .map(({ span }) => placeOf(span))
+            .sort()
+            .join(" "),
+        ];
+      case "rename": {
+        const result = await rename(cursor, { name: argument, others, language, host });
+        if ("refusal" in result) return [result.refusal];
+        return [...texts].flatMap(([path, before]) => {
+          const after = applyReplacements(before, result.changes.get(path) ?? []).split("\n");
+          return after.filter((line, i) => line !== before.split("\n")[i]).map((line) => `${basename(path)}: ${line.trim()}`);
+        });
+      }
+      case "outline":
+        return outlineOf(assistant.entities(file, text)).flatMap(outline);
+      case "search": {
+        const all = [...texts].flatMap((each) => assistant.entities(...each));
+        return [
+          searchSymbols(all, argument)
+            .map(({ name }) => name)
+            .join(" "),
+        ];
+      }
+      case "folds": {
+        const lines = new Lines(text);
+        const [own] = survey.files.values();
+        return foldsOf(own).map(({ first, last, kind }) => `${kind}: ${lines.line(first).trim()} ... ${lines.line(last).trim()}`);
+      }
+      case "selections":
+        return selectionsAt(assistant, text, offset).map(({ start, end }) => text.slice(start, end).trim().replace(/\s+/g, " "));
+      case "tokens": {
+        const tokens = semanticTokensOf(survey, file);
+        return [
+          bracketed(
+            text,
+            tokens.filter(({ type, modifiers }) => [type, ...modifiers].some((each) => each === argument)),
+          ),
+        ]
+          .flatMap((marked) => marked.replace(/»([^\w«\n]*)«/g, "$1").split("\n"))
+          .filter((line) => line.includes("«"));
+      }
+      case "format": {
+        const options = { tabSize: Number(argument) || 4, insertSpaces: argument !== "tabs" };
+        const result = assistant.format(text, options);
+        if ("refusal" in result) return [`refused: ${result.refusal}`];
+        const formatted = applyReplacements(text, result.replacements);
+        assert.deepEqual(assistant.format(formatted, options), { replacements: [] }, "a second formatting changes it");
+        return [formatted];
+      }
+      default:
+        return assert.fail(`${feature} is not a request`);
+    }
+  } finally {
+    assistant.dispose();
+  }
+}
+
+for (const name of readdirSync(FOLDER).sort()) {
+  describe(`the editor scenario ${name}`, () => {
+    const scenario = parse(readFileSync(join(FOLDER, name), "utf8").replaceAll("\r\n", "\n"));
+    assert.ok(scenario.checks.length > 0, `${name} checks nothing`);
+    for (const { request, expected } of scenario.checks) {
+      it(request, async () => assert.equal((await answer(scenario, request)).join("\n").trimEnd() || "(nothing)", expected));
+    }
+  });
+}
