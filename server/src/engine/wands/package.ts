@@ -34,6 +34,8 @@ export function packageWand(run: Run, { wand, script }: Package, state: State, b
     left.slots.map((each) => each.sort),
     (values) => {
       const heap = produce(run, [wand.left], { ...env, heap: EMPTY_HEAP }, { snapshot: { layout: left, values } });
+      // A left side that cannot hold needs no footprint.
+      if (run.proves(t.false)) run.assume(t.false);
       const end = executeScript(run, script, { ...state, heap, labels: withLabel(state.labels, LHS, heap), outer: sources });
       const consumed = consume(run, [wand.right], envOf({ ...end, store: state.store }), {
         blame: () => blame,

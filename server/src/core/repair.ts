@@ -1,0 +1,46 @@
+// What a quick fix adds to a program. It never removes or changes anything.
+import type { Access, Expr, PredicateInstance } from "./expressions";
+import type { Block } from "./program";
+import type { Span } from "./span";
+
+/**
+ * New nodes have a span with this file. If the wand of a new `package` or `apply`, or the assertion of a new clause, has a real
+ * span, it is the program's own text there, which may be copied with its macros.
+ */
+export const NOWHERE = "";
+
+export type BlockPart = "body" | "then" | "otherwise" | "script";
+export type ClauseKeyword = "requires" | "ensures" | "invariant";
+
+/** `owner` is the span of a member or of a statement. No span that places an insertion comes from a macro's body. */
+export type Insertion =
+  /**
+   * Before the statement at `before`, or else at the end of the block, which may not be written yet (an `else`, a script).
+   * The statements are `fold`, `unfold`, `apply`, `package` with its script, and `if` with no else around such.
+   */
+  | {
+      readonly kind: "statements";
+      readonly owner: Span;
+      readonly part: BlockPart;
+      readonly before?: Span;
+      readonly statements: Block;
+    }
+  /** `unfolding`s around an expression, the outermost first. */
+  | { readonly kind: "unfolding"; readonly around: Span; readonly accesses: readonly Access<PredicateInstance>[] }
+  /** Before the clause whose assertion is at `before`, or else after the last clause with this keyword. */
+  | {
+      readonly kind: "clause";
+      readonly owner: Span;
+      readonly keyword: ClauseKeyword;
+      readonly before?: Span;
+      readonly assertion: Expr;
+    };
+
+export interface Repair {
+  /** Those at one place are in the order that they are to have. */
+  readonly insertions: readonly Insertion[];
+  /** The members that get a `requires` or `ensures` clause. */
+  readonly changedContracts: readonly string[];
+  /** Members that use those, verified before, and will not with the new contract. */
+  readonly brokenCallers: readonly string[];
+}
