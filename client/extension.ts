@@ -32,7 +32,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const proofs = new Proofs(context.extensionUri, client, LANGUAGES, statusOf);
   const refresh = () => {
     for (const editor of vscode.window.visibleTextEditors) gutter.show(editor, statusOf(editor.document));
-    const active = vscode.window.activeTextEditor?.document;
+    const active = documentInUse();
     statusBar.show(active && statusOf(active));
     const busy = [...statuses.values()].some((status) => status.state === "verifying");
     void vscode.commands.executeCommand("setContext", "krait.verifying", busy);
@@ -64,13 +64,18 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.window.onDidChangeVisibleTextEditors(refresh),
     vscode.window.onDidChangeActiveTextEditor(refresh),
     vscode.commands.registerCommand("krait.verify", async () => {
-      const document = vscode.window.activeTextEditor?.document;
+      const document = documentInUse();
       if (!document || !LANGUAGES.includes(document.languageId)) return;
       await client.sendNotification(VERIFY, { uri: document.uri.toString() } satisfies VerifyParams);
     }),
     vscode.commands.registerCommand("krait.stop", () => client.sendNotification(STOP, {} satisfies StopParams)),
   );
   await client.start();
+}
+
+/** No text editor is active while the proof panel is. */
+function documentInUse(): vscode.TextDocument | undefined {
+  return (vscode.window.activeTextEditor ?? vscode.window.visibleTextEditors.at(0))?.document;
 }
 
 /** The manifest marks `solver` as restricted, so VS Code ignores an untrusted workspace's value for it. */

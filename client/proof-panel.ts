@@ -170,8 +170,10 @@ export class ProofPanel {
     const editors = vscode.window.visibleTextEditors;
     const viewColumn = (editors.find(({ document }) => sameUri(place.uri, document.uri)) ?? editors.at(0))?.viewColumn;
     const options = { viewColumn: viewColumn ?? vscode.ViewColumn.One, preserveFocus: true };
+    const { cursor } = this;
     const editor = await vscode.window.showTextDocument(vscode.Uri.parse(place.uri), options);
     clearTimeout(this.followTimer);
+    this.cursor = cursor;
     editor.revealRange(rangeOf(place.range), vscode.TextEditorRevealType.InCenterIfOutsideViewport);
     this.marks.point(editor, place);
   }

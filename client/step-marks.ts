@@ -5,8 +5,10 @@ import { rangeOf, sameUri } from "./places";
 
 const color = (id: string) => new vscode.ThemeColor(id);
 
-function branchMark(taken: boolean): vscode.DecorationRenderOptions {
-  return { after: { contentText: `▸${taken}`, color: color("charts.purple"), fontStyle: "italic", margin: "0 0.2em 0 0.5em" } };
+/** At the end of the condition's line, so that the text does not move from path to path. */
+function branchMark(document: vscode.TextDocument, { place, title }: Highlight["branches"][number]): vscode.DecorationOptions {
+  const end = document.validatePosition(new vscode.Position(place.range.end.line, Number.MAX_SAFE_INTEGER));
+  return { range: new vscode.Range(end, end), renderOptions: { after: { contentText: `▸ ${title}` } } };
 }
 
 export class StepMarks implements vscode.Disposable {
@@ -17,13 +19,17 @@ export class StepMarks implements vscode.Disposable {
       outlineColor: color("contrastActiveBorder"),
       overviewRulerColor: color("editorOverviewRuler.rangeHighlightForeground"),
     }),
+    whole: vscode.window.createTextEditorDecorationType({
+      backgroundColor: color("editor.focusedStackFrameHighlightBackground"),
+    }),
     failure: vscode.window.createTextEditorDecorationType({
       outline: "1px solid",
       outlineColor: color("editorError.foreground"),
       borderRadius: "2px",
     }),
-    taken: vscode.window.createTextEditorDecorationType(branchMark(true)),
-    passed: vscode.window.createTextEditorDecorationType(branchMark(false)),
+    branch: vscode.window.createTextEditorDecorationType({
+      after: { color: color("charts.purple"), fontStyle: "italic", margin: "0 0 0 1.5em" },
+    }),
     pointed: vscode.window.createTextEditorDecorationType({ outline: "1px solid", outlineColor: color("focusBorder") }),
   };
   private readonly listener = vscode.window.onDidChangeVisibleTextEditors(() => this.draw(false));
@@ -53,15 +59,18 @@ export class StepMarks implements vscode.Disposable {
   }
 
   private draw(scroll: boolean): void {
-    const { step, failure, branches = [] } = (this.visible ? this.highlight : undefined) ?? {};
-    const going = (way: boolean) => branches.flatMap(({ place, taken }) => (taken === way ? place : []));
+    const { step, whole, failure, branches = [] } = (this.visible ? this.highlight : undefined) ?? {};
     for (const editor of vscode.window.visibleTextEditors) {
       const rangesOf = (...places: (Place | undefined)[]) =>
         places.flatMap((place) => (place && sameUri(place.uri, editor.document.uri) ? rangeOf(place.range) : []));
       editor.setDecorations(this.types.step, rangesOf(step));
+      editor.setDecorations(this.types.whole, rangesOf(whole));
       editor.setDecorations(this.types.failure, rangesOf(failure));
-      editor.setDecorations(this.types.taken, rangesOf(...going(true)));
-      editor.setDecorations(this.types.passed, rangesOf(...going(false)));
+      const own = branches.filter(({ place }) => sameUri(place.uri, editor.document.uri));
+      editor.setDecorations(
+        this.types.branch,
+        own.map((each) => branchMark(editor.document, each)),
+      );
       editor.setDecorations(this.types.pointed, []);
       if (scroll)
         for (const range of rangesOf(step)) editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);

@@ -8,6 +8,7 @@ import { createProtocolConnection } from "vscode-languageserver/node";
 const REQUESTS = [
   { method: "completion", after: "  x.", isRight: (items) => items.some(({ label }) => label === "val") },
   { method: "completion", after: "i := ", isRight: (items) => items.some(({ label }) => label === "n") },
+  { method: "hover", after: "    x.v", isRight: ({ contents }) => /line \d+/.test(contents.value) },
 ];
 
 const LINES = 2000;
@@ -51,7 +52,8 @@ class Session {
 
   async open(text) {
     const initializationOptions = { cache: "off" };
-    await this.connection.sendRequest("initialize", { processId: process.pid, capabilities: {}, initializationOptions });
+    const capabilities = { textDocument: { hover: {} } };
+    await this.connection.sendRequest("initialize", { processId: process.pid, capabilities, initializationOptions });
     await this.connection.sendNotification("textDocument/didOpen", {
       textDocument: { uri, languageId: "viper", version: 1, text },
     });

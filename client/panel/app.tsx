@@ -34,13 +34,13 @@ export function App({ model }: { model: Model }) {
       {conditions && (
         <main key={proof.handle} class={stale ? "stale" : undefined}>
           <Conditions model={model} conditions={conditions} />
+          {chosen?.outcome === "failed" && <Counterexample key={chosen.id} handle={proof.handle} condition={chosen.id} />}
           {walk && (
             <div class="columns">
               <Path model={model} walk={walk} conditions={conditions} />
               {walk.step !== undefined && <State handle={proof.handle} walk={walk} step={walk.step} conditions={conditions} />}
             </div>
           )}
-          {chosen?.outcome === "failed" && <Counterexample key={chosen.id} handle={proof.handle} condition={chosen.id} />}
           <Profile handle={proof.handle} conditions={conditions} />
         </main>
       )}

@@ -31,12 +31,16 @@ export function Counterexample({ handle, condition }: { handle: string; conditio
 }
 
 function Values({ found, picture }: { found: ProofCounterexample; picture: Picture }) {
-  const [variables, more] = useFolding(picture.variables, MOST_VALUES);
+  // An object that goes by the name of its variable has that on its box.
+  const undrawn = picture.variables.filter(
+    ({ name, value, target }) => value !== name || !picture.nodes.some(({ id }) => id === target),
+  );
+  const [variables, more] = useFolding(undrawn, MOST_VALUES);
   return (
     <>
       <p class="note">
         {found.confirmed
-          ? "Running the program from these values reproduces the failure."
+          ? "A run from the values at the start reproduces the failure."
           : "The solver cannot rule these values out, but a run did not reproduce the failure. The proof may only lack a fact."}
       </p>
       <ul class="values">
@@ -45,7 +49,7 @@ function Values({ found, picture }: { found: ProofCounterexample; picture: Pictu
             <code>
               {name}
               <span class="dim"> = </span>
-              <span class="value">{value}</span>
+              <span class="value">{value === name ? "an object" : value}</span>
             </code>
           </li>
         ))}

@@ -32,11 +32,15 @@ export function clip(text: string): string {
 }
 
 export function slotText({ name, value }: Slot): string {
-  return clip(name === "" ? value : `${name} = ${value}`);
+  return name === "" || value === "" ? name + value : `${name} = ${value}`;
 }
 
 export function drawingOf(picture: Picture): Drawing {
-  const nodes = picture.nodes.slice(0, MOST_NODES);
+  const drawn = picture.nodes.slice(0, MOST_NODES);
+  const ids = new Set<string | undefined>(drawn.map(({ id }) => id));
+  // An arrow stands for the value of a field.
+  const brief = (slot: Slot): Slot => (slot.name !== "" && ids.has(slot.target) ? { ...slot, value: "" } : slot);
+  const nodes = drawn.map((node) => ({ ...node, slots: node.slots.map(brief) }));
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
   graph.setGraph({ rankdir: "LR", nodesep: 2 * DETOUR, ranksep: 44, marginx: DETOUR + 2, marginy: DETOUR + 2 });
   for (const node of nodes) graph.setNode(node.id, sizeOf(node));
@@ -65,7 +69,7 @@ export function drawingOf(picture: Picture): Drawing {
 
 function sizeOf({ title, amount, slots }: HeapNode): NodeLabel {
   const length = (text: string, share?: string) => text.length + (share === undefined ? 0 : clip(share).length + 2);
-  const longest = Math.max(4, length(clip(title), amount), ...slots.map((slot) => length(slotText(slot), slot.amount)));
+  const longest = Math.max(4, length(clip(title), amount), ...slots.map((slot) => length(clip(slotText(slot)), slot.amount)));
   return { width: longest * CHARACTER + 2 * PADDING, height: (slots.length + 1) * ROW };
 }
 

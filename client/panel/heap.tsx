@@ -7,7 +7,7 @@ export function Heap({ picture }: { picture: Picture }) {
   const { width, height, boxes, arrows, omitted } = useMemo(() => drawingOf(picture), [picture]);
   return (
     <div class="heap" role="group" aria-label="Heap" tabIndex={0}>
-      <svg width={width} height={height}>
+      <svg viewBox={`0 0 ${width} ${height}`} style={{ "--width": `${width}px` }}>
         <marker id="tip" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto">
           <path d="M0 0L8 4L0 8z" />
         </marker>
@@ -24,11 +24,11 @@ export function Heap({ picture }: { picture: Picture }) {
 }
 
 function Node({ node, x, y, width, height }: Box) {
-  const line = (row: number, text: string, whole: string, amount?: string) => (
+  const line = (row: number, text: string, amount?: string) => (
     <g transform={`translate(0 ${(row + 0.5) * ROW})`}>
-      <title>{amount === undefined ? whole : `${whole}, of which ${amount} is held`}</title>
+      <title>{amount === undefined ? text : `${text} (${amount})`}</title>
       <text class={row === 0 ? "name" : undefined} x={PADDING}>
-        {text}
+        {clip(text)}
       </text>
       {amount !== undefined && (
         <text class="share" x={width - PADDING}>
@@ -41,8 +41,8 @@ function Node({ node, x, y, width, height }: Box) {
     <g class={`node ${node.kind}`} transform={`translate(${x} ${y})`}>
       <rect class="cap" width={width} height={ROW} rx="4" />
       <rect class="frame" width={width} height={height} rx="4" />
-      {line(0, clip(node.title), node.title, node.amount)}
-      {node.slots.map((slot, row) => line(row + 1, slotText(slot), `${slot.name} ${slot.value}`.trim(), slot.amount))}
+      {line(0, node.title, node.amount)}
+      {node.slots.map((slot, row) => line(row + 1, slotText(slot), slot.amount))}
     </g>
   );
 }

@@ -139,9 +139,11 @@ export class Model {
 
 function highlightOf({ route, path, step }: Walk, conditions: readonly ProofCondition[]): Highlight {
   const chosen = conditions.find(({ id }) => id === route.condition);
+  const trail = trailTo(path.steps, step);
   return {
-    step: trailTo(path.steps, step).at(-1)?.place,
+    step: trail.at(-1)?.place,
+    whole: trail.length > 1 ? trail[0].place : undefined,
     failure: chosen && isOpen(chosen) && step === path.target ? chosen.focus : undefined,
-    branches: allSteps(path.steps).flatMap(({ place, branch }) => (branch === undefined ? [] : [{ place, taken: branch }])),
+    branches: allSteps(path.steps).flatMap(({ place, title, branch }) => (branch ? [{ place, title }] : [])),
   };
 }

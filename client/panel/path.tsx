@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ProofCondition, ProofStep } from "../../server/src/protocol";
 import { isOpen, type Model, type Walk } from "./model";
 import { destination, type StepMove, trailTo } from "./steps";
-import { Icon, Section, Tool, useLabel } from "./widgets";
+import { Icon, Link, Section, Tool } from "./widgets";
 
 const MOVES: readonly (readonly [move: StepMove, label: string, keys: string])[] = [
   ["first", "First step", "Home"],
@@ -11,7 +11,7 @@ const MOVES: readonly (readonly [move: StepMove, label: string, keys: string])[]
   ["forward", "Step forward", "↓"],
   ["into", "Step into", "→"],
   ["out", "Step out", "←"],
-  ["target", "Last step", "End"],
+  ["target", "To the check, or the end", "End"],
 ];
 
 export function Path({ model, walk, conditions }: { model: Model; walk: Walk; conditions: readonly ProofCondition[] }) {
@@ -72,7 +72,7 @@ function Row({ step, depth, expanded, selected, trouble, onClick, onToggle }: Ro
   return (
     <div
       id={`step-${step.id}`}
-      class={step.branch === undefined ? "row step" : "row step branch"}
+      class={step.branch ? "row step branch" : "row step"}
       style={{ "--depth": depth }}
       role="treeitem"
       aria-level={depth + 1}
@@ -87,8 +87,8 @@ function Row({ step, depth, expanded, selected, trouble, onClick, onToggle }: Ro
           {step.title}
         </code>
         {trouble && <Icon name={trouble.outcome} label={trouble.outcome} />}
-        <span class="where dim">{useLabel(step.place)}</span>
       </span>
+      <Link place={step.place} quiet />
     </div>
   );
 }

@@ -48,7 +48,13 @@ export function State({ handle, walk: { route, path }, step, conditions }: Props
       <div class="state" aria-busy={pending}>
         <Goals goals={conditions.filter(({ id }) => checked.has(id))} />
         {reply && "value" in reply ? (
-          GROUPS.map(([group, title]) => <Group title={title} all={reply.value[group]} wanted={wanted} />)
+          GROUPS.map(([group, title]) => (
+            <Group
+              title={title}
+              all={group === "variables" && filter === "" ? gathered(reply.value[group]) : reply.value[group]}
+              wanted={wanted}
+            />
+          ))
         ) : (
           <Missing reply={reply} waiting="Fetching the state…" />
         )}
@@ -56,6 +62,15 @@ export function State({ handle, walk: { route, path }, step, conditions }: Props
       <Trial at={{ handle, route, step }} />
     </Section>
   );
+}
+
+/** The variables of which there is nothing to say share one line. */
+function gathered(variables: readonly StateEntry[]): readonly StateEntry[] {
+  const isPlain = ({ value, change }: StateEntry) => value === undefined && change === "same";
+  const names = variables.filter(isPlain).map(({ text }) => text);
+  return names.length < 2
+    ? variables
+    : [{ text: names.join(", "), change: "same" }, ...variables.filter((each) => !isPlain(each))];
 }
 
 function Goals({ goals }: { goals: readonly ProofCondition[] }) {

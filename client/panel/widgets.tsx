@@ -82,15 +82,20 @@ export function Section(props: { title: string; folded?: boolean; tools?: Compon
 }
 
 /** Such as "line 12", or "list.vpr:12" in another file. */
-export function useLabel({ uri, range }: Place): string {
+function useLabel({ uri, range }: Place): string {
   const line = range.start.line + 1;
   return uri === useContext(Editor).uri ? `line ${line}` : `${decodeURIComponent(uri.slice(uri.lastIndexOf("/") + 1))}:${line}`;
 }
 
-export function Link({ place }: { place: Place }) {
+/** A `quiet` one looks like plain text, and the Tab key passes it. */
+export function Link({ place, quiet }: { place: Place; quiet?: boolean }) {
   const { channel } = useContext(Editor);
   return (
-    <button class="link where" onClick={() => channel.send({ kind: "reveal", place })}>
+    <button
+      class={quiet ? "link where dim" : "link where"}
+      tabIndex={quiet ? -1 : undefined}
+      onClick={() => channel.send({ kind: "reveal", place })}
+    >
       {useLabel(place)}
     </button>
   );

@@ -37,13 +37,22 @@ method clear(head: Ref)
 }
 `;
 
+const LOOPING = `
+function height(i: Int): Int
+
+method climb()
+  requires forall i: Int :: {height(i)} height(i) > height(2 * i) + height(2 * i + 1)
+  ensures height(1) > 0
+{}
+`;
+
 describe("the proof panel in VS Code", () => {
   const workbench = new Workbench();
   let page: Page;
   let panel: FrameLocator;
   const violations: string[] = [];
   before(async () => {
-    page = await workbench.open("list.vpr", PROGRAM, { width: 1440, height: 960 });
+    page = await workbench.open("list.vpr", PROGRAM, { width: 1440, height: 1040 });
     panel = page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
     page.on("console", (message) => {
       if (message.text().includes("script-src 'nonce-") || message.text().includes("style-src 'nonce-"))
@@ -55,6 +64,7 @@ describe("the proof panel in VS Code", () => {
   });
   after(() => workbench.close());
 
+  const hover = () => page.locator(".monaco-hover");
   const section = (name: string) => panel.getByRole("region", { name });
   const shows = (where: Locator, text: string | RegExp) => where.filter({ hasText: text }).first().waitFor();
   const atStep = (title: string) => shows(panel.getByRole("treeitem", { selected: true }), title);
@@ -77,16 +87,20 @@ describe("the proof panel in VS Code", () => {
     await press("Control+b");
     await clickLine(/rest\.value\s:=/, 95);
     await press("Control+k", "Control+i");
-    const hover = page.locator(".monaco-hover");
-    await shows(hover, /list\(rest\).*line 17/);
-    assert.match(await hover.first().innerText(), /field.value:.Int/);
+    await shows(hover(), /list\(rest\).*line 17/);
+    assert.match(await hover().first().innerText(), /field.value:.Int/);
+  });
+
+  it("follows the hover's link", async () => {
+    await hover().getByText("line 17").click();
+    await shows(page.locator(".statusbar-item"), "Ln 17, Col 5");
   });
 
   it("opens from the link on a failure", async () => {
     await press("Escape");
     await clickLine(/\sfold\slist\(rest\)/, 45);
     await press("Control+k", "Control+i");
-    await page.locator(".monaco-hover a", { hasText: "Explain in the proof panel" }).click();
+    await hover().getByText("Explain in the proof panel").click();
     await shows(panel.getByRole("heading", { level: 1 }), "method borrow");
     await atStep("rest.value >= 0");
   });
@@ -120,9 +134,9 @@ describe("the proof panel in VS Code", () => {
   });
 
   for (const [theme, kind] of [
-    ["Default Light Modern", "vscode-light"],
+    ["Light Modern", "vscode-light"],
     ["Default High Contrast", "vscode-high-contrast"],
-    ["Default Dark Modern", "vscode-dark"],
+    ["Dark Modern", "vscode-dark"],
   ]) {
     it(`follows the theme ${theme}`, async () => {
       const ink = () => panel.locator("h1").evaluate((heading) => getComputedStyle(heading).color);
@@ -149,6 +163,17 @@ describe("the proof panel in VS Code", () => {
     await press("Control+s");
     await shows(panel.locator("header"), "1 failed");
     assert.equal(await panel.getByText("Stale").count(), 0);
+  });
+
+  it("profiles a member that is inconclusive", async () => {
+    await press("Control+End");
+    await page.keyboard.insertText(LOOPING);
+    await press("Control+s", "ArrowUp", "ArrowUp");
+    await shows(panel.getByRole("heading", { level: 1 }), "method climb");
+    await shows(section("Profile"), "matching loop");
+    await shows(section("Profile").locator(".quantifier"), /forall.*line \d+/);
+    await workbench.photograph("a profile");
+    await press("Control+Home");
   });
 
   it("opens from a lens", async () => {

@@ -39,7 +39,7 @@ export class Workbench {
 
   /** Starts everything, and returns the window with this file open. */
   async open(name: string, text: string, viewport = { width: 1100, height: 680 }): Promise<Page> {
-    mkdirSync(this.folder);
+    this.configure({});
     writeFileSync(join(this.folder, name), text);
     const host = await this.startServer();
     this.browser = await chromium.launch({ executablePath: findChromium(), args: OFFLINE });
@@ -51,10 +51,10 @@ export class Workbench {
     return page;
   }
 
-  /** Changes the user's settings, which the window picks up by itself. */
+  /** Sets the folder's settings, which the window picks up by itself. */
   configure(settings: object): void {
-    mkdirSync(join(this.home, "data/User"), { recursive: true });
-    writeFileSync(join(this.home, "data/User/settings.json"), JSON.stringify({ ...SETTINGS, ...settings }));
+    mkdirSync(join(this.folder, ".vscode"), { recursive: true });
+    writeFileSync(join(this.folder, ".vscode/settings.json"), JSON.stringify(settings));
   }
 
   /** Leaves a picture of the window, if `KRAIT_SCREENSHOTS` names a folder for it. */
@@ -77,7 +77,8 @@ export class Workbench {
     const prefix = process.env.KRAIT_CODE_SERVER;
     if (!prefix) throw new Error("Set KRAIT_CODE_SERVER to a conda environment that holds code-server: see docs/development.md.");
     const inHome = (name: string) => join(this.home, name);
-    this.configure({});
+    mkdirSync(inHome("data/User"), { recursive: true });
+    writeFileSync(inHome("data/User/settings.json"), JSON.stringify(SETTINGS));
     // Extensions run only under the Node that code-server was built for.
     const node = join(prefix, "bin/node");
     const common = [

@@ -99,7 +99,7 @@ export interface ProofStep {
   readonly id: number;
   readonly title: string;
   readonly place: Place;
-  /** The way that the path goes at a branch. */
+  /** Set where the path takes a branch. The place is then the condition's, and the title says which way it goes. */
   readonly branch?: boolean;
   readonly conditions: readonly number[];
   readonly parts: readonly ProofStep[];
@@ -211,9 +211,11 @@ export type ProofReplies = { [Kind in ProofKind]?: ProofReply<Kind> };
 /** What the editor marks in the text. */
 export interface Highlight {
   readonly step?: Place;
+  /** The statement or clause that the step is a part of. */
+  readonly whole?: Place;
   /** The conjunct that is not proved in this step. */
   readonly failure?: Place;
-  readonly branches: readonly { readonly place: Place; readonly taken: boolean }[];
+  readonly branches: readonly Pick<ProofStep, "place" | "title">[];
 }
 
 export type FromPanel =

@@ -2,7 +2,7 @@
 import type { Colors } from "picocolors/types";
 import type { PathView, Profile, StepView } from "../core/proof";
 import type { Span } from "../core/span";
-import type { HeapNode, Picture, ProofCounterexample, ProofState } from "../protocol";
+import type { HeapNode, Picture, ProofCounterexample, ProofState, Slot } from "../protocol";
 import type { Explanation } from "./explain";
 import { harmless } from "./reporter";
 
@@ -47,7 +47,7 @@ function pathLines({ steps, target }: PathView, { colors, lineOf }: Style): stri
   const width = Math.max(0, ...shown.map(({ line }) => line.length));
   const lines = shown.map(({ step, depth, line }) => {
     const text = "  ".repeat(depth) + harmless(step.title);
-    const painted = step.id === target ? colors.red(`${text}  <- here`) : step.branch === undefined ? text : colors.magenta(text);
+    const painted = step.id === target ? colors.red(`${text}  <- here`) : step.branch ? colors.magenta(text) : text;
     return `${colors.dim(`${line.padStart(width)} |`)} ${painted}`;
   });
   return all.length > shown.length ? [colors.dim(`(${all.length - shown.length} earlier steps)`), ...lines] : lines;
@@ -95,13 +95,21 @@ function counterexampleRows({ start, failure }: ProofCounterexample): Row[] {
 }
 
 function pictureLines({ variables, nodes }: Picture): string[] {
-  const values = variables.map(({ name, value }) => described(name, value));
+  const values = variables.map((slot) => described(slot.name, valueOf(slot.name, slot)));
   return [...(values.length > 0 ? [values.join(", ")] : []), ...nodes.flatMap(nodeLines)];
 }
 
 function nodeLines({ kind, title, amount, slots }: HeapNode): string[] {
   if (kind === "predicate") return [described(`${title}(${slots.map(({ value }) => value).join(", ")})`, undefined, amount)];
-  return slots.map((slot) => described(`${title.includes(" ") ? `(${title})` : title}.${slot.name}`, slot.value, slot.amount));
+  return slots.map((slot) => {
+    const name = `${title.includes(" ") ? `(${title})` : title}.${slot.name}`;
+    return described(name, valueOf(name, slot), slot.amount);
+  });
+}
+
+/** An object goes by a way to reach it, and "x = x" would tell nothing. */
+function valueOf(name: string, { value, target }: Slot): string {
+  return target !== undefined && value === name ? "an object" : value;
 }
 
 function profileLines({ quantifiers, hint }: Profile, { colors, lineOf }: Style): string[] {

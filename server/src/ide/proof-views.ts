@@ -53,10 +53,5 @@ function pictureOf({ variables, heap }: ConcreteView): Picture {
     amount,
     slots: args.map((value) => ({ name: "", ...slot(value) })),
   }));
-  // An object goes by the name of a variable that holds it, and "x = x" would tell nothing.
-  const values = variables.map(({ name, value }) => ({
-    name,
-    ...slot(value.object !== undefined && value.text === name ? { ...value, text: "an object" } : value),
-  }));
-  return { variables: values, nodes: [...objects, ...predicates] };
+  return { variables: variables.map(({ name, value }) => ({ name, ...slot(value) })), nodes: [...objects, ...predicates] };
 }

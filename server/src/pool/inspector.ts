@@ -5,11 +5,11 @@ import type { InspectedJob, Interruption } from "./messages";
 import { MEMORY_LIMIT, Pool, type PoolOptions, type Task } from "./pool";
 import type { Answers, Question, QuestionKind } from "./questions";
 
-/** Each lane has one worker, so that a hover never waits for a proof either. */
-type Lane = "quick" | "thorough";
-
 /** Memory is measured for the whole process. With the lower limit a question gives way before a verification does. */
 const MEMORY_SHARE = 0.9;
+/** A swollen worker that is asked nothing for this long is ended. */
+const SWOLLEN_IDLE_MS = 60_000;
+const MISMATCH: Interruption = { why: "bug", detail: "the worker answered another question" };
 
 export interface AskOptions {
   /** Counts from when the worker takes the question. */
@@ -29,60 +29,92 @@ export function jobOf({ program, sources }: Analysis, language: string): Inspect
   return { program, language, text: { key: sha256(JSON.stringify([language, ...sources])), sources } };
 }
 
+/** Each lane has its own worker, so that a hover never waits for a proof either. */
 export class Inspector {
-  private readonly pools = new Map<Lane, Pool>();
-  private disposed = false;
+  private readonly quick: Lane;
+  private readonly thorough: Lane;
 
-  /** A worker starts at the first question for its lane. */
-  constructor(private readonly options: () => PoolOptions) {}
+  constructor(options: () => PoolOptions) {
+    const lane = (spares: number) =>
+      new Lane(() => new Pool({ ...options(), size: 1, spares, memoryLimit: MEMORY_SHARE * MEMORY_LIMIT }));
+    this.quick = lane(1);
+    // A spare worker would have to prove again what the first one remembers.
+    this.thorough = lane(0);
+  }
 
   /** Rejects with `Unanswered`. The latest question goes first. */
-  ask<Kind extends QuestionKind>(
+  async ask<Kind extends QuestionKind>(
     job: InspectedJob,
     member: string,
     question: Question & { readonly kind: Kind },
-    { limitMs, signal }: AskOptions,
+    options: AskOptions,
   ): Promise<Answers[Kind]> {
-    if (this.disposed || signal?.aborted) return Promise.reject(new Unanswered({ why: "cancelled" }));
     const kind: Kind = question.kind;
-    const pool = this.poolOf(kind === "notes" ? "quick" : "thorough");
-    const settled = new AbortController();
-    return new Promise<Answers[Kind]>((resolve, reject) => {
-      const fail = (cause: Interruption = { why: "bug", detail: "the worker answered another question" }) =>
-        reject(new Unanswered(cause));
-      const onAnswer = (answers: Partial<Answers>) => {
-        const answer: Answers[Kind] | undefined = answers[kind];
-        if (answer === undefined) fail();
-        else resolve(answer);
-      };
-      const task: Task = {
-        job,
-        member,
-        limitMs,
-        inquiry: { question, onAnswer },
-        onStart: () => undefined,
-        onOutcome: (outcome) => fail(outcome.kind === "interrupted" ? outcome.cause : undefined),
-      };
-      const cancel = () => pool.cancelTasks((each) => each === task, { why: "cancelled" });
-      signal?.addEventListener("abort", cancel, { signal: settled.signal });
-      pool.submit([task]);
-    }).finally(() => settled.abort());
+    const answers = await (kind === "notes" ? this.quick : this.thorough).ask(job, member, question, options);
+    const answer: Answers[Kind] | undefined = answers[kind];
+    if (answer === undefined) throw new Unanswered(MISMATCH);
+    return answer;
   }
 
   async dispose(): Promise<void> {
-    this.disposed = true;
-    await Promise.all([...this.pools.values()].map((pool) => pool.dispose()));
+    await Promise.all([this.quick.dispose(), this.thorough.dispose()]);
+  }
+}
+
+/**
+ * A worker that starts at the first question. One that a hard member has swollen is kept while that member is asked about,
+ * since a new one would have to prove it again.
+ */
+class Lane {
+  private pool?: Pool;
+  private swollenBy?: string;
+  private pending = 0;
+  private idleTimer?: NodeJS.Timeout;
+  private disposed = false;
+
+  constructor(private readonly start: () => Pool) {}
+
+  async ask(job: InspectedJob, member: string, question: Question, { limitMs, signal }: AskOptions): Promise<Partial<Answers>> {
+    if (this.disposed || signal?.aborted) throw new Unanswered({ why: "cancelled" });
+    const topic = `${job.text.key} ${member}`;
+    if ((this.swollenBy ?? topic) !== topic && this.pending === 0) void this.release();
+    const pool = (this.pool ??= this.start());
+    const settled = new AbortController();
+    clearTimeout(this.idleTimer);
+    this.pending++;
+    try {
+      return await new Promise((resolve, reject) => {
+        const onAnswer = (answers: Partial<Answers>, swollen: boolean) => {
+          this.swollenBy = swollen ? topic : undefined;
+          resolve(answers);
+        };
+        const task: Task = {
+          job,
+          member,
+          limitMs,
+          inquiry: { question, onAnswer },
+          onStart: () => undefined,
+          onOutcome: (outcome) => reject(new Unanswered(outcome.kind === "interrupted" ? outcome.cause : MISMATCH)),
+        };
+        const cancel = () => pool.cancelTasks((each) => each === task, { why: "cancelled" });
+        signal?.addEventListener("abort", cancel, { signal: settled.signal });
+        pool.submit([task]);
+      });
+    } finally {
+      settled.abort();
+      if (--this.pending === 0 && this.swollenBy) this.idleTimer = setTimeout(() => void this.release(), SWOLLEN_IDLE_MS).unref();
+    }
   }
 
-  private poolOf(lane: Lane): Pool {
-    let pool = this.pools.get(lane);
-    if (!pool) {
-      // A spare worker would have to prove again what the first one remembers.
-      const spares = lane === "quick" ? 1 : 0;
-      pool = new Pool({ ...this.options(), size: 1, spares, memoryLimit: MEMORY_SHARE * MEMORY_LIMIT });
-      this.pools.set(lane, pool);
-    }
-    return pool;
+  dispose(): Promise<void> {
+    this.disposed = true;
+    return this.release();
+  }
+
+  private async release(): Promise<void> {
+    const { pool } = this;
+    this.pool = this.swollenBy = undefined;
+    await pool?.dispose();
   }
 }
 

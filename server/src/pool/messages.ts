@@ -44,7 +44,7 @@ export type Reply =
   | { readonly kind: "diagnostic"; readonly diagnostic: Diagnostic }
   /** A `spent` worker is to be replaced. */
   | { readonly kind: "result"; readonly result: MemberResult; readonly spent: boolean }
-  /** Has one entry, under the question's kind. */
-  | { readonly kind: "answer"; readonly answers: Partial<Answers>; readonly spent: boolean }
+  /** Has one entry, under the question's kind. A `swollen` worker still works, but holds much memory. */
+  | { readonly kind: "answer"; readonly answers: Partial<Answers>; readonly spent: boolean; readonly swollen: boolean }
   /** The worker is of no further use. */
   | { readonly kind: "failure"; readonly interruption: Interruption };

@@ -32,7 +32,7 @@ export interface Task {
   readonly limitMs: number;
   onStart(): void;
   /** With this the member is not verified, but asked about. */
-  readonly inquiry?: { readonly question: Question; onAnswer(answers: Partial<Answers>): void };
+  readonly inquiry?: { readonly question: Question; onAnswer(answers: Partial<Answers>, swollen: boolean): void };
   /** Called exactly once, unless the inquiry is answered. */
   onOutcome(outcome: Outcome): void;
 }
@@ -151,7 +151,7 @@ export class Pool {
       case "answer":
         slot.attempt = undefined;
         if (reply.spent) this.replace(slot);
-        if (reply.kind === "answer") attempt?.task?.inquiry?.onAnswer(reply.answers);
+        if (reply.kind === "answer") attempt?.task?.inquiry?.onAnswer(reply.answers, reply.swollen);
         else attempt?.task?.onOutcome({ kind: "decided", result: reply.result, ms: performance.now() - attempt.started });
         break;
       case "failure":

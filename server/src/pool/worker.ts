@@ -9,7 +9,8 @@ import { viperPrinter } from "../languages/viper/printer";
 import { compileEmbedded, loadEmbedded } from "../solver/embedded";
 import { startNative } from "../solver/native";
 import { type Solver, SolverFailure } from "../solver/solver";
-import { EMBEDDED, type Interruption, type Reply, type Request, type WorkerSetup } from "./messages";
+import { Answerer } from "./answers";
+import { EMBEDDED, type Interruption, type Job, type Reply, type Request, type WorkerSetup } from "./messages";
 
 /** By language id. Taking them from the languages would load the parsers into every worker. */
 const PRINTERS: ReadonlyMap<string, Printer> = new Map([["viper", viperPrinter]]);
@@ -20,11 +21,13 @@ const SPENT_BYTES = 256 * 2 ** 20;
 interface Backend {
   readonly solver: Solver;
   readonly module?: WebAssembly.Module;
-  isSpent(): boolean;
+  isBroken(): boolean;
+  isSwollen(): boolean;
 }
 
 /** The job of the latest request. */
 interface Work {
+  readonly job: Job;
   readonly dependencies: Dependencies;
   readonly printer?: Printer;
 }
@@ -35,11 +38,15 @@ function reply(message: Reply): void {
 
 async function startBackend(setup: WorkerSetup): Promise<Backend> {
   if (setup.solver !== EMBEDDED) {
-    return { solver: startNative(setup.solver, (id) => Atomics.store(setup.childId, 0, id ?? 0)), isSpent: () => false };
+    return {
+      solver: startNative(setup.solver, (id) => Atomics.store(setup.childId, 0, id ?? 0)),
+      isBroken: () => false,
+      isSwollen: () => false,
+    };
   }
   const module = setup.module ?? (await compileEmbedded(setup.z3Directory));
   const solver = await loadEmbedded(setup.z3Directory, module);
-  return { solver, module, isSpent: () => solver.broken || solver.memoryUsed() > SPENT_BYTES };
+  return { solver, module, isBroken: () => solver.broken, isSwollen: () => solver.memoryUsed() > SPENT_BYTES };
 }
 
 function interruptionOf(error: unknown): Interruption {
@@ -51,16 +58,23 @@ function interruptionOf(error: unknown): Interruption {
 }
 
 /** The engine sees only what the cache key covers, so a cached result is the one that it would give again. */
-function verify(backend: Backend, work: Work | undefined, name: string): void {
+function perform(backend: Backend, answerer: Answerer, work: Work | undefined, { member: name, question }: Request): void {
   try {
     const member = work?.dependencies.declaration(name);
     if (!member || !work?.printer) throw new Error("the worker lacks the member, or its language's printer");
-    const result = verifyMember(work.dependencies.slice(member), name, {
-      solver: backend.solver,
-      printer: work.printer,
+    const [slice, options] = [work.dependencies.slice(member), { solver: backend.solver, printer: work.printer }];
+    if (question) {
+      const { text } = work.job;
+      if (!text) throw new Error("the worker lacks the program's text");
+      const answers = answerer.answer(question, { job: { ...work.job, text }, member: name, slice, options });
+      reply({ kind: "answer", answers, spent: backend.isBroken(), swollen: backend.isSwollen() });
+      return;
+    }
+    const result = verifyMember(slice, name, {
+      ...options,
       onDiagnostic: (diagnostic) => reply({ kind: "diagnostic", diagnostic }),
     });
-    reply({ kind: "result", result, spent: backend.isSpent() });
+    reply({ kind: "result", result, spent: backend.isBroken() || backend.isSwollen() });
   } catch (error) {
     if (process.env.KRAIT_DEBUG) console.error(error);
     reply({ kind: "failure", interruption: interruptionOf(error) });
@@ -69,10 +83,12 @@ function verify(backend: Backend, work: Work | undefined, name: string): void {
 
 async function serve(setup: WorkerSetup): Promise<void> {
   const backend = await startBackend(setup);
+  const answerer = new Answerer();
   let work: Work | undefined;
-  parentPort?.on("message", ({ job, member }: Request) => {
-    if (job) work = { dependencies: new Dependencies(job.program), printer: PRINTERS.get(job.language) };
-    verify(backend, work, member);
+  parentPort?.on("message", (request: Request) => {
+    const { job } = request;
+    if (job) work = { job, dependencies: new Dependencies(job.program), printer: PRINTERS.get(job.language) };
+    perform(backend, answerer, work, request);
   });
   reply({ kind: "ready", identity: backend.solver.identity, module: backend.module });
 }

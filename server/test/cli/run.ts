@@ -16,7 +16,13 @@ const JsonLine = v.strictObject({
   verdict: v.string(),
   ms: v.number(),
   diagnostics: v.array(
-    v.strictObject({ severity: v.string(), code: v.string(), ...PLACE, related: v.optional(v.array(v.strictObject(PLACE))) }),
+    v.strictObject({
+      severity: v.string(),
+      code: v.string(),
+      ...PLACE,
+      confirmed: v.optional(v.literal(true)),
+      related: v.optional(v.array(v.strictObject(PLACE))),
+    }),
   ),
 });
 

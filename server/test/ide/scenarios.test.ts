@@ -1,6 +1,5 @@
 // Runs the files of test-fixtures/editor. docs/editing.md describes their form.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Span } from "../../src/core/span";
 import { readSource } from "../../src/host/files";
@@ -16,29 +15,10 @@ import { type OutlineItem, outlineOf, searchSymbols } from "../../src/ide/symbol
 import { languageOf } from "../../src/languages";
 import { applyReplacements, type Extent } from "../../src/languages/editing";
 import type { Host } from "../../src/languages/language";
+import { type Scenario, scenariosIn } from "../support/scenario";
 import { ROOT } from "../support/setup";
 
 const FOLDER = join(ROOT, "test-fixtures/editor");
-
-function parse(scenario: string) {
-  const texts = new Map<string, string>();
-  const markers = new Map<string, { file: string; offset: number }>();
-  const checks: { request: string; expected: string }[] = [];
-  for (const [, kind, heading, body] of scenario.matchAll(/^(===|---) (.*)\n((?:(?!=== |--- ).*\n)*)/gm)) {
-    if (kind === "---") {
-      checks.push({ request: heading, expected: body.trimEnd() });
-      continue;
-    }
-    const file = join(FOLDER, heading);
-    let text = "";
-    for (const [i, part] of body.split(/<#(\w+)>/).entries()) {
-      if (i % 2 === 0) text += part;
-      else markers.set(part, { file, offset: text.length });
-    }
-    texts.set(file, `${text.trimEnd()}\n`);
-  }
-  return { texts, markers, checks };
-}
 
 const bracketed = (text: string, extents: readonly Extent[]) =>
   applyReplacements(
@@ -50,7 +30,7 @@ function outline({ entity, children }: OutlineItem): string[] {
   return [`${entity.kind} ${entity.name}`, ...children.flatMap(outline).map((line) => `  ${line}`)];
 }
 
-async function answer({ texts, markers }: ReturnType<typeof parse>, request: string): Promise<string[]> {
+async function answer({ texts, markers }: Scenario, request: string): Promise<string[]> {
   const [feature, where, argument = ""] = request.split(" ");
   const { file, offset } = markers.get(where) ?? { file: join(FOLDER, where), offset: 0 };
   const [text, language] = [texts.get(file), languageOf(file)];
@@ -145,10 +125,8 @@ async function answer({ texts, markers }: ReturnType<typeof parse>, request: str
   }
 }
 
-for (const name of readdirSync(FOLDER).sort()) {
+for (const [name, scenario] of scenariosIn(FOLDER)) {
   describe(`the editor scenario ${name}`, () => {
-    const scenario = parse(readFileSync(join(FOLDER, name), "utf8").replaceAll("\r\n", "\n"));
-    assert.ok(scenario.checks.length > 0, `${name} checks nothing`);
     for (const { request, expected } of scenario.checks) {
       it(request, async () => assert.equal((await answer(scenario, request)).join("\n").trimEnd() || "(nothing)", expected));
     }

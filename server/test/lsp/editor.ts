@@ -3,7 +3,12 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { createProtocolConnection, type Diagnostic, type PublishDiagnosticsParams } from "vscode-languageserver/node";
+import {
+  CancellationToken,
+  createProtocolConnection,
+  type Diagnostic,
+  type PublishDiagnosticsParams,
+} from "vscode-languageserver/node";
 import { type Range, STATUS, type Status } from "../../src/protocol";
 import { KRAIT, type Scratch, until } from "../support/setup";
 
@@ -45,8 +50,8 @@ export class Editor {
     this.notify("initialized", {});
   }
 
-  request<Result>(method: string, params: object): Promise<Result> {
-    return this.connection.sendRequest(method, params);
+  request<Result>(method: string, params: object, token = CancellationToken.None): Promise<Result> {
+    return this.connection.sendRequest(method, params, token);
   }
 
   notify(method: string, params: object): void {

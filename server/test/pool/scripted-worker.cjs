@@ -6,8 +6,11 @@ const diagnostic = (code, message) => ({ severity: "error", code, message, span:
 const spin = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
 let programs = 0;
 
-parentPort.on("message", ({ member, job }) => {
+parentPort.on("message", ({ member, job, question }) => {
   if (job) programs++;
+  if (question && member !== "hang") {
+    return reply({ kind: "answer", answers: { [question.kind]: threadId }, spent: false, swollen: member === "swell" });
+  }
   const hoard = [];
   switch (member) {
     case "hang":
