@@ -1,9 +1,11 @@
 // Who is blamed when a check fails, and why.
 import type { Related } from "../core/diagnostics";
-import type { Expr } from "../core/expressions";
+import type { Expr, Resource } from "../core/expressions";
 import type { Span } from "../core/span";
+import type { Path } from "../logic/path";
 import type { Answer } from "../solver/session";
 import type { Heap, Share } from "./heap/table";
+import type { Env } from "./state";
 
 /** Writes an expression for the user. */
 export type Show = (expr: Expr) => string;
@@ -20,6 +22,19 @@ export interface Blame {
   readonly intercept?: (answer: Exclude<Answer, "proved">) => void;
 }
 
+/** A permission that may be missing. A read has the amount zero, and is `wild`. */
+export interface Lack {
+  readonly resource: Resource;
+  readonly share: Share;
+  readonly wild: boolean;
+  /** Where it was looked for. */
+  readonly heap: Heap;
+  readonly path: Path;
+  readonly env: Env;
+  /** Where it went. */
+  readonly whereabouts: () => readonly Related[];
+}
+
 export interface Reason {
   /** The second half of the diagnostic's code. */
   readonly code: string;
@@ -27,8 +42,7 @@ export interface Reason {
   /** What may be wrong, and what has to hold. */
   readonly text: (show: Show) => string;
   readonly goal: (show: Show) => string;
-  /** For a lack of permission: which, and where it went. */
-  readonly lack?: { readonly share: Share; readonly heap: Heap; readonly whereabouts: () => readonly Related[] };
+  readonly lack?: Lack;
 }
 
 export function blame(error: string, span: Span, lead: string | Blame["lead"]): Blame {

@@ -6,7 +6,7 @@ import { allExpressions } from "../core/traversal";
 import { BOOL, REF } from "../core/types";
 import type { Term } from "../logic/term";
 import type { Claim } from "./assertions/claims";
-import type { Reason, Show } from "./blame";
+import type { Lack, Reason, Show } from "./blame";
 import { tableOf } from "./heap/table";
 import type { Family, Heap, Share } from "./heap/table";
 import type { Path } from "../logic/path";
@@ -30,12 +30,15 @@ export function unreadable(run: Run, resource: Resource, args: readonly Term[], 
   const scene = { run, path: run.path, resource, family: share.family, args, heap: env.heap, env };
   const goal = (show: Show): string => `some of ${show(access(resource))}`;
   const text = (show: Show): string => `reading ${show(resource)} needs ${goal(show)}, ${holding(scene)}${hint(scene)}`;
-  return { code: "insufficient.permission", span: resource.span, text, goal, lack: lackOf(scene, share) };
+  return { code: "insufficient.permission", span: resource.span, text, goal, lack: lackOf(scene, share, true) };
 }
 
 export function lacking(run: Run, resource: Resource, { share, wild }: Claim, reading: boolean, env: Env, heap: Heap): Reason {
   const scene = { run, path: run.path, resource, family: share.family, args: share.args, heap, env };
-  const place = { span: resource.span, lack: lackOf(scene, share) };
+  const place = {
+    span: resource.span,
+    lack: lackOf(scene, reading ? { ...share, amount: run.t.zero } : share, reading || wild !== run.t.false),
+  };
   if (resource.kind === "wand") {
     return {
       ...place,
@@ -54,14 +57,14 @@ export function lacking(run: Run, resource: Resource, { share, wild }: Claim, re
   return { ...place, code: "insufficient.permission", text, goal };
 }
 
-function lackOf({ run, path, heap }: Scene, share: Share): Reason["lack"] {
+function lackOf({ run, path, heap, resource, env }: Scene, share: Share, wild: boolean): Lack {
   const { latest } = run.trace;
   const whereabouts = (): Related[] =>
     lastMoves(run, latest, path, share, "lost").map(({ text, step }) => ({
       span: step.span,
       message: `The permission was ${text.replaceAll("`", "")} here.`,
     }));
-  return { share, heap, whereabouts };
+  return { resource, share, wild, heap, path, env, whereabouts };
 }
 
 function access(resource: Resource): Expr {

@@ -129,7 +129,7 @@ export class Obligations {
   private persist(path: Path, goal: Term): Answer {
     const { session } = this;
     let answer = session.prove(path, goal, BUDGET.first);
-    for (const budget of BUDGET.further) {
+    for (const budget of this.options.impatient ? BUDGET.further.slice(0, 1) : BUDGET.further) {
       if (answer !== "exhausted") break;
       session.restart();
       answer = session.prove(path, goal, budget);

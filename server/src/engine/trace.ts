@@ -1,6 +1,6 @@
 // The record of a member's symbolic execution, for whatever shows or searches a proof.
 import type { Expr, Resource } from "../core/expressions";
-import type { Statement } from "../core/program";
+import type { If, Label, Statement, While } from "../core/program";
 import type { Span } from "../core/span";
 import type { Path } from "../logic/path";
 import type { Term } from "../logic/term";
@@ -12,12 +12,11 @@ import type { State } from "./state";
 export type Action =
   | { readonly kind: "statement"; readonly statement: Statement }
   | { readonly kind: "conjunct"; readonly expr: Expr; readonly arguments?: ReadonlyMap<string, Expr> }
-  | { readonly kind: "branch"; readonly condition: Expr; readonly holds: boolean; readonly term: Term }
+  | { readonly kind: "branch"; readonly statement: If | While; readonly holds: boolean; readonly term: Term }
   | { readonly kind: "join"; readonly term: Term; readonly then?: Step; readonly otherwise?: Step }
-  | {
-      readonly kind:
-        "precondition" | "postcondition" | "body" | "test" | "wellformed" | "establish" | "invariant" | "preserve" | "leave";
-    };
+  | { readonly kind: "test"; readonly statement: If | While }
+  | { readonly kind: "establish" | "invariant" | "preserve" | "leave"; readonly statement: While | Label }
+  | { readonly kind: "precondition" | "postcondition" | "body" | "wellformed" };
 
 export type Snapshot = Pick<State, "store" | "heap" | "labels">;
 

@@ -72,7 +72,7 @@ export function evaluate(run: Run, expr: Expr, env: Env): Term {
       return evaluate(run, expr.body, env);
     case "perm": {
       const [family, args] = [run.vocabulary.family(expr.resource), locationArguments(run, expr.resource, env)];
-      run.vocabulary.touch({ family, args });
+      run.vocabulary.touch({ family, args }, env.remaining ?? env.heap);
       return amountAt(run, env.remaining ?? env.heap, family, args);
     }
     case "forperm":

@@ -30,7 +30,7 @@ const TITLES = {
 
 function title({ options: { printer } }: Run, action: Action): string {
   if (action.kind === "statement") return printer.statement(action.statement);
-  if (action.kind === "branch") return `${printer.expression(action.condition)} is ${action.holds}`;
+  if (action.kind === "branch") return `${printer.expression(action.statement.condition)} is ${action.holds}`;
   if (action.kind !== "conjunct") return TITLES[action.kind];
   return printer.expression(action.arguments ? replaceVariables(action.expr, action.arguments) : action.expr);
 }

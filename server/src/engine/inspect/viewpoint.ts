@@ -29,6 +29,7 @@ export function voiceAt(
   decided: readonly Term[],
   path: Path,
   lineOf: LineOf,
+  variables: readonly Variable[] = variablesOf(run),
 ): Voice {
   const start = run.trace.steps.find(({ action }) => action.kind === "precondition");
   const own = earlier.filter((step) => step !== start && step.action.kind !== "conjunct" && step.action.kind !== "wellformed");
@@ -39,7 +40,7 @@ export function voiceAt(
       .map((each) => (isOperation(each, "not") ? [each.args[0], false] : [each, true])),
   );
   const past = new Past(run, moments, outcomes, path);
-  return { run, past, speaker: new Speaker(run, past, variablesOf(run), lineOf) };
+  return { run, past, speaker: new Speaker(run, past, variables, lineOf) };
 }
 
 /** The conditions of the branches that a path is in. */

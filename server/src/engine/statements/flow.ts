@@ -66,17 +66,18 @@ class Execution {
     else if (!this.isOver(state)) this.ends.push(here(run, state));
   }
 
-  private fork({ kind, condition }: If | While, outcomes: readonly Node[], state: State, iterations: readonly Iteration[]): void {
+  private fork(statement: If | While, outcomes: readonly Node[], state: State, iterations: readonly Iteration[]): void {
     const { run } = this;
     const { trace, knowledge, t } = run;
+    const { kind, condition } = statement;
     const env = envOf(state, blame(`${kind}.failed`, condition.span, "Cannot evaluate the condition"));
-    const value = trace.stay({ kind: "test" }, condition.span, state, () => evaluate(run, condition, env));
+    const value = trace.stay({ kind: "test", statement }, condition.span, state, () => evaluate(run, condition, env));
     const decided = decide(run, value, state.outer.length > 0);
     const fork = here(run, state);
     for (const [index, term] of [decided, t.not(decided)].entries()) {
       if (term === t.false) continue;
       resume(run, fork);
-      trace.stay({ kind: "branch", condition, holds: index === 0, term }, condition.span, state, () => {
+      trace.stay({ kind: "branch", statement, holds: index === 0, term }, condition.span, state, () => {
         if (term !== t.true) run.path = knowledge.extend(run.path, term, "branch");
       });
       this.follow(outcomes[index], state, iterations);

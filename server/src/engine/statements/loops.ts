@@ -58,13 +58,13 @@ export function enterLoop(run: Run, loop: Loop, state: State): { readonly state:
   );
   const established = (clause: Expr): Blame =>
     blame("invariant.not.established", clause.span, "The invariant is not established before the loop");
-  const { heap: frame } = run.trace.advance({ kind: "establish" }, origin.span, state, () => {
+  const { heap: frame } = run.trace.advance({ kind: "establish", statement: origin }, origin.span, state, () => {
     const heap = tidy(run, consume(run, invariants, envOf(state), { blame: established }).heap);
     const when = run.t.or(state.measure?.condition ?? run.t.false, state.promise ?? run.t.false);
     if (when !== run.t.false) checkPromise(run, when, "the loop", decreases, envOf(state), origin.span);
     return { ...state, heap };
   });
-  const inside = run.trace.advance({ kind: "invariant" }, origin.span, arbitrary, () => {
+  const inside = run.trace.advance({ kind: "invariant", statement: origin }, origin.span, arbitrary, () => {
     const heap = produce(run, invariants, envOf(arbitrary));
     // The frame is held throughout, so what it shares with the loop keeps its value.
     together(run, frame, heap);
@@ -81,7 +81,7 @@ export function repeatLoop(run: Run, { loop: { invariants, origin, decreases }, 
   const env = envOf(state);
   const violated = (clause: Expr): Blame =>
     blame("invariant.not.preserved", clause.span, "The loop's body does not preserve the invariant");
-  run.trace.advance({ kind: "preserve" }, origin.span, state, () => {
+  run.trace.advance({ kind: "preserve", statement: origin }, origin.span, state, () => {
     const { heap } = consume(run, invariants, env, { blame: violated });
     if (measure && origin.kind === "while") {
       run.under(evaluate(run, origin.condition, env), () => {
@@ -93,7 +93,7 @@ export function repeatLoop(run: Run, { loop: { invariants, origin, decreases }, 
 }
 
 export function leaveLoop(run: Run, { frame, loop, promise }: Iteration, state: State): State {
-  return run.trace.advance({ kind: "leave" }, loop.origin.span, state, () => ({
+  return run.trace.advance({ kind: "leave", statement: loop.origin }, loop.origin.span, state, () => ({
     ...state,
     promise,
     heap: together(run, frame, state.heap),

@@ -1,0 +1,88 @@
+// Makes a draft that works into one that a person would write. Each change is kept only if the draft still works.
+import type { Expr } from "../core/expressions";
+import type { Block, Member, Statement } from "../core/program";
+import { allStatements, conjuncts } from "../core/traversal";
+import { reclaim, soleAccess } from "./claims";
+import { clauseLists, lessOne, withClauses, withMember } from "./draft";
+import type { Draft } from "./draft";
+import { isGood } from "./search";
+import type { Quest } from "./search";
+import { blocksOf, isNew, replaceStatements } from "./tree";
+
+export function polish(quest: Quest, draft: Draft): Draft {
+  const { bench, name, tolerated } = quest;
+  const text = (statement: Statement): string =>
+    allStatements([statement])
+      .map((each) => bench.options.printer.statement(each))
+      .join();
+  let member = bench.member(draft, name);
+  // An improvement that is taken changes the list, and the next one then has its index.
+  const improve = (changes: (member: Member) => (() => Member)[]): void => {
+    for (let index = 0, list = changes(member); index < list.length;) {
+      const changed = list[index]();
+      if (isGood(quest, bench.try(withMember(draft, changed), name, tolerated))) [member, list] = [changed, changes(changed)];
+      else index++;
+    }
+  };
+  improve(lessRoundTrip);
+  if (lessOne(member).length > 1) improve(lessOne);
+  improve((each) => hoisted(each, text));
+  improve((each) => givenBack(each, (expr) => bench.options.printer.expression(expr)));
+  return member === bench.member(draft, name) ? draft : withMember(draft, member);
+}
+
+function statementsOf(member: Member): Statement[] {
+  return member.kind === "method" ? allStatements(member.body ?? []) : [];
+}
+
+/** A new fold and a new unfold of one predicate, next to each other, may cancel out. */
+function lessRoundTrip(member: Member): (() => Member)[] {
+  const blocks: Block[] = [
+    member.kind === "method" ? (member.body ?? []) : [],
+    ...statementsOf(member).flatMap((each) => blocksOf(each).map(([, block]) => block)),
+  ];
+  return blocks.flatMap((block) =>
+    block.slice(1).flatMap((second, index) => {
+      const first = block[index];
+      const cancel =
+        first.kind === "unfold" && second.kind === "fold" && first.access.location.predicate === second.access.location.predicate;
+      return cancel && isNew(first) && isNew(second)
+        ? [() => replaceStatements(member, (each) => (each === first || each === second ? [] : undefined))]
+        : [];
+    }),
+  );
+}
+
+/** What both branches of an `if` end with can follow it instead. */
+function hoisted(member: Member, text: (statement: Statement) => string): (() => Member)[] {
+  return statementsOf(member)
+    .toReversed()
+    .flatMap((statement) => {
+      const [a, b] = statement.kind === "if" ? [statement.then.at(-1), statement.otherwise.at(-1)] : [];
+      const isElseIf = statementsOf(member).some(
+        (each) => each.kind === "if" && each.otherwise.length === 1 && each.otherwise[0] === statement,
+      );
+      if (statement.kind !== "if" || isElseIf || !a || !b || !isNew(a) || !isNew(b) || text(a) !== text(b)) return [];
+      const shorter = { ...statement, then: statement.then.slice(0, -1), otherwise: statement.otherwise.slice(0, -1) };
+      return [() => replaceStatements(member, (each) => (each === statement ? [shorter, a] : undefined))];
+    });
+}
+
+/** A method that newly requires a permission returns it, since its callers had it before the call and will need it after. */
+function givenBack(member: Member, text: (expr: Expr) => string): (() => Member)[] {
+  if (member.kind !== "method") return [];
+  const [, list] = clauseLists(member);
+  const locationOf = (clause: Expr): string[] => [soleAccess(clause)].flatMap((each) => (each ? [text(each.location)] : []));
+  const promised = member.ensures.flatMap(conjuncts).flatMap(locationOf);
+  const firstOwn = member.ensures.findIndex((each) => !isNew(each));
+  return member.requires
+    .filter((clause) => isNew(clause) && !locationOf(clause).some((each) => promised.includes(each)))
+    .map(
+      (clause) => () =>
+        withClauses(
+          member,
+          list,
+          member.ensures.toSpliced(firstOwn < 0 ? Infinity : firstOwn, 0, reclaim(clause)(soleAccess(clause)?.amount)),
+        ),
+    );
+}
