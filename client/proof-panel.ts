@@ -25,6 +25,14 @@ interface Cursor {
   readonly position: vscode.Position;
 }
 
+export interface Surroundings {
+  readonly extension: vscode.Uri;
+  readonly client: LanguageClient;
+  readonly languages: readonly string[];
+  /** The messages of the verification errors in a place, unless they are stale. */
+  errorsIn(place: Place): string[];
+}
+
 export class ProofPanel {
   private readonly webviewPanel: vscode.WebviewPanel;
   private readonly marks = new StepMarks();
@@ -38,13 +46,11 @@ export class ProofPanel {
   private closed = false;
 
   constructor(
-    extension: vscode.Uri,
-    private readonly client: LanguageClient,
-    private readonly languages: readonly string[],
+    private readonly surroundings: Surroundings,
     private cursor: Cursor,
     onClose: () => void,
   ) {
-    const dist = vscode.Uri.joinPath(extension, "dist");
+    const dist = vscode.Uri.joinPath(surroundings.extension, "dist");
     this.webviewPanel = vscode.window.createWebviewPanel("krait.proof", "Proof", vscode.ViewColumn.Beside, {
       enableScripts: true,
       enableForms: true,
@@ -61,6 +67,7 @@ export class ProofPanel {
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         if (contentChanges.length > 0 && this.proof?.sources.some((uri) => sameUri(uri, document.uri))) this.turnStale();
       }),
+      vscode.languages.onDidChangeDiagnostics(() => this.postErrors()),
       this.webviewPanel.onDidChangeViewState(({ webviewPanel }) => this.marks.setVisible(webviewPanel.visible)),
     );
     this.webviewPanel.onDidDispose(() => {
@@ -86,6 +93,7 @@ export class ProofPanel {
 
   /** A verification of the present text ends the wait of a stale panel. It may also be due to a change on disk. */
   verified({ uri, state, stale }: Status): void {
+    this.postErrors();
     if (state === "done" && !stale && sameUri(uri, this.cursor.uri) && this.webviewPanel.visible) void this.lookAtCursor(true);
   }
 
@@ -94,7 +102,7 @@ export class ProofPanel {
   }
 
   private follow({ document, selection }: vscode.TextEditor): void {
-    if (!this.languages.includes(document.languageId)) return;
+    if (!this.surroundings.languages.includes(document.languageId)) return;
     this.cursor = { uri: document.uri, position: selection.active };
     clearTimeout(this.followTimer);
     // To follow while the user types would prove the member again at each key.
@@ -132,6 +140,11 @@ export class ProofPanel {
     this.post(
       proof ? { kind: "show", proof, position } : { kind: "notice", text: "problem" in reply ? reply.problem : undefined },
     );
+    this.postErrors();
+  }
+
+  private postErrors(): void {
+    if (this.proof && !this.stale) this.post({ kind: "errors", messages: this.surroundings.errorsIn(this.proof) });
   }
 
   private async receive(message: FromPanel): Promise<void> {
@@ -159,7 +172,7 @@ export class ProofPanel {
     token = new vscode.CancellationTokenSource().token,
   ): Promise<ProofReply<Kind>> {
     try {
-      return await this.client.sendRequest<ProofReply<Kind>>(PROOF + kind, params, token);
+      return await this.surroundings.client.sendRequest<ProofReply<Kind>>(PROOF + kind, params, token);
     } catch (error) {
       return { problem: `The language server gave no answer: ${error instanceof Error ? error.message : String(error)}` };
     }

@@ -1,9 +1,9 @@
 // The ways into the proof panel: commands, a lens above each member, and an action and a link on each failure.
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import type { MemberStatus, PanelMove, Position, Status } from "../server/src/protocol";
-import { rangeOf } from "./places";
-import { ProofPanel } from "./proof-panel";
+import type { MemberStatus, PanelMove, Place, Position, Status } from "../server/src/protocol";
+import { rangeOf, sameUri } from "./places";
+import { ProofPanel, type Surroundings } from "./proof-panel";
 
 const SHOW = "krait.showProof";
 /** Takes a URI as a string, and a position. */
@@ -21,14 +21,20 @@ const EXPLAIN = "Explain in the proof panel";
 export class Proofs implements vscode.Disposable {
   private panel?: ProofPanel;
   private readonly lensesChanged = new vscode.EventEmitter<void>();
+  private readonly surroundings: Surroundings;
   private readonly registrations: vscode.Disposable;
 
   constructor(
-    private readonly extension: vscode.Uri,
-    private readonly client: LanguageClient,
-    private readonly languages: readonly string[],
+    extension: vscode.Uri,
+    client: LanguageClient,
+    languages: readonly string[],
     statusOf: (document: vscode.TextDocument) => Status | undefined,
   ) {
+    const errorsIn = ({ uri, range }: Place) => {
+      const document = vscode.workspace.textDocuments.find((each) => sameUri(uri, each.uri));
+      return document && !statusOf(document)?.stale ? failuresIn(document, rangeOf(range)).map(({ message }) => message) : [];
+    };
+    this.surroundings = { extension, client, languages, errorsIn };
     this.registrations = vscode.Disposable.from(
       this.lensesChanged,
       vscode.commands.registerCommand(SHOW, () => {
@@ -69,7 +75,7 @@ export class Proofs implements vscode.Disposable {
       this.panel = panel;
       void vscode.commands.executeCommand("setContext", "krait.proofShown", panel !== undefined);
     };
-    setPanel(new ProofPanel(this.extension, this.client, this.languages, { uri, position }, setPanel));
+    setPanel(new ProofPanel(this.surroundings, { uri, position }, setPanel));
   }
 }
 
@@ -87,6 +93,10 @@ function isAboutProof({ source, code, severity }: vscode.Diagnostic): boolean {
   return source === "krait" && severity === vscode.DiagnosticSeverity.Error && typeof code === "string" && code.includes(":");
 }
 
+function failuresIn({ uri }: vscode.TextDocument, range: vscode.Range): vscode.Diagnostic[] {
+  return vscode.languages.getDiagnostics(uri).filter((each) => isAboutProof(each) && each.range.intersection(range));
+}
+
 function actionsFor(document: vscode.TextDocument, diagnostics: readonly vscode.Diagnostic[]): vscode.CodeAction[] {
   const failures = diagnostics.filter(isAboutProof);
   if (failures.length === 0) return [];
@@ -97,9 +107,7 @@ function actionsFor(document: vscode.TextDocument, diagnostics: readonly vscode.
 }
 
 function linkAt(document: vscode.TextDocument, position: vscode.Position): vscode.Hover | undefined {
-  const failure = vscode.languages
-    .getDiagnostics(document.uri)
-    .find((each) => isAboutProof(each) && each.range.contains(position));
+  const failure = failuresIn(document, new vscode.Range(position, position)).at(0);
   if (!failure) return undefined;
   const query = encodeURIComponent(JSON.stringify(showAt(EXPLAIN, document, failure.range.start).arguments));
   const link = new vscode.MarkdownString(`[${EXPLAIN}](<command:${SHOW_AT}?${query}>)`);

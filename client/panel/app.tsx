@@ -9,7 +9,7 @@ import { State } from "./state";
 import { Editor, Icon, Missing, Tool } from "./widgets";
 
 export function App({ model }: { model: Model }) {
-  const { proof, conditions, walk, notice, stale } = model.view;
+  const { proof, conditions, walk, notice, errors = [], stale } = model.view;
   if (!proof) return <p class="note empty">{notice ?? "Put the cursor in a method, function or predicate to see its proof."}</p>;
   const chosen = conditions?.find(({ id }) => id === walk?.route.condition);
   return (
@@ -29,6 +29,7 @@ export function App({ model }: { model: Model }) {
             {notice}
           </p>
         )}
+        {conditions && !conditions.some(isOpen) && errors.map((message) => <p class="banner">{message}</p>)}
       </header>
       {!conditions && notice === undefined && <Missing waiting={`Proving ${proof.name}…`} />}
       {conditions && (

@@ -9,8 +9,8 @@ const CHARACTER = 7.3;
 const LONGEST_TEXT = 32;
 /** Beyond this a drawing is slow to lay out, and no help to read. */
 const MOST_NODES = 40;
-/** How far an arrow that leads back keeps from the boxes. */
-const DETOUR = 14;
+/** How far arrows that lead back keep from the boxes. They take turns, so that one can be told from the next. */
+const DETOURS = [10, 15, 20];
 
 export interface Box extends Point {
   readonly node: HeapNode;
@@ -42,7 +42,8 @@ export function drawingOf(picture: Picture): Drawing {
   const brief = (slot: Slot): Slot => (slot.name !== "" && ids.has(slot.target) ? { ...slot, value: "" } : slot);
   const nodes = drawn.map((node) => ({ ...node, slots: node.slots.map(brief) }));
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  graph.setGraph({ rankdir: "LR", nodesep: 2 * DETOUR, ranksep: 44, marginx: DETOUR + 2, marginy: DETOUR + 2 });
+  const margin = Math.max(...DETOURS) + 2;
+  graph.setGraph({ rankdir: "LR", nodesep: margin + PADDING, ranksep: 2 * margin, marginx: margin, marginy: margin });
   for (const node of nodes) graph.setNode(node.id, sizeOf(node));
   const links = nodes.flatMap((node) =>
     node.slots.flatMap(({ target }, row) => (target !== undefined && graph.hasNode(target) ? [{ node, row, target }] : [])),
@@ -54,10 +55,12 @@ export function drawingOf(picture: Picture): Drawing {
     const { x = 0, y = 0, width, height } = graph.node(id);
     return { x: x - width / 2, y: y - height / 2, width, height };
   };
+  let turn = 0;
   const arrows = links.map(({ node, row, target }) => {
     const [from, to] = [boxOf(node.id), boxOf(target)];
     const start = { x: from.x + from.width, y: from.y + (row + 1.5) * ROW };
-    if (to.x <= from.x) return { kind: node.kind, path: backwards(start, Math.min(from.y, to.y), to) };
+    if (to.x <= from.x)
+      return { kind: node.kind, path: backwards(start, Math.min(from.y, to.y), to, DETOURS[turn++ % DETOURS.length]) };
     // The layout's first and last bends lie next to the boxes. Those between them lead around other boxes.
     const bends = graph.edge(node.id, target).points?.slice(2, -2) ?? [];
     return { kind: node.kind, path: curve([start, ...bends, { x: to.x, y: to.y + ROW / 2 }]) };
@@ -84,8 +87,8 @@ function curve([first, ...rest]: readonly Point[]): string {
 }
 
 /** Out to the right, back above `top`, and down onto the box. */
-function backwards(start: Point, top: number, to: Omit<Box, "node">): string {
-  const [right, above, end, bend] = [start.x + DETOUR, top - DETOUR, to.x + to.width / 2, 6];
+function backwards(start: Point, top: number, to: Omit<Box, "node">, detour: number): string {
+  const [right, above, end, bend] = [start.x + detour, top - detour, to.x + to.width / 2 - detour, 4];
   return (
     `M${start.x} ${start.y}H${right - bend}q${bend} 0 ${bend} ${-bend}V${above + bend}q0 ${-bend} ${-bend} ${-bend}` +
     `H${end + bend}q${-bend} 0 ${-bend} ${bend}V${to.y}`

@@ -16,6 +16,7 @@ export interface View {
   readonly conditions?: readonly ProofCondition[];
   readonly walk?: Walk;
   readonly notice?: string;
+  readonly errors?: readonly string[];
   readonly stale?: boolean;
 }
 
@@ -48,6 +49,9 @@ export class Model {
         this.set({ ...this.view, stale: true });
         return;
       }
+      case "errors":
+        this.set({ ...this.view, errors: message.messages });
+        return;
       case "reply": {
         this.channel.receive(message.id, message.replies);
         return;

@@ -85,6 +85,7 @@ describe("the proof panel in VS Code", () => {
   it("tells on hover where a permission came from", async () => {
     await page.locator(".statusbar-item", { hasText: "Krait: 1 of 3 failed" }).waitFor();
     await press("Control+b");
+    await shows(page.locator(".codelens-decoration"), "Show why it fails");
     await clickLine(/rest\.value\s:=/, 95);
     await press("Control+k", "Control+i");
     await shows(hover(), /list\(rest\).*line 17/);
@@ -112,7 +113,9 @@ describe("the proof panel in VS Code", () => {
     await atStep("unfold list(head)");
     await shows(section("State").locator(".removed"), "list(head)");
     await shows(section("State").locator(".added"), "head.next");
-    await workbench.photograph("a step");
+    const marks = () =>
+      page.locator(".view-line span").evaluateAll((all) => all.map((each) => getComputedStyle(each, "::after").content));
+    assert.match(String(await marks()), /rest != null is true/);
     const steps = await panel.getByRole("treeitem").count();
     await press(...Array<string>(steps).fill("ArrowDown"), "ArrowRight");
     await atStep("acc(rest.value)");
@@ -172,7 +175,13 @@ describe("the proof panel in VS Code", () => {
     await shows(panel.getByRole("heading", { level: 1 }), "method climb");
     await shows(section("Profile"), "matching loop");
     await shows(section("Profile").locator(".quantifier"), /forall.*line \d+/);
-    await workbench.photograph("a profile");
+  });
+
+  it("shows an error that belongs to no condition", async () => {
+    await press("Control+End");
+    await page.keyboard.insertText("method doubt() { refute true }");
+    await press("Control+s");
+    await shows(panel.locator("header"), /method doubt[^]*Cannot refute/);
     await press("Control+Home");
   });
 
@@ -182,11 +191,30 @@ describe("the proof panel in VS Code", () => {
     await atStep("rest.value >= 0");
   });
 
+  it("opens from a quick fix, and filters the state", async () => {
+    await page.getByRole("tab", { name: "Proof of borrow" }).getByRole("button", { name: "Close" }).click();
+    await clickLine(/\sfold\slist\(rest\)/, 45);
+    await press("Control+.");
+    await shows(page.locator(".action-widget .monaco-list-row"), "Explain in the proof panel");
+    await press("Enter");
+    await atStep("rest.value >= 0");
+    await shows(section("State").locator(".entry"), "head.value");
+    await panel.getByLabel("Filter").fill("amount > 0");
+    assert.deepEqual(await section("State").locator(".entry code").allInnerTexts(), ["amount > 0"]);
+  });
+
   it("shows inlay hints once they are turned on", async () => {
     assert.equal(await page.locator(".view-line", { hasText: "−list(head)" }).count(), 0);
     workbench.configure({ "krait.inlayHints": true });
     await shows(page.locator(".view-line"), "−list(head)");
   });
 
-  it("has kept to its content security policy", () => assert.deepEqual(violations, []));
+  it("has kept to its content security policy, which stops any other script", async () => {
+    assert.deepEqual(violations, []);
+    const ran = await panel.locator("body").evaluate((body) => {
+      body.append(Object.assign(document.createElement("script"), { text: "document.body.dataset.ran = 'yes'" }));
+      return body.dataset.ran;
+    });
+    assert.deepEqual([ran, violations.length], [undefined, 1]);
+  });
 });

@@ -202,6 +202,8 @@ export type ToPanel =
   /** There is no proof to show, maybe for this reason. */
   | { readonly kind: "notice"; readonly text?: string }
   | { readonly kind: "stale" }
+  /** Those that verification has reported in the member. Some, such as a timeout, belong to no condition. */
+  | { readonly kind: "errors"; readonly messages: readonly string[] }
   | { readonly kind: "move"; readonly move: PanelMove }
   /** Has one entry, under the kind of the request with this id. */
   | { readonly kind: "reply"; readonly id: number; readonly replies: ProofReplies };

@@ -4,10 +4,11 @@ import type { Connection, Hover, HoverParams, InlayHint, InlayHintParams, Server
 import { outermost } from "../core/span";
 import { declarationHover } from "../ide/declaration-hover";
 import { balanceHints, type Linker, memberAt, permissionHover } from "../ide/permission-hover";
+import type { Position, Range } from "../protocol";
 import { rangeOf } from "./conversions";
-import { ask, type Asked } from "./language-features";
+import { ask } from "./language-features";
 import type { Programs } from "./programs";
-import type { Subjects } from "./subjects";
+import type { Subject, Subjects } from "./subjects";
 
 export const HOVER_CAPABILITIES: ServerCapabilities = { hoverProvider: true, inlayHintProvider: true };
 
@@ -25,28 +26,35 @@ export async function prepareHovers(subjects: Subjects, uri: string): Promise<vo
 }
 
 async function hover(programs: Programs, subjects: Subjects, params: HoverParams): Promise<Hover | null> {
-  const asked = await ask(programs, params);
-  if (!asked) return null;
-  const declaration = declarationHover(asked, asked.document.language.id);
-  const parts = [declaration?.markdown, await permissionsAt(subjects, asked)].flatMap((part) => part ?? []);
+  const subject = await subjects.at(params.textDocument.uri);
+  // The worker is asked first, and works while the declaration is looked up.
+  const [permissions, declaration] = await Promise.all([
+    subject && permissionsAt(subject, params.position),
+    declarationAt(programs, params),
+  ]);
+  const parts = [declaration?.markdown, permissions].flatMap((part) => part ?? []);
   if (parts.length === 0) return null;
   // The editor keeps a hover while the mouse stays in its range, so a note's span, in which other notes may lie, is none.
-  const range = declaration && rangeOf(asked.lines, declaration.span);
-  return { contents: { kind: "markdown", value: parts.join("\n\n---\n\n") }, range };
+  return { contents: { kind: "markdown", value: parts.join("\n\n---\n\n") }, range: declaration?.range };
 }
 
-async function permissionsAt(subjects: Subjects, asked: Asked): Promise<string | undefined> {
-  const { file, offset, text, document } = asked;
-  const subject = await subjects.at(document.text.uri);
-  const member = subject?.analysis.sources.get(file) === text ? memberAt(subject.analysis, file, offset) : undefined;
-  if (!subject || !member?.valid) return undefined;
+async function declarationAt(programs: Programs, params: HoverParams): Promise<{ markdown: string; range: Range } | undefined> {
+  const asked = await ask(programs, params);
+  const found = asked && declarationHover(asked, asked.document.language.id);
+  return found && { markdown: found.markdown, range: rangeOf(asked.lines, found.span) };
+}
+
+async function permissionsAt(subject: Subject, position: Position): Promise<string | undefined> {
+  const [file, offset] = [subject.file, subject.offsetAt(position)];
+  const member = memberAt(subject.analysis, file, offset);
+  if (!member?.valid) return undefined;
   const link: Linker = (span) => {
     const { uri, range } = subject.placeOf(span);
     const line = range.start.line + 1;
     const label = span.file === file ? `line ${line}` : `line ${line} of ${basename(span.file)}`;
     return { label, href: `${uri}#L${line},${range.start.character + 1}` };
   };
-  return permissionHover((await subject.notesOn(member.name)).notes, asked, link);
+  return permissionHover((await subject.notesOn(member.name)).notes, { file, offset }, link);
 }
 
 async function inlayHints(subjects: Subjects, { textDocument, range }: InlayHintParams): Promise<InlayHint[]> {

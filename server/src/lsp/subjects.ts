@@ -1,6 +1,7 @@
 // The texts that workers are asked about. Each remembers the notes on its members.
 import { setMaxListeners } from "node:events";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import { Dependencies } from "../core/dependencies";
 import type { Notes } from "../core/proof";
 import { outermost, type Span } from "../core/span";
 import { SourceLines } from "../ide/lines";
@@ -22,6 +23,7 @@ export class Subject {
   readonly language: Language;
   readonly lines: SourceLines;
   private readonly notes = new Map<string, Promise<Notes>>();
+  private dependencies?: Dependencies;
   private readonly superseded = new AbortController();
 
   constructor(
@@ -51,8 +53,8 @@ export class Subject {
     member: string,
     question: Question & { readonly kind: Kind },
     signal: AbortSignal,
-    limitMs = this.workspace.settings.memberTimeout * 1000,
   ): Promise<Answers[Kind]> {
+    const limitMs = this.workspace.settings.memberTimeout * 1000;
     return this.workspace.inspector.ask<Kind>(this.job, member, question, { limitMs, signal });
   }
 
@@ -60,7 +62,7 @@ export class Subject {
   notesOn(member: string): Promise<Notes> {
     let notes = this.notes.get(member);
     if (!notes) {
-      notes = this.ask(member, { kind: "notes" }, this.superseded.signal, NOTES_LIMIT_MS).catch((error: unknown) => {
+      notes = this.askForNotes(member).catch((error: unknown) => {
         if (!(error instanceof Unanswered)) throw error;
         if (["cancelled", "solver", "memory"].includes(error.interruption.why)) this.notes.delete(member);
         return NO_NOTES;
@@ -73,6 +75,19 @@ export class Subject {
   /** Ends the work on notes, which are of use only for the present text. */
   supersede(): void {
     this.superseded.abort();
+  }
+
+  /** To copy the whole program to the worker would take longer than the answer. */
+  private askForNotes(member: string): Promise<Notes> {
+    const dependencies = (this.dependencies ??= new Dependencies(this.job.program));
+    const declaration = dependencies.declaration(member);
+    const job = declaration ? { ...this.job, program: dependencies.slice(declaration) } : this.job;
+    return this.workspace.inspector.ask(
+      job,
+      member,
+      { kind: "notes" },
+      { limitMs: NOTES_LIMIT_MS, signal: this.superseded.signal },
+    );
   }
 }
 
