@@ -17,7 +17,7 @@ export const jsonReporter: Reporter = {
         confirmed: isConfirmed(report, finding) || undefined,
       };
     });
-    return jsonLine({ file: report.name, verdict: report.verdict, ms: report.ms, diagnostics });
+    return jsonLine({ file: report.name, verdict: report.verdict, ms: report.ms, diagnostics, ...report.repair });
   },
   end: () => "",
 };

@@ -1,7 +1,7 @@
 // From a file's name to its report.
 import { extname, resolve } from "node:path";
 import { analyzeSafely, refusal } from "../host/analysis";
-import { readSource } from "../host/files";
+import { normalizeLineEnds, readSource } from "../host/files";
 import { type Finding, findingsOf } from "../ide/findings";
 import { SourceLines } from "../ide/lines";
 import { languageOf, languages } from "../languages";
@@ -30,11 +30,15 @@ export interface FileReport {
   /** The file and all that it imports. */
   readonly files: readonly string[];
   readonly lines: SourceLines;
+  /** Set if the report is on a repaired text. */
+  readonly repair?: { readonly diff: string; readonly written: boolean };
 }
 
 export interface FileOptions {
   readonly root: string;
   readonly verifier: Verifier;
+  /** In place of what the file holds. */
+  readonly text?: string;
   readonly timeoutMs?: number;
   readonly explain?: ExplainOptions["extent"];
   readonly onProgress?: (run: Run) => void;
@@ -61,7 +65,7 @@ export async function verifyFile(name: string, options: FileOptions): Promise<Fi
     };
   };
 
-  const source = readSource(path);
+  const source = options.text === undefined ? readSource(path) : { text: normalizeLineEnds(options.text) };
   if ("problem" in source)
     return report(refusal(path, "", "parser.error", `Cannot read this file: ${source.problem}.`), [], false);
   const language = languageOf(path);

@@ -1,21 +1,37 @@
 // `krait verify`.
 import { createColors } from "picocolors";
+import type { Colors } from "picocolors/types";
 import type { Installation } from "../host/installation";
 import { Cache } from "../pool/cache";
 import { defaultCacheDirectory } from "../pool/defaults";
 import { EMBEDDED } from "../pool/messages";
 import { Verifier } from "../pool/verifier";
-import { UsageError, type VerifyCommand } from "./arguments";
+import { type FilesCommand, UsageError, type VerifyCommand } from "./arguments";
 import { jsonReporter } from "./json";
 import { Progress } from "./progress";
 import type { Reporter } from "./reporter";
 import { sarifReporter } from "./sarif";
 import { textReporter } from "./text";
-import { verifyFile } from "./verify-file";
+import { type FileOptions, type FileReport, verifyFile } from "./verify-file";
 
 /** Returns the exit status. */
 export async function verifyCommand(command: VerifyCommand, installation: Installation): Promise<number> {
-  const cache = command.cache ? new Cache(defaultCacheDirectory(process.env)) : undefined;
+  const { optionsFor, progress } = await startSession(command, installation);
+  const reporter = reporterFor(command, installation, process.stdout);
+  let status = 0;
+  for (const name of command.files) {
+    const report = await verifyFile(name, optionsFor(name));
+    progress?.clear();
+    await print(reporter.file(report));
+    status = Math.max(status, statusOf(report));
+  }
+  await print(reporter.end());
+  return status;
+}
+
+/** Starts the workers, which last until the process exits. `ownCache` serves if the command is to use no earlier results. */
+export async function startSession(command: FilesCommand, installation: Installation, ownCache?: Cache) {
+  const cache = command.cache ? new Cache(defaultCacheDirectory(process.env)) : ownCache;
   const verifier = new Verifier({ installation, solver: command.solver, cache });
   const progress = command.format === "text" && isTerminal(process.stderr) ? new Progress(process.stderr) : undefined;
   process.once("exit", () => {
@@ -24,23 +40,18 @@ export async function verifyCommand(command: VerifyCommand, installation: Instal
   });
   const problem = command.solver === EMBEDDED ? undefined : await verifier.solverProblem();
   if (problem) throw new UsageError(problem);
+  const optionsFor = (name: string): FileOptions => ({
+    root: installation.root,
+    verifier,
+    timeoutMs: command.timeoutMs,
+    explain: command.explain ? (command.format === "text" ? "whole" : "confirmation") : undefined,
+    onProgress: (run) => progress?.follow(name, run),
+  });
+  return { optionsFor, progress };
+}
 
-  const reporter = reporterFor(command, installation);
-  let status = 0;
-  for (const name of command.files) {
-    const report = await verifyFile(name, {
-      root: installation.root,
-      verifier,
-      timeoutMs: command.timeoutMs,
-      explain: command.explain ? (command.format === "text" ? "whole" : "confirmation") : undefined,
-      onProgress: (run) => progress?.follow(name, run),
-    });
-    progress?.clear();
-    await print(reporter.file(report));
-    status = Math.max(status, !report.readable ? 2 : report.verdict === "verified" ? 0 : 1);
-  }
-  await print(reporter.end());
-  return status;
+export function statusOf({ readable, verdict }: FileReport): number {
+  return !readable ? 2 : verdict === "verified" ? 0 : 1;
 }
 
 /** Waits until the text is out, since a long analysis or the exit may follow. */
@@ -48,11 +59,15 @@ export function print(text: string, stream: NodeJS.WriteStream = process.stdout)
   return new Promise((resolve) => stream.write(text, () => resolve()));
 }
 
-function reporterFor({ format }: VerifyCommand, { version }: Installation): Reporter {
+export function reporterFor({ format }: FilesCommand, { version }: Installation, stream: NodeJS.WriteStream): Reporter {
   if (format === "json") return jsonReporter;
   if (format === "sarif") return sarifReporter(version);
+  return textReporter(colorsFor(stream));
+}
+
+export function colorsFor(stream: NodeJS.WriteStream): Colors {
   const { FORCE_COLOR, NO_COLOR } = process.env;
-  return textReporter(createColors(FORCE_COLOR ? FORCE_COLOR !== "0" : !NO_COLOR && isTerminal(process.stdout)));
+  return createColors(FORCE_COLOR ? FORCE_COLOR !== "0" : !NO_COLOR && isTerminal(stream));
 }
 
 function isTerminal(stream: NodeJS.WriteStream): boolean {

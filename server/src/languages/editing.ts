@@ -1,4 +1,6 @@
 // What a language tells the editor features. All of it is to be had from text that does not parse, except for formatting.
+import type { Program } from "../core/program";
+import type { Repair } from "../core/repair";
 import type { Span } from "../core/span";
 
 export type Extent = Pick<Span, "start" | "end">;
@@ -110,6 +112,22 @@ export interface FormatOptions {
 /** `unsafe`: the new layout would have been read differently, so it was dropped. */
 export type Formatting = { readonly replacements: readonly Replacement[] } | { readonly refusal: "syntax" | "unsafe" };
 
+/** A file that is to be repaired. `text` has its own line endings; the rest is from its analysis. */
+export interface Draft {
+  readonly file: string;
+  readonly text: string;
+  readonly program: Program;
+  readonly sources: ReadonlyMap<string, string>;
+}
+
+/** A repair as text. */
+export interface Writing {
+  /** In the order of the text. Each replaces nothing. */
+  readonly additions: readonly Replacement[];
+  /** Each new statement, clause and `unfolding`, on one line. */
+  readonly phrases: readonly string[];
+}
+
 /** One serves any number of files. */
 export interface Assistant {
   survey(file: string, text: string): Survey;
@@ -118,6 +136,8 @@ export interface Assistant {
   /** The syntactic units around the offset, from the inside out. */
   enclosing(text: string, offset: number): Extent[];
   format(text: string, options: FormatOptions): Formatting;
+  /** With `ownWords` it uses the program's macros. Undefined if the repair cannot be written by adding text to this file. */
+  write(draft: Draft, repair: Repair, ownWords: boolean): Writing | undefined;
   dispose(): void;
 }
 

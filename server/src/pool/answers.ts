@@ -4,6 +4,7 @@ import type { Inspection } from "../core/proof";
 import { outermost, type Span } from "../core/span";
 import { inspectMember } from "../engine/inspect";
 import type { EngineOptions } from "../engine/options";
+import { needlessGhosts, repairError, repairMember, repairOrder } from "../infer";
 import type { InspectedJob } from "./messages";
 import type { Answers, Question, QuestionKind } from "./questions";
 
@@ -32,6 +33,11 @@ const ANSWERS: { readonly [Kind in QuestionKind]: (question: Question<Kind>, ins
     attempt: ({ through, step, assertion, uses }, inspect) => inspect(uses).attempt(through, step, assertion),
     counterexample: ({ condition }, inspect) => inspect().counterexample(condition) ?? null,
     profile: ({ condition }, inspect) => inspect().profile(condition),
+    repairMember: ({ contracts }, _, { job, member, options }) =>
+      repairMember(job.program, member, options, { contracts }) ?? null,
+    repairError: ({ error }, _, { job, member, options }) => repairError(job.program, member, options, error),
+    repairOrder: (_question, _inspect, { job }) => repairOrder(job.program),
+    needlessGhosts: (_question, _inspect, { job, member, options }) => needlessGhosts(job.program, member, options),
   };
 
 export class Answerer {

@@ -1,6 +1,8 @@
 // What a worker can be asked about a member. A new question is an entry in each table here, and one in `answers.ts`.
 import type { Expr } from "../core/expressions";
 import type { Condition, Counterexample, Notes, PathView, Profile, StateView, StepScope, Through, Trial } from "../core/proof";
+import type { Repair } from "../core/repair";
+import type { Span } from "../core/span";
 
 interface Arguments {
   notes: object;
@@ -12,6 +14,11 @@ interface Arguments {
   attempt: { readonly through: Through; readonly step: number; readonly assertion: Expr; readonly uses: readonly string[] };
   counterexample: { readonly condition: number };
   profile: { readonly condition: number };
+  repairMember: { readonly contracts: boolean };
+  repairError: { readonly error: { readonly code: string; readonly span: Span } };
+  /** About the whole program, whichever member is named. */
+  repairOrder: object;
+  needlessGhosts: object;
 }
 
 /** Plain data, and never undefined. */
@@ -24,6 +31,10 @@ export interface Answers {
   attempt: Trial;
   counterexample: Counterexample | null;
   profile: Profile;
+  repairMember: Repair | null;
+  repairError: readonly Repair[];
+  repairOrder: readonly string[];
+  needlessGhosts: readonly Span[];
 }
 
 export type QuestionKind = keyof Answers;

@@ -1,9 +1,11 @@
 // Viper's side of the editor features.
-import type { Assistant, Entity, Extent, FormatOptions, Formatting, Survey } from "../../editing";
+import type { Repair } from "../../../core/repair";
+import type { Assistant, Draft, Entity, Extent, FormatOptions, Formatting, Survey, Writing } from "../../editing";
 import type { Host } from "../../language";
 import type { Grammar } from "../../parsing/grammar";
 import { format } from "../format/format";
 import { importedFile, isInLibrary } from "../imports";
+import { writeRepair } from "../insertions";
 import { MAX_FILE_LENGTH } from "../problems";
 import { cutIntoPieces } from "../syntax/pieces";
 import { type ScannedFile, scanFile } from "./scan-declarations";
@@ -47,6 +49,10 @@ export class ViperAssistant implements Assistant {
 
   format(text: string, options: FormatOptions): Formatting {
     return format(this.grammar, text, options);
+  }
+
+  write(draft: Draft, repair: Repair, ownWords: boolean): Writing | undefined {
+    return writeRepair(this.grammar, draft, repair, ownWords);
   }
 
   dispose(): void {

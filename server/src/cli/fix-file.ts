@@ -1,0 +1,66 @@
+// From a file's name to its repaired text, and the report on that.
+import { resolve } from "node:path";
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { readOriginal, readSource } from "../host/files";
+import { replaceSource } from "../host/rewriting";
+import { languageOf } from "../languages";
+import { MEMBER_TIMEOUT_S } from "../pool/defaults";
+import { repairAll, type Search } from "../pool/repair-all";
+import { Workshop } from "../pool/repairs";
+import { type FileOptions, type FileReport, verifyFile } from "./verify-file";
+
+export interface FixOptions extends FileOptions {
+  readonly write: boolean;
+  readonly contracts: boolean;
+}
+
+export interface FixReport {
+  /** On the repaired text. */
+  readonly report: FileReport;
+  readonly searches: readonly Search[];
+  /** Absent if nothing was repaired. */
+  readonly diff?: string;
+  readonly written: boolean;
+  /** Why the file was to be written, and is not. */
+  readonly problem?: string;
+}
+
+/** The verifier needs a cache, or each member would be verified once more for the report. */
+export async function fixFile(name: string, options: FixOptions): Promise<FixReport> {
+  const started = performance.now();
+  const { verifier, timeoutMs, contracts } = options;
+  const leftMs = () => (timeoutMs === undefined ? undefined : started + timeoutMs - performance.now());
+  const path = resolve(name);
+  const [original, language] = [readOriginal(path), languageOf(path)];
+  if ("problem" in original || !language) return { report: await verifyFile(name, options), searches: [], written: false };
+
+  const first = await verifyFile(name, { ...options, text: original.text, explain: undefined });
+  if (first.verdict !== "failed") return { report: first, searches: [], written: false };
+  const workshop = await Workshop.open(path, language, { root: options.root, read: readSource }, verifier);
+  const searches = await repairAll(workshop.revise(original.text), first.members, {
+    workshop,
+    inspector: verifier.inspector,
+    language: language.id,
+    contracts,
+    limitMs: () => leftMs() ?? MEMBER_TIMEOUT_S * 1000,
+  });
+  workshop.dispose();
+
+  const text = searches.findLast(({ fix }) => fix)?.fix?.result.text ?? original.text;
+  const changed = text !== original.text;
+  const problem = changed && options.write ? replaceSource(path, original, text) : undefined;
+  const last = changed || options.explain ? await verifyFile(name, { ...options, text, timeoutMs: leftMs() }) : first;
+  const wasCached = new Set(first.members.flatMap(({ cached, outline }) => (cached ? [outline.name] : [])));
+  const members = last.members.map((member) => ({ ...member, cached: wasCached.has(member.outline.name) }));
+  return {
+    report: { ...last, members, ms: Math.round(performance.now() - started) },
+    searches,
+    diff: changed ? unifiedDiff(name, original.text, text) : undefined,
+    written: changed && options.write && !problem,
+    problem,
+  };
+}
+
+function unifiedDiff(name: string, before: string, after: string): string {
+  return createTwoFilesPatch(name, name, before, after, undefined, undefined, { context: 3, headerOptions: FILE_HEADERS_ONLY });
+}

@@ -1,0 +1,85 @@
+// Repairs a whole file, member by member.
+import { Dependencies } from "../core/dependencies";
+import { type Inspector, jobOf, Unanswered } from "./inspector";
+import type { Answers, Question, QuestionKind } from "./questions";
+import type { Fix, Limits, Revision, Workshop } from "./repairs";
+import type { MemberReport } from "./results";
+
+/** Members that call each other could ask more of each other for ever. */
+const MOST_SEARCHES = 4;
+
+export interface RepairOptions extends Limits {
+  readonly workshop: Workshop;
+  readonly inspector: Inspector;
+  /** A language's id. */
+  readonly language: string;
+  readonly contracts: boolean;
+}
+
+/** A search that was made. It has a fix, or says why it was cut short, or neither if it found nothing. */
+export interface Search {
+  readonly member: string;
+  readonly fix?: Fix;
+  readonly excuse?: string;
+}
+
+/**
+ * Each fix is to the result of the one before. Callees go first, and a member has another turn when a contract that it uses
+ * has changed. `reports` are on the text at the start.
+ */
+export async function repairAll(start: Revision, reports: readonly MemberReport[], options: RepairOptions): Promise<Search[]> {
+  const { workshop, inspector, contracts, signal } = options;
+  const latest = new Map(reports.map((report) => [report.outline.name, report]));
+  const pending = new Set(reports.filter((each) => workshop.canRepair(each)).map(({ outline }) => outline.name));
+  const searches: Search[] = [];
+  let revision = start;
+  let job = jobOf(start.analysis, options.language);
+  const ask = <Kind extends QuestionKind>(member: string, question: Question & { kind: Kind }): Promise<Answers[Kind]> => {
+    const limitMs = options.limitMs();
+    return limitMs > 0 ? inspector.ask<Kind>(job, member, question, { limitMs, signal }) : Promise.reject(timeout());
+  };
+
+  let order: readonly string[] | undefined;
+  while (pending.size > 0 && !signal?.aborted) {
+    let [member] = pending;
+    try {
+      if (pending.size > 1) order ??= await ask(member, { kind: "repairOrder" });
+      member = order?.find((name) => pending.has(name)) ?? member;
+      const repair = await ask(member, { kind: "repairMember", contracts });
+      const known = [...latest.values()].flatMap(({ diagnostics }) => diagnostics);
+      const fix = repair ? await workshop.check(revision, repair, { member }, known, options) : undefined;
+      searches.push({ member, fix, excuse: !fix && options.limitMs() <= 0 ? timeout().message : undefined });
+      pending.delete(member);
+      if (!fix) continue;
+      revision = fix.result;
+      job = jobOf(revision.analysis, options.language);
+      for (const report of await workshop.verify(revision, affectedBy(fix, member), options)) {
+        const { name } = report.outline;
+        latest.set(name, report);
+        if (workshop.canRepair(report) && searches.filter((each) => each.member === name).length < MOST_SEARCHES)
+          pending.add(name);
+        else pending.delete(name);
+      }
+    } catch (error) {
+      if (!(error instanceof Unanswered)) throw error;
+      searches.push({ member, excuse: error.message });
+      pending.delete(member);
+    }
+  }
+  return searches;
+}
+
+function timeout(): Unanswered {
+  return new Unanswered({ why: "timeout" });
+}
+
+/** The other members that see something of what has changed. Of a method that is only its contract. */
+function affectedBy({ repair, result: { analysis } }: Fix, member: string): string[] {
+  const dependencies = new Dependencies(analysis.program);
+  const changed = [...repair.changedContracts, ...(dependencies.declaration(member)?.kind === "method" ? [] : [member])];
+  if (changed.length === 0) return [];
+  return analysis.members.flatMap(({ name }) => {
+    const declaration = name === member ? undefined : dependencies.declaration(name);
+    return declaration && dependencies.of(declaration).some((used) => changed.includes(used.declaration.name)) ? [name] : [];
+  });
+}
