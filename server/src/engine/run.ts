@@ -129,10 +129,15 @@ export class Run {
 
   /** Evaluates something that may not be well defined: nothing is learnt from it, and the solver is not asked. */
   glance<Value>(work: () => Value): Value {
+    return this.unaided(() => this.apart(work).value);
+  }
+
+  /** Works with no solver and no trace. */
+  unaided<Value>(work: () => Value): Value {
     const { offline } = this;
     this.offline = true;
     try {
-      return this.trace.muted("nothing", () => this.apart(work).value);
+      return this.trace.muted("nothing", work);
     } finally {
       this.offline = offline;
     }
@@ -160,12 +165,12 @@ export class Run {
 
   /** Builds something that holds everywhere: from the empty path, and with no solver. */
   detached<Value>(work: () => Value): Value {
-    const { path, bound, offline } = this;
-    [this.path, this.bound, this.offline] = [this.knowledge.root, [], true];
+    const { path, bound } = this;
+    [this.path, this.bound] = [this.knowledge.root, []];
     try {
-      return this.trace.muted("nothing", work);
+      return this.unaided(work);
     } finally {
-      [this.path, this.bound, this.offline] = [path, bound, offline];
+      [this.path, this.bound] = [path, bound];
     }
   }
 

@@ -79,6 +79,7 @@ export function overCounter(
       test.kind !== "binary" ||
       !["lt", "le", "ne"].includes(test.operator) ||
       test.left.kind !== "variable" ||
+      test.left.type.kind !== "int" ||
       !names.includes(test.left.name)
     )
       return [];

@@ -198,17 +198,19 @@ class Openings {
     const quantified = this.lists
       .flatMap(({ clauses }) => clauses.flatMap(conjuncts))
       .filter((each) => each.kind === "quantifier" && isOf(failure, lack, each) && wording.admits(each));
-    const isRange = lack.share.range !== undefined;
     const reused = quantified.slice(0, 2).map(reclaim);
     const isSingle =
-      !isRange && widened.length === 0 && direct.length > 0 && lack.share.args.every(({ free }) => free.length === 0);
+      lack.share.range === undefined &&
+      widened.length === 0 &&
+      direct.length > 0 &&
+      lack.share.args.every(({ free }) => free.length === 0);
     return {
       member,
       list,
       index,
       wording,
       cost,
-      claims: isRange || isSingle ? [...direct, ...reused] : [...reused, ...widened, ...direct],
+      claims: isSingle ? [...direct, ...reused] : [...reused, ...widened, ...direct],
     };
   }
 

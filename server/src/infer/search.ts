@@ -1,8 +1,11 @@
 // Best-first search for a draft that verifies. Each failure suggests candidates; the one that gets furthest goes on.
+import type { Member } from "../core/program";
 import { clauseCandidates } from "./clauses";
 import { insertionsOf } from "./draft";
 import type { Candidate, Draft } from "./draft";
 import { ghostCandidates } from "./ghosts";
+import { isNew } from "./tree";
+import { isUnsatisfiable } from "./trial";
 import type { Bench, Failure, Trial } from "./trial";
 import { unfoldingCandidates } from "./unfoldings";
 
@@ -42,9 +45,8 @@ export function search(quest: Quest, start: Draft): Draft | undefined {
     seen.add(key);
     idle++;
     const trial = bench.try(node.draft, name, tolerated);
-    const emptied = node.draft !== start && quest.contracts && trial.kind === "verified" && trial.vacuous;
-    if (isGood(quest, trial) && !emptied) return node.draft;
-    if (trial.kind !== "failed") continue;
+    if (trial.kind === "stuck" || (requiresMore(bench.member(node.draft, name)) && isUnsatisfiable(trial.run))) continue;
+    if (trial.kind === "verified" || isGood(quest, trial)) return node.draft;
     if (trial.reach > furthest) [furthest, idle] = [trial.reach, 0];
     const progressed = trial.reach > node.reach;
     const [spent, topics] = progressed ? [0, []] : [node.cost + (trial.inAddition ? 0.5 : 2), [...node.topics, node.topic]];
@@ -55,6 +57,10 @@ export function search(quest: Quest, start: Draft): Draft | undefined {
     }
   }
   return undefined;
+}
+
+function requiresMore(member: Member): boolean {
+  return member.kind !== "predicate" && member.requires.some(isNew);
 }
 
 function candidatesFor({ bench, name, contracts }: Quest, failure: Failure, draft: Draft): Candidate[] {

@@ -7,6 +7,7 @@ import { Routes } from "../engine/inspect/routes";
 import { Enough } from "../engine/obligations";
 import type { Obligation } from "../engine/obligations";
 import type { EngineOptions } from "../engine/options";
+import { openAll } from "../engine/predicates";
 import type { Run } from "../engine/run";
 import type { Step } from "../engine/trace";
 import { runMember } from "../engine/verify";
@@ -28,7 +29,7 @@ export interface Failure {
 
 /** `stuck`: it does not verify, and there is no failed check to work on. */
 export type Trial =
-  { readonly kind: "verified"; readonly vacuous: boolean } | { readonly kind: "stuck" } | ({ readonly kind: "failed" } & Failure);
+  { readonly kind: "verified"; readonly run: Run } | { readonly kind: "stuck" } | ({ readonly kind: "failed" } & Failure);
 
 export function errorKey({ code, span }: Pick<Diagnostic, "code" | "span">): string {
   const { file, start, end } = outermost(span);
@@ -42,6 +43,19 @@ export function keyOf({ blame, reason }: Obligation): string {
 function isAddition({ action }: Step): boolean {
   if (action.kind === "conjunct") return isNew(action.expr);
   return "statement" in action && isNew(action.statement);
+}
+
+/** Whether the precondition cannot be met, also counting what its predicates hold. */
+export function isUnsatisfiable(run: Run): boolean {
+  const start = run.trace.steps.find(({ action }) => action.kind === "precondition");
+  if (!start) return false;
+  try {
+    run.path = start.after;
+    run.unaided(() => openAll(run, start.state.heap, 4));
+    return run.session.prove(run.path, run.t.false, 200_000) === "proved";
+  } finally {
+    run.session.close();
+  }
 }
 
 export class Bench {
@@ -65,8 +79,7 @@ export class Bench {
     };
     const { run, result } = runMember(slice, name, { ...this.options, onDiagnostic, impatient: true });
     const errors = result.diagnostics.filter((each) => each.severity === "error" && !tolerated.has(errorKey(each)));
-    if (errors.length === 0)
-      return { kind: "verified", vacuous: result.diagnostics.some(({ code }) => code === "vacuous.precondition") };
+    if (errors.length === 0) return { kind: "verified", run };
     const isFailed = (check: Obligation): boolean =>
       check.answer === "failed" && !check.blame.intercept && !tolerated.has(keyOf(check));
     const step = run.trace.steps.find(({ checks }) => checks.some(isFailed));

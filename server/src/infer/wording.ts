@@ -9,7 +9,7 @@ import type { Location } from "../engine/inspect/past";
 import type { Voice } from "../engine/inspect/permissions";
 import { voiceAt } from "../engine/inspect/viewpoint";
 import type { Run } from "../engine/run";
-import { OLD } from "../engine/state";
+import { LHS, OLD } from "../engine/state";
 import type { Snapshot } from "../engine/trace";
 import type { Path } from "../logic/path";
 import { Real, subterms } from "../logic/term";
@@ -40,7 +40,9 @@ export class Wording {
     const names = [...this.variables, ...bound, ...inner].map(({ name }) => name);
     return all.every((each) => {
       if (each.kind === "variable") return names.includes(each.name) && displayName(each.name) === each.name;
-      return each.kind === "old" ? this.state.labels.has(each.label ?? OLD) : each.kind !== "result";
+      if (each.kind === "old") return this.state.labels.has(each.label ?? OLD) || (each.label === LHS && expr.kind === "wand");
+      // What is only reached through a folded predicate makes for a clause that nobody would write.
+      return each.kind !== "result" && (each.kind !== "unfolding" || expr.kind === "wand");
     });
   }
 

@@ -44,10 +44,13 @@ export function counterexampleOf(
   const touched = steps
     .flatMap(({ uses }) => uses)
     .flatMap(({ share, value, kind }) => (value && !share.range && kind !== "write" ? [{ ...share, value }] : []));
+  // Of what is folded away: the fields of an instance's own arguments, and those that the way has touched.
+  const matters = ({ args, value }: Cell, held: readonly Cell[]): boolean =>
+    held.some((each) => each.args.includes(args[0])) || touched.some((each) => each.value === value);
   run.path = position.path;
   const states = [start, position.state].map((state) => {
     const cells = cellsOf(run, state.heap, touched);
-    return { state, cells: [...foldedIn(run, cells, DEPTH_SHOWN), ...cells] };
+    return { state, cells: [...foldedIn(run, cells, DEPTH_SHOWN).filter((each) => matters(each, cells)), ...cells] };
   });
   const declared = steps.flatMap(({ action, state }) => {
     const name = action.kind === "statement" && action.statement.kind === "declare" ? action.statement.variable.name : undefined;
@@ -132,7 +135,7 @@ function objectLabels(
   const variables = variablesOf(run);
   for (const { state } of steps.toReversed()) {
     for (const { name: variable } of variables) {
-      const value = state.store.get(variable);
+      const value = states.some((each) => each.state.store.get(variable)) ? undefined : state.store.get(variable);
       if (value && model.has(value)) name(model.value(value), displayName(variable));
     }
   }

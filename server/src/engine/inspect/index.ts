@@ -110,8 +110,11 @@ class Proof {
 
   state(through: Through, id: number): StateView {
     const [route, step] = [this.route(through), this.step(id)];
-    const [, ...enclosing] = this.routes.enclosing(step);
-    const previous = [step, ...enclosing].map((each) => each.previous).find((each) => each);
+    // The state at a failing check is that from before its whole assertion, and is compared with what came before that.
+    const enclosing = this.routes
+      .enclosing(step)
+      .filter(({ action }) => action.kind !== "conjunct" || !this.failsIn(through, step));
+    const previous = enclosing.map((each) => each.previous).find((each) => each);
     return stateView(
       this.run,
       this.position(through, step),
@@ -192,11 +195,15 @@ class Proof {
     );
   }
 
+  private failsIn(through: Through, step: Step): Check | undefined {
+    const target = this.target(through);
+    return target && target.check.answer !== "proved" && this.routes.enclosing(target.step).includes(step) ? target : undefined;
+  }
+
   /** In and around the step of a check that was not proved, the state is that at the check: what comes after only assumes it. */
   private position(through: Through, step: Step): Position {
-    const target = this.target(through);
-    const fails = target && target.check.answer !== "proved" && this.routes.enclosing(target.step).includes(step);
-    return fails
+    const target = this.failsIn(through, step);
+    return target
       ? positionAt(this.run, this.route(through), target.step, target.check)
       : positionAt(this.run, this.route(through), step);
   }

@@ -50,11 +50,17 @@ export class Routes {
     const { run } = this;
     const enclosing = this.enclosing(step);
     const top = enclosing[enclosing.length - 1];
-    return this.build(check.answer === "proved" ? this.endAfter(top) : top, enclosing, (term, decisions) => {
+    const route = this.build(check.answer === "proved" ? this.endAfter(top) : top, enclosing, (term, decisions) => {
       if (check.answer !== "failed") return true;
       const path = run.knowledge.extend(narrowed(run, check.path, decisions), term, "branch");
       return !path.dead && run.session.prove(path, check.goal, BUDGET) !== "proved";
     });
+    // What follows a failure only assumes that it did not happen.
+    const cut = (stops: readonly Stop[]): readonly Stop[] => {
+      const at = stops.findIndex((stop) => enclosing.includes(stop.step));
+      return at < 0 ? stops : [...stops.slice(0, at), { ...stops[at], parts: cut(stops[at].parts) }];
+    };
+    return check.answer === "proved" ? route : { ...route, stops: cut(route.stops) };
   }
 
   /** A way to an end, through the step at an offset if there is one. */

@@ -105,7 +105,7 @@ export class Speaker {
     const declared = variables.map((each) => {
       const type = this.typeOf(each);
       const taken = [...this.declared.map(({ name }) => displayName(name)), ...this.bound.values()];
-      const letters = type.kind === "int" ? ["i", "j", "k", "m", "n"] : ["r", "s", "u", "v", "w"];
+      const letters = type.kind === "int" ? ["i", "j", "k", "m", "n"] : ["x", "y", "r", "u", "v"];
       const name = letters.find((letter) => !taken.includes(letter)) ?? `${letters[0]}${taken.length}`;
       this.bound.set(each, name);
       return { name, type, span: this.span };
@@ -291,14 +291,16 @@ export class Speaker {
     );
   }
 
-  /** With a constant on the right. */
+  /** With a constant on the right, unless it is the lower bound of a quantified variable. */
   private comparison(
-    [first]: readonly Term[],
+    [first, second]: readonly Term[],
     [a, b]: readonly Expr[],
     operator: BinaryOperator,
     mirrored: BinaryOperator,
   ): Expr | undefined {
-    return this.literal(first) ? this.binary(mirrored, b, a) : this.binary(operator, a, b);
+    return this.literal(first) && (operator === "eq" || !this.bound.has(second))
+      ? this.binary(mirrored, b, a)
+      : this.binary(operator, a, b);
   }
 
   private negation(term: Term, at: Moment): Expr | undefined {
