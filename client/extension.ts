@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import { LanguageClient, State, TransportKind } from "vscode-languageclient/node";
 import { STATUS, type Status, STOP, type StopParams, VERIFY, type VerifyParams } from "../server/src/protocol";
+import { fixCommands } from "./fixes";
 import { Gutter } from "./gutter";
 import { Proofs } from "./proofs";
 import { StatusBar } from "./status-bar";
@@ -44,6 +45,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     gutter,
     statusBar,
     proofs,
+    ...fixCommands(client, LANGUAGES),
     client.onNotification(STATUS, (status: Status) => {
       const uri = vscode.Uri.parse(status.uri).toString();
       if (vscode.workspace.textDocuments.some((document) => document.uri.toString() === uri)) statuses.set(uri, status);

@@ -57,6 +57,26 @@ export interface StopParams {
   readonly uri?: string;
 }
 
+// Fixes. The light bulb and `source.fixAll.krait` are standard code actions.
+
+/** Client to server: searches for the ghost code that makes the member at a position verify. */
+export const REPAIR = "krait/repair";
+/** Client to server, with a `VerifyParams`: publishes a hint on each ghost statement that a verified method can do without. */
+export const NEEDLESS_GHOSTS = "krait/needlessGhosts";
+
+export interface RepairParams {
+  readonly uri: string;
+  readonly position: Position;
+}
+
+/** The edits to this version of the document, or why there are none. */
+export type RepairReply =
+  | { readonly version: number; readonly edits: readonly { readonly range: Range; readonly newText: string }[] }
+  | { readonly message: string };
+
+/** How many there are, or null if the search was stopped. */
+export type NeedlessGhostsReply = number | null;
+
 // The proof of a member. It is opened as a handle, and its parts are fetched as they are looked at.
 
 /** Client to server: the request of a kind has this method, followed by the kind. Its result is a `ProofReply`. */

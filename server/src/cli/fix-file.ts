@@ -36,15 +36,13 @@ export async function fixFile(name: string, options: FixOptions): Promise<FixRep
 
   const first = await verifyFile(name, { ...options, text: original.text, explain: undefined });
   if (first.verdict !== "failed") return { report: first, searches: [], written: false };
-  const workshop = await Workshop.open(path, language, { root: options.root, read: readSource }, verifier);
-  const searches = await repairAll(workshop.revise(original.text), first.members, {
-    workshop,
-    inspector: verifier.inspector,
-    language: language.id,
-    contracts,
-    limitMs: () => leftMs() ?? MEMBER_TIMEOUT_S * 1000,
-  });
-  workshop.dispose();
+  const host = { root: options.root, read: readSource };
+  const [document, assistant] = [await language.open(path, host), await language.assist(host)];
+  const workshop = new Workshop(path, language.id, document, assistant, verifier);
+  const limitMs = () => leftMs() ?? MEMBER_TIMEOUT_S * 1000;
+  const searches = await repairAll(workshop, workshop.revise(original.text), first.members, { contracts, limitMs });
+  document.dispose();
+  assistant.dispose();
 
   const text = searches.findLast(({ fix }) => fix)?.fix?.result.text ?? original.text;
   const changed = text !== original.text;

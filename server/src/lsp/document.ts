@@ -1,7 +1,8 @@
 // One open document: its text, its latest analysis, and its latest verification.
+import { setMaxListeners } from "node:events";
 import type { TextDocumentContentChangeEvent } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { outermost } from "../core/span";
+import { outermost, type Span } from "../core/span";
 import { analyzeSafely, refusal } from "../host/analysis";
 import { type FileText, messageOf, normalizeLineEnds } from "../host/files";
 import { type Edit, editBetween } from "../ide/edits";
@@ -14,6 +15,8 @@ export interface Surroundings {
   read(path: string): FileText;
   start(analysis: Analysis, language: Language, options: RunOptions): Run;
   publish(document: OpenDocument): void;
+  /** Follows the results of a verification that was neither stopped nor overtaken by an edit. */
+  onVerified?: (document: OpenDocument) => void;
 }
 
 export interface Verification {
@@ -35,6 +38,9 @@ export class OpenDocument {
   verification?: Verification;
   /** The files that the last analysis asked for, with the text of those that could be read. */
   readonly imports = new Map<string, string | undefined>();
+  /** The ghost statements of the present text that the proof can do without, once they have been asked for. */
+  needless: readonly Span[] = [];
+  private outdating = new AbortController();
   private readonly opening: Promise<SourceDocument>;
   private checkTimer?: NodeJS.Timeout;
   private publishTimer?: NodeJS.Timeout;
@@ -61,6 +67,21 @@ export class OpenDocument {
     return normalizeLineEnds(this.text.getText());
   }
 
+  /** Ends background work on the present text: at an edit, a new verification or a stop. */
+  get outdated(): AbortSignal {
+    return this.outdating.signal;
+  }
+
+  /** The front end, for trying other texts. It is disposed of when the document closes. */
+  opened(): Promise<SourceDocument> {
+    return this.opening;
+  }
+
+  markNeedless(statements: readonly Span[]): void {
+    this.needless = statements;
+    this.publish();
+  }
+
   change(changes: readonly TextDocumentContentChangeEvent[], version: number): void {
     for (const change of changes) {
       this.verification?.edits.push(this.editOf(change));
@@ -73,6 +94,8 @@ export class OpenDocument {
   /** The text, or that of an import, has changed. A run goes on, since its results fill the cache. */
   invalidate(): void {
     this.analysis = undefined;
+    this.needless = [];
+    this.outdate();
     if (this.verification && !this.verification.stale) {
       this.verification.stale = true;
       this.publish();
@@ -90,6 +113,8 @@ export class OpenDocument {
     this.whenOpen((source) => {
       const previous = this.verification?.run;
       previous?.stop();
+      this.outdate();
+      const { outdated } = this;
       const analysis = this.check(source);
       const run = this.surroundings.start(analysis, this.language, {
         first: previous && editedMembers(previous.analysis, analysis),
@@ -99,6 +124,7 @@ export class OpenDocument {
       this.publishSoon();
       void run.done.then(() => {
         if (this.verification?.run === run) this.publish();
+        if (!outdated.aborted) this.surroundings.onVerified?.(this);
       });
     });
   }
@@ -115,15 +141,26 @@ export class OpenDocument {
   }
 
   stop(): void {
-    this.whenOpen(() => this.verification?.run.stop());
+    this.whenOpen(() => {
+      this.outdate();
+      this.verification?.run.stop();
+    });
   }
 
   close(): void {
     this.closed = true;
+    this.outdate();
     this.verification?.run.stop();
     clearTimeout(this.checkTimer);
     clearTimeout(this.publishTimer);
     void this.opening.then((source) => source.dispose());
+  }
+
+  private outdate(): void {
+    this.outdating.abort();
+    this.outdating = new AbortController();
+    // Each search that waits for a worker listens to it.
+    setMaxListeners(0, this.outdating.signal);
   }
 
   /** Actions keep their order, also those that come while the parser loads. */

@@ -3,6 +3,7 @@ import { type ClientCapabilities, createConnection, NotificationType, TextDocume
 import { messageOf } from "../host/files";
 import type { Installation } from "../host/installation";
 import { STATUS, type Status, STOP, type StopParams, VERIFY, type VerifyParams } from "../protocol";
+import { FIX_CAPABILITIES, serveFixes } from "./fixes";
 import { HOVER_CAPABILITIES, prepareHovers, serveHovers } from "./hover";
 import { LANGUAGE_CAPABILITIES, serveLanguageFeatures } from "./language-features";
 import { Programs } from "./programs";
@@ -31,11 +32,13 @@ export function serve(installation: Installation): void {
     subjects = new Subjects(workspace);
     serveHovers(connection, programs, subjects);
     serveProofs(connection, subjects);
+    serveFixes(connection, programs, params.capabilities);
     return {
       serverInfo: { name: "krait", version: installation.version },
       capabilities: {
         ...LANGUAGE_CAPABILITIES,
         ...HOVER_CAPABILITIES,
+        ...FIX_CAPABILITIES,
         textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
       },
     };

@@ -1,6 +1,6 @@
 // An open document's results in the terms of the protocol, at their places in its present text.
 import { basename } from "node:path";
-import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver";
+import { type Diagnostic, DiagnosticSeverity, DiagnosticTag } from "vscode-languageserver";
 import { outermost, type Span } from "../core/span";
 import { type Edit, moveSpan } from "../ide/edits";
 import { type Finding, findingsOf } from "../ide/findings";
@@ -13,6 +13,13 @@ import type { OpenDocument } from "./document";
 export type UriOf = (file: string) => string;
 
 const STALE_NOTE = "(Stale: the program has changed since. Save to verify it again.)";
+const NEEDLESS: Omit<Diagnostic, "range"> = {
+  severity: DiagnosticSeverity.Hint,
+  tags: [DiagnosticTag.Unnecessary],
+  code: "needless.ghost",
+  source: "krait",
+  message: "The proof goes through without the dimmed ghost statements.",
+};
 
 /** The places of one analysis, after the edits that followed it. */
 class Places {
@@ -64,6 +71,7 @@ export function diagnosticsOf(document: OpenDocument, uriOf: UriOf): Map<string,
         add(stale ? { ...finding, message: `${finding.message}\n${STALE_NOTE}` } : finding, places);
     }
   }
+  for (const span of document.needless) own.push({ ...NEEDLESS, range: current.rangeOf(span) });
   own.sort(({ range: { start: a } }, { range: { start: b } }) => a.line - b.line || a.character - b.character);
   return byFile;
 }

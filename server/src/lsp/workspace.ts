@@ -34,7 +34,8 @@ export class Workspace implements Surroundings {
   private readonly documents = new Map<string, OpenDocument>();
   /** What each document has found, by the file that it lies in. */
   private readonly found = new Map<OpenDocument, ReadonlyMap<string, Diagnostic[]>>();
-  private verifier: Verifier;
+  verifier: Verifier;
+  onVerified?: (document: OpenDocument) => void;
 
   constructor(
     private readonly installation: Installation,

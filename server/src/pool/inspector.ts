@@ -29,10 +29,13 @@ export function jobOf({ program, sources }: Analysis, language: string): Inspect
   return { program, language, text: { key: sha256(JSON.stringify([language, ...sources])), sources } };
 }
 
-/** Each lane has its own worker, so that a hover never waits for a proof either. */
+const SEARCHES: readonly QuestionKind[] = ["repairMember", "repairError", "repairOrder", "needlessGhosts"];
+
+/** Each lane has its own worker, so that a hover never waits for a proof either, and neither waits for a search for fixes. */
 export class Inspector {
   private readonly quick: Lane;
   private readonly thorough: Lane;
+  private readonly searching: Lane;
 
   constructor(options: () => PoolOptions) {
     const lane = (spares: number) =>
@@ -40,6 +43,7 @@ export class Inspector {
     this.quick = lane(1);
     // A spare worker would have to prove again what the first one remembers.
     this.thorough = lane(0);
+    this.searching = lane(1);
   }
 
   /** Rejects with `Unanswered`. The latest question goes first. */
@@ -50,14 +54,15 @@ export class Inspector {
     options: AskOptions,
   ): Promise<Answers[Kind]> {
     const kind: Kind = question.kind;
-    const answers = await (kind === "notes" ? this.quick : this.thorough).ask(job, member, question, options);
+    const lane = kind === "notes" ? this.quick : SEARCHES.includes(kind) ? this.searching : this.thorough;
+    const answers = await lane.ask(job, member, question, options);
     const answer: Answers[Kind] | undefined = answers[kind];
     if (answer === undefined) throw new Unanswered(MISMATCH);
     return answer;
   }
 
   async dispose(): Promise<void> {
-    await Promise.all([this.quick.dispose(), this.thorough.dispose()]);
+    await Promise.all([this.quick.dispose(), this.thorough.dispose(), this.searching.dispose()]);
   }
 }
 

@@ -1,7 +1,6 @@
 // Repairs a whole file, member by member.
 import { Dependencies } from "../core/dependencies";
-import { type Inspector, jobOf, Unanswered } from "./inspector";
-import type { Answers, Question, QuestionKind } from "./questions";
+import { jobOf, Unanswered } from "./inspector";
 import type { Fix, Limits, Revision, Workshop } from "./repairs";
 import type { MemberReport } from "./results";
 
@@ -9,10 +8,6 @@ import type { MemberReport } from "./results";
 const MOST_SEARCHES = 4;
 
 export interface RepairOptions extends Limits {
-  readonly workshop: Workshop;
-  readonly inspector: Inspector;
-  /** A language's id. */
-  readonly language: string;
   readonly contracts: boolean;
 }
 
@@ -27,32 +22,36 @@ export interface Search {
  * Each fix is to the result of the one before. Callees go first, and a member has another turn when a contract that it uses
  * has changed. `reports` are on the text at the start.
  */
-export async function repairAll(start: Revision, reports: readonly MemberReport[], options: RepairOptions): Promise<Search[]> {
-  const { workshop, inspector, contracts, signal } = options;
+export async function repairAll(
+  workshop: Workshop,
+  start: Revision,
+  reports: readonly MemberReport[],
+  options: RepairOptions,
+): Promise<Search[]> {
+  const { contracts, signal } = options;
   const latest = new Map(reports.map((report) => [report.outline.name, report]));
   const pending = new Set(reports.filter((each) => workshop.canRepair(each)).map(({ outline }) => outline.name));
   const searches: Search[] = [];
   let revision = start;
-  let job = jobOf(start.analysis, options.language);
-  const ask = <Kind extends QuestionKind>(member: string, question: Question & { kind: Kind }): Promise<Answers[Kind]> => {
-    const limitMs = options.limitMs();
-    return limitMs > 0 ? inspector.ask<Kind>(job, member, question, { limitMs, signal }) : Promise.reject(timeout());
-  };
-
+  let job = jobOf(start.analysis, workshop.language);
   let order: readonly string[] | undefined;
   while (pending.size > 0 && !signal?.aborted) {
     let [member] = pending;
     try {
-      if (pending.size > 1) order ??= await ask(member, { kind: "repairOrder" });
+      if (pending.size > 1) order ??= await workshop.ask(job, member, { kind: "repairOrder" }, options);
       member = order?.find((name) => pending.has(name)) ?? member;
-      const repair = await ask(member, { kind: "repairMember", contracts });
+      const repair = await workshop.ask(job, member, { kind: "repairMember", contracts }, options);
       const known = [...latest.values()].flatMap(({ diagnostics }) => diagnostics);
       const fix = repair ? await workshop.check(revision, repair, { member }, known, options) : undefined;
-      searches.push({ member, fix, excuse: !fix && options.limitMs() <= 0 ? timeout().message : undefined });
+      searches.push({
+        member,
+        fix,
+        excuse: !fix && options.limitMs() <= 0 ? new Unanswered({ why: "timeout" }).message : undefined,
+      });
       pending.delete(member);
       if (!fix) continue;
       revision = fix.result;
-      job = jobOf(revision.analysis, options.language);
+      job = jobOf(revision.analysis, workshop.language);
       for (const report of await workshop.verify(revision, affectedBy(fix, member), options)) {
         const { name } = report.outline;
         latest.set(name, report);
@@ -67,10 +66,6 @@ export async function repairAll(start: Revision, reports: readonly MemberReport[
     }
   }
   return searches;
-}
-
-function timeout(): Unanswered {
-  return new Unanswered({ why: "timeout" });
 }
 
 /** The other members that see something of what has changed. Of a method that is only its contract. */

@@ -5,7 +5,10 @@ import { outermost } from "../core/span";
 import { analyzeSafely } from "../host/analysis";
 import { normalizeLineEnds } from "../host/files";
 import { applyReplacements, type Assistant, type Writing } from "../languages/editing";
-import type { Analysis, Host, Language, SourceDocument } from "../languages/language";
+import type { Analysis, SourceDocument } from "../languages/language";
+import { Unanswered } from "./inspector";
+import type { InspectedJob } from "./messages";
+import type { Answers, Question, QuestionKind } from "./questions";
 import { type Goal, meetsGoal } from "./repair-goals";
 import { isError, type MemberReport } from "./results";
 import type { Verifier } from "./verifier";
@@ -20,6 +23,8 @@ export interface Revision {
 export interface Fix extends Writing {
   readonly repair: Repair;
   readonly result: Revision;
+  /** Whether the member has no error left. */
+  readonly verifies: boolean;
 }
 
 export interface Limits {
@@ -30,16 +35,25 @@ export interface Limits {
 
 /** Checks the repairs of one file. */
 export class Workshop {
-  private constructor(
+  /** `language` is a language's id. */
+  constructor(
     private readonly file: string,
-    private readonly language: Language,
+    readonly language: string,
     private readonly document: SourceDocument,
     private readonly assistant: Assistant,
     private readonly verifier: Verifier,
   ) {}
 
-  static async open(file: string, language: Language, host: Host, verifier: Verifier): Promise<Workshop> {
-    return new Workshop(file, language, await language.open(file, host), await language.assist(host), verifier);
+  /** Rejects with `Unanswered`. */
+  ask<Kind extends QuestionKind>(
+    job: InspectedJob,
+    member: string,
+    question: Question & { readonly kind: Kind },
+    limits: Limits,
+  ): Promise<Answers[Kind]> {
+    const limitMs = limits.limitMs();
+    if (limitMs <= 0) return Promise.reject(new Unanswered({ why: "timeout" }));
+    return this.verifier.inspector.ask<Kind>(job, member, question, { limitMs, signal: limits.signal });
   }
 
   revise(text: string): Revision {
@@ -49,7 +63,7 @@ export class Workshop {
   /** The reports on these members. */
   async verify({ analysis }: Revision, names: readonly string[], limits: Limits): Promise<MemberReport[]> {
     const members = analysis.members.filter(({ name }) => names.includes(name));
-    const run = this.verifier.verify({ ...analysis, members }, this.language.id, { timeoutMs: Math.max(1, limits.limitMs()) });
+    const run = this.verifier.verify({ ...analysis, members }, this.language, { timeoutMs: Math.max(1, limits.limitMs()) });
     const stop = () => run.stop();
     if (limits.signal?.aborted) stop();
     limits.signal?.addEventListener("abort", stop);
@@ -71,6 +85,7 @@ export class Workshop {
     const names = [goal.member, ...repair.changedContracts];
     let tried = base.text;
     for (const ownWords of [true, false]) {
+      if (limits.signal?.aborted) break;
       const writing = this.assistant.write(draft, repair, ownWords);
       const text = writing ? applyReplacements(base.text, writing.additions) : tried;
       if (!writing || text === tried) continue;
@@ -80,7 +95,7 @@ export class Workshop {
       const reports = await this.verify(result, names, limits);
       const change = { file: this.file, additions: writing.additions, program, known };
       if (names.every((name) => reports.some(({ outline }) => outline.name === name)) && meetsGoal(goal, reports, change))
-        return { ...writing, repair, result };
+        return { ...writing, repair, result, verifies: reports.every(({ state }) => state === "verified") };
     }
     return undefined;
   }
@@ -90,8 +105,7 @@ export class Workshop {
     return state === "failed" && outermost(outline.span).file === this.file;
   }
 
-  dispose(): void {
-    this.document.dispose();
-    this.assistant.dispose();
+  ownMembers({ analysis }: Revision): string[] {
+    return analysis.members.flatMap(({ name, span }) => (outermost(span).file === this.file ? [name] : []));
   }
 }

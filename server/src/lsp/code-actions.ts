@@ -1,0 +1,126 @@
+// The code actions on one text of a document.
+import { setTimeout as sleep } from "node:timers/promises";
+import { type CodeAction, CodeActionKind, type CodeActionParams, type Range, type WorkspaceEdit } from "vscode-languageserver";
+import type { Diagnostic } from "../core/diagnostics";
+import { composeAdditions } from "../ide/edits";
+import { findingsOf } from "../ide/findings";
+import { consequences, fixTitle, isGhostOnly } from "../ide/fix-titles";
+import { SourceLines } from "../ide/lines";
+import { respellings } from "../ide/spelling";
+import { applyReplacements, type Replacement, type Survey } from "../languages/editing";
+import type { Analysis } from "../languages/language";
+import type { Fix } from "../pool/repairs";
+import { isError, type MemberReport } from "../pool/results";
+import { textEdits } from "./conversions";
+import type { OpenDocument } from "./document";
+import { failuresOf, type FixSearch } from "./fix-search";
+
+export const FIX_ALL = `${CodeActionKind.SourceFixAll}.krait`;
+/** The server's command that follows a fix, with the document's URI. */
+export const AFTER_FIX = "krait.verifyAfterFix";
+
+/** How long the fixes for an error wait for those for its whole member. Those that come later are in the next list. */
+const PATIENCE_MS = 3000;
+/** Each costs an analysis of the program. */
+const MOST_RESPELLED = 3;
+
+export class CodeActions {
+  private readonly lines: SourceLines;
+  private readonly version: number;
+
+  /** `versioned` tells whether the client takes edits that name the version they are for. */
+  constructor(
+    private readonly document: OpenDocument,
+    readonly search: FixSearch,
+    private readonly versioned: boolean,
+  ) {
+    this.lines = new SourceLines(search.revision.analysis.sources);
+    this.version = document.text.version;
+  }
+
+  /** For the failures on the lines that are asked about. */
+  async repairs(params: CodeActionParams, reports: readonly MemberReport[]): Promise<CodeAction[]> {
+    const failed = reports.filter((report) => this.search.workshop.canRepair(report));
+    return (await Promise.all(failed.map((report) => this.repairsOf(report, params)))).flat();
+  }
+
+  /** For the static errors on those lines. A name is offered if the program has fewer errors with it. */
+  spellings(params: CodeActionParams, survey: () => Survey): CodeAction[] {
+    const { workshop, revision } = this.search;
+    const errorsOf = ({ diagnostics }: Analysis) => diagnostics.filter(isError);
+    const errors = errorsOf(revision.analysis);
+    const helps = (guess: Replacement) =>
+      errorsOf(workshop.revise(applyReplacements(revision.text, [guess])).analysis).length < errors.length;
+    const asked = errors.filter((each) => each.span.file === this.document.file && this.isAsked(each, params));
+    return asked.slice(0, MOST_RESPELLED).flatMap((error) => {
+      const guess = respellings(survey(), error.span).find(helps);
+      if (!guess) return [];
+      const title = `Change \`${revision.text.slice(guess.start, guess.end)}\` to \`${guess.text}\``;
+      return { ...this.quickFix(title, [guess], [error], params), isPreferred: true };
+    });
+  }
+
+  async fixAll(cancellation: AbortSignal): Promise<CodeAction[]> {
+    const fixes = await this.search.forAll(cancellation);
+    const additions = fixes.reduce<readonly Replacement[]>((sum, fix) => composeAdditions(sum, fix.additions), []);
+    return fixes.length > 0 ? [this.action("Insert all missing ghost code", FIX_ALL, additions)] : [];
+  }
+
+  textEdits(replacements: readonly Replacement[]) {
+    return textEdits(this.lines.of(this.document.file), replacements);
+  }
+
+  private async repairsOf(report: MemberReport, params: CodeActionParams): Promise<CodeAction[]> {
+    const { search } = this;
+    const errors = failuresOf(report).filter((error) => this.isAsked(error, params));
+    if (errors.length === 0) return [];
+    const single = await Promise.all(
+      errors.map(async (error) =>
+        (await search.forError(report, error)).map(({ repair, phrases, additions }) => ({
+          ...this.quickFix(fixTitle(repair, phrases), additions, [error], params),
+          isPreferred: isGhostOnly(repair),
+        })),
+      ),
+    );
+    const patience = sleep(PATIENCE_MS, undefined, { ref: false });
+    const inTime = (fix: Promise<Fix | undefined>) => Promise.race([fix, patience]);
+    const [ghosts, clauses] = await Promise.all([inTime(search.forMember(report)), inTime(search.allClauses(report))]);
+    const { kind, name } = report.outline;
+    const actions = [
+      ...single.flat(),
+      ghosts && this.quickFix(`Repair ${kind} ${name}`, ghosts.additions, errors, params),
+      clauses && this.quickFix(`Add all permission clauses${consequences(clauses.repair)}`, clauses.additions, errors, params),
+    ].filter((action) => action !== undefined);
+    return [...new Map(actions.map((action) => [JSON.stringify([action.title, action.edit]), action])).values()];
+  }
+
+  private quickFix(title: string, edits: readonly Replacement[], errors: readonly Diagnostic[], { context }: CodeActionParams) {
+    const diagnostics = context.diagnostics.filter(({ code, range: { start } }) =>
+      errors.some((error) => {
+        const shown = this.rangeOf(error)?.start;
+        return error.code === code && shown?.line === start.line && shown.character === start.character;
+      }),
+    );
+    return { ...this.action(title, CodeActionKind.QuickFix, edits), diagnostics };
+  }
+
+  private action(title: string, kind: string, replacements: readonly Replacement[]): CodeAction {
+    const { uri } = this.document.text;
+    const edits = this.textEdits(replacements);
+    const edit: WorkspaceEdit = this.versioned
+      ? { documentChanges: [{ textDocument: { uri, version: this.version }, edits }] }
+      : { changes: { [uri]: edits } };
+    return { title, kind, edit, command: { title: "Verify again", command: AFTER_FIX, arguments: [uri] } };
+  }
+
+  private isAsked(error: Diagnostic, { range }: CodeActionParams): boolean {
+    const shown = this.rangeOf(error);
+    return shown !== undefined && shown.start.line <= range.end.line && range.start.line <= shown.end.line;
+  }
+
+  /** Where its squiggle is. Undefined if that is in another file. */
+  private rangeOf(error: Diagnostic): Range | undefined {
+    const [{ span }] = findingsOf([error], this.lines, this.document.file);
+    return span.file === this.document.file ? this.lines.rangeOf(span) : undefined;
+  }
+}

@@ -1,0 +1,117 @@
+// The searches for fixes to one text of a document. Each runs once, in the background, and ends when the text is outdated.
+import type { Diagnostic } from "../core/diagnostics";
+import { remember } from "../core/maps";
+import type { Span } from "../core/span";
+import { allStatements, contractExpressions, isPure } from "../core/traversal";
+import { isGhostOnly } from "../ide/fix-titles";
+import { jobOf, Unanswered } from "../pool/inspector";
+import type { InspectedJob } from "../pool/messages";
+import type { Answers, Question, QuestionKind } from "../pool/questions";
+import { repairAll } from "../pool/repair-all";
+import type { Fix, Limits, Revision, Workshop } from "../pool/repairs";
+import { isError, isGivingUp, type MemberReport } from "../pool/results";
+
+/** A light bulb that comes later than this helps nobody. */
+const SEARCH_LIMIT_MS = 20_000;
+/** Further members are searched when the cursor comes to their errors. */
+const MOST_UNASKED = 10;
+
+export function failuresOf({ diagnostics }: MemberReport): Diagnostic[] {
+  return diagnostics.filter((each) => isError(each) && !isGivingUp(each));
+}
+
+export class FixSearch {
+  private readonly job: InspectedJob;
+  private readonly limits: Limits;
+  private readonly byError = new Map<Diagnostic, Promise<Fix[]>>();
+  private readonly byMember = new Map<string, Promise<Fix | undefined>>();
+
+  constructor(
+    readonly workshop: Workshop,
+    readonly revision: Revision,
+    readonly signal: AbortSignal,
+  ) {
+    this.job = jobOf(revision.analysis, workshop.language);
+    this.limits = { limitMs: () => SEARCH_LIMIT_MS, signal };
+  }
+
+  /** One search at a time, so that one that is asked for has little to wait for. */
+  async prepare(reports: readonly MemberReport[]): Promise<void> {
+    const failed = reports.filter((each) => this.workshop.canRepair(each)).slice(0, MOST_UNASKED);
+    for (const report of failed) for (const error of failuresOf(report)) await this.forError(report, error);
+    for (const report of failed) await Promise.all([this.forMember(report), this.allClauses(report)]);
+  }
+
+  forError(report: MemberReport, error: Diagnostic): Promise<Fix[]> {
+    return remember(this.byError, error, async () => {
+      const goal = { member: report.outline.name, error: { code: error.code, span: error.span } };
+      const fixes: Fix[] = [];
+      for (const repair of (await this.ask(goal.member, { kind: "repairError", error: goal.error })) ?? []) {
+        const fix = await this.workshop.check(this.revision, repair, goal, report.diagnostics, this.limits);
+        if (fix) fixes.push(fix);
+      }
+      return fixes;
+    });
+  }
+
+  /** The ghost code that makes the whole member verify. */
+  forMember(report: MemberReport): Promise<Fix | undefined> {
+    return this.whole(report, false);
+  }
+
+  /** The whole set of permission clauses, for a method that has none. */
+  async allClauses(report: MemberReport): Promise<Fix | undefined> {
+    const method = this.job.program.methods.find(({ name }) => name === report.outline.name);
+    const invariants = allStatements(method?.body ?? []).flatMap((each) => ("invariants" in each ? each.invariants : []));
+    const fix =
+      method && [...contractExpressions(method), ...invariants].every(isPure) ? await this.whole(report, true) : undefined;
+    return fix && !isGhostOnly(fix.repair) ? fix : undefined;
+  }
+
+  /** The ghost code for every member that it makes verify. Each fix is to the result of the one before. */
+  async forAll(cancellation: AbortSignal): Promise<Fix[]> {
+    const limits = { ...this.limits, signal: AbortSignal.any([this.signal, cancellation]) };
+    const reports = await this.workshop.verify(this.revision, this.workshop.ownMembers(this.revision), limits);
+    const searches = await repairAll(this.workshop, this.revision, reports, { ...limits, contracts: false });
+    return searches.flatMap(({ fix }) => fix ?? []);
+  }
+
+  /** Verifies the text as it is, saved or not. */
+  reportsOn(names: readonly string[]): Promise<MemberReport[]> {
+    return this.workshop.verify(this.revision, names, this.limits);
+  }
+
+  /** The ghost statements that verified methods can do without. */
+  async needlessGhosts(): Promise<Span[]> {
+    const found: Span[] = [];
+    for (const { outline, state } of await this.reportsOn(this.workshop.ownMembers(this.revision))) {
+      if (outline.kind === "method" && state === "verified")
+        found.push(...((await this.ask(outline.name, { kind: "needlessGhosts" })) ?? []));
+    }
+    return found;
+  }
+
+  private whole(report: MemberReport, contracts: boolean): Promise<Fix | undefined> {
+    const member = report.outline.name;
+    return remember(this.byMember, `${contracts} ${member}`, async () => {
+      const fixes = await Promise.all(failuresOf(report).flatMap((error) => this.byError.get(error) ?? []));
+      const complete = fixes.flat().find((fix) => fix.verifies && isGhostOnly(fix.repair));
+      if (complete) return complete;
+      const repair = await this.ask(member, { kind: "repairMember", contracts });
+      return repair ? this.workshop.check(this.revision, repair, { member }, report.diagnostics, this.limits) : undefined;
+    });
+  }
+
+  /** Undefined if the search was cut short. */
+  private async ask<Kind extends QuestionKind>(
+    member: string,
+    question: Question & { readonly kind: Kind },
+  ): Promise<Answers[Kind] | undefined> {
+    try {
+      return await this.workshop.ask<Kind>(this.job, member, question, this.limits);
+    } catch (error) {
+      if (error instanceof Unanswered) return undefined;
+      throw error;
+    }
+  }
+}
