@@ -21,6 +21,11 @@ interface Node<Kind extends string> {
   /** Assertions have the type Bool. */
   readonly type: Type;
   readonly span: Span;
+  /**
+   * What to report if this assertion, or any part of it, does not hold: the second half of the code, and the rest of the message
+   * after the colon. It is for the checks that a front end adds, and for assertions that have a name.
+   */
+  readonly reason?: { readonly code?: string; readonly text: string };
 }
 
 /**

@@ -6,6 +6,10 @@ import type { Type } from "./types";
 interface Node<Kind extends string> {
   readonly kind: Kind;
   readonly span: Span;
+  /** What to report if this statement fails, in place of the usual: the first half of the code, and the message up to the colon. */
+  readonly blame?: { readonly error: string; readonly lead: string };
+  /** How steps and hovers name a statement that a front end made for some construct of its own. An empty title hides it. */
+  readonly title?: string;
 }
 
 /**
@@ -56,6 +60,8 @@ export type Statement =
   | (Node<"apply"> & { readonly wand: Wand })
   | Havoc
   | (Node<"block"> & { readonly body: Block })
+  /** Verifies its body from an empty heap, as another thread's code. Nothing that it does or assumes counts afterwards, and no jump leaves it. */
+  | (Node<"isolated"> & { readonly body: Block })
   | If
   | While
   | Label

@@ -63,6 +63,7 @@ export function allExpressions(roots: readonly Expr[]): Expr[] {
 export function substatements(statement: Statement): Block {
   switch (statement.kind) {
     case "block":
+    case "isolated":
     case "while":
       return statement.body;
     case "if":
@@ -95,6 +96,7 @@ export function statementExpressions(statement: Statement): readonly Expr[] {
   switch (statement.kind) {
     case "declare":
     case "block":
+    case "isolated":
     case "goto":
       return [];
     case "assign":
@@ -165,12 +167,12 @@ export function assertionParts(expr: Expr): readonly Expr[] {
   }
 }
 
-/** The operands of a chain of `and`s, from left to right. */
+/** The operands of a chain of `and`s, from left to right. One with its own wording stays whole. */
 export function conjuncts(expr: Expr): Expr[] {
   const found: Expr[] = [];
   const pending = [expr];
   for (let next = pending.pop(); next; next = pending.pop()) {
-    if (next.kind === "binary" && next.operator === "and") pending.push(next.right, next.left);
+    if (next.kind === "binary" && next.operator === "and" && (next === expr || !next.reason)) pending.push(next.right, next.left);
     else found.push(next);
   }
   return found;

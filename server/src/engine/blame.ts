@@ -53,6 +53,11 @@ export function because(code: string, culprit: Expr, text: (shown: string) => st
   return { code, span: culprit.span, text: (show) => text(show(culprit)), goal: (show) => goal(show(culprit)) };
 }
 
+/** The reason in the words that an assertion asks for, if it does. */
+export function reworded(reason: Reason, wording: Expr["reason"]): Reason {
+  return wording ? { ...reason, code: wording.code ?? reason.code, text: () => wording.text } : reason;
+}
+
 export function withArguments(base: Blame, parameters: readonly { readonly name: string }[], args: readonly Expr[]): Blame {
   return { ...base, arguments: new Map(parameters.map(({ name }, index) => [name, args[index]])) };
 }

@@ -50,6 +50,8 @@ export interface Env {
   readonly blame?: Blame;
   /** Who is blamed for a negative amount even then. */
   readonly amountBlame?: Blame;
+  /** The wording that the enclosing assertion asks for. */
+  readonly reason?: Expr["reason"];
   /** The side of an inhale-exhale pair that counts. */
   readonly side: "inhale" | "exhale";
   /** As in a function: an amount matters only as zero or positive, and nothing is ever given up. */
@@ -106,6 +108,7 @@ export function enter(
       ),
     blame: undefined,
     amountBlame: undefined,
+    reason: undefined,
     measure: undefined,
     hypothesis: undefined,
     result: undefined,

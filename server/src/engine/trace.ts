@@ -39,6 +39,8 @@ export interface Use {
 
 export interface Step {
   readonly id: number;
+  /** The ids from this one up to its own are of the steps inside it. */
+  readonly first: number;
   readonly action: Action;
   readonly span: Span;
   /** The state after the step, and what is known before and after it. */
@@ -98,6 +100,7 @@ export class Trace {
     if (this.detail !== "steps") return work();
     const [previous, outer, before] = [this.last, this.draft, this.position.path];
     const draft: Draft = (this.draft = { checks: [], uses: [], after: this.latest });
+    const first = this.steps.length;
     let state = from;
     this.last = undefined;
     this.depth++;
@@ -108,7 +111,7 @@ export class Trace {
     } finally {
       const { checks, uses, frame } = draft;
       const [id, after, inner] = [this.steps.length, this.position.path, this.last];
-      this.last = { id, action, span, state, before, after, previous, inner, checks, uses, frame };
+      this.last = { id, first, action, span, state, before, after, previous, inner, checks, uses, frame };
       this.steps.push(this.last);
       this.draft = outer;
       this.depth--;

@@ -11,7 +11,7 @@ import { Unsupported } from "./blame";
 import { DomainAxioms } from "./domains";
 import type { FunctionSymbols } from "./functions/symbols";
 import type { Family, Heap, Range, Share } from "./heap/table";
-import type { PredicateSymbols } from "./predicates";
+import type { PredicateSymbols } from "./predicates/symbols";
 import type { Run } from "./run";
 import { wandShape } from "./wands/shapes";
 

@@ -244,7 +244,13 @@ class Openings {
       const { method, args, targets } = action.statement;
       const callee = run.declarations.method(method);
       const results = targets.flatMap(({ name }) => state.store.get(name) ?? []);
-      if (method === this.member.name || !(takers.includes(step) || results.some((each) => parts.includes(each)))) return [];
+      // The postcondition of a method with no body would be believed, not proved.
+      if (
+        method === this.member.name ||
+        !this.lookUp(method).body ||
+        !(takers.includes(step) || results.some((each) => parts.includes(each)))
+      )
+        return [];
       run.path = step.before;
       const values = run.glance(() => args.map((each) => evaluate(run, each, envOf({ ...previous.state, outer: [] }))));
       const variables = [...callee.parameters, ...callee.results];

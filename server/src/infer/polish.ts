@@ -72,17 +72,31 @@ function hoisted(member: Member, text: (statement: Statement) => string): (() =>
 function givenBack(member: Member, text: (expr: Expr) => string): (() => Member)[] {
   if (member.kind !== "method") return [];
   const [, list] = clauseLists(member);
-  const locationOf = (clause: Expr): string[] => [soleAccess(clause)].flatMap((each) => (each ? [text(each.location)] : []));
-  const promised = member.ensures.flatMap(conjuncts).flatMap(locationOf);
+  const locationOf = (clause: Expr): string | undefined => [soleAccess(clause)].map((each) => each && text(each.location))[0];
   const firstOwn = member.ensures.findIndex((each) => !isNew(each));
-  return member.requires
-    .filter((clause) => isNew(clause) && !locationOf(clause).some((each) => promised.includes(each)))
-    .map(
-      (clause) => () =>
-        withClauses(
-          member,
-          list,
-          member.ensures.toSpliced(firstOwn < 0 ? Infinity : firstOwn, 0, reclaim(clause)(soleAccess(clause)?.amount)),
-        ),
-    );
+  return member.requires.flatMap((clause) => {
+    const promise = member.ensures.flatMap(conjuncts).find((each) => locationOf(each) === locationOf(clause));
+    const back = reclaim(clause)(soleAccess(clause)?.amount);
+    if (!soleAccess(clause)) return [];
+    if (!promise)
+      return isNew(clause)
+        ? [() => withClauses(member, list, member.ensures.toSpliced(firstOwn < 0 ? Infinity : firstOwn, 0, back))]
+        : [];
+    const raised = reclaim(promise)(soleAccess(clause)?.amount);
+    const isLess =
+      isNew(promise) &&
+      soleAccess(promise)?.amount !== undefined &&
+      text(raised) !== text(promise) &&
+      member.requires.filter((each) => locationOf(each) === locationOf(clause)).length === 1;
+    return isLess
+      ? [
+          () =>
+            withClauses(
+              member,
+              list,
+              member.ensures.map((each) => (each === promise ? raised : each)),
+            ),
+        ]
+      : [];
+  });
 }

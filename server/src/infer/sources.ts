@@ -4,7 +4,7 @@ import { replaceVariables } from "../core/rewriting";
 import { allExpressions, assertionParts, isPure } from "../core/traversal";
 import { tableOf } from "../engine/heap/table";
 import type { Chunk, Family, Heap, Share } from "../engine/heap/table";
-import { peekInside } from "../engine/predicates";
+import { peekInside } from "../engine/predicates/contents";
 import type { Run } from "../engine/run";
 import type { Path } from "../logic/path";
 import { sameTerms, subterms } from "../logic/term";

@@ -28,7 +28,9 @@ export function blocksOf(statement: Statement): (readonly [BlockPart, Block])[] 
       ["otherwise", statement.otherwise],
     ];
   if (statement.kind === "package") return [["script", statement.script]];
-  return statement.kind === "while" || statement.kind === "block" ? [["body", statement.body]] : [];
+  return statement.kind === "while" || statement.kind === "block" || statement.kind === "isolated"
+    ? [["body", statement.body]]
+    : [];
 }
 
 /** Rebuilds the body from the inside out. `change` is given each block with its owner as it was. */

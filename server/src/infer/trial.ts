@@ -7,7 +7,7 @@ import { Routes } from "../engine/inspect/routes";
 import { Enough } from "../engine/obligations";
 import type { Obligation } from "../engine/obligations";
 import type { EngineOptions } from "../engine/options";
-import { openAll } from "../engine/predicates";
+import { openAll } from "../engine/predicates/contents";
 import type { Run } from "../engine/run";
 import type { Step } from "../engine/trace";
 import { runMember } from "../engine/verify";

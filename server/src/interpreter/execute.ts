@@ -89,6 +89,9 @@ function control(state: State, statement: Statement, heads: LoopHeads, label: st
 function step(state: State, statement: Exclude<Statement, { kind: "block" | "if" | "while" | "goto" | "label" }>): State {
   const { machine } = state;
   switch (statement.kind) {
+    // It stands for another thread, and is no part of this run.
+    case "isolated":
+      return state;
     case "declare":
       return withCells(state, machine.openVariables([statement.variable]));
     case "assign":

@@ -1,6 +1,7 @@
 // Consume: check an assertion's facts, and take its resources out of the heap.
 import type { Expr } from "../../core/expressions";
 import type { Term } from "../../logic/term";
+import { reworded } from "../blame";
 import type { Blame } from "../blame";
 import { evaluate } from "../expressions/evaluate";
 import { NO_DEMAND, amountAt, read, readRange, storeOf, take, takeSome } from "../heap/heap";
@@ -74,7 +75,7 @@ function consumeResource(run: Run, leaf: Leaf, env: Env, flow: Flow, blame: Blam
   const resource = resourceOf(leaf.body);
   const claim = evaluateClaim(run, leaf, env, how.scale ?? whole(run));
   const reading = how.reading ?? env.reading;
-  const reason = lacking(run, resource, claim, reading, env, flow.heap);
+  const reason = reworded(lacking(run, resource, claim, reading, env, flow.heap), env.reason);
   const demand: Demand =
     blame && !how.assuming
       ? (goal) => {

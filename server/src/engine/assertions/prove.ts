@@ -1,7 +1,7 @@
 import type { Expr } from "../../core/expressions";
 import { conjuncts } from "../../core/traversal";
 import type { Term } from "../../logic/term";
-import { because } from "../blame";
+import { because, reworded } from "../blame";
 import type { Blame } from "../blame";
 import { evaluate } from "../expressions/evaluate";
 import { evaluateQuantifier } from "../expressions/quantifiers";
@@ -12,7 +12,8 @@ import type { Env } from "../state";
  * Evaluates a pure assertion and demands it piece by piece, so that a failure names the very conjunct. With `keep`, it is
  * known afterwards on every path that goes on from here.
  */
-export function prove(run: Run, expr: Expr, env: Env, blame: Blame, keep: boolean): Term {
+export function prove(run: Run, expr: Expr, outside: Env, blame: Blame, keep: boolean): Term {
+  const env = expr.reason ? { ...outside, reason: expr.reason } : outside;
   const { t } = run;
   const part = (each: Expr, where = env): Term => prove(run, each, where, blame, keep);
   if (expr.kind === "binary" && expr.operator === "and") return t.all(conjuncts(expr).map((each) => part(each)));
@@ -34,11 +35,14 @@ export function prove(run: Run, expr: Expr, env: Env, blame: Blame, keep: boolea
   if (expr.kind === "let")
     return part(expr.body, { ...env, store: env.store.set(expr.variable.name, evaluate(run, expr.value, env)) });
   if (expr.kind === "inhaleExhale") return part(env.side === "inhale" ? expr.inhaled : expr.exhaled);
-  const reason = because(
-    "assertion.false",
-    expr,
-    (shown) => `${shown} might not hold.`,
-    (shown) => shown,
+  const reason = reworded(
+    because(
+      "assertion.false",
+      expr,
+      (shown) => `${shown} might not hold.`,
+      (shown) => shown,
+    ),
+    env.reason,
   );
   const kind = keep ? "assumed" : "checked";
   if (expr.kind === "quantifier" && expr.quantifier === "forall") {

@@ -47,7 +47,7 @@ function during(env: Env, { heap, view }: Flow): Env {
 }
 
 export function walk(run: Run, assertion: Expr, outside: Env, flow: Flow, position: number, visitor: Visitor): Flow {
-  const env = during(outside, flow);
+  const env = during(assertion.reason ? { ...outside, reason: assertion.reason } : outside, flow);
   const into = (part: Expr, skipped?: Expr): Flow =>
     walk(run, part, env, flow, position + (skipped ? countResources(skipped) : 0), visitor);
   const cases = (test: Expr, then: () => Flow, otherwise: () => Flow): Flow =>

@@ -12,7 +12,8 @@ import { evaluateApplication } from "../functions/application";
 import { NO_DEMAND, amountAt, read } from "../heap/heap";
 import type { Demand } from "../heap/table";
 import { unreadable } from "../messages";
-import { evaluateUnfolding, rankOf } from "../predicates";
+import { evaluateUnfolding } from "../predicates/folding";
+import { rankOf } from "../predicates/symbols";
 import type { Run } from "../run";
 import { OLD } from "../state";
 import type { Env } from "../state";
@@ -68,7 +69,9 @@ export function evaluate(run: Run, expr: Expr, env: Env): Term {
       return evaluateApplying(run, expr, env);
     case "asserting":
       if (env.blame)
-        run.trace.muted("uses", () => consume(run, [expr.assertion], env, { blame: () => env.blame, firsthand: true }));
+        run.trace.muted("uses", () =>
+          consume(run, [expr.assertion], { ...env, reason: undefined }, { blame: () => env.blame, firsthand: true }),
+        );
       return evaluate(run, expr.body, env);
     case "perm": {
       const [family, args] = [run.vocabulary.family(expr.resource), locationArguments(run, expr.resource, env)];

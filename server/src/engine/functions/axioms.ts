@@ -5,7 +5,7 @@ import { allExpressions } from "../../core/traversal";
 import type { Term, Trigger, Variable } from "../../logic/term";
 import { produce } from "../assertions/produce";
 import { evaluate } from "../expressions/evaluate";
-import { predicateSymbols } from "../predicates";
+import { predicateSymbols } from "../predicates/symbols";
 import type { Run } from "../run";
 import { BLANK, enter } from "../state";
 import type { Env } from "../state";

@@ -13,7 +13,7 @@ import type { Term } from "../../logic/term";
 import { amountAt } from "../heap/heap";
 import type { Family, Heap } from "../heap/table";
 import type { Obligation } from "../obligations";
-import { peekInside } from "../predicates";
+import { peekInside } from "../predicates/contents";
 import type { Run } from "../run";
 import type { Snapshot, Step } from "../trace";
 import { Model } from "./model";

@@ -36,7 +36,9 @@ export class Routes {
   private readonly parents = new Map<Step, Step>();
 
   constructor(private readonly run: Run) {
-    for (const step of run.trace.steps) for (const inner of ancestry(step.inner)) this.parents.set(inner, step);
+    const { steps } = run.trace;
+    for (const step of steps)
+      for (const inner of steps.slice(step.first, step.id)) if (!this.parents.has(inner)) this.parents.set(inner, step);
   }
 
   /** The step, and those that it lies in. */
@@ -95,7 +97,12 @@ export class Routes {
     const back = (last: Step | undefined): Stop[] => {
       const stops: Stop[] = [];
       for (let step = last; step;) {
-        stops.push({ step, parts: back(step.inner) });
+        stops.push({
+          step,
+          parts: back(
+            wanted.find((each) => this.parents.get(each) === step && !ancestry(step?.inner).includes(each)) ?? step.inner,
+          ),
+        });
         const { action }: Step = step;
         if (action.kind !== "join") {
           step = step.previous;

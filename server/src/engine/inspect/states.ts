@@ -29,7 +29,7 @@ const TITLES = {
 };
 
 function title({ options: { printer } }: Run, action: Action): string {
-  if (action.kind === "statement") return printer.statement(action.statement);
+  if (action.kind === "statement") return action.statement.title ?? printer.statement(action.statement);
   if (action.kind === "branch") return `${printer.expression(action.statement.condition)} is ${action.holds}`;
   if (action.kind !== "conjunct") return TITLES[action.kind];
   return printer.expression(action.arguments ? replaceVariables(action.expr, action.arguments) : action.expr);
@@ -49,6 +49,7 @@ export function stepViews(
     const inside = flatten([stop]);
     const idle =
       ["join", "test", "wellformed"].includes(action.kind) ||
+      title(run, action) === "" ||
       isInitialised(step, stops.at(index + 1)?.step) ||
       (action.kind === "conjunct" && isRuledOut(run, route, step));
     if (idle && !(target && inside.includes(target))) return [];

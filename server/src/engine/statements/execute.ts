@@ -13,19 +13,26 @@ import { blame, withArguments } from "../blame";
 import type { Blame } from "../blame";
 import { evaluate, keepInSight } from "../expressions/evaluate";
 import { give, havoc, tidy, write } from "../heap/heap";
+import { EMPTY_HEAP } from "../heap/table";
 import { lacking } from "../messages";
-import { fold, unfold } from "../predicates";
+import { fold, unfold } from "../predicates/folding";
 import type { Run } from "../run";
 import { OLD, enter, envOf, withLabel } from "../state";
 import type { Env, State } from "../state";
 import { checkCall, checkPromise } from "../termination";
 import { apply } from "../wands/apply";
 import { packageWand } from "../wands/package";
+import { executeBody } from "./flow";
 import type { Simple } from "./graph";
 
-export function execute(run: Run, statement: Simple, state: State): State {
+/** An assertion is blamed rather than its keyword, and a front end may have its own words. */
+function blameFor(statement: Simple, error: string, lead: string | Blame["lead"]): Blame {
   const { span } = "assertion" in statement && statement.kind !== "refute" ? statement.assertion : statement;
-  const failing = (lead: string | Blame["lead"]): Blame => blame(`${statement.kind}.failed`, span, lead);
+  return blame(statement.blame?.error ?? error, span, statement.blame?.lead ?? lead);
+}
+
+export function execute(run: Run, statement: Simple, state: State): State {
+  const failing = (lead: string | Blame["lead"]): Blame => blameFor(statement, `${statement.kind}.failed`, lead);
   const after = ({ heap, outer }: Pick<Flow, "heap" | "outer">): State => ({ ...state, heap: tidy(run, heap), outer });
   const check = (assertion: Expr, failure: Blame, assuming = false): ReturnType<typeof consume> =>
     consume(run, [assertion], envOf(state), {
@@ -42,7 +49,7 @@ export function execute(run: Run, statement: Simple, state: State): State {
     case "assign": {
       const env = envOf(
         state,
-        blame("assignment.failed", span, (show) => `Cannot assign to ${show(statement.target)}`),
+        blameFor(statement, "assignment.failed", (show) => `Cannot assign to ${show(statement.target)}`),
       );
       return {
         ...state,
@@ -67,7 +74,7 @@ export function execute(run: Run, statement: Simple, state: State): State {
       return { ...state, heap: view, outer };
     }
     case "assume":
-      check(statement.assertion, blame("inhale.failed", span, "Cannot assume this"), true);
+      check(statement.assertion, blameFor(statement, "inhale.failed", "Cannot assume this"), true);
       return state;
     case "refute":
       run.apart(() =>
@@ -99,6 +106,9 @@ export function execute(run: Run, statement: Simple, state: State): State {
       return packageWand(run, statement, state, failing("Cannot package the wand"));
     case "apply":
       return after(apply(run, statement.wand, envOf(state, failing("Cannot apply the wand")), state.outer));
+    case "isolated":
+      run.apart(() => executeBody(run, statement.body, { ...state, heap: EMPTY_HEAP, outer: [] }));
+      return state;
     case "havoc":
       return havocResource(run, statement, state);
     case "label":
@@ -107,11 +117,12 @@ export function execute(run: Run, statement: Simple, state: State): State {
 }
 
 /** x.f := v needs all of x.f. */
-function writeField(run: Run, { target, value, span }: Extract<Simple, { kind: "write" }>, state: State): State {
+function writeField(run: Run, statement: Extract<Simple, { kind: "write" }>, state: State): State {
+  const { target, value } = statement;
   const { t } = run;
   const env = envOf(
     state,
-    blame("assignment.failed", span, (show) => `Cannot write ${show(target)}`),
+    blameFor(statement, "assignment.failed", (show) => `Cannot write ${show(target)}`),
   );
   const share = { family: run.vocabulary.family(target), args: locationArguments(run, target, env), amount: t.one };
   const written = keepInSight(run, evaluate(run, value, env), env);
@@ -134,7 +145,8 @@ function newObject(run: Run, { target, fields }: Extract<Simple, { kind: "new" }
 }
 
 /** ys := m(xs): exhale the precondition, and inhale the postcondition with `old` at the call. */
-function call(run: Run, { method, args, targets, span }: Call, state: State): State {
+function call(run: Run, statement: Call, state: State): State {
+  const { method, args, targets, span } = statement;
   const callee = run.declarations.method(method);
   const outside = envOf(state, blame("call.failed", span, `Cannot evaluate the arguments of ${method}`));
   const env = {
@@ -147,7 +159,7 @@ function call(run: Run, { method, args, targets, span }: Call, state: State): St
     labels: new Map(),
   };
   const violated = withArguments(
-    blame("call.precondition", span, `The precondition of ${method} is not met`),
+    blameFor(statement, "call.precondition", `The precondition of ${method} is not met`),
     callee.parameters,
     args,
   );

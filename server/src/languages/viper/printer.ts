@@ -243,6 +243,7 @@ function statement(of: Statement): string {
     case "goto":
       return `goto ${displayName(of.label)}`;
     case "block":
+    case "isolated":
       return "{ … }";
   }
 }

@@ -1,104 +1,26 @@
-// Fold and unfold. A predicate's snapshot is the tuple of the values in its body.
-import type { Access, Expr, PredicateInstance, Unfolding } from "../core/expressions";
-import { remember } from "../core/maps";
-import type { Predicate } from "../core/program";
-import { Bool, Int, Snap } from "../logic/term";
-import type { Sym, Term } from "../logic/term";
-import { noteAges } from "./allocation";
-import { concreteAmount, evaluateAmount, isSome, locationArguments } from "./assertions/claims";
-import type { Amount, Claim } from "./assertions/claims";
-import { consume, snapshotOf, takeClaim } from "./assertions/consume";
-import { layoutOf } from "./assertions/leaves";
-import type { Layout } from "./assertions/leaves";
-import { produceFlow } from "./assertions/produce";
-import { startFlow } from "./assertions/walk";
-import type { Flow } from "./assertions/walk";
-import { because, withArguments } from "./blame";
-import type { Blame } from "./blame";
-import { evaluate, readResource } from "./expressions/evaluate";
-import { framingAxiom } from "./functions/framing";
-import { NO_DEMAND, give, storeOf, tidy } from "./heap/heap";
-import { covers, everywhere } from "./heap/ranges";
-import type { Chunk, Demand, Family, Heap, Share } from "./heap/table";
-import { assumeAgreement } from "./heap/totals";
-import { lacking } from "./messages";
-import type { Run } from "./run";
-import { BLANK, enter } from "./state";
-import type { Env } from "./state";
-
-export interface PredicateSymbols {
-  readonly layout: Layout;
-  readonly tuple: Sym;
-  readonly parts: readonly Sym[];
-  /** Holds of the snapshot and the arguments of an instance that was folded or unfolded. */
-  readonly opened: Sym;
-  /** Holds of the snapshot of an instance that an unfold has brought to light. */
-  readonly exposed: Sym;
-}
-
-export function predicateSymbols(run: Run, predicate: Predicate): PredicateSymbols {
-  return remember(run.vocabulary.predicates, predicate.name, () => {
-    const { t, axioms } = run;
-    const body = predicate.body ? [predicate.body] : [];
-    const layout = layoutOf(run, body);
-    const sorts = layout.slots.map((each) => each.sort);
-    const parameters = run.vocabulary.sorts(predicate.parameters);
-    const parts = sorts.map((sort, index) => {
-      const part: Sym = t.symbol(`${predicate.name}.${index}`, [Snap], sort, {
-        onUse: () => {
-          noteAges(run, part);
-        },
-      });
-      return part;
-    });
-    const invertible = (): void => {
-      axioms.law(sorts, (...values) => {
-        const snapshot = t.apply(tuple, ...values);
-        return [[snapshot], t.all(parts.map((part, index) => t.eq(t.apply(part, snapshot), values[index])))];
-      });
-    };
-    // Two snapshots of one instance are equal if their stores agree on the locations that the body holds.
-    const extensional = (): void => {
-      if (!layout.slots.some((each) => each.whole)) return;
-      framingAxiom(run, predicate, body, layout, [Snap, Snap], ([a, b], args) => ({
-        first: parts.map((part) => t.apply(part, a)),
-        second: parts.map((part) => t.apply(part, b)),
-        trigger: [t.apply(opened, a, ...args), t.apply(opened, b, ...args)],
-        valid: t.and(t.apply(opened, a, ...args), t.apply(opened, b, ...args)),
-        conclusion: t.eq(a, b),
-      }));
-    };
-    const tuple: Sym = t.symbol(`${predicate.name}.tuple`, sorts, Snap, { onUse: invertible });
-    const opened: Sym = t.symbol(`${predicate.name}.opened`, [Snap, ...parameters], Bool, { onUse: extensional });
-    return { layout, tuple, parts, opened, exposed: t.symbol(`${predicate.name}.exposed`, [Snap], Bool) };
-  });
-}
-
-/** The depth of an instance, which is more than that of each instance in its body. It is a natural number. */
-export function rankOf(run: Run, family: Family, snapshot: Term, args: readonly Term[]): Term {
-  return run.t.apply(run.names.shared(`rank<${family.name}>`, [Snap, ...family.keys], Int), snapshot, ...args);
-}
-
-/**
- * That one instance, given by its snapshot and arguments, lies inside another of the same predicate. Instances are finite and
- * the heap determines their contents, so the two have different arguments.
- */
-function nested(run: Run, family: Family, inner: readonly Term[], outer: readonly Term[]): Term {
-  const { t, axioms } = run;
-  const sorts = [Snap, ...family.keys];
-  const inside = (a: readonly Term[], b: readonly Term[]): Term => t.apply(symbol, ...a, ...b);
-  const differ = (a: readonly Term[], b: readonly Term[]): Term =>
-    t.not(t.all(a.slice(1).map((each, index) => t.eq(each, b[index + 1]))));
-  const transitive = (): Term =>
-    axioms.quantified([...sorts, ...sorts, ...sorts], (...all) => {
-      const [a, b, c] = [0, 1, 2].map((at) => all.slice(at * sorts.length, (at + 1) * sorts.length));
-      return [[[inside(a, b), inside(b, c)]], t.implies(t.and(inside(a, b), inside(b, c)), t.and(inside(a, c), differ(a, c)))];
-    });
-  const symbol = run.names.shared(`inside<${family.name}>`, [...sorts, ...sorts], Bool, (used) => {
-    axioms.addToReserve(used, transitive);
-  });
-  return t.and(inside(inner, outer), differ(inner, outer));
-}
+// Fold and unfold: trading a predicate instance for its body.
+import type { Access, Expr, PredicateInstance, Unfolding } from "../../core/expressions";
+import type { Predicate } from "../../core/program";
+import { Snap } from "../../logic/term";
+import type { Sym, Term } from "../../logic/term";
+import { concreteAmount, evaluateAmount, isSome, locationArguments } from "../assertions/claims";
+import type { Amount, Claim } from "../assertions/claims";
+import { consume, snapshotOf, takeClaim } from "../assertions/consume";
+import { produceFlow } from "../assertions/produce";
+import { startFlow } from "../assertions/walk";
+import type { Flow } from "../assertions/walk";
+import { because, withArguments } from "../blame";
+import type { Blame } from "../blame";
+import { evaluate, readResource } from "../expressions/evaluate";
+import { NO_DEMAND, give, storeOf, tidy } from "../heap/heap";
+import { covers, everywhere } from "../heap/ranges";
+import type { Demand, Heap, Share } from "../heap/table";
+import { assumeAgreement } from "../heap/totals";
+import { lacking } from "../messages";
+import type { Run } from "../run";
+import { enter } from "../state";
+import type { Env } from "../state";
+import { nested, predicateSymbols, rankOf } from "./symbols";
 
 interface Instance {
   readonly predicate: Predicate;
@@ -220,7 +142,7 @@ export function unfold(run: Run, access: Access<PredicateInstance>, env: Env, ou
   };
 }
 
-function produceBody(
+export function produceBody(
   run: Run,
   instance: Instance,
   snapshot: Term,
@@ -264,29 +186,6 @@ function produceBody(
     run.assume(t.eq(snapshot, t.apply(tuple, ...held)));
   }
   return flow.heap;
-}
-
-/** The resources in the body of a held instance, whose facts are assumed. */
-export function peekInside(run: Run, family: Family, { args, value }: Chunk): Heap {
-  const predicate = run.declarations.predicate(family.name);
-  const claim = { share: { family, args, amount: run.t.one }, wild: run.t.false };
-  const instance = { predicate, body: predicate.body ? [predicate.body] : [], claim };
-  return run.trace.muted("nothing", () => produceBody(run, instance, value, { ...BLANK, reading: true }, undefined, true));
-}
-
-/** The heap with its predicate instances unfolded, down to some depth. */
-export function openAll(run: Run, heap: Heap, depth: number): Heap {
-  const { t } = run;
-  let opened: Heap = new Map([...heap].filter(([{ kind }]) => kind !== "predicate"));
-  for (const [family, table] of heap) {
-    const predicate = family.kind === "predicate" ? run.declarations.predicate(family.name) : undefined;
-    if (!predicate?.body || table.kind === "total") continue;
-    for (const { args, amount, value } of table.chunks.filter((chunk) => run.knows(t.positive(chunk.amount)))) {
-      const instance = { predicate, body: [predicate.body], claim: { share: { family, args, amount }, wild: t.false } };
-      opened = produceBody(run, instance, value, { ...BLANK, heap: opened }, { exact: amount, wild: t.false }, true);
-    }
-  }
-  return depth > 1 && [...opened.keys()].some(({ kind }) => kind === "predicate") ? openAll(run, opened, depth - 1) : opened;
 }
 
 function partOf(run: Run, tuple: Sym, part: Sym, index: number, snapshot: Term): Term {
