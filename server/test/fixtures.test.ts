@@ -45,7 +45,11 @@ describe("fixtures", () => {
   });
   after(() => verifier.dispose());
 
-  for (const name of [...programsIn("test-fixtures"), ...programsIn("examples")].sort()) {
+  // The programs that are to be repaired have a runner of their own.
+  const repairs = programsIn("test-fixtures/repair");
+  for (const name of [...programsIn("test-fixtures"), ...programsIn("examples")]
+    .filter((each) => !repairs.includes(each))
+    .sort()) {
     it(name, async () => {
       const { path, findings, lines, files } = await verifyFile(join(ROOT, name), { root: ROOT, verifier, timeoutMs: 100_000 });
       const found = findings.map(({ severity, code, span, message }) => ({

@@ -10,12 +10,14 @@ import { colorsFor, print, reporterFor, startSession, statusOf } from "./verify"
 /** Returns the exit status. */
 export async function fixCommand(command: FixCommand, installation: Installation): Promise<number> {
   const { write, contracts, format } = command;
-  const { optionsFor, progress } = await startSession(command, installation, new Cache());
+  const ownCache = new Cache();
+  const { optionsFor, progress } = await startSession(command, installation, ownCache);
   // Where there may be a diff, it is all that goes to standard output, which `patch` can then read.
   const stream = format === "text" && !write ? process.stderr : process.stdout;
   const reporter = reporterFor(command, installation, stream);
   let status = 0;
   for (const name of command.files) {
+    ownCache.clear();
     const fixed = await fixFile(name, { ...optionsFor(name), write, contracts });
     const { report, diff, written, problem } = fixed;
     progress?.clear();

@@ -48,6 +48,11 @@ export class Cache {
     this.write(key, entry);
   }
 
+  /** Forgets what is in memory. */
+  clear(): void {
+    this.memory.clear();
+  }
+
   private remember(key: string, entry: Entry): void {
     this.memory.delete(key);
     this.memory.set(key, entry);

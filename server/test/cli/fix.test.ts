@@ -1,0 +1,128 @@
+import assert from "node:assert/strict";
+import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { applyPatch } from "diff";
+import * as v from "valibot";
+import { readOriginal } from "../../src/host/files";
+import { replaceSource } from "../../src/host/rewriting";
+import { Scratch } from "../support/setup";
+import { krait } from "./run";
+
+const CELL = "field f: Int // é\npredicate P(x: Ref) { acc(x.f) }\n";
+const FIXED = `${CELL}method m(x: Ref)\n  requires P(x)\n{\n  unfold P(x)\n  x.f := 1\n}\n`;
+const BROKEN = FIXED.replace("  unfold P(x)\n", "");
+const BUG = "method bug() {\n  assert false\n}\n";
+
+const JsonLine = v.object({
+  file: v.string(),
+  verdict: v.string(),
+  diagnostics: v.array(v.object({ code: v.string(), line: v.number() })),
+  diff: v.optional(v.string()),
+  written: v.optional(v.boolean()),
+});
+
+describe("krait fix", () => {
+  const scratch = new Scratch();
+  const read = (name: string) => readFileSync(join(scratch.path, name), "utf8");
+  const fix = (...args: string[]) => krait(scratch, ["fix", ...args]);
+  const jsonOf = (stdout: string) =>
+    stdout
+      .trimEnd()
+      .split("\n")
+      .map((line) => v.parse(JsonLine, JSON.parse(line)));
+
+  it("prints a diff and nothing else, and leaves the file alone", () => {
+    scratch.write("a.vpr", BROKEN);
+    const { status, stdout, stderr } = fix("a.vpr");
+    assert.match(stdout, /^--- a\.vpr\n\+\+\+ a\.vpr\n@@ .*\n([ +].*\n)+$/);
+    assert.equal(applyPatch(BROKEN, stdout), FIXED);
+    assert.match(stderr, /The diff repairs m\. Apply it with --write\.\na\.vpr: verified/);
+    assert.deepEqual([status, read("a.vpr")], [0, BROKEN]);
+  });
+
+  it("describes each repaired text on a line of JSON", () => {
+    const files = { "a.vpr": BROKEN + BUG, "b.vpr": FIXED, "c.vpr": "method {" };
+    for (const [name, text] of Object.entries(files)) scratch.write(name, text);
+    const { status, stdout } = fix("--write", "--format", "json", "--no-cache", ...Object.keys(files), "none.vpr");
+    const results = jsonOf(stdout);
+    assert.deepEqual(
+      results.map(({ file, verdict, written }) => `${file} ${verdict} ${String(written)}`),
+      ["a.vpr failed true", "b.vpr verified undefined", "c.vpr invalid undefined", "none.vpr invalid undefined"],
+    );
+    assert.deepEqual(results[0].diagnostics, [{ code: "assert.failed:assertion.false", line: 10 }]);
+    assert.deepEqual([status, read("a.vpr")], [2, FIXED + BUG]);
+  });
+
+  it("says when there is no fix, and does not touch the file", () => {
+    const before = statSync(scratch.write("a.vpr", BUG));
+    const { status, stdout } = fix("--write", "--contracts", "a.vpr");
+    assert.match(stdout, /^a\.vpr: No fix was found for bug\.\na\.vpr: Nothing was changed\.\n/);
+    const after = statSync(join(scratch.path, "a.vpr"));
+    assert.deepEqual([status, after.ino, after.mtimeMs], [1, before.ino, before.mtimeMs]);
+  });
+
+  it("keeps the encoding and the line endings", () => {
+    const wide = (text: string) => Buffer.from(text, "utf16le");
+    const encodings: Record<string, (text: string) => Buffer> = {
+      "mark.vpr": (text) => Buffer.from(`\uFEFF${text}`),
+      "latin.vpr": (text) => Buffer.from(text, "latin1"),
+      "little.vpr": (text) => wide(`\uFEFF${text.replaceAll("\n", "\r\n")}`),
+      "big.vpr": (text) => wide(`\uFEFF${text}`).swap16(),
+      "unmarked.vpr": (text) => wide(`${text}// \uD800`),
+      "returns.vpr": (text) => Buffer.from(text.replaceAll("\n", "\r").trimEnd()),
+      "mixed.vpr": (text) => Buffer.from(text.replace("\n", "\r\n")),
+    };
+    for (const [name, encode] of Object.entries(encodings)) scratch.write(name, encode(BROKEN));
+    assert.equal(fix("--write", ...Object.keys(encodings)).status, 0);
+    for (const [name, encode] of Object.entries(encodings))
+      assert.deepEqual(readFileSync(join(scratch.path, name)), encode(FIXED), name);
+  });
+
+  it("keeps the mode, follows a link, and leaves nothing behind", () => {
+    const [target, link] = [scratch.write("real/a.vpr", BROKEN), join(scratch.path, "link.vpr")];
+    chmodSync(target, 0o750);
+    symlinkSync(target, link);
+    assert.equal(fix("--write", "link.vpr").status, 0);
+    assert.deepEqual([read("real/a.vpr"), statSync(target).mode & 0o777, lstatSync(link).isSymbolicLink()], [FIXED, 0o750, true]);
+    assert.deepEqual(readdirSync(join(scratch.path, "real")), ["a.vpr"]);
+  });
+
+  it("prints the diff of a file that it cannot write without loss", () => {
+    chmodSync(scratch.write("locked.vpr", BROKEN), 0o444);
+    const odd = Buffer.concat([Buffer.from(`\uFEFF${BROKEN}`, "utf16le"), Buffer.from([32])]);
+    const path = scratch.write("odd.vpr", odd);
+    const { status, stdout, stderr } = fix("--write", "locked.vpr", "odd.vpr");
+    assert.match(stderr, /Cannot write locked\.vpr: it is read-only\.\n.*Cannot write odd\.vpr: some of its bytes are not text/);
+    assert.equal(stdout.match(/^\+ {2}unfold P\(x\)$/gm)?.length, 2);
+    assert.deepEqual([status, read("locked.vpr"), readFileSync(path)], [2, BROKEN, odd]);
+  });
+
+  it("does not overwrite what was saved during the search", () => {
+    const path = scratch.write("a.vpr", BROKEN);
+    const original = readOriginal(path);
+    assert(!("problem" in original));
+    scratch.write("a.vpr", BUG);
+    assert.equal(replaceSource(path, original, FIXED), "it has changed since it was read");
+    assert.deepEqual([read("a.vpr"), readdirSync(scratch.path)], [BUG, ["a.vpr"]]);
+  });
+
+  it("never edits an imported file", () => {
+    const library = `${BROKEN}method reset(x: Ref)\n  requires acc(x.f)\n{}\n`;
+    const main = 'import "library.vpr"\nmethod client() {\n  var x: Ref\n  x := new(f)\n  reset(x)\n  x.f := 1\n}\n';
+    scratch.write("library.vpr", library);
+    scratch.write("a.vpr", main);
+    assert.equal(fix("--write", "--contracts", "a.vpr").status, 1);
+    assert.deepEqual([read("library.vpr"), read("a.vpr")], [library, main]);
+  });
+
+  it("reports on a file whose time runs out", () => {
+    scratch.write("a.vpr", BROKEN);
+    const { status, stdout } = fix("--write", "--timeout", "0.001", "--format", "json", "a.vpr");
+    assert.deepEqual([status, jsonOf(stdout)[0].verdict, read("a.vpr")], [1, "inconclusive", BROKEN]);
+  });
+
+  it("has options that verify lacks", () => {
+    const { status, stderr } = krait(scratch, ["verify", "--write", "a.vpr"]);
+    assert.deepEqual([status, stderr.split("\n")[0]], [2, "krait: The command verify has no option --write."]);
+  });
+});

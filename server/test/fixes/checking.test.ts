@@ -1,0 +1,107 @@
+// The search is not trusted: repairs that it might get wrong are made by hand here.
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import type { Statement } from "../../src/core/program";
+import { type Insertion, NOWHERE } from "../../src/core/repair";
+import { readSource } from "../../src/host/files";
+import { installationAt } from "../../src/host/installation";
+import { composeAdditions } from "../../src/ide/edits";
+import { fixTitle } from "../../src/ide/fix-titles";
+import { applyReplacements, type Assistant } from "../../src/languages/editing";
+import type { SourceDocument } from "../../src/languages/language";
+import { viper } from "../../src/languages/viper";
+import { defaultSolver } from "../../src/pool/defaults";
+import { Workshop } from "../../src/pool/repairs";
+import { Verifier } from "../../src/pool/verifier";
+import { ROOT } from "../support/setup";
+
+const FILE = "/program.vpr";
+const PROGRAM = `field f: Int
+predicate P(x: Ref) { acc(x.f) }
+method m(x: Ref, y: Ref)
+  requires P(x) && P(y)
+  ensures P(x)
+{
+  assert P(y)
+  x.f := 1
+}
+method stock(x: Ref, y: Ref, z: Ref) requires false { unfold P(x); unfold P(y); unfold P(z); fold P(x) }
+`;
+
+describe("checking a repair", () => {
+  let [verifier, document, assistant]: [Verifier?, SourceDocument?, Assistant?] = [];
+  let workshop: Workshop;
+  before(async () => {
+    const host = { root: ROOT, read: readSource };
+    verifier = new Verifier({ installation: installationAt(ROOT), solver: defaultSolver(process.env) });
+    [document, assistant] = [await viper.open(FILE, host), await viper.assist(host)];
+    workshop = new Workshop(FILE, viper.id, document, assistant, verifier);
+  });
+  after(async () => {
+    document?.dispose();
+    assistant?.dispose();
+    await verifier?.dispose();
+  });
+
+  /** Each step is a statement of `stock` by its text, and the index of the statement of `m` that it goes before. */
+  async function passes(goal: "error" | "member", steps: Record<string, number>, falsePrecondition = false): Promise<boolean> {
+    const limits = { limitMs: () => 60_000 };
+    const base = workshop.revise(PROGRAM);
+    const [method, stock] = base.analysis.program.methods;
+    const isWritten = (text: string) => (each: Statement) => viper.printer.statement(each) === text;
+    const insertions = Object.entries(steps).map(([text, index]): Insertion => {
+      const statements = stock.body?.filter(isWritten(text)) ?? [];
+      assert.equal(statements.length, 1);
+      return { kind: "statements", owner: method.span, part: "body", before: method.body?.at(index)?.span, statements };
+    });
+    const assertion = { ...stock.requires[0], span: { file: NOWHERE, start: 0, end: 0 } };
+    if (falsePrecondition) insertions.push({ kind: "clause", owner: method.span, keyword: "requires", assertion });
+    const [{ diagnostics }] = await workshop.verify(base, ["m"], limits);
+    const aim = { member: "m", error: goal === "error" ? diagnostics[0] : undefined };
+    return (
+      (await workshop.check(base, { insertions, changedContracts: [], brokenCallers: [] }, aim, diagnostics, limits)) !==
+      undefined
+    );
+  }
+
+  it("takes one after which the member verifies", async () =>
+    assert(await passes("member", { "unfold P(x)": 1, "fold P(x)": 2 })));
+  it("drops one for a member that still fails", async () => assert(!(await passes("member", { "unfold P(x)": 1 }))));
+  it("lets a postcondition fail after the error", async () => assert(await passes("error", { "unfold P(x)": 1 })));
+  it("drops one that leaves the error", async () => assert(!(await passes("error", { "unfold P(y)": 1 }))));
+  it("drops one with a new error before", async () => assert(!(await passes("error", { "unfold P(y)": 0, "unfold P(x)": 1 }))));
+  it("drops one that fails itself", async () => assert(!(await passes("error", { "fold P(x)": 1 }))));
+  it("drops one that does not type-check", async () => assert(!(await passes("error", { "unfold P(z)": 1 }))));
+  it("drops a precondition that cannot be met", async () => assert(!(await passes("member", {}, true))));
+});
+
+describe("fixes in a row", () => {
+  it("make one edit of the first text", () => {
+    const wishes = fc.array(fc.tuple(fc.nat(), fc.string()), { maxLength: 5 });
+    const additions = (text: string, wished: [number, string][]) =>
+      wished
+        .map(([at, added]) => ({ start: at % (text.length + 1), end: at % (text.length + 1), text: added }))
+        .sort((a, b) => a.start - b.start);
+    fc.assert(
+      fc.property(fc.string(), wishes, wishes, (text, early, late) => {
+        const first = additions(text, early);
+        const between = applyReplacements(text, first);
+        const second = additions(between, late);
+        assert.equal(applyReplacements(text, composeAdditions(first, second)), applyReplacements(between, second));
+      }),
+      { numRuns: 1000 },
+    );
+  });
+});
+
+describe("the title of a fix", () => {
+  const repair = { insertions: [], changedContracts: [], brokenCallers: [] };
+  it("counts what it has no room for", () => {
+    assert.equal(fixTitle(repair, ["a", "b", "a"]), "Insert `a` and `b`");
+    assert.equal(fixTitle(repair, ["a", "b", "c", "d"]), "Insert `a`, `b` and 2 more");
+  });
+  it("names the callers that it breaks", () => {
+    const title = fixTitle({ ...repair, changedContracts: ["m"], brokenCallers: ["p", "q"] }, ["a"]);
+    assert.match(title, / \(changes the contract of m; p and q will no longer verify\)$/);
+  });
+});

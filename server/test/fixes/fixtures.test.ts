@@ -1,0 +1,63 @@
+// Repairs each NAME.vpr of test-fixtures/repair, and expects NAME.fixed.vpr, or no change if there is none.
+// A first line `// fix --contracts` allows new clauses.
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fixFile } from "../../src/cli/fix-file";
+import { installationAt } from "../../src/host/installation";
+import { defaultSolver } from "../../src/pool/defaults";
+import { Verifier } from "../../src/pool/verifier";
+import { ROOT, Scratch } from "../support/setup";
+import { example, withoutPermissions, withoutStatements } from "./stripping";
+
+const FOLDER = join(ROOT, "test-fixtures", "repair");
+
+describe("repairs", () => {
+  const scratch = new Scratch();
+  let verifier: Verifier;
+  before(() => {
+    verifier = new Verifier({ installation: installationAt(ROOT), solver: defaultSolver(process.env) });
+  });
+  after(() => verifier.dispose());
+
+  async function fix(text: string, contracts: boolean) {
+    const path = scratch.write("program.vpr", text);
+    const { report, searches } = await fixFile(path, { root: ROOT, verifier, timeoutMs: 100_000, write: true, contracts });
+    assert.notEqual(searches.length, 0, "the program must fail at first");
+    assert.deepEqual(
+      searches.flatMap(({ excuse }) => excuse ?? []),
+      [],
+    );
+    return { verdict: report.verdict, text: readFileSync(path, "utf8") };
+  }
+
+  const names = readdirSync(FOLDER, { recursive: true, encoding: "utf8" }).filter((name) => /(?<!\.fixed)\.vpr$/.test(name));
+  for (const name of names.sort()) {
+    it(name, async () => {
+      const text = readFileSync(join(FOLDER, name), "utf8");
+      const fixed = join(FOLDER, name.replace(/\.vpr$/, ".fixed.vpr"));
+      const expected = existsSync(fixed)
+        ? { verdict: "verified", text: readFileSync(fixed, "utf8") }
+        : { verdict: "failed", text };
+      assert.deepEqual(await fix(text, text.startsWith("// fix --contracts")), expected);
+    });
+  }
+
+  const GHOSTS = ["fold", "unfold", "package", "apply"];
+  const tree = example("tree-delete-min.vpr");
+  const list = example("linked-list.vpr");
+  const STRIPPED = [
+    { title: "all ghost statements of tree-delete-min", text: withoutStatements(tree, GHOSTS), contracts: false },
+    { title: "the wands of tree-delete-min", text: withoutStatements(tree, ["package", "apply"]), contracts: false },
+    { title: "the folds and unfolds of linked-list", text: withoutStatements(list, GHOSTS), contracts: false },
+    { title: "the permission clauses of linked-list", text: withoutPermissions(list, "list"), contracts: true },
+  ];
+  for (const { title, text, contracts } of STRIPPED) {
+    it(`restores ${title}`, async () => {
+      const result = await fix(text, contracts);
+      assert.equal(result.verdict, "verified");
+      const rest = (program: string) => (contracts ? withoutPermissions(program, "list") : withoutStatements(program, GHOSTS));
+      assert.equal(rest(result.text), rest(text));
+    });
+  }
+});
