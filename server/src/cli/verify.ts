@@ -32,7 +32,7 @@ export async function verifyCommand(command: VerifyCommand, installation: Instal
 /** Starts the workers, which last until the process exits. `ownCache` serves if the command is to use no earlier results. */
 export async function startSession(command: FilesCommand, installation: Installation, ownCache?: Cache) {
   const cache = command.cache ? new Cache(defaultCacheDirectory(process.env)) : ownCache;
-  const verifier = new Verifier({ installation, solver: command.solver, cache });
+  const verifier = new Verifier({ installation, solver: command.solver, cache, sharesWorkers: true });
   const progress = command.format === "text" && isTerminal(process.stderr) ? new Progress(process.stderr) : undefined;
   process.once("exit", () => {
     progress?.clear();

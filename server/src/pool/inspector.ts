@@ -37,7 +37,11 @@ export class Inspector {
   private readonly thorough: Lane;
   private readonly searching: Lane;
 
-  constructor(options: () => PoolOptions) {
+  /** Searches run in `searchPool` if there is one. It belongs to the caller. */
+  constructor(
+    options: () => PoolOptions,
+    private readonly searchPool?: Pool,
+  ) {
     const lane = (spares: number) =>
       new Lane(() => new Pool({ ...options(), size: 1, spares, memoryLimit: MEMORY_SHARE * MEMORY_LIMIT }));
     this.quick = lane(1);
@@ -55,7 +59,10 @@ export class Inspector {
   ): Promise<Answers[Kind]> {
     const kind: Kind = question.kind;
     const lane = kind === "notes" ? this.quick : SEARCHES.includes(kind) ? this.searching : this.thorough;
-    const answers = await lane.ask(job, member, question, options);
+    const answers =
+      lane === this.searching && this.searchPool
+        ? (await inquire(this.searchPool, job, member, question, options)).answers
+        : await lane.ask(job, member, question, options);
     const answer: Answers[Kind] | undefined = answers[kind];
     if (answer === undefined) throw new Unanswered(MISMATCH);
     return answer;
@@ -79,34 +86,18 @@ class Lane {
 
   constructor(private readonly start: () => Pool) {}
 
-  async ask(job: InspectedJob, member: string, question: Question, { limitMs, signal }: AskOptions): Promise<Partial<Answers>> {
-    if (this.disposed || signal?.aborted) throw new Unanswered({ why: "cancelled" });
+  async ask(job: InspectedJob, member: string, question: Question, options: AskOptions): Promise<Partial<Answers>> {
+    if (this.disposed || options.signal?.aborted) throw new Unanswered({ why: "cancelled" });
     const topic = `${job.text.key} ${member}`;
     if ((this.swollenBy ?? topic) !== topic && this.pending === 0) void this.release();
     const pool = (this.pool ??= this.start());
-    const settled = new AbortController();
     clearTimeout(this.idleTimer);
     this.pending++;
     try {
-      return await new Promise((resolve, reject) => {
-        const onAnswer = (answers: Partial<Answers>, swollen: boolean) => {
-          this.swollenBy = swollen ? topic : undefined;
-          resolve(answers);
-        };
-        const task: Task = {
-          job,
-          member,
-          limitMs,
-          inquiry: { question, onAnswer },
-          onStart: () => undefined,
-          onOutcome: (outcome) => reject(new Unanswered(outcome.kind === "interrupted" ? outcome.cause : MISMATCH)),
-        };
-        const cancel = () => pool.cancelTasks((each) => each === task, { why: "cancelled" });
-        signal?.addEventListener("abort", cancel, { signal: settled.signal });
-        pool.submit([task]);
-      });
+      const { answers, swollen } = await inquire(pool, job, member, question, options);
+      this.swollenBy = swollen ? topic : undefined;
+      return answers;
     } finally {
-      settled.abort();
       if (--this.pending === 0 && this.swollenBy) this.idleTimer = setTimeout(() => void this.release(), SWOLLEN_IDLE_MS).unref();
     }
   }
@@ -120,6 +111,28 @@ class Lane {
     const { pool } = this;
     this.pool = this.swollenBy = undefined;
     await pool?.dispose();
+  }
+}
+
+async function inquire(pool: Pool, job: InspectedJob, member: string, question: Question, { limitMs, signal }: AskOptions) {
+  if (signal?.aborted) throw new Unanswered({ why: "cancelled" });
+  const settled = new AbortController();
+  try {
+    return await new Promise<{ answers: Partial<Answers>; swollen: boolean }>((resolve, reject) => {
+      const task: Task = {
+        job,
+        member,
+        limitMs,
+        inquiry: { question, onAnswer: (answers, swollen) => resolve({ answers, swollen }) },
+        onStart: () => undefined,
+        onOutcome: (outcome) => reject(new Unanswered(outcome.kind === "interrupted" ? outcome.cause : MISMATCH)),
+      };
+      const cancel = () => pool.cancelTasks((each) => each === task, { why: "cancelled" });
+      signal?.addEventListener("abort", cancel, { signal: settled.signal });
+      pool.submit([task]);
+    });
+  } finally {
+    settled.abort();
   }
 }
 

@@ -40,7 +40,9 @@ export async function repairAll(
     try {
       if (pending.size > 1) order ??= await workshop.ask(job, member, { kind: "repairOrder" }, options);
       member = order?.find((name) => pending.has(name)) ?? member;
-      const repair = await workshop.ask(job, member, { kind: "repairMember", contracts }, options);
+      // A hopeless search must leave time for those that wait.
+      const share = { signal, limitMs: () => options.limitMs() / Math.min(pending.size, 2) };
+      const repair = await workshop.ask(job, member, { kind: "repairMember", contracts }, share);
       const known = [...latest.values()].flatMap(({ diagnostics }) => diagnostics);
       const fix = repair ? await workshop.check(revision, repair, { member }, known, options) : undefined;
       searches.push({

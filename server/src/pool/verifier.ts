@@ -8,6 +8,8 @@ import { type CacheAccess, Run, type RunOptions } from "./run";
 
 export interface VerifierOptions extends PoolOptions {
   readonly cache?: Cache;
+  /** Lets the warm workers that verify search for fixes too, which suits a caller that never does both at once. */
+  readonly sharesWorkers?: boolean;
 }
 
 export class Verifier {
@@ -17,7 +19,10 @@ export class Verifier {
 
   constructor(private readonly options: VerifierOptions) {
     this.pool = new Pool(options);
-    this.inspector = new Inspector(() => ({ ...options, module: this.pool.module }));
+    this.inspector = new Inspector(
+      () => ({ ...options, module: this.pool.module }),
+      options.sharesWorkers ? this.pool : undefined,
+    );
     this.access = this.cacheAccess();
   }
 

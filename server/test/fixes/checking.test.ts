@@ -11,6 +11,7 @@ import { applyReplacements, type Assistant } from "../../src/languages/editing";
 import type { SourceDocument } from "../../src/languages/language";
 import { viper } from "../../src/languages/viper";
 import { defaultSolver } from "../../src/pool/defaults";
+import { repairAll } from "../../src/pool/repair-all";
 import { Workshop } from "../../src/pool/repairs";
 import { Verifier } from "../../src/pool/verifier";
 import { ROOT } from "../support/setup";
@@ -73,6 +74,22 @@ describe("checking a repair", () => {
   it("drops one that fails itself", async () => assert(!(await passes("error", { "fold P(x)": 1 }))));
   it("drops one that does not type-check", async () => assert(!(await passes("error", { "unfold P(z)": 1 }))));
   it("drops a precondition that cannot be met", async () => assert(!(await passes("member", {}, true))));
+
+  it("keeps what it has checked when time runs out", async () => {
+    const second = "method second(x: Ref) requires P(x) { x.f := 2 }";
+    const base = workshop.revise(PROGRAM + second);
+    const reports = await workshop.verify(base, ["m", "second"], { limitMs: () => 60_000 });
+    // The clock is read for the order, the first search, its check, and the look at what that affects.
+    let readings = 0;
+    const searches = await repairAll(workshop, base, reports, { contracts: false, limitMs: () => (++readings > 4 ? 0 : 60_000) });
+    assert.deepEqual(
+      searches.map(({ member, fix, excuse }) => [member, fix?.phrases, excuse]),
+      [
+        ["m", ["unfold P(x)", "fold P(x)"], undefined],
+        ["second", undefined, "Time ran out."],
+      ],
+    );
+  });
 });
 
 describe("fixes in a row", () => {
