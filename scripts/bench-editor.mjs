@@ -15,7 +15,7 @@ const LINES = 2000;
 const SAMPLES = 30;
 /** On both sides of the pause after which the server looks for static errors, so that some requests wait for that. */
 const PAUSES_MS = [20, 80, 160];
-const uri = "untitled:bench.vpr";
+export const uri = "untitled:bench.vpr";
 
 function program() {
   const method = (id) => `// Adds ${id} to the cell, n times.
@@ -39,7 +39,7 @@ method add${id}(x: Ref, n: Int) returns (i: Int)
   return ["field val: Int\npredicate cell(x: Ref) { acc(x.val) && x.val >= 0 }\n", ...methods].join("\n");
 }
 
-class Session {
+export class Session {
   version = 1;
   isVerifying = false;
 
@@ -52,7 +52,7 @@ class Session {
 
   async open(text) {
     const initializationOptions = { cache: "off" };
-    const capabilities = { textDocument: { hover: {} } };
+    const capabilities = { textDocument: { hover: {}, codeAction: {} } };
     await this.connection.sendRequest("initialize", { processId: process.pid, capabilities, initializationOptions });
     await this.connection.sendNotification("textDocument/didOpen", {
       textDocument: { uri, languageId: "viper", version: 1, text },

@@ -1,10 +1,11 @@
 // Prints the cold time and the peak memory of `krait verify`, for the README's example or for the files given.
-// With no files it also times the language server.
+// With no files it also times the language server and the fixes.
 import { spawnSync } from "node:child_process";
 import { availableParallelism, cpus } from "node:os";
 import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { benchEditor } from "./bench-editor.mjs";
+import { benchFixes } from "./bench-fixes.mjs";
 
 const RUNS = 7;
 const inRoot = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
@@ -36,4 +37,7 @@ for (const file of files) {
   console.log(`  cold time    ${times[RUNS >> 1]} s (median of ${RUNS} runs, from ${times[0]} to ${times.at(-1)})`);
   console.log(`  peak memory  ${Math.max(...runs.map((run) => run.megabytes)).toFixed(0)} MB (largest resident set)`);
 }
-if (process.argv.length <= 2) await benchEditor(inRoot("dist/krait.js"));
+if (process.argv.length <= 2) {
+  await benchEditor(inRoot("dist/krait.js"));
+  await benchFixes(inRoot("dist/krait.js"), inRoot("examples"));
+}
