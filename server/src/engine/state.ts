@@ -33,8 +33,6 @@ export interface State {
   readonly outer: readonly Heap[];
   /** What the method has promised to decrease. */
   readonly measure?: Measure;
-  /** When an enclosing loop has promised to terminate, and with it all that it runs. */
-  readonly promise?: Term;
 }
 
 /** Where and how an expression is evaluated. */

@@ -96,8 +96,15 @@ export function checkDecrease(run: Run, before: Measure, clauses: readonly Decre
   }, before.condition);
 }
 
-/** Under a condition, a callee or a loop with these clauses promises to terminate. */
-export function checkPromise(run: Run, when: Term, what: string, clauses: readonly Decreases[], env: Env, span: Span): void {
+/** Under the measure's condition, a callee or a loop with these clauses promises to terminate. */
+export function checkPromise(
+  run: Run,
+  measure: Measure,
+  what: string,
+  clauses: readonly Decreases[],
+  env: Env,
+  span: Span,
+): void {
   const text =
     clauses.length === 0 ? `${what} has no decreases clause.` : `the decreases clause of ${what} might not apply here.`;
   run.apart(() => {
@@ -107,11 +114,11 @@ export function checkPromise(run: Run, when: Term, what: string, clauses: readon
       text: () => text,
       goal: () => `${what} terminates`,
     });
-  }, when);
+  }, measure.condition);
 }
 
 /** `env` is the callee's, at the call. */
 export function checkCall(run: Run, measure: Measure, callee: FunctionDeclaration | Method, env: Env, span: Span): void {
   if (run.declarations.recursive(run.member.name, callee.name)) checkDecrease(run, measure, callee.decreases, env, span);
-  else checkPromise(run, measure.condition, callee.name, callee.decreases, env, span);
+  else checkPromise(run, measure, callee.name, callee.decreases, env, span);
 }

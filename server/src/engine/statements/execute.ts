@@ -19,7 +19,7 @@ import { fold, unfold } from "../predicates/folding";
 import type { Run } from "../run";
 import { OLD, enter, envOf, withLabel } from "../state";
 import type { Env, State } from "../state";
-import { checkCall, checkPromise } from "../termination";
+import { checkCall } from "../termination";
 import { apply } from "../wands/apply";
 import { packageWand } from "../wands/package";
 import { executeBody } from "./flow";
@@ -166,7 +166,6 @@ function call(run: Run, statement: Call, state: State): State {
   const { heap, view, outer } = consume(run, callee.requires, env, { blame: () => violated, outer: state.outer });
   run.trace.frame(heap);
   if (state.measure) checkCall(run, state.measure, callee, { ...env, heap: view }, span);
-  if (state.promise) checkPromise(run, state.promise, method, callee.decreases, { ...env, heap: view }, span);
   const results = callee.results.map(({ name, type }) => run.fresh(name, run.vocabulary.sort(type)));
   const returned = {
     ...env,

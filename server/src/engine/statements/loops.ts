@@ -1,7 +1,6 @@
 // A loop is verified for one arbitrary iteration, which holds the invariant and nothing else. The rest is its frame.
 import type { Expr } from "../../core/expressions";
 import { allStatements } from "../../core/traversal";
-import type { Term } from "../../logic/term";
 import { consume } from "../assertions/consume";
 import { produce } from "../assertions/produce";
 import { blame } from "../blame";
@@ -25,8 +24,6 @@ export interface Iteration {
   readonly loop: Loop;
   readonly frame: Heap;
   readonly measure?: Measure;
-  /** That of the loops around it. */
-  readonly promise?: Term;
 }
 
 function assignedIn({ nodes }: Loop): Set<string> {
@@ -60,8 +57,7 @@ export function enterLoop(run: Run, loop: Loop, state: State): { readonly state:
     blame("invariant.not.established", clause.span, "The invariant is not established before the loop");
   const { heap: frame } = run.trace.advance({ kind: "establish", statement: origin }, origin.span, state, () => {
     const heap = tidy(run, consume(run, invariants, envOf(state), { blame: established }).heap);
-    const when = run.t.or(state.measure?.condition ?? run.t.false, state.promise ?? run.t.false);
-    if (when !== run.t.false) checkPromise(run, when, "the loop", decreases, envOf(state), origin.span);
+    if (state.measure) checkPromise(run, state.measure, "the loop", decreases, envOf(state), origin.span);
     return { ...state, heap };
   });
   const inside = run.trace.advance({ kind: "invariant", statement: origin }, origin.span, arbitrary, () => {
@@ -71,9 +67,7 @@ export function enterLoop(run: Run, loop: Loop, state: State): { readonly state:
     run.trace.frame(frame);
     return { ...arbitrary, heap };
   });
-  const measure = evaluateMeasure(run, decreases, envOf(inside));
-  const promise = measure ? run.t.or(measure.condition, state.promise ?? run.t.false) : state.promise;
-  return { state: { ...inside, promise }, iteration: { loop, frame, measure, promise: state.promise } };
+  return { state: inside, iteration: { loop, frame, measure: evaluateMeasure(run, decreases, envOf(inside)) } };
 }
 
 /** At a back edge: exhale the invariant, and show that the measure has decreased if there is another iteration. */
@@ -92,10 +86,9 @@ export function repeatLoop(run: Run, { loop: { invariants, origin, decreases }, 
   });
 }
 
-export function leaveLoop(run: Run, { frame, loop, promise }: Iteration, state: State): State {
+export function leaveLoop(run: Run, { frame, loop }: Iteration, state: State): State {
   return run.trace.advance({ kind: "leave", statement: loop.origin }, loop.origin.span, state, () => ({
     ...state,
-    promise,
     heap: together(run, frame, state.heap),
   }));
 }

@@ -76,6 +76,12 @@ export class Sequences extends Collection {
 
   private appendLaws(): void {
     const { t, axioms, sort: S, size, index, empty, append } = this;
+    axioms.addToReserve(append.symbol, () =>
+      axioms.quantified([S, S, S, S], (a, b, c, d) => [
+        [[append(a, b), append(c, d)]],
+        t.implies(t.and(t.eq(append(a, b), append(c, d)), t.eq(size(a), size(c))), t.and(t.eq(a, c), t.eq(b, d))),
+      ]),
+    );
     const proper = (a: Term, b: Term, ...more: Term[]): Term => t.and(t.ne(a, empty), t.ne(b, empty), ...more);
     axioms.law([S, S], (a, b) => [[size(append(a, b))], t.eq(size(append(a, b)), t.add(size(a), size(b)))]);
     axioms.law([S, S], (a, b) => [
