@@ -42,6 +42,10 @@ export class Declarations {
     }
   }
 
+  has(name: string): boolean {
+    return [this.members, this.fields, this.domains, this.domainFunctions].some((each) => each.has(name));
+  }
+
   member(name: string): Member {
     return found(this.members.get(name), name);
   }

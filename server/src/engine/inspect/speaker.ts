@@ -2,13 +2,15 @@
 import { displayName } from "../../core/expressions";
 import type { BinaryOperator, Expr, PredicateInstance, Variable as Declared } from "../../core/expressions";
 import type { Span } from "../../core/span";
-import { BOOL, INT, PERM, REF } from "../../core/types";
+import { BOOL, REF } from "../../core/types";
 import type { Type } from "../../core/types";
 import { Bool, Real, isOperation } from "../../logic/term";
 import type { Application, Forall, Term, Variable } from "../../logic/term";
 import type { Run } from "../run";
 import { collectionExpression } from "./collections";
+import { literal } from "./literals";
 import type { Holder, Location, Moment, Past } from "./past";
+import { variablesOf } from "./viewpoint";
 
 const MOST_DEPTH = 24;
 const OPERATORS: Readonly<Record<string, BinaryOperator | undefined>> = {
@@ -68,7 +70,7 @@ export class Speaker {
     const value = this.past.resolve(term);
     const fields = this.past.direct(value, this.now.state.heap).map((each) => () => this.location(each, this.now));
     const ways = [
-      () => this.literal(value),
+      () => literal(this.run, value),
       () => this.variable(value),
       () => this.structure(value, this.now),
       ...fields,
@@ -104,9 +106,13 @@ export class Speaker {
   binding<Result>(variables: readonly Variable[], work: (declared: Declared[]) => Result): Result {
     const declared = variables.map((each) => {
       const type = this.typeOf(each);
-      const taken = [...this.declared.map(({ name }) => displayName(name)), ...this.bound.values()];
+      const taken = [
+        ...[...this.declared, ...variablesOf(this.run)].map(({ name }) => displayName(name)),
+        ...this.bound.values(),
+      ];
       const letters = type.kind === "int" ? ["i", "j", "k", "m", "n"] : ["x", "y", "r", "u", "v"];
-      const name = letters.find((letter) => !taken.includes(letter)) ?? `${letters[0]}${taken.length}`;
+      const name =
+        letters.find((letter) => !taken.includes(letter) && !this.run.declarations.has(letter)) ?? `${letters[0]}${taken.length}`;
       this.bound.set(each, name);
       return { name, type, span: this.span };
     });
@@ -157,11 +163,11 @@ export class Speaker {
   /** `at` is the moment whose heap an access reads, as inside `old`. */
   private speak(term: Term, at: Moment): Expr | undefined {
     if (this.speaking.has(term) || this.speaking.size > MOST_DEPTH || ++this.effort > 2000)
-      return this.literal(term) ?? this.variable(term);
+      return literal(this.run, term) ?? this.variable(term);
     this.speaking.add(term);
     const field = this.past.direct(term, at.state.heap).find(({ family, args }) => family.kind === "field" && args.length > 0);
     const expr =
-      this.literal(term) ??
+      literal(this.run, term) ??
       this.variable(term) ??
       (field && this.location(field, at)) ??
       this.structure(term, at) ??
@@ -169,20 +175,6 @@ export class Speaker {
       this.formerVariable(term);
     this.speaking.delete(term);
     return expr;
-  }
-
-  private literal(term: Term): Expr | undefined {
-    const { span } = this;
-    const integer = (value: bigint): Expr => ({ kind: "integer", type: INT, span, value });
-    if (term === this.run.t.null) return { kind: "null", type: REF, span };
-    if (term.kind === "boolean") return { kind: "boolean", type: BOOL, span, value: term.value };
-    if (term.kind === "application" && term.symbol.positive) return { kind: "amount", type: PERM, span, amount: "wildcard" };
-    if (term.kind !== "number") return undefined;
-    const { numerator, denominator } = term.value;
-    if (term.sort !== Real) return integer(numerator);
-    if (denominator === 1n && (numerator === 0n || numerator === 1n))
-      return { kind: "amount", type: PERM, span, amount: numerator === 0n ? "none" : "write" };
-    return this.binary("fraction", integer(numerator), integer(denominator), PERM);
   }
 
   private variable(term: Term): Expr | undefined {
@@ -298,7 +290,7 @@ export class Speaker {
     operator: BinaryOperator,
     mirrored: BinaryOperator,
   ): Expr | undefined {
-    return this.literal(first) && (operator === "eq" || !this.bound.has(second))
+    return literal(this.run, first) && (operator === "eq" || !this.bound.has(second))
       ? this.binary(mirrored, b, a)
       : this.binary(operator, a, b);
   }
