@@ -50,8 +50,8 @@ export class Session {
     this.connection.listen();
   }
 
-  async open(text) {
-    const initializationOptions = { cache: "off" };
+  async open(text, cache = "off") {
+    const initializationOptions = { cache };
     const capabilities = { textDocument: { hover: {}, codeAction: {} } };
     await this.connection.sendRequest("initialize", { processId: process.pid, capabilities, initializationOptions });
     await this.connection.sendNotification("textDocument/didOpen", {

@@ -30,14 +30,17 @@ async function benchLightBulb(krait, programs) {
   const times = [];
   let cases = 0;
   try {
-    await session.open(programs[0]);
+    await session.open(programs[0], "memory");
     for (const program of programs) {
       for (const { 0: line, index } of program.matchAll(GHOST)) {
         await session.until(() => !session.isVerifying);
+        // With a variable of its own, the repaired method is never one that the cache knows.
+        const body = program.lastIndexOf("\n{\n", index) + "\n{\n".length;
+        const text = `${program.slice(0, body)}  var edit${cases}: Int\n${program.slice(body, index)}${program.slice(index + line.length)}`;
         const squiggle = new Promise((resolve) => (onSquiggle = resolve));
         await session.connection.sendNotification("textDocument/didChange", {
           textDocument: { uri, version: ++session.version },
-          contentChanges: [{ text: program.slice(0, index) + program.slice(index + line.length) }],
+          contentChanges: [{ text }],
         });
         await session.connection.sendNotification("textDocument/didSave", { textDocument: { uri } });
         const diagnostic = await squiggle;

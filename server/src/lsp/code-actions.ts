@@ -1,5 +1,4 @@
 // The code actions on one text of a document.
-import { setTimeout as sleep } from "node:timers/promises";
 import { type CodeAction, CodeActionKind, type CodeActionParams, type Range, type WorkspaceEdit } from "vscode-languageserver";
 import type { Diagnostic } from "../core/diagnostics";
 import { composeAdditions } from "../ide/edits";
@@ -9,18 +8,15 @@ import { SourceLines } from "../ide/lines";
 import { respellings } from "../ide/spelling";
 import { applyReplacements, type Replacement, type Survey } from "../languages/editing";
 import type { Analysis } from "../languages/language";
-import type { Fix } from "../pool/repairs";
 import { isError, type MemberReport } from "../pool/results";
 import { textEdits } from "./conversions";
 import type { OpenDocument } from "./document";
-import { failuresOf, type FixSearch } from "./fix-search";
+import { failuresOf, type FixSearch, patiently } from "./fix-search";
 
 export const FIX_ALL = `${CodeActionKind.SourceFixAll}.krait`;
 /** The server's command that follows a fix, with the document's URI. */
 export const AFTER_FIX = "krait.verifyAfterFix";
 
-/** How long the fixes for an error wait for those for its whole member. Those that come later are in the next list. */
-const PATIENCE_MS = 3000;
 /** Each costs an analysis of the program. */
 const MOST_RESPELLED = 3;
 
@@ -74,17 +70,20 @@ export class CodeActions {
     const { search } = this;
     const errors = failuresOf(report).filter((error) => this.isAsked(error, params));
     if (errors.length === 0) return [];
-    const single = await Promise.all(
-      errors.map(async (error) =>
-        (await search.forError(report, error)).map(({ repair, phrases, additions }) => ({
-          ...this.quickFix(fixTitle(repair, phrases), additions, [error], params),
-          isPreferred: isGhostOnly(repair),
-        })),
-      ),
+    const searches = errors.map(async (error) =>
+      (await search.forError(report, error)).map(({ repair, phrases, additions }) => ({
+        ...this.quickFix(fixTitle(repair, phrases), additions, [error], params),
+        isPreferred: isGhostOnly(repair),
+      })),
     );
-    const patience = sleep(PATIENCE_MS, undefined, { ref: false });
-    const inTime = (fix: Promise<Fix | undefined>) => Promise.race([fix, patience]);
-    const [ghosts, clauses] = await Promise.all([inTime(search.forMember(report)), inTime(search.allClauses(report))]);
+    // Once there is something to show, the rest has little time.
+    const all = Promise.all(searches);
+    await Promise.race(searches.map(async (each) => ((await each).length > 0 ? undefined : all)));
+    const [single, ghosts, clauses] = await Promise.all([
+      Promise.all(searches.map(patiently)),
+      patiently(search.forMember(report)),
+      patiently(search.allClauses(report)),
+    ]);
     const { kind, name } = report.outline;
     const actions = [
       ...single.flat(),

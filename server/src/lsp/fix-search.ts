@@ -1,4 +1,5 @@
 // The searches for fixes to one text of a document. Each runs once, in the background, and ends when the text is outdated.
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Diagnostic } from "../core/diagnostics";
 import { remember } from "../core/maps";
 import type { Span } from "../core/span";
@@ -16,6 +17,14 @@ const SEARCH_LIMIT_MS = 20_000;
 /** Further members are searched when the cursor comes to their errors. */
 const MOST_UNASKED = 10;
 
+/** How long one search is waited for when there is other work to do or to show. */
+const PATIENCE_MS = 2000;
+
+/** Undefined if the search takes too long. It goes on, and its result serves a later request. */
+export function patiently<Result>(search: Promise<Result>): Promise<Result | undefined> {
+  return Promise.race([search, sleep(PATIENCE_MS, undefined, { ref: false })]);
+}
+
 export function failuresOf({ diagnostics }: MemberReport): Diagnostic[] {
   return diagnostics.filter((each) => isError(each) && !isGivingUp(each));
 }
@@ -25,6 +34,8 @@ export class FixSearch {
   private readonly limits: Limits;
   private readonly byError = new Map<Diagnostic, Promise<Fix[]>>();
   private readonly byMember = new Map<string, Promise<Fix | undefined>>();
+  /** By member: ghost code that was found for one error, and leaves no other. */
+  private readonly complete = new Map<string, Fix>();
 
   constructor(
     readonly workshop: Workshop,
@@ -44,11 +55,18 @@ export class FixSearch {
 
   forError(report: MemberReport, error: Diagnostic): Promise<Fix[]> {
     return remember(this.byError, error, async () => {
+      // Later errors often only follow from the first, and are then the harder ones to start from.
+      const [first] = failuresOf(report);
+      if (error !== first) await patiently(this.forError(report, first));
+      // One statement that makes the member verify is a least fix for each of its errors.
+      const complete = this.complete.get(report.outline.name);
+      if (complete?.phrases.length === 1) return [complete];
       const goal = { member: report.outline.name, error: { code: error.code, span: error.span } };
       const fixes: Fix[] = [];
       for (const repair of (await this.ask(goal.member, { kind: "repairError", error: goal.error })) ?? []) {
         const fix = await this.workshop.check(this.revision, repair, goal, report.diagnostics, this.limits);
         if (fix) fixes.push(fix);
+        if (fix?.verifies && isGhostOnly(repair)) this.complete.set(goal.member, fix);
       }
       return fixes;
     });
@@ -94,8 +112,7 @@ export class FixSearch {
   private whole(report: MemberReport, contracts: boolean): Promise<Fix | undefined> {
     const member = report.outline.name;
     return remember(this.byMember, `${contracts} ${member}`, async () => {
-      const fixes = await Promise.all(failuresOf(report).flatMap((error) => this.byError.get(error) ?? []));
-      const complete = fixes.flat().find((fix) => fix.verifies && isGhostOnly(fix.repair));
+      const complete = this.complete.get(member);
       if (complete) return complete;
       const repair = await this.ask(member, { kind: "repairMember", contracts });
       return repair ? this.workshop.check(this.revision, repair, { member }, report.diagnostics, this.limits) : undefined;
