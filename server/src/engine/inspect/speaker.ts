@@ -209,7 +209,7 @@ export class Speaker {
       : { ...node, kind: "predicate", predicate: family.name, args };
   }
 
-  /** Says something at the first moment that has all the values: the given one, the start, or the latest. */
+  /** Says something at the first moment that has all the values: the given one, one where none is folded away, or any. */
   private atSomeMoment(
     values: readonly Term[],
     at: Moment,
@@ -217,7 +217,10 @@ export class Speaker {
     skipGiven = false,
   ): Expr | undefined {
     const { moments } = this.past;
-    for (const moment of new Set([at, moments[0], ...moments.toReversed()])) {
+    const others = [...new Set([moments[0], ...moments.toReversed()])].filter((each) => each !== at);
+    const isOpen = (moment: Moment): boolean => values.every((each) => this.past.holder(each, moment.state.heap)?.length === 1);
+    const open = others.find(isOpen);
+    for (const moment of [at, ...(open ? [open] : []), ...others]) {
       const holders = values.map((each) => this.past.holder(each, moment.state.heap));
       if (!holders.every((each) => each !== undefined) || (skipGiven && moment === at && holders[0].length === 1)) continue;
       const key = ({ family, args }: Location): string =>
