@@ -115,6 +115,12 @@ describe("krait fix", () => {
     assert.deepEqual([read("library.vpr"), read("a.vpr")], [library, main]);
   });
 
+  it("repairs a method with very deep parentheses", () => {
+    const deep = (text: string) => text.replace(":= 1", `:= ${"(".repeat(20_000)}1${")".repeat(20_000)}`);
+    scratch.write("a.vpr", deep(BROKEN));
+    assert.deepEqual([fix("--write", "a.vpr").status, read("a.vpr") === deep(FIXED)], [0, true]);
+  });
+
   it("reports on a file whose time runs out", () => {
     scratch.write("a.vpr", BROKEN);
     const { status, stdout } = fix("--write", "--timeout", "0.001", "--format", "json", "a.vpr");

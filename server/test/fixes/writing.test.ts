@@ -161,7 +161,8 @@ describe("writing statements", () => {
     method(`  define own(y) acc(y.f)\n  inhale own(x)«\n  package ${left} --* P(x) {\n    fold P(x)\n  }»`);
   writes("uses the program's macros", withMacro("own(x)"), (hand) => [hand.atEnd(hand.package)]);
   writes("can do without them", withMacro("acc(x.f)"), (hand) => [hand.atEnd(hand.package)], false);
-  writes("follows the use of acc", method(`${"  unfold acc(P(x))\n".repeat(4)}  x.f := 1«\n  fold acc(P(x))»`), atEnd);
+  writes("follows the use of acc", method("  unfold acc(P(x))«\n  fold acc(P(x))»"), atEnd);
+  writes("follows the use of write", method("  unfold acc(P(x), write)«\n  fold acc(P(x), write)»"), atEnd);
 });
 
 describe("writing an unfolding", () => {
@@ -179,6 +180,11 @@ describe("writing an unfolding", () => {
 
 describe("writing clauses", () => {
   const both = (hand: Hand) => [hand.clause("ensures"), hand.clause("requires")];
+  writes(
+    "follows the use of semicolons",
+    "method m(x: Ref)\n  requires true;«\n  requires acc(x.f);\n  ensures acc(x.f);»\n{}",
+    both,
+  );
   writes("moves the brace down", "method m(x: Ref)«\n  requires» «acc(x.f)\n  ensures acc(x.f)\n»{\n  x.f := 1\n}", both);
   writes(
     "serves a method with no body",

@@ -26,8 +26,9 @@ export function clauseIndex(owner: Concrete, keyword: ClauseKeyword, before: Spa
   return after(keyword) || after("requires");
 }
 
-export function writeClauses(page: Page, owner: Concrete, index: number, lines: readonly string[]): Addition[] {
+export function writeClauses(page: Page, owner: Concrete, index: number, added: readonly string[]): Addition[] {
   const clauses = clausesOf(owner);
+  const lines = page.usesSemicolons(clauses) ? added.map((line) => `${line};`) : added;
   const previousEnd = index > 0 ? page.pastSemicolon(clauses[index - 1].end) : headerEnd(page, owner);
   const model = [...clauses.slice(index), ...clauses].find(({ start }) => page.startsLine(start));
   const margin = model ? page.margin(model.start) : page.margin(owner.start) + page.step;

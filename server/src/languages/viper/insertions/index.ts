@@ -28,10 +28,11 @@ export function writeRepair(grammar: Grammar, draft: Draft, { insertions }: Repa
     const piece = pieces.findLast(({ start }) => start <= place.start);
     if (!member || !piece) return undefined;
     const writer = remember(writers, member, () => {
-      const { tree } = grammar.parse(piece.text);
-      const root = shifted(treeCopier(grammar.language, [])(tree), piece.start);
+      // The spaces give each node the offset that it has in the whole text.
+      const { tree } = grammar.parse(" ".repeat(piece.start) + piece.text);
+      const root = treeCopier(grammar.language, [])(tree);
       tree.delete();
-      return new MemberWriter(page, root, new Wording(member, page.code, ownWords ? draft.sources : new Map()));
+      return new MemberWriter(page, root, new Wording(member, ownWords ? draft.sources : new Map()));
     });
     const added = writer.take(insertion, place);
     if (!added) return undefined;
@@ -39,10 +40,6 @@ export function writeRepair(grammar: Grammar, draft: Draft, { insertions }: Repa
   }
   const additions = [...writers.values()].flatMap((writer) => writer.additions()).sort((a, b) => a.at - b.at || a.rank - b.rank);
   return { additions: additions.map(({ at, text }) => ({ start: at, end: at, text })), phrases };
-}
-
-function shifted(node: Concrete, by: number): Concrete {
-  return { ...node, start: node.start + by, end: node.end + by, children: node.children.map((child) => shifted(child, by)) };
 }
 
 /** Gathers the insertions of one member by their places, since those that share one are laid out together. */

@@ -51,6 +51,12 @@ export class Page {
     return this.code[next] === ";" ? next + 1 : end;
   }
 
+  /** Whether most of these statements or clauses end in one. Those that end in a block do not count. */
+  usesSemicolons(parts: readonly Extent[]): boolean {
+    const simple = parts.filter(({ end }) => this.text[end - 1] !== "}");
+    return 2 * simple.filter(({ end }) => this.pastSemicolon(end) > end).length > simple.length;
+  }
+
   /** The end of the line on which code ends at this offset, past its comments. Undefined if more code follows on it. */
   lineEndAfter(offset: number): number | undefined {
     const comments = new RegExp(String.raw`(?:[ \t]|${COMMENT})*`, "y");

@@ -102,11 +102,8 @@ class StatementWriter {
     return page.below(model.end, margin + page.step, this.lines(model)) + page.below(model.end, margin, [""]);
   }
 
-  /** With semicolons if most statements of the block have them. */
   private lines(block: Concrete, needsSemicolon = false): string[] {
-    const simple = block.children.filter(({ end }) => this.page.text[end - 1] !== "}");
-    const terminated = simple.filter(({ end }) => this.page.pastSemicolon(end) > end);
-    const ending = needsSemicolon || 2 * terminated.length > simple.length ? ";" : "";
+    const ending = needsSemicolon || this.page.usesSemicolons(block.children) ? ";" : "";
     return this.wording.lines(this.statements, this.page.step, ending);
   }
 

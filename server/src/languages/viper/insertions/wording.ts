@@ -10,16 +10,14 @@ import { codeOf } from "../syntax/pieces";
 export class Wording {
   /** The uses of macros in the member, by the printed form of what they stand for. */
   private readonly macros = new Map<string, string>();
-  private readonly wrapsPredicates: boolean;
+  /** How often the member writes a whole predicate as `P(x)`, `acc(P(x))` and `acc(P(x), write)`. */
+  private readonly habits = { bare: 0, wrapped: 0, written: 0 };
 
   /** With no sources, everything is in the printer's words. */
   constructor(
     member: Member,
-    code: string,
     private readonly sources: ReadonlyMap<string, string>,
   ) {
-    const count = (pattern: RegExp) => code.match(pattern)?.length ?? 0;
-    this.wrapsPredicates = 2 * count(/\b(?:un)?fold(?:ing)?\s+acc\s*\([^,\r\n]*$/gm) > count(/\b(?:un)?fold(?:ing)?\s/g);
     for (const root of contractExpressions(member)) this.learn(root);
     if (member.kind !== "method" && member.body) this.learn(member.body);
     for (const statement of member.kind === "method" ? allStatements(member.body ?? []) : [])
@@ -32,8 +30,9 @@ export class Wording {
   }
 
   access(access: Access<PredicateInstance>): string {
-    const text = this.print(access);
-    return this.wrapsPredicates && text.startsWith(`${access.location.predicate}(`) ? `acc(${text})` : text;
+    const { bare, wrapped, written } = this.habits;
+    if (access.amount || bare >= Math.max(wrapped, written)) return this.print(access);
+    return `acc(${this.print(access.location)}${written > wrapped ? ", write" : ""})`;
   }
 
   /** Without the statements inside it. */
@@ -86,7 +85,13 @@ export class Wording {
     const parts = subexpressions(expr);
     const text = isWhole && parts.length > 0 ? this.copy(use) : undefined;
     if (text) this.macros.set(viperPrinter.expression(expr), text);
+    if (expr.kind === "acc" && expr.location.kind === "predicate") this.noteHabit(expr);
     for (const part of parts) this.learn(part, expr.span);
+  }
+
+  private noteHabit({ amount, location, span }: Access): void {
+    if (!amount) this.habits[location.span.start === span.start ? "bare" : "wrapped"]++;
+    else if (amount.kind === "amount" && amount.amount === "write") this.habits.written++;
   }
 }
 
