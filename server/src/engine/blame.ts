@@ -43,6 +43,8 @@ export interface Reason {
   readonly text: (show: Show) => string;
   readonly goal: (show: Show) => string;
   readonly lack?: Lack;
+  /** The code before a front end reworded it. */
+  readonly plainCode?: string;
 }
 
 export function blame(error: string, span: Span, lead: string | Blame["lead"]): Blame {
@@ -55,7 +57,7 @@ export function because(code: string, culprit: Expr, text: (shown: string) => st
 
 /** The reason in the words that an assertion asks for, if it does. */
 export function reworded(reason: Reason, wording: Expr["reason"]): Reason {
-  return wording ? { ...reason, code: wording.code ?? reason.code, text: () => wording.text } : reason;
+  return wording ? { ...reason, plainCode: reason.code, code: wording.code ?? reason.code, text: () => wording.text } : reason;
 }
 
 export function withArguments(base: Blame, parameters: readonly { readonly name: string }[], args: readonly Expr[]): Blame {

@@ -82,10 +82,5 @@ export function asWritten({ check }: Failure, { resource, env }: Lack): Expr {
 /** The conditions under which the failing part of its step was reached. */
 export function guardOf({ run, steps }: Failure, { path }: Lack): Term {
   const start = (steps.find(({ action }) => action.kind !== "conjunct") ?? steps[0]).before;
-  return run.t.all(
-    path
-      .since(path.commonAncestor(start))
-      .filter(({ kind }) => kind === "branch")
-      .map(({ fact }) => fact),
-  );
+  return run.t.all(path.branchesSince(start));
 }

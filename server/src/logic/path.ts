@@ -41,6 +41,13 @@ export class Path {
     return a;
   }
 
+  /** The conditions of the branches that it has entered since it parted from another path. */
+  branchesSince(other: Path): Term[] {
+    return this.since(this.commonAncestor(other))
+      .filter(({ kind }) => kind === "branch")
+      .map(({ fact }) => fact);
+  }
+
   /** The steps after an ancestor, oldest first. */
   since(ancestor: Path): Path[] {
     const steps: Path[] = this.depth > ancestor.depth ? [this] : [];

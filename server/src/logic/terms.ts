@@ -34,12 +34,15 @@ export class Terms extends Connectives {
   add(a: Term, b: Term): Term {
     if (a.sort === Real) return this.sum([a, b]);
     if (a.kind === "number" && b.kind === "number") return this.number(a.value.plus(b.value), Int);
+    if (isOperation(a, "-") && a.args[1] === b) return a.args[0];
+    if (isOperation(b, "-") && b.args[1] === a) return b.args[0];
     return isZero(a) ? b : isZero(b) ? a : this.operation("+", Int, [a, b]);
   }
 
   sub(a: Term, b: Term): Term {
     if (a.sort === Real) return this.fromLinear(this.linear(b, MINUS_ONE, this.linear(a)));
     if (a.kind === "number" && b.kind === "number") return this.number(a.value.minus(b.value), Int);
+    if (isOperation(a, "+") && a.args[1] === b) return a.args[0];
     return isZero(b) ? a : this.operation("-", Int, [a, b]);
   }
 

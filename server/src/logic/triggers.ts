@@ -1,6 +1,7 @@
 // Triggers: making the user's legal for the solver, and inferring them where the user gives none.
 import type { Names } from "./names";
-import { Int, mentions, subterms } from "./term";
+import { substitute } from "./substitution";
+import { Int, isOperation, mentions, subterms } from "./term";
 import type { Application, Term, Trigger, Variable } from "./term";
 import type { Terms } from "./terms";
 
@@ -24,7 +25,7 @@ export class Triggers {
   /** The smallest terms that cover the variables, avoiding those that an instance of the body would match again. */
   infer(variables: readonly Variable[], body: readonly Term[], accept: (term: Application) => boolean = () => true): Trigger[] {
     const parts = subterms(body, (each) => mentions(each, variables));
-    const inner = parts.flatMap((each) => (each.kind === "forall" ? each.variables : []));
+    const inner = boundIn(body);
     const applications = parts.filter((each): each is Application => each.kind === "application" && mentions(each, variables));
     const usable = applications.filter((each) => !mentions(each, inner) && accept(each));
     const best = (pool: readonly Application[]): Trigger[] => {
@@ -40,6 +41,34 @@ export class Triggers {
     const loosened = coverings(smallest(loose, variables), variables).slice(0, 2);
     const rest = loosened.length > 0 ? loosened : best(usable.filter((each) => isPattern(each, variables, true)));
     return this.legal(variables, distinctTriggers([...found, ...rest]));
+  }
+
+  /**
+   * A change of variables that turns `f(i + k)` into `f(i)`, for each variable that no term has plainly as an argument. It is
+   * one-to-one, so a quantifier means the same after it.
+   */
+  reindex(variables: readonly Variable[], terms: readonly Term[]): (term: Term) => Term {
+    const { t } = this;
+    const args = subterms(terms, (each) => mentions(each, variables)).flatMap((each) =>
+      each.kind === "application" && !each.symbol.interpreted && !isWeak(each) ? each.args : [],
+    );
+    const values = variables.map((variable) => {
+      const offsets = args.includes(variable)
+        ? []
+        : args.filter(
+            (each) =>
+              each.sort === Int &&
+              each.args.includes(variable) &&
+              each.args.every((part) => part === variable || !mentions(part, [...variables, ...boundIn(terms)])),
+          );
+      for (const offset of offsets) {
+        const other = offset.args.find((each) => each !== variable);
+        if (other && isOperation(offset, "+")) return t.sub(variable, other);
+        if (other && isOperation(offset, "-") && offset.args[0] === variable) return t.add(variable, other);
+      }
+      return variable;
+    });
+    return (term) => substitute(t, term, variables, values);
   }
 
   /** Puts placeholders for the parts that the solver cannot match. */
@@ -63,6 +92,12 @@ export function distinctTriggers(triggers: readonly Trigger[]): Trigger[] {
 
 function covers(trigger: Trigger, variables: readonly Variable[]): boolean {
   return variables.every((variable) => trigger.some((each) => each.free.includes(variable)));
+}
+
+function boundIn(terms: readonly Term[]): Variable[] {
+  return subterms(terms, ({ free }) => free.length > 0).flatMap((each) =>
+    each.kind === "forall" && each.free.length > 0 ? each.variables : [],
+  );
 }
 
 function isWeak({ args }: Application): boolean {

@@ -37,11 +37,15 @@ const CONNECTIVES = {
   implies: (a: boolean, b: boolean) => !a || b,
 };
 
-type Binary = keyof typeof ARITHMETIC | keyof typeof COMPARISONS | keyof typeof CONNECTIVES;
+const BINARY = ["add", "sub", "mul", "min", "max", "le", "lt", "eq", "and", "or", "implies"] as const;
+type Binary = (typeof BINARY)[number];
 
 function binary<In, Out>(meanings: Partial<Record<Binary, (a: In, b: In) => Out>>, operand: fc.Arbitrary<Sample<In>>) {
-  const operators = Object.entries(meanings) as [Binary, (a: In, b: In) => Out][];
-  return fc.tuple(fc.constantFrom(...operators), operand, operand).map(([[name, meaning], a, b]): Sample<Out> => ({
+  const operators = BINARY.flatMap((name) => {
+    const meaning = meanings[name];
+    return meaning ? [{ name, meaning }] : [];
+  });
+  return fc.tuple(fc.constantFrom(...operators), operand, operand).map(([{ name, meaning }, a, b]): Sample<Out> => ({
     term: (t) => t[name](a.term(t), b.term(t)),
     value: (inputs) => meaning(a.value(inputs), b.value(inputs)),
   }));

@@ -118,23 +118,20 @@ export function quantifiedClaim(run: Run, leaf: Omit<Leaf, "position" | "body">,
     const start = { ...env, store: env.store.bind(leaf.variables, variables), quantified: [...env.quantified, ...variables] };
     const [guard, claim, inner] = underGuards(run, leaf.guards, start, claimOf);
     const condition = t.and(guard, isSome(run, { exact: claim.share.amount, wild: claim.wild }));
-    const given = triggers.legal(variables, evaluateTriggers(run, leaf.triggers, inner));
-    const found = distinctTriggers([...given, ...triggers.infer(variables, claim.share.args)]);
-    return { claim, condition, triggers: found.length > 0 ? found : triggers.infer(variables, [condition, ...claim.share.args]) };
+    return { claim, condition, given: triggers.legal(variables, evaluateTriggers(run, leaf.triggers, inner)) };
   });
-  const { claim, condition } = bound.value;
-  run.generalise(bound, bound.value.triggers);
+  const { claim, given } = bound.value;
+  const shift = triggers.reindex(given.length > 0 ? [] : bound.variables, claim.share.args);
+  const [condition, facts, ...args] = [bound.value.condition, bound.facts, ...claim.share.args].map(shift);
+  const found = distinctTriggers([...given, ...triggers.infer(bound.variables, args)]);
+  const patterns = found.length > 0 ? found : triggers.infer(bound.variables, [condition, ...args]);
+  run.generalise({ ...bound, facts }, patterns);
   const variables = rangeVariables(run, sorts);
   const own = (term: Term): Term => substitute(t, term, bound.variables, variables);
-  const range = {
-    variables,
-    condition: own(condition),
-    facts: own(bound.facts),
-    triggers: bound.value.triggers.map((each) => each.map(own)),
-  };
+  const range = { variables, condition: own(condition), facts: own(facts), triggers: patterns.map((each) => each.map(own)) };
   return {
-    share: { family: claim.share.family, args: claim.share.args.map(own), amount: own(claim.share.amount), range },
-    wild: own(claim.wild),
+    share: { family: claim.share.family, args: args.map(own), amount: own(shift(claim.share.amount)), range },
+    wild: own(shift(claim.wild)),
   };
 }
 

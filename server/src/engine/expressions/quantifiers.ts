@@ -1,11 +1,12 @@
 import type { Expr, ForPerm, Quantifier } from "../../core/expressions";
+import { subterms } from "../../logic/term";
 import type { Term, Trigger } from "../../logic/term";
 import { locationArguments } from "../assertions/claims";
 import { amountAt, storeOf } from "../heap/heap";
 import { tableOf } from "../heap/table";
 import type { Run } from "../run";
 import type { Env } from "../state";
-import { atLabel, evaluate } from "./evaluate";
+import { atLabel, evaluate, keepInSight } from "./evaluate";
 
 /** `evaluateBody` is `evaluate`, or something that also demands the body. */
 export function evaluateQuantifier(run: Run, expr: Quantifier, env: Env, evaluateBody: (body: Expr, env: Env) => Term): Term {
@@ -16,10 +17,16 @@ export function evaluateQuantifier(run: Run, expr: Quantifier, env: Env, evaluat
     return { given, body: evaluateBody(body, inner) };
   });
   const { variables, value } = bound;
-  const occurring = variables.filter((each) => value.body.free.includes(each));
-  const triggers = value.given.length > 0 ? value.given : run.triggers.infer(occurring, [value.body]);
-  run.generalise(bound, triggers);
-  const term = run.t[expr.quantifier](variables, triggers, value.body);
+  const shift = run.triggers.reindex(value.given.length > 0 ? [] : variables, [value.body]);
+  const shifted = shift(value.body);
+  const occurring = variables.filter((each) => shifted.free.includes(each));
+  const triggers = value.given.length > 0 ? value.given : run.triggers.infer(occurring, [shifted]);
+  run.generalise({ ...bound, facts: shift(bound.facts) }, triggers);
+  const term = run.t[expr.quantifier](variables, triggers, shifted);
+  // A witness is often a term that only the body itself mentions.
+  if (expr.quantifier === "exists")
+    for (const each of subterms([shifted], ({ free }) => free.length > 0))
+      if (each.free.length === 0) keepInSight(run, each, env);
   run.trace.quantifiers.set((expr.quantifier === "exists" ? run.t.not(term) : term).id, expr);
   return term;
 }

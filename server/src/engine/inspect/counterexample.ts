@@ -204,7 +204,8 @@ function choicesFrom(model: Model, variables: readonly (readonly [string, Term])
 function isConfirmed({ declarations, member }: Run, { blame, reason }: Obligation, choices: Choices): boolean {
   if (member.kind !== "method" || !member.body) return false;
   const { outcome } = runMethod(declarations.program, member.name, { choices });
-  if (outcome.kind !== "wrong" || outcome.member !== member.name || outcome.reason !== reason.code) return false;
+  if (outcome.kind !== "wrong" || outcome.member !== member.name || outcome.reason !== (reason.plainCode ?? reason.code))
+    return false;
   const [found, expected] = [outermost(outcome.span), outermost(blame.span)];
   return found.file === expected.file && found.start < expected.end && expected.start < found.end;
 }

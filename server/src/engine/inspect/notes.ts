@@ -211,11 +211,6 @@ function stepRemarks(before: Voice, after: Voice, step: Step, uses: readonly Use
 /** A resource under a condition of its assertion counts only there. */
 function guarded({ run }: Voice, step: Step, { share, wild, path }: Use): Share {
   const { t } = run;
-  const guard = t.all(
-    path
-      .since(path.commonAncestor(step.before))
-      .filter(({ kind }) => kind === "branch")
-      .map(({ fact }) => fact),
-  );
+  const guard = t.all(path.branchesSince(step.before));
   return { ...share, amount: t.when(guard, wild && share.amount === t.zero ? run.wildcard() : share.amount) };
 }

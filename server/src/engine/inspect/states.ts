@@ -30,7 +30,11 @@ const TITLES = {
 
 function title({ options: { printer } }: Run, action: Action): string {
   if (action.kind === "statement") return action.statement.title ?? printer.statement(action.statement);
-  if (action.kind === "branch") return `${printer.expression(action.statement.condition)} is ${action.holds}`;
+  if (action.kind === "branch") {
+    const { condition } = action.statement;
+    const negated = condition.kind === "unary" && condition.operator === "not";
+    return `${printer.expression(negated ? condition.operand : condition)} is ${action.holds !== negated}`;
+  }
   if (action.kind !== "conjunct") return TITLES[action.kind];
   return printer.expression(action.arguments ? replaceVariables(action.expr, action.arguments) : action.expr);
 }

@@ -45,8 +45,5 @@ export function voiceAt(
 
 /** The conditions of the branches that a path is in. */
 export function branchesOf(run: Run, path: Path): Term[] {
-  return path
-    .since(run.knowledge.root)
-    .filter(({ kind }) => kind === "branch")
-    .map(({ fact }) => fact);
+  return path.branchesSince(run.knowledge.root);
 }

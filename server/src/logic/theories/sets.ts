@@ -71,6 +71,12 @@ export abstract class Unordered extends Collection {
       t.and(t.eq(t.add(size(difference(a, b)), size(intersection(a, b))), size(a)), t.le(size(intersection(a, b)), size(b))),
     ]);
     axioms.addToReserve(size.symbol, () =>
+      axioms.quantified([S, E, E], (s, x, y) => [
+        [[size(s), contains(s, x), contains(s, y)]],
+        t.implies(t.and(this.has(s, x), this.has(s, y), t.ne(x, y)), t.le(t.int(2), size(s))),
+      ]),
+    );
+    axioms.addToReserve(size.symbol, () =>
       axioms.quantified([S, S], (a, b) => [
         [[size(a), size(b)]],
         t.or(t.le(size(a), size(b)), t.not(this.covered(a, b, outside(a, b)))),
