@@ -2,6 +2,7 @@
 import type { Expr } from "../core/expressions";
 import type { Method, Statement } from "../core/program";
 import type { Lack } from "../engine/blame";
+import { peekInside } from "../engine/predicates/contents";
 import { evidentAmount } from "../engine/provenance";
 import { isOperation, subterms } from "../logic/term";
 import type { Term } from "../logic/term";
@@ -25,6 +26,7 @@ interface Idea {
 }
 
 const MOST_FOR_FACTS = 3;
+const MOST_LOOKED_INTO = 6;
 
 export function ghostCandidates(failure: Failure, draft: Draft, method: Method): Candidate[] {
   const { lack } = failure.check.reason;
@@ -81,12 +83,12 @@ function dependsOnBranch({ run, steps }: Failure, lack: Lack | undefined, ideas:
 }
 
 /** Makes what is missing: folds the instance, or packages the wand. */
-function supply(failure: Failure, lack: Lack, { wording, kind, heaps }: Spot): Idea[] {
+function supply(failure: Failure, lack: Lack, { wording, kind, heaps, isAdjacent }: Spot): Idea[] {
   const { run } = failure;
   const { share, wild } = lack;
   const written = asWritten(failure, lack);
   const guard = guardOf(failure, lack);
-  const fits = wording.admits(written) && (kind === "next" || written.kind === "wand");
+  const fits = wording.admits(written) && (kind === "next" || isAdjacent || written.kind === "wand");
   if (share.range) return [];
   if (written.kind === "wand")
     return fits
@@ -170,15 +172,23 @@ function unfolds({ family, chunk, doubt }: Source, spot: Spot): Idea[] {
   ];
 }
 
-/** For a fact that fails: unfolds an instance that the fact is about, whose body may tell more. */
+/** For a fact that fails: unfolds an instance whose body proves it, or else one that the fact is about. */
 function reveal({ run, check, inAddition }: Failure, spot: Spot): Idea[] {
-  const about = new Set(subterms([check.goal]));
-  const related = chunksOf(spot.heaps[0], "predicate").filter(
+  const [heap] = spot.heaps;
+  const held =
+    spot.kind === "next" ? chunksOf(heap, "predicate").filter(({ family }) => run.declarations.predicate(family.name).body) : [];
+  run.path = check.path;
+  const telling = held.slice(-MOST_LOOKED_INTO).filter(
     ({ family, chunk }) =>
-      run.declarations.predicate(family.name).body &&
-      (about.has(chunk.value) || chunk.args.some((each) => each !== run.t.null && about.has(each))),
+      run.apart(() => {
+        peekInside(run, family, chunk, heap);
+        return run.proves(check.goal);
+      }, run.t.positive(chunk.amount)).value,
   );
-  return spot.kind === "next"
-    ? related.slice(0, MOST_FOR_FACTS).flatMap((each) => unfolds({ ...each, doubt: inAddition ? 4 : 3 }, spot))
-    : [];
+  const about = new Set(subterms([check.goal]));
+  const related = held.filter(
+    ({ chunk }) => about.has(chunk.value) || chunk.args.some((each) => each !== run.t.null && about.has(each)),
+  );
+  const doubt = telling.length > 0 ? 0.5 : inAddition ? 4 : 3;
+  return (telling.length > 0 ? telling : related).slice(0, MOST_FOR_FACTS).flatMap((each) => unfolds({ ...each, doubt }, spot));
 }

@@ -16,6 +16,8 @@ export interface Spot {
   /** All that a statement there can draw on: in a proof script, the heaps around it too. */
   readonly heaps: readonly Heap[];
   readonly path: Path;
+  /** Nothing is executed between it and the failing step. */
+  readonly isAdjacent?: boolean;
   /** `next`: just before the failing statement. `branch`: at the end of a branch that leads to it. `earlier`: any other. */
   readonly kind: "next" | "branch" | "earlier";
 }
@@ -70,6 +72,7 @@ export function spotsFor(failure: Failure, method: Method): Spot[] {
   const decided = [...route.decisions.values(), ...branchesOf(run, served.before)];
   const earlier = route.stops.slice(0, -1);
   const ends = branchEnds(places, earlier, next.at(0)?.slot);
+  const last = earlier.findLast(({ step }) => step.action.kind !== "join")?.step;
   const others = earlier
     .filter(({ step }) => !ends.includes(step))
     .slice(-MOST_EARLIER)
@@ -77,7 +80,12 @@ export function spotsFor(failure: Failure, method: Method): Spot[] {
   return [
     ...spots,
     ...next,
-    ...ends.flatMap((step) => spot(slotAfter(places, step), step.state, step.after, "branch", decided)),
+    ...ends.flatMap((step) =>
+      spot(slotAfter(places, step), step.state, step.after, "branch", decided).map((each) => ({
+        ...each,
+        isAdjacent: step === last,
+      })),
+    ),
     ...others.flatMap(({ step }) => spot(slotAfter(places, step), step.state, step.after, "earlier", decided)),
   ];
 }

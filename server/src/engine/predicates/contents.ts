@@ -4,12 +4,12 @@ import type { Run } from "../run";
 import { BLANK } from "../state";
 import { produceBody } from "./folding";
 
-/** The resources in the body of a held instance, whose facts are assumed. */
-export function peekInside(run: Run, family: Family, { args, value }: Chunk): Heap {
+/** Adds the resources in the body of a held instance to a heap, and assumes its facts. */
+export function peekInside(run: Run, family: Family, { args, value }: Chunk, heap = BLANK.heap): Heap {
   const predicate = run.declarations.predicate(family.name);
   const claim = { share: { family, args, amount: run.t.one }, wild: run.t.false };
   const instance = { predicate, body: predicate.body ? [predicate.body] : [], claim };
-  return run.trace.muted("nothing", () => produceBody(run, instance, value, { ...BLANK, reading: true }, undefined, true));
+  return run.trace.muted("nothing", () => produceBody(run, instance, value, { ...BLANK, heap, reading: true }, undefined, true));
 }
 
 /** The heap with its predicate instances unfolded, down to some depth. */
