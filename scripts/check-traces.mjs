@@ -13,7 +13,7 @@ const { loadEmbedded } = require("../server/src/solver/embedded.ts", import.meta
 
 const LAST_STEPS = 25;
 const NOT_SHOWN = ["file", "id", "object", "code", "macro"];
-const INTERNAL = /[\w$']*[#@$][\w$']+|\w+!val!\d+|\b(?:undefined|NaN|filler|Snap)\b|\[object/g;
+const INTERNAL = /[\w$']*[#@$][\w$']+|\w+!val!\d+|\b(?:undefined|NaN|filler|Snap)\b|\[object Object/g;
 const host = { root: fileURLToPath(new URL("..", import.meta.url)), read: readSource };
 const counts = { files: 0, failures: 0, states: 0, confirmed: 0, problems: 0 };
 

@@ -118,7 +118,7 @@ export class Obligations {
   /** A goal that fails gets a second try, with the axioms that are too costly for the first. */
   private prove(path: Path, goal: Term): Answer {
     const answer = this.persist(path, goal);
-    const reserves = answer === "failed" ? this.axioms.reserves() : [];
+    const reserves = answer === "failed" && (goal !== this.t.false || !this.options.impatient) ? this.axioms.reserves() : [];
     if (reserves.length === 0) return answer;
     return this.session.prove(new Path(this.t.all(reserves), "branch", path), goal, BUDGET.retry) === "proved"
       ? "proved"

@@ -1,12 +1,15 @@
 import type { Diagnostic } from "../core/diagnostics";
 import type { Printer } from "../core/printer";
+import type { Span } from "../core/span";
 import type { Solver } from "../solver/solver";
 
 export interface EngineOptions {
   readonly solver: Solver;
   readonly printer: Printer;
-  /** A check that exhausts the solver gets one more try, not several. */
+  /** For a search: a check that exhausts the solver gets one more try, not several, and empty proofs are not looked for. */
   readonly impatient?: boolean;
+  /** For a search: checks are taken as proved for this many steps, or until a step with this span, as an earlier run proved them. */
+  readonly presumed?: number | Span;
   /** Only the trace is wanted, so no check is proved. */
   readonly traceOnly?: boolean;
   /** Called with each error as soon as it is certain, so that it survives if the member is cut short. */

@@ -85,7 +85,7 @@ export class Run {
     if (!blame) return;
     const obligation: Obligation = { path: this.path, goal, blame, reason };
     this.trace.check(obligation);
-    if (this.knows(goal)) obligation.answer = "proved";
+    if (this.trace.isBefore(this.options.presumed ?? 0) || this.knows(goal)) obligation.answer = "proved";
     else this.obligations.add(obligation);
     this.assume(goal, kind);
   }

@@ -73,6 +73,7 @@ export class Trace {
   /** The latest step on the level and the path that are being executed. */
   last?: Step;
   private draft: Draft = { checks: [], uses: [] };
+  private readonly begun = new Set<Span>();
   private depth = 0;
   private detail: "steps" | "uses" | "nothing" = "steps";
 
@@ -90,6 +91,11 @@ export class Trace {
     this.draft.frame = heap;
   }
 
+  /** Whether fewer steps than these are done, or the statement with this span has not begun. */
+  isBefore(mark: number | Span): boolean {
+    return typeof mark === "number" ? this.steps.length < mark : !this.begun.has(mark);
+  }
+
   /** The latest finished step of the outermost level. */
   get latest(): Step | undefined {
     return this.depth === 0 ? this.last : this.draft.after;
@@ -100,6 +106,7 @@ export class Trace {
     if (this.detail !== "steps") return work();
     const [previous, outer, before] = [this.last, this.draft, this.position.path];
     const draft: Draft = (this.draft = { checks: [], uses: [], after: this.latest });
+    if ("statement" in action) this.begun.add(action.statement.span);
     const first = this.steps.length;
     let state = from;
     this.last = undefined;

@@ -35,7 +35,8 @@ export function runMember(program: Program, name: string, options: EngineOptions
       );
       obligations.settle();
     }
-    if (obligations.diagnostics.length === 0 && !options.traceOnly) obligations.diagnostics.push(...findVacuity(run));
+    if (obligations.diagnostics.length === 0 && !options.traceOnly && !options.impatient)
+      obligations.diagnostics.push(...findVacuity(run));
   } catch (error) {
     if (!(error instanceof Enough || error instanceof Unsupported)) throw error;
   } finally {

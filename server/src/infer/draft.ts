@@ -18,6 +18,8 @@ export interface Candidate {
   readonly cost: number;
   /** What it is about, so that a search does not go round in circles. */
   readonly topic: string;
+  /** The span of the statement that it adds, before which nothing has changed. */
+  readonly added?: Span;
 }
 
 export function withMember(draft: Draft, member: Member): Draft {

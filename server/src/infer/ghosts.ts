@@ -28,14 +28,15 @@ interface Idea {
 const MOST_FOR_FACTS = 3;
 const MOST_LOOKED_INTO = 6;
 
-export function ghostCandidates(failure: Failure, draft: Draft, method: Method): Candidate[] {
+/** With `thorough`, it also asks the solver which instance has a location, and looks further back. */
+export function ghostCandidates(failure: Failure, draft: Draft, method: Method, thorough: boolean): Candidate[] {
   const { lack } = failure.check.reason;
-  const spots = spotsFor(failure, method);
+  const spots = spotsFor(failure, method, thorough);
   const ideasAt = (spot: Spot): Idea[] =>
-    lack ? [...supply(failure, lack, spot), ...extract(lack, spot)] : reveal(failure, spot);
+    lack ? [...supply(failure, lack, spot), ...extract(lack, spot, thorough)] : reveal(failure, spot);
   const near = spots.filter(({ kind }) => kind !== "earlier").map((spot) => ({ spot, ideas: ideasAt(spot) }));
   // Further back only matters where a value has no name any more, or a resource is no longer there.
-  const isSure = (ideas: readonly Idea[]): boolean => ideas.some(({ cost }) => cost <= 1);
+  const isSure = (ideas: readonly Idea[]): boolean => ideas.some(({ cost }) => cost < 1.5);
   const far = lack && !near.some(({ ideas }) => isSure(ideas)) ? spots.filter(({ kind }) => kind === "earlier") : [];
   for (const spot of far) {
     const ideas = ideasAt(spot);
@@ -50,6 +51,7 @@ export function ghostCandidates(failure: Failure, draft: Draft, method: Method):
       variants(idea, spot).map(({ statement, cost }) => ({
         draft: withMember(draft, insertAt(method, spot.slot, statement)),
         cost: cost + penalty,
+        added: statement.span,
         topic: failure.run.options.printer.expression(idea.subject),
       })),
     );
@@ -102,13 +104,16 @@ function supply(failure: Failure, lack: Lack, { wording, kind, heaps, isAdjacent
   if (location?.kind !== "predicate") return [];
   const held = kind === "next" ? evidentAmount(run, lack.heap, lack.path, share) : run.t.zero;
   const rest = held.kind === "number" ? run.t.sub(share.amount, held) : share.amount;
+  const hasParts =
+    heaps.some((heap) => chunksOf(heap, "field").some(({ chunk }) => share.args.includes(chunk.args[0]))) ||
+    share.args.includes(run.t.null);
   const amounts = wild
     ? [undefined, ...fractionsHeld(heaps).map((each) => wording.amount(each)), wildcard()]
     : [wording.amount(rest)];
   return amounts.map((amount, index) => ({
     statement: { kind: "fold", span: newSpan(), access: access(location, amount) },
     subject: location,
-    cost: 1 + index,
+    cost: (hasParts ? 0.4 : 1.4) + index,
     guard,
   }));
 }
@@ -119,12 +124,12 @@ function fractionsHeld(heaps: Spot["heaps"]): Term[] {
 }
 
 /** Gets what is missing out of what is held: unfolds an instance, or applies a wand. */
-function extract({ share, path }: Lack, spot: Spot): Idea[] {
+function extract({ share, path }: Lack, spot: Spot, thorough: boolean): Idea[] {
   const { wording, heaps } = spot;
   const { run, past } = wording.voice;
   const wanted = { ...share, args: share.args.map((each) => past.resolve(each)) };
   const instances = heaps.flatMap((heap) => [
-    ...containers(run, heap, spot.kind === "next" ? path : spot.path, wanted),
+    ...containers(run, heap, spot.kind === "next" ? path : spot.path, wanted, thorough),
     ...quantifiedContainers(run, heap, wanted),
   ]);
   const applies = heaps

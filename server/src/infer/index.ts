@@ -1,5 +1,4 @@
 // Infers ghost statements and permission clauses. Nothing here is trusted: every draft is verified by the ordinary engine.
-import { Dependencies } from "../core/dependencies";
 import type { Diagnostic } from "../core/diagnostics";
 import type { Member, Program } from "../core/program";
 import type { Repair } from "../core/repair";
@@ -7,15 +6,15 @@ import { outermost } from "../core/span";
 import type { Span } from "../core/span";
 import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../core/traversal";
 import type { EngineOptions } from "../engine/options";
-import { verifyMember } from "../engine/verify";
 import { reclaim, soleAccess } from "./claims";
 import { clauseLists, insertionsOf, membersOf, withClauses, withMember } from "./draft";
 import type { Draft } from "./draft";
 import { polish } from "./polish";
 import { search } from "./search";
-import type { Quest } from "./search";
+import type { Found, Quest } from "./search";
 import { isNew, replaceStatements } from "./tree";
 import { Bench, errorKey, keyOf } from "./trial";
+import type { Trial } from "./trial";
 import { wildcard } from "./wording";
 
 const UNCHANGED: Draft = new Map();
@@ -28,9 +27,9 @@ export function repairMember(
   { contracts }: { readonly contracts: boolean },
 ): Repair | undefined {
   const quest = { bench: new Bench(program, options), name, contracts: false };
-  const ghostly = search(quest, UNCHANGED);
-  if (ghostly) return ghostly === UNCHANGED ? undefined : finish(quest, ghostly);
-  return contracts ? repair({ ...quest, contracts }) : undefined;
+  const first = quest.bench.try(UNCHANGED, name);
+  if (first.kind !== "failed") return undefined;
+  return repair(quest, first) ?? (contracts ? repair({ ...quest, contracts }, first) : undefined);
 }
 
 /** What makes one error go, with no new one before it: ghost code, or else clauses. */
@@ -42,42 +41,40 @@ export function repairError(
 ): Repair[] {
   const bench = new Bench(program, options);
   const target = errorKey(error);
-  const errors = verifyMember(new Dependencies(program).slice(bench.member(UNCHANGED, name)), name, {
-    ...options,
-    onDiagnostic: undefined,
-    impatient: true,
-  }).diagnostics.map(errorKey);
-  if (!errors.includes(target)) return [];
-  const tolerated = new Set(errors.slice(0, errors.indexOf(target)));
-  const first = bench.try(UNCHANGED, name, tolerated);
+  // The errors before it are passed over.
+  const tolerated = new Set<string>();
+  let first = bench.try(UNCHANGED, name);
+  while (first.kind === "failed" && keyOf(first.check) !== target)
+    first = bench.try(UNCHANGED, name, tolerated.add(keyOf(first.check)), first.steps[0].first);
   if (first.kind !== "failed") return [];
-  const served = first.steps[first.steps.length - 1].span;
+  const failure = first;
+  const served = failure.steps[failure.steps.length - 1].span;
   // The same statement may go on to fail in another way, which is no fix to the user's eye.
   const settlesFor: Quest["settlesFor"] = ({ reach, check, steps, inAddition }) =>
-    reach > first.reach &&
+    reach > failure.reach &&
     !inAddition &&
     keyOf(check) !== target &&
-    (steps[steps.length - 1].span !== served || (check.blame.span !== first.check.blame.span && !check.reason.lack));
+    (steps[steps.length - 1].span !== served || (check.blame.span !== failure.check.blame.span && !check.reason.lack));
   const found =
-    repair({ bench, name, tolerated, settlesFor, contracts: false }) ??
-    repair({ bench, name, tolerated, settlesFor, contracts: true });
+    repair({ bench, name, tolerated, settlesFor, contracts: false }, failure) ??
+    repair({ bench, name, tolerated, settlesFor, contracts: true }, failure);
   return found ? [found] : [];
 }
 
-function repair(quest: Quest): Repair | undefined {
-  const draft = search(quest, UNCHANGED);
-  return draft && draft !== UNCHANGED ? finish(quest, draft) : undefined;
+function repair(quest: Quest, failure: Trial): Repair | undefined {
+  const found = search(quest, UNCHANGED, failure);
+  return found && finish(quest, found);
 }
 
-function finish(quest: Quest, found: Draft): Repair | undefined {
+function finish(quest: Quest, found: Found): Repair | undefined {
   const { bench, name } = quest;
   let draft = polish(quest, found);
   // A callee that was given a postcondition has to live up to it.
-  for (const callee of [...found.keys()].filter((each) => each !== name)) {
+  for (const callee of [...found.draft.keys()].filter((each) => each !== name)) {
     const own = { bench, name: callee, contracts: false };
     const repaired = search(own, draft);
     if (!repaired) return undefined;
-    draft = repaired;
+    draft = repaired.draft;
   }
   let broken = brokenCallers(bench, draft);
   const gentler = broken.length > 0 ? withWildcards(bench.member(draft, name)) : undefined;

@@ -2,33 +2,54 @@
 import type { Expr } from "../core/expressions";
 import type { Block, Member, Statement } from "../core/program";
 import { allStatements, conjuncts } from "../core/traversal";
+import type { Run } from "../engine/run";
 import { reclaim, soleAccess } from "./claims";
 import { clauseLists, lessOne, withClauses, withMember } from "./draft";
 import type { Draft } from "./draft";
 import { isGood } from "./search";
-import type { Quest } from "./search";
+import type { Found, Quest } from "./search";
 import { blocksOf, isNew, replaceStatements } from "./tree";
 
-export function polish(quest: Quest, draft: Draft): Draft {
+export function polish(quest: Quest, found: Found): Draft {
   const { bench, name, tolerated } = quest;
-  const text = (statement: Statement): string =>
-    allStatements([statement])
-      .map((each) => bench.options.printer.statement(each))
-      .join();
-  let member = bench.member(draft, name);
+  const { printer } = bench.options;
+  let [member, run] = [bench.member(found.draft, name), found.run];
   // An improvement that is taken changes the list, and the next one then has its index.
   const improve = (changes: (member: Member) => (() => Member)[]): void => {
     for (let index = 0, list = changes(member); index < list.length;) {
       const changed = list[index]();
-      if (isGood(quest, bench.try(withMember(draft, changed), name, tolerated))) [member, list] = [changed, changes(changed)];
+      const draft = withMember(found.draft, changed);
+      // Most changes fail, and that shows soonest if what comes before them is not proved again.
+      const presumed = stepsBeforeLoss(run, member, changed);
+      const isHopeless = found.hasFailed(draft) || (presumed > 0 && !isGood(quest, bench.try(draft, name, tolerated, presumed)));
+      const trial = isHopeless ? undefined : bench.try(draft, name, tolerated);
+      if (trial && isGood(quest, trial)) [member, run, list] = [changed, trial.run, changes(changed)];
       else index++;
     }
   };
   improve(lessRoundTrip);
   if (lessOne(member).length > 1) improve(lessOne);
-  improve((each) => hoisted(each, text));
-  improve((each) => givenBack(each, (expr) => bench.options.printer.expression(expr)));
-  return member === bench.member(draft, name) ? draft : withMember(draft, member);
+  improve((each) =>
+    hoisted(each, (statement) =>
+      allStatements([statement])
+        .map((part) => printer.statement(part))
+        .join(),
+    ),
+  );
+  improve((each) => givenBack(each, (expr) => printer.expression(expr)));
+  return withMember(found.draft, member);
+}
+
+/** If the change takes out statements, the steps of the run before the first of them; they stay as they were. */
+function stepsBeforeLoss(run: Run, member: Member, changed: Member): number {
+  const kept = new Set(statementsOf(changed).map(({ span }) => span));
+  const lost = statementsOf(member)
+    .map(({ span }) => span)
+    .filter((span) => !kept.has(span));
+  const firsts = run.trace.steps
+    .filter(({ action }) => "statement" in action && lost.includes(action.statement.span))
+    .map(({ first }) => first);
+  return firsts.length > 0 ? Math.min(...firsts) : 0;
 }
 
 function statementsOf(member: Member): Statement[] {

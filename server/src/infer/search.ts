@@ -1,5 +1,6 @@
 // Best-first search for a draft that verifies. Each failure suggests candidates; the one that gets furthest goes on.
 import type { Member } from "../core/program";
+import type { Run } from "../engine/run";
 import { clauseCandidates } from "./clauses";
 import { insertionsOf } from "./draft";
 import type { Candidate, Draft } from "./draft";
@@ -19,59 +20,84 @@ export interface Quest {
   readonly settlesFor?: (failure: Failure) => boolean;
 }
 
-interface Node extends Candidate {
+interface Place {
+  readonly cost: number;
   /** The furthest that the drafts before it got, and what has been tried since that. */
   readonly reach: number;
   readonly topics: readonly string[];
 }
 
-/** Counted in runs of the engine, so that the result does not depend on the machine. */
-const MOST_RUNS_WITHOUT_PROGRESS = 60;
-const MOST_COST = 14;
+/** A draft to try; or the candidates of a failure that are costly to find, for when the obvious ones have not worked. */
+type Node = Place & (Candidate | { readonly more: () => Node[] });
 
-export function isGood({ settlesFor }: Quest, trial: Trial): boolean {
-  return trial.kind === "verified" ? true : trial.kind === "failed" && (settlesFor?.(trial) ?? false);
+export interface Found {
+  readonly draft: Draft;
+  readonly run: Run;
+  /** Whether the search has tried a draft in vain. */
+  readonly hasFailed: (draft: Draft) => boolean;
 }
 
-export function search(quest: Quest, start: Draft): Draft | undefined {
-  const { bench, name, tolerated } = quest;
+/** Counted in runs of the engine, so that the result does not depend on the machine. */
+const MOST_RUNS_WITHOUT_PROGRESS = 60;
+const MOST_RUNS_FOR_ONE_ERROR = 25;
+const MOST_COST = 14;
+const COST_OF_THOROUGH = 1.2;
+
+export function isGood({ settlesFor }: Quest, trial: Trial): trial is Exclude<Trial, { kind: "stuck" }> {
+  return trial.kind === "verified" || (trial.kind === "failed" && (settlesFor?.(trial) ?? false));
+}
+
+/** `known` is the trial of the start, if there has been one. */
+export function search(quest: Quest, start: Draft, known?: Trial): Found | undefined {
+  const { bench, name, tolerated, settlesFor } = quest;
   const open: Node[] = [{ draft: start, cost: 0, topic: "", reach: -1, topics: [] }];
   const seen = new Set<string>();
   let [furthest, idle] = [-1, 0];
-  while (open.length > 0 && idle < MOST_RUNS_WITHOUT_PROGRESS) {
+  while (open.length > 0 && idle < (settlesFor ? MOST_RUNS_FOR_ONE_ERROR : MOST_RUNS_WITHOUT_PROGRESS)) {
     const [node] = open.sort((a, b) => b.reach - a.reach || a.cost - b.cost).splice(0, 1);
+    if ("more" in node) {
+      open.push(...node.more());
+      continue;
+    }
     const key = signature(node.draft);
     if (seen.has(key)) continue;
     seen.add(key);
     idle++;
-    const trial = bench.try(node.draft, name, tolerated);
+    const trial = (node.draft === start ? known : undefined) ?? bench.try(node.draft, name, tolerated, node.added);
     if (trial.kind === "stuck" || (requiresMore(bench.member(node.draft, name)) && isUnsatisfiable(trial.run))) continue;
-    if (trial.kind === "verified" || isGood(quest, trial)) return node.draft;
+    if (trial.kind === "verified" || settlesFor?.(trial))
+      return { draft: node.draft, run: trial.run, hasFailed: (draft) => signature(draft) !== key && seen.has(signature(draft)) };
     if (trial.reach > furthest) [furthest, idle] = [trial.reach, 0];
-    const progressed = trial.reach > node.reach;
-    const [spent, topics] = progressed ? [0, []] : [node.cost + (trial.inAddition ? 0.5 : 2), [...node.topics, node.topic]];
-    for (const candidate of candidatesFor(quest, trial, node.draft)) {
-      const cost = spent + candidate.cost;
-      if (cost <= MOST_COST && !topics.includes(candidate.topic))
-        open.push({ ...candidate, cost, topics, reach: Math.max(trial.reach, node.reach) });
-    }
+    open.push(...successors(quest, node, trial));
   }
   return undefined;
+}
+
+function successors(quest: Quest, node: Place & Candidate, failure: Failure): Node[] {
+  const progressed = failure.reach > node.reach;
+  const spent = progressed ? 0 : node.cost + (failure.inAddition ? 0.5 : 2);
+  const place = { reach: Math.max(failure.reach, node.reach), topics: progressed ? [] : [...node.topics, node.topic] };
+  const nodes = (thorough: boolean): Node[] =>
+    candidatesFor(quest, failure, node.draft, thorough)
+      .map((candidate) => ({ ...candidate, ...place, cost: spent + candidate.cost }))
+      .filter(({ cost, topic }) => cost <= MOST_COST && !place.topics.includes(topic));
+  // New clauses must not be preferred to ghost code just because that takes longer to find.
+  if (quest.contracts || !failure.check.reason.lack) return nodes(true);
+  return [...nodes(false), { ...place, cost: spent + COST_OF_THOROUGH, more: () => nodes(true) }];
 }
 
 function requiresMore(member: Member): boolean {
   return member.kind !== "predicate" && member.requires.some(isNew);
 }
 
-function candidatesFor({ bench, name, contracts }: Quest, failure: Failure, draft: Draft): Candidate[] {
+function candidatesFor({ bench, name, contracts }: Quest, failure: Failure, draft: Draft, thorough: boolean): Candidate[] {
   const member = bench.member(draft, name);
+  const lookUp = (other: string): Member => bench.member(draft, other);
   try {
     return [
-      ...(member.kind === "method" ? ghostCandidates(failure, draft, member) : []),
-      ...unfoldingCandidates(failure, draft, member),
-      ...(contracts && member.kind !== "predicate"
-        ? clauseCandidates(failure, draft, member, (other) => bench.member(draft, other))
-        : []),
+      ...(member.kind === "method" ? ghostCandidates(failure, draft, member, thorough) : []),
+      ...(thorough ? unfoldingCandidates(failure, draft, member) : []),
+      ...(contracts && member.kind !== "predicate" ? clauseCandidates(failure, draft, member, lookUp) : []),
     ];
   } finally {
     failure.run.session.close();

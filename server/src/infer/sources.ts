@@ -65,7 +65,7 @@ export function chunksOf(heap: Heap, kind: Family["kind"]): { readonly family: F
 }
 
 /** The held instances that have, or may have, the location somewhere inside them. */
-export function containers(run: Run, heap: Heap, path: Path, wanted: Share): Source[] {
+export function containers(run: Run, heap: Heap, path: Path, wanted: Share, thorough = true): Source[] {
   const mayHave = ({ family }: { readonly family: Family }): boolean =>
     distance(run, run.declarations.predicate(family.name).body, wanted.family) < Infinity;
   const has = (family: Family, chunk: Chunk, depth: number, isSame: (formula: Term) => boolean): boolean =>
@@ -88,7 +88,7 @@ export function containers(run: Run, heap: Heap, path: Path, wanted: Share): Sou
     [2, (formula: Term) => run.proves(formula)],
   ] as const) {
     const sure = held.filter(({ family, chunk }) => has(family, chunk, depth, isSame));
-    if (sure.length > 0) return sure.map((each) => ({ ...each, doubt: 0 }));
+    if (sure.length > 0 || !thorough) return sure.map((each) => ({ ...each, doubt: 0 }));
   }
   const near = (chunk: Chunk): boolean => subterms(wanted.args).some((each) => chunk.args.includes(each) || each === chunk.value);
   return [...held.filter(({ chunk }) => near(chunk)), ...held.filter(({ chunk }) => !near(chunk))]

@@ -32,7 +32,7 @@ export function servedStep({ steps }: Failure): Step | undefined {
     : steps.find(({ action }) => action.kind !== "conjunct");
 }
 
-export function spotsFor(failure: Failure, method: Method): Spot[] {
+export function spotsFor(failure: Failure, method: Method, thorough: boolean): Spot[] {
   const { run, steps, check } = failure;
   const served = servedStep(failure);
   if (!served) return [];
@@ -75,7 +75,7 @@ export function spotsFor(failure: Failure, method: Method): Spot[] {
   const last = earlier.findLast(({ step }) => step.action.kind !== "join")?.step;
   const others = earlier
     .filter(({ step }) => !ends.includes(step))
-    .slice(-MOST_EARLIER)
+    .slice(thorough ? -MOST_EARLIER : Infinity)
     .toReversed();
   return [
     ...spots,

@@ -71,13 +71,13 @@ export class Bench {
     return member;
   }
 
-  /** Errors with a key in `tolerated` are passed over. */
-  try(draft: Draft, name: string, tolerated: ReadonlySet<string> = new Set()): Trial {
+  /** Errors with a key in `tolerated` are passed over, and so are the checks that are `presumed`. */
+  try(draft: Draft, name: string, tolerated: ReadonlySet<string> = new Set(), presumed?: EngineOptions["presumed"]): Trial {
     const slice = new Dependencies(applied(this.program, draft)).slice(this.member(draft, name));
     const onDiagnostic = (diagnostic: Diagnostic): void => {
       if (!tolerated.has(errorKey(diagnostic))) throw new Enough();
     };
-    const { run, result } = runMember(slice, name, { ...this.options, onDiagnostic, impatient: true });
+    const { run, result } = runMember(slice, name, { ...this.options, onDiagnostic, impatient: true, presumed });
     const errors = result.diagnostics.filter((each) => each.severity === "error" && !tolerated.has(errorKey(each)));
     if (errors.length === 0) return { kind: "verified", run };
     const isFailed = (check: Obligation): boolean =>
