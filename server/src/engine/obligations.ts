@@ -106,7 +106,7 @@ export class Obligations {
   private decide(obligation: Obligation): void {
     const { path, goal, blame, reason } = obligation;
     const started = performance.now();
-    const answer = (obligation.answer = this.prove(path, goal));
+    const answer = (obligation.answer = this.prove(path, goal, reason.lack !== undefined && goal.free.length === 0));
     obligation.ms = performance.now() - started;
     if (answer === "proved") return;
     if (blame.intercept) blame.intercept(answer);
@@ -116,9 +116,9 @@ export class Obligations {
   }
 
   /** A goal that fails gets a second try, with the axioms that are too costly for the first. */
-  private prove(path: Path, goal: Term): Answer {
+  private prove(path: Path, goal: Term, isPermission: boolean): Answer {
     const answer = this.persist(path, goal);
-    const reserves = answer === "failed" && (goal !== this.t.false || !this.options.impatient) ? this.axioms.reserves() : [];
+    const reserves = answer === "failed" && !(this.options.impatient && isPermission) ? this.axioms.reserves() : [];
     if (reserves.length === 0) return answer;
     return this.session.prove(new Path(this.t.all(reserves), "branch", path), goal, BUDGET.retry) === "proved"
       ? "proved"

@@ -6,7 +6,7 @@ import type { Solver } from "../solver/solver";
 export interface EngineOptions {
   readonly solver: Solver;
   readonly printer: Printer;
-  /** For a search: a check that exhausts the solver gets one more try, not several, and empty proofs are not looked for. */
+  /** For a search: a check that exhausts the solver gets one more try, not several, and contradictions are not looked for. */
   readonly impatient?: boolean;
   /** For a search: checks are taken as proved for this many steps, or until a step with this span, as an earlier run proved them. */
   readonly presumed?: number | Span;

@@ -142,7 +142,7 @@ function extract({ share, path }: Lack, spot: Spot, thorough: boolean): Idea[] {
         {
           statement: { kind: "apply", span: newSpan(), wand },
           subject: wand,
-          cost: steps === 0 ? 0.5 : 1.5,
+          cost: steps === 0 ? 0.3 : 1.5,
           guard: conditionOf(spot, held.chunk.amount),
         },
       ];

@@ -41,7 +41,7 @@ export interface Found {
 const MOST_RUNS_WITHOUT_PROGRESS = 60;
 const MOST_RUNS_FOR_ONE_ERROR = 25;
 const MOST_COST = 14;
-const COST_OF_THOROUGH = 1.2;
+const COST_OF_THOROUGH = 1.6;
 
 export function isGood({ settlesFor }: Quest, trial: Trial): trial is Exclude<Trial, { kind: "stuck" }> {
   return trial.kind === "verified" || (trial.kind === "failed" && (settlesFor?.(trial) ?? false));

@@ -61,7 +61,9 @@ function choose(
     const half = some.length >> 1;
     return half === 0 ? some[0] : (search(some.slice(0, half)) ?? search(some.slice(half)));
   };
-  const found = ranked.slice(0, TRIED_ALONE).find((each) => search([each])) ?? search(ranked.slice(TRIED_ALONE));
+  // In a search most such lookups fail, which one question about all candidates shows soonest.
+  const alone = run.options.impatient ? 0 : TRIED_ALONE;
+  const found = ranked.slice(0, alone).find((each) => search([each])) ?? search(ranked.slice(alone));
   if (!found) return all;
   run.assume(suffices([found]), "checked");
   demand(t.true);

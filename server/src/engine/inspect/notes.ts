@@ -183,7 +183,9 @@ function exchange(
 
 function stepRemarks(before: Voice, after: Voice, step: Step, uses: readonly Use[]): Remark[] {
   const { action, frame = EMPTY_HEAP, state } = step;
-  if (action.kind === "invariant") {
+  const { fields, predicates } = before.run.declarations.program;
+  const hasHeap = fields.length + predicates.length > 0;
+  if (action.kind === "invariant" && hasHeap) {
     return [
       ...listed("The body sees", texts(after, sharesOf(after, state.heap)), "no permission"),
       ...listed("Framed out", texts(before, sharesOf(before, frame)), "nothing"),
@@ -204,7 +206,7 @@ function stepRemarks(before: Voice, after: Voice, step: Step, uses: readonly Use
     ...clauses("requires"),
     ...clauses("ensures"),
     ...flow,
-    ...listed("The frame that stays", texts(before, sharesOf(before, frame)), "empty"),
+    ...listed("The frame that stays", texts(before, sharesOf(before, frame)), hasHeap ? "empty" : undefined),
   ];
 }
 

@@ -49,7 +49,7 @@ export function topUp(
   const outer = start.outer.map((source, level) => {
     const last = level === start.outer.length - 1;
     // What has been moved so far may already contradict the left side, and then nothing more is needed.
-    if (heap !== start.heap && missing !== t.zero && run.proves(t.false)) missing = t.zero;
+    if (!run.options.impatient && heap !== start.heap && missing !== t.zero && run.proves(t.false)) missing = t.zero;
     if (last) {
       forEachLocation(run, claimed, (at) => {
         demand(at(t.and(t.le(claimed.amount, t.sum(held)), t.implies(wild, t.lt(claimed.amount, t.sum(held))))));

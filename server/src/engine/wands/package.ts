@@ -35,7 +35,7 @@ export function packageWand(run: Run, { wand, script }: Package, state: State, b
     (values) => {
       const heap = produce(run, [wand.left], { ...env, heap: EMPTY_HEAP }, { snapshot: { layout: left, values } });
       // A left side that cannot hold needs no footprint.
-      if (run.proves(t.false)) run.assume(t.false);
+      if (!run.options.impatient && run.proves(t.false)) run.assume(t.false);
       const end = executeScript(run, script, { ...state, heap, labels: withLabel(state.labels, LHS, heap), outer: sources });
       const consumed = consume(run, [wand.right], envOf({ ...end, store: state.store }), {
         blame: () => blame,
