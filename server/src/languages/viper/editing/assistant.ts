@@ -1,9 +1,10 @@
 // Viper's side of the editor features.
 import type { Repair } from "../../../core/repair";
 import type { Assistant, Draft, Entity, Extent, FormatOptions, Formatting, Survey, Writing } from "../../editing";
+import { format } from "../../format/format";
 import type { Host } from "../../language";
 import type { Grammar } from "../../parsing/grammar";
-import { format } from "../format/format";
+import { viperStyle } from "../format/style";
 import { importedFile, isInLibrary } from "../imports";
 import { writeRepair } from "../insertions";
 import { MAX_FILE_LENGTH } from "../problems";
@@ -48,7 +49,7 @@ export class ViperAssistant implements Assistant {
   }
 
   format(text: string, options: FormatOptions): Formatting {
-    return format(this.grammar, text, options);
+    return format(this.grammar, viperStyle, text, options);
   }
 
   write(draft: Draft, repair: Repair, ownWords: boolean): Writing | undefined {

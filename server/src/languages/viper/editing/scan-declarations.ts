@@ -1,11 +1,12 @@
 // The scan of a file, declaration by declaration.
 import type { Extent, Region, SymbolKind } from "../../editing";
+import type { Tokens } from "../../tokens";
 import { cutIntoPieces } from "../syntax/pieces";
 import type { Import } from "../syntax/tree";
 import { binding, bindings, expression, type, typeArguments } from "./scan-expressions";
 import { block, clauses, macro, statements } from "./scan-statements";
 import { type Draft, type Ending, type Mention, Scanner } from "./scanner";
-import { tokenize, type Tokens } from "./tokens";
+import { tokenize } from "./tokens";
 
 export interface ScannedPiece extends Extent {
   readonly entities: readonly Draft[];

@@ -1,8 +1,8 @@
 // The scan of types and expressions.
 import type { SymbolKind } from "../../editing";
+import type { Token } from "../../tokens";
 import { COLLECTIONS } from "../syntax/tree";
 import type { Draft, Mention, Operand, Scanner, TypeShape } from "./scanner";
-import type { Token } from "./tokens";
 import { BOUNDARIES, INFIX, TYPES } from "./vocabulary";
 
 const isCollection = (word: string) => COLLECTIONS.some((each) => each === word);

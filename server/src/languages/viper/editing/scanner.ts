@@ -4,7 +4,7 @@
 // needs only to tell where each expression and block ends, and it takes what is missing as left out.
 import type { Span } from "../../../core/span";
 import type { Entity, Extent, Region, SymbolKind } from "../../editing";
-import { prose, type Token } from "./tokens";
+import { prose, type Token } from "../../tokens";
 
 export interface TypeShape {
   readonly name: string;

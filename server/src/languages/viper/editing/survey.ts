@@ -3,11 +3,12 @@ import { basename } from "node:path";
 import { remember } from "../../../core/maps";
 import type { Entity, Extent, FileSurvey, Lexeme, Occurrence, Suggestions, Survey } from "../../editing";
 import type { Host } from "../../language";
+import type { Token } from "../../tokens";
 import { importedFile, isInLibrary } from "../imports";
 import { DISCRIMINATOR, isDestructor, Names } from "./names";
 import { type ScannedFile, scanUpTo } from "./scan-declarations";
 import { suggest } from "./suggestions";
-import { NAME, type Token } from "./tokens";
+import { NAME } from "./tokens";
 import { INFIX, RESERVED, TYPES } from "./vocabulary";
 
 export class ViperSurvey implements Survey {

@@ -1,5 +1,5 @@
 // The space between two tokens on one line.
-import type { Leaf } from "./leaves";
+import type { Leaf } from "../../format/leaves";
 
 /** In these, an opening bracket belongs to the word before it. */
 const APPLIED = new Set(
@@ -8,13 +8,8 @@ const APPLIED = new Set(
   ),
 );
 
-/** The space before the leaf at the index. `written` is the one that is there. */
-export function spaceBefore(leaves: readonly Leaf[], index: number, written: string): string {
-  const [left, right] = [leaves[index - 1], leaves[index]];
-  // Comments are often lined up by hand.
-  if (right.type === "comment") return written || (right.text.startsWith("//") ? " " : "");
-  if (left.type === "comment") return written && " ";
-  return isTight(left, right) || isTightFraction(leaves, index - 1) || isTightFraction(leaves, index) ? "" : " ";
+export function isTightAt(leaves: readonly Leaf[], index: number): boolean {
+  return isTight(leaves[index - 1], leaves[index]) || isTightFraction(leaves, index - 1) || isTightFraction(leaves, index);
 }
 
 function isTight(left: Leaf, right: Leaf): boolean {

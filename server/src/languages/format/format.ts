@@ -1,25 +1,31 @@
-// Formats Viper. It sets the space within and before lines, and neither joins nor breaks any.
-import { applyReplacements, type FormatOptions, type Formatting, type Replacement } from "../../editing";
-import type { Grammar } from "../../parsing/grammar";
-import { MAX_FILE_LENGTH } from "../problems";
+// Formats a program. It sets the space within and before lines, and neither joins nor breaks any.
+import { applyReplacements, type FormatOptions, type Formatting, type Replacement } from "../editing";
+import type { Grammar } from "../parsing/grammar";
 import { indentLines, type Line } from "./indentation";
-import { type Leaf, leavesOf } from "./leaves";
-import { spaceBefore } from "./spacing";
+import { type Leaf, leavesOf, type Style } from "./leaves";
 
 const BREAKS = /\r\n?|\n/g;
 const MAX_TAB_SIZE = 16;
 /** Deeper code gains nothing from more, and the text would grow with the square of its depth. */
 const MAX_INDENT = 400;
 
-export function format(grammar: Grammar, text: string, options: FormatOptions): Formatting {
-  const leaves = text.length > MAX_FILE_LENGTH ? undefined : leavesOf(grammar, text);
+export function format(grammar: Grammar, style: Style, text: string, options: FormatOptions): Formatting {
+  const leaves = leavesOf(grammar, style, text);
   if (!leaves) return { refusal: "syntax" };
   const tabSize = Math.min(Math.max(Math.floor(options.tabSize) || 1, 1), MAX_TAB_SIZE);
-  const replacements = layOut(text, leaves, { ...options, tabSize });
+  const replacements = layOut(style, text, leaves, { ...options, tabSize });
   if (replacements.length === 0) return { replacements };
-  const after = leavesOf(grammar, applyReplacements(text, replacements));
+  const after = leavesOf(grammar, style, applyReplacements(text, replacements));
   const isSame = after?.length === leaves.length && after.every((each, i) => essence(each) === essence(leaves[i]));
   return isSame ? { replacements } : { refusal: "unsafe" };
+}
+
+/** Comments are often lined up by hand, so they keep the space that is written. */
+function spaceBefore(style: Style, leaves: readonly Leaf[], index: number, written: string): string {
+  const [left, right] = [leaves[index - 1], leaves[index]];
+  if (right.type === "comment") return written || (right.text.startsWith("/*") ? "" : " ");
+  if (left.type === "comment") return written && " ";
+  return style.isTight(leaves, index) ? "" : " ";
 }
 
 function essence({ type, text, shape }: Leaf): string {
@@ -36,7 +42,7 @@ function advance(column: number, text: string, tabSize: number): number {
   return at;
 }
 
-function layOut(text: string, leaves: readonly Leaf[], { tabSize, insertSpaces }: FormatOptions): Replacement[] {
+function layOut(style: Style, text: string, leaves: readonly Leaf[], { tabSize, insertSpaces }: FormatOptions): Replacement[] {
   const textStart = text.startsWith("\uFEFF") ? 1 : 0;
   const gapStart = (i: number) => (i === 0 ? textStart : leaves[i - 1].end);
   const breaksIn = (gap: string) => gap.match(BREAKS)?.join("") ?? "";
@@ -51,7 +57,7 @@ function layOut(text: string, leaves: readonly Leaf[], { tabSize, insertSpaces }
     const startsLine = i === 0 || breaks !== "";
     const from = column;
     column = advance(column, written, tabSize);
-    const space = startsLine ? "" : spaceBefore(leaves, i, " ".repeat(Math.max(column - from, 0)));
+    const space = startsLine ? "" : spaceBefore(style, leaves, i, " ".repeat(Math.max(column - from, 0)));
     if (startsLine) lines.push({ leaves: [], columns: [], offsets: [] });
     offset = startsLine ? 0 : offset + space.length;
     const line = lines[lines.length - 1];

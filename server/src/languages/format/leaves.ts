@@ -1,8 +1,7 @@
 // The tokens of a program that parses, each with what the formatter must know of its place in the tree.
 import type { Tree } from "web-tree-sitter";
-import type { Extent } from "../../editing";
-import type { Grammar } from "../../parsing/grammar";
-import { cutIntoPieces } from "../syntax/pieces";
+import type { Extent } from "../editing";
+import type { Grammar } from "../parsing/grammar";
 
 /** A declaration, clause or statement, or the expression that is a body: something that may start a line at its own depth. */
 export interface Unit {
@@ -30,33 +29,35 @@ interface Frame {
   isEmpty: boolean;
 }
 
-const CLAUSES = ["requires", "ensures", "invariant", "decreases"];
-const BRACED = ["block", "body", "domain", "adt"];
-const PARTS = ["annotation", "domain_function", "axiom", "adt_constructor", "derivation"];
-const ALIGNED = ["else", "elseif", "derives"];
+/** What differs between languages. Comments must be nodes of the type `comment`, and the root a `source_file`. */
+export interface Style {
+  /** The stretches that are parsed one by one. Undefined if the text is too long to be read. */
+  pieces(text: string): readonly { readonly start: number; readonly text: string }[] | undefined;
+  /** The unit that a named node starts, if any. `outer` is the one around it. */
+  unitFor(type: string, parent: string, outer: Unit): Unit | undefined;
+  /** Whether the token, at the start of a line, stands below the start of its unit, as a brace or `else` does. */
+  isAligned(type: string, parent: string): boolean;
+  /** Whether no space goes before the leaf at the index. Neither it nor the one before is a comment. */
+  isTight(leaves: readonly Leaf[], index: number): boolean;
+}
 
 /** Undefined if the text has a syntax error. */
-export function leavesOf(grammar: Grammar, text: string): Leaf[] | undefined {
+export function leavesOf(grammar: Grammar, style: Style, text: string): Leaf[] | undefined {
   const leaves: Leaf[] = [];
-  for (const piece of cutIntoPieces(text)) {
+  const pieces = style.pieces(text);
+  if (!pieces) return undefined;
+  for (const piece of pieces) {
     const { tree } = grammar.parse(piece.text);
     const { hasError } = tree.rootNode;
-    if (!hasError) collect(tree, text, piece.start, leaves);
+    if (!hasError) collect(style, tree, text, piece.start, leaves);
     tree.delete();
     if (hasError) return undefined;
   }
   return leaves;
 }
 
-function unitFor(type: string, { type: parent, unit }: Frame): Unit | undefined {
-  if (parent === "source_file") return { depth: 0, isExpression: false };
-  const isPart = (parent === "domain" || parent === "adt") && PARTS.includes(type);
-  const starts = isPart || parent === "block" || parent === "body" || CLAUSES.includes(type);
-  return starts ? { depth: unit.depth + 1, isExpression: parent === "body" } : undefined;
-}
-
 /** Without recursion, so any depth will do. */
-function collect(tree: Tree, source: string, offset: number, leaves: Leaf[]): void {
+function collect(style: Style, tree: Tree, source: string, offset: number, leaves: Leaf[]): void {
   const cursor = tree.walk();
   const top: Frame = { type: "source_file", unit: { depth: 0, isExpression: false }, isEmpty: true };
   const path = cursor.gotoFirstChild() ? [top] : [];
@@ -66,7 +67,7 @@ function collect(tree: Tree, source: string, offset: number, leaves: Leaf[]): vo
     const parent = path[path.length - 1];
     const type = cursor.nodeType;
     const isComment = type === "comment";
-    const fresh = cursor.nodeIsNamed && !isComment ? unitFor(type, parent) : undefined;
+    const fresh = cursor.nodeIsNamed && !isComment ? style.unitFor(type, parent.type, parent.unit) : undefined;
     const unit = fresh ?? parent.unit;
     const opensParent = parent.isEmpty;
     if (!isComment) parent.isEmpty = false;
@@ -77,7 +78,7 @@ function collect(tree: Tree, source: string, offset: number, leaves: Leaf[]): vo
       continue;
     }
     const [start, end] = [offset + cursor.startIndex, offset + cursor.endIndex];
-    const isFrame = ((type === "{" || type === "}") && BRACED.includes(parent.type)) || ALIGNED.includes(type);
+    const isFrame = style.isAligned(type, parent.type);
     const depth = !isComment && (startsUnit || isFrame) ? unit.depth : undefined;
     const shape = isComment ? "" : `${opened}${type} ${path.length}`;
     leaves.push({ start, end, text: source.slice(start, end), type, parent: parent.type, opensParent, unit, depth, shape });

@@ -1,0 +1,72 @@
+// Cuts any text into tokens, for languages whose comments are those of C.
+import type { Extent } from "./editing";
+
+export interface Token extends Extent {
+  /** A `path` is a string, or a library path in angle brackets. */
+  readonly kind: "name" | "keyword" | "number" | "path" | "symbol";
+  readonly text: string;
+  /** The comments on the lines right above it, if it is the first of its line. */
+  readonly above?: Extent;
+}
+
+export interface Tokens {
+  readonly tokens: readonly Token[];
+  /** Comments and annotations. */
+  readonly trivia: readonly Extent[];
+  /** Comments that follow each other line by line count as one. */
+  readonly paragraphs: readonly Extent[];
+}
+
+/** Regular expressions with no capturing groups. */
+export interface Lexicon {
+  /** Comments, which start with a slash, and whatever else is passed over. */
+  readonly trivia: string;
+  readonly name: string;
+  readonly path: string;
+  /** It must match any character that starts nothing else. */
+  readonly symbol: string;
+  readonly reserved: ReadonlySet<string>;
+}
+
+export const COMMENT = String.raw`//[^\r\n]*|/\*[^]*?(?:\*/|$)`;
+
+export function tokenizeBy(lexicon: Lexicon, text: string): Tokens {
+  const pattern = `(${lexicon.trivia})|(${lexicon.name})|(\\d+)|(${lexicon.path})|${lexicon.symbol}`;
+  const tokens: Token[] = [];
+  const trivia: Extent[] = [];
+  const paragraphs: { start: number; end: number }[] = [];
+  /** The paragraph that nothing but annotations has followed so far. */
+  let open: { start: number; end: number } | undefined;
+  let previous = 0;
+  for (const match of text.matchAll(new RegExp(pattern, "g"))) {
+    const { 0: found, 1: skipped, 2: word, 3: number, 4: path, index: start } = match;
+    const end = start + found.length;
+    const breaks = open || skipped ? text.slice(previous, start).split(/\r\n?|\n/).length - 1 : 0;
+    if (breaks > 1) open = undefined;
+    if (!skipped) {
+      const kind = word ? (lexicon.reserved.has(word) ? "keyword" : "name") : number ? "number" : path ? "path" : "symbol";
+      tokens.push({ kind, text: found, start, end, above: open });
+      open = undefined;
+    } else {
+      trivia.push({ start, end });
+      const isComment = found[0] === "/";
+      if (isComment && open?.end === previous) open.end = end;
+      else if (isComment && (breaks > 0 || previous === 0)) paragraphs.push((open = { start, end }));
+    }
+    previous = end;
+  }
+  return { tokens, trivia, paragraphs };
+}
+
+/** What a run of comments says. */
+export function prose(comments: string): string {
+  const lines = [...comments.matchAll(new RegExp(COMMENT, "g"))].flatMap(([comment]) => {
+    if (comment.startsWith("//")) return comment.replace(/^\/+ ?/, "");
+    const inner = comment.slice(0, comment.endsWith("*/") ? -2 : undefined).replace(/^\/\*+/, "");
+    return inner.split(/\r\n?|\n/).map((line) => line.replace(/^\s*(\*+ ?)?/, ""));
+  });
+  return lines
+    .map((line) => line.trimEnd())
+    .join("\n")
+    .trim();
+}
