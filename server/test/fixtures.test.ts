@@ -1,4 +1,5 @@
 // Verifies every fixture and example. `//:: error(CODE)` or `//:: warning(CODE)` expects that on the next line of program.
+// In qfis the line starts with `--::`.
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
@@ -25,7 +26,7 @@ function expectations(file: string): string[] {
   for (const [line, text] of readFileSync(file, "utf8")
     .split(/\r\n?|\n/)
     .entries()) {
-    if (text.trimStart().startsWith("//::")) {
+    if (/^\s*(\/\/|--)::/.test(text)) {
       const kind = text.trim().slice("//::".length).trim();
       assert.match(kind, /^(error|warning)\([\w.:-]+\)$/, label(file, line, "is not an expectation"));
       pending.push(kind);

@@ -1,7 +1,8 @@
 import type { Language } from "./language";
+import { qfis } from "./qfis";
 import { viper } from "./viper";
 
-export const languages: readonly Language[] = [viper];
+export const languages: readonly Language[] = [viper, qfis];
 
 export function languageOf(fileName: string): Language | undefined {
   const name = fileName.toLowerCase();

@@ -5,6 +5,7 @@ import type { Printer } from "../core/printer";
 import { verifyMember } from "../engine/verify";
 import { isStackOverflow } from "../host/analysis";
 import { messageOf } from "../host/files";
+import { qfisPrinter } from "../languages/qfis/printer";
 import { viperPrinter } from "../languages/viper/printer";
 import { compileEmbedded, loadEmbedded } from "../solver/embedded";
 import { startNative } from "../solver/native";
@@ -13,7 +14,10 @@ import { Answerer } from "./answers";
 import { EMBEDDED, type Interruption, type Job, type Reply, type Request, type WorkerSetup } from "./messages";
 
 /** By language id. Taking them from the languages would load the parsers into every worker. */
-const PRINTERS: ReadonlyMap<string, Printer> = new Map([["viper", viperPrinter]]);
+const PRINTERS: ReadonlyMap<string, Printer> = new Map([
+  ["viper", viperPrinter],
+  ["qfis", qfisPrinter],
+]);
 
 /** WebAssembly never returns memory, so a Z3 that once needed this much is replaced. */
 const SPENT_BYTES = 256 * 2 ** 20;

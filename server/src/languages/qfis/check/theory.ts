@@ -1,0 +1,95 @@
+// Makes one domain of the predicates, specification functions and axioms, with triggers under which definitions do not loop.
+import type { DomainApplication, Expr, Quantifier } from "../../../core/expressions";
+import { append } from "../../../core/maps";
+import type { Domain, DomainFunction } from "../../../core/program";
+import { rewrite } from "../../../core/rewriting";
+import { allExpressions } from "../../../core/traversal";
+import { BOOL } from "../../../core/types";
+import { binary, LIMITED, THEORY, use } from "../encoding";
+import { typeOfName } from "../tokens";
+import type { Signature } from "./context";
+
+export function theoryOf(signatures: readonly Signature[], axioms: readonly Expr[]): Domain[] {
+  const span = signatures.at(0)?.nameSpan ?? axioms.at(0)?.span;
+  if (!span) return [];
+  const definitions = new Definitions(axioms);
+  const stated = axioms.map((axiom) => definitions.triggered(axiom));
+  const limited = signatures.filter(({ name }) => definitions.limited.has(name));
+  const functions = [...signatures.map((each) => declaration(each, "")), ...limited.map((each) => declaration(each, LIMITED))];
+  const all = [...stated, ...limited.map(synonym)].map((body) => ({ kind: "axiom" as const, span: body.span, body }));
+  return [{ kind: "domain", name: THEORY, span, nameSpan: span, typeParameters: [], functions, axioms: all }];
+}
+
+function declaration({ name, nameSpan, parameters }: Signature, suffix: string): DomainFunction {
+  const types = parameters.map(({ type }) => type);
+  return {
+    kind: "domainFunction",
+    name: name + suffix,
+    nameSpan,
+    span: nameSpan,
+    parameters: types,
+    type: typeOfName(name),
+    unique: false,
+  };
+}
+
+/** `f(x) = f#1(x)`, for each `f(x)` that the proof mentions. */
+function synonym({ name, nameSpan: span, parameters }: Signature): Expr {
+  const args = parameters.map((each) => use(each, span));
+  const full: Expr = { kind: "domainApplication", type: typeOfName(name), span, domain: THEORY, name, typeArgs: [], args };
+  const body = binary("eq", full, { ...full, name: name + LIMITED }, span);
+  return args.length === 0
+    ? body
+    : { kind: "quantifier", type: BOOL, span, quantifier: "forall", variables: parameters, triggers: [[full]], body };
+}
+
+/** The application that an axiom defines: `forall ... :: [condition implies] f(...) = ...`, if `f(...)` has all the variables. */
+function headOf(axiom: Expr): { readonly quantifier: Quantifier; readonly head: DomainApplication } | undefined {
+  if (axiom.kind !== "quantifier" || axiom.quantifier !== "forall" || axiom.triggers.length > 0) return undefined;
+  let claim = axiom.body;
+  while (claim.kind === "binary" && claim.operator === "implies") claim = claim.right;
+  const head = claim.kind === "binary" && claim.operator === "eq" ? claim.left : undefined;
+  if (head?.kind !== "domainApplication") return undefined;
+  const parts = allExpressions(head.args);
+  const isPattern = parts.every(({ kind }) =>
+    ["variable", "integer", "boolean", "collection", "domainApplication"].includes(kind),
+  );
+  const covers = axiom.variables.every(({ name }) => parts.some((each) => each.kind === "variable" && each.name === name));
+  return isPattern && covers ? { quantifier: axiom, head } : undefined;
+}
+
+class Definitions {
+  readonly limited = new Set<string>();
+  /** For each function, those whose definitions apply it. */
+  private readonly users = new Map<string, string[]>();
+
+  constructor(axioms: readonly Expr[]) {
+    for (const { head, quantifier } of axioms.flatMap((each) => headOf(each) ?? [])) {
+      for (const each of allExpressions([quantifier.body]))
+        if (each.kind === "domainApplication") append(this.users, each.name, head.name);
+    }
+  }
+
+  /** A definition unfolds where its head is mentioned, and only once: a recursion on new arguments goes to the limited function. */
+  triggered(axiom: Expr): Expr {
+    const definition = headOf(axiom);
+    if (!definition) return axiom;
+    const { quantifier, head } = definition;
+    const recursive = this.leadingBackTo(head.name);
+    const isMatched = (arg: Expr) => arg.kind === "variable" && quantifier.variables.some(({ name }) => name === arg.name);
+    const limit = (root: Expr): Expr =>
+      rewrite(root, (expr) => {
+        if (expr === head) return expr;
+        if (expr.kind !== "domainApplication" || !recursive.has(expr.name) || expr.args.every(isMatched)) return undefined;
+        this.limited.add(expr.name);
+        return { ...expr, name: expr.name + LIMITED, args: expr.args.map(limit) };
+      });
+    return { ...quantifier, triggers: [[head]], body: limit(quantifier.body) };
+  }
+
+  private leadingBackTo(name: string): Set<string> {
+    const found = new Set([name]);
+    for (const each of found) for (const user of this.users.get(each) ?? []) found.add(user);
+    return found;
+  }
+}

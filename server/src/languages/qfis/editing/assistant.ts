@@ -1,0 +1,26 @@
+// The editor features' view of qfis.
+import type { Assistant } from "../../editing";
+import { format } from "../../format/format";
+import type { Grammar } from "../../parsing/grammar";
+import { MAX_FILE_LENGTH } from "../tokens";
+import { scanFile } from "./scan";
+import { qfisStyle } from "./style";
+import { QfisSurvey } from "./survey";
+
+export function qfisAssistant(grammar: Grammar): Assistant {
+  const readable = (text: string) => (text.length > MAX_FILE_LENGTH ? "" : text);
+  /** Requests come in runs on one text. */
+  let latest: QfisSurvey | undefined;
+  return {
+    survey(file, text) {
+      if (latest?.files.get(file)?.text !== text) latest = new QfisSurvey(file, scanFile(file, readable(text)));
+      return latest;
+    },
+    entities: (file, text) => scanFile(file, readable(text)).entities,
+    enclosing: (text, offset) => grammar.enclosing(readable(text), offset),
+    format: (text, options) => format(grammar, qfisStyle, text, options),
+    // Repairs add permissions and ghost statements, and qfis has neither.
+    write: () => undefined,
+    dispose: () => grammar.dispose(),
+  };
+}

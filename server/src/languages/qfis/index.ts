@@ -1,0 +1,15 @@
+import type { Language } from "../language";
+import { Grammar } from "../parsing/grammar";
+import { QfisDocument } from "./document";
+import { qfisAssistant } from "./editing/assistant";
+import { qfisPrinter } from "./printer";
+import { qfisProbe } from "./probe";
+
+export const qfis: Language = {
+  id: "qfis",
+  extensions: [".qfis"],
+  printer: qfisPrinter,
+  probe: qfisProbe,
+  open: async (file, host) => new QfisDocument(file, await Grammar.open(host.root, "qfis")),
+  assist: async (host) => qfisAssistant(await Grammar.open(host.root, "qfis")),
+};
