@@ -1,5 +1,5 @@
 // Cuts any text into tokens, for languages whose comments are those of C.
-import type { Extent } from "./editing";
+import type { Extent, Lexeme } from "./editing";
 
 export interface Token extends Extent {
   /** A `path` is a string, or a library path in angle brackets. */
@@ -56,6 +56,26 @@ export function tokenizeBy(lexicon: Lexicon, text: string): Tokens {
     previous = end;
   }
   return { tokens, trivia, paragraphs };
+}
+
+/** The end of a line comment is still inside it. */
+export function isInTrivia({ trivia }: Tokens, text: string, offset: number): boolean {
+  return trivia.some(({ start, end }) => start < offset && (offset < end || (offset === end && text.startsWith("//", start))));
+}
+
+/** The stretches of ghost code must be in the order of the text. Tokens of no kind are left out. */
+export function lexemesOf(
+  tokens: readonly Token[],
+  ghosts: readonly Extent[],
+  kindOf: (token: Token) => Lexeme["kind"] | undefined,
+): Lexeme[] {
+  let next = 0;
+  return tokens.flatMap((token) => {
+    const { start, end } = token;
+    while (next < ghosts.length && ghosts[next].end <= start) next++;
+    const kind = kindOf(token);
+    return kind ? { start, end, kind, ghost: next < ghosts.length && ghosts[next].start <= start } : [];
+  });
 }
 
 /** What a run of comments says. */

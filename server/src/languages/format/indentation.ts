@@ -23,7 +23,7 @@ export function indentLines(lines: readonly Line[], step: number): number[] {
   for (const [i, { leaves, columns }] of lines.entries()) {
     for (const leaf of leaves) if (isCode(leaf) && !firstLines.has(leaf.unit)) firstLines.set(leaf.unit, i);
     const head = heads[i];
-    if (head && head.depth === undefined && !isCloser(head))
+    if (head && head.depth === undefined && firstLines.get(head.unit) !== i && !isCloser(head))
       margins.set(head.unit, Math.min(columns[0], margins.get(head.unit) ?? Infinity));
   }
 

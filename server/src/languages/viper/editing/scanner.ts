@@ -3,7 +3,8 @@
 // The parser gives up on a declaration that has an error, and the one being typed nearly always has. The scan builds no tree. It
 // needs only to tell where each expression and block ends, and it takes what is missing as left out.
 import type { Span } from "../../../core/span";
-import type { Entity, Extent, Region, SymbolKind } from "../../editing";
+import type { Entity, Extent, SymbolKind } from "../../editing";
+import { TokenCursor } from "../../token-cursor";
 import { prose, type Token } from "../../tokens";
 
 export interface TypeShape {
@@ -83,57 +84,12 @@ export interface Ending {
   call?: OpenCall;
 }
 
-/** Deeper brackets are read as if they were not there. */
-const MAX_NESTING = 300;
-
-export class Scanner {
+export class Scanner extends TokenCursor {
   readonly entities: Draft[] = [];
   readonly mentions: Mention[] = [];
-  readonly regions: Region[] = [];
-  /** The outermost stretches of ghost code. */
-  readonly ghosts: Extent[] = [];
   readonly ending: Ending = { expected: [] };
   owner?: Draft;
-  position = 0;
-  private depth = 0;
-  private inGhost = false;
   private settled = false;
-
-  constructor(
-    readonly file: string,
-    private readonly source: string,
-    private readonly tokens: readonly Token[],
-    /** Of the declaration, with the space after it. */
-    readonly extent: Extent,
-  ) {}
-
-  get done(): boolean {
-    return this.position >= this.tokens.length;
-  }
-
-  /** The text of the next token, which is empty at the end. */
-  get next(): string {
-    return this.peek()?.text ?? "";
-  }
-
-  /** Where the next token starts. */
-  get offset(): number {
-    return this.peek()?.start ?? this.extent.end;
-  }
-
-  peek(ahead = 0): Token | undefined {
-    return this.position + ahead < 0 ? undefined : this.tokens.at(this.position + ahead);
-  }
-
-  skip(): void {
-    if (!this.done) this.position++;
-  }
-
-  take(...texts: string[]): boolean {
-    const found = texts.includes(this.next);
-    if (found) this.position++;
-    return found;
-  }
 
   takeName(expectation: Expectation): Token | undefined {
     this.expect(expectation);
@@ -147,17 +103,6 @@ export class Scanner {
     this.ending.owner ??= this.owner;
     this.ending.receiver = receiver;
     this.settled = !OPTIONAL.some((each) => each === expectation);
-  }
-
-  /** From the offset to the end of the last token that was taken. */
-  spanFrom(start: number): Span {
-    return { file: this.file, start, end: Math.max(start, this.peek(-1)?.end ?? start) };
-  }
-
-  /** The tokens taken since that position, on one line and without comments. */
-  textSince(position: number): string {
-    const taken = this.tokens.slice(position, this.position);
-    return taken.map(({ text, start }, i) => (i > 0 && taken[i - 1].end < start ? ` ${text}` : text)).join("");
   }
 
   /** `first` is the first token of the declaration. */
@@ -201,27 +146,6 @@ export class Scanner {
     if (!entity) return;
     entity.span = this.spanFrom(entity.span.start);
     this.regions.push({ kind: "code", ...entity.span });
-  }
-
-  /** What stands between the next token, which is an opening bracket, and its partner. */
-  nested<T>(read: () => T): T | undefined {
-    const { offset: start, next } = this;
-    this.skip();
-    if (this.depth >= MAX_NESTING) return undefined;
-    this.depth++;
-    const result = read();
-    this.depth--;
-    if (next === "{") this.regions.push({ kind: "code", ...this.spanFrom(start) });
-    return result;
-  }
-
-  ghost(read: () => void): void {
-    if (this.inGhost) return read();
-    const start = this.offset;
-    this.inGhost = true;
-    read();
-    this.inGhost = false;
-    this.ghosts.push(this.spanFrom(start));
   }
 
   /** The scope of each of the variables ends before the next token. */

@@ -1,5 +1,6 @@
 // What may be written at a place in a Viper program.
 import { type Extent, type Snippet, type Suggestions, type SymbolKind, touches } from "../../editing";
+import { isInTrivia } from "../../tokens";
 import { DISCRIMINATOR, isDestructor, type Names } from "./names";
 import { type ScannedFile, scanUpTo } from "./scan-declarations";
 import type { Draft, Ending, Expectation } from "./scanner";
@@ -57,7 +58,7 @@ export function suggest(names: Names, scanned: ScannedFile, offset: number): Sug
   const { tokens, text, file } = scanned;
   const typed = tokens.find((each) => each.kind !== "symbol" && touches(each, offset));
   const word: Extent = { start: typed?.start ?? offset, end: typed?.end ?? offset };
-  if (typed?.kind === "number" || typed?.kind === "path" || isInTrivia(scanned, offset))
+  if (typed?.kind === "number" || typed?.kind === "path" || isInTrivia(scanned, text, offset))
     return { word, entities: [], keywords: [], snippets: [] };
 
   const ending = scanUpTo(scanned, word.start);
@@ -77,11 +78,6 @@ export function suggest(names: Names, scanned: ScannedFile, offset: number): Sug
   else fitting.push(...visible.filter(({ kind }) => kind === "method"));
   if (expected.has("label") && previous?.text === "[") keywords.add("lhs");
   return { word, entities: fitting, keywords: [...keywords], snippets: [...expected].flatMap((each) => SNIPPETS[each] ?? []) };
-}
-
-/** The end of a line comment is still inside it. */
-function isInTrivia({ trivia, text }: ScannedFile, offset: number): boolean {
-  return trivia.some(({ start, end }) => start < offset && (offset < end || (offset === end && text.startsWith("//", start))));
 }
 
 function entitiesFor(expectation: Expectation, visible: readonly Draft[], names: Names, { receiver }: Ending): Draft[] {

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { remember } from "../../../core/maps";
 import type { Entity, Extent, FileSurvey, Lexeme, Occurrence, Suggestions, Survey } from "../../editing";
 import type { Host } from "../../language";
-import type { Token } from "../../tokens";
+import { lexemesOf, type Token } from "../../tokens";
 import { importedFile, isInLibrary } from "../imports";
 import { DISCRIMINATOR, isDestructor, Names } from "./names";
 import { type ScannedFile, scanUpTo } from "./scan-declarations";
@@ -41,13 +41,7 @@ export class ViperSurvey implements Survey {
     });
     const written = this.scanOf(file).pieces.flatMap(({ ghosts }) => ghosts);
     const ghosts = [...written, ...macros.map(({ span }) => span)].sort((a, b) => a.start - b.start);
-    let next = 0;
-    return tokens.flatMap((token) => {
-      const { start, end } = token;
-      while (next < ghosts.length && ghosts[next].end <= start) next++;
-      const kind = lexemeKind(token);
-      return kind ? { start, end, kind, ghost: next < ghosts.length && ghosts[next].start <= start } : [];
-    });
+    return lexemesOf(tokens, ghosts, lexemeKind);
   }
 
   suggestions(file: string, offset: number): Suggestions {
