@@ -7,8 +7,8 @@ import { Gutter } from "./gutter";
 import { Proofs } from "./proofs";
 import { StatusBar } from "./status-bar";
 
-const LANGUAGES = ["viper"];
-const SOURCE_FILES = "**/*.{vpr,sil}";
+const LANGUAGES = ["viper", "pvl", "qfis"];
+const SOURCE_FILES = "**/*.{vpr,sil,pvl,qfis}";
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const watcher = vscode.workspace.createFileSystemWatcher(SOURCE_FILES);
