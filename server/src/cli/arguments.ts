@@ -17,6 +17,9 @@ Options of verify and fix:
   --no-cache                 Neither use nor store earlier results
   --solver embedded|PATH     The Z3 inside Krait (default), or a native one
 
+Options of verify:
+  --together                 Verify all the files as one program
+
 Options of fix:
   --write                    Change the files, instead of printing a diff
   --contracts                Also add requires, ensures and invariant clauses for missing permissions
@@ -47,7 +50,7 @@ export interface FilesCommand {
   readonly solver: string;
 }
 
-export type VerifyCommand = FilesCommand & { readonly kind: "verify" };
+export type VerifyCommand = FilesCommand & { readonly kind: "verify"; readonly together: boolean };
 export type FixCommand = FilesCommand & { readonly kind: "fix"; readonly write: boolean; readonly contracts: boolean };
 
 export type Command =
@@ -63,6 +66,7 @@ const OPTIONS = {
   timeout: { type: "string" },
   "no-cache": { type: "boolean" },
   solver: { type: "string" },
+  together: { type: "boolean" },
   write: { type: "boolean" },
   contracts: { type: "boolean" },
   stdio: { type: "boolean" },
@@ -71,7 +75,7 @@ const OPTIONS = {
 } as const;
 
 const SHARED = ["format", "explain", "timeout", "no-cache", "solver"];
-const OPTIONS_OF = { verify: SHARED, fix: [...SHARED, "write", "contracts"], lsp: ["stdio", "clientProcessId"] };
+const OPTIONS_OF = { verify: [...SHARED, "together"], fix: [...SHARED, "write", "contracts"], lsp: ["stdio", "clientProcessId"] };
 
 export function parseCommand(args: readonly string[], environment: NodeJS.ProcessEnv): Command {
   const { values, positionals } = parse(args);
@@ -100,7 +104,7 @@ export function parseCommand(args: readonly string[], environment: NodeJS.Proces
     cache: !values["no-cache"],
     solver: values.solver ?? defaultSolver(environment),
   };
-  if (name === "verify") return { kind: name, ...shared };
+  if (name === "verify") return { kind: name, ...shared, together: values.together ?? false };
   return { kind: name, ...shared, write: values.write ?? false, contracts: values.contracts ?? false };
 }
 

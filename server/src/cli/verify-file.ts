@@ -6,6 +6,7 @@ import { type Finding, findingsOf } from "../ide/findings";
 import { SourceLines } from "../ide/lines";
 import { languageOf, languages } from "../languages";
 import type { Analysis } from "../languages/language";
+import { together } from "../languages/together";
 import { MEMBER_TIMEOUT_S } from "../pool/defaults";
 import { jobOf } from "../pool/inspector";
 import { fileVerdict, isError, type MemberReport } from "../pool/results";
@@ -39,6 +40,8 @@ export interface FileOptions {
   readonly verifier: Verifier;
   /** In place of what the file holds. */
   readonly text?: string;
+  /** The files that form one program with it. */
+  readonly together?: readonly string[];
   readonly timeoutMs?: number;
   readonly explain?: ExplainOptions["extent"];
   readonly onProgress?: (run: Run) => void;
@@ -73,10 +76,16 @@ export async function verifyFile(name: string, options: FileOptions): Promise<Fi
   if (source.text.trim() === "")
     return report(refusal(path, "", "parser.error", "The file is empty: there is nothing to verify."));
 
-  const document = await language.open(path, { root: options.root, read: readSource });
+  const others = options.together?.map((each) => resolve(each)) ?? [];
+  const document = await together(language, () => others).open(path, { root: options.root, read: readSource });
   const analysis = analyzeSafely(document, path, source.text);
   document.dispose();
-  if (analysis.diagnostics.some(isError)) return report(analysis);
+  if (analysis.diagnostics.some(isError))
+    return report(
+      analysis,
+      [],
+      others.every((each) => analysis.sources.has(each)),
+    );
 
   const { timeoutMs, onProgress } = options;
   const run: Run = options.verifier.verify(analysis, language.id, {

@@ -19,8 +19,8 @@ export async function verifyCommand(command: VerifyCommand, installation: Instal
   const { optionsFor, progress } = await startSession(command, installation);
   const reporter = reporterFor(command, installation, process.stdout);
   let status = 0;
-  for (const name of command.files) {
-    const report = await verifyFile(name, optionsFor(name));
+  for (const name of command.together ? command.files.slice(0, 1) : command.files) {
+    const report = await verifyFile(name, { ...optionsFor(name), together: command.together ? command.files : [] });
     progress?.clear();
     await print(reporter.file(report));
     status = Math.max(status, statusOf(report));
