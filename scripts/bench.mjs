@@ -1,14 +1,18 @@
 // Prints the cold time and the peak memory of `krait verify`, for the README's example or for the files given.
 // With no files it also times the language server.
 import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
-import { relative } from "node:path";
+import { relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { benchEditor } from "./bench-editor.mjs";
 
 const RUNS = 7;
 const inRoot = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
-const files = process.argv.length > 2 ? process.argv.slice(2) : [relative(".", inRoot("examples/linked-list.vpr"))];
+const examples = ["linked-list.vpr", ...readdirSync(inRoot("examples/qfis")).map((name) => `qfis/${name}`)];
+const files = process.argv.length > 2 ? process.argv.slice(2) : examples.map((name) => relative(".", inRoot(`examples/${name}`)));
+/** One of its postconditions is wrong on purpose. */
+const FAILING = inRoot("examples/qfis/tail.qfis");
 
 /** From the start of a new process to its exit, with no cache. */
 function measure(file) {
@@ -18,8 +22,8 @@ function measure(file) {
     encoding: "utf8",
     stdio: ["ignore", "pipe", "inherit", "pipe"],
   });
-  if (status !== 0) {
-    console.error(`${output[1]}${file} does not verify, so its time would mean nothing.`);
+  if (status !== (resolve(file) === FAILING ? 1 : 0)) {
+    console.error(`${output[1]}${file} does not get its verdict, so its time would mean nothing.`);
     process.exit(1);
   }
   return { seconds: (performance.now() - started) / 1000, megabytes: Number(output[3]) / 1024 };

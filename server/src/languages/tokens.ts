@@ -1,4 +1,4 @@
-// Cuts any text into tokens, for languages whose comments are those of C.
+// Cuts any text into tokens.
 import type { Extent, Lexeme } from "./editing";
 
 export interface Token extends Extent {
@@ -19,7 +19,7 @@ export interface Tokens {
 
 /** Regular expressions with no capturing groups. */
 export interface Lexicon {
-  /** Comments, which start with a slash, and whatever else is passed over. */
+  /** Comments, which start with a slash or a dash, and whatever else is passed over. */
   readonly trivia: string;
   readonly name: string;
   readonly path: string;
@@ -49,7 +49,7 @@ export function tokenizeBy(lexicon: Lexicon, text: string): Tokens {
       open = undefined;
     } else {
       trivia.push({ start, end });
-      const isComment = found[0] === "/";
+      const isComment = found[0] === "/" || found[0] === "-";
       if (isComment && open?.end === previous) open.end = end;
       else if (isComment && (breaks > 0 || previous === 0)) paragraphs.push((open = { start, end }));
     }

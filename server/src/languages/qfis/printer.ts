@@ -147,12 +147,15 @@ function bound(whole: Expr, place: Expr): string {
   return rest && constant <= 0n && same(rest, size) ? String(constant) : print(place);
 }
 
-/** The engine names bound variables anew, so those that count from 0 are known only by their use as indices. */
-function quantifier({ quantifier, variables, body }: Quantifier): Printed {
+/**
+ * Where the engine tells of a quantifier, its variables have new names and no places of their own. Those that count from 0 are
+ * then known only by their use as indices.
+ */
+function quantifier({ quantifier, variables, body, span }: Quantifier): Printed {
   const indices = allExpressions([body]).flatMap((each) =>
     each.kind === "collection" && each.operator === "index" && each.args[1].kind === "variable" ? each.args[1].name : [],
   );
-  const shifted = variables.filter(({ name }) => indices.includes(name));
+  const shifted = variables.filter((each) => each.span.start === span.start && indices.includes(each.name));
   const renamed = new Map(shifted.map((each) => [each.name, use({ ...each, name: each.name + FROM_ZERO }, each.span)]));
   const names = variables.map(({ name }) => displayName(name)).join(", ");
   const text = print(shifted.length > 0 ? fromOne(replaceVariables(body, renamed)) : body);

@@ -1,5 +1,5 @@
 // Makes one domain of the predicates, specification functions and axioms, with triggers under which definitions do not loop.
-import type { DomainApplication, Expr, Quantifier } from "../../../core/expressions";
+import { displayName, type DomainApplication, type Expr, type Quantifier } from "../../../core/expressions";
 import { append } from "../../../core/maps";
 import type { Domain, DomainFunction } from "../../../core/program";
 import { rewrite } from "../../../core/rewriting";
@@ -13,7 +13,7 @@ export function theoryOf(signatures: readonly Signature[], axioms: readonly Expr
   const span = signatures.at(0)?.nameSpan ?? axioms.at(0)?.span;
   if (!span) return [];
   const definitions = new Definitions(axioms);
-  const stated = axioms.map((axiom) => definitions.triggered(axiom));
+  const stated = axioms.map((axiom) => definitions.triggered(axiom)).map((axiom) => definitions.eager(axiom));
   const limited = signatures.filter(({ name }) => definitions.limited.has(name));
   const functions = [...signatures.map((each) => declaration(each, "")), ...limited.map((each) => declaration(each, LIMITED))];
   const all = [...stated, ...limited.map(synonym)].map((body) => ({ kind: "axiom" as const, span: body.span, body }));
@@ -60,11 +60,13 @@ function headOf(axiom: Expr): { readonly quantifier: Quantifier; readonly head: 
 
 class Definitions {
   readonly limited = new Set<string>();
+  private readonly heads = new Set<Expr>();
   /** For each function, those whose definitions apply it. */
   private readonly users = new Map<string, string[]>();
 
   constructor(axioms: readonly Expr[]) {
     for (const { head, quantifier } of axioms.flatMap((each) => headOf(each) ?? [])) {
+      this.heads.add(head);
       for (const each of allExpressions([quantifier.body]))
         if (each.kind === "domainApplication") append(this.users, each.name, head.name);
     }
@@ -85,6 +87,16 @@ class Definitions {
         return { ...expr, name: expr.name + LIMITED, args: expr.args.map(limit) };
       });
     return { ...quantifier, triggers: [[head]], body: limit(quantifier.body) };
+  }
+
+  /** A base case cannot loop, so it is stated of the limited function, and also applies to what one unfolding leaves. */
+  eager(axiom: Expr): Expr {
+    const head = axiom.kind === "quantifier" ? axiom.triggers.at(0)?.at(0) : undefined;
+    if (head?.kind !== "domainApplication" || !this.heads.has(head) || !this.limited.has(head.name)) return axiom;
+    const recursive = this.leadingBackTo(head.name);
+    const recurs = (each: Expr) => each !== head && each.kind === "domainApplication" && recursive.has(displayName(each.name));
+    if (allExpressions([axiom]).some(recurs)) return axiom;
+    return rewrite(axiom, (expr) => (expr === head ? { ...head, name: head.name + LIMITED } : undefined));
   }
 
   private leadingBackTo(name: string): Set<string> {
