@@ -1,5 +1,6 @@
 // How qfis is written in the core language. The checker builds with these, and the printer undoes them.
 import type { Binary, BinaryOperator, CollectionOperator, Expr, Variable, VariableUse } from "../../core/expressions";
+import { rewrite } from "../../core/rewriting";
 import type { Span } from "../../core/span";
 import { BOOL, INT, type Type } from "../../core/types";
 
@@ -15,6 +16,16 @@ export const LIMITED = "#1";
 /** The parameter for a global that the routine may modify. The global's own name is then a result. */
 export function atEntry(global: string): string {
   return `old ${global}`;
+}
+
+/** Puts the globals themselves for their values at entry, but for the parameters that are to be kept. */
+export function withoutOld(root: Expr, kept: readonly string[] = []): Expr {
+  const prefix = atEntry("");
+  return rewrite(root, (expr) =>
+    expr.kind === "variable" && expr.name.startsWith(prefix) && !kept.includes(expr.name)
+      ? { ...expr, name: expr.name.slice(prefix.length) }
+      : undefined,
+  );
 }
 
 export function use({ name, type }: Variable, span: Span): VariableUse {

@@ -10,8 +10,8 @@ import {
 import type { Printer } from "../../core/printer";
 import type { Statement } from "../../core/program";
 import { replaceVariables, rewrite } from "../../core/rewriting";
-import { allExpressions } from "../../core/traversal";
-import { binary, FROM_ZERO, length, plus, splitConstant, use } from "./encoding";
+import { allExpressions, subexpressions } from "../../core/traversal";
+import { atEntry, binary, FROM_ZERO, length, plus, splitConstant, use } from "./encoding";
 import { typeName } from "./tokens";
 
 const [FREE, IFF, IMPLIES, OR, AND, NOT, COMPARISON, SUM, PRODUCT, PREFIX, ATOM] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
@@ -55,7 +55,7 @@ function written(expr: Expr): Printed {
     case "boolean":
       return [String(expr.value), ATOM];
     case "variable":
-      return [displayName(expr.name), expr.name.startsWith("old ") ? PREFIX : ATOM];
+      return [displayName(expr.name), expr.name.startsWith(atEntry("")) ? PREFIX : ATOM];
     case "unary":
       return expr.operator === "not" ? [`not ${print(expr.operand, PREFIX)}`, NOT] : [`-${print(expr.operand, ATOM)}`, PREFIX];
     case "binary":
@@ -130,10 +130,27 @@ function sequence({ operator, args }: CollectionOperation): Printed {
   }
 }
 
+/** Equal for equal trees. Printing would do too, but would take exponential time on ranges of ranges. */
+function shape(root: Expr): string {
+  const head = (expr: Expr) =>
+    "operator" in expr
+      ? expr.operator
+      : "name" in expr
+        ? expr.name
+        : expr.kind === "integer" || expr.kind === "boolean"
+          ? String(expr.value)
+          : expr.kind === "old"
+            ? expr.label
+            : "";
+  return allExpressions([root])
+    .map((each) => `${each.kind} ${head(each) ?? ""} ${subexpressions(each).length}`)
+    .join();
+}
+
 /** The bound of a range that means this place in the sequence. */
 function bound(whole: Expr, place: Expr): string {
   const size = length(whole);
-  const same = (a: Expr, b: Expr) => print(plus(a, 0n)) === print(plus(b, 0n));
+  const same = (a: Expr, b: Expr) => shape(plus(a, 0n)) === shape(plus(b, 0n));
   if (place.kind === "conditional") {
     for (const [direct, fromEnd] of [
       [place.then, place.otherwise],

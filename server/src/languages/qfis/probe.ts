@@ -1,8 +1,7 @@
 // Wraps an assertion in a routine of its own, so that it can be checked as if it stood at some step of a routine.
 import type { StepScope } from "../../core/proof";
-import { rewrite } from "../../core/rewriting";
 import type { Probe } from "../language";
-import { atEntry } from "./encoding";
+import { atEntry, withoutOld } from "./encoding";
 
 export const PROBE = "the_tried_assertion__";
 
@@ -17,11 +16,7 @@ export function qfisProbe(scope: StepScope): Probe {
       const written = methods.find(({ name }) => name === PROBE)?.body?.filter(({ title }) => title !== "") ?? [];
       if (written.length !== 1 || written[0].kind !== "assert") return undefined;
       // A global that the routine at hand does not modify is its own old value.
-      return rewrite(written[0].assertion, (expr) =>
-        expr.kind === "variable" && expr.name.startsWith(old) && !names.includes(expr.name)
-          ? { ...expr, name: expr.name.slice(old.length) }
-          : undefined,
-      );
+      return withoutOld(written[0].assertion, names);
     },
   };
 }

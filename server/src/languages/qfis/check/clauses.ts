@@ -3,7 +3,7 @@ import type { Expr } from "../../../core/expressions";
 import { subexpressions } from "../../../core/traversal";
 import { BOOL } from "../../../core/types";
 import type { Concrete } from "../../parsing/concrete";
-import { binary } from "../encoding";
+import { binary, withoutOld } from "../encoding";
 import { qfisPrinter } from "../printer";
 import { childOf } from "../syntax";
 import type { Context, Place } from "./context";
@@ -14,9 +14,11 @@ export function lowerClause(context: Context, clause: Concrete, place: Place): E
   const label = written && context.text(written);
   const expr = new Expressions(context, { ...place, label }).typed(clause.children[clause.children.length - 1], BOOL);
   if (!expr || !label || place.mode === "logic") return expr;
+  // A precondition speaks of the state at entry, without saying so.
+  const shown = (claim: Expr) => qfisPrinter.expression(place.entry ? claim : withoutOld(claim));
   return mapClaims(expr, (claim) => ({
     ...claim,
-    reason: { text: `in ${label}, ${qfisPrinter.expression(claim)} might not hold.` },
+    reason: { text: `in ${label}, ${shown(claim)} might not hold.` },
   }));
 }
 

@@ -153,7 +153,12 @@ class PieceScan {
     const last = this.tokens[this.tokens.length - 1];
     return starts.flatMap(({ text, start }, i) => {
       const end = starts.at(i + 1)?.start ?? (last.text === "end" ? last.start : last.end);
-      return text === "local" || text === "do" ? [] : this.text.slice(start, end).trimEnd();
+      return text === "local" || text === "do"
+        ? []
+        : this.text
+            .slice(start, end)
+            .trimEnd()
+            .split(/[\r\n]+/);
     });
   }
 
@@ -172,6 +177,7 @@ class PieceScan {
   private walk(): void {
     const { tokens } = this;
     const ends = expressionEnds(tokens);
+    const bodyEnd = tokens.find(({ text }) => text === "ensure")?.start ?? this.reach.end;
     const blocks: Token[] = [];
     let declaring: Pick<Entity, "kind" | "scope" | "comment"> | undefined;
     let [isSpecification, ghostUntil] = [false, -1];
@@ -179,7 +185,7 @@ class PieceScan {
       const { kind, text, start, end } = token;
       const last = ends.get(i);
       if (text === "global") declaring = { kind: "field", comment: this.comment() };
-      else if (text === "local") declaring = { kind: "variable", scope: this.reach };
+      else if (text === "local") declaring = { kind: "variable", scope: { start, end: bodyEnd } };
       else if (last !== undefined && (text === "forall" || text === "exist"))
         declaring = { kind: "variable", scope: { start, end: tokens.at(last + 1)?.start ?? this.reach.end } };
       else if (text === "::" || (kind === "keyword" && !/^[A-Z]/.test(text))) declaring = undefined;

@@ -71,12 +71,13 @@ export class QfisSurvey implements Survey {
       : keyword !== "axiom";
     if (isHeader && last?.text === ":") return only(TYPES);
     if (isHeader) return inRoutine ? only(["require", "modify", "local", "do"]) : only(DECLARATIONS, DECLARATION_SNIPPETS);
+    const inBody = inRoutine && count("do") > count("ensure");
     const isVisible = (each: Entity) => {
       if (each.scope) return touches(each.scope, offset) && each.nameSpan.start !== word.start;
-      return isCallable(each) ? (each.kind === "method" ? inRoutine : last && ghosts.has(last)) : inRoutine;
+      return isCallable(each) ? (each.kind === "method" ? inBody : last && ghosts.has(last)) : inRoutine;
     };
     const keywords = [...KEYWORDS].filter((each) => !TYPES.includes(each) && !(inRoutine && DECLARATIONS.includes(each)));
-    const snippets = !inRoutine ? DECLARATION_SNIPPETS : count("do") > count("ensure") ? STATEMENT_SNIPPETS : [];
+    const snippets = !inRoutine ? DECLARATION_SNIPPETS : inBody ? STATEMENT_SNIPPETS : [];
     return { word, entities: entities.filter((each) => !isLabel(each) && isVisible(each)), keywords, snippets };
   }
 
