@@ -1,8 +1,9 @@
 import type { Language } from "./language";
+import { pvl } from "./pvl";
 import { qfis } from "./qfis";
 import { viper } from "./viper";
 
-export const languages: readonly Language[] = [viper, qfis];
+export const languages: readonly Language[] = [viper, pvl, qfis];
 
 export function languageOf(fileName: string): Language | undefined {
   const name = fileName.toLowerCase();

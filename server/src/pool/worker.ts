@@ -5,6 +5,7 @@ import type { Printer } from "../core/printer";
 import { verifyMember } from "../engine/verify";
 import { isStackOverflow } from "../host/analysis";
 import { messageOf } from "../host/files";
+import { pvlPrinter } from "../languages/pvl/printer";
 import { qfisPrinter } from "../languages/qfis/printer";
 import { viperPrinter } from "../languages/viper/printer";
 import { compileEmbedded, loadEmbedded } from "../solver/embedded";
@@ -16,6 +17,7 @@ import { EMBEDDED, type Interruption, type Job, type Reply, type Request, type W
 /** By language id. Taking them from the languages would load the parsers into every worker. */
 const PRINTERS: ReadonlyMap<string, Printer> = new Map([
   ["viper", viperPrinter],
+  ["pvl", pvlPrinter],
   ["qfis", qfisPrinter],
 ]);
 

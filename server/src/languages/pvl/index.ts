@@ -1,0 +1,15 @@
+import type { Language } from "../language";
+import { Grammar } from "../parsing/grammar";
+import { PvlDocument } from "./document";
+import { PvlAssistant } from "./editing/assistant";
+import { pvlPrinter } from "./printer";
+import { pvlProbe } from "./probe";
+
+export const pvl: Language = {
+  id: "pvl",
+  extensions: [".pvl"],
+  printer: pvlPrinter,
+  probe: pvlProbe,
+  open: async (file, host) => new PvlDocument(file, await Grammar.open(host.root, "pvl")),
+  assist: async (host) => new PvlAssistant(await Grammar.open(host.root, "pvl")),
+};

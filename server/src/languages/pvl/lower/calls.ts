@@ -1,0 +1,242 @@
+// Finds what a call means, among overloads and generics, and lowers it.
+import type { Expr, VariableUse } from "../../../core/expressions";
+import type { Statement } from "../../../core/program";
+import type { Span } from "../../../core/span";
+import { allExpressions } from "../../../core/traversal";
+import { BOOL } from "../../../core/types";
+import { heading, type Home, type Instance } from "../check/globals";
+import { fits, infer, opaque, type PvlType, RESOURCE, same, spell, type Value } from "../check/types";
+import { counted, illTyped, inconsistent, unsupported } from "../problems";
+import type { Arguments, Call, Callable, GhostArgument, Name } from "../syntax/tree";
+import { present } from "./arrays";
+import { access, and, at, declare, implies, nonNull, truth, unchecked, use } from "./build";
+import { lowerBuiltin } from "./builtins";
+import { operation } from "./collections";
+import { calleeScope, definitionOf, lend } from "./contracts";
+import { coerce, inOrder, lower, ownerNamed, plain } from "./expressions";
+import { invent, quote, resolve, type Scope, specifying } from "./scope";
+import { store } from "./stores";
+
+export interface Candidate {
+  readonly callable: Callable;
+  readonly home?: Home;
+  /** The type arguments of its ADT are still to be found. */
+  readonly isOpen?: boolean;
+}
+
+function membersOf(home: Home | undefined, { text }: Name, isOpen = false): Candidate[] {
+  const named = home?.owner.callables.filter(({ kind, name }) => name.text === text && kind !== "constructor" && kind !== "run");
+  return named?.map((callable) => ({ callable, home, isOpen })) ?? [];
+}
+
+function candidatesFor(scope: Scope, { receiver, ownerArgs, name }: Call): { candidates: Candidate[]; object?: Value } {
+  const { globals } = scope.world;
+  const owner = ownerNamed(scope, receiver);
+  if (owner && receiver) {
+    const home = ownerArgs
+      ? globals.homeOf(resolve(scope, { name: owner.name.text, args: ownerArgs, span: receiver.span }))
+      : globals.home(owner);
+    return { candidates: membersOf(home, name, !ownerArgs) };
+  }
+  if (receiver) {
+    const object = plain(lower(scope, receiver));
+    return { candidates: object.type.kind === "class" ? membersOf(globals.homeOf(object.type), name) : [], object };
+  }
+  const free = globals.callables.filter((each) => each.name.text === name.text).map((callable) => ({ callable }));
+  const near = [...membersOf(scope.home, name), ...free];
+  const adts = [...globals.owners.values()].filter(({ kind }) => kind === "adt");
+  return { candidates: near.length > 0 ? near : adts.flatMap((each) => membersOf(globals.home(each), name, true)) };
+}
+
+export function lowerCall(scope: Scope, call: Call): Value {
+  const { name, span } = call;
+  const { candidates, object } = candidatesFor(scope, call);
+  if (candidates.length === 0) {
+    if (object && object.type.kind !== "class") {
+      const [target, ...args] = inOrder(scope, call.args, [object]);
+      return operation(scope, target, name, args);
+    }
+    const builtin = call.receiver ? undefined : lowerBuiltin(scope, call);
+    if (builtin) return builtin;
+    throw illTyped(
+      name.span,
+      `There is no method, function or predicate ${name.text} ${call.receiver ? `in ${object ? spell(object.type) : quote(scope, call.receiver.span)}` : "here"}.`,
+    );
+  }
+  const typeArgs = call.typeArgs?.map((each) => resolve(scope, each));
+  const { instance, receiver, args } = bindCall(scope, call, name, candidates, typeArgs, object);
+  const { kind, modifiers } = instance.callable;
+  if (call.nullSafe && (kind !== "predicate" || !receiver))
+    throw illTyped(span, "`?.` can stand only before a predicate of an object.");
+  if (kind === "method") return invoke(scope, instance, call, receiver ? [receiver, ...args] : args, span);
+  if (call.yields.length > 0) throw illTyped(call.yields[0].name.span, "Only a method can yield values.");
+
+  const { library, instances } = scope.world;
+  const operands = receiver ? [call.nullSafe ? unchecked(receiver) : receiver, ...args] : args;
+  const type = library.type(instance.result);
+  if (instance.home?.owner.kind === "adt") {
+    library.type(instance.home.type);
+    return { expr: library.datatype(instance.home.type).apply(instance.name, type, ...operands), type: instance.result };
+  }
+  const isInline = modifiers.includes("inline") && (instance.callable.definition ?? instance.callable.body) !== undefined;
+  if (!isInline) instances.set(instance.name, instance);
+  const inlined = isInline ? inline(scope, instance, operands, span) : undefined;
+  if (kind === "function")
+    return { expr: inlined ?? { kind: "application", name: instance.name, args: operands, type, span }, type: instance.result };
+  const held = inlined ?? access({ kind: "predicate", predicate: instance.name, args: operands, type: BOOL, span });
+  if (!receiver || !call.receiver || (receiver.kind === "variable" && receiver.name === "this" && !call.nullSafe))
+    return { expr: held, type: RESOURCE };
+  return { expr: call.nullSafe ? implies(nonNull(receiver), held) : and(span, [present(scope, receiver), held]), type: RESOURCE };
+}
+
+/** The instance that the arguments fit, with the ordinary arguments and then the given ones. */
+export function bindCall(
+  scope: Scope,
+  call: Arguments,
+  name: Name,
+  candidates: readonly Candidate[],
+  typeArgs?: readonly PvlType[],
+  object?: Value,
+) {
+  const values = inOrder(scope, [...call.args, ...call.given.map(({ value }) => value)], object ? [object] : []).map(plain);
+  const target = object ? values.shift() : scope.self && { ...scope.self, expr: at(name.span, scope.self.expr) };
+  const [actual, given] = [values.slice(0, call.args.length), values.slice(call.args.length)];
+  const instance = choose(scope, name, candidates, actual, typeArgs);
+  const isOwn = object !== undefined || ("receiver" in call ? call.receiver === undefined : true);
+  if (instance.hasReceiver && (!target || !isOwn))
+    throw illTyped(name.span, `${name.text} belongs to an object, and there is none here.`);
+  checkGhosts(
+    call.given.map((each) => each.name),
+    instance.given.map((each) => each.name),
+    `${name.text} has no given parameter`,
+  );
+  const ghosts = instance.given.map((parameter) => {
+    const value = given.find((_, i) => call.given[i].name.text === parameter.name.text);
+    if (!value)
+      throw illTyped(
+        name.span,
+        `${name.text} needs a value for ${parameter.name.text}: add \`given { ${parameter.name.text} = ... }\`.`,
+      );
+    return coerce(scope, value, parameter.type);
+  });
+  const args = [...actual.map((each, i) => coerce(scope, each, instance.parameters[i].type)), ...ghosts];
+  return { instance, receiver: instance.hasReceiver ? target?.expr : undefined, args };
+}
+
+function checkGhosts(used: readonly Name[], declared: readonly Name[], complaint: string): void {
+  for (const [i, { text, span }] of used.entries()) {
+    if (!declared.some((each) => each.text === text)) throw illTyped(span, `${complaint} ${text}.`);
+    if (used.slice(0, i).some((each) => each.text === text)) throw illTyped(span, `${text} is named twice in this call.`);
+  }
+}
+
+function choose(
+  scope: Scope,
+  name: Name,
+  candidates: readonly Candidate[],
+  args: readonly Value[],
+  typeArgs?: readonly PvlType[],
+): Instance {
+  const sized = candidates.filter(({ callable }) => callable.parameters.length === args.length);
+  if (sized.length === 0 && candidates.length === 1)
+    throw illTyped(
+      name.span,
+      `${name.text} takes ${counted(candidates[0].callable.parameters.length, "argument")}, but has ${args.length}.`,
+    );
+  const instances = sized.map((each) => instantiate(scope, name, each, args, typeArgs));
+  const matching = (test: typeof fits) =>
+    instances.find(({ parameters }) => parameters.every(({ type }, i) => test(args[i].type, type)));
+  const chosen = matching(same) ?? matching(fits) ?? (candidates.length === 1 ? instances[0] : undefined);
+  if (chosen) return chosen;
+  const options = candidates.map(({ callable }) => heading(callable)).join(", ");
+  throw illTyped(name.span, `The arguments (${args.map(({ type }) => spell(type)).join(", ")}) fit none of ${options}.`);
+}
+
+function instantiate(
+  scope: Scope,
+  name: Name,
+  { callable, home, isOpen }: Candidate,
+  args: readonly Value[],
+  typeArgs?: readonly PvlType[],
+): Instance {
+  const { globals } = scope.world;
+  const count = callable.typeParameters.length;
+  if (typeArgs && typeArgs.length !== count)
+    throw illTyped(name.span, `${name.text} takes ${counted(count, "type argument")}, but has ${typeArgs.length}.`);
+  const unknowns = (names: readonly Name[]) => names.map(({ text }) => opaque(text));
+  const [outer, own] = [
+    home && isOpen ? unknowns(home.owner.typeParameters) : undefined,
+    typeArgs ? undefined : unknowns(callable.typeParameters),
+  ];
+  const found = new Map<PvlType, PvlType | undefined>([...(outer ?? []), ...(own ?? [])].map((each) => [each, undefined]));
+  const instance = (solve: (unknown: PvlType) => PvlType) =>
+    globals.instance(callable, home && outer ? globals.home(home.owner, outer.map(solve)) : home, typeArgs ?? own?.map(solve));
+  if (found.size > 0) for (const [i, { type }] of instance((each) => each).parameters.entries()) infer(type, args[i].type, found);
+  return instance((unknown) => {
+    const type = found.get(unknown);
+    if (!type)
+      throw illTyped(
+        name.span,
+        `The type argument ${unknown.name} of ${name.text} does not follow from the arguments. Write it out.`,
+      );
+    return type;
+  });
+}
+
+function inline(scope: Scope, instance: Instance, operands: readonly Expr[], span: Span): Expr {
+  const { callable } = instance;
+  if (scope.inlining.includes(callable)) throw inconsistent(span, `${callable.name.text} is inline, so it cannot be recursive.`);
+  const inner = {
+    ...calleeScope(specifying(scope), instance, operands),
+    inlining: [...scope.inlining, callable],
+    loan: scope.loan,
+  };
+  const definition = definitionOf(callable);
+  const body = definition ? coerce(inner, lower(inner, definition), instance.result) : truth(true, span);
+  scope.work.spend(allExpressions([body]).length, span);
+  return body;
+}
+
+function yieldTargets(instance: Instance, yields: readonly GhostArgument[]): Name[] {
+  const names = yields.map(({ value }) => {
+    if (value.kind !== "name") throw unsupported(value.span, "Anything but the name of a yielded value here");
+    return value;
+  });
+  checkGhosts(
+    names,
+    instance.yields.map((each) => each.name),
+    `${instance.callable.name.text} does not yield`,
+  );
+  return names;
+}
+
+/** Adds a call of a method or constructor to the statements before the expression, whose value is then a variable. */
+export function invoke(scope: Scope, instance: Instance, { yields }: Arguments, operands: readonly Expr[], span: Span): Value {
+  const { effects } = scope;
+  const { result: type, callable } = instance;
+  if (!effects)
+    throw illTyped(span, `${callable.name.text} is not pure, so it cannot be called in a function or a specification.`);
+  scope.world.instances.set(instance.name, instance);
+  const result = type.kind === "void" ? undefined : invent(scope, quote(scope, span), type, span);
+  const ghosts = instance.yields.map((each) => invent(scope, each.name.text, each.type, span));
+  const variables = result ? [result, ...ghosts] : ghosts;
+  const stores = yieldTargets(instance, yields).flatMap(({ text }, i): Statement[] => {
+    const index = instance.yields.findIndex(({ name }) => name.text === text);
+    return store(
+      scope,
+      lower(scope, yields[i].name),
+      { expr: use(ghosts[index]), type: instance.yields[index].type },
+      { span, title: "" },
+    );
+  });
+  const loan = lend(scope, instance, operands, span);
+  const targets: VariableUse[] = variables.map((each) => use(each));
+  const args = loan ? [...operands, loan.amount] : operands;
+  effects.push(
+    ...(loan?.statements ?? []),
+    ...variables.map(declare),
+    { kind: "call", method: instance.name, args, targets, span, title: quote(scope, span) },
+    ...stores,
+  );
+  return { expr: result ? use(result) : truth(true, span), type };
+}

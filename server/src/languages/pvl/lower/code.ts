@@ -1,0 +1,67 @@
+// What is known at a statement, besides what an expression needs.
+import type { Expr, Variable } from "../../../core/expressions";
+import type { Statement } from "../../../core/program";
+import type { Span } from "../../../core/span";
+import type { Value } from "../check/types";
+import { inconsistent } from "../problems";
+import type { Name } from "../syntax/tree";
+import type { Scope } from "./scope";
+
+/** A stretch of code that no jump enters or leaves. */
+export interface Zone {
+  readonly description: string;
+  readonly labels: Set<string>;
+  readonly jumps: Name[];
+  /** In the method's own zone: where `return` goes, and what it assigns. */
+  readonly exit?: { readonly label: string; readonly result?: Value };
+}
+
+/** A variable that takes each value from `from` up to but without `to`. */
+export interface Iterator {
+  readonly variable: Variable;
+  readonly from: Expr;
+  readonly to: Expr;
+}
+
+/** The threads of one `par` block. */
+export interface Team {
+  readonly name?: string;
+  readonly iterators: readonly Iterator[];
+  /** What each thread holds throughout: of its own, and of the method's. */
+  readonly own: readonly Expr[];
+  readonly shared: readonly Expr[];
+  /** The variables that must have one value in all threads at each barrier. */
+  readonly barriers: Map<Statement, ReadonlySet<string>>;
+}
+
+export interface Code extends Scope {
+  readonly labels: Set<string>;
+  readonly zone: Zone;
+  /** What each loop has as an invariant without saying so. */
+  readonly everywhere: readonly Expr[];
+  /** The `invariant` blocks around. One that an `atomic` around has taken is `undefined`. */
+  readonly invariants: ReadonlyMap<string, Expr | undefined>;
+  /** Absent where a barrier cannot stand. */
+  readonly team?: Team;
+}
+
+export function zone(description: string, exit?: Zone["exit"]): Zone {
+  return { description, labels: new Set(), jumps: [], exit };
+}
+
+export function checkJumps({ work, labels, zone: own }: Code): void {
+  for (const { text, span } of own.jumps.filter((each) => !own.labels.has(each.text))) {
+    const isForeign = labels.has(text) || !own.exit;
+    work.report(
+      inconsistent(
+        span,
+        `There is no label ${text} in this ${own.description}.${isForeign ? " A jump cannot enter or leave a block with a contract." : ""}`,
+      ).diagnostic,
+    );
+  }
+}
+
+/** The first word of a statement, to blame in place of all its lines. */
+export function keywordOf({ world }: Scope, span: Span): Span {
+  return { ...span, end: span.start + (/^\w+/.exec(world.text.slice(span.start, span.start + 40))?.[0].length ?? 1) };
+}

@@ -1,0 +1,130 @@
+// Loops, with invariants or with an iteration contract.
+import type { Expr } from "../../../core/expressions";
+import type { Statement } from "../../../core/program";
+import { allStatements } from "../../../core/traversal";
+import { BOOLEAN, INTEGER } from "../check/types";
+import { unsupported } from "../problems";
+import type { Expression, Loop } from "../syntax/tree";
+import { because, binary, command, conditional, equal, mayReadHeap, mentions, not, truth, wording } from "./build";
+import { type Code, keywordOf } from "./code";
+import { allowOnly, clauses, lowerDecreases } from "./contracts";
+import { lower, lowerAs } from "./expressions";
+import { lowerThreads, runPlan } from "./parallel";
+import { rangeOf } from "./resources";
+import { bind, nested, quote, specifying } from "./scope";
+import { lowerAll, lowerBody } from "./statements";
+import { store } from "./stores";
+
+export function hasIterationContract({ contract }: Loop): boolean {
+  return contract.clauses.some(({ keyword }) => keyword !== "loop_invariant");
+}
+
+export function lowerLoop(outer: Code, node: Loop): Statement[] {
+  if (hasIterationContract(node)) return lowerIterations(outer, node);
+  const code = nested(outer);
+  const start = lowerAll(code, node.start);
+  const { statements } = lowerRepetition(code, node);
+  return start.length === 0 ? statements : [{ kind: "block", body: [...start, ...statements], span: node.span }];
+}
+
+/** The loop after its start. `exit` holds where it ends by its condition, if the condition is an expression. */
+export function lowerRepetition(code: Code, node: Loop): { statements: Statement[]; invariants: Expr[]; exit?: Expr } {
+  const { contract, span } = node;
+  allowOnly(contract, ["loop_invariant", "decreases"], "a loop");
+  const stated = clauses(code, contract, ["loop_invariant"]);
+  const decreases = lowerDecreases(code, contract);
+  const effects: Statement[] = [];
+  const condition = node.condition ? lowerAs({ ...code, effects }, node.condition, BOOLEAN) : truth(true, span);
+  const body = [...lowerBody(code, node.body), ...lowerAll(code, node.step)];
+  const assigned = assignedIn([...effects, ...body]);
+  const ranges = [...code.locals.values()]
+    .filter(({ expr }) => expr.kind === "variable" && assigned.has(expr.name))
+    .flatMap((each) => rangeOf(each));
+  const invariants = [...ranges, ...code.everywhere, ...stated];
+  if (effects.length === 0)
+    return { statements: [{ kind: "while", condition, invariants, decreases, body, span }], invariants, exit: not(condition) };
+
+  const label = code.work.invent("done");
+  const test: Statement = {
+    kind: "if",
+    condition: not(condition),
+    then: [{ kind: "goto", label, span, title: "" }],
+    otherwise: [],
+    span: condition.span,
+  };
+  const loop: Statement = {
+    kind: "while",
+    condition: truth(true, span),
+    invariants,
+    decreases,
+    body: [...effects, test, ...body],
+    span,
+  };
+  return { statements: [loop, { kind: "label", name: label, invariants: [], span, title: "" }], invariants };
+}
+
+export function assignedIn(statements: readonly Statement[]): Set<string> {
+  const targets = allStatements(statements).flatMap((each) =>
+    each.kind === "assign" || each.kind === "new" ? [each.target] : each.kind === "call" ? each.targets : [],
+  );
+  return new Set(targets.map(({ name }) => name));
+}
+
+/** The parts of `for (int i = from; i < to; i++)`. */
+function counting({ start, condition, step }: Loop) {
+  const [first, next] = [start.at(0), step.at(0)];
+  const [counter, from] =
+    first?.kind === "declaration"
+      ? [first.binding.name, first.value]
+      : first?.kind === "assignment"
+        ? [first.target, first.value]
+        : [];
+  if (start.length !== 1 || step.length !== 1 || counter?.kind !== "name" || !from) return undefined;
+  const isCounter = (node: Expression) => node.kind === "name" && node.text === counter.text;
+  if (next?.kind !== "assignment" || !isCounter(next.target) || next.value.kind !== "binary") return undefined;
+  const { operator, left, right } = next.value;
+  if (operator !== "+" || !isCounter(left) || right.kind !== "integer" || right.value !== 1n || condition?.kind !== "binary")
+    return undefined;
+  const [low, high] = condition.operator.startsWith(">") ? [condition.right, condition.left] : [condition.left, condition.right];
+  if (!["<", "<=", ">", ">="].includes(condition.operator) || !isCounter(low)) return undefined;
+  const to: Expression = condition.operator.endsWith("=") ? { ...next.value, left: high, span: high.span } : high;
+  return { counter, from, to, declared: first?.kind === "declaration" ? first.binding.type : undefined };
+}
+
+/** The iterations are independent, so they may as well be the threads of a `par` block. */
+function lowerIterations(code: Code, node: Loop): Statement[] {
+  const { contract, body, span } = node;
+  const shape = counting(node);
+  if (!shape)
+    throw unsupported(
+      keywordOf(code, span),
+      "An iteration contract on this form of loop",
+      "Write it as `for (int i = from; i < to; i++)`, or use loop_invariant.",
+    );
+  const { counter, from, to, declared } = shape;
+  const outside = declared ? undefined : lower(code, counter);
+  const iterators = [{ name: counter, type: declared ?? { name: "int", args: [], span }, range: { from, to } }];
+  const plan = lowerThreads(
+    code,
+    { kind: "threads", iterators, contract: { ...contract, decreases: [] }, body, span },
+    "iteration",
+  );
+  const [iterator] = plan.iterators;
+
+  // The loop reads its bound before each iteration. It stays the same if it can be read with what the iterations leave.
+  const probe = nested(specifying(code));
+  const own = bind(probe, counter, INTEGER);
+  const bound = lowerAs(probe, to, INTEGER);
+  if (mentions(bound, [own])) throw unsupported(to.span, "An iteration contract on a loop whose bound depends on its counter");
+  const text = `the iterations might change ${quote(code, to.span)}.`;
+  const stable = mayReadHeap(bound)
+    ? command(
+        "assert",
+        because(equal(bound, iterator.to), text),
+        wording("", "loop.failed", "The bound of the loop might not be constant"),
+      )
+    : [];
+  const end = conditional(binary("lt", iterator.from, iterator.to), iterator.to, iterator.from);
+  const last = outside ? store(code, outside, { expr: end, type: INTEGER }, { span, title: "" }) : [];
+  return [...plan.setup, ...runPlan(code, plan, keywordOf(code, span), "iteration", stable), ...last];
+}

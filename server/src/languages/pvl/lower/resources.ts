@@ -1,0 +1,154 @@
+// Permissions and predicates, and the ways in which an assertion is scaled and taken apart.
+import type { Access, Expr, FieldAccess, PredicateInstance } from "../../../core/expressions";
+import type { Span } from "../../../core/span";
+import { conjuncts, isPure } from "../../../core/traversal";
+import { BOOL, REF } from "../../../core/types";
+import { RATIONAL, type Value } from "../check/types";
+import { illTyped, unsupported } from "../problems";
+import type { Expression } from "../syntax/tree";
+import { everyElement } from "./arrays";
+import { access, amount, and, at, because, binary, implies, not, truth, variablesIn } from "./build";
+import { coerce, lower, lowerAssertion } from "./expressions";
+import { type Scope, specifying } from "./scope";
+
+/** Where a permission is expected, `1/3` is a third. */
+export function lowerAmount(scope: Scope, node: Expression): Expr {
+  if (node.kind === "constant" && node.word === "read") return amount("wildcard", node.span);
+  const isDivision = node.kind === "binary" && node.operator === "/";
+  return coerce(scope, lower(specifying(scope), isDivision ? { ...node, operator: "\\" } : node), RATIONAL);
+}
+
+export function lowerLocation(scope: Scope, node: Expression): Value & { readonly expr: FieldAccess } {
+  const { expr, type } = lower(specifying(scope), node);
+  if (expr.kind === "field") return { expr, type };
+  const why = expr.kind === "collection" ? " Sequences and maps are values: they never change, and need no permission." : "";
+  throw illTyped(node.span, `A field or an array element is needed here.${why}`);
+}
+
+export function permission(scope: Scope, node: Expression, share: Expr): Expr {
+  if (node.kind === "every") return everyElement(scope, lower(specifying(scope), node.target), (cell) => access(cell, share));
+  return node.kind === "call" ? scale(lowerAssertion(scope, node), share) : access(lowerLocation(scope, node).expr, share);
+}
+
+/** `held`, `idle` and `running`. */
+export function token({ world: { library } }: Scope, name: string, object: Expr): PredicateInstance {
+  const parameters = [{ name: "object", type: REF, span: library.span }];
+  const predicate = library.once(`$${name}`, (heading) => ({ kind: "predicate", ...heading, parameters }));
+  return { kind: "predicate", predicate, args: [object], type: BOOL, span: object.span };
+}
+
+/** What `fold`, `unfold` and `\unfolding` work on. An inline predicate has no access: it is its body. */
+export function predicateAccess(
+  scope: Scope,
+  node: Expression,
+): { access?: Access<PredicateInstance>; guard?: Expr; assertion: Expr } {
+  const call = node.kind === "scaled" ? node.body : node;
+  if (call.kind !== "call") throw illTyped(node.span, "A predicate with its arguments is needed here.");
+  const assertion = lowerAssertion(scope, node);
+  const [guard, inner] =
+    call.nullSafe && assertion.kind === "binary" ? [assertion.left, assertion.right] : [undefined, assertion];
+  const parts = conjuncts(inner).filter(({ reason }) => reason?.code !== "receiver.null");
+  const [only] = parts;
+  const instance = parts.length === 1 && only.kind === "acc" && only.location.kind === "predicate" ? only.location : undefined;
+  const callee = scope.world.instances.get(instance?.predicate ?? "")?.callable;
+  if (!instance || only.kind !== "acc" || callee?.name.text !== call.name.text) {
+    const { callables, owners } = scope.world.globals;
+    const declared = [...callables, ...[...owners.values()].flatMap((each) => each.callables)];
+    if (
+      declared.some(
+        ({ kind, name, modifiers }) => kind === "predicate" && name.text === call.name.text && modifiers.includes("inline"),
+      )
+    )
+      return { assertion };
+    throw illTyped(node.span, `${call.name.text} is not a predicate with a body.`);
+  }
+  if (!callee.definition) throw illTyped(node.span, `The predicate ${call.name.text} has no body.`);
+  return { access: { ...only, location: instance }, guard, assertion };
+}
+
+/** Rebuilds an assertion with other facts and resources in the same places. */
+export function mapLeaves(assertion: Expr, leaf: (expr: Expr) => Expr, guard = (expr: Expr) => expr): Expr {
+  const visit = (part: Expr) => mapLeaves(part, leaf, guard);
+  if (isPure(assertion)) return leaf(assertion);
+  switch (assertion.kind) {
+    case "binary":
+      if (assertion.operator === "implies") return { ...assertion, left: guard(assertion.left), right: visit(assertion.right) };
+      return and(assertion.span, conjuncts(assertion).map(visit));
+    case "conditional":
+      return {
+        ...assertion,
+        condition: guard(assertion.condition),
+        then: visit(assertion.then),
+        otherwise: visit(assertion.otherwise),
+      };
+    case "let":
+      return { ...assertion, value: guard(assertion.value), body: visit(assertion.body) };
+    case "quantifier":
+      return { ...assertion, body: visit(assertion.body) };
+    default:
+      return leaf(assertion);
+  }
+}
+
+/** Assertions that together say the same, each with one fact or resource under its conditions. */
+export function splitLeaves(assertion: Expr): Expr[] {
+  if (assertion.kind === "binary" && assertion.operator === "and" && !assertion.reason)
+    return conjuncts(assertion).flatMap(splitLeaves);
+  if (isPure(assertion)) return [assertion];
+  const under = (condition: Expr, part: Expr) => splitLeaves(part).map((each) => implies(condition, each));
+  switch (assertion.kind) {
+    case "binary":
+      return assertion.operator === "implies"
+        ? under(assertion.left, assertion.right)
+        : conjuncts(assertion).flatMap(splitLeaves);
+    case "conditional":
+      return [...under(assertion.condition, assertion.then), ...under(not(assertion.condition), assertion.otherwise)];
+    case "let":
+    case "quantifier":
+      return splitLeaves(assertion.body).map((body) => ({ ...assertion, body }));
+    default:
+      return [assertion];
+  }
+}
+
+/** [p]A multiplies each amount in A. */
+export function scale(assertion: Expr, factor: Expr): Expr {
+  return mapLeaves(assertion, (leaf) => {
+    if (leaf.kind === "wand") throw unsupported(leaf.span, "Taking a multiple of a magic wand");
+    return leaf.kind === "acc"
+      ? { ...leaf, amount: leaf.amount ? at(factor.span, binary("mul", factor, leaf.amount)) : factor }
+      : leaf;
+  });
+}
+
+/** The resources of an assertion that have the given variable as their amount, each put through `claim`. */
+export function loansIn(
+  assertion: Expr,
+  loan: string,
+  claim: (leaf: Access<FieldAccess>) => Expr,
+  guard?: (expr: Expr) => Expr,
+): Expr {
+  const keep = (leaf: Expr): Expr => {
+    const isLoan = leaf.kind === "acc" && leaf.amount?.kind === "variable" && leaf.amount.name === loan;
+    return isLoan && leaf.location.kind === "field" ? claim({ ...leaf, location: leaf.location }) : truth(true, leaf.span);
+  };
+  const kept = splitLeaves(assertion).filter((each) => lends(each, loan));
+  return and(
+    assertion.span,
+    kept.map((each) => mapLeaves(each, keep, guard)),
+  );
+}
+
+export function lends(assertion: Expr, loan: string): boolean {
+  return variablesIn([assertion]).has(loan);
+}
+
+/** What the type of a value promises: a frac lies in (0, 1], and a zfrac in [0, 1]. */
+export function rangeOf({ expr, type }: Value, span: Span = expr.span): Expr[] {
+  if (type.kind !== "frac" && type.kind !== "zfrac") return [];
+  const range = and(span, [
+    binary(type.kind === "frac" ? "lt" : "le", amount("none", span), expr),
+    binary("le", expr, amount("write", span)),
+  ]);
+  return [because(range, `a ${type.kind} must be ${type.kind === "frac" ? "above" : "at least"} none, and at most write.`)];
+}

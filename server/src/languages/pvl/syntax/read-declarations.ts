@@ -1,0 +1,88 @@
+// Reads classes, ADTs and their members off the concrete tree.
+import type { Concrete } from "../../parsing/concrete";
+import { all, type ExpressionReader, one } from "./read-expressions";
+import { readBlock, readContract } from "./read-statements";
+import type { Callable, Declaration, Field, Name, Owner } from "./tree";
+
+const TYPES = ["primitive_type", "collection_type", "named_type", "array_type"];
+
+const FOREIGN: ReadonlyMap<string, string> = new Map([
+  ["choreography", "A choreography"],
+  ["seq_program", "A choreography"],
+  ["model", "Process algebra"],
+  ["prover_type", "Raw SMT"],
+  ["prover_function", "Raw SMT"],
+  ["axiom", "An axiom outside an ADT"],
+  ["enum", "An enum"],
+]);
+
+/** `lost` has the offsets at which a body with a syntax error was replaced by a semicolon. */
+export function readDeclaration(read: ExpressionReader, node: Concrete, lost: ReadonlySet<number>): Declaration[] {
+  switch (node.type) {
+    case "class":
+    case "adt":
+      return [readOwner(read, node, lost)];
+    case "field":
+      return readFields(read, node);
+    case "method":
+      return [readCallable(read, node, lost)];
+    default: {
+      const start = read.afterContract(node);
+      return [
+        { kind: "foreign", what: FOREIGN.get(node.word) ?? "This", span: read.span({ start, end: start + node.word.length }) },
+      ];
+    }
+  }
+}
+
+const modifiersOf = (node: Concrete): string[] => all(node, "modifier").map(({ word }) => word);
+
+function typeParametersOf(read: ExpressionReader, node: Concrete): Name[] {
+  return all(one(node, "type_parameters"), "identifier").map((each) => read.name(each));
+}
+
+function readOwner(read: ExpressionReader, node: Concrete, lost: ReadonlySet<number>): Owner {
+  const body = one(node, "class_body") ?? node;
+  return {
+    kind: node.type === "adt" ? "adt" : "class",
+    name: read.name(all(node, "identifier")[0]),
+    typeParameters: typeParametersOf(read, node),
+    contract: readContract(read, node),
+    fields: all(body, "field").flatMap((each) => readFields(read, each)),
+    callables: all(body, "method", "constructor", "run").map((each) => readCallable(read, each, lost)),
+    axioms: all(body, "axiom").map((each) => read.expression(each.children[0])),
+    span: read.span(node),
+  };
+}
+
+function readFields(read: ExpressionReader, node: Concrete): Field[] {
+  const type = read.type(all(node, ...TYPES)[0]);
+  const isStatic = modifiersOf(node).includes("static");
+  return all(node, "identifier").map((each) => ({ kind: "field", name: read.name(each), type, isStatic, span: read.span(node) }));
+}
+
+function readCallable(read: ExpressionReader, node: Concrete, lost: ReadonlySet<number>): Callable {
+  const [identifier, type, block] = [one(node, "identifier"), one(node, ...TYPES), one(node, "block")];
+  const start = read.afterContract(node);
+  const keyword: Name = { kind: "name", text: node.type, span: read.span({ start, end: start + node.type.length }) };
+  const name = identifier ? read.name(identifier) : keyword;
+  const result = type ? read.type(type) : { name: "void", args: [], span: name.span };
+  const modifiers = modifiersOf(node);
+  const definition = read.expressions(one(node, "definition")?.children ?? []).at(0);
+  const kind = node.type === "run" || node.type === "constructor" ? node.type : undefined;
+  read.assigned = new Set();
+  return {
+    kind: kind ?? (result.name === "resource" ? "predicate" : definition || modifiers.includes("pure") ? "function" : "method"),
+    name,
+    modifiers,
+    contract: readContract(read, node),
+    typeParameters: typeParametersOf(read, node),
+    parameters: all(one(node, "parameters"), "parameter").map((each) => read.binding(each)),
+    result,
+    definition,
+    body: block && readBlock(read, block),
+    assigned: read.assigned,
+    damaged: lost.has(node.end - 1),
+    span: read.span(node),
+  };
+}
