@@ -1,0 +1,47 @@
+// PVL's side of the editor features.
+import type { Repair } from "../../../core/repair";
+import type { Assistant, Draft, Entity, Extent, FormatOptions, Formatting, Survey, Writing } from "../../editing";
+import { format } from "../../format/format";
+import type { Grammar } from "../../parsing/grammar";
+import { MAX_FILE_LENGTH } from "../problems";
+import { pvlStyle } from "../format/style";
+import { writeRepair } from "../insertions";
+import { scanFile } from "./scan-declarations";
+import { PvlSurvey } from "./survey";
+
+export class PvlAssistant implements Assistant {
+  /** Requests come in runs on one text. */
+  private latest?: PvlSurvey;
+
+  constructor(private readonly grammar: Grammar) {}
+
+  survey(file: string, text: string): Survey {
+    if (this.latest?.scanned.file !== file || this.latest.scanned.text !== text)
+      this.latest = new PvlSurvey(scanFile(file, readable(text)));
+    return this.latest;
+  }
+
+  entities(file: string, text: string): readonly Entity[] {
+    return scanFile(file, readable(text)).entities;
+  }
+
+  enclosing(text: string, offset: number): Extent[] {
+    return this.grammar.enclosing(readable(text), offset);
+  }
+
+  format(text: string, options: FormatOptions): Formatting {
+    return format(this.grammar, pvlStyle, text, options);
+  }
+
+  write(draft: Draft, repair: Repair): Writing | undefined {
+    return writeRepair(this.grammar, draft, repair);
+  }
+
+  dispose(): void {
+    this.grammar.dispose();
+  }
+}
+
+function readable(text: string): string {
+  return text.length > MAX_FILE_LENGTH ? "" : text;
+}
