@@ -1,10 +1,8 @@
 // Where new statements go, and how they are laid out there.
-import type { Block } from "../../../core/program";
 import type { BlockPart } from "../../../core/repair";
 import type { Concrete } from "../../parsing/concrete";
 import { type Addition, Rank } from "../../viper/insertions/addition";
 import type { Page } from "../../viper/insertions/page";
-import { linesOf, oneLine } from "./wording";
 
 export const ROUTINES = ["method", "constructor", "run"];
 export const LOOPS = ["while", "for"];
@@ -57,9 +55,18 @@ function returnsIn(path: readonly Concrete[]): Slot[] {
   return statements.flatMap((child) => returnsIn([...path.slice(-2), child]));
 }
 
-export function writeStatements(page: Page, slot: Slot, statements: Block): Addition[] {
+/** One pair for each branch that has none and gains statements. They must be added after those. */
+export function bracesFor(slots: readonly Slot[]): Addition[] {
+  const branches = new Set(slots.flatMap(({ kind, node }) => (kind === "beforeBare" || kind === "afterBare" ? node : [])));
+  return [...branches].flatMap(({ start, end }) => [
+    { at: start, text: "{ ", rank: Rank.block },
+    { at: end, text: " }", rank: Rank.closing },
+  ]);
+}
+
+export function writeStatements(page: Page, slot: Slot, lines: readonly string[]): Addition[] {
   const { start, end } = slot.node;
-  const [lines, inline] = [linesOf(statements, page.step), oneLine(statements)];
+  const inline = lines.map((line) => line.trimStart()).join(" ");
   const addition = (at: number, text: string, rank: Addition["rank"] = Rank.statement) => ({ at, text, rank });
   const enclosed = (margin: string) => page.below(end, margin + page.step, lines) + page.below(end, margin, [""]);
   switch (slot.kind) {
@@ -78,9 +85,9 @@ export function writeStatements(page: Page, slot: Slot, statements: Block): Addi
       return [addition(at, page.below(at, model ? page.margin(model.start) : page.margin(end - 1) + page.step, lines))];
     }
     case "beforeBare":
-      return [addition(start, `{ ${inline} `), addition(end, " }", Rank.closing)];
+      return [addition(start, `${inline} `)];
     case "afterBare":
-      return [addition(start, "{ ", Rank.block), addition(end, ` ${inline} }`, Rank.block)];
+      return [addition(end, ` ${inline}`, Rank.closing)];
     case "else":
       return [addition(end, ` else {${page.isOneLine(slot.node) ? ` ${inline} ` : enclosed(page.margin(start))}}`, Rank.block)];
   }

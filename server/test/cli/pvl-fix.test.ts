@@ -1,0 +1,59 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT, Scratch } from "../support/setup";
+import { krait } from "./run";
+
+const CELL = "class Cell {\n  int x;\n  resource state() = Perm(x, 1);\n\n";
+
+describe("krait fix on PVL", () => {
+  const scratch = new Scratch();
+  const repaired = (text: string, ...options: string[]) => {
+    const path = scratch.write("main.pvl", text);
+    const { status, stdout, stderr } = krait(scratch, ["fix", "--write", ...options, path]);
+    assert.equal(status, 0, stdout + stderr);
+    return readFileSync(path, "utf8");
+  };
+  /** Takes out what stands in `«»`, and expects it back. */
+  const restores = (members: string, ...options: string[]) => {
+    const text = `${CELL}${members}\n}\n`;
+    assert.equal(repaired(text.replace(/«[^»]*»/g, ""), ...options), text.replace(/[«»]/g, ""));
+  };
+
+  it("puts the folds and unfolds of the gap buffer back", () => {
+    const original = readFileSync(join(ROOT, "examples/gap-buffer.pvl"), "utf8");
+    assert.equal(repaired(original.replace(/^ *(un)?fold .*\n/gm, "")), original);
+  });
+
+  it("folds before a return", () => {
+    restores(`  context state();
+  int next() {
+«    unfold state();\n»    int seen = x;
+    x = seen + 1;
+«    fold state();\n»    return seen;
+  }`);
+  });
+
+  it("gives braces to a branch that has none", () => {
+    restores(`  context state();
+  void reset(boolean now) {
+    if (now) «{ unfold state(); »x = 0;« fold state(); }»
+  }`);
+  });
+
+  it("unfolds within a function", () => {
+    restores(String.raw`  requires state();
+  pure int get() = «\unfolding state() \in »x;`);
+  });
+
+  it("adds ownership to the contracts of methods and loops", () => {
+    restores(
+      `«  requires Perm(x, write);\n  ensures Perm(x, write);\n»  void count() {
+«    loop_invariant Perm(x, write);\n»    for (int i = 0; i < 3; i++) {
+      x = x + 1;
+    }
+  }`,
+      "--contracts",
+    );
+  });
+});
