@@ -1,0 +1,58 @@
+// Each further language in a window of its own: a failed proof is shown, mended, and goes away.
+import assert from "node:assert/strict";
+import { Workbench } from "./workbench";
+
+/** In each, the line that ends in `+ 2` is wrong, and `+ 1` mends it. */
+const PROGRAMS = [
+  {
+    language: "PVL",
+    file: "counter.pvl",
+    afterDigit: 1,
+    text: String.raw`class Counter {
+  int count;
+
+  context Perm(count, 1);
+  ensures count == \old(count) + 1;
+  void step() {
+    count = count + 2;
+  }
+}
+`,
+  },
+  {
+    language: "qfis",
+    file: "successor.qfis",
+    afterDigit: 0,
+    text: `routine successor (n: INTEGER): (m: INTEGER)
+do
+  m := n + 2
+ensure
+  _next: m = n + 1
+end
+`,
+  },
+];
+
+for (const { language, file, afterDigit, text } of PROGRAMS) {
+  describe(`${language} in VS Code`, () => {
+    const workbench = new Workbench();
+    after(() => workbench.close());
+
+    it("shows a squiggle until the program is mended", async () => {
+      const page = await workbench.open(file, text);
+      const squiggles = page.locator(".monaco-editor .squiggly-error");
+      const status = (words: string) => page.locator(".statusbar-item", { hasText: words }).waitFor();
+      await status("Krait: 1 of 1 failed");
+      await squiggles.first().waitFor();
+      assert.equal((await page.locator('[id="status.editor.mode"]').innerText()).trim(), language);
+      await workbench.photograph(language);
+
+      await page.locator(".view-line", { hasText: /\+\s2/ }).click();
+      await page.keyboard.press("End");
+      for (let i = 0; i < afterDigit; i++) await page.keyboard.press("ArrowLeft");
+      for (const key of ["Backspace", "1", "Control+s"]) await page.keyboard.press(key);
+      await status("Krait: 1 of 1 verified");
+      await squiggles.first().waitFor({ state: "detached" });
+    });
+  });
+}
