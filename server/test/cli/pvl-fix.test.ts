@@ -34,6 +34,29 @@ describe("krait fix on PVL", () => {
   }`);
   });
 
+  it("unfolds for the value of a return", () => {
+    restores(String.raw`  context state();
+  int get() { return «\unfolding state() \in »x; }
+
+  context state();
+  int next() { «unfold state(); »x = x + 1; «fold state(); »return «\unfolding state() \in »x; }`);
+  });
+
+  it("applies and packages wands, and adds an else", () => {
+    restores(`  requires Perm(x, 1) ** (Perm(x, 1) -* state());
+  ensures state();
+  void use() {«\n    apply Perm(x, 1) -* state();\n  »}
+
+  ensures Perm(x, 1) -* state();
+  void make() {«\n    package Perm(x, 1) -* state() {\n      fold state();\n    }\n  »}
+
+  requires Perm(x, 1);
+  ensures state();
+  void close(boolean b) {
+    if (b) { fold state(); }« else { fold state(); }»
+  }`);
+  });
+
   it("gives braces to a branch that has none", () => {
     restores(`  context state();
   void reset(boolean now) {

@@ -10,12 +10,24 @@ export class Wording {
   private readonly needsThis: (name: string) => boolean;
 
   /** `code` is the text of the file without comments, and `place` the part of it that gets the new code. */
-  constructor(code: string, entities: readonly Entity[], place: Extent) {
+  constructor(
+    code: string,
+    private readonly entities: readonly Entity[],
+    place: Extent,
+  ) {
     const locals = entities.filter(({ scope }) => scope && scope.start < place.end && place.start < scope.end);
     const count = (pattern: string) => code.match(new RegExp(pattern, "g"))?.length ?? 0;
     // One bare spelling is that of the declaration.
     const isHabit = (name: string) => count(String.raw`\bthis\.${name}\b`) >= count(String.raw`(?<![.\w])${name}\b`);
     this.needsThis = (name) => locals.some((each) => each.name === name) || isHabit(name);
+  }
+
+  /** Whether the code has a subscript, or names a field or a function. */
+  mayReadHeap(code: string): boolean {
+    const words = new Set(code.match(/\w+/g));
+    return (
+      code.includes("[") || this.entities.some(({ kind, name }) => (kind === "field" || kind === "function") && words.has(name))
+    );
   }
 
   expression(expr: Expr): string {
