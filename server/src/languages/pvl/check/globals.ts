@@ -1,7 +1,7 @@
 // What a program declares, and the types and signatures that its declarations stand for.
 import type { Diagnostic } from "../../../core/diagnostics";
 import { counted, illTyped, staticError, unsupported } from "../problems";
-import type { Binding, Callable, Declaration, Name, Owner, TypeSyntax } from "../syntax/tree";
+import type { Binding, Callable, Declaration, Field, Name, Owner, TypeSyntax } from "../syntax/tree";
 import { BOOLEAN, opaque, type PvlType, spell, spellArguments, typeOf } from "./types";
 
 export type TypeScope = ReadonlyMap<string, PvlType>;
@@ -31,6 +31,9 @@ export interface Instance {
   readonly result: PvlType;
 }
 
+/** Core keeps these for the order of termination measures. */
+const ORDER_NAMES = ["WellFoundedOrder", "decreasing", "bounded"];
+
 const PLAIN = ["int", "boolean", "frac", "zfrac", "rational"] as const;
 const UNARY = ["seq", "set", "bag", "option"] as const;
 const BINARY = ["map", "either", "tuple"] as const;
@@ -50,12 +53,22 @@ export class Globals {
       else if (!("callables" in each)) this.callables.push(each);
       else if (!this.owners.has(each.name.text)) this.owners.set(each.name.text, each);
     }
-    const owners = declarations.filter((each) => "callables" in each);
+    const owners = declarations.filter((each) => "callables" in each).filter((each) => !this.restates(each));
     for (const group of [owners, ...owners.map(({ fields }) => fields)])
       this.distinct(group, ({ name }: Owner | Binding) => name.text);
     for (const group of [this.callables, ...owners.map(({ callables }) => callables)]) {
       for (const each of this.distinct(group, heading)) this.repeated.add(each);
     }
+  }
+
+  /** Files that are verified together may each declare the fields that they use of one class. */
+  private restates(owner: Owner): boolean {
+    const first = this.owners.get(owner.name.text);
+    if (!first || first === owner || owner.callables.length + owner.contract.clauses.length + owner.axioms.length > 0)
+      return false;
+    const outline = ({ kind, typeParameters }: Owner) => [kind, ...typeParameters.map(({ text }) => text)].join();
+    const key = ({ name, type, isStatic }: Field) => `${isStatic} ${written(type)} ${name.text}`;
+    return outline(first) === outline(owner) && owner.fields.every((each) => first.fields.map(key).includes(key(each)));
   }
 
   /** Reports and returns the repetitions. */
@@ -123,7 +136,9 @@ export class Globals {
     const typed = (bindings: readonly Binding[]) => bindings.map(({ name, type }) => ({ name, type: this.type(type, types) }));
     const hasReceiver = home?.owner.kind === "class" && kind !== "constructor" && !modifiers.includes("static");
     const siblings = home ? [...home.owner.callables, ...home.owner.fields] : [...this.callables, ...this.owners.values()];
-    const isOverloaded = siblings.some((each) => each !== callable && each.name.text === callable.name.text);
+    const isOverloaded =
+      ORDER_NAMES.includes(callable.name.text) ||
+      siblings.some((each) => each !== callable && each.name.text === callable.name.text);
     const prefix = home ? spell(home.type) + (hasReceiver ? "." : "::") : "";
     const plain = result.name === "void" && kind !== "function" ? "void" : kind === "predicate" ? "resource" : undefined;
     return {

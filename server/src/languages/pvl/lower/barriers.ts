@@ -62,7 +62,9 @@ export function lowerAtomic(code: Code, node: Atomic): Statement[] {
 }
 
 /** What all threads hand in must cover what all take out, so a barrier only redistributes. */
-export function lowerBarrier(code: Code, { block, invariants, contract, body, span: whole }: Barrier): Statement[] {
+export function lowerBarrier(outer: Code, { block, invariants, contract, body, span: whole }: Barrier): Statement[] {
+  // Each thread passes a label at a time of its own.
+  const code = { ...outer, labels: new Set<string>() };
   const { team } = code;
   if (team?.name !== block.text)
     throw inconsistent(

@@ -82,7 +82,7 @@ function permissions(scope: Scope, { span }: Call): Rules {
   };
 }
 
-function values(scope: Scope, { name, span }: Call): Rules {
+function values(scope: Scope, { name }: Call): Rules {
   const { library } = scope.world;
   const nothing = typeOf("nothing");
   const wrapped = (node: Expression): Value => {
@@ -108,7 +108,6 @@ function values(scope: Scope, { name, span }: Call): Rules {
     tail: property,
     isEmpty: property,
     committed: (lock) => {
-      if (scope.effects) throw inconsistent(span, "`committed` can stand only in a specification.");
       const value = lower(scope, lock);
       classOf(scope, value);
       return { expr: committed(scope, value.expr), type: BOOLEAN };

@@ -41,6 +41,8 @@ export interface Code extends Scope {
   readonly everywhere: readonly Expr[];
   /** The `invariant` blocks around. One that an `atomic` around has taken is `undefined`. */
   readonly invariants: ReadonlyMap<string, Expr | undefined>;
+  /** The method has a `decreases` clause. */
+  readonly mustEnd: boolean;
   /** Absent where a barrier cannot stand. */
   readonly team?: Team;
 }

@@ -1,17 +1,31 @@
 // Loops, with invariants or with an iteration contract.
 import type { Expr } from "../../../core/expressions";
-import type { Statement } from "../../../core/program";
+import type { Decreases, Statement } from "../../../core/program";
 import { allStatements } from "../../../core/traversal";
 import { BOOLEAN, INTEGER } from "../check/types";
 import { unsupported } from "../problems";
 import type { Expression, Loop } from "../syntax/tree";
-import { because, binary, command, conditional, equal, mayReadHeap, mentions, not, truth, wording } from "./build";
+import {
+  and,
+  because,
+  binary,
+  command,
+  conditional,
+  equal,
+  implies,
+  integer,
+  mayReadHeap,
+  mentions,
+  not,
+  truth,
+  wording,
+} from "./build";
 import { type Code, keywordOf } from "./code";
 import { allowOnly, clauses, lowerDecreases } from "./contracts";
 import { lower, lowerAs } from "./expressions";
 import { lowerThreads, runPlan } from "./parallel";
 import { rangeOf } from "./resources";
-import { bind, nested, quote, specifying } from "./scope";
+import { bind, nested, quote, remember, specifying } from "./scope";
 import { lowerAll, lowerBody } from "./statements";
 import { store } from "./stores";
 
@@ -32,10 +46,12 @@ export function lowerRepetition(code: Code, node: Loop): { statements: Statement
   const { contract, span } = node;
   allowOnly(contract, ["loop_invariant", "decreases"], "a loop");
   const stated = clauses(code, contract, ["loop_invariant"]);
-  const decreases = lowerDecreases(code, contract);
+  const measures = lowerDecreases(code, contract);
   const effects: Statement[] = [];
   const condition = node.condition ? lowerAs({ ...code, effects }, node.condition, BOOLEAN) : truth(true, span);
-  const body = [...lowerBody(code, node.body), ...lowerAll(code, node.step)];
+  const steps = [...lowerBody(code, node.body), ...lowerAll(code, node.step)];
+  const counted = effects.length === 0 ? counting(code, measures, condition, steps) : undefined;
+  const [body, decreases] = counted ? [counted, []] : [steps, measures];
   const assigned = assignedIn([...effects, ...body]);
   const ranges = [...code.locals.values()]
     .filter(({ expr }) => expr.kind === "variable" && assigned.has(expr.name))
@@ -63,6 +79,30 @@ export function lowerRepetition(code: Code, node: Loop): { statements: Statement
   return { statements: [loop, { kind: "label", name: label, invariants: [], span, title: "" }], invariants };
 }
 
+/**
+ * In a method that does not promise to end, a measure only bounds the number of iterations, and what they call may run for ever.
+ * Core asks for more, so here the body checks the measure itself.
+ */
+function counting(
+  code: Code,
+  clauses: readonly Decreases[],
+  condition: Expr,
+  body: readonly Statement[],
+): Statement[] | undefined {
+  const measure = clauses.at(0)?.measure ?? [];
+  const mayHang = allStatements(body).some(({ kind }) => kind === "call" || kind === "while");
+  if (code.mustEnd || !mayHang || measure.length !== 1 || measure[0].type.kind !== "int") return undefined;
+  const [now] = measure;
+  const before = remember(code, now);
+  const smaller = and(now.span, [binary("lt", now, before.expr), binary("ge", before.expr, integer(0, now.span))]);
+  const claim = because(implies(condition, smaller), "the measure might not decrease, or might not be bounded.", "tuple.false");
+  return [
+    ...before.statements,
+    ...body,
+    ...command("assert", claim, wording("decreases", "termination.failed", "This might not terminate")),
+  ];
+}
+
 export function assignedIn(statements: readonly Statement[]): Set<string> {
   const targets = allStatements(statements).flatMap((each) =>
     each.kind === "assign" || each.kind === "new" ? [each.target] : each.kind === "call" ? each.targets : [],
@@ -71,7 +111,7 @@ export function assignedIn(statements: readonly Statement[]): Set<string> {
 }
 
 /** The parts of `for (int i = from; i < to; i++)`. */
-function counting({ start, condition, step }: Loop) {
+function countedRange({ start, condition, step }: Loop) {
   const [first, next] = [start.at(0), step.at(0)];
   const [counter, from] =
     first?.kind === "declaration"
@@ -94,7 +134,7 @@ function counting({ start, condition, step }: Loop) {
 /** The iterations are independent, so they may as well be the threads of a `par` block. */
 function lowerIterations(code: Code, node: Loop): Statement[] {
   const { contract, body, span } = node;
-  const shape = counting(node);
+  const shape = countedRange(node);
   if (!shape)
     throw unsupported(
       keywordOf(code, span),

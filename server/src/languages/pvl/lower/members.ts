@@ -1,7 +1,7 @@
 // Lowers one method, constructor, function or predicate.
 import type { Expr, Variable } from "../../../core/expressions";
 import type { FunctionDeclaration, Member, Method, Predicate, Statement } from "../../../core/program";
-import { allStatements, isPure } from "../../../core/traversal";
+import { allStatements, isPure, statementExpressions } from "../../../core/traversal";
 import type { Home, Instance } from "../check/globals";
 import { attempt, illTyped, inconsistent } from "../problems";
 import { access, amount, and, assign, because, binary, command, declare, nonNull, use } from "./build";
@@ -22,7 +22,7 @@ import { create } from "./objects";
 import { lends, loansIn, rangeOf } from "./resources";
 import { bind, emptyScope, nested, type Scope, type Work, type World } from "./scope";
 import { lowerBody } from "./statements";
-import { lockInvariant } from "./synchronisation";
+import { lockInvariant, refuseCommitted } from "./synchronisation";
 
 function selfOf(scope: Scope, { type }: Home, span: Variable["span"]) {
   const variable = { name: scope.work.name("this"), type: scope.world.library.type(type), span };
@@ -89,7 +89,7 @@ export function lowerLockInvariant(world: World, work: Work, home: Home): Predic
   const nameSpan = keywordOf(scope, span);
   return work.diagnostics.length > 0
     ? undefined
-    : { kind: "predicate", name: `the lock invariant of ${name.text}`, nameSpan, span, parameters: [variable], body };
+    : { kind: "predicate", name: `${name.text}'s lock invariant`, nameSpan, span, parameters: [variable], body };
 }
 
 function lowerFunction(world: World, work: Work, instance: Instance): FunctionDeclaration {
@@ -105,6 +105,7 @@ function lowerFunction(world: World, work: Work, instance: Instance): FunctionDe
   if (resource)
     throw inconsistent(resource.span, "A pure function takes no permissions away, so its postcondition cannot give any.");
   const [decreases, body] = [lowerDecreases(scope, contract), bodyOf(scope, instance)];
+  refuseCommitted(scope, body ? [body, ...ensures] : ensures);
   return {
     kind: "function",
     ...headingOf(instance),
@@ -175,6 +176,7 @@ function lowerMethod(world: World, work: Work, instance: Instance, withBody: boo
     zone: zone("method", { label: work.invent("end"), result }),
     everywhere: [],
     invariants: new Map(),
+    mustEnd: decreases.length > 0,
   };
   const body = [...start, ...lowerStatements(code, instance)];
   return work.diagnostics.length > 0 ? method : { ...method, body };
@@ -204,6 +206,7 @@ function lowerStatements(outer: Code, { callable, parameters, given }: Instance)
   const code = { ...outer, everywhere: clauses(outer, callable.contract, [EVERYWHERE]) };
   const statements = lowerBody(code, callable.body);
   checkJumps(code);
+  refuseCommitted(code, allStatements(statements).flatMap(computedBy));
   const label = code.zone.exit?.label;
   const leaves = (each: Statement | undefined) => each?.kind === "goto" && each.label === label;
   if (leaves(statements.at(-1))) statements.pop();
@@ -211,4 +214,9 @@ function lowerStatements(outer: Code, { callable, parameters, given }: Instance)
   const exit: Statement[] =
     label && allStatements(statements).some(leaves) ? [{ kind: "label", name: label, invariants: [], span, title: "" }] : [];
   return [...copies, ...statements, ...exit];
+}
+
+function computedBy(statement: Statement): readonly Expr[] {
+  if (statement.kind === "while") return [statement.condition];
+  return ["assign", "write", "call", "if"].includes(statement.kind) ? statementExpressions(statement) : [];
 }

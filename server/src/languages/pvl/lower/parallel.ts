@@ -3,9 +3,9 @@ import { displayName, type Expr } from "../../../core/expressions";
 import type { Statement } from "../../../core/program";
 import { replaceVariables } from "../../../core/rewriting";
 import type { Span } from "../../../core/span";
-import { allExpressions, isPure } from "../../../core/traversal";
+import { allExpressions, isPure, statementExpressions } from "../../../core/traversal";
 import { INTEGER } from "../check/types";
-import { illTyped } from "../problems";
+import { illTyped, unsupported } from "../problems";
 import type { Region, Threads } from "../syntax/tree";
 import {
   and,
@@ -85,6 +85,11 @@ function planOf(code: Code, region: Region): Plan {
   // Among other threads, a sequence has only what its first part asks for.
   const span = keywordOf(code, region.span);
   const [{ requires }, { ensures }] = [plans[0], plans[plans.length - 1]];
+  const late = plans
+    .slice(1)
+    .flatMap(({ setup }) => setup.flatMap(statementExpressions))
+    .find(mayReadHeap);
+  if (late) throw unsupported(late.span, "A bound that reads the heap in a later part of a nested `sequential`");
   const steps = plans.flatMap((plan) => runPlan(code, plan, span, "thread"));
   const proof = proofOf(span, "thread", [...sharedContext(code), ...requires], steps, [...sharedContext(code), ...ensures]);
   return { setup: all("setup"), proofs: [{ kind: "isolated", body: proof, span, title: "sequential" }], requires, ensures };

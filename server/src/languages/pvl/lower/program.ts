@@ -6,7 +6,7 @@ import type { Span } from "../../../core/span";
 import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../../../core/traversal";
 import type { MemberOutline } from "../../language";
 import { Globals, type Home } from "../check/globals";
-import { BOOLEAN } from "../check/types";
+import { BOOLEAN, isFraction } from "../check/types";
 import { attempt, illTyped, unsupported } from "../problems";
 import type { Callable, Declaration } from "../syntax/tree";
 import { allowOnly } from "./contracts";
@@ -124,7 +124,10 @@ class Lowering {
     this.outlines.push({ name, kind, span, nameSpan, valid: true });
   }
 
-  /** The other instances need no proof, but for termination, which the calls between instances could hide. */
+  /**
+   * The other instances need no proof, with two exceptions. Calls between instances could hide a recursion from the proof of
+   * termination, and a result that is a frac has a range, of which the generic proof knew nothing.
+   */
   private instances(): void {
     const { instances, library } = this.world;
     const described = new Set<string>();
@@ -143,10 +146,11 @@ class Lowering {
       }
       if (instance) {
         const { name, callable } = instance;
-        const mustEnd = callable.contract.decreases.length > 0;
-        const { result, isSound } = this.checked(callable.span, (work) => lowerMember(this.world, work, instance, mustEnd));
+        const results = [instance.result, ...instance.yields.map(({ type }) => type)];
+        const needsProof = callable.contract.decreases.length > 0 || results.some(isFraction);
+        const { result, isSound } = this.checked(callable.span, (work) => lowerMember(this.world, work, instance, needsProof));
         this.lowered.set(name, result);
-        if (mustEnd)
+        if (needsProof)
           this.outlines.push({
             name,
             kind: kindOf(callable),

@@ -108,7 +108,7 @@ function isConstant(expr: Expr, bound: readonly Variable[]): boolean {
   const isTotal = (each: Expr) =>
     each.kind === "integer" ||
     each.kind === "variable" ||
-    (each.kind === "binary" && ["add", "sub", "mul"].includes(each.operator)) ||
+    (each.kind === "binary" && ["add", "sub"].includes(each.operator)) ||
     (each.kind === "collection" && each.operator === "size");
   return allExpressions([expr]).every(isTotal) && !mentions(expr, bound);
 }

@@ -75,7 +75,9 @@ function ofArray({ world: { library } }: Scope, index: Variable, term: Expr, sta
       parameters,
       type: INT,
       requires: [readable],
-      ensures: [],
+      ensures: [
+        implies(binary("le", to, from), equal({ kind: "result", type: INT, span: heading.span }, integer(0, heading.span))),
+      ],
       decreases,
       body,
       opaque: false,

@@ -3,9 +3,10 @@ import type { Expr } from "../../../core/expressions";
 import type { Statement } from "../../../core/program";
 import { allExpressions } from "../../../core/traversal";
 import type { Value } from "../check/types";
+import { inconsistent } from "../problems";
 import type { Command } from "../syntax/tree";
 import { present } from "./arrays";
-import { access, amount, and, because, command, mayReadHeap, nonNull, wording } from "./build";
+import { access, amount, and, because, command, mayReadHeap, nonNull, unchecked, wording } from "./build";
 import { classOf, committed, runOf } from "./builtins";
 import { AFTER, calleeScope, clauses, EVERYWHERE, preconditions } from "./contracts";
 import { lower } from "./expressions";
@@ -15,6 +16,18 @@ import { emptyScope, quote, remember, type Scope } from "./scope";
 export function lockInvariant(scope: Scope, self: Value): Expr[] {
   const home = classOf(scope, self);
   return clauses({ ...emptyScope(scope.world, scope.work, home), self }, home.owner.contract, ["lock_invariant"]);
+}
+
+/** `committed` is one fact for all time, which is sound only as long as no value depends on it. */
+export function refuseCommitted({ work }: Scope, values: readonly Expr[]): void {
+  const test = allExpressions(values.map(unchecked)).find(
+    (each) => each.kind === "domainApplication" && each.name === "$committed",
+  );
+  if (test)
+    work.report(
+      inconsistent(test.span, "`committed` can stand only in an assertion: not in code, nor in what a function returns.")
+        .diagnostic,
+    );
 }
 
 export function synchronise(scope: Scope, { keyword, operand, span }: Command): Statement[] {

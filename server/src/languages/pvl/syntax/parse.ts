@@ -23,7 +23,7 @@ const EXPECTATIONS: readonly (readonly (readonly [example: string, description: 
   [["]", "`]`"]],
   [[",", "`,`"]],
   [
-    ["if (x)", "a statement"],
+    ["goto x; goto x;", "a statement"],
     ["pure int x(", "a declaration"],
     ["1", "an expression"],
     ["int[] x", "a type"],

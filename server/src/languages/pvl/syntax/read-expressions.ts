@@ -1,7 +1,7 @@
 // Reads types and expressions off the concrete tree.
 import type { Span } from "../../../core/span";
 import type { Concrete } from "../../parsing/concrete";
-import { MAX_DEPTH, tooDeep } from "../problems";
+import { MAX_DEPTH, tooDeep, unsupported } from "../problems";
 import type { Arguments, Binding, Call, Expression, GhostArgument, Name, Quantifier, TypeSyntax } from "./tree";
 
 const SPELLINGS: ReadonlyMap<string, string> = new Map([
@@ -59,7 +59,11 @@ export class ExpressionReader {
   }
 
   name(node: Concrete): Name {
-    return { kind: "name", text: this.text(node).replaceAll("`", ""), span: this.span(node) };
+    const [text, span] = [this.text(node).replaceAll("`", ""), this.span(node)];
+    // The other characters mark the names that lowering makes up.
+    if (node.type === "identifier" && /[^\w ]/.test(text))
+      throw unsupported(span, "A name with other characters than letters, digits and `_`");
+    return { kind: "name", text, span };
   }
 
   /** The end of a statement with its semicolon, which the grammar leaves outside the simple ones. */
