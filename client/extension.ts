@@ -1,4 +1,5 @@
 // Starts the language server, and connects it to the gutter, the status bar and the commands.
+import { resolve } from "node:path";
 import * as vscode from "vscode";
 import { LanguageClient, State, TransportKind } from "vscode-languageclient/node";
 import { STATUS, type Status, STOP, type StopParams, VERIFY, type VerifyParams } from "../server/src/protocol";
@@ -83,5 +84,13 @@ function documentInUse(): vscode.TextDocument | undefined {
 /** The manifest marks `solver` as restricted, so VS Code ignores an untrusted workspace's value for it. */
 function settings(): Record<string, unknown> {
   const section = vscode.workspace.getConfiguration("krait");
-  return Object.fromEntries(["cache", "solver", "memberTimeout", "inlayHints"].map((name) => [name, section.get<unknown>(name)]));
+  const plain = ["cache", "solver", "memberTimeout", "inlayHints"].map((name) => [name, section.get<unknown>(name)] as const);
+  return { ...Object.fromEntries(plain), together: withAbsolutePaths(section.get<unknown>("together")) };
+}
+
+/** What is not a path is left for the server to refuse. */
+function withAbsolutePaths(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withAbsolutePaths);
+  const folder = vscode.workspace.workspaceFolders?.at(0)?.uri.fsPath;
+  return typeof value === "string" && folder !== undefined ? resolve(folder, value) : value;
 }

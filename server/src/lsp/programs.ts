@@ -32,7 +32,7 @@ export class Programs {
     const surveys: Survey[] = [];
     for await (const { file, text, language, isOpen } of this.sources()) {
       const isCandidate =
-        language === document.language && file !== document.file && (isOpen || clues.some((each) => text.includes(each)));
+        language.id === document.language.id && file !== document.file && (isOpen || clues.some((each) => text.includes(each)));
       const survey = isCandidate ? assistant.survey(file, text) : undefined;
       // A closed file with no imports is a program that shares nothing, or else part of one of the others.
       if (survey && (isOpen || survey.files.size > 1)) surveys.push(survey);

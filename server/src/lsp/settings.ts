@@ -1,4 +1,5 @@
 // The settings, which come as `initializationOptions` and as the section `krait` of a configuration change.
+import { isAbsolute, normalize } from "node:path";
 import * as v from "valibot";
 import { defaultSolver, MEMBER_TIMEOUT_S } from "../pool/defaults";
 
@@ -8,7 +9,11 @@ export interface Settings {
   /** In seconds. */
   readonly memberTimeout: number;
   readonly inlayHints: boolean;
+  /** Groups of absolute paths, each of which is one program. */
+  readonly together: readonly (readonly string[])[];
 }
+
+const GROUPS = v.array(v.array(v.pipe(v.string(), v.check(isAbsolute), v.transform(normalize))));
 
 /** A value that is not valid is left at its default, and `complain` is told. */
 export function readSettings(given: unknown, complain: (message: string) => void): Settings {
@@ -23,6 +28,7 @@ export function readSettings(given: unknown, complain: (message: string) => void
     solver: read("solver", v.string(), "", '"embedded" or a path') || defaultSolver(process.env),
     memberTimeout: read("memberTimeout", v.pipe(v.number(), v.gtValue(0)), MEMBER_TIMEOUT_S, "a positive number of seconds"),
     inlayHints: read("inlayHints", v.boolean(), false, "true or false"),
+    together: read("together", GROUPS, [], "a list of lists of absolute paths"),
   };
 }
 

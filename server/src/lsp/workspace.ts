@@ -13,6 +13,7 @@ import { type FileText, readSource } from "../host/files";
 import type { Installation } from "../host/installation";
 import { languageOf, languages } from "../languages";
 import type { Analysis, Language } from "../languages/language";
+import { together } from "../languages/together";
 import { Cache } from "../pool/cache";
 import { defaultCacheDirectory } from "../pool/defaults";
 import type { Inspector } from "../pool/inspector";
@@ -34,6 +35,9 @@ export class Workspace implements Surroundings {
   private readonly documents = new Map<string, OpenDocument>();
   /** What each document has found, by the file that it lies in. */
   private readonly found = new Map<OpenDocument, ReadonlyMap<string, Diagnostic[]>>();
+  private readonly languages = languages.map((language) =>
+    together(language, (file) => this.settings.together.filter((group) => group.includes(file)).flat()),
+  );
   verifier: Verifier;
   onVerified?: (document: OpenDocument) => void;
 
@@ -71,7 +75,8 @@ export class Workspace implements Surroundings {
 
   open({ uri, languageId, version, text }: TextDocumentItem): void {
     const file = fileOf(uri);
-    const language = languages.find((each) => each.id === languageId) ?? languageOf(file);
+    const language =
+      this.languages.find(({ id }) => id === languageId) ?? this.languages.find(({ id }) => id === languageOf(file)?.id);
     if (!language) return;
     this.close(uri);
     const document = new OpenDocument(TextDocument.create(uri, languageId, version, text), file, language, this);
