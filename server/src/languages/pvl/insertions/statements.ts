@@ -21,7 +21,9 @@ const OWNERS: Readonly<Record<BlockPart, readonly string[]>> = {
 
 /** The paths lead to the owner and to the statement that the new ones go before. None if there is no such place. */
 export function slotsFor(path: readonly Concrete[], part: BlockPart, before: readonly Concrete[] | undefined): Slot[] {
-  const owner = path.findLast(({ type }) => OWNERS[part].includes(type));
+  // The first threads of a `par` are known by a span that starts at its keyword.
+  const last = path[path.length - 1];
+  const owner = last.type === "par" ? last.children[0] : path.findLast(({ type }) => OWNERS[part].includes(type));
   if (!owner) return [];
   const bodies = owner.type === "block" ? [owner] : owner.children.filter(({ type }) => type === "block" || type === "branch");
   const body = bodies.at(part === "otherwise" ? 1 : 0);
