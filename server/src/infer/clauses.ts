@@ -184,7 +184,7 @@ class Openings {
   private opening(list: ClauseList, index: number, state: Snapshot, cost: number): Opening {
     const { failure, lack, member } = this;
     const { run } = failure;
-    const slot = list.loop && member.kind === "method" ? new Places(member).before(list.loop) : undefined;
+    const slot = list.loop && member.kind === "method" ? new Places(member).of(list.loop) : undefined;
     const variables =
       list.keyword === "requires" || member.kind === "function"
         ? member.parameters

@@ -191,8 +191,11 @@ function reveal({ run, check, inAddition }: Failure, spot: Spot): Idea[] {
       }, run.t.positive(chunk.amount)).value,
   );
   const about = new Set(subterms([check.goal]));
+  // An instance may also hold a part of a field whose value the fact is about.
+  const owners = chunksOf(heap, "field").flatMap(({ chunk }) => (about.has(chunk.value) ? chunk.args : []));
   const related = held.filter(
-    ({ chunk }) => about.has(chunk.value) || chunk.args.some((each) => each !== run.t.null && about.has(each)),
+    ({ chunk }) =>
+      about.has(chunk.value) || chunk.args.some((each) => each !== run.t.null && (about.has(each) || owners.includes(each))),
   );
   const doubt = telling.length > 0 ? 0.5 : inAddition ? 4 : 3;
   return (telling.length > 0 ? telling : related).slice(0, MOST_FOR_FACTS).flatMap((each) => unfolds({ ...each, doubt }, spot));

@@ -86,6 +86,11 @@ export class Places {
     return (owner ? blocksOf(owner).find(([name]) => name === part)?.[1] : this.method.body) ?? [];
   }
 
+  /** Where it stands, whether or not text can be put there. */
+  of(statement: Statement): Slot | undefined {
+    return this.slots.get(statement);
+  }
+
   before(statement: Statement): Slot | undefined {
     return this.writable(this.slots.get(statement), -1);
   }
@@ -122,7 +127,7 @@ export class Places {
     if (owner && (owner.span.use !== undefined || bare)) return direction < 0 ? this.before(owner) : this.after(owner);
     const joined = (index: number): boolean => {
       const [a, b] = [block[index - 1], block[index]].map(({ span }) => outermost(span));
-      return a.file !== NOWHERE && a.file === b.file && b.start < a.end;
+      return a.file !== NOWHERE && a.file === b.file && b.start < a.end && a.start < b.end;
     };
     let { index } = slot;
     while (index > 0 && index < block.length && joined(index)) index += direction;

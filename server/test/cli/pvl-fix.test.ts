@@ -69,6 +69,32 @@ describe("krait fix on PVL", () => {
   pure int get() = «\unfolding state() \in »x;`);
   });
 
+  it("repairs the body of a par block", () => {
+    restores(`  context state();
+  void threads() {
+    par p context state(); { «unfold state(); »x = 1;« fold state();» }
+  }`);
+  });
+
+  it("unfolds for a fact about a field of which a part is held outside", () => {
+    restores(`  resource positive() = Perm(x, 1\\2) ** x > 0;
+
+  requires Perm(x, 1\\2) ** positive();
+  void check() { «unfold positive(); »assert x > 0; }`);
+  });
+
+  it("infers the cells that a for loop runs through", () => {
+    const cells = String.raw`(\forall* int j; 0 <= j && j < xs.length; Perm(xs[j], write));`;
+    restores(
+      `  requires xs != null;
+«  requires ${cells}\n  ensures ${cells}\n»  void fill(int[] xs) {
+    loop_invariant 0 <= i && i <= xs.length;
+«    loop_invariant ${cells}\n»    for (int i = 0; i < xs.length; i++) { xs[i] = 1; }
+  }`,
+      "--contracts",
+    );
+  });
+
   it("adds ownership to the contracts of methods and loops", () => {
     restores(
       `«  requires Perm(x, write);\n  ensures Perm(x, write);\n»  void count() {

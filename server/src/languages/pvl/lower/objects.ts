@@ -12,6 +12,7 @@ import { bindCall, invoke } from "./calls";
 import { coerce, fieldOf, inOrder } from "./expressions";
 import { token } from "./resources";
 import { invent, quote, resolve, type Scope } from "./scope";
+import { refuseCommitted } from "./synchronisation";
 
 function effectsOf({ effects }: Scope, span: Span): Statement[] {
   if (!effects) throw illTyped(span, "`new` cannot stand in a function or a specification.");
@@ -53,6 +54,7 @@ export function lowerNewArray(scope: Scope, { type: written, sizes, span }: NewA
   const effects = effectsOf(scope, span);
   const type = resolve(scope, written);
   const lengths = inOrder(scope, sizes).map((each) => coerce(scope, each, INTEGER));
+  refuseCommitted(scope, lengths);
   const array = invent(scope, quote(scope, span), type, span);
   effects.push(...allocate(scope, array, type, lengths));
   return { expr: use(array), type };

@@ -32,6 +32,7 @@ export function refuseCommitted({ work }: Scope, values: readonly Expr[]): void 
 
 export function synchronise(scope: Scope, { keyword, operand, span }: Command): Statement[] {
   const value = lower(scope, operand);
+  refuseCommitted(scope, [value.expr]);
   // The statement may give away the permission that it took to name the object.
   const kept = mayReadHeap(value.expr) ? remember(scope, value.expr) : { statements: [], expr: value.expr };
   const object = { ...value, expr: kept.expr };
