@@ -167,12 +167,13 @@ function quantifier(expr: Quantifier): string {
   return `(${word} ${variables.map(({ name, type }) => `${typeText(type)} ${displayName(name)}`).join(", ")}; ${parts.map((each) => text(each)).join("; ")})`;
 }
 
-/** A member is `f`, `Owner::f` or, with a receiver, `Owner.f`. Type arguments and a list of parameter types may follow. */
+/** A member is `f`, `new Owner`, `static Owner.f` or `Owner.f`. Type arguments and a list of parameter types may follow. */
 function applied(name: string, args: readonly Expr[]): string {
   if (name.startsWith("$")) return builtIn(name, args);
-  const [, owner = "", separator, own = name] = /^(?:(.*)(\.|::))?([^(]*)/.exec(name) ?? [];
-  if (separator === ".") return `${text(args[0], Level.atom)}.${own}(${list(args.slice(1))})`;
-  return `${owner ? `${owner}.` : ""}${own}(${list(args)})`;
+  const path = name.replace(/\(.*/, "");
+  const dot = path.indexOf(".");
+  if (dot < 0 || path.startsWith("static ")) return `${path.replace(/^static /, "")}(${list(args)})`;
+  return `${text(args[0], Level.atom)}${path.slice(dot)}(${list(args.slice(1))})`;
 }
 
 function builtIn(name: string, args: readonly Expr[]): string {

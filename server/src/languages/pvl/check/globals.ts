@@ -138,14 +138,17 @@ export class Globals {
     const siblings = home ? [...home.owner.callables, ...home.owner.fields] : [...this.callables, ...this.owners.values()];
     const isOverloaded =
       ORDER_NAMES.includes(callable.name.text) ||
-      siblings.some((each) => each !== callable && each.name.text === callable.name.text);
-    const prefix = home ? spell(home.type) + (hasReceiver ? "." : "::") : "";
+      siblings.some(
+        (each) => each !== callable && (kind === "constructor" ? each.kind === kind : each.name.text === callable.name.text),
+      );
+    const member = home ? `${hasReceiver ? "" : "static "}${spell(home.type)}.${callable.name.text}` : callable.name.text;
+    const title = kind === "constructor" && home ? `new ${spell(home.type)}` : member;
     const plain = result.name === "void" && kind !== "function" ? "void" : kind === "predicate" ? "resource" : undefined;
     return {
       callable,
       home,
       types,
-      name: prefix + callable.name.text + spellArguments(typeArgs) + (isOverloaded ? parameterList(callable) : ""),
+      name: title + spellArguments(typeArgs) + (isOverloaded ? parameterList(callable) : ""),
       hasReceiver,
       parameters: typed(callable.parameters),
       given: typed(contract.given),
@@ -165,5 +168,5 @@ function parameterList({ parameters }: Callable): string {
 }
 
 export function heading(callable: Callable): string {
-  return callable.name.text + parameterList(callable);
+  return (callable.kind === "constructor" ? callable.kind : callable.name.text) + parameterList(callable);
 }

@@ -43,6 +43,11 @@ export function fits(actual: PvlType, wanted: PvlType): boolean {
   if (isFraction(wanted)) return isNumber(actual);
   if (actual.kind === "null") return wanted.kind === "class" || wanted.kind === "array";
   if (actual.kind === "boolean") return wanted.kind === "resource";
+  if (actual.kind === wanted.kind && ["seq", "set", "bag"].includes(actual.kind)) {
+    // These elements are the same in core, so the collection needs no conversion.
+    const [element] = actual.args;
+    return (element.kind === "null" || isFraction(element)) && fits(element, wanted.args[0]);
+  }
   const isSum = actual.kind === wanted.kind && (actual.kind === "option" || actual.kind === "either");
   return isSum && actual.args.every((each, i) => each.kind === "nothing" || fits(each, wanted.args[i]));
 }

@@ -61,7 +61,7 @@ export class ExpressionReader {
   name(node: Concrete): Name {
     const [text, span] = [this.text(node).replaceAll("`", ""), this.span(node)];
     // The other characters mark the names that lowering makes up.
-    if (node.type === "identifier" && /[^\w ]/.test(text))
+    if (node.type === "identifier" && /[^\w ]|^(new|static) /.test(text))
       throw unsupported(span, "A name with other characters than letters, digits and `_`");
     return { kind: "name", text, span };
   }
