@@ -10,7 +10,12 @@ import { benchFixes } from "./bench-fixes.mjs";
 
 const RUNS = 7;
 const inRoot = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
-const examples = ["linked-list.vpr", ...readdirSync(inRoot("examples/qfis")).map((name) => `qfis/${name}`)];
+const examples = [
+  "linked-list.vpr",
+  "gap-buffer.pvl",
+  "coloured-tiles.pvl",
+  ...readdirSync(inRoot("examples/qfis")).map((name) => `qfis/${name}`),
+];
 const files = process.argv.length > 2 ? process.argv.slice(2) : examples.map((name) => relative(".", inRoot(`examples/${name}`)));
 /** One of its postconditions is wrong on purpose. */
 const FAILING = inRoot("examples/qfis/tail.qfis");
