@@ -40,6 +40,9 @@ const OPERATORS: Readonly<Record<BinaryOperator, Shown>> = {
   fraction: ["\\", Level.product],
 };
 
+/** The variable that holds what AutoValue stands for. */
+export const LOAN = "the borrowed amount";
+
 export const pvlPrinter: Printer = { expression: (expr) => text(expr), statement, type: typeText };
 
 function typeText(type: Type): string {
@@ -92,7 +95,7 @@ function show(expr: Expr): Shown {
     case "amount":
       return atom(expr.amount === "wildcard" ? "read" : expr.amount);
     case "variable":
-      return atom(isLoan(expr) ? "the borrowed amount" : displayName(expr.name));
+      return atom(displayName(expr.name));
     case "result":
       return atom("\\result");
     case "unary":
@@ -156,7 +159,7 @@ function show(expr: Expr): Shown {
 }
 
 function isLoan(expr: Expr): boolean {
-  return expr.kind === "variable" && expr.name.startsWith("$loan");
+  return expr.kind === "variable" && displayName(expr.name) === LOAN;
 }
 
 function quantifier(expr: Quantifier): string {
@@ -199,7 +202,7 @@ function builtIn(name: string, args: readonly Expr[]): string {
       if (rest === "of elements") return sum(args[1], args[2], `${operand(0)}[k]`);
       return sum(args[0], args[1], rest.startsWith("of items") ? `${operand(3)}[k]` : "...");
     default:
-      return ["held", "idle", "running", "committed", "Some", "Left", "Right"].includes(word) || args.length !== 1
+      return ["committed", "Some", "Left", "Right"].includes(word) || args.length !== 1
         ? `${word}(${list(args)})`
         : `${operand(0)}.${word}`;
   }

@@ -31,8 +31,8 @@ export interface Instance {
   readonly result: PvlType;
 }
 
-/** Core keeps these for the order of termination measures. */
-const ORDER_NAMES = ["WellFoundedOrder", "decreasing", "bounded"];
+/** Core has these already: for the order of termination measures, and for the tokens of locks and threads. */
+const TAKEN = ["WellFoundedOrder", "decreasing", "bounded", "held", "idle", "running"];
 
 const PLAIN = ["int", "boolean", "frac", "zfrac", "rational"] as const;
 const UNARY = ["seq", "set", "bag", "option"] as const;
@@ -44,6 +44,8 @@ export class Globals {
   readonly diagnostics: Diagnostic[] = [];
   /** The later of two declarations that cannot be told apart. */
   readonly repeated = new Set<Callable>();
+  /** How many fields and callables outside classes have each name. */
+  private readonly uses = new Map<string, number>();
 
   constructor(declarations: readonly Declaration[]) {
     for (const each of declarations) {
@@ -53,6 +55,8 @@ export class Globals {
       else if (!("callables" in each)) this.callables.push(each);
       else if (!this.owners.has(each.name.text)) this.owners.set(each.name.text, each);
     }
+    for (const { name } of [...this.callables, ...[...this.owners.values()].flatMap(({ fields }) => fields)])
+      this.uses.set(name.text, (this.uses.get(name.text) ?? 0) + 1);
     const owners = declarations.filter((each) => "callables" in each).filter((each) => !this.restates(each));
     for (const group of [owners, ...owners.map(({ fields }) => fields)])
       this.distinct(group, ({ name }: Owner | Binding) => name.text);
@@ -123,6 +127,14 @@ export class Globals {
     return owner && this.home(owner, args);
   }
 
+  /** A field goes by its own name where nothing else has that. */
+  fieldName({ owner, type }: Home, field: Field): string {
+    const { text } = field.name;
+    const isGeneric = owner.typeParameters.length > 0 && !field.isStatic;
+    if (!isGeneric && this.uses.get(text) === 1 && !TAKEN.includes(text)) return text;
+    return `${isGeneric ? spell(type) : owner.name.text}.${text}`;
+  }
+
   instance(
     callable: Callable,
     home?: Home,
@@ -137,7 +149,7 @@ export class Globals {
     const hasReceiver = home?.owner.kind === "class" && kind !== "constructor" && !modifiers.includes("static");
     const siblings = home ? [...home.owner.callables, ...home.owner.fields] : [...this.callables, ...this.owners.values()];
     const isOverloaded =
-      ORDER_NAMES.includes(callable.name.text) ||
+      TAKEN.includes(callable.name.text) ||
       siblings.some(
         (each) => each !== callable && (kind === "constructor" ? each.kind === kind : each.name.text === callable.name.text),
       );

@@ -14,7 +14,7 @@ import { lowerBuiltin } from "./builtins";
 import { operation } from "./collections";
 import { calleeScope, definitionOf, lend } from "./contracts";
 import { coerce, inOrder, lower, ownerNamed, plain } from "./expressions";
-import { invent, quote, resolve, type Scope, specifying } from "./scope";
+import { invent, outcome, quote, resolve, type Scope, specifying } from "./scope";
 import { store } from "./stores";
 
 export interface Candidate {
@@ -217,7 +217,7 @@ export function invoke(scope: Scope, instance: Instance, { yields }: Arguments, 
   if (!effects)
     throw illTyped(span, `${callable.name.text} is not pure, so it cannot be called in a function or a specification.`);
   scope.world.instances.set(instance.name, instance);
-  const result = type.kind === "void" ? undefined : invent(scope, quote(scope, span), type, span);
+  const result = type.kind === "void" ? undefined : outcome(scope, type, span);
   const ghosts = instance.yields.map((each) => invent(scope, each.name.text, each.type, span));
   const variables = result ? [result, ...ghosts] : ghosts;
   const stores = yieldTargets(instance, yields).flatMap(({ text }, i): Statement[] => {

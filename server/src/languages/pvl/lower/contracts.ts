@@ -5,6 +5,7 @@ import type { Span } from "../../../core/span";
 import { PERM } from "../../../core/types";
 import type { Instance } from "../check/globals";
 import { RATIONAL, spell } from "../check/types";
+import { LOAN } from "../printer";
 import { attempt, illTyped, inconsistent, unsupported } from "../problems";
 import type { Callable, Contract, Expression, Statement as Source } from "../syntax/tree";
 import { amount, and, binary, command, declare, implies, integer, use } from "./build";
@@ -68,7 +69,7 @@ export function preconditions(scope: Scope, { contract }: Callable): Expr[] {
 }
 
 export function loanVariable(scope: Scope, span: Span): Variable {
-  return invent(scope, "$loan", RATIONAL, span);
+  return invent(scope, LOAN, RATIONAL, span);
 }
 
 /**

@@ -262,8 +262,7 @@ export function fieldOf(
   const object = field.isStatic ? library.statics(home) : receiver;
   if (!object) throw illTyped(span, `The field ${field.name.text} belongs to an object, and there is none here.`);
   const type = globals.type(field.type, field.isStatic ? new Map() : home.types);
-  const name = `${field.isStatic ? home.owner.name.text : spell(home.type)}.${field.name.text}`;
-  return { expr: library.field(object, name, type, span), type };
+  return { expr: library.field(object, globals.fieldName(home, field), type, span), type };
 }
 
 const fieldNamed = (home: Home | undefined, text: string) => home?.owner.fields.find(({ name }) => name.text === text);

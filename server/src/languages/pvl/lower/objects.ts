@@ -11,7 +11,7 @@ import { access, command, declare, use } from "./build";
 import { bindCall, invoke } from "./calls";
 import { coerce, fieldOf, inOrder } from "./expressions";
 import { token } from "./resources";
-import { invent, quote, resolve, type Scope } from "./scope";
+import { outcome, quote, resolve, type Scope } from "./scope";
 
 function effectsOf({ effects }: Scope, span: Span): Statement[] {
   if (!effects) throw illTyped(span, "`new` cannot stand in a function or a specification.");
@@ -44,8 +44,8 @@ export function lowerNew(scope: Scope, node: New): Value {
   }
   if (node.args.length + node.given.length + node.yields.length > 0)
     throw illTyped(span, `${type.name} has no constructor that takes arguments.`);
-  const object = invent(scope, quote(scope, span), type, span);
-  effects.push(declare(object), ...create(scope, home, object, quote(scope, span)));
+  const object = outcome(scope, type, span);
+  effects.push(declare(object), ...create(scope, home, { ...object, span }, quote(scope, span)));
   return { expr: use(object), type };
 }
 
@@ -53,7 +53,7 @@ export function lowerNewArray(scope: Scope, { type: written, sizes, span }: NewA
   const effects = effectsOf(scope, span);
   const type = resolve(scope, written);
   const lengths = inOrder(scope, sizes).map((each) => coerce(scope, each, INTEGER));
-  const array = invent(scope, quote(scope, span), type, span);
-  effects.push(...allocate(scope, array, type, lengths));
+  const array = outcome(scope, type, span);
+  effects.push(...allocate(scope, { ...array, span }, type, lengths));
   return { expr: use(array), type };
 }

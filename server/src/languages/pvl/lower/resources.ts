@@ -33,7 +33,7 @@ export function permission(scope: Scope, node: Expression, share: Expr): Expr {
 /** `held`, `idle` and `running`. */
 export function token({ world: { library } }: Scope, name: string, object: Expr): PredicateInstance {
   const parameters = [{ name: "object", type: REF, span: library.span }];
-  const predicate = library.once(`$${name}`, (heading) => ({ kind: "predicate", ...heading, parameters }));
+  const predicate = library.once(name, (heading) => ({ kind: "predicate", ...heading, parameters }));
   return { kind: "predicate", predicate, args: [object], type: BOOL, span: object.span };
 }
 

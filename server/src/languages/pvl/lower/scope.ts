@@ -4,7 +4,7 @@ import type { Expr, Variable } from "../../../core/expressions";
 import type { Statement } from "../../../core/program";
 import type { Span } from "../../../core/span";
 import type { Globals, Home, Instance, TypeScope } from "../check/globals";
-import type { PvlType, Value } from "../check/types";
+import { type PvlType, same, type Value } from "../check/types";
 import { MAX_EXPANSION, unsupported } from "../problems";
 import type { Callable, Name, TypeSyntax } from "../syntax/tree";
 import { assign, declare, use } from "./build";
@@ -64,6 +64,8 @@ export interface Scope {
   readonly locals: Map<string, Local>;
   /** In code: where the calls and allocations inside an expression go. A specification may have none. */
   readonly effects?: Statement[];
+  /** A variable that is being declared, which the call or `new` at this place may fill directly. */
+  readonly destination?: { readonly span: Span; readonly variable: Variable; readonly type: PvlType };
   /** The variables that must keep their values here, each with the reason. */
   readonly frozen: ReadonlyMap<string, string>;
   /** The labels so far. Absent where there is no earlier state to speak of. */
@@ -99,6 +101,14 @@ export function bind(scope: Scope, { text, span }: Name, type: PvlType): Variabl
 
 export function invent(scope: Scope, hint: string, type: PvlType, span: Span): Variable {
   return { name: scope.work.invent(hint), type: scope.world.library.type(type), span };
+}
+
+/** The variable for the value of a call or a `new`. */
+export function outcome(scope: Scope, type: PvlType, span: Span): Variable {
+  const { destination } = scope;
+  return destination?.span === span && same(destination.type, type)
+    ? destination.variable
+    : invent(scope, quote(scope, span), type, span);
 }
 
 /** Keeps the present value of an expression in a variable, which goes by the expression's text. */

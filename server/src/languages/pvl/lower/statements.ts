@@ -1,10 +1,11 @@
 // Checks statements and gives their core form.
 import type { Expr } from "../../../core/expressions";
 import type { Statement } from "../../../core/program";
+import type { Span } from "../../../core/span";
 import { allStatements } from "../../../core/traversal";
 import { BOOLEAN, INTEGER, spell, type Value } from "../check/types";
 import { attempt, illTyped, inconsistent, unsupported } from "../problems";
-import type { Assignment, Command, Expression, Statement as Source } from "../syntax/tree";
+import type { Assignment, Binding, Command, Expression, Statement as Source } from "../syntax/tree";
 import { element } from "./arrays";
 import { lowerAtomic, lowerBarrier, lowerInvariant } from "./barriers";
 import { command, declare, use, wording } from "./build";
@@ -15,7 +16,7 @@ import { lowerExtract, lowerFrame } from "./frames";
 import { lowerLoop } from "./loops";
 import { lowerRegion } from "./parallel";
 import { predicateAccess, rangeOf } from "./resources";
-import { bind, freezing, invent, nested, quote, remember, resolve, visibleVariables } from "./scope";
+import { freezing, invent, nested, quote, remember, resolve, visibleVariables } from "./scope";
 import { store } from "./stores";
 import { synchronise } from "./synchronisation";
 
@@ -46,17 +47,8 @@ function lowerStatement(code: Code, node: Source): Statement[] {
   switch (node.kind) {
     case "block":
       return [{ kind: "block", body: lowerBody(code, node), span }];
-    case "declaration": {
-      const type = resolve(code, node.binding.type);
-      const written = node.value;
-      const value = written && attempt(span, code.work.report, () => lower(code, written));
-      const variable = bind(code, node.binding.name, type);
-      const target = { expr: use(variable), type };
-      const start = value
-        ? store(code, target, value, { span, title: quote(code, span) })
-        : rangeOf(target).flatMap((each) => command("inhale", each));
-      return [value ? declare(variable) : { kind: "declare", variable, span }, ...start];
-    }
+    case "declaration":
+      return lowerDeclaration(code, node.binding, node.value, span);
     case "assignment":
       return lowerAssignment(code, node);
     case "evaluation": {
@@ -126,6 +118,20 @@ function lowerStatement(code: Code, node: Source): Statement[] {
     case "foreign":
       throw unsupported(span, node.what);
   }
+}
+
+/** The variable is declared even if its value has an error, so that its uses add none. */
+function lowerDeclaration(code: Code, { name, type: syntax }: Binding, written: Expression | undefined, span: Span): Statement[] {
+  const type = resolve(code, syntax);
+  const variable = { name: code.work.name(name.text), type: code.world.library.type(type), span: name.span };
+  const value =
+    written &&
+    attempt(span, code.work.report, () => lower({ ...code, destination: { span: written.span, variable, type } }, written));
+  const target = { expr: use(variable), type };
+  code.locals.set(name.text, target);
+  if (!value) return [{ kind: "declare", variable, span }, ...rangeOf(target).flatMap((each) => command("inhale", each))];
+  if (value.expr.kind === "variable" && value.expr.name === variable.name) return [];
+  return [declare(variable), ...store(code, target, value, { span, title: quote(code, span) })];
 }
 
 /** The object, or the array and the index, are evaluated before the value. */
