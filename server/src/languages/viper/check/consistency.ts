@@ -1,7 +1,8 @@
 // Viper's rules on what may stand where, checked on the core form of a declaration.
 import { displayName, type Expr, type ForPerm, type Quantifier } from "../../../core/expressions";
 import type { Block, Decreases, FunctionDeclaration, Predicate, Statement } from "../../../core/program";
-import { allStatements,
+import {
+  allStatements,
   allExpressions,
   assertionParts,
   decreasesExpressions,
@@ -71,7 +72,8 @@ export function checkBlock(context: Context, block: Block, scriptLocals?: Set<st
     checkPlace(context, invariants, inInvariant);
     checkPlace(context, others, elsewhere);
     if (scriptLocals) checkScriptStatement(context, next, scriptLocals);
-    if (next.kind === "goto" && scriptLabels.has(next.label)) context.error("consistency.error", next.span, "A jump cannot lead into a proof script.");
+    if (next.kind === "goto" && scriptLabels.has(next.label))
+      context.error("consistency.error", next.span, "A jump cannot lead into a proof script.");
     if (next.kind === "package") checkBlock(context, next.script, new Set());
     else for (const each of substatements(next).toReversed()) pending.push(each);
   }
@@ -106,7 +108,8 @@ export function checkPlace(context: Context, roots: readonly Expr[], outermost: 
 function placeOf(child: Expr, parent: Expr, place: Place): Place {
   if (parent.kind === "acc" && child === parent.amount) return { ...place, wildcard: true };
   // A wand's sides are proved in one heap and used in another, in which more is held.
-  if (parent.kind === "wand") return { ...place, name: "a wand", introspection: undefined, lhs: child === parent.right ? true : place.lhs };
+  if (parent.kind === "wand")
+    return { ...place, name: "a wand", introspection: undefined, lhs: child === parent.right ? true : place.lhs };
   if (parent.kind === "inhaleExhale" && place.introspection) return { ...place, introspection: "anywhere" };
   if (parent.kind === "forperm" && child === parent.body)
     return { ...place, name: "the body of `forperm`", introspection: undefined };
