@@ -131,7 +131,9 @@ function show(expr: Expr): Shown {
       if (!expr.field.startsWith("$"))
         return atom(`${text(receiver, Level.atom)}.${expr.field.slice(expr.field.lastIndexOf(".") + 1)}`);
       return atom(
-        receiver.kind === "domainApplication" && receiver.name === "$cell" ? text(receiver) : `the element ${text(receiver)}`,
+        receiver.kind === "domainApplication" && receiver.name === "$cell"
+          ? text(receiver).slice(1)
+          : `the element ${text(receiver)}`,
       );
     }
     case "wand":
@@ -185,7 +187,8 @@ function builtIn(name: string, args: readonly Expr[]): string {
   const sum = (from: Expr, to: Expr, term: string) => `(\\sum int k = ${text(from)} .. ${text(to)}; ${term})`;
   switch (word) {
     case "cell":
-      return `${operand(0)}[${text(args[1])}]`;
+      // The place of an element, as opposed to its value.
+      return `&${operand(0)}[${text(args[1])}]`;
     case "statics":
       return rest;
     case "None":

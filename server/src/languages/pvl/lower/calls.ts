@@ -9,7 +9,7 @@ import { fits, infer, opaque, type PvlType, RESOURCE, same, spell, type Value } 
 import { counted, illTyped, inconsistent, unsupported } from "../problems";
 import type { Arguments, Call, Callable, GhostArgument, Name } from "../syntax/tree";
 import { present } from "./arrays";
-import { access, and, at, declare, implies, nonNull, truth, unchecked, use } from "./build";
+import { access, and, asserting, at, declare, equal, implies, nonNull, truth, unchecked, use } from "./build";
 import { lowerBuiltin } from "./builtins";
 import { operation } from "./collections";
 import { calleeScope, definitionOf, lend } from "./contracts";
@@ -194,7 +194,11 @@ function inline(scope: Scope, instance: Instance, operands: readonly Expr[], spa
   const definition = definitionOf(callable);
   const body = definition ? coerce(inner, lower(inner, definition), instance.result) : truth(true, span);
   scope.work.spend(allExpressions([body]).length, span);
-  return body;
+  if (!scope.effects || callable.kind !== "function") return body;
+  // Code evaluates each argument, even one that the body does not use.
+  const receiver = instance.hasReceiver ? [present(scope, operands[0])] : [];
+  const checks = [...receiver, ...operands.filter(({ kind }) => kind !== "variable").map((each) => equal(each, unchecked(each)))];
+  return checks.length > 0 ? asserting(and(span, checks), body) : body;
 }
 
 function yieldTargets(instance: Instance, yields: readonly GhostArgument[]): Name[] {

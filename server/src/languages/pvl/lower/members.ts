@@ -1,9 +1,9 @@
 // Lowers one method, constructor, function or predicate.
 import type { Expr, Variable } from "../../../core/expressions";
 import type { FunctionDeclaration, Member, Method, Predicate, Statement } from "../../../core/program";
-import { allStatements, isPure, statementExpressions } from "../../../core/traversal";
+import { allExpressions, allStatements, isPure, statementExpressions } from "../../../core/traversal";
 import type { Home, Instance } from "../check/globals";
-import { attempt, illTyped, inconsistent } from "../problems";
+import { attempt, illTyped, inconsistent, unsupported } from "../problems";
 import { access, amount, and, assign, because, binary, command, declare, nonNull, use } from "./build";
 import { checkJumps, type Code, keywordOf, zone } from "./code";
 import {
@@ -101,6 +101,8 @@ function lowerFunction(world: World, work: Work, instance: Instance): FunctionDe
   const result = { expr: { kind: "result", type, span: name.span }, type: instance.result } as const;
   const requires = [...implied, ...preconditions(scope, callable)];
   const ensures = [...rangeOf(result), ...clauses({ ...scope, result }, contract, ["ensures"])];
+  const wand = allExpressions(requires).find(({ kind }) => kind === "wand");
+  if (wand) throw unsupported(wand.span, "A magic wand in the precondition of a pure function");
   const resource = ensures.find((each) => !isPure(each));
   if (resource)
     throw inconsistent(resource.span, "A pure function takes no permissions away, so its postcondition cannot give any.");

@@ -5,6 +5,7 @@ import type { Member, Program } from "../../../core/program";
 import type { Span } from "../../../core/span";
 import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../../../core/traversal";
 import type { MemberOutline } from "../../language";
+import { checkRecursion } from "../../viper/check/recursion";
 import { Globals, type Home } from "../check/globals";
 import { BOOLEAN, isFraction } from "../check/types";
 import { attempt, illTyped, unsupported } from "../problems";
@@ -53,6 +54,7 @@ class Lowering {
     for (const callable of globals.callables) this.declared(callable);
     for (const owner of globals.owners.values()) this.owner(globals.home(owner));
     this.instances();
+    this.refuseCircles();
     const members = usable(this.lowered);
     const parts = [...library.parts(), ...members.values()];
     const isWhole = ({ name }: MemberOutline) =>
@@ -163,6 +165,14 @@ class Lowering {
         const home = this.world.globals.homeOf(adt[1]);
         if (home) this.adt(home);
       } else return;
+    }
+  }
+
+  private refuseCircles(): void {
+    const functions = [...this.lowered.values()].filter((each) => each?.kind === "function");
+    for (const [name, errors] of checkRecursion(functions)) {
+      this.diagnostics.push(...errors.map((each) => ({ ...each, message: each.message.replace("`result`", "`\\result`") })));
+      this.lowered.set(name, undefined);
     }
   }
 
