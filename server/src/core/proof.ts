@@ -120,6 +120,11 @@ export interface HeapView {
   readonly predicates: readonly { readonly name: string; readonly amount: string; readonly args: readonly ValueView[] }[];
 }
 
+/** A field of a heap view after its object's label. The name of an array's element is its subscript, such as `[0]`. */
+export function slotPath(label: string, name: string): string {
+  return name.startsWith("[") ? label + name : `${label}.${name}`;
+}
+
 export interface ConcreteView {
   readonly variables: readonly { readonly name: string; readonly value: ValueView }[];
   readonly heap: HeapView;

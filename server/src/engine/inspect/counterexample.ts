@@ -1,6 +1,7 @@
 // A failing check as concrete values, and whether the interpreter agrees.
 import { displayName } from "../../core/expressions";
 import type { Variable } from "../../core/expressions";
+import { slotPath } from "../../core/proof";
 import type { ConcreteView, Counterexample, ValueView } from "../../core/proof";
 import { Rational } from "../../core/rational";
 import { outermost } from "../../core/span";
@@ -17,6 +18,7 @@ import { peekInside } from "../predicates/contents";
 import type { Run } from "../run";
 import type { Snapshot, Step } from "../trace";
 import { Model } from "./model";
+import { constantName, coordinatesOf, slotOf } from "./slots";
 import type { Position } from "./states";
 import { variablesOf } from "./viewpoint";
 
@@ -60,14 +62,14 @@ export function counterexampleOf(
   const cells = [...states.flatMap((each) => each.cells), ...touched];
   const roots = [
     ...[...variables, ...position.state.store.entries()].map(([, value]) => value),
-    ...cells.flatMap(({ args, amount, value }) => [...args, amount, value]),
+    ...cells.flatMap(({ args, amount, value }) => [...args, ...args.flatMap((each) => coordinatesOf(run, each)), amount, value]),
   ];
   const model =
     Model.find(run, run.path, check.goal, [...new Set(roots)]) ?? Model.find(run, position.path, check.goal, [...new Set(roots)]);
   if (!model) return undefined;
   const labels = objectLabels(run, model, states, steps);
   const [first, last] = states.map(({ state, cells }, index) =>
-    concreteView(model, labels, index === 0 ? run.member.parameters : variablesOf(run), state, cells),
+    concreteView(run, model, labels, index === 0 ? run.member.parameters : variablesOf(run), state, cells),
   );
   return {
     status: isConfirmed(run, check, choicesFrom(model, variables, [...states[0].cells, ...touched])) ? "confirmed" : "possible",
@@ -127,9 +129,12 @@ function objectLabels(
       if (value) name(model.value(value), displayName(variable));
     }
     for (const { family, args, value, amount } of index === 0 ? [...cells, ...cells] : []) {
-      const receiver =
-        family.kind === "field" && model.number(amount).sign > 0 ? labels.get(show(model.value(args[0]))) : undefined;
-      if (receiver !== undefined) name(model.value(value), `${receiver}.${family.name}`);
+      if (family.kind !== "field" || model.number(amount).sign <= 0) continue;
+      const slot = slotOf(run, model, family.name, args[0]);
+      const constant = constantName(run, slot.owner);
+      if (constant !== undefined) name(model.value(slot.owner), constant);
+      const owner = labels.get(show(model.value(slot.owner)));
+      if (owner !== undefined) name(model.value(value), slotPath(owner, slot.name));
     }
   }
   const variables = variablesOf(run);
@@ -143,6 +148,7 @@ function objectLabels(
 }
 
 function concreteView(
+  run: Run,
   model: Model,
   labels: ReadonlyMap<string, string>,
   declared: readonly Variable[],
@@ -178,7 +184,10 @@ function concreteView(
   for (const { family, args, value, sum } of held.values()) {
     const amount = sum.sign === 0 ? "folded" : sum.compare(Rational.ONE) === 0 ? "write" : sum.toString();
     if (family.kind === "predicate") predicates.push({ name: family.name, amount, args: args.map(view) });
-    else objects.get(view(args[0]).object ?? "")?.fields.push({ name: family.name, amount, value: view(value) });
+    else {
+      const { owner, name } = slotOf(run, model, family.name, args[0]);
+      objects.get(view(owner).object ?? "")?.fields.push({ name, amount, value: view(value) });
+    }
   }
   return { variables, heap: { objects: [...objects.values()], predicates } };
 }
