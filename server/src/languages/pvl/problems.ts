@@ -1,8 +1,8 @@
 // The static errors of PVL. Each ends the work on the statement, clause or declaration in which it is found.
 import type { Span } from "../../core/span";
-import { Abandoned, staticError } from "../viper/problems";
+import { Abandoned, staticError } from "../problems";
 
-export { attempt, counted, MAX_DEPTH, MAX_EXPANSION, MAX_FILE_LENGTH, staticError, tooDeep } from "../viper/problems";
+export { attempt, counted, MAX_DEPTH, MAX_EXPANSION, MAX_FILE_LENGTH, staticError, tooDeep } from "../problems";
 
 export function illTyped(span: Span, message: string): Abandoned {
   return new Abandoned(staticError("typechecker.error", span, message));

@@ -4,7 +4,7 @@ import type { Domain, Field, Member } from "../../core/program";
 import { duplicateName } from "./check/context";
 import { type Checked, checkDefinition } from "./check/definitions";
 import { Globals, type Owner } from "./check/globals";
-import { checkRecursion } from "./check/recursion";
+import { checkRecursion } from "../recursion";
 import type { Declaration, Definition, Macro } from "./syntax/tree";
 
 export type Core = Field | Member | Domain;

@@ -8,7 +8,7 @@ import { type CheckedProgram, Checker, type Core } from "./checker";
 import { Parsers, Sources } from "./imports";
 import { containmentTheory } from "./plugins/adt";
 import { isProperOrder, measureClauses, missingImports, ORDER, structuralOrder } from "./plugins/orders";
-import { staticError } from "./problems";
+import { staticError } from "../problems";
 import type { Declaration } from "./syntax/tree";
 
 export class ViperDocument implements SourceDocument {

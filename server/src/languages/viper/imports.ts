@@ -4,7 +4,7 @@ import type { Diagnostic } from "../../core/diagnostics";
 import type { Span } from "../../core/span";
 import type { Host } from "../language";
 import type { Grammar } from "../parsing/grammar";
-import { staticError } from "./problems";
+import { staticError } from "../problems";
 import { FileParser, type ParsedFile } from "./syntax/file-parser";
 import type { Declaration, Import } from "./syntax/tree";
 

@@ -5,7 +5,7 @@ import type { Member, Program } from "../../../core/program";
 import type { Span } from "../../../core/span";
 import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../../../core/traversal";
 import type { MemberOutline } from "../../language";
-import { checkRecursion } from "../../viper/check/recursion";
+import { checkRecursion } from "../../recursion";
 import { Globals, type Home } from "../check/globals";
 import { BOOLEAN, isFraction } from "../check/types";
 import { attempt, illTyped, unsupported } from "../problems";

@@ -7,7 +7,7 @@ import type { Grammar } from "../../parsing/grammar";
 import { viperStyle } from "../format/style";
 import { importedFile, isInLibrary } from "../imports";
 import { writeRepair } from "../insertions";
-import { MAX_FILE_LENGTH } from "../problems";
+import { MAX_FILE_LENGTH } from "../../problems";
 import { cutIntoPieces } from "../syntax/pieces";
 import { type ScannedFile, scanFile } from "./scan-declarations";
 import { ViperSurvey } from "./survey";

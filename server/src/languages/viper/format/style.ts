@@ -1,6 +1,6 @@
 // How Viper is laid out.
 import type { Style } from "../../format/leaves";
-import { MAX_FILE_LENGTH } from "../problems";
+import { MAX_FILE_LENGTH } from "../../problems";
 import { cutIntoPieces } from "../syntax/pieces";
 import { isTightAt } from "./spacing";
 

@@ -2,7 +2,7 @@
 import type { Diagnostic } from "../../../core/diagnostics";
 import { type Concrete, treeCopier } from "../../parsing/concrete";
 import type { Grammar, Parsed } from "../../parsing/grammar";
-import { attempt, MAX_FILE_LENGTH, staticError } from "../problems";
+import { attempt, MAX_FILE_LENGTH, staticError } from "../../problems";
 import { describeSyntaxErrors, type SyntaxProblem } from "./errors";
 import { codeOf, cutIntoPieces, lastOpeningBrace, type Piece } from "./pieces";
 import { readDeclarations } from "./read-declarations";

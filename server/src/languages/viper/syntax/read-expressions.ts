@@ -2,7 +2,7 @@
 import type { Diagnostic } from "../../../core/diagnostics";
 import type { Span } from "../../../core/span";
 import type { Concrete } from "../../parsing/concrete";
-import { MAX_DEPTH, staticError, tooDeep } from "../problems";
+import { MAX_DEPTH, staticError, tooDeep } from "../../problems";
 import type { Piece } from "./pieces";
 import { type Binding, COLLECTIONS, CONSTANTS, type Expr, type Name, type Operator, OPERATORS, type TypeSyntax } from "./tree";
 

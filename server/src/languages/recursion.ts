@@ -1,9 +1,9 @@
 // The ways in which a function may not refer to itself.
-import type { Diagnostic } from "../../../core/diagnostics";
-import type { Application, Expr } from "../../../core/expressions";
-import type { FunctionDeclaration } from "../../../core/program";
-import { allExpressions, bodyExpressions, decreasesExpressions } from "../../../core/traversal";
-import { staticError } from "../problems";
+import type { Diagnostic } from "../core/diagnostics";
+import type { Application, Expr } from "../core/expressions";
+import type { FunctionDeclaration } from "../core/program";
+import { allExpressions, bodyExpressions, decreasesExpressions } from "../core/traversal";
+import { staticError } from "./problems";
 
 interface Calls {
   readonly requires: readonly Application[];

@@ -1,6 +1,6 @@
 // Static errors, and the limits that keep hostile input from exhausting the stack or the memory.
-import type { Diagnostic, Related } from "../../core/diagnostics";
-import type { Span } from "../../core/span";
+import type { Diagnostic, Related } from "../core/diagnostics";
+import type { Span } from "../core/span";
 
 export type StaticCode = "parser.error" | "typechecker.error" | "consistency.error" | "unsupported";
 
