@@ -14,10 +14,20 @@ const STYLES = [
   { tabSize: 2, insertSpaces: true },
   { tabSize: 4, insertSpaces: false },
 ];
+const QUOTING = ["title", "lead", "text"];
 const host = { root: fileURLToPath(new URL("..", import.meta.url)), read: readSource };
 
+/** Without what a front end quotes from the text for its messages, which includes the start of a generated name. */
+function unquoted(value) {
+  if (typeof value === "string") return value.replace(/^.*(#\d+)$/s, "$1");
+  if (Array.isArray(value)) return value.map(unquoted);
+  if (value?.constructor !== Object) return value;
+  const entries = Object.entries(value).filter(([key]) => !QUOTING.includes(key));
+  return Object.fromEntries(entries.map(([key, part]) => [key, unquoted(part)]));
+}
+
 function meaning({ program, diagnostics }) {
-  return [fingerprint(program).hash, ...diagnostics.map(({ code }) => code)].join(" ");
+  return [fingerprint(unquoted(program)).hash, ...diagnostics.map(({ code }) => code)].join(" ");
 }
 
 function outcome(text, document, assistant) {
