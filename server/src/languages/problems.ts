@@ -24,6 +24,11 @@ export class Abandoned extends Error {
   }
 }
 
+export function tooLarge(file: string, text: string): Diagnostic {
+  const message = `This file is too large: it has ${text.length} characters, and the limit is ${MAX_FILE_LENGTH}.`;
+  return staticError("unsupported", { file, start: 0, end: 0 }, message);
+}
+
 export function tooDeep(span: Span): Abandoned {
   const message = `This is nested too deeply: the limit is ${MAX_DEPTH} levels. Give names to some of its parts.`;
   return new Abandoned(staticError("unsupported", span, message));

@@ -2,8 +2,8 @@
 import { displayName, type Expr } from "../../core/expressions";
 import type { Program } from "../../core/program";
 import type { StepScope } from "../../core/proof";
-import { replaceVariables } from "../../core/rewriting";
 import type { Probe } from "../language";
+import { soleAssertion } from "../probed";
 import { pvlPrinter } from "./printer";
 
 const MEMBER = "the tried assertion";
@@ -24,13 +24,7 @@ export function pvlProbe(scope: StepScope, assertion: string): Probe {
     after: "\n;}\n",
     assertionIn({ methods }: Program): Expr | undefined {
       const statements = methods.find(({ name }) => name.startsWith(MEMBER))?.body?.slice(labels.length) ?? [];
-      const [only] = statements;
-      if (statements.length !== 1 || only.kind !== "assert") return undefined;
-      const uses = [...variables].map(([spelling, each]): [string, Expr] => [
-        spelling,
-        { kind: "variable", ...each, span: only.span },
-      ]);
-      return replaceVariables(only.assertion, new Map(uses.filter(([spelling]) => variables.get(spelling)?.name !== spelling)));
+      return soleAssertion(statements, variables);
     },
   };
 }

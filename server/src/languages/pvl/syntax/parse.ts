@@ -2,7 +2,7 @@
 import type { Diagnostic } from "../../../core/diagnostics";
 import { treeCopier } from "../../parsing/concrete";
 import type { Grammar, Parsed } from "../../parsing/grammar";
-import { attempt, MAX_FILE_LENGTH, staticError } from "../problems";
+import { attempt, MAX_FILE_LENGTH, staticError, tooLarge } from "../problems";
 import { readDeclaration } from "./read-declarations";
 import { ExpressionReader, skipTrivia } from "./read-expressions";
 import type { Declaration } from "./tree";
@@ -47,10 +47,7 @@ export class FileParser {
   }
 
   parse(text: string): ParsedFile {
-    if (text.length > MAX_FILE_LENGTH) {
-      const message = `This file is too large: it has ${text.length} characters, and the limit is ${MAX_FILE_LENGTH}.`;
-      return { declarations: [], diagnostics: [staticError("unsupported", { file: this.file, start: 0, end: 0 }, message)] };
-    }
+    if (text.length > MAX_FILE_LENGTH) return { declarations: [], diagnostics: [tooLarge(this.file, text)] };
     const diagnostics: Diagnostic[] = [];
     const lost = new Set<number>();
     let parsed = this.reparse(text);

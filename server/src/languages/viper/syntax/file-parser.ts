@@ -2,7 +2,7 @@
 import type { Diagnostic } from "../../../core/diagnostics";
 import { type Concrete, treeCopier } from "../../parsing/concrete";
 import type { Grammar, Parsed } from "../../parsing/grammar";
-import { attempt, MAX_FILE_LENGTH, staticError } from "../../problems";
+import { attempt, MAX_FILE_LENGTH, staticError, tooLarge } from "../../problems";
 import { describeSyntaxErrors, type SyntaxProblem } from "./errors";
 import { codeOf, cutIntoPieces, lastOpeningBrace, type Piece } from "./pieces";
 import { readDeclarations } from "./read-declarations";
@@ -41,10 +41,7 @@ export class FileParser {
   }
 
   parse(text: string): ParsedFile {
-    if (text.length > MAX_FILE_LENGTH) {
-      const message = `This file is too large: it has ${text.length} characters, and the limit is ${MAX_FILE_LENGTH}.`;
-      return { declarations: [], diagnostics: [staticError("unsupported", { file: this.file, start: 0, end: 0 }, message)] };
-    }
+    if (text.length > MAX_FILE_LENGTH) return { declarations: [], diagnostics: [tooLarge(this.file, text)] };
     const pieces = cutIntoPieces(text);
     const texts = new Set(pieces.map((piece) => piece.text));
     const outdated = [...this.pieces.values()].filter(({ parsed }) => !texts.has(parsed.text));
