@@ -1,5 +1,6 @@
 // What the tests of the pool, the command line and the server share. They need a build, which `npm test` makes first.
-import { chmodSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -12,10 +13,13 @@ export class Scratch {
   path = "";
 
   constructor() {
+    const made: string[] = [];
     beforeEach(() => {
       this.path = realpathSync(mkdtempSync(join(tmpdir(), "krait-test-")));
+      made.push(this.path);
     });
-    afterEach(() => rmSync(this.path, { recursive: true, force: true }));
+    // An `afterEach` here would run before the one that ends the test's server, which may still be writing its cache.
+    after(() => Promise.all(made.map((path) => rm(path, { recursive: true, force: true, maxRetries: 3 }))));
   }
 
   /** Keeps the user's own settings and cache out of a child process. */
