@@ -98,6 +98,8 @@ export interface Method extends Declaration<"method"> {
   readonly ensures: readonly Expr[];
   readonly decreases: readonly Decreases[];
   readonly body?: Block;
+  /** Krait is to find the proofs of its loops. What the loops' own invariants say is checked and used as well. */
+  readonly automatic?: true;
 }
 
 export interface DomainFunction extends Declaration<"domainFunction"> {
