@@ -87,6 +87,8 @@ export type DomainApplication = Node<"domainApplication"> & {
   readonly domain: string;
   readonly name: string;
   readonly typeArgs: readonly Type[];
+  /** Set on a sum that `core/sums.ts` has made. */
+  readonly summand?: Expr;
   readonly args: readonly Expr[];
 };
 

@@ -1,0 +1,123 @@
+// Sums over a range of integers. Each form of summand is one domain function, whose arguments are the summand's fixed parts.
+import { add, all, element, eq, forall, given, integer, le, lt, or, size, sub, UNPLACED, use, variable } from "./build";
+import type { DomainApplication, Expr, Variable } from "./expressions";
+import type { Domain, DomainFunction, Program } from "./program";
+import { replaceVariables, rewrite } from "./rewriting";
+import { freeNames, shapeOf } from "./shapes";
+import type { Span } from "./span";
+import { allExpressions, bodyExpressions, contractExpressions } from "./traversal";
+import { INT, typeKey } from "./types";
+
+/** The sum of `term` for `variable` from `from` up to but without `to`. The term binds no variable and reads no heap. */
+export interface Sum {
+  readonly variable: Variable;
+  readonly from: Expr;
+  readonly to: Expr;
+  readonly term: Expr;
+}
+
+const INDEX = variable("index#0");
+const parameter = ({ type }: Expr, place: number): Variable => variable(`part#${place}`, type);
+
+/** The program must go through `declareSums` before it is verified. */
+export function sumOf({ variable: index, from, to, term }: Sum, span: Span = UNPLACED): Expr {
+  const parts: Expr[] = [];
+  const summand = rewrite(term, (expr) => {
+    if (expr.kind === "variable" && expr.name === index.name) return use(INDEX);
+    if (expr.kind === "integer" || freeNames(expr).has(index.name)) return undefined;
+    return use(parameter(expr, parts.push(expr) - 1));
+  });
+  const name = `sum ${shapeOf(summand)} ${parts.map(({ type }) => typeKey(type)).join()}`;
+  return {
+    kind: "domainApplication",
+    type: INT,
+    span,
+    domain: `${name} domain`,
+    name,
+    typeArgs: [],
+    args: [...parts, from, to],
+    summand,
+  };
+}
+
+/** Undoes `sumOf`, with an index whose name the sum does not use otherwise. */
+export function readSum({ summand, args }: DomainApplication): Sum | undefined {
+  if (!summand) return undefined;
+  const taken = (name: string): boolean => args.some((each) => freeNames(each).has(name));
+  const index = variable(["m", "p", "q", "r", "t"].find((name) => !taken(name)) ?? "index");
+  const parts = new Map(args.slice(0, -2).map((each, place) => [parameter(each, place).name, each]));
+  const [from, to] = args.slice(-2);
+  return { variable: index, from, to, term: replaceVariables(summand, parts.set(INDEX.name, use(index))) };
+}
+
+/** Adds the domains of the sums that the program uses. */
+export function declareSums(program: Program): Program {
+  const members = [...program.predicates, ...program.functions, ...program.methods];
+  const domains = new Map(program.domains.map((each) => [each.name, each]));
+  for (const expr of allExpressions(members.flatMap((each) => [...contractExpressions(each), ...bodyExpressions(each)])))
+    if (expr.kind === "domainApplication" && expr.summand && !domains.has(expr.domain))
+      domains.set(expr.domain, domainOf(expr, expr.summand));
+  return domains.size === program.domains.length ? program : { ...program, domains: [...domains.values()] };
+}
+
+/** A sum unrolls once at each end, into a twin that is equal to it and unrolls no further. */
+function domainOf(application: DomainApplication, summand: Expr): Domain {
+  const { name, domain, args } = application;
+  const twin = `${name} twin`;
+  const parts = args.slice(0, -2).map(parameter);
+  const ends = [variable("from#0"), variable("to#0")];
+  const [from, to] = ends.map(use);
+  const apply = (which: string, start: Expr, end: Expr, fixed: readonly Expr[] = parts.map(use)): Expr => ({
+    ...application,
+    span: UNPLACED,
+    name: which,
+    args: [...fixed, start, end],
+  });
+  const at = (index: Expr): Expr => replaceVariables(summand, new Map([[INDEX.name, index]]));
+  const [whole, limited, one] = [apply(name, from, to), apply(twin, from, to), integer(1)];
+  const unrolled = [
+    eq(whole, add(apply(twin, from, sub(to, one)), at(sub(to, one)))),
+    eq(whole, add(at(from), apply(twin, add(from, one), to))),
+  ];
+  const laws = [
+    forall([...parts, ...ends], all([eq(whole, limited), given([lt(from, to)], all(unrolled))]), [whole]),
+    forall([...parts, ...ends], given([le(to, from)], eq(limited, integer(0))), [limited]),
+  ];
+  if (parts.length === 1 && shapeOf(summand) === shapeOf(element(use(parts[0]), use(INDEX)))) {
+    const change = [variable("place#0"), variable("value#0")];
+    const [sequence, place, value] = [parts[0], ...change].map(use);
+    const updated: Expr = {
+      kind: "collection",
+      type: sequence.type,
+      span: UNPLACED,
+      operator: "update",
+      args: [sequence, place, value],
+    };
+    const after = apply(twin, from, to, [updated]);
+    const inRange = [le(integer(0), from), le(to, size(sequence)), le(integer(0), place), lt(place, size(sequence))];
+    const cases = [
+      given([or(lt(place, from), le(to, place))], eq(after, limited)),
+      given([le(from, place), lt(place, to)], eq(after, add(limited, sub(value, element(sequence, place))))),
+    ];
+    laws.push(forall([...parts, ...ends, ...change], given(inRange, all(cases)), [after]));
+  }
+  const declare = (which: string): DomainFunction => ({
+    kind: "domainFunction",
+    span: UNPLACED,
+    nameSpan: UNPLACED,
+    name: which,
+    parameters: args.map(({ type }) => type),
+    type: INT,
+    unique: false,
+  });
+  const axioms = laws.map((body) => ({ kind: "axiom" as const, span: UNPLACED, body }));
+  return {
+    kind: "domain",
+    span: UNPLACED,
+    nameSpan: UNPLACED,
+    name: domain,
+    typeParameters: [],
+    functions: [name, twin].map(declare),
+    axioms,
+  };
+}
