@@ -9,6 +9,8 @@ export const MAX_FILE_LENGTH = 16_000_000;
 /** In nodes, for one declaration. */
 export const MAX_EXPANSION = 500_000;
 
+export const TOO_DEEP = `This is nested too deeply: the limit is ${MAX_DEPTH} levels. Give names to some of its parts.`;
+
 export function staticError(code: StaticCode, span: Span, message: string, related?: Related): Diagnostic {
   return { severity: "error", code, message, span, ...(related && { related: [related] }) };
 }
@@ -30,8 +32,7 @@ export function tooLarge(file: string, text: string): Diagnostic {
 }
 
 export function tooDeep(span: Span): Abandoned {
-  const message = `This is nested too deeply: the limit is ${MAX_DEPTH} levels. Give names to some of its parts.`;
-  return new Abandoned(staticError("unsupported", span, message));
+  return new Abandoned(staticError("unsupported", span, TOO_DEEP));
 }
 
 /** Runs the work on the declaration at `span`. How many levels fit on the stack depends on the caller, hence the second net. */

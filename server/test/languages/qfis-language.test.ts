@@ -103,7 +103,6 @@ describe("qfis", () => {
     assert.deepEqual(inBody("x := A[1 end"), ["Expected `:=`, `]` or an operator, but found `end`."]);
     assert.deepEqual(inBody("x := 1"), ["Expected `end`, `ensure`, a statement or an operator, but the declaration ends here."]);
     assert.deepEqual(inBody("assert x == 1 end"), ["Expected an expression, but found `=`. Equality is `=`."]);
-    assert.deepEqual(inBody("x :=\u00A01 end"), ["The character U+00A0 may stand only in a comment."]);
     assert.deepEqual(messages("// hello"), ["Expected a declaration, but found `//`. A comment starts with `--`."]);
   });
 

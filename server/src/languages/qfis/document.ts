@@ -1,9 +1,10 @@
 // The analysis of a qfis program, from its text to the core language.
 import type { Analysis, SourceDocument } from "../language";
 import type { Grammar } from "../parsing/grammar";
+import { MAX_FILE_LENGTH, tooLarge } from "../problems";
 import { checkProgram } from "./check/program";
 import { Reader, type Reading } from "./syntax";
-import { cutIntoPieces, MAX_FILE_LENGTH } from "./tokens";
+import { cutIntoPieces } from "./tokens";
 
 export class QfisDocument implements SourceDocument {
   private readonly reader: Reader;
@@ -19,11 +20,8 @@ export class QfisDocument implements SourceDocument {
 
   analyze(text: string): Analysis {
     const sources = new Map([[this.file, text]]);
-    if (text.length > MAX_FILE_LENGTH) {
-      const message = `This file is too long: the limit is ${MAX_FILE_LENGTH} characters.`;
-      const problem = { code: "unsupported", start: 0, end: 1, message } as const;
-      return { ...checkProgram(this.file, [{ piece: { start: 0, text, tokens: [] }, problem }]), sources };
-    }
+    if (text.length > MAX_FILE_LENGTH)
+      return { ...checkProgram(this.file, []), diagnostics: [tooLarge(this.file, text)], sources };
     const pieces = cutIntoPieces(text).map((piece) => ({
       ...(this.readings.get(piece.text) ?? this.reader.read(piece.text)),
       piece,

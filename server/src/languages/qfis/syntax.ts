@@ -1,7 +1,9 @@
 // Parses one declaration, or says what is wrong with it.
+import { describeCharacter } from "../characters";
 import type { Extent } from "../editing";
 import { type Concrete, treeCopier } from "../parsing/concrete";
 import type { Grammar, Parsed, Rejection } from "../parsing/grammar";
+import { MAX_DEPTH, TOO_DEEP } from "../problems";
 import { tokenize } from "./tokens";
 
 export interface SyntaxProblem extends Extent {
@@ -14,8 +16,6 @@ export interface Reading {
   readonly declaration?: Concrete;
   readonly problem?: SyntaxProblem;
 }
-
-const MAX_DEPTH = 300;
 
 /** Tokens that are named together, where the first of them is possible. */
 const GROUPS: readonly (readonly [description: string, tokens: string])[] = [
@@ -53,8 +53,7 @@ export class Reader {
       const declaration = this.copy(parsed.tree).children.at(0);
       const deep = declaration && tooDeep(declaration);
       if (!deep) return { declaration };
-      const message = `This is nested too deeply: the limit is ${MAX_DEPTH} levels. Give names to some of its parts.`;
-      return { problem: { code: "unsupported", start: deep.start, end: deep.end, message } };
+      return { problem: { code: "unsupported", start: deep.start, end: deep.end, message: TOO_DEEP } };
     } finally {
       parsed.tree.delete();
     }
@@ -66,10 +65,8 @@ export class Reader {
     const found = tokens.find(({ end }) => end > (rejection?.offset ?? 0));
     const { start, end } = found ?? tokens.at(-1) ?? { start: 0, end: 0 };
     const problem = (message: string): SyntaxProblem => ({ code: "parser.error", start, end, message });
-    if (found && /[^ -~≪≫∘≐]/.test(found.text)) {
-      const point = (found.text.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
-      return problem(`The character U+${point} may stand only in a comment.`);
-    }
+    const stray = found && !/[≪≫∘≐]/.test(found.text) && describeCharacter(found.text, "qfis");
+    if (stray) return problem(stray);
     const expected = rejection ? this.expectations(parsed, rejection) : "something else";
     if (!found) return problem(`Expected ${expected}, but the declaration ends here.`);
     const rest = parsed.text.slice(parsed.text[start - 1] === "=" && found.text === "=" ? start - 1 : start);

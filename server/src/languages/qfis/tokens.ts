@@ -2,8 +2,6 @@
 import { BOOL, INT, type Type } from "../../core/types";
 import { type Lexicon, type Token, tokenizeBy, type Tokens } from "../tokens";
 
-export const MAX_FILE_LENGTH = 4_000_000;
-
 export const DECLARATIONS = ["routine", "global", "predicate", "function", "axiom"];
 export const TYPES = ["INTEGER", "SEQUENCE", "BOOLEAN"];
 export const KEYWORDS: ReadonlySet<string> = new Set([

@@ -1,5 +1,6 @@
 // Parses the successive versions of one file, and says what is wrong with one that does not parse.
 import type { Diagnostic } from "../../../core/diagnostics";
+import { describeCharacter } from "../../characters";
 import { treeCopier } from "../../parsing/concrete";
 import type { Grammar, Parsed } from "../../parsing/grammar";
 import { attempt, MAX_FILE_LENGTH, staticError, tooLarge } from "../problems";
@@ -87,15 +88,15 @@ export class FileParser {
     const error = (from: number, end: number, message: string) =>
       staticError("parser.error", { file: this.file, start: from, end }, message);
     if (token === "/*") return error(start, start + 2, "This comment is never closed: `*/` is missing.");
+    const stray = token && describeCharacter(token, "PVL");
+    if (stray) return error(start, start + token.length, stray);
 
     const fits = (example: string) =>
       (this.grammar.rejection(`${text.slice(0, offset)}\n${example} `, parsed)?.offset ?? Infinity) > offset + example.length;
     const options = EXPECTATIONS.flatMap((line) => line.find(([example]) => fits(example))?.[1] ?? []);
     const expected = [options.slice(0, -1).join(", "), options.at(-1) ?? "something else"].filter(Boolean).join(" or ");
     if (token === undefined) return error(Math.max(offset - 1, 0), offset, `Expected ${expected}, but the file ends here.`);
-    const code = (token.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
-    const found = /^[!-~]/.test(token) ? `\`${token}\`` : `the character U+${code}`;
-    return error(start, start + token.length, `Expected ${expected}, but found ${found}.`);
+    return error(start, start + token.length, `Expected ${expected}, but found \`${token}\`.`);
   }
 }
 

@@ -2,7 +2,7 @@
 import type { Assistant } from "../../editing";
 import { format } from "../../format/format";
 import type { Grammar } from "../../parsing/grammar";
-import { MAX_FILE_LENGTH } from "../tokens";
+import { MAX_FILE_LENGTH } from "../../problems";
 import { scanFile } from "./scan";
 import { qfisStyle } from "./style";
 import { QfisSurvey } from "./survey";

@@ -1,6 +1,7 @@
 // How qfis is laid out: the keywords of a routine, a conditional or a loop stand below each other.
 import type { Leaf, Style } from "../../format/leaves";
-import { cutIntoPieces, MAX_FILE_LENGTH } from "../tokens";
+import { MAX_FILE_LENGTH } from "../../problems";
+import { cutIntoPieces } from "../tokens";
 
 const ALIGNED = "require modify local do ensure end then elseif else invariant until loop".split(" ");
 const SELECTORS = ["application", "call", "element", "update", "element_assignment"];

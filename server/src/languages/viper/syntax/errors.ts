@@ -1,4 +1,5 @@
 // Says what is wrong with a piece that does not parse.
+import { describeCharacter } from "../../characters";
 import type { Grammar, Parsed, Rejection } from "../../parsing/grammar";
 import { blank, codeOf } from "./pieces";
 
@@ -13,17 +14,6 @@ export interface SyntaxProblem {
 
 const TRIVIA = /(?:[ \t\r\n\f\uFEFF]+|\/\/[^\r\n]*|\/\*[^]*?\*\/)*/y;
 const TOKEN = /[\w$']+|"[^"\r\n]*"|<==>|==>|--\*|\/\*|[:=!<>]=|::|\.\.|&&|\|\||\+\+|[^]/uy;
-
-const LOOKALIKES: readonly (readonly [RegExp, string, string])[] = [
-  [/[\u00A0\u2007\u202F]/, "a non-breaking space", "Replace it by an ordinary space."],
-  [/[\u200B-\u200F\u2060\u00AD]/, "an invisible character", "Delete it."],
-  [/\s/, "an unusual space", "Replace it by an ordinary space."],
-  [/[\u2018\u2019]/, "a curly quote", "Replace it by '."],
-  [/[\u201C-\u201E]/, "a curly quote", 'Replace it by ".'],
-  [/[\u2010-\u2015\u2212]/, "a dash", "Replace it by -."],
-  [/[\p{Cc}\uFFFD]/u, "a control or undecodable character", "Is this a text file in UTF-8?"],
-  [/[^ -~]/u, "a character outside ASCII", "It may stand only in a comment."],
-];
 
 const words = (text: string) => text.split(" ");
 const EXPRESSION_STARTS = `identifier integer ( [ | ! - @ true false null result none write wildcard epsilon acc perm old let forall exists forperm unfolding applying asserting folding packaging domain range Seq Set Multiset Map`;
@@ -115,9 +105,7 @@ function matchAt(pattern: RegExp, text: string, offset: number): string | undefi
 function describeStray(token: string): string | undefined {
   if (token === "/*") return "This comment is never closed: `*/` is missing.";
   if (token === '"') return 'This string is not closed on its line: `"` is missing.';
-  const lookalike = token.startsWith('"') ? undefined : LOOKALIKES.find(([pattern]) => pattern.test(token));
-  const code = (token.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
-  return lookalike && `This is ${lookalike[1]} (U+${code}), which Viper does not accept. ${lookalike[2]}`;
+  return describeCharacter(token, "Viper");
 }
 
 function expectations(grammar: Grammar, parsed: Parsed, { offset, state }: Rejection): string {
