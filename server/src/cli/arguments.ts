@@ -1,7 +1,7 @@
 // The command line's grammar.
 import { parseArgs } from "node:util";
 import { messageOf } from "../host/files";
-import { defaultSolver, MEMBER_TIMEOUT_S } from "../pool/defaults";
+import { defaultSolver, MEMBER_TIMEOUT_S, solverSeed } from "../pool/defaults";
 
 export const HELP = `Krait proves programs correct against their contracts.
 
@@ -29,6 +29,7 @@ Options of fix:
 
 Environment:
   KRAIT_SOLVER               The default of --solver, for the language server too
+  KRAIT_SEED                 The solver's random seed (default: 0), to see if a proof holds by luck
   KRAIT_CACHE_DIR            Where results are cached
   NO_COLOR, FORCE_COLOR      Turn colour off or on
 
@@ -82,6 +83,8 @@ export function parseCommand(args: readonly string[], environment: NodeJS.Proces
   const [name, files] = [positionals.at(0), positionals.slice(1)];
   if (values.help || name === "help") return { kind: "help" };
   if (values.version) return { kind: "version" };
+  if (solverSeed(environment) === undefined)
+    throw new UsageError(`KRAIT_SEED needs a whole number of up to nine digits, not "${environment.KRAIT_SEED ?? ""}".`);
   if (name === undefined) throw new UsageError("Name a command, as in: krait verify FILE");
   if (name !== "verify" && name !== "fix" && name !== "lsp")
     throw new UsageError(`Unknown command ${name}. The commands are verify, fix and lsp.`);

@@ -10,6 +10,11 @@ export function defaultSolver({ KRAIT_SOLVER = "" }: NodeJS.ProcessEnv): string 
   return KRAIT_SOLVER === "" ? EMBEDDED : KRAIT_SOLVER;
 }
 
+/** Undefined if what is given is no seed. */
+export function solverSeed({ KRAIT_SEED = "" }: NodeJS.ProcessEnv): number | undefined {
+  return /^\d{0,9}$/.test(KRAIT_SEED) ? Number(KRAIT_SEED) : undefined;
+}
+
 export function defaultCacheDirectory(environment: NodeJS.ProcessEnv): string {
   if (environment.KRAIT_CACHE_DIR) return environment.KRAIT_CACHE_DIR;
   if (environment.XDG_CACHE_HOME) return join(environment.XDG_CACHE_HOME, "krait");

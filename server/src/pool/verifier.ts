@@ -1,6 +1,7 @@
 // What the command line and the language server hold on to: warm workers and a cache, for one choice of solver.
 import type { Analysis } from "../languages/language";
 import type { Cache } from "./cache";
+import { solverSeed } from "./defaults";
 import { Inspector } from "./inspector";
 import { EMBEDDED } from "./messages";
 import { Pool, type PoolOptions } from "./pool";
@@ -46,6 +47,8 @@ export class Verifier {
     if (!cache) return undefined;
     // The build's hash covers the embedded solver, so cached results need not wait for it to load.
     const identity = solver === EMBEDDED ? EMBEDDED : await this.pool.started;
-    return typeof identity === "string" ? { cache, context: `${installation.build} ${identity}` } : undefined;
+    return typeof identity === "string"
+      ? { cache, context: `${installation.build} ${identity} ${solverSeed(process.env) ?? 0}` }
+      : undefined;
   }
 }

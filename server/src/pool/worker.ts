@@ -10,8 +10,10 @@ import { qfisPrinter } from "../languages/qfis/printer";
 import { viperPrinter } from "../languages/viper/printer";
 import { compileEmbedded, loadEmbedded } from "../solver/embedded";
 import { startNative } from "../solver/native";
+import { seeded } from "../solver/seed";
 import { type Solver, SolverFailure } from "../solver/solver";
 import { Answerer } from "./answers";
+import { solverSeed } from "./defaults";
 import { EMBEDDED, type Interruption, type Job, type Reply, type Request, type WorkerSetup } from "./messages";
 
 /** By language id. Taking them from the languages would load the parsers into every worker. */
@@ -68,7 +70,10 @@ function perform(backend: Backend, answerer: Answerer, work: Work | undefined, {
   try {
     const member = work?.dependencies.declaration(name);
     if (!member || !work?.printer) throw new Error("the worker lacks the member, or its language's printer");
-    const [slice, options] = [work.dependencies.slice(member), { solver: backend.solver, printer: work.printer }];
+    const [slice, options] = [
+      work.dependencies.slice(member),
+      { solver: seeded(backend.solver, solverSeed(process.env)), printer: work.printer },
+    ];
     if (question) {
       const { text } = work.job;
       if (!text) throw new Error("the worker lacks the program's text");
