@@ -12,14 +12,15 @@ const LAYERS = {
   interpreter: ["core"],
   engine: ["core", "logic", "solver", "interpreter"],
   infer: ["core", "logic", "solver", "interpreter", "engine"],
+  compare: ["core", "logic", "solver", "interpreter", "engine"],
   host: ["core", "languages"],
-  pool: ["core", "solver", "engine", "infer", "languages", "host"],
+  pool: ["core", "solver", "engine", "infer", "compare", "languages", "host"],
   ide: ["core", "languages"],
   lsp: ["core", "languages", "host", "pool", "ide"],
   cli: ["core", "languages", "host", "pool", "ide", "lsp"],
 };
 /** These know no source language, file system, process or editor. */
-const PURE = ["core", "logic", "interpreter", "engine", "infer"];
+const PURE = ["core", "logic", "interpreter", "engine", "infer", "compare"];
 
 const NO_VSCODE = { regex: "^vscode$|^vscode-languageclient|(^|/)client/", message: "Only the client knows VS Code." };
 const NO_LSP = { regex: "^vscode-(languageserver|jsonrpc)", message: "Only lsp knows the protocol's library." };

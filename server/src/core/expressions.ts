@@ -57,7 +57,12 @@ export type CollectionOperator =
 export type VariableUse = Node<"variable"> & { readonly name: string };
 export type FieldAccess = Node<"field"> & { readonly receiver: Expr; readonly field: string };
 /** As a resource it names a location. As an expression, of the type `instance`, it is a termination measure. */
-export type PredicateInstance = Node<"predicate"> & { readonly predicate: string; readonly args: readonly Expr[] };
+export type PredicateInstance = Node<"predicate"> & {
+  readonly predicate: string;
+  readonly args: readonly Expr[];
+  /** It stands for all the values inside the instance, and can only be compared with another such expression. */
+  readonly contents?: true;
+};
 export type Wand = Node<"wand"> & { readonly left: Expr; readonly right: Expr };
 export type Resource = FieldAccess | PredicateInstance | Wand;
 

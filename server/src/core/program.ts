@@ -38,7 +38,12 @@ export type While = Node<"while"> & {
   readonly body: Block;
 };
 /** The invariants are those of the loop that `goto`s make with this label as its head. */
-export type Label = Node<"label"> & { readonly name: string; readonly invariants: readonly Expr[] };
+export type Label = Node<"label"> & {
+  readonly name: string;
+  readonly invariants: readonly Expr[];
+  /** Goes on with the heap of that label, which every path has passed. Only a comparison, which runs two members on one heap, does so. */
+  readonly rewind?: string;
+};
 export type Package = Node<"package"> & { readonly wand: Wand; readonly script: Block };
 /** Forgets the value of a resource; with variables, of every instance for which the condition holds. */
 export type Havoc = Node<"havoc"> & {

@@ -59,7 +59,8 @@ export function evaluate(run: Run, expr: Expr, env: Env): Term {
       return readResource(run, expr, locationArguments(run, expr, env), env);
     case "predicate": {
       const args = locationArguments(run, expr, env);
-      return rankOf(run, run.vocabulary.family(expr), readResource(run, expr, args, env), args);
+      const snapshot = readResource(run, expr, args, env);
+      return expr.contents ? snapshot : rankOf(run, run.vocabulary.family(expr), snapshot, args);
     }
     case "old":
       return evaluate(run, expr.body, atLabel(run, expr, env));

@@ -111,8 +111,11 @@ export function execute(run: Run, statement: Simple, state: State): State {
       return state;
     case "havoc":
       return havocResource(run, statement, state);
-    case "label":
-      return { ...state, labels: withLabel(state.labels, statement.name, state.heap) };
+    case "label": {
+      const heap = statement.rewind === undefined ? state.heap : state.labels.get(statement.rewind)?.heap;
+      if (!heap) throw new Error(`the label to which ${statement.name} rewinds has not been passed`);
+      return { ...state, heap, labels: withLabel(state.labels, statement.name, heap) };
+    }
   }
 }
 
