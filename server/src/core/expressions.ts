@@ -23,18 +23,36 @@ interface Node<Kind extends string> {
   readonly span: Span;
   /**
    * What to report if this assertion, or any part of it, does not hold: the second half of the code, and the rest of the message
-   * after the colon. It is for the checks that a front end adds, and for assertions that have a name.
+   * after the colon. It is for the checks that a front end adds, and for assertions that have a name. On an `index` or
+   * `update` of a sequence, its code is the one to report if the index is out of bounds.
    */
   readonly reason?: { readonly code?: string; readonly text: string };
 }
 
 /**
- * `div` and `mod` are Euclidean, on integers. `fraction` divides an integer or a permission by an integer or a permission,
+ * `div` and `mod` are Euclidean, on integers; `quotient` and `remainder` truncate towards zero.
+ * `fraction` divides an integer or a permission by an integer or a permission,
  * and yields a permission. `mul` may mix the two; the other operators have operands of one type. `and` also joins
  * assertions, and `implies` may have an assertion on its right. `and`, `or` and `implies` short-circuit.
  */
 export type BinaryOperator =
-  "and" | "or" | "implies" | "eq" | "ne" | "lt" | "le" | "gt" | "ge" | "add" | "sub" | "mul" | "div" | "mod" | "fraction";
+  | "and"
+  | "or"
+  | "implies"
+  | "eq"
+  | "ne"
+  | "lt"
+  | "le"
+  | "gt"
+  | "ge"
+  | "add"
+  | "sub"
+  | "mul"
+  | "div"
+  | "mod"
+  | "quotient"
+  | "remainder"
+  | "fraction";
 
 /** Operations on collections; the type of the operands tells which kind of collection. */
 export type CollectionOperator =

@@ -56,10 +56,13 @@ export function binaryOperation(state: State, expr: Binary, left: Value, right: 
     }
     case "div":
     case "mod":
+    case "quotient":
+    case "remainder":
     case "fraction": {
       if (asRational(right).sign === 0) goWrong(state, "division.by.zero", expr.right.span);
       if (expr.operator === "fraction") return perm(bounded(asRational(left).dividedBy(asRational(right)), expr.span));
       const [a, b] = [asInteger(left), asInteger(right)];
+      if (expr.operator === "quotient" || expr.operator === "remainder") return int(expr.operator === "quotient" ? a / b : a % b);
       const remainder = a % b < 0n ? (a % b) + (b < 0n ? -b : b) : a % b;
       return int(expr.operator === "mod" ? remainder : (a - remainder) / b);
     }

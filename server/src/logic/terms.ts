@@ -81,6 +81,15 @@ export class Terms extends Connectives {
     return this.int(operator === "div" ? x / y : x % y);
   }
 
+  /** Rounds towards zero, which for a dividend that is not negative is what Euclidean division does. */
+  truncated(operator: "div" | "mod", a: Term, b: Term): Term {
+    return this.ite(
+      this.le(this.int(0), a),
+      this.euclidean(operator, a, b),
+      this.negate(this.euclidean(operator, this.negate(a), b)),
+    );
+  }
+
   lt(a: Term, b: Term): Term {
     return this.not(this.le(b, a));
   }

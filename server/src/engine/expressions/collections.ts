@@ -5,7 +5,7 @@ import type { Term } from "../../logic/term";
 import type { Maps } from "../../logic/theories/maps";
 import type { Sequences } from "../../logic/theories/sequences";
 import type { Unordered } from "../../logic/theories/sets";
-import { because } from "../blame";
+import { because, type Reason, reworded } from "../blame";
 import type { Run } from "../run";
 import type { Env } from "../state";
 import { evaluate } from "./evaluate";
@@ -45,7 +45,7 @@ function onSequence(run: Run, theory: Sequences, expr: CollectionOperation, args
       return theory.contains(args[1], args[0]);
     case "index":
     case "update":
-      checkIndex(run, expr.args[0], expr.args[1], theory.size(args[0]), args[1], env);
+      checkIndex(run, expr, theory.size(args[0]), args[1], env);
       return theory[expr.operator](...args);
     case "range":
     case "size":
@@ -58,24 +58,30 @@ function onSequence(run: Run, theory: Sequences, expr: CollectionOperation, args
   }
 }
 
-function checkIndex(run: Run, sequence: Expr, index: Expr, size: Term, value: Term, { blame }: Env): void {
+function checkIndex(
+  run: Run,
+  { args: [sequence, index], reason }: CollectionOperation,
+  size: Term,
+  value: Term,
+  { blame }: Env,
+): void {
   const { t } = run;
-  run.require(
-    t.le(t.int(0), value),
-    blame,
-    because(
-      "seq.index.negative",
-      index,
-      (shown) => `the index ${shown} might be negative.`,
-      (shown) => `0 <= ${shown}`,
-    ),
+  const negative = because(
+    "seq.index.negative",
+    index,
+    (shown) => `the index ${shown} might be negative.`,
+    (shown) => `0 <= ${shown}`,
   );
-  run.require(t.lt(value, size), blame, {
+  const beyond: Reason = {
     code: "seq.index.length",
     span: index.span,
     text: (show) => `the index ${show(index)} might be past the end of ${show(sequence)}.`,
     goal: (show) => `${show(index)} is below the length of ${show(sequence)}`,
-  });
+  };
+  // The text stays, since it tells which bound is at fault.
+  const coded = (plain: Reason): Reason => ({ ...reworded(plain, reason), text: plain.text });
+  run.require(t.le(t.int(0), value), blame, coded(negative));
+  run.require(t.lt(value, size), blame, coded(beyond));
 }
 
 function onUnordered(theory: Unordered, expr: CollectionOperation, args: Term[]): Term {

@@ -199,6 +199,8 @@ function evaluateBinary(run: Run, expr: Binary, env: Env): Term {
       return t.mul(a, b);
     case "div":
     case "mod":
+    case "quotient":
+    case "remainder":
     case "fraction": {
       const zero = right.sort === Int ? t.int(0) : t.zero;
       run.require(
@@ -211,6 +213,7 @@ function evaluateBinary(run: Run, expr: Binary, env: Env): Term {
           (shown) => `${shown} != 0`,
         ),
       );
+      if (operator === "quotient" || operator === "remainder") return t.truncated(operator === "quotient" ? "div" : "mod", a, b);
       return operator === "fraction" ? t.divide(a, b) : t.euclidean(operator, a, b);
     }
   }

@@ -32,8 +32,8 @@ export class Grammar {
     this.parser.setLanguage(language);
   }
 
-  static async open(root: string, name: string): Promise<Grammar> {
-    const path = join(root, "grammars", name, `tree-sitter-${name}.wasm`);
+  static async open(root: string, name: string, folder = join("grammars", name)): Promise<Grammar> {
+    const path = join(root, folder, `tree-sitter-${name}.wasm`);
     // One after the other, since two starts of the runtime at the same time would each make a memory of their own.
     const language = loaded.get(path) ?? Promise.allSettled(loaded.values()).then(() => load(path));
     loaded.set(path, language);

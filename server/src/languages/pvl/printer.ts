@@ -37,6 +37,8 @@ const OPERATORS: Readonly<Record<BinaryOperator, Shown>> = {
   mul: ["*", Level.product],
   div: ["/", Level.product],
   mod: ["%", Level.product],
+  quotient: ["quot", Level.product],
+  remainder: ["rem", Level.product],
   fraction: ["\\", Level.product],
 };
 

@@ -31,6 +31,8 @@ const INFIX: Readonly<Record<BinaryOperator, readonly [symbol: string, level: nu
   mul: ["*", PRODUCT],
   div: ["//", PRODUCT],
   fraction: ["//", PRODUCT],
+  quotient: ["quot", PRODUCT],
+  remainder: ["rem", PRODUCT],
   mod: ["\\\\", PRODUCT],
 };
 

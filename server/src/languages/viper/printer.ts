@@ -37,6 +37,8 @@ const INFIX: Record<BinaryOperator, Infix> = {
   mul: ["*", Level.product],
   div: ["\\", Level.product],
   mod: ["%", Level.product],
+  quotient: ["quot", Level.product],
+  remainder: ["rem", Level.product],
   fraction: ["/", Level.product],
 };
 
