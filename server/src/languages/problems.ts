@@ -6,8 +6,15 @@ export type StaticCode = "parser.error" | "typechecker.error" | "consistency.err
 
 export const MAX_DEPTH = 1200;
 export const MAX_FILE_LENGTH = 16_000_000;
-/** In nodes, for one declaration. */
+/** Words and signs, which is what takes memory: up to 500 bytes each. */
+export const MAX_TOKENS = 2_000_000;
+/** In nodes, for one declaration and for all together. */
 export const MAX_EXPANSION = 500_000;
+export const MAX_TOTAL_EXPANSION = 2_000_000;
+export const MAX_IMPORT_DEPTH = 100;
+export const MAX_FILES = 1000;
+/** Each message costs some trial parses, and so many errors mean that the file is in another language. */
+export const MAX_SYNTAX_ERRORS = 100;
 
 export const TOO_DEEP = `This is nested too deeply: the limit is ${MAX_DEPTH} levels. Give names to some of its parts.`;
 
@@ -26,9 +33,48 @@ export class Abandoned extends Error {
   }
 }
 
+/** Counts no further than just past the limit. Comments count too, so that it needs to know no language. */
+export function tokensIn(text: string): number {
+  const token = /\w+|\S/g;
+  let count = 0;
+  while (count <= MAX_TOKENS && token.test(text)) count++;
+  return count;
+}
+
+export function isTooLarge(text: string): boolean {
+  return text.length > MAX_FILE_LENGTH || (text.length > MAX_TOKENS && tokensIn(text) > MAX_TOKENS);
+}
+
 export function tooLarge(file: string, text: string): Diagnostic {
-  const message = `This file is too large: it has ${text.length} characters, and the limit is ${MAX_FILE_LENGTH}.`;
-  return staticError("unsupported", { file, start: 0, end: 0 }, message);
+  const limit = text.length > MAX_FILE_LENGTH ? `${MAX_FILE_LENGTH} characters` : `${MAX_TOKENS} words and signs`;
+  return staticError("unsupported", { file, start: 0, end: 0 }, `This file is too large: the limit is ${limit}.`);
+}
+
+export function tooManyErrors(file: string, offset: number): Diagnostic {
+  const message = `There are ${MAX_SYNTAX_ERRORS} or more syntax errors before this place, so the rest of the file was not read.`;
+  return staticError("parser.error", { file, start: offset, end: offset }, message);
+}
+
+/** Whether more brackets are open at the end of the text than may be nested. To say what could follow would take long. */
+export function endsTooDeep(text: string): boolean {
+  return text.replace(/[^([{]+/g, "").length - text.replace(/[^)\]}]+/g, "").length > MAX_DEPTH;
+}
+
+/** The nodes that macros and inline definitions make in one declaration, after those before it have made `earlier`. */
+export class Expansion {
+  nodes = 0;
+  private refusal?: Abandoned;
+
+  constructor(private readonly earlier: number) {}
+
+  /** Past a limit it throws, and always for the first place, so that there is one error. */
+  grow(nodes: number, place: Span): void {
+    if (!this.refusal) this.nodes += nodes;
+    if (this.nodes <= MAX_EXPANSION && this.earlier + this.nodes <= MAX_TOTAL_EXPANSION) return;
+    const [what, limit] = this.nodes > MAX_EXPANSION ? ["declaration", MAX_EXPANSION] : ["program", MAX_TOTAL_EXPANSION];
+    const message = `This ${what} expands to more than ${limit} nodes, which is the limit. Split it, or use a function or a predicate that is not expanded.`;
+    throw (this.refusal ??= new Abandoned(staticError("unsupported", place, message)));
+  }
 }
 
 export function tooDeep(span: Span): Abandoned {

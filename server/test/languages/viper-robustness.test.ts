@@ -65,7 +65,7 @@ describe("extreme Viper input", () => {
 
   it("cannot exhaust the memory with macros", async () => {
     const text = `define M0 1 ${repeat(40, (i) => `define M${i + 1} M${i} + M${i}`)} function f(): Int { M40 }`;
-    assert.match((await messagesOf(text)).join("\n"), /^Expanding the macros .*$/);
+    assert.match((await messagesOf(text)).join("\n"), /^This declaration expands to more than .*$/);
   });
 
   it("may be empty, or no text at all", async () => {

@@ -80,3 +80,10 @@ export function isRunning(id: number): boolean {
     return false;
   }
 }
+
+/** How many random cases a test tries: few, unless the environment variable asks for more. */
+export function sizeFrom(variable: string, usual: number): number {
+  return Number(process.env[variable] ?? usual);
+}
+
+export const SEED = sizeFrom("KRAIT_TEST_SEED", 1);

@@ -2,7 +2,7 @@
 import type { Span } from "../../core/span";
 import { Abandoned, staticError } from "../problems";
 
-export { attempt, counted, MAX_DEPTH, MAX_EXPANSION, MAX_FILE_LENGTH, staticError, tooDeep, tooLarge } from "../problems";
+export { attempt, counted, isTooLarge, MAX_DEPTH, staticError, tooDeep, tooLarge } from "../problems";
 
 export function illTyped(span: Span, message: string): Abandoned {
   return new Abandoned(staticError("typechecker.error", span, message));

@@ -1,10 +1,11 @@
 // The analysis of a qfis program, from its text to the core language.
+import type { Diagnostic } from "../../core/diagnostics";
 import type { Analysis, SourceDocument } from "../language";
 import type { Grammar } from "../parsing/grammar";
-import { MAX_FILE_LENGTH, tooLarge } from "../problems";
+import { isTooLarge, MAX_SYNTAX_ERRORS, tooLarge, tooManyErrors } from "../problems";
 import { checkProgram } from "./check/program";
 import { Reader, type Reading } from "./syntax";
-import { cutIntoPieces } from "./tokens";
+import { cutIntoPieces, type Piece } from "./tokens";
 
 export class QfisDocument implements SourceDocument {
   private readonly reader: Reader;
@@ -19,15 +20,21 @@ export class QfisDocument implements SourceDocument {
   }
 
   analyze(text: string): Analysis {
-    const sources = new Map([[this.file, text]]);
-    if (text.length > MAX_FILE_LENGTH)
-      return { ...checkProgram(this.file, []), diagnostics: [tooLarge(this.file, text)], sources };
-    const pieces = cutIntoPieces(text).map((piece) => ({
-      ...(this.readings.get(piece.text) ?? this.reader.read(piece.text)),
-      piece,
-    }));
+    const { file } = this;
+    const sources = new Map([[file, text]]);
+    const refused = (diagnostics: readonly Diagnostic[]) => ({ ...checkProgram(file, []), diagnostics, sources });
+    if (isTooLarge(text)) return refused([tooLarge(file, text)]);
+    const pieces: (Reading & { piece: Piece })[] = [];
+    let errors = 0;
+    for (const piece of cutIntoPieces(text)) {
+      if (errors >= MAX_SYNTAX_ERRORS)
+        return refused([...checkProgram(file, pieces).diagnostics, tooManyErrors(file, piece.start)]);
+      const reading = this.readings.get(piece.text) ?? this.reader.read(piece.text);
+      pieces.push({ ...reading, piece });
+      if (reading.problem) errors++;
+    }
     this.readings = new Map(pieces.map(({ piece, ...reading }) => [piece.text, reading]));
-    return { ...checkProgram(this.file, pieces), sources };
+    return { ...checkProgram(file, pieces), sources };
   }
 
   dispose(): void {

@@ -3,7 +3,7 @@ import { describeCharacter } from "../characters";
 import type { Extent } from "../editing";
 import { type Concrete, treeCopier } from "../parsing/concrete";
 import type { Grammar, Parsed, Rejection } from "../parsing/grammar";
-import { MAX_DEPTH, TOO_DEEP } from "../problems";
+import { endsTooDeep, MAX_DEPTH, TOO_DEEP } from "../problems";
 import { tokenize } from "./tokens";
 
 export interface SyntaxProblem extends Extent {
@@ -65,6 +65,7 @@ export class Reader {
     const found = tokens.find(({ end }) => end > (rejection?.offset ?? 0));
     const { start, end } = found ?? tokens.at(-1) ?? { start: 0, end: 0 };
     const problem = (message: string): SyntaxProblem => ({ code: "parser.error", start, end, message });
+    if (endsTooDeep(parsed.text.slice(0, start))) return problem(TOO_DEEP);
     const stray = found && !/[≪≫∘≐]/.test(found.text) && describeCharacter(found.text, "qfis");
     if (stray) return problem(stray);
     const expected = rejection ? this.expectations(parsed, rejection) : "something else";

@@ -4,6 +4,7 @@ import type { Domain, Field, Member } from "../../core/program";
 import { duplicateName } from "./check/context";
 import { type Checked, checkDefinition } from "./check/definitions";
 import { Globals, type Owner } from "./check/globals";
+import { Expansion, MAX_TOTAL_EXPANSION } from "../problems";
 import { checkRecursion } from "../recursion";
 import type { Declaration, Definition, Macro } from "./syntax/tree";
 
@@ -20,7 +21,7 @@ export interface CheckedProgram {
 
 export class Checker {
   /** The parser gives the same object for a definition as long as its text and position stay the same. */
-  private results = new WeakMap<Definition, Checked>();
+  private results = new WeakMap<Definition, Checked & { readonly nodes: number }>();
   private fingerprint = "";
   private macros: readonly Macro[] = [];
 
@@ -30,9 +31,15 @@ export class Checker {
     this.forgetIfChanged(globals);
 
     const checked = new Map<Definition, Checked>();
+    let expanded = 0;
     for (const each of declared) {
       if (each.kind === "macro" || each.kind === "broken") continue;
-      const result = this.results.get(each) ?? checkDefinition(each, globals, isLibrary(each.span.file));
+      const [known, expansion] = [this.results.get(each), new Expansion(expanded)];
+      const result =
+        known && expanded + known.nodes <= MAX_TOTAL_EXPANSION
+          ? known
+          : { ...checkDefinition(each, globals, isLibrary(each.span.file), expansion), nodes: expansion.nodes };
+      expanded += result.nodes;
       // An error may point into other definitions, which can move.
       if (result.diagnostics.length === 0) this.results.set(each, result);
       checked.set(each, result);

@@ -4,7 +4,7 @@ import type { Diagnostic } from "../../core/diagnostics";
 import type { Span } from "../../core/span";
 import type { Host } from "../language";
 import type { Grammar } from "../parsing/grammar";
-import { staticError } from "../problems";
+import { MAX_FILE_LENGTH, MAX_FILES, MAX_IMPORT_DEPTH, MAX_TOKENS, staticError, tokensIn } from "../problems";
 import { FileParser, type ParsedFile } from "./syntax/file-parser";
 import type { Declaration, Import } from "./syntax/tree";
 
@@ -44,6 +44,8 @@ type Importers = Map<string, string | undefined>;
 export class Sources {
   readonly texts = new Map<string, string>();
   readonly diagnostics: Diagnostic[] = [];
+  private readonly size = { characters: 0, tokens: 0 };
+  private isPastLimit = false;
 
   constructor(
     private readonly parsers: Parsers,
@@ -56,6 +58,7 @@ export class Sources {
 
   /** The declarations of the file, with those of a file that is imported for the first time in place of the import. */
   load(file: string, text: string): Declaration[] {
+    this.size.characters = text.length;
     return this.resolve(this.read(file, text), new Map([[file, undefined]]));
   }
 
@@ -88,8 +91,15 @@ export class Sources {
       this.warnOfCycle(file, span, seen);
       return [];
     }
+    if (this.isPastLimit) return [];
     seen.set(file, span.file);
     const result = library && !this.isLibrary(file) ? undefined : this.host.read(file);
+    const limit = this.limitPassedBy(file, result && "text" in result ? result.text : "", seen);
+    if (limit) {
+      this.isPastLimit = true;
+      this.diagnostics.push(staticError("unsupported", span, `Cannot import "${path}": the limit is ${limit}.`));
+      return [];
+    }
     if (result && "text" in result) return this.read(file, result.text);
     const message =
       library || !result
@@ -99,15 +109,31 @@ export class Sources {
     return [];
   }
 
-  private warnOfCycle(file: string, span: Span, importers: Importers): void {
-    const chain = [file];
-    for (let at: string | undefined = span.file; at !== undefined; at = importers.get(at)) {
-      chain.unshift(at);
-      if (at !== file) continue;
-      const cycle = chain.map((each) => basename(each)).join(" imports ");
-      const message = `This import closes a cycle (${cycle}). Each file is read only once, so it adds nothing.`;
-      this.diagnostics.push({ severity: "warning", code: "parser.warning", span, message });
-      return;
-    }
+  /** Through symbolic links, even one file can be imported under ever new names. */
+  private limitPassedBy(file: string, text: string, seen: Importers): string | undefined {
+    if (chainTo(file, seen).length > MAX_IMPORT_DEPTH + 1) return `${MAX_IMPORT_DEPTH} levels of imports`;
+    if (seen.size > MAX_FILES) return `${MAX_FILES} files in a program`;
+    const { size } = this;
+    size.characters += text.length;
+    if (size.characters > MAX_FILE_LENGTH) return `${MAX_FILE_LENGTH} characters in a program`;
+    if (size.characters <= MAX_TOKENS) return undefined;
+    for (const each of size.tokens > 0 ? [text] : [...this.texts.values(), text]) size.tokens += tokensIn(each);
+    return size.tokens > MAX_TOKENS ? `${MAX_TOKENS} words and signs in a program` : undefined;
   }
+
+  private warnOfCycle(file: string, span: Span, importers: Importers): void {
+    const chain = chainTo(span.file, importers);
+    if (!chain.includes(file)) return;
+    const cycle = [...chain.slice(chain.indexOf(file)), file].map((each) => basename(each)).join(" imports ");
+    const message = `This import closes a cycle (${cycle}). Each file is read only once, so it adds nothing.`;
+    this.diagnostics.push({ severity: "warning", code: "parser.warning", span, message });
+  }
+}
+
+/** The imports that first led to the file, from the main file on. */
+function chainTo(file: string, importers: Importers): string[] {
+  const chain: string[] = [];
+  for (let at: string | undefined = file; at !== undefined && chain.length <= importers.size; at = importers.get(at))
+    chain.unshift(at);
+  return chain;
 }

@@ -1,12 +1,13 @@
 // Expands macros on the syntax tree. Variables and labels that a macro binds get fresh names, so they capture nothing.
 import type { Related } from "../../core/diagnostics";
 import type { MacroUse, Span } from "../../core/span";
-import { Abandoned, counted, MAX_DEPTH, MAX_EXPANSION, staticError, tooDeep } from "../problems";
+import { counted, type Expansion, MAX_DEPTH, tooDeep } from "../problems";
 import type { Binding, Block, Call, Contract, Decreases, Expr, Macro, Name, New, Statement, TypeSyntax } from "./syntax/tree";
 import { labelsOf, localsOf } from "./syntax/tree";
 
 export interface MacroEnvironment {
   readonly hasMacros: boolean;
+  readonly expansion: Expansion;
   macro(name: string): Macro | undefined;
   isGlobal(name: string): boolean;
   /** `name#N`, for a number that is new in the declaration. */
@@ -53,8 +54,8 @@ function mismatch({ body, parameters }: Macro, given: number, needed: Kind): str
 
 export class Expander {
   private depth = 0;
-  /** The nodes made since the first use of a macro. */
-  private size = 0;
+  /** Nodes are counted from the first use of a macro. */
+  private isExpanding = false;
   /** The macros that have been reported as recursive. */
   private readonly recursive = new Set<string>();
 
@@ -91,10 +92,7 @@ export class Expander {
 
   private enter(span: Span, frame: Frame): void {
     if (++this.depth > MAX_DEPTH + 2) throw tooDeep(at(span, frame));
-    if (this.size > 0 && ++this.size > MAX_EXPANSION) {
-      const message = `Expanding the macros of this declaration gives more than ${MAX_EXPANSION} nodes. Use a function or a predicate instead.`;
-      throw new Abandoned(staticError("unsupported", at(span, frame), message));
-    }
+    if (this.isExpanding) this.environment.expansion.grow(1, at(span, frame));
   }
 
   private expressions(exprs: readonly Expr[], frame: Frame): Expr[] {
@@ -160,7 +158,7 @@ export class Expander {
       this.environment.report(span, `The macro ${name} ${fault}.`, { span: macro.name.span, message: `${name} is defined here` });
       return undefined;
     }
-    this.size++;
+    this.isExpanding = true;
     const args = new Map(macro.parameters.map(({ text }, i) => [text, { expr: given[i], frame }]));
     return { use: { macro: name, span }, args, renamed: OUTERMOST.renamed };
   }

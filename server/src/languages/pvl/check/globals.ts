@@ -1,5 +1,6 @@
 // What a program declares, and the types and signatures that its declarations stand for.
 import type { Diagnostic } from "../../../core/diagnostics";
+import { append } from "../../../core/maps";
 import { counted, illTyped, staticError, unsupported } from "../problems";
 import type { Binding, Callable, Declaration, Field, Name, Owner, TypeSyntax } from "../syntax/tree";
 import { BOOLEAN, opaque, type PvlType, spell, spellArguments, typeOf } from "./types";
@@ -46,6 +47,7 @@ export class Globals {
   readonly repeated = new Set<Callable>();
   /** How many fields and callables outside classes have each name. */
   private readonly uses = new Map<string, number>();
+  private readonly overloads = new Map<string, Callable[]>();
 
   constructor(declarations: readonly Declaration[]) {
     for (const each of declarations) {
@@ -55,6 +57,7 @@ export class Globals {
       else if (!("callables" in each)) this.callables.push(each);
       else if (!this.owners.has(each.name.text)) this.owners.set(each.name.text, each);
     }
+    for (const each of this.callables) append(this.overloads, each.name.text, each);
     for (const { name } of [...this.callables, ...[...this.owners.values()].flatMap(({ fields }) => fields)])
       this.uses.set(name.text, (this.uses.get(name.text) ?? 0) + 1);
     const owners = declarations.filter((each) => "callables" in each).filter((each) => !this.restates(each));
@@ -63,6 +66,11 @@ export class Globals {
     for (const group of [this.callables, ...owners.map(({ callables }) => callables)]) {
       for (const each of this.distinct(group, heading)) this.repeated.add(each);
     }
+  }
+
+  /** The callables outside classes that have the name. */
+  named(name: string): readonly Callable[] {
+    return this.overloads.get(name) ?? [];
   }
 
   /** Files that are verified together may each declare the fields that they use of one class. */
@@ -147,7 +155,9 @@ export class Globals {
     ]);
     const typed = (bindings: readonly Binding[]) => bindings.map(({ name, type }) => ({ name, type: this.type(type, types) }));
     const hasReceiver = home?.owner.kind === "class" && kind !== "constructor" && !modifiers.includes("static");
-    const siblings = home ? [...home.owner.callables, ...home.owner.fields] : [...this.callables, ...this.owners.values()];
+    const siblings = home
+      ? [...home.owner.callables, ...home.owner.fields]
+      : [...this.named(callable.name.text), ...this.owners.values()];
     const isOverloaded =
       TAKEN.includes(callable.name.text) ||
       siblings.some(

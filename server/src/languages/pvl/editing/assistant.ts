@@ -3,9 +3,10 @@ import type { Repair } from "../../../core/repair";
 import type { Assistant, Draft, Entity, Extent, FormatOptions, Formatting, Survey, Writing } from "../../editing";
 import { format } from "../../format/format";
 import type { Grammar } from "../../parsing/grammar";
-import { MAX_FILE_LENGTH } from "../problems";
+import { isTooLarge } from "../problems";
 import { pvlStyle } from "../format/style";
 import { writeRepair } from "../insertions";
+import { upToOpenComment } from "../syntax/parse";
 import { scanFile } from "./scan-declarations";
 import { PvlSurvey } from "./survey";
 
@@ -26,7 +27,7 @@ export class PvlAssistant implements Assistant {
   }
 
   enclosing(text: string, offset: number): Extent[] {
-    return this.grammar.enclosing(readable(text), offset);
+    return this.grammar.enclosing(upToOpenComment(readable(text)), offset);
   }
 
   format(text: string, options: FormatOptions): Formatting {
@@ -43,5 +44,5 @@ export class PvlAssistant implements Assistant {
 }
 
 function readable(text: string): string {
-  return text.length > MAX_FILE_LENGTH ? "" : text;
+  return isTooLarge(text) ? "" : text;
 }

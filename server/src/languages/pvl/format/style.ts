@@ -1,6 +1,7 @@
 // How PVL is laid out.
 import type { Leaf, Style } from "../../format/leaves";
-import { MAX_FILE_LENGTH } from "../problems";
+import { isTooLarge } from "../problems";
+import { upToOpenComment } from "../syntax/parse";
 import { words } from "../editing/vocabulary";
 
 const BRACED = words("block class_body adt enum region barrier global_axiom");
@@ -13,7 +14,7 @@ const GENERIC = words("type_arguments type_parameters");
 const FREE = words("set collection range empty ghost_arguments trigger scaled threads barrier atomic invariant");
 
 export const pvlStyle: Style = {
-  pieces: (text) => (text.length > MAX_FILE_LENGTH ? undefined : [{ start: 0, text }]),
+  pieces: (text) => (isTooLarge(text) ? undefined : [{ start: 0, text: upToOpenComment(text) }]),
   unitFor(type, parent, { depth }) {
     const isPart = ["block", "class_body", "region"].includes(parent) || (parent === "adt" && ["method", "axiom"].includes(type));
     if (isPart || (type === "contract" && HEADED.includes(parent))) return { depth: depth + 1, isExpression: false };

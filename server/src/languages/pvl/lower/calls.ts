@@ -42,7 +42,7 @@ function candidatesFor(scope: Scope, { receiver, ownerArgs, name }: Call): { can
     const object = plain(lower(scope, receiver));
     return { candidates: object.type.kind === "class" ? membersOf(globals.homeOf(object.type), name) : [], object };
   }
-  const free = globals.callables.filter((each) => each.name.text === name.text).map((callable) => ({ callable }));
+  const free = globals.named(name.text).map((callable) => ({ callable }));
   const near = [...membersOf(scope.home, name), ...free];
   const adts = [...globals.owners.values()].filter(({ kind }) => kind === "adt");
   return { candidates: near.length > 0 ? near : adts.flatMap((each) => membersOf(globals.home(each), name, true)) };

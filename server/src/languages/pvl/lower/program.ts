@@ -1,10 +1,12 @@
 // Lowers a whole program, and leaves out the members that use something with an error.
 import type { Diagnostic } from "../../../core/diagnostics";
 import type { Expr } from "../../../core/expressions";
+import { append } from "../../../core/maps";
 import type { Member, Program } from "../../../core/program";
 import type { Span } from "../../../core/span";
 import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../../../core/traversal";
 import type { MemberOutline } from "../../language";
+import { Expansion } from "../../problems";
 import { checkRecursion } from "../../recursion";
 import { Globals, type Home } from "../check/globals";
 import { BOOLEAN, isFraction } from "../check/types";
@@ -39,6 +41,7 @@ class Lowering {
   private readonly outlines: MemberOutline[] = [];
   /** An ADT with an error lacks axioms, so nothing can be verified. */
   private lacksAxioms = false;
+  private expanded = 0;
 
   constructor(
     declarations: readonly Declaration[],
@@ -76,9 +79,11 @@ class Lowering {
 
   /** Runs a piece of work, and says whether it was free of errors. */
   private checked<Result>(span: Span, action: (work: Work) => Result): { result?: Result; isSound: boolean } {
-    const work = new Work();
+    const expansion = new Expansion(this.expanded);
+    const work = new Work(expansion);
     const result = attempt(span, work.report, () => action(work));
-    this.diagnostics.push(...work.diagnostics);
+    this.expanded += expansion.nodes;
+    for (const each of work.diagnostics) this.diagnostics.push(each);
     return { result, isSound: work.diagnostics.length === 0 };
   }
 
@@ -211,12 +216,15 @@ function namesIn(exprs: readonly Expr[]): string[] {
 function usable(lowered: ReadonlyMap<string, Member | undefined>): Map<string, Member> {
   const members = new Map([...lowered].flatMap(([name, member]) => (member ? [[name, member] as const] : [])));
   const isBroken = (name: string) => lowered.has(name) && !members.has(name);
-  for (let known = lowered.size; known > members.size;) {
-    known = members.size;
-    for (const [name, member] of members) {
-      const exposed = [...contractExpressions(member), ...(member.kind === "method" ? [] : bodyExpressions(member))];
-      if (namesIn(exposed).some(isBroken)) members.delete(name);
-    }
+  const broken = new Set([...lowered.keys()].filter(isBroken));
+  const users = new Map<string, string[]>();
+  for (const [name, member] of broken.size > 0 ? members : []) {
+    const exposed = [...contractExpressions(member), ...(member.kind === "method" ? [] : bodyExpressions(member))];
+    for (const used of namesIn(exposed)) append(users, used, name);
+  }
+  for (const name of broken) {
+    members.delete(name);
+    for (const user of users.get(name) ?? []) broken.add(user);
   }
   for (const [name, member] of members) {
     if (member.kind !== "method" || members.size === lowered.size) continue;

@@ -5,7 +5,7 @@ import type { Statement } from "../../../core/program";
 import type { Span } from "../../../core/span";
 import type { Globals, Home, Instance, TypeScope } from "../check/globals";
 import { type PvlType, same, type Value } from "../check/types";
-import { MAX_EXPANSION, unsupported } from "../problems";
+import type { Expansion } from "../../problems";
 import type { Callable, Name, TypeSyntax } from "../syntax/tree";
 import { assign, declare, use } from "./build";
 import type { Library } from "./library";
@@ -24,7 +24,8 @@ export class Work {
   readonly diagnostics: Diagnostic[] = [];
   private readonly taken = new Set<string>();
   private counter = 0;
-  private spent = 0;
+
+  constructor(private readonly expansion: Expansion) {}
 
   readonly report = (diagnostic: Diagnostic): void => {
     this.diagnostics.push(diagnostic);
@@ -43,8 +44,7 @@ export class Work {
 
   /** Inline definitions can double a member's size at each level. */
   spend(nodes: number, span: Span): void {
-    this.spent += nodes;
-    if (this.spent > MAX_EXPANSION) throw unsupported(span, `A member that expands to more than ${MAX_EXPANSION} parts`);
+    this.expansion.grow(nodes, span);
   }
 }
 

@@ -3,7 +3,9 @@ import type { Diagnostic } from "../../../core/diagnostics";
 import { describeCharacter } from "../../characters";
 import { treeCopier } from "../../parsing/concrete";
 import type { Grammar, Parsed } from "../../parsing/grammar";
-import { attempt, MAX_FILE_LENGTH, staticError, tooLarge } from "../problems";
+import { endsTooDeep, TOO_DEEP } from "../../problems";
+import { COMMENT } from "../../tokens";
+import { attempt, isTooLarge, staticError, tooLarge } from "../problems";
 import { readDeclaration } from "./read-declarations";
 import { ExpressionReader, skipTrivia } from "./read-expressions";
 import type { Declaration } from "./tree";
@@ -48,10 +50,10 @@ export class FileParser {
   }
 
   parse(text: string): ParsedFile {
-    if (text.length > MAX_FILE_LENGTH) return { declarations: [], diagnostics: [tooLarge(this.file, text)] };
+    if (isTooLarge(text)) return { declarations: [], diagnostics: [tooLarge(this.file, text)] };
     const diagnostics: Diagnostic[] = [];
     const lost = new Set<number>();
-    let parsed = this.reparse(text);
+    let parsed = this.reparse(upToOpenComment(text));
     while (parsed.tree.rootNode.hasError) {
       const error = this.describe(parsed);
       diagnostics.push(error);
@@ -87,6 +89,7 @@ export class FileParser {
     const token = /^(?:\\?\w+|\/\*|[^])/u.exec(text.slice(start, start + 40))?.[0];
     const error = (from: number, end: number, message: string) =>
       staticError("parser.error", { file: this.file, start: from, end }, message);
+    if (endsTooDeep(text.slice(0, offset))) return error(offset - 1, offset, TOO_DEEP);
     if (token === "/*") return error(start, start + 2, "This comment is never closed: `*/` is missing.");
     const stray = token && describeCharacter(token, "PVL");
     if (stray) return error(start, start + token.length, stray);
@@ -98,6 +101,14 @@ export class FileParser {
     if (token === undefined) return error(Math.max(offset - 1, 0), offset, `Expected ${expected}, but the file ends here.`);
     return error(start, start + token.length, `Expected ${expected}, but found \`${token}\`.`);
   }
+}
+
+/** The parser would search for the end of a comment that is never closed again at every `/*` inside it. */
+export function upToOpenComment(text: string): string {
+  for (const { 0: found, index } of text.matchAll(new RegExp(String.raw`${COMMENT}|"(?:[^"\\\r\n]|\\.)*"`, "g"))) {
+    if (found.startsWith("/*") && !found.slice(2).endsWith("*/")) return text.slice(0, index + 2);
+  }
+  return text;
 }
 
 /** The outermost braces around the offset that follow a parameter list or `run`. */

@@ -1,7 +1,9 @@
 // Checks the declarations of a file together, and decides which routines can be verified in spite of errors elsewhere.
 import type { Expr } from "../../../core/expressions";
 import type { Method } from "../../../core/program";
+import type { Span } from "../../../core/span";
 import type { Analysis, MemberOutline } from "../../language";
+import { attempt } from "../../problems";
 import { use } from "../encoding";
 import type { Reading } from "../syntax";
 import type { Piece } from "../tokens";
@@ -35,7 +37,8 @@ export function checkProgram(file: string, pieces: readonly (Reading & { readonl
   const routines = parts.flatMap((part) => {
     const [{ declaration, context }, signature] = [part, signatures.get(part)];
     if (!declaration || signature?.kind !== "routine") return [];
-    const { method, contractUses } = lowerRoutine(context, declaration, signature);
+    const { method, contractUses = [] } =
+      guarded(context, signature.nameSpan, () => lowerRoutine(context, declaration, signature)) ?? {};
     return method && (hasTheory || !contractUses.some(isLogical)) ? { part, method } : [];
   });
   const callable = new Set(routines.map(({ method }) => method.name));
@@ -87,7 +90,13 @@ function declareCallable({ keyword, declaration, context }: Part): Signature | u
 
 function axiomsOf({ keyword, declaration, context }: Part): Expr[] {
   const clauses = keyword === "axiom" && declaration ? declaration.children : [];
-  return clauses.flatMap((each) => lowerClause(context, each, { scope: new Map(), mode: "logic" }) ?? []);
+  return clauses.flatMap(
+    (each) => guarded(context, context.span(each), () => lowerClause(context, each, { scope: new Map(), mode: "logic" })) ?? [],
+  );
+}
+
+function guarded<Result>({ diagnostics }: Context, span: Span, work: () => Result): Result | undefined {
+  return attempt(span, (each) => diagnostics.push(each), work);
 }
 
 function outline(file: string, { keyword, piece: { tokens } }: Part, valid: boolean): MemberOutline[] {

@@ -2,13 +2,13 @@
 import type { Assistant } from "../../editing";
 import { format } from "../../format/format";
 import type { Grammar } from "../../parsing/grammar";
-import { MAX_FILE_LENGTH } from "../../problems";
+import { isTooLarge } from "../../problems";
 import { scanFile } from "./scan";
 import { qfisStyle } from "./style";
 import { QfisSurvey } from "./survey";
 
 export function qfisAssistant(grammar: Grammar): Assistant {
-  const readable = (text: string) => (text.length > MAX_FILE_LENGTH ? "" : text);
+  const readable = (text: string) => (isTooLarge(text) ? "" : text);
   /** Requests come in runs on one text. */
   let latest: QfisSurvey | undefined;
   return {

@@ -1,6 +1,6 @@
 // How qfis is laid out: the keywords of a routine, a conditional or a loop stand below each other.
 import type { Leaf, Style } from "../../format/leaves";
-import { MAX_FILE_LENGTH } from "../../problems";
+import { isTooLarge } from "../../problems";
 import { cutIntoPieces } from "../tokens";
 
 const ALIGNED = "require modify local do ensure end then elseif else invariant until loop".split(" ");
@@ -8,7 +8,7 @@ const SELECTORS = ["application", "call", "element", "update", "element_assignme
 const RANGE = ["<<", "≪"];
 
 export const qfisStyle: Style = {
-  pieces: (text) => (text.length > MAX_FILE_LENGTH ? undefined : cutIntoPieces(text)),
+  pieces: (text) => (isTooLarge(text) ? undefined : cutIntoPieces(text)),
   unitFor(type, parent, outer) {
     if (parent === "source_file") return { depth: 0, isExpression: false };
     const isClause = type === "clause" && parent !== "check";

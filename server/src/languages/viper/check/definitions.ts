@@ -5,7 +5,7 @@ import { allExpressions } from "../../../core/traversal";
 import { BOOL } from "../../../core/types";
 import { Expander } from "../macros";
 import { lowerAdt } from "../plugins/adt";
-import { attempt } from "../../problems";
+import { attempt, type Expansion } from "../../problems";
 import type * as syntax from "../syntax/tree";
 import { heading } from "../syntax/tree";
 import { assertion, assertions, decreases, value } from "./clauses";
@@ -33,7 +33,12 @@ export interface Checked {
   readonly bodyUses?: ReadonlySet<string>;
 }
 
-export function checkDefinition(definition: syntax.Definition, globals: Globals, inLibrary: boolean): Checked {
+export function checkDefinition(
+  definition: syntax.Definition,
+  globals: Globals,
+  inLibrary: boolean,
+  expansion: Expansion,
+): Checked {
   const context = new Context(globals, inLibrary);
   const { diagnostics, uses } = context;
   const guarded = <T>(work: () => T) => {
@@ -42,10 +47,15 @@ export function checkDefinition(definition: syntax.Definition, globals: Globals,
     return diagnostics.length === before ? result : undefined;
   };
   if (definition.kind !== "method") {
-    return { core: guarded(() => lower(context, expanderFor(context, []), definition)), diagnostics, uses, bodyUses: new Set() };
+    return {
+      core: guarded(() => lower(context, expanderFor(context, [], expansion), definition)),
+      diagnostics,
+      uses,
+      bodyUses: new Set(),
+    };
   }
 
-  const macros = expanderFor(context, definition.macros);
+  const macros = expanderFor(context, definition.macros, expansion);
   const header = guarded(() => methodHeader(context, macros, definition));
   const written = definition.body;
   context.uses = new Set();
@@ -65,7 +75,7 @@ export function checkDefinition(definition: syntax.Definition, globals: Globals,
   };
 }
 
-function expanderFor(context: Context, locals: readonly syntax.Macro[]): Expander {
+function expanderFor(context: Context, locals: readonly syntax.Macro[], expansion: Expansion): Expander {
   const { globals } = context;
   const macros = new Map<string, syntax.Macro>();
   for (const macro of locals) {
@@ -74,6 +84,7 @@ function expanderFor(context: Context, locals: readonly syntax.Macro[]): Expande
     else macros.set(macro.name.text, macro);
   }
   return new Expander({
+    expansion,
     hasMacros: macros.size + globals.macros.size > 0,
     macro: (name) => macros.get(name) ?? globals.macros.get(name),
     isGlobal: (name) => globals.get(name) !== undefined || globals.selectorsNamed(name).length > 0,

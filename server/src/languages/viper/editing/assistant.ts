@@ -7,7 +7,7 @@ import type { Grammar } from "../../parsing/grammar";
 import { viperStyle } from "../format/style";
 import { importedFile, isInLibrary } from "../imports";
 import { writeRepair } from "../insertions";
-import { MAX_FILE_LENGTH } from "../../problems";
+import { isTooLarge } from "../../problems";
 import { cutIntoPieces } from "../syntax/pieces";
 import { type ScannedFile, scanFile } from "./scan-declarations";
 import { ViperSurvey } from "./survey";
@@ -42,7 +42,7 @@ export class ViperAssistant implements Assistant {
   }
 
   enclosing(text: string, offset: number): Extent[] {
-    const piece = text.length > MAX_FILE_LENGTH ? undefined : cutIntoPieces(text).findLast(({ start }) => start <= offset);
+    const piece = isTooLarge(text) ? undefined : cutIntoPieces(text).findLast(({ start }) => start <= offset);
     if (!piece) return [];
     const extents = this.grammar.enclosing(piece.text, offset - piece.start);
     return extents.map(({ start, end }) => ({ start: piece.start + start, end: piece.start + end }));
@@ -62,6 +62,6 @@ export class ViperAssistant implements Assistant {
 
   private scan(file: string, text: string): ScannedFile {
     const known = this.latest?.scanned.get(file);
-    return known?.text === text ? known : scanFile(file, text.length > MAX_FILE_LENGTH ? "" : text);
+    return known?.text === text ? known : scanFile(file, isTooLarge(text) ? "" : text);
   }
 }

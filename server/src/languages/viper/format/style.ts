@@ -1,6 +1,6 @@
 // How Viper is laid out.
 import type { Style } from "../../format/leaves";
-import { MAX_FILE_LENGTH } from "../../problems";
+import { isTooLarge } from "../../problems";
 import { cutIntoPieces } from "../syntax/pieces";
 import { isTightAt } from "./spacing";
 
@@ -10,7 +10,7 @@ const PARTS = ["annotation", "domain_function", "axiom", "adt_constructor", "der
 const ALIGNED = ["else", "elseif", "derives"];
 
 export const viperStyle: Style = {
-  pieces: (text) => (text.length > MAX_FILE_LENGTH ? undefined : cutIntoPieces(text)),
+  pieces: (text) => (isTooLarge(text) ? undefined : cutIntoPieces(text)),
   unitFor(type, parent, outer) {
     if (parent === "source_file") return { depth: 0, isExpression: false };
     const isPart = (parent === "domain" || parent === "adt") && PARTS.includes(type);

@@ -1,6 +1,7 @@
 // Says what is wrong with a piece that does not parse.
 import { describeCharacter } from "../../characters";
 import type { Grammar, Parsed, Rejection } from "../../parsing/grammar";
+import { endsTooDeep, TOO_DEEP } from "../../problems";
 import { blank, codeOf } from "./pieces";
 
 /** Offsets count from the start of the piece. */
@@ -48,7 +49,7 @@ const NEXT_STATEMENT =
 export function describeSyntaxErrors(grammar: Grammar, parsed: Parsed): SyntaxProblem[] {
   const problems = [describeFirst(grammar, parsed)];
   let current = parsed;
-  while (problems.length < MAX_ERRORS_PER_PIECE) {
+  while (problems.length < MAX_ERRORS_PER_PIECE && problems.at(-1)?.message !== TOO_DEEP) {
     const text = withoutStatement(grammar, current, problems[problems.length - 1]);
     if (text === undefined) break;
     const next = grammar.parse(text, current);
@@ -85,6 +86,7 @@ function describeFirst(grammar: Grammar, parsed: Parsed): SyntaxProblem {
   const rejection = grammar.rejection(text, parsed);
   const offset = rejection?.offset ?? 0;
   const accepted = codeOf(text.slice(0, offset)).trimEnd().length;
+  if (endsTooDeep(text.slice(0, accepted))) return { accepted, start: accepted - 1, end: accepted, message: TOO_DEEP };
   const start = offset + (matchAt(TRIVIA, text, offset)?.length ?? 0);
   const token = matchAt(TOKEN, text, start);
   const expected = () => (rejection ? expectations(grammar, parsed, rejection) : "something else");

@@ -2,7 +2,7 @@
 import type { Diagnostic } from "../../../core/diagnostics";
 import { type Concrete, treeCopier } from "../../parsing/concrete";
 import type { Grammar, Parsed } from "../../parsing/grammar";
-import { attempt, MAX_FILE_LENGTH, staticError, tooLarge } from "../../problems";
+import { attempt, isTooLarge, MAX_SYNTAX_ERRORS, staticError, tooLarge, tooManyErrors } from "../../problems";
 import { describeSyntaxErrors, type SyntaxProblem } from "./errors";
 import { codeOf, cutIntoPieces, lastOpeningBrace, type Piece } from "./pieces";
 import { readDeclarations } from "./read-declarations";
@@ -26,8 +26,6 @@ interface ParsedPiece {
 }
 
 const LEAVES = ["identifier", "integer", "string", "annotation_name", "library_path", "star", "underscore"];
-/** Each message costs some trial parses, and so many errors mean that the file is not Viper. */
-const MAX_SYNTAX_ERRORS = 100;
 
 export class FileParser {
   private pieces = new Map<string, ParsedPiece>();
@@ -41,7 +39,7 @@ export class FileParser {
   }
 
   parse(text: string): ParsedFile {
-    if (text.length > MAX_FILE_LENGTH) return { declarations: [], diagnostics: [tooLarge(this.file, text)] };
+    if (isTooLarge(text)) return { declarations: [], diagnostics: [tooLarge(this.file, text)] };
     const pieces = cutIntoPieces(text);
     const texts = new Set(pieces.map((piece) => piece.text));
     const outdated = [...this.pieces.values()].filter(({ parsed }) => !texts.has(parsed.text));
@@ -52,9 +50,7 @@ export class FileParser {
     let errors = 0;
     for (const piece of pieces) {
       if (errors >= MAX_SYNTAX_ERRORS) {
-        const message = `There are ${errors} syntax errors before this place, so the rest of the file was not read.`;
-        const span = { file: this.file, start: piece.start, end: piece.start };
-        results.push({ declarations: [], diagnostics: [staticError("parser.error", span, message)] });
+        results.push({ declarations: [], diagnostics: [tooManyErrors(this.file, piece.start)] });
         break;
       }
       const known = this.pieces.get(piece.text) ?? this.parsePiece(piece.text, outdated.at(changed++));
