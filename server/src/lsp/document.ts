@@ -22,6 +22,8 @@ export interface Surroundings {
 export interface Verification {
   readonly run: Run;
   readonly version: number;
+  /** The other files as they were read for it. */
+  readonly imports: ReadonlyMap<string, string | undefined>;
   /** What has happened to the text since. */
   readonly edits: Edit[];
   stale: boolean;
@@ -72,6 +74,16 @@ export class OpenDocument {
     return this.outdating.signal;
   }
 
+  /** Whether its results are stale although its own text is the one that was verified. */
+  get isStaleByImport(): boolean {
+    return this.verification?.stale === true && this.verification.version === this.text.version;
+  }
+
+  /** Whether the last analysis or the last verification took the file to have another text. */
+  hasReadOtherwise(file: string, text: string | undefined): boolean {
+    return [this.imports, this.verification?.imports].some((read) => read?.has(file) && read.get(file) !== text);
+  }
+
   /** The front end, for trying other texts. It is disposed of when the document closes. */
   opened(): Promise<SourceDocument> {
     return this.opening;
@@ -120,7 +132,7 @@ export class OpenDocument {
         first: previous && editedMembers(previous.analysis, analysis),
         onProgress: () => this.publishSoon(),
       });
-      this.verification = { run, version: this.text.version, edits: [], stale: false };
+      this.verification = { run, version: this.text.version, imports: new Map(this.imports), edits: [], stale: false };
       this.publishSoon();
       void run.done.then(() => {
         if (this.verification?.run === run) this.publish();

@@ -23,6 +23,7 @@ import type { Status } from "../protocol";
 import { OpenDocument, type Surroundings } from "./document";
 import type { Settings } from "./settings";
 import { diagnosticsOf, statusOf } from "./view";
+import { Watcher } from "./watcher";
 
 export interface Client {
   diagnostics(params: PublishDiagnosticsParams): void;
@@ -37,6 +38,10 @@ export class Workspace implements Surroundings {
   private readonly found = new Map<OpenDocument, ReadonlyMap<string, Diagnostic[]>>();
   private readonly languages = languages.map((language) =>
     together(language, (file) => this.settings.together.filter((group) => group.includes(file)).flat()),
+  );
+  private readonly watcher = new Watcher(
+    () => this.importedFromDisk(),
+    (file) => this.reread(file),
   );
   verifier: Verifier;
   onVerified?: (document: OpenDocument) => void;
@@ -119,12 +124,13 @@ export class Workspace implements Surroundings {
     this.found.delete(document);
     this.publishImported(file, uri);
     for (const each of files) this.publishImported(each);
-    this.reread(file);
+    this.reread(file, ({ isStaleByImport }) => isStaleByImport);
   }
 
   dispose(): Promise<void> {
     for (const document of this.documents.values()) document.close();
     this.documents.clear();
+    this.watcher.dispose();
     return this.verifier.dispose();
   }
 
@@ -159,12 +165,17 @@ export class Workspace implements Surroundings {
     this.client.diagnostics({ uri, diagnostics: [...new Map(all.map((each) => [JSON.stringify(each), each])).values()] });
   }
 
-  /** Verifies again those importers that would now read another text. */
-  private reread(file: string): void {
+  /** Verifies again those importers that would now read another text, and those that are due anyway. */
+  private reread(file: string, isDue: (importer: OpenDocument) => boolean = () => false): void {
     for (const importer of this.importersOf(file)) {
       const now = this.read(file);
-      if (importer.imports.get(file) !== ("text" in now ? now.text : undefined)) importer.verify();
+      if (isDue(importer) || importer.hasReadOtherwise(file, "text" in now ? now.text : undefined)) importer.verify();
     }
+  }
+
+  private importedFromDisk(): Set<string> {
+    const imported = [...this.documents.values()].flatMap(({ imports }) => [...imports.keys()]);
+    return new Set(imported.filter((file) => !this.documents.has(file)));
   }
 
   private importersOf(file: string): OpenDocument[] {

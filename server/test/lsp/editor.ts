@@ -9,6 +9,7 @@ import {
   type Diagnostic,
   type PublishDiagnosticsParams,
 } from "vscode-languageserver/node";
+import { languageOf } from "../../src/languages";
 import { type Range, STATUS, type Status } from "../../src/protocol";
 import { KRAIT, type Scratch, until } from "../support/setup";
 
@@ -17,6 +18,9 @@ export class Editor {
   readonly exited: Promise<unknown[]>;
   readonly statuses: Status[] = [];
   readonly messages: string[] = [];
+  readonly publications: PublishDiagnosticsParams[] = [];
+  /** What the server has logged, which it does only for its own faults. */
+  readonly log: string[] = [];
   private readonly connection;
   private readonly published = new Map<string, PublishDiagnosticsParams>();
   private readonly versions = new Map<string, number>();
@@ -31,7 +35,9 @@ export class Editor {
     this.connection.onNotification(STATUS, (status: Status) => void this.statuses.push(status));
     this.connection.onNotification("textDocument/publishDiagnostics", (params: PublishDiagnosticsParams) => {
       this.published.set(params.uri, params);
+      this.publications.push(params);
     });
+    this.connection.onNotification("window/logMessage", ({ message }: { message: string }) => void this.log.push(message));
     this.connection.onRequest(
       "window/showMessageRequest",
       ({ message }: { message: string }) => void this.messages.push(message),
@@ -74,13 +80,27 @@ export class Editor {
   }
 
   open(name: string, text: string): void {
-    this.versions.set(name, 1);
-    this.notify("textDocument/didOpen", { textDocument: { uri: this.uri(name), languageId: "viper", version: 1, text } });
+    const [version, languageId] = [this.version(name) + 1, languageOf(name)?.id ?? "viper"];
+    this.versions.set(name, version);
+    this.notify("textDocument/didOpen", { textDocument: { uri: this.uri(name), languageId, version, text } });
+  }
+
+  version(name: string): number {
+    return this.versions.get(name) ?? 0;
+  }
+
+  /** Waits until the server has dealt with all earlier messages. */
+  async caughtUp(): Promise<void> {
+    await this.request("textDocument/foldingRange", { textDocument: { uri: "untitled:none" } });
+  }
+
+  lastStatus(name: string): Status | undefined {
+    return this.statuses.findLast(({ uri }) => uri === this.uri(name));
   }
 
   /** Replaces the range, or else the whole text. */
   edit(name: string, text: string, range?: Range): void {
-    const version = (this.versions.get(name) ?? 0) + 1;
+    const version = this.version(name) + 1;
     this.versions.set(name, version);
     this.notify("textDocument/didChange", { textDocument: { uri: this.uri(name), version }, contentChanges: [{ text, range }] });
   }
