@@ -1,4 +1,5 @@
 // One worker thread, seen from the main thread.
+import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import type { Interruption, Job, Reply, Request, WorkerSetup } from "./messages";
 import type { Question } from "./questions";
@@ -8,6 +9,7 @@ import type { Question } from "./questions";
  * memory, because V8 aborts the whole process when one large allocation crosses it.
  */
 const LIMITS = { stackSizeMb: 64, maxOldGenerationSizeMb: 3072 };
+const COLLECT_MS = 500;
 
 export class Thread {
   private readonly worker: Worker;
@@ -50,19 +52,20 @@ export class Thread {
   /** A native solver is killed before this returns; the thread's memory is free once the promise is fulfilled. */
   async end(): Promise<void> {
     this.ended = true;
-    const terminated = this.worker.terminate();
-    this.killChild();
-    await terminated;
-    // It may have been starting one.
-    this.killChild();
+    const child = Atomics.exchange(this.childId, 0, 0);
+    // Only its own thread can collect a dead child, which would otherwise stay in the table of processes.
+    if (signal(child, "SIGKILL")) for (let waited = 0; waited < COLLECT_MS && signal(child, 0); waited += 2) await sleep(2);
+    await this.worker.terminate();
+    // It may have been starting another.
+    signal(Atomics.exchange(this.childId, 0, 0), "SIGKILL");
   }
+}
 
-  private killChild(): void {
-    const id = Atomics.exchange(this.childId, 0, 0);
-    try {
-      if (id > 0) process.kill(id, "SIGKILL");
-    } catch {
-      // It has ended already.
-    }
+/** Whether there is such a process. */
+function signal(id: number, kind: "SIGKILL" | 0): boolean {
+  try {
+    return id > 0 && process.kill(id, kind);
+  } catch {
+    return false;
   }
 }

@@ -3,9 +3,10 @@
 // A relay thread owns the child and its pipes, and the caller sleeps in `Atomics.wait`. Unlike a blocking read, that wait
 // gives way to `worker.terminate()`, and the relay reads while it writes, so no input is too large.
 //
-// An idle child ends by itself when its thread or process does, because its input closes. A busy one first finishes its
-// query. So whoever terminates a worker, or exits while one is busy, kills the process id that `onChild` last gave.
+// A busy child does not notice that its input has closed, and a process that is killed cannot clean up. So the child has a
+// guard, which ends it as soon as the relay is gone. On Windows, Node's job object does that for the whole process.
 import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
 import { guardedContext } from "./context";
 import { type Solver, type SolverContext, SolverFailure } from "./solver";
@@ -20,17 +21,25 @@ export interface NativeSolver extends Solver {
 type Reply = { kind: "started"; pid: number } | { kind: "output"; text: string } | { kind: "ended"; reason: string };
 
 const STARTUP_LIMIT_MS = 20_000;
+/** Z3 instantiates quantifiers at a `push` with no regard to its budget, so a matching loop could take all memory. */
+const MEMORY_LIMIT_MB = 2048;
+
+const SHELL = "/bin/sh";
+/** The shell becomes the solver, and leaves behind a guard that waits for the end of pipe 3 and then kills their group. */
+const GUARDED = '(read -r _ <&3; kill -9 0) >/dev/null 2>&1 & exec "$0" "$@" 3<&-';
 
 /** Plain JavaScript, so that it needs no file of its own in a bundle. It answers its start and each text once; `null` stops it. */
 const RELAY = String.raw`
-const { port, signal, path } = require("node:worker_threads").workerData;
+const { port, signal, command, guarded } = require("node:worker_threads").workerData;
 const END = "krait-end-of-output";
 const reply = (message) => {
   port.postMessage(message);
   Atomics.add(signal, 0, 1);
   Atomics.notify(signal, 0);
 };
-const child = require("node:child_process").spawn(path, ["-smt2", "-in"], { windowsHide: true });
+const stdio = Array(guarded ? 4 : 3).fill("pipe");
+const child = require("node:child_process").spawn(command[0], command.slice(1), { stdio, detached: guarded, windowsHide: true });
+child.on("exit", () => child.stdio[3]?.destroy());
 let output = "", complaint = "", tail = "";
 child.on("spawn", () => reply({ kind: "started", pid: child.pid }));
 child.on("error", (error) => reply({ kind: "ended", reason: error.message }));
@@ -69,7 +78,9 @@ class Child {
   ) {
     const { port1, port2 } = new MessageChannel();
     this.port = port1;
-    const workerData = { port: port2, signal: this.signal, path };
+    const guarded = process.platform !== "win32" && existsSync(SHELL);
+    const command = [...(guarded ? [SHELL, "-c", GUARDED] : []), path, "-smt2", "-in", `-memory:${MEMORY_LIMIT_MB}`];
+    const workerData = { port: port2, signal: this.signal, command, guarded };
     this.relay = new Worker(RELAY, { eval: true, execArgv: [], workerData, transferList: [port2] });
     this.relay.unref();
     const reply = this.receive(STARTUP_LIMIT_MS);
@@ -82,7 +93,12 @@ class Child {
     onChild(this.pid);
   }
 
+  reset(): void {
+    this.run("(reset)(set-option :rlimit 0)", STARTUP_LIMIT_MS);
+  }
+
   run(commands: string, limitMs = Infinity): string {
+    if (!this.alive) throw this.failure({ kind: "ended", reason: "it has ended earlier" });
     this.port.postMessage(commands);
     const reply = this.receive(limitMs);
     if (reply.kind === "output") return reply.text;
@@ -138,9 +154,14 @@ export function startNative(path: string, onChild: (pid: number | undefined) => 
     },
     open() {
       current?.close();
-      if (!child.alive) child = new Child(path, onChild);
+      try {
+        child.reset();
+      } catch {
+        // No member is to blame for a child that died before its turn.
+        child = new Child(path, onChild);
+        child.reset();
+      }
       const used = child;
-      used.run("(reset)(set-option :rlimit 0)", STARTUP_LIMIT_MS);
       current = guardedContext(
         (commands) => used.run(commands),
         () => {},
