@@ -79,4 +79,16 @@ export default defineConfig(
   { files: ["server/src/protocol.ts"], rules: forbid({ regex: ".", message: "The protocol is plain data." }) },
   { files: ["client/**"], ignores: ["client/test/**"], rules: forbid(NO_LSP, NO_SERVER) },
   { files: ["client/panel/**"], rules: forbid(NO_LSP, NO_SERVER, NO_VSCODE) },
+  {
+    files: ["client/panel/**"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: ":matches(Identifier, JSXIdentifier)[name=/(inner|outer|Adjacent)HTML$/i]",
+          message: "The user's text stays text.",
+        },
+      ],
+    },
+  },
 );

@@ -1,11 +1,11 @@
 // Starts the language server, and connects it to the gutter, the status bar and the commands.
-import { resolve } from "node:path";
 import * as vscode from "vscode";
 import { LanguageClient, State, TransportKind } from "vscode-languageclient/node";
 import { STATUS, type Status, STOP, type StopParams, VERIFY, type VerifyParams } from "../server/src/protocol";
 import { fixCommands } from "./fixes";
 import { Gutter } from "./gutter";
 import { Proofs } from "./proofs";
+import { serverSettings } from "./settings";
 import { StatusBar } from "./status-bar";
 
 const LANGUAGES = ["viper", "pvl", "qfis"];
@@ -16,7 +16,12 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const client = new LanguageClient(
     "krait",
     "Krait",
-    { module: context.asAbsolutePath("dist/krait.js"), args: ["lsp"], transport: TransportKind.stdio },
+    {
+      module: context.asAbsolutePath("dist/krait.js"),
+      args: ["lsp"],
+      transport: TransportKind.stdio,
+      options: { cwd: context.extensionPath },
+    },
     {
       documentSelector: LANGUAGES.flatMap((language) => ["file", "untitled"].map((scheme) => ({ language, scheme }))),
       initializationOptions: settings,
@@ -40,6 +45,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     void vscode.commands.executeCommand("setContext", "krait.verifying", busy);
   };
 
+  const sendSettings = () => client.sendNotification("workspace/didChangeConfiguration", { settings: { krait: settings() } });
+
   context.subscriptions.push(
     client,
     watcher,
@@ -60,10 +67,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.workspace.onDidCloseTextDocument((document) => {
       if (statuses.delete(document.uri.toString())) refresh();
     }),
-    vscode.workspace.onDidChangeConfiguration((change) => {
-      if (!change.affectsConfiguration("krait")) return;
-      void client.sendNotification("workspace/didChangeConfiguration", { settings: { krait: settings() } });
-    }),
+    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("krait") && sendSettings()),
+    vscode.workspace.onDidGrantWorkspaceTrust(sendSettings),
     vscode.window.onDidChangeVisibleTextEditors(refresh),
     vscode.window.onDidChangeActiveTextEditor(refresh),
     vscode.commands.registerCommand("krait.verify", async () => {
@@ -81,16 +86,7 @@ function documentInUse(): vscode.TextDocument | undefined {
   return (vscode.window.activeTextEditor ?? vscode.window.visibleTextEditors.at(0))?.document;
 }
 
-/** The manifest marks `solver` as restricted, so VS Code ignores an untrusted workspace's value for it. */
 function settings(): Record<string, unknown> {
-  const section = vscode.workspace.getConfiguration("krait");
-  const plain = ["cache", "solver", "memberTimeout", "inlayHints"].map((name) => [name, section.get<unknown>(name)] as const);
-  return { ...Object.fromEntries(plain), together: withAbsolutePaths(section.get<unknown>("together")) };
-}
-
-/** What is not a path is left for the server to refuse. */
-function withAbsolutePaths(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withAbsolutePaths);
-  const folder = vscode.workspace.workspaceFolders?.at(0)?.uri.fsPath;
-  return typeof value === "string" && folder !== undefined ? resolve(folder, value) : value;
+  const { workspace } = vscode;
+  return serverSettings(workspace.getConfiguration("krait"), workspace.workspaceFolders?.at(0)?.uri.fsPath, workspace.isTrusted);
 }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { type Status, STOP, VERIFY } from "../../src/protocol";
 import { isRunning, NEEDS_SOLVER, Scratch, until } from "../support/setup";
 import { Editor } from "./editor";
@@ -110,6 +111,15 @@ describe("the language server", () => {
     assert.deepEqual(verdicts(await editor.done("a.vpr")), ["good verified"]);
   });
 
+  it("notices a change to an import of which the editor says nothing", async () => {
+    await editor.initialize();
+    scratch.write("lib.txt", GOOD);
+    editor.open("a.vpr", 'import "lib.txt"');
+    assert.equal((await editor.done("a.vpr")).verdict, "verified");
+    scratch.write("lib.txt", BAD);
+    assert.equal((await editor.done("a.vpr")).verdict, "failed");
+  });
+
   it("complains of a wrong setting or solver, and works once it is put right", async () => {
     await editor.initialize({ cache: "cloud", solver: "./no-z3" });
     editor.open("a.vpr", GOOD);
@@ -145,7 +155,8 @@ describe("the language server", () => {
       editor.notify(STOP, {});
       assert.deepEqual(verdicts(await editor.done("a.vpr")), ["broken invalid", "square inconclusive"]);
       assert.equal(editor.squiggles("a.vpr")[1], "inconclusive:cancelled 1");
-      await solverEnded();
+      // Not even as a zombie.
+      await until(() => !existsSync(`/proc/${solver}`) && !isRunning(solver));
     });
 
     it("drops the old work at a new save", async () => {
@@ -164,6 +175,11 @@ describe("the language server", () => {
     it("leaves no process behind at shutdown", async () => {
       await editor.shutDown();
       assert.deepEqual(await editor.exited, [0, null]);
+      await solverEnded();
+    });
+
+    it("leaves no process behind when it is killed", async () => {
+      editor.process.kill("SIGKILL");
       await solverEnded();
     });
 

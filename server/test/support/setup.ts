@@ -34,15 +34,21 @@ export class Scratch {
     return path;
   }
 
-  /** A program that passes for Z3 until the first query, at which it notes its process id, and then hangs or dies. */
-  fakeSolver(behaviour: "hang" | "die"): string {
+  /**
+   * A program that passes for Z3 until the first query, at which it notes its process id, and then hangs, dies, or runs out
+   * of memory. With `once` that happens only to the first query in the folder, and all others are proved.
+   */
+  fakeSolver(behaviour: "hang" | "die" | "exhaust", once = false): string {
     const path = this.write(
       "solver.cjs",
       `#!${process.execPath}
       if (process.argv.includes("--version")) return console.log("Z3 version 0.0");
       require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
         if (line.includes("(check-sat")) {
+          const spared = ${String(once)} && require("node:fs").existsSync(__dirname + "/queried");
           require("node:fs").appendFileSync(__dirname + "/queried", process.pid + "\\n");
+          if (spared) return require("node:fs").writeSync(1, "unsat\\n");
+          if (${behaviour === "exhaust"}) require("node:fs").writeSync(2, '(error "out of memory")\\n');
           if (${behaviour === "hang"}) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300000);
           process.exit(3);
         }
@@ -53,11 +59,11 @@ export class Scratch {
     return path;
   }
 
-  /** Waits until a fake solver is at a query, and returns its process id. */
+  /** Waits until a fake solver has had a query, and returns the process id of the latest. */
   async queriedSolver(): Promise<number> {
     const path = join(this.path, "queried");
     await until(() => existsSync(path) && readFileSync(path, "utf8").includes("\n"));
-    return parseInt(readFileSync(path, "utf8"));
+    return Number(readFileSync(path, "utf8").trim().split("\n").at(-1));
   }
 }
 
