@@ -41,8 +41,10 @@ module.exports = grammar({
   ],
 
   rules: {
-    source_file: ($) => repeat(choice($._member, $.class, $.adt, $.enum, $.global_axiom, $.foreign)),
+    source_file: ($) => repeat(choice($.import, $._member, $.class, $.adt, $.enum, $.global_axiom, $.foreign)),
 
+    import: ($) => seq("import", $.library_path, ";"),
+    library_path: () => /<[^<>\s]+>/,
     class: ($) => seq(optional($._heading), "class", $.identifier, optional($.type_parameters), $.class_body),
     class_body: ($) => braced(repeat(choice($._member, $.constructor, $.run))),
     _member: ($) => choice($.field, $.method, ";"),
@@ -103,6 +105,7 @@ module.exports = grammar({
         seq($._simple, ";"),
         ";",
         $.command,
+        $.cut,
         $.return,
         $.jump,
         $.label,
@@ -130,6 +133,15 @@ module.exports = grammar({
         words("assert assume inhale exhale refute fold unfold apply lock unlock wait notify fork join commit"),
         $._expression,
         ";",
+      ),
+    // A block needs no semicolon after it.
+    cut: ($) =>
+      seq(
+        "assert",
+        $._expression,
+        "by",
+        repeat(seq(choice($.block, $._expression), "so")),
+        choice($.block, seq($._expression, ";")),
       ),
     return: ($) => seq("return", optional($._expression), ";"),
     jump: ($) => seq("goto", $.identifier, ";"),

@@ -86,7 +86,7 @@ export class Dependencies {
 function provesTermination(method: Method): boolean {
   return (
     method.decreases.length > 0 ||
-    allStatements(method.body ?? []).some((each) => each.kind === "while" && each.decreases.length > 0)
+    allStatements(method.body ?? []).some((each) => each.kind === "cut" || (each.kind === "while" && each.decreases.length > 0))
   );
 }
 

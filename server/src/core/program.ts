@@ -45,6 +45,11 @@ export type Label = Node<"label"> & {
   readonly rewind?: string;
 };
 export type Package = Node<"package"> & { readonly wand: Wand; readonly script: Block };
+/**
+ * Asserts a pure claim, with the body as its argument. The body may name the variables of the claim's leading `forall`s. It is
+ * never run, and must pass `checkCut`.
+ */
+export type Cut = Node<"cut"> & { readonly assertion: Expr; readonly body: Block };
 /** Forgets the value of a resource; with variables, of every instance for which the condition holds. */
 export type Havoc = Node<"havoc"> & {
   readonly variables: readonly Variable[];
@@ -64,6 +69,7 @@ export type Statement =
   | Package
   | (Node<"apply"> & { readonly wand: Wand })
   | Havoc
+  | Cut
   | (Node<"block"> & { readonly body: Block })
   /** Verifies its body from an empty heap, as another thread's code. Nothing that it does or assumes counts afterwards, and no jump leaves it. */
   | (Node<"isolated"> & { readonly body: Block })

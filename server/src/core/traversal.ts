@@ -64,6 +64,7 @@ export function substatements(statement: Statement): Block {
   switch (statement.kind) {
     case "block":
     case "isolated":
+    case "cut":
     case "while":
       return statement.body;
     case "if":
@@ -111,6 +112,7 @@ export function statementExpressions(statement: Statement): readonly Expr[] {
     case "assert":
     case "assume":
     case "refute":
+    case "cut":
       return [statement.assertion];
     case "fold":
     case "unfold":

@@ -16,6 +16,8 @@ export interface Measure {
   readonly condition: Term;
   readonly values: readonly { readonly term: Term; readonly type: Type }[];
   readonly span: Span;
+  /** In the argument of a cut, which must end in any case: where the method's own measure applies. */
+  readonly applies?: Term;
 }
 
 const ORDER = "WellFoundedOrder";
@@ -37,6 +39,16 @@ export function evaluateMeasure(run: Run, clauses: readonly Decreases[], env: En
     clause.measure.map((each) => ({ term: evaluate(run, each, inner), type: each.type })),
   );
   return { condition, values, span: clause.span };
+}
+
+/** The measure for code that must end, whatever the method around it promises. */
+export function unconditional({ t }: Run, own: Measure | undefined, span: Span): Measure {
+  return {
+    condition: t.true,
+    values: own?.values ?? [],
+    span: own?.span ?? span,
+    applies: own?.applies ?? own?.condition ?? t.false,
+  };
 }
 
 /** When the clauses promise termination. */
@@ -75,6 +87,13 @@ function failure(span: Span): Blame {
 /** Under the old measure's condition, the new one applies too and is smaller. */
 export function checkDecrease(run: Run, before: Measure, clauses: readonly Decreases[], env: Env, span: Span): void {
   run.apart(() => {
+    if (before.applies)
+      run.require(before.applies, failure(span), {
+        code: "tuple.condition.false",
+        span,
+        text: () => `the argument of a cut must end, so to recurse in it ${run.member.name} needs a measure that applies here.`,
+        goal: () => "the method's measure applies",
+      });
     const now = evaluateMeasure(run, clauses, env);
     const place = now?.span ?? span;
     const text = now

@@ -28,7 +28,7 @@ export function blocksOf(statement: Statement): (readonly [BlockPart, Block])[] 
       ["otherwise", statement.otherwise],
     ];
   if (statement.kind === "package") return [["script", statement.script]];
-  return statement.kind === "while" || statement.kind === "block" || statement.kind === "isolated"
+  return statement.kind === "while" || statement.kind === "block" || statement.kind === "isolated" || statement.kind === "cut"
     ? [["body", statement.body]]
     : [];
 }
@@ -124,7 +124,9 @@ export class Places {
     const block = this.block(slot);
     // An `else` that holds only an `if` may be written with no braces.
     const bare = slot.part === "otherwise" && block.length === 1 && block[0].kind === "if" && !isNew(block[0]);
-    if (owner && (owner.span.use !== undefined || bare)) return direction < 0 ? this.before(owner) : this.after(owner);
+    // The steps of a cut have no braces around them either.
+    if (owner && (owner.span.use !== undefined || bare || owner.kind === "cut"))
+      return direction < 0 ? this.before(owner) : this.after(owner);
     const joined = (index: number): boolean => {
       const [a, b] = [block[index - 1], block[index]].map(({ span }) => outermost(span));
       return a.file !== NOWHERE && a.file === b.file && b.start < a.end && a.start < b.end;

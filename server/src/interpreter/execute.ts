@@ -111,6 +111,7 @@ function step(state: State, statement: Exclude<Statement, { kind: "block" | "if"
     case "exhale":
       return { ...state, heap: consume(state, [statement.assertion]).rest };
     case "assert":
+    case "cut":
     case "assume":
       consume(state, [statement.assertion], { assumed: statement.kind === "assume" });
       return state;

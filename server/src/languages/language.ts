@@ -29,7 +29,7 @@ export interface Analysis {
   readonly diagnostics: readonly Diagnostic[];
   /** The valid members and all that they refer to. A method with a sound contract and a broken body has no body here. */
   readonly program: Program;
-  /** Every predicate, function and method, of imported files too, in the order of the text. */
+  /** Every predicate, function and method, of imported files too but not of the library, in the order of the text. */
   readonly members: readonly MemberOutline[];
   /** The text of every file that a span may name. */
   readonly sources: ReadonlyMap<string, string>;

@@ -16,7 +16,7 @@ export class TokenCursor {
 
   constructor(
     readonly file: string,
-    protected readonly source: string,
+    readonly source: string,
     protected readonly tokens: readonly Token[],
     /** Of the text that is scanned, with the space after it. */
     readonly extent: Extent,

@@ -22,6 +22,7 @@ import type { Env, State } from "../state";
 import { checkCall } from "../termination";
 import { apply } from "../wands/apply";
 import { packageWand } from "../wands/package";
+import { cut } from "./cuts";
 import { executeBody } from "./flow";
 import type { Simple } from "./graph";
 
@@ -73,6 +74,8 @@ export function execute(run: Run, statement: Simple, state: State): State {
       const { view, outer } = check(statement.assertion, failing("The assertion fails"));
       return { ...state, heap: view, outer };
     }
+    case "cut":
+      return cut(run, statement, state, blameFor(statement, "assert.failed", "The assertion fails"));
     case "assume":
       check(statement.assertion, blameFor(statement, "inhale.failed", "Cannot assume this"), true);
       return state;

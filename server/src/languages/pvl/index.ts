@@ -10,6 +10,6 @@ export const pvl: Language = {
   extensions: [".pvl"],
   printer: pvlPrinter,
   probe: pvlProbe,
-  open: async (file, host) => new PvlDocument(file, await Grammar.open(host.root, "pvl")),
-  assist: async (host) => new PvlAssistant(await Grammar.open(host.root, "pvl")),
+  open: async (file, host) => new PvlDocument(file, host, await Grammar.open(host.root, "pvl")),
+  assist: async (host) => new PvlAssistant(host, await Grammar.open(host.root, "pvl")),
 };

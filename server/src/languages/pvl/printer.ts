@@ -271,6 +271,8 @@ function statement(node: Statement): string {
     case "assume":
     case "refute":
       return `${node.kind} ${text(node.assertion)}`;
+    case "cut":
+      return `assert ${text(node.assertion)}`;
     case "fold":
     case "unfold":
       return `${node.kind} ${text(node.access)}`;

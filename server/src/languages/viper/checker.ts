@@ -38,7 +38,7 @@ export class Checker {
       const result =
         known && expanded + known.nodes <= MAX_TOTAL_EXPANSION
           ? known
-          : { ...checkDefinition(each, globals, isLibrary(each.span.file), expansion), nodes: expansion.nodes };
+          : { ...checkDefinition(each, globals, isLibrary, expansion), nodes: expansion.nodes };
       expanded += result.nodes;
       // An error may point into other definitions, which can move.
       if (result.diagnostics.length === 0) this.results.set(each, result);

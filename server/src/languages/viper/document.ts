@@ -3,6 +3,7 @@ import type { Diagnostic } from "../../core/diagnostics";
 import type { Domain, Program } from "../../core/program";
 import { outermost, type Span } from "../../core/span";
 import type { Analysis, Host, MemberOutline, SourceDocument } from "../language";
+import { needsProof } from "../library";
 import type { Grammar } from "../parsing/grammar";
 import { type CheckedProgram, Checker, type Core } from "./checker";
 import { Parsers, Sources } from "./imports";
@@ -37,7 +38,9 @@ export class ViperDocument implements SourceDocument {
     return {
       diagnostics: inOrder([...sources.diagnostics, ...checked.diagnostics, ...orders.diagnostics], [...sources.texts.keys()]),
       program: { ...stated, domains: [...stated.domains, ...containmentTheory(stated, deriving)] },
-      members: declarations.flatMap((each) => outline(each, checked, orders.diagnostics.length === 0)),
+      members: declarations
+        .filter(({ span }) => needsProof(span.file, this.file, this.host))
+        .flatMap((each) => outline(each, checked, orders.diagnostics.length === 0)),
       sources: sources.texts,
     };
   }

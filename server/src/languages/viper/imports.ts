@@ -1,8 +1,9 @@
 // Gathers the declarations of a file and of all that it imports.
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import type { Diagnostic } from "../../core/diagnostics";
 import type { Span } from "../../core/span";
 import type { Host } from "../language";
+import { isInLibrary, libraryFile } from "../library";
 import type { Grammar } from "../parsing/grammar";
 import { MAX_FILE_LENGTH, MAX_FILES, MAX_IMPORT_DEPTH, MAX_TOKENS, staticError, tokensIn } from "../problems";
 import { FileParser, type ParsedFile } from "./syntax/file-parser";
@@ -29,12 +30,8 @@ export class Parsers {
   }
 }
 
-export function isInLibrary(file: string, { root }: Host): boolean {
-  return file.startsWith(resolve(root, "library") + sep);
-}
-
-export function importedFile({ path, library, span }: Import, { root }: Host): string {
-  return library ? join(resolve(root, "library"), path) : resolve(dirname(span.file), path);
+export function importedFile({ path, library, span }: Import, host: Host): string {
+  return library ? libraryFile(path, host) : resolve(dirname(span.file), path);
 }
 
 /** For each file that has been reached, the one that imported it first. */
@@ -93,7 +90,7 @@ export class Sources {
     }
     if (this.isPastLimit) return [];
     seen.set(file, span.file);
-    const result = library && !this.isLibrary(file) ? undefined : this.host.read(file);
+    const result = library && !(this.isLibrary(file) && file.endsWith(".vpr")) ? undefined : this.host.read(file);
     const limit = this.limitPassedBy(file, result && "text" in result ? result.text : "", seen);
     if (limit) {
       this.isPastLimit = true;

@@ -286,6 +286,13 @@ export class Expander {
         };
       case "command":
         return { ...statement, operand: this.expression(statement.operand, frame), span };
+      case "cut":
+        return {
+          ...statement,
+          operand: this.expression(statement.operand, frame),
+          body: this.block(statement.body, frame),
+          span,
+        };
       case "package":
         return { ...statement, wand: this.expression(statement.wand, frame), script: this.block(statement.script, frame), span };
       case "havoc": {

@@ -227,6 +227,8 @@ function statement(of: Statement): string {
     case "assume":
     case "refute":
       return `${of.kind} ${show(of.assertion)}`;
+    case "cut":
+      return `assert ${show(of.assertion)}`;
     case "fold":
     case "unfold":
       return `${of.kind} ${show(of.access.amount ? of.access : of.access.location)}`;

@@ -2,9 +2,11 @@
 import type { Repair } from "../../../core/repair";
 import type { Assistant, Draft, Entity, Extent, FormatOptions, Formatting, Survey, Writing } from "../../editing";
 import { format } from "../../format/format";
+import type { Host } from "../../language";
 import type { Grammar } from "../../parsing/grammar";
 import { isTooLarge } from "../problems";
 import { pvlStyle } from "../format/style";
+import { readImport } from "../imports";
 import { writeRepair } from "../insertions";
 import { upToOpenComment } from "../syntax/parse";
 import { scanFile } from "./scan-declarations";
@@ -14,12 +16,20 @@ export class PvlAssistant implements Assistant {
   /** Requests come in runs on one text. */
   private latest?: PvlSurvey;
 
-  constructor(private readonly grammar: Grammar) {}
+  constructor(
+    private readonly host: Host,
+    private readonly grammar: Grammar,
+  ) {}
 
   survey(file: string, text: string): Survey {
-    if (this.latest?.scanned.file !== file || this.latest.scanned.text !== text)
-      this.latest = new PvlSurvey(scanFile(file, readable(text)));
-    return this.latest;
+    if (this.latest?.main.file === file && this.latest.main.text === text) return this.latest;
+    const files = new Map([[file, scanFile(file, readable(text))]]);
+    for (const { imports } of files.values()) {
+      for (const found of imports.map(({ path }) => readImport(path, this.host)))
+        if (found && !files.has(found.file)) files.set(found.file, scanFile(found.file, found.text));
+    }
+    const [main, ...library] = files.values();
+    return (this.latest = new PvlSurvey(main, library, this.host));
   }
 
   entities(file: string, text: string): readonly Entity[] {

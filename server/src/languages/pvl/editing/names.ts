@@ -11,8 +11,15 @@ export class Names {
   private readonly byName = new Map<string, Declared[]>();
   private readonly meanings = new Map<Mention, Declared | undefined>();
 
-  constructor(private readonly scanned: ScannedFile) {
-    for (const each of scanned.entities.filter(isNamed)) append(this.byName, each.name, each);
+  /** The file's own entities, and the members of the other files of its program. */
+  readonly visible: readonly Declared[];
+
+  constructor(
+    private readonly scanned: ScannedFile,
+    imported: readonly Declared[],
+  ) {
+    this.visible = [...scanned.entities, ...imported];
+    for (const each of this.visible.filter(isNamed)) append(this.byName, each.name, each);
     // In the order of the text, so that a long chain of selections needs no deep recursion.
     for (const mention of scanned.mentions) this.meaning(mention);
   }

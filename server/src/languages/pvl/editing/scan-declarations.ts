@@ -15,6 +15,7 @@ export interface ScannedFile extends Tokens {
   readonly places: ReadonlyMap<number, Place>;
   readonly ghosts: readonly Extent[];
   readonly regions: readonly Region[];
+  readonly imports: Scanner["imports"];
 }
 
 /** What stands before the type of a member. */
@@ -32,10 +33,10 @@ export function scanFile(file: string, text: string): ScannedFile {
   // What is left follows a misplaced brace, and its names still count.
   do scan.parts(() => declaration(scan));
   while (scan.take("}"));
-  const { mentions, places, ghosts } = scan;
+  const { mentions, places, ghosts, imports } = scan;
   const entities = scan.entities.sort((a, b) => a.nameSpan.start - b.nameSpan.start);
   const regions = [...lexed.paragraphs.map((each): Region => ({ kind: "comment", ...each })), ...scan.regions];
-  return { ...lexed, file, text, entities, mentions, places, ghosts, regions };
+  return { ...lexed, file, text, entities, mentions, places, ghosts, regions, imports };
 }
 
 function declaration(scan: Scanner): void {
@@ -65,7 +66,8 @@ function afterHeading(scan: Scanner, heading: Heading): void {
   const token = scan.peek();
   if (!token || token.text === "}") return;
   const following = scan.peek(1)?.text;
-  if (scan.take("class", "adt", "enum")) typeDeclaration(scan, heading, token.text === "enum");
+  if (token.text === "import" && following === "<") importLine(scan);
+  else if (scan.take("class", "adt", "enum")) typeDeclaration(scan, heading, token.text === "enum");
   else if (scan.take("axiom")) axiom(scan, heading);
   else if (token.text === "run" && (following === "{" || following === ";")) {
     scan.skip();
@@ -76,6 +78,15 @@ function afterHeading(scan: Scanner, heading: Heading): void {
     if (token.kind === "name") scan.mention(token, "type");
     routine(scan, heading, token, "constructor");
   } else typedMember(scan, heading);
+}
+
+function importLine(scan: Scanner): void {
+  scan.skip();
+  const start = scan.offset;
+  while (!scan.done && scan.continuesLine() && !scan.take(">")) scan.skip();
+  const span = scan.spanFrom(start);
+  scan.imports.push({ path: scan.source.slice(start + 1, span.end - 1), span });
+  scan.take(";");
 }
 
 function typedMember(scan: Scanner, heading: Heading): void {

@@ -1,7 +1,7 @@
 // The scan of contracts and statements.
 import { expression, variables } from "./scan-expressions";
 import { declarer, startsDeclaration } from "./scan-types";
-import type { Scanner } from "./scanner";
+import type { Declared, Scanner } from "./scanner";
 import { CLAUSES, COMMANDS, GHOST_COMMANDS, MODIFIERS } from "./vocabulary";
 
 /** Returns the clauses as they are written. Before a member, `invariant` is one too. */
@@ -58,10 +58,22 @@ function statement(scan: Scanner): void {
 
 function command(scan: Scanner): void {
   const hasScript = scan.next === "package";
+  const known = scan.entities.length;
   scan.skip();
   expression(scan);
   if (hasScript) block(scan);
+  if (scan.next === "by") argument(scan, scan.entities.slice(known));
   scan.take(";");
+}
+
+/** The quantified variables of the claim can be named in its argument too. */
+function argument(scan: Scanner, bound: readonly Declared[]): void {
+  while (scan.take("by", "so")) {
+    if (scan.next === "{") block(scan);
+    else expression(scan);
+  }
+  const isLeading = ({ scope }: Declared) => scope && /^[\s)]*by\b/.test(scan.source.slice(scope.end, scan.offset));
+  for (const each of bound.filter(isLeading)) each.scope = each.scope && { start: each.scope.start, end: scan.offset };
 }
 
 function simple(scan: Scanner): void {

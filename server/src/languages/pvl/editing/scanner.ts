@@ -61,6 +61,7 @@ export interface Place {
 export class Scanner extends TokenCursor {
   readonly entities: Declared[] = [];
   readonly mentions: Mention[] = [];
+  readonly imports: { readonly path: string; readonly span: Span }[] = [];
   /** By the position of the token. */
   readonly places = new Map<number, Place>();
   context: Context = {};

@@ -56,10 +56,10 @@ export function suggest(names: Names, scanned: ScannedFile, offset: number): Sug
   const { kind, context, receiver } = place;
   const role = kind === "statement" ? "value" : kind === "declaration" ? "type" : kind;
   const isFree = role === "operator" || role === "newName";
-  const entities = isFree ? [] : names.fitting(scanned.entities, { role, context, receiver }, word.start);
+  const entities = isFree ? [] : names.fitting(names.visible, { role, context, receiver }, word.start);
   const keywords = [...(KEYWORDS[kind] ?? [])];
   if (kind === "selection") keywords.push(...(PROPERTIES.get(names.typeOf(receiver, context)?.name ?? "") ?? []));
-  if (kind === "declaration") keywords.push(...words(context.type ? "constructor run" : "class adt enum lock_invariant"));
+  if (kind === "declaration") keywords.push(...words(context.type ? "constructor run" : "class adt enum lock_invariant import"));
   // The editor puts later locals first.
   return {
     word,

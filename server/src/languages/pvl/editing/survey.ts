@@ -1,38 +1,54 @@
 // The names of a PVL program, as the editor features ask for them.
+import { basename } from "node:path";
+import { remember } from "../../../core/maps";
 import type { Entity, FileSurvey, Lexeme, Occurrence, Suggestions, Survey } from "../../editing";
+import type { Host } from "../../language";
+import { isInLibrary, libraryFile } from "../../library";
 import { lexemesOf, type Token } from "../../tokens";
 import { Names } from "./names";
 import type { ScannedFile } from "./scan-declarations";
 import { placeAt, suggest } from "./suggestions";
 import { BINDERS, BUILT_IN, INFIX, NAME, RESERVED, TYPES } from "./vocabulary";
 
-/** PVL has no imports, so a survey is of one file. */
 export class PvlSurvey implements Survey {
-  readonly files: ReadonlyMap<string, FileSurvey>;
-  private readonly names: Names;
-  private known?: readonly Occurrence[];
+  readonly files = new Map<string, FileSurvey>();
+  private readonly parts = new Map<string, { readonly scanned: ScannedFile; readonly names: Names }>();
+  private readonly known = new Map<string, readonly Occurrence[]>();
 
-  constructor(readonly scanned: ScannedFile) {
-    const { file, text, entities, regions } = scanned;
-    this.files = new Map([[file, { text, entities, regions, imports: [], isLibrary: false }]]);
-    this.names = new Names(scanned);
+  constructor(
+    readonly main: ScannedFile,
+    library: readonly ScannedFile[],
+    host: Host,
+  ) {
+    const all = [main, ...library];
+    for (const scanned of all) {
+      const { file, text, entities, regions } = scanned;
+      const targets = scanned.imports.map(({ path, span }) => ({ span, file: libraryFile(path, host) }));
+      const imports = targets.filter((target) => all.some((each) => each.file === target.file));
+      const imported = library.flatMap((each) => (each === scanned ? [] : each.entities.filter(({ scope }) => !scope)));
+      this.files.set(file, { text, entities, regions, imports, isLibrary: isInLibrary(file, host) });
+      this.parts.set(file, { scanned, names: new Names(scanned, imported) });
+    }
   }
 
-  occurrences(): readonly Occurrence[] {
-    return (this.known ??= this.names.occurrences());
+  occurrences(file: string): readonly Occurrence[] {
+    return remember(this.known, file, () => this.part(file).names.occurrences());
   }
 
-  lexemes(): Lexeme[] {
-    return lexemesOf(this.scanned.tokens, this.scanned.ghosts, lexemeKind);
+  lexemes(file: string): Lexeme[] {
+    const { tokens, ghosts } = this.part(file).scanned;
+    return lexemesOf(tokens, ghosts, lexemeKind);
   }
 
-  suggestions(_file: string, offset: number): Suggestions {
-    return suggest(this.names, this.scanned, offset);
+  suggestions(file: string, offset: number): Suggestions {
+    const { names, scanned } = this.part(file);
+    return suggest(names, scanned, offset);
   }
 
-  callAt(_file: string, offset: number): ReturnType<Survey["callAt"]> {
-    const call = placeAt(this.scanned, offset)?.call;
-    const callee = call && this.names.callee(call.callee);
+  callAt(file: string, offset: number): ReturnType<Survey["callAt"]> {
+    const { names, scanned } = this.part(file);
+    const call = placeAt(scanned, offset)?.call;
+    const callee = call && names.callee(call.callee);
     return callee?.parameters && call && { callee, argument: call.argument };
   }
 
@@ -40,9 +56,19 @@ export class PvlSurvey implements Survey {
     if (!new RegExp(`^(?:${NAME})$`).test(name))
       return `"${name}" is not a name. A name starts with a letter or _, and goes on with these and digits.`;
     if (RESERVED.has(name) || BUILT_IN.includes(name)) return `${name} is a keyword of PVL.`;
-    const other = this.scanned.entities.find((each) => each.name === name && wouldClash(entity, each));
-    const line = other && this.scanned.text.slice(0, other.nameSpan.start).split(/\r\n?|\n/).length;
-    return other && `The name ${name} would clash with \`${other.signature}\` (line ${line ?? 1}).`;
+    const other = this.part(this.main.file).names.visible.find((each) => each.name === name && wouldClash(entity, each));
+    if (!other) return undefined;
+    const { file, start } = other.nameSpan;
+    const line = this.part(file)
+      .scanned.text.slice(0, start)
+      .split(/\r\n?|\n/).length;
+    return `The name ${name} would clash with \`${other.signature}\` (${file === this.main.file ? "" : `${basename(file)}, `}line ${line}).`;
+  }
+
+  private part(file: string) {
+    const part = this.parts.get(file);
+    if (!part) throw new Error(`${file} is not part of this program`);
+    return part;
   }
 }
 

@@ -5,7 +5,7 @@ import type { Span } from "../../../core/span";
 import type { Value } from "../check/types";
 import { inconsistent } from "../problems";
 import type { Name } from "../syntax/tree";
-import type { Scope } from "./scope";
+import { type Scope, textAt } from "./scope";
 
 /** A stretch of code that no jump enters or leaves. */
 export interface Zone {
@@ -64,6 +64,6 @@ export function checkJumps({ work, labels, zone: own }: Code): void {
 }
 
 /** The first word of a statement, to blame in place of all its lines. */
-export function keywordOf({ world }: Scope, span: Span): Span {
-  return { ...span, end: span.start + (/^\w+/.exec(world.text.slice(span.start, span.start + 40))?.[0].length ?? 1) };
+export function keywordOf(scope: Scope, span: Span): Span {
+  return { ...span, end: span.start + (/^\w+/.exec(textAt(scope, span, 40))?.[0].length ?? 1) };
 }

@@ -82,7 +82,7 @@ export function lend(
   operands: readonly Expr[],
   span: Span,
 ): { amount: Expr; statements: Statement[] } | undefined {
-  if (!scope.world.text.includes("AutoValue")) return undefined;
+  if (![...scope.world.texts.values()].some((text) => text.includes("AutoValue"))) return undefined;
   const loan = loanVariable(scope, span);
   const inner = { ...calleeScope(scope, instance, operands), triggers: [], loan: use(loan) };
   const wanted = preconditions(inner, instance.callable)

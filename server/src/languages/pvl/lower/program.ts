@@ -13,6 +13,7 @@ import { BOOLEAN, isFraction } from "../check/types";
 import { attempt, illTyped, unsupported } from "../problems";
 import type { Callable, Declaration } from "../syntax/tree";
 import { allowOnly } from "./contracts";
+import { refuseSynchronisation } from "./cuts";
 import { lowerAs } from "./expressions";
 import { Library } from "./library";
 import { lowerLockInvariant, lowerMember } from "./members";
@@ -29,8 +30,12 @@ const MAX_INSTANCES = 2000;
 
 const kindOf = ({ kind }: Callable): Member["kind"] => (kind === "function" || kind === "predicate" ? kind : "method");
 
-export function lowerProgram(declarations: readonly Declaration[], text: string, file: string): LoweredProgram {
-  return new Lowering(declarations, text, { file, start: 0, end: 0 }).run();
+export function lowerProgram(
+  declarations: readonly Declaration[],
+  texts: ReadonlyMap<string, string>,
+  file: string,
+): LoweredProgram {
+  return new Lowering(declarations, texts, { file, start: 0, end: 0 }).run();
 }
 
 class Lowering {
@@ -45,10 +50,10 @@ class Lowering {
 
   constructor(
     declarations: readonly Declaration[],
-    text: string,
+    texts: ReadonlyMap<string, string>,
     private readonly start: Span,
   ) {
-    this.world = { text, globals: new Globals(declarations), library: new Library(start), instances: new Map() };
+    this.world = { texts, globals: new Globals(declarations), library: new Library(start), instances: new Map() };
     this.diagnostics = [...this.world.globals.diagnostics];
   }
 
@@ -58,6 +63,7 @@ class Lowering {
     for (const owner of globals.owners.values()) this.owner(globals.home(owner));
     this.instances();
     this.refuseCircles();
+    this.checkArguments();
     const members = usable(this.lowered);
     const parts = [...library.parts(), ...members.values()];
     const isWhole = ({ name }: MemberOutline) =>
@@ -178,6 +184,17 @@ class Lowering {
     for (const [name, errors] of checkRecursion(functions)) {
       this.diagnostics.push(...errors.map((each) => ({ ...each, message: each.message.replace("`result`", "`\\result`") })));
       this.lowered.set(name, undefined);
+    }
+  }
+
+  private checkArguments(): void {
+    const methods = [...this.lowered.values()].filter((each) => each?.kind === "method");
+    const refused = methods.map((method) => ({ method, errors: refuseSynchronisation(method, this.lowered) }));
+    for (const { method, errors } of refused.filter(({ errors }) => errors.length > 0)) {
+      this.diagnostics.push(...errors);
+      this.lowered.set(method.name, { ...method, body: undefined });
+      for (const [index, each] of this.outlines.entries())
+        if (each.name === method.name) this.outlines[index] = { ...each, valid: false };
     }
   }
 

@@ -46,7 +46,10 @@ export function lowerQuantifier(outer: Scope, node: Quantifier): Value {
     type: BOOL,
     span: node.span,
   };
-  return { expr: tidied(expr), type };
+  const opened = outer.opened?.get(node);
+  for (const [name, local] of opened ? scope.locals : []) opened?.set(name, local);
+  // The argument of a cut means the variables as they are written, so they are not shifted.
+  return { expr: opened ? merged(expr) : tidied(expr), type };
 }
 
 /** A quantifier in the form that gives the solver the best chance to instantiate it. */

@@ -6,13 +6,14 @@ import type { Span } from "../../../core/span";
 import type { Globals, Home, Instance, TypeScope } from "../check/globals";
 import { type PvlType, same, type Value } from "../check/types";
 import type { Expansion } from "../../problems";
-import type { Callable, Name, TypeSyntax } from "../syntax/tree";
+import type { Callable, Expression, Name, TypeSyntax } from "../syntax/tree";
 import { assign, declare, use } from "./build";
 import type { Library } from "./library";
 
 /** What the members of a program share. */
 export interface World {
-  readonly text: string;
+  /** By file. */
+  readonly texts: ReadonlyMap<string, string>;
   readonly globals: Globals;
   readonly library: Library;
   /** Those that have been named. Each is lowered in its turn. */
@@ -77,6 +78,8 @@ export interface Scope {
   /** For each quantifier around, from the inside out, its triggers by group. */
   readonly triggers: readonly Map<string, Expr[]>[];
   readonly inlining: readonly Callable[];
+  /** In the claim of a cut: the quantifiers whose variables its argument may name. Each notes here what it has in scope. */
+  readonly opened?: ReadonlyMap<Expression, Map<string, Local>>;
 }
 
 export function emptyScope(world: World, work: Work, home: Home | undefined, types: TypeScope = home?.types ?? new Map()): Scope {
@@ -87,8 +90,12 @@ export const nested = <Outer extends Scope>(scope: Outer): Outer => ({ ...scope,
 export const specifying = <Outer extends Scope>(scope: Outer): Outer => ({ ...scope, effects: undefined });
 export const resolve = ({ world, types }: Scope, syntax: TypeSyntax): PvlType => world.globals.type(syntax, types);
 
-export function quote({ world }: Scope, { start, end }: Span): string {
-  const text = world.text.slice(start, Math.min(end, start + 200)).replace(/\s+/g, " ");
+export function textAt({ world }: Scope, { file, start }: Span, length: number): string {
+  return world.texts.get(file)?.slice(start, start + length) ?? "";
+}
+
+export function quote(scope: Scope, span: Span): string {
+  const text = textAt(scope, span, Math.min(span.end - span.start, 200)).replace(/\s+/g, " ");
   return text.length > 60 ? `${text.slice(0, 57)}...` : text;
 }
 

@@ -11,6 +11,7 @@ import { lowerAtomic, lowerBarrier, lowerInvariant } from "./barriers";
 import { command, declare, use, wording } from "./build";
 import { checkJumps, type Code, zone } from "./code";
 import { allowOnly, clauses } from "./contracts";
+import { lowerCut } from "./cuts";
 import { coerce, inOrder, lower, lowerAs, lowerAssertion } from "./expressions";
 import { lowerExtract, lowerFrame } from "./frames";
 import { lowerLoop } from "./loops";
@@ -58,6 +59,8 @@ function lowerStatement(code: Code, node: Source): Statement[] {
     }
     case "command":
       return lowerCommand(code, node);
+    case "cut":
+      return [lowerCut(code, node)];
     case "return": {
       const { exit, description } = code.zone;
       if (!exit) throw inconsistent(span, `\`return\` cannot leave this ${description}.`);
@@ -88,9 +91,9 @@ function lowerStatement(code: Code, node: Source): Statement[] {
       };
       const script = lowerApart(inner, "proof of a wand", node.body);
       const stray = allStatements(script).find(({ kind }) =>
-        ["write", "new", "call", "while", "goto", "label", "isolated"].includes(kind),
+        ["write", "new", "call", "while", "goto", "label", "isolated", "cut"].includes(kind),
       );
-      if (stray) throw inconsistent(stray.span, "The proof of a wand may have only ghost statements, and no loop or jump.");
+      if (stray) throw inconsistent(stray.span, "The proof of a wand may have only ghost statements, and no loop, jump or `by`.");
       return [{ kind: "package", wand, script, span }];
     }
     case "if": {

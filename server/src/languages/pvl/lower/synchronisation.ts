@@ -1,7 +1,7 @@
 // Locks and forked threads. Each statement trades resources: with the lock's invariant, or with the contract of `run`.
 import type { Expr } from "../../../core/expressions";
-import type { Statement } from "../../../core/program";
-import { allExpressions } from "../../../core/traversal";
+import type { Method, Statement } from "../../../core/program";
+import { allExpressions, allStatements } from "../../../core/traversal";
 import type { Value } from "../check/types";
 import { inconsistent } from "../problems";
 import type { Command } from "../syntax/tree";
@@ -18,11 +18,17 @@ export function lockInvariant(scope: Scope, self: Value): Expr[] {
   return clauses({ ...emptyScope(scope.world, scope.work, home), self }, home.owner.contract, ["lock_invariant"]);
 }
 
+const isCommitted = (expr: Expr) => expr.kind === "domainApplication" && expr.name === "$committed";
+
+/** Whether the method itself uses a lock or a thread, or promises a committed lock with no body to show how. */
+export function synchronises({ body, ensures }: Method): boolean {
+  if (!body) return allExpressions(ensures).some(isCommitted);
+  return allStatements(body).some(({ blame }) => /^(commit|lock|wait|fork|join)\.failed$/.test(blame?.error ?? ""));
+}
+
 /** `committed` is one fact for all time, which is sound only as long as no value depends on it. */
 export function refuseCommitted({ work }: Scope, values: readonly Expr[]): void {
-  const test = allExpressions(values.map(unchecked)).find(
-    (each) => each.kind === "domainApplication" && each.name === "$committed",
-  );
+  const test = allExpressions(values.map(unchecked)).find(isCommitted);
   if (test)
     work.report(
       inconsistent(test.span, "`committed` can stand only in an assertion: not in code, nor in what a function returns.")

@@ -1,5 +1,6 @@
 // Parses the successive versions of one file, and says what is wrong with one that does not parse.
 import type { Diagnostic } from "../../../core/diagnostics";
+import type { Span } from "../../../core/span";
 import { describeCharacter } from "../../characters";
 import { treeCopier } from "../../parsing/concrete";
 import type { Grammar, Parsed } from "../../parsing/grammar";
@@ -13,10 +14,11 @@ import type { Declaration } from "./tree";
 export interface ParsedFile {
   /** Empty after an error that is not confined to the body of a method. */
   readonly declarations: readonly Declaration[];
+  readonly imports: readonly { readonly path: string; readonly span: Span }[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
-const LEAVES = ["identifier", "integer", "text", "builtin_name", "trigger_start", "star", "assumed"];
+const LEAVES = ["identifier", "integer", "text", "builtin_name", "trigger_start", "star", "assumed", "library_path"];
 const MAX_SYNTAX_ERRORS = 10;
 
 /** An example of each thing that a message may ask for. Where the first of a line fits, the others go without saying. */
@@ -34,6 +36,7 @@ const EXPECTATIONS: readonly (readonly (readonly [example: string, description: 
     ["x", "a name"],
     ["(", "`(`"],
     ["{", "`{`"],
+    ["<int>", "`<` and a type"],
   ],
   [["}", "`}`"]],
 ];
@@ -50,7 +53,7 @@ export class FileParser {
   }
 
   parse(text: string): ParsedFile {
-    if (isTooLarge(text)) return { declarations: [], diagnostics: [tooLarge(this.file, text)] };
+    if (isTooLarge(text)) return { declarations: [], imports: [], diagnostics: [tooLarge(this.file, text)] };
     const diagnostics: Diagnostic[] = [];
     const lost = new Set<number>();
     let parsed = this.reparse(upToOpenComment(text));
@@ -58,17 +61,21 @@ export class FileParser {
       const error = this.describe(parsed);
       diagnostics.push(error);
       const body = diagnostics.length < MAX_SYNTAX_ERRORS ? bodyAround(parsed.text, error.span.start) : undefined;
-      if (!body) return { declarations: [], diagnostics };
+      if (!body) return { declarations: [], imports: [], diagnostics };
       lost.add(body.end - 1);
       const blank = parsed.text.slice(body.start, body.end - 1).replace(/[^\r\n]/g, " ");
       parsed = this.reparse(`${parsed.text.slice(0, body.start)}${blank};${parsed.text.slice(body.end)}`);
     }
     const read = new ExpressionReader(this.file, text);
     const report = (diagnostic: Diagnostic) => diagnostics.push(diagnostic);
-    const groups = this.copy(parsed.tree).children.map((node) =>
-      attempt(read.span(node), report, () => readDeclaration(read, node, lost)),
-    );
-    return { declarations: groups.includes(undefined) ? [] : groups.flatMap((each) => each ?? []), diagnostics };
+    const { children } = this.copy(parsed.tree);
+    const imports = children
+      .filter(({ type }) => type === "import")
+      .map(({ children: [path] }) => ({ path: text.slice(path.start + 1, path.end - 1), span: read.span(path) }));
+    const groups = children
+      .filter(({ type }) => type !== "import")
+      .map((node) => attempt(read.span(node), report, () => readDeclaration(read, node, lost)));
+    return { declarations: groups.includes(undefined) ? [] : groups.flatMap((each) => each ?? []), imports, diagnostics };
   }
 
   dispose(): void {

@@ -75,6 +75,13 @@ function readStatement(read: ExpressionReader, node: Concrete, parent: Concrete)
       return { kind: "evaluation", value: part(0), span };
     case "command":
       return { kind: "command", keyword: word, operand: part(0), span };
+    case "cut": {
+      const steps = children.slice(1).map((each): Statement => {
+        if (each.type === "block") return readBlock(read, each);
+        return { kind: "command", keyword: "assert", operand: read.expression(each), span: read.span(each) };
+      });
+      return { kind: "cut", claim: part(0), body: steps, span };
+    }
     case "return":
       return { kind: "return", value: read.expressions(children).at(0), span };
     case "jump":

@@ -103,6 +103,8 @@ export interface Contract {
 }
 
 export type Command = Node<"command"> & { readonly keyword: string; readonly operand: Expression };
+/** An expression among the steps of the argument is an `assert` here. */
+export type Cut = Node<"cut"> & { readonly claim: Expression; readonly body: readonly Statement[] };
 export type Assignment = Node<"assignment"> & { readonly target: Expression; readonly value: Expression };
 /** A `while` is a loop with no start and no step. */
 export type Loop = Node<"loop"> & {
@@ -135,6 +137,7 @@ export type Statement =
   | Assignment
   | (Node<"evaluation"> & { readonly value: Expression })
   | Command
+  | Cut
   | (Node<"return"> & { readonly value?: Expression })
   | (Node<"goto"> & { readonly label: Name })
   | (Node<"label"> & { readonly name: Name; readonly contract: Contract })

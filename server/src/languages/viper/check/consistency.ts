@@ -86,6 +86,7 @@ function checkScriptStatement(context: Context, statement: Statement, locals: Se
   if (statement.kind === "write") forbid("assign to a field");
   if (statement.kind === "new") forbid("create an object");
   if (statement.kind === "while") forbid("contain a loop");
+  if (statement.kind === "cut") forbid("contain `@by()`");
   if (statement.kind === "goto") forbid("contain a jump");
   for (const { name } of statement.kind === "assign" ? [statement.target] : statement.kind === "call" ? statement.targets : []) {
     if (!locals.has(name)) forbid(`assign to ${displayName(name)}, which is declared outside it`);

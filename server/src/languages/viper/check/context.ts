@@ -22,6 +22,8 @@ export class Context implements TypeSite {
   resultType?: Type;
   /** The labels of the method, where `old[...]` and `goto` may name them. */
   labels: ReadonlyMap<string, Span> = new Map();
+  /** In the argument of a cut: the quantified variables of its claim, by their written names. */
+  arbitrary: ReadonlyMap<string, Variable> = new Map();
   /** Set for an expression that will be copied to places where other variables are in scope. */
   renamesBound = false;
   /** The inhale-exhale pairs met inside values, which the nearest assertion around them has yet to take over. */
@@ -35,10 +37,10 @@ export class Context implements TypeSite {
   private readonly undo: (() => void)[] = [];
   private counter = 0;
 
-  /** The variables of a library file are exempt from clashes with globals, which it cannot foresee. */
+  /** A library file is exempt from clashes with globals, which it cannot foresee, and from the program's macros. */
   constructor(
     readonly globals: Globals,
-    private readonly inLibrary: boolean,
+    readonly inLibrary: boolean,
   ) {}
 
   fresh(name: string): string {
@@ -82,9 +84,15 @@ export class Context implements TypeSite {
     if (signature) return signature.kind === "broken" ? undefined : signature;
     const later = this.upcoming.get(text);
     const name = displayName(text);
+    const arbitrary = this.arbitrary.get(name);
     if (this.locals.has(text)) this.report(span, `${name} is a variable, but ${article(wanted)} is needed here.`);
     else if (later)
       this.report(span, `${name} is used before its declaration.`, { span: later.span, message: "It is declared here" });
+    else if (arbitrary)
+      this.report(
+        span,
+        `To speak of the assertion's ${name}, start the argument with \`var ${name}: ${this.show(arbitrary.type)}\`.`,
+      );
     else this.report(span, `There is no ${wanted} ${name}.`);
     return undefined;
   }

@@ -36,10 +36,10 @@ export interface Checked {
 export function checkDefinition(
   definition: syntax.Definition,
   globals: Globals,
-  inLibrary: boolean,
+  isLibrary: (file: string) => boolean,
   expansion: Expansion,
 ): Checked {
-  const context = new Context(globals, inLibrary);
+  const context = new Context(globals, isLibrary(definition.span.file));
   const { diagnostics, uses } = context;
   const guarded = <T>(work: () => T) => {
     const before = diagnostics.length;
@@ -48,14 +48,14 @@ export function checkDefinition(
   };
   if (definition.kind !== "method") {
     return {
-      core: guarded(() => lower(context, expanderFor(context, [], expansion), definition)),
+      core: guarded(() => lower(context, expanderFor(context, [], expansion, isLibrary), definition)),
       diagnostics,
       uses,
       bodyUses: new Set(),
     };
   }
 
-  const macros = expanderFor(context, definition.macros, expansion);
+  const macros = expanderFor(context, definition.macros, expansion, isLibrary);
   const header = guarded(() => methodHeader(context, macros, definition));
   const written = definition.body;
   context.uses = new Set();
@@ -75,7 +75,12 @@ export function checkDefinition(
   };
 }
 
-function expanderFor(context: Context, locals: readonly syntax.Macro[], expansion: Expansion): Expander {
+function expanderFor(
+  context: Context,
+  locals: readonly syntax.Macro[],
+  expansion: Expansion,
+  isLibrary: (file: string) => boolean,
+): Expander {
   const { globals } = context;
   const macros = new Map<string, syntax.Macro>();
   for (const macro of locals) {
@@ -83,10 +88,12 @@ function expanderFor(context: Context, locals: readonly syntax.Macro[], expansio
     if (other) context.duplicate(macro.name, other.span);
     else macros.set(macro.name.text, macro);
   }
+  // The library's proofs are not repeated, so nothing outside it may change what it says.
+  const visible = (macro?: syntax.Macro) => (macro && context.inLibrary && !isLibrary(macro.span.file) ? undefined : macro);
   return new Expander({
     expansion,
     hasMacros: macros.size + globals.macros.size > 0,
-    macro: (name) => macros.get(name) ?? globals.macros.get(name),
+    macro: (name) => macros.get(name) ?? visible(globals.macros.get(name)),
     isGlobal: (name) => globals.get(name) !== undefined || globals.selectorsNamed(name).length > 0,
     fresh: (name) => context.fresh(name),
     report: (span, message, related) => context.error("parser.error", span, message, related),

@@ -7,6 +7,7 @@ import { isOperation, labelsOf, localsOf } from "../syntax/tree";
 import { assignment, invocation } from "./assignments";
 import { assertion, assertions, decreases, finished, value } from "./clauses";
 import type { Context } from "./context";
+import { cut, declareLocals } from "./cuts";
 import { holdsResources, predicateAccess, resource, wand } from "./expressions";
 import { wandDeclaration, withProofScript } from "./wands";
 
@@ -35,7 +36,7 @@ function statement(context: Context, written: syntax.Statement): Statement | Sta
     case "block":
       return { kind: "block", body: block(context, written.body), span };
     case "variables":
-      return context.declareAll(written.variables, "local").map((variable) => ({ kind: "declare", variable, span }));
+      return [...declareLocals(context, written)];
     case "wand":
       return wandDeclaration(context, written);
     case "assignment":
@@ -44,6 +45,8 @@ function statement(context: Context, written: syntax.Statement): Statement | Sta
       return invocation(context, written.call, span);
     case "command":
       return command(context, written) ?? [];
+    case "cut":
+      return cut(context, written, (body) => block(context, body));
     case "package":
       return packageWand(context, withProofScript(context, written)) ?? [];
     case "havoc":

@@ -138,14 +138,39 @@ function block(read: ExpressionReader, node: Concrete | undefined, macros: Macro
   if (!node) return [];
   read.enter(node);
   const statements: Statement[] = [];
+  let link: Concrete | undefined;
   for (const child of node.children) {
-    if (child.type === "macro") {
-      if (typeof macros === "string") read.error(child, `A macro cannot be defined inside ${macros}.`);
-      else macros.push(macro(read, child));
-    } else if (child.type === "variable_declaration") statements.push(...variableDeclaration(read, child));
-    else if (child.type !== "annotation") statements.push(statement(read, child, macros));
+    if (child.type === "annotation") {
+      if (child.children.length === 1 && ["by", "so"].some((name) => read.isAnnotation(child, name))) link = child;
+      continue;
+    }
+    const own = statementsOf(read, child, macros);
+    const last = statements.at(-1);
+    const cut = link && last && extended(last, read.isAnnotation(link, "by"), own, read.span(child, child));
+    if (cut) statements[statements.length - 1] = cut;
+    else statements.push(...own);
+    if (link && !cut)
+      read.error(link, "`@by()` must come right after an `assert`, and `@so()` right after a statement that has one of the two.");
+    link = undefined;
   }
   return read.leave(statements);
+}
+
+function statementsOf(read: ExpressionReader, node: Concrete, macros: MacroHome): Statement[] {
+  if (node.type === "variable_declaration") return variableDeclaration(read, node);
+  if (node.type !== "macro") return [statement(read, node, macros)];
+  if (typeof macros === "string") read.error(node, `A macro cannot be defined inside ${macros}.`);
+  else macros.push(macro(read, node));
+  return [];
+}
+
+/** The cut that a step starts, or goes on with. */
+function extended(last: Statement, starts: boolean, step: Block, { end }: Span): Statement | undefined {
+  const span = { ...last.span, end };
+  if (!starts) return last.kind === "cut" ? { ...last, body: [...last.body, ...step], span } : undefined;
+  return last.kind === "command" && last.command === "assert"
+    ? { kind: "cut", operand: last.operand, body: step, span }
+    : undefined;
 }
 
 function variableDeclaration(read: ExpressionReader, node: Concrete): Statement[] {

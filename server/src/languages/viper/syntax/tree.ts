@@ -94,6 +94,8 @@ export type New = Node<"new"> & { readonly fields?: readonly Name[] };
 export type Assignment = Node<"assignment"> & { readonly targets: readonly Expr[]; readonly value: Expr | New };
 export type Command = Node<"command"> & { readonly command: (typeof COMMANDS)[number]; readonly operand: Expr };
 export type Package = Node<"package"> & { readonly wand: Expr; readonly script: Block };
+/** An `assert`, with the statements after it that have `@by()` and `@so()`. */
+export type Cut = Node<"cut"> & { readonly operand: Expr; readonly body: Block };
 export type Havoc = Node<"havoc"> & { readonly variables: readonly Binding[]; readonly body: Expr };
 export type WandDeclaration = Node<"wand"> & { readonly name: Name; readonly wand: Expr };
 /** One branch for the `if` and one for each `elseif`. */
@@ -118,6 +120,7 @@ export type Statement =
   | Command
   | Package
   | Havoc
+  | Cut
   | If
   | While
   | (Node<"label"> & { readonly name: Name; readonly invariants: readonly Expr[] })
@@ -126,6 +129,7 @@ export type Statement =
 export function nestedBlocks(statement: Statement): readonly Block[] {
   switch (statement.kind) {
     case "block":
+    case "cut":
     case "while":
       return [statement.body];
     case "if":
