@@ -207,6 +207,8 @@ module.exports = grammar({
         $.quantifier,
         $.trigger,
         $.unfolding,
+        $.reveal,
+        $._reveal_as_name,
       ),
     constant: () => words("true false null this none write read None \\result"),
     // With two expressions it is a pair.
@@ -232,11 +234,17 @@ module.exports = grammar({
     call: ($) =>
       prec.right(
         seq(
-          choice($.identifier, $.member, $.adt_member),
+          choice($.identifier, $._reveal_as_name, $.member, $.adt_member),
           choice($.arguments, prec.dynamic(1, seq($.type_arguments, $.arguments))),
           repeat($.ghost_arguments),
         ),
       ),
+    // `reveal` is a keyword only before a name.
+    reveal: ($) => prec(1, seq("reveal", alias($._revealed, $.call))),
+    _revealed: ($) =>
+      prec.right(seq(choice($.identifier, alias($._revealed_member, $.member)), $.arguments, repeat($.ghost_arguments))),
+    _revealed_member: ($) => seq($.identifier, ".", $.identifier),
+    _reveal_as_name: ($) => alias("reveal", $.identifier),
     adt_member: ($) => seq($.identifier, $.type_arguments, ".", $.identifier),
     arguments: ($) => parenthesized(list($._expression)),
     ghost_arguments: ($) => seq(words("given yields with then"), braced(repeat(seq($.ghost_argument, optional(words(", ;")))))),

@@ -71,6 +71,10 @@ function primary(scan: Scanner): Operand | undefined {
   const token = scan.peek();
   if (!token || BOUNDARIES.has(token.text) || INFIX.has(token.text)) return undefined;
   const { text, kind } = token;
+  if (text === "reveal" && scan.peek(1)?.kind === "name") {
+    scan.skip();
+    return primary(scan);
+  }
   if (text === "(" && BINDERS.includes(scan.peek(1)?.text ?? "")) scan.nested(() => binder(scan));
   else if (CLOSERS[text] && kind === "symbol") {
     const { value } = group(scan);

@@ -68,6 +68,7 @@ export function lowerCall(scope: Scope, call: Call): Value {
   const { kind, modifiers } = instance.callable;
   if (call.nullSafe && (kind !== "predicate" || !receiver))
     throw illTyped(span, "`?.` can stand only before a predicate of an object.");
+  if (call.reveal && kind !== "function") throw illTyped(span, "`reveal` can stand only before a call of a pure function.");
   if (kind === "method") return invoke(scope, instance, call, receiver ? [receiver, ...args] : args, span);
   if (call.yields.length > 0) throw illTyped(call.yields[0].name.span, "Only a method can yield values.");
 
@@ -82,7 +83,10 @@ export function lowerCall(scope: Scope, call: Call): Value {
   if (!isInline) instances.set(instance.name, instance);
   const inlined = isInline ? inline(scope, instance, operands, span) : undefined;
   if (kind === "function")
-    return { expr: inlined ?? { kind: "application", name: instance.name, args: operands, type, span }, type: instance.result };
+    return {
+      expr: inlined ?? { kind: "application", name: instance.name, args: operands, reveal: call.reveal, type, span },
+      type: instance.result,
+    };
   const held = inlined ?? access({ kind: "predicate", predicate: instance.name, args: operands, type: BOOL, span });
   if (!receiver || !call.receiver || (receiver.kind === "variable" && receiver.name === "this" && !call.nullSafe))
     return { expr: held, type: RESOURCE };

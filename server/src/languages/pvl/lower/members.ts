@@ -117,7 +117,7 @@ function lowerFunction(world: World, work: Work, instance: Instance): FunctionDe
     ensures,
     decreases,
     body,
-    opaque: false,
+    opaque: callable.modifiers.includes("opaque"),
   };
 }
 

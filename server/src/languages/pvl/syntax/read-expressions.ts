@@ -139,6 +139,8 @@ export class ExpressionReader {
       case "call":
       case "builtin":
         return this.call(node, span);
+      case "reveal":
+        return { ...this.call(children[0], span), reveal: true };
       case "new":
         return { kind: "new", type: this.type(children[0]), ...this.arguments(node), span };
       case "new_array": {

@@ -39,6 +39,8 @@ export type Call = Node<"call"> &
     /** The type arguments of the receiver, where that names an ADT. */
     readonly ownerArgs?: readonly TypeSyntax[];
     readonly nullSafe: boolean;
+    /** The body of an `opaque` function is known for this call. */
+    readonly reveal?: true;
     readonly name: Name;
     readonly typeArgs?: readonly TypeSyntax[];
   };
