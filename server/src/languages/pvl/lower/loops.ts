@@ -143,6 +143,9 @@ function lowerIterations(code: Code, node: Loop): Statement[] {
     );
   const { counter, from, to, declared } = shape;
   const outside = declared ? undefined : lower(code, counter);
+  // An iteration could reach a field under another name.
+  if (outside && outside.expr.kind !== "variable")
+    throw unsupported(counter.span, "An iteration contract on a loop whose counter is a field", "Use a local variable.");
   const iterators = [{ name: counter, type: declared ?? { name: "int", args: [], span }, range: { from, to } }];
   const plan = lowerThreads(
     code,

@@ -19,7 +19,7 @@ import { lowerRegion } from "./parallel";
 import { predicateAccess, rangeOf } from "./resources";
 import { freezing, invent, nested, quote, remember, resolve, visibleVariables } from "./scope";
 import { store } from "./stores";
-import { synchronise } from "./synchronisation";
+import { isSynchronisation, synchronise } from "./synchronisation";
 
 /** A statement with an error is reported and left out. */
 export function lowerAll(code: Code, statements: readonly Source[]): Statement[] {
@@ -90,8 +90,9 @@ function lowerStatement(code: Code, node: Source): Statement[] {
         team: undefined,
       };
       const script = lowerApart(inner, "proof of a wand", node.body);
-      const stray = allStatements(script).find(({ kind }) =>
-        ["write", "new", "call", "while", "goto", "label", "isolated", "cut"].includes(kind),
+      const stray = allStatements(script).find(
+        (each) =>
+          isSynchronisation(each) || ["write", "new", "call", "while", "goto", "label", "isolated", "cut"].includes(each.kind),
       );
       if (stray) throw inconsistent(stray.span, "The proof of a wand may have only ghost statements, and no loop, jump or `by`.");
       return [{ kind: "package", wand, script, span }];

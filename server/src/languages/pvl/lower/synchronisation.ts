@@ -23,7 +23,11 @@ const isCommitted = (expr: Expr) => expr.kind === "domainApplication" && expr.na
 /** Whether the method itself uses a lock or a thread, or promises a committed lock with no body to show how. */
 export function synchronises({ body, ensures }: Method): boolean {
   if (!body) return allExpressions(ensures).some(isCommitted);
-  return allStatements(body).some(({ blame }) => /^(commit|lock|wait|fork|join)\.failed$/.test(blame?.error ?? ""));
+  return allStatements(body).some(isSynchronisation);
+}
+
+export function isSynchronisation({ blame }: Statement): boolean {
+  return /^(commit|lock|unlock|wait|fork|join)\.failed$/.test(blame?.error ?? "");
 }
 
 /** `committed` is one fact for all time, which is sound only as long as no value depends on it. */

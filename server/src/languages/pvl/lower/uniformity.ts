@@ -3,6 +3,7 @@ import { displayName, type Expr } from "../../../core/expressions";
 import type { Block } from "../../../core/program";
 import { allExpressions, allStatements, isPure, substatements } from "../../../core/traversal";
 import { inconsistent } from "../problems";
+import { mentions } from "./build";
 import { type Code, keywordOf, type Team } from "./code";
 import { calleeScope, preconditions } from "./contracts";
 
@@ -20,7 +21,9 @@ export function checkBarriers(code: Code, { iterators, barriers }: Team, body: B
       if (barriers.has(statement)) {
         if (diverged) divergent.add(statement);
       } else if (statement.kind === "declare") {
-        if (next?.kind !== "assign" || next.target.name !== statement.variable.name) varying.add(statement.variable.name);
+        const { variable } = statement;
+        if (next?.kind !== "assign" || next.target.name !== variable.name || mentions(next.value, [variable]))
+          varying.add(variable.name);
       } else if (statement.kind === "assign") {
         if (diverged || varies(statement.value)) varying.add(statement.target.name);
       } else if (statement.kind === "call" || statement.kind === "new") {
