@@ -118,6 +118,8 @@ export interface DomainFunction extends Declaration<"domainFunction"> {
   readonly type: Type;
   /** A constant that differs from every other unique constant of its type. */
   readonly unique: boolean;
+  /** It is a constructor of an algebraic data type. The axioms say what that means; this only guides the solver. */
+  readonly constructs?: boolean;
   /** The SMT-LIB operator that the function stands for. */
   readonly interpretation?: string;
 }

@@ -11,6 +11,7 @@ import { BLANK, enter } from "../state";
 import type { Env } from "../state";
 import { framingAxiom } from "./framing";
 import type { FunctionSymbols } from "./symbols";
+import { structuralParameter, writtenOut } from "./written-out";
 
 export function addFunctionAxioms(run: Run, declaration: FunctionDeclaration, symbols: FunctionSymbols): void {
   const { t, axioms, member } = run;
@@ -57,8 +58,8 @@ function quantify({ t, trace }: Run, source: Expr, variables: readonly Variable[
 }
 
 /**
- * The body is unrolled once where the function is applied, and again wherever a predicate that it recurses on is opened. On a
- * second try it is also unrolled for the instances just inside those.
+ * The body is unrolled once where the function is applied, all the way down a value that is written out, and wherever a predicate
+ * that it recurses on is opened. On a second try it is also unrolled for the instances just inside those.
  */
 function addDefinition(run: Run, declaration: FunctionDeclaration, body: Expr, symbols: FunctionSymbols): void {
   const { t, axioms } = run;
@@ -68,6 +69,11 @@ function addDefinition(run: Run, declaration: FunctionDeclaration, body: Expr, s
   });
   axioms.addAfter(revealed ?? full, quantify(run, body, variables, [t.apply(revealed ?? full, ...variables)], formula));
   if (revealed || full === limited) return;
+  const place = structuralParameter(run, declaration, body);
+  if (place !== undefined) {
+    const written = writtenOut(run, declaration.parameters[place].type, variables[layout.slots.length + place]);
+    axioms.addAfter(limited, quantify(run, body, variables, [t.apply(limited, ...variables), written], formula));
+  }
   const unfolded = allExpressions([body]).flatMap((each) => (each.kind === "unfolding" ? [each.access.location.predicate] : []));
   for (const [index, { family, whole }] of layout.slots.entries()) {
     if (whole || !unfolded.includes(family.name)) continue;

@@ -43,14 +43,10 @@ export function lowerAdt(context: Context, adt: Adt): Domain {
   const hasTag = (of: Expr, index: number) => write.relate(tag(of), "eq", write.integer(index));
 
   // The constructors come first, in the order of the text.
-  const functions = adt.constructors.map((each, i) =>
-    declared(
-      each.name.text,
-      each.name.span,
-      shapes[i].parts.map(({ type }) => type),
-      self,
-    ),
-  );
+  const functions = adt.constructors.map(({ name }, i): DomainFunction => {
+    const parameters = shapes[i].parts.map(({ type }) => type);
+    return { ...declared(name.text, name.span, parameters, self), constructs: true };
+  });
   functions.push(declared(`${domain}.tag#0`, adt.name.span, [self], INT));
   const axioms: Axiom[] = [];
   const cases = [write.relate(write.integer(0), "le", tag(any)), write.relate(tag(any), "lt", write.integer(shapes.length))];

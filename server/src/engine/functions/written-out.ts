@@ -1,0 +1,52 @@
+// Lets the solver run a recursive function to its end on a value that is written out, such as Cons(x, Cons(y, Nil())).
+import type { Expr } from "../../core/expressions";
+import type { FunctionDeclaration } from "../../core/program";
+import { allExpressions } from "../../core/traversal";
+import type { Type } from "../../core/types";
+import { Bool } from "../../logic/term";
+import type { Sym, Term, Variable } from "../../logic/term";
+import type { Run } from "../run";
+
+/** The first parameter of an algebraic data type of which each recursive application passes on a part. */
+export function structuralParameter(run: Run, { name, parameters }: FunctionDeclaration, body: Expr): number | undefined {
+  const calls = allExpressions([body]).flatMap((each) => (each.kind === "application" && each.name === name ? [each.args] : []));
+  const index = parameters.findIndex(
+    (parameter, at) =>
+      constructorsOf(run, parameter.type).length > 0 && calls.every((args) => isPartOf(args[at], parameter.name)),
+  );
+  return calls.length > 0 && index >= 0 ? index : undefined;
+}
+
+function constructorsOf({ declarations, vocabulary }: Run, type: Type): Sym[] {
+  if (type.kind !== "domain") return [];
+  const constructors = declarations.domain(type.name).functions.filter(({ constructs }) => constructs);
+  return constructors.map(({ name }) => vocabulary.domainFunction(type.name, name, type.args));
+}
+
+function isPartOf(expr: Expr, whole: string): boolean {
+  if (expr.kind !== "domainApplication" || expr.args.length !== 1) return false;
+  const [from] = expr.args;
+  return from.kind === "variable" ? from.name === whole : isPartOf(from, whole);
+}
+
+/**
+ * A term that the solver has for `value` only if a constructor makes it, from parts that are written out too where they have the
+ * same type. It is a mere trigger: its laws only ever make it true, and nothing follows from it.
+ */
+export function writtenOut(run: Run, type: Type, value: Variable): Term {
+  const { t, axioms, names } = run;
+  const describe = (symbol: Sym): void => {
+    const written = (term: Term): Term => t.apply(symbol, term);
+    for (const maker of constructorsOf(run, type)) {
+      if (maker.parameters.length === 0) {
+        axioms.addAfter(maker, written(t.apply(maker)));
+        continue;
+      }
+      axioms.law(maker.parameters, (...parts) => {
+        const whole = t.apply(maker, ...parts);
+        return [[[whole, ...parts.filter(({ sort }) => sort === value.sort).map(written)]], written(whole)];
+      });
+    }
+  };
+  return t.apply(names.shared(`written<${value.sort}>`, [value.sort], Bool, describe), value);
+}
