@@ -75,8 +75,9 @@ export class Session {
 
   /** How often each quantifier is instantiated in an attempt at the goal, by the id of its term. */
   instances(path: Path, goal: Term, budget: number): Map<number, number> {
+    // The solver reports a quantifier when it forgets it, so the axioms get a level too.
     const output = this.afresh("smt.qi.profile true", () =>
-      this.run(`${this.check(path, goal, budget)}(pop ${this.levels.length})\n`),
+      this.run(`(push)\n${this.check(path, goal, budget)}(pop ${this.levels.length + 1})\n`),
     );
     const counts = new Map<number, number>();
     for (const [, id, count] of output.matchAll(/\[quantifier_instances\]\s+q(\d+)\s*:\s*(\d+)/g)) {

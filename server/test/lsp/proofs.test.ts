@@ -90,6 +90,17 @@ describe("a proof over the protocol", () => {
     assert.match(String((await value("attempt", { ...here, assertion: "y > 0" })).messages), /There is no \w+ y/);
   });
 
+  it("counts the instances of a domain's axiom", async () => {
+    const domain = "domain D { function up(i: Int): Int\naxiom { forall i: Int :: {up(i)} up(i) > i } }\n";
+    const { handle } = await start(`${domain}method m() { assert up(up(0)) > 5 }\n`, {}, 2);
+    const [{ id }] = await value("conditions", { handle });
+    const { quantifiers } = await value("profile", { handle, condition: id });
+    assert.deepEqual(
+      quantifiers.map(({ place, instances }) => [place?.range.start.line, instances]),
+      [[1, 2]],
+    );
+  });
+
   it("says why there is none", async () => {
     const { handle } = await start();
     assert.equal(await value("open", at(0)), null);
