@@ -39,6 +39,14 @@ describe("krait verify --explain", () => {
     assert.equal(stdout.split('"properties":{"confirmed":true}').length, 2);
   });
 
+  it("names each past state after the statement that made it", () => {
+    const bump = "method bump(x: Ref) returns (r: Int)\n  requires acc(x.f)\n  ensures acc(x.f) && x.f > old(x.f)\n";
+    const calls = ["a", "b", "c"].map((name) => `  var ${name}: Int := bump(x)\n`).join("");
+    scratch.write("a.vpr", `field f: Int\nmethod m(x: Ref) requires acc(x.f) {\n${calls}  assert x.f > 0\n}\n${bump}`);
+    const { stdout } = krait(scratch, ["verify", "--explain", "a.vpr"]);
+    assert.match(stdout, /old\(x\.f\) < old\[line 3\]\(x\.f\)\n +old\[line 3\]\(x\.f\) < old\[line 4\]\(x\.f\)\n/);
+  });
+
   it("explains a failure in an imported file", () => {
     scratch.write("a.vpr", 'import "b.vpr"\n');
     scratch.write("b.vpr", PROGRAM);

@@ -32,7 +32,12 @@ export function voiceAt(
   variables: readonly Variable[] = variablesOf(run),
 ): Voice {
   const start = run.trace.steps.find(({ action }) => action.kind === "precondition");
-  const own = earlier.filter((step) => step !== start && step.action.kind !== "conjunct" && step.action.kind !== "wellformed");
+  const steps = earlier.filter((step) => step !== start && step.action.kind !== "conjunct" && step.action.kind !== "wellformed");
+  // A moment is named after its line, and in `var r: Int := m()` that name is for the state after the call.
+  const own = steps.filter(({ action, span }, index) => {
+    const next = steps.at(index + 1);
+    return !(action.kind === "statement" && action.statement.kind === "declare" && next && lineOf(next.span) === lineOf(span));
+  });
   const moments: Moment[] = [...(start ? [{ state: start.state }] : []), ...own, { state, span: earlier.at(-1)?.span }];
   const outcomes = new Map(
     decided
