@@ -55,7 +55,7 @@ export class Session {
   ) {
     this.writer = new Writer((symbol) => {
       axioms.use(symbol);
-    });
+    }, solver.identity.includes("version 4.8."));
     this.levels = [{ tip: root, axioms: [], mark: 0 }];
   }
 

@@ -1,6 +1,6 @@
 // Writes terms as SMT-LIB, declaring what they need on first use.
 import type { Rational } from "../core/rational";
-import { Real } from "../logic/term";
+import { Real, isOperation, subterms } from "../logic/term";
 import type { Forall, Operator, Sort, Sym, Term, Variable } from "../logic/term";
 
 /** Longer texts become definitions, so that a term that is shared is also sent only once. */
@@ -16,7 +16,11 @@ export class Writer {
   /** What was written or declared, in order, since the solver forgets it with the level that it came in. */
   private readonly history: (Term | Sort | Sym)[] = [];
 
-  constructor(private readonly onSymbol: (symbol: Sym) => void) {}
+  constructor(
+    private readonly onSymbol: (symbol: Sym) => void,
+    /** Z3 4.8 enumerates the cases of a definition with parameters, with no limit, unless they lie under a binder. */
+    private readonly hidesCases = false,
+  ) {}
 
   /** The commands that must come before the texts written since the last call. */
   takeDeclarations(): string {
@@ -44,7 +48,9 @@ export class Writer {
     text = this.spell(term);
     if (term.args.length > 0 && text.length > (term.free.length === 0 ? LONGEST_CLOSED : LONGEST_OPEN)) {
       const name = `t@${term.id}.`;
-      this.declarations.push(`(define-fun ${name} (${this.binders(term.free)}) ${this.sort(term.sort)} ${text})\n`);
+      const body =
+        this.hidesCases && term.free.length > 0 && hasCases(term) ? `(select (lambda ((?_ Bool)) ${text}) true)` : text;
+      this.declarations.push(`(define-fun ${name} (${this.binders(term.free)}) ${this.sort(term.sort)} ${body})\n`);
       text = call(
         name,
         term.free.map((each) => each.name),
@@ -108,6 +114,10 @@ export class Writer {
     }
     return symbol.name;
   }
+}
+
+function hasCases(term: Term): boolean {
+  return subterms([term], ({ kind }) => kind !== "forall").some((each) => isOperation(each, "ite"));
 }
 
 function isNonlinear(operator: Operator, [a, b]: readonly Term[]): boolean {
