@@ -5,7 +5,7 @@ import { Maps } from "../logic/theories/maps";
 import { Sequences } from "../logic/theories/sequences";
 import { Unordered } from "../logic/theories/sets";
 import { amountAt } from "./heap/heap";
-import type { Family, Table } from "./heap/table";
+import type { Chunk, Family, Table } from "./heap/table";
 import type { Run } from "./run";
 import type { State } from "./state";
 
@@ -61,15 +61,14 @@ export function allocate(run: Run, { store, heap }: State, hint: string): Term {
   const object = run.fresh(hint, Ref);
   const now = t.int(++run.vocabulary.allocations);
   const older = (value: Term): Term => (holdsObjects(run, value.sort) ? t.lt(age(run, value), now) : t.true);
-  const facts = [
-    t.eq(age(run, object), now),
-    older(t.null),
-    t.ne(object, t.null),
-    ...store.entries().map(([, value]) => older(value)),
-  ];
-  const inTable = (family: Family, table: Table): Term[] => {
-    if (table.kind === "chunks")
-      return table.chunks.map(({ args, amount, value }) => t.implies(t.positive(amount), t.all([...args, value].map(older))));
+  // What was older than an earlier object is older than this one.
+  const { dated } = run.vocabulary;
+  const isNew = (thing: Term | Chunk): boolean => !dated.holds(thing);
+  const values = store.values().filter(isNew);
+  const chunks = [...heap.values()].flatMap((table) => (table.kind === "chunks" ? table.chunks.filter(isNew) : []));
+  const facts = [t.eq(age(run, object), now), older(t.null), t.ne(object, t.null), ...values.map(older)];
+  const inTotal = (family: Family, table: Table): Term[] => {
+    if (table.kind === "chunks") return [];
     const { variables, value } = run.bind(family.keys, (location) => {
       const held = family.stores.get(table.store, location);
       return {
@@ -79,6 +78,8 @@ export function allocate(run: Run, { store, heap }: State, hint: string): Term {
     });
     return [t.forall(variables, value.triggers, value.body)];
   };
-  run.assume(t.all([...facts, ...[...heap].flatMap(([family, table]) => inTable(family, table))]));
+  const held = chunks.map(({ args, amount, value }) => t.implies(t.positive(amount), t.all([...args, value].map(older))));
+  run.assume(t.all([...facts, ...held, ...[...heap].flatMap(([family, table]) => inTotal(family, table))]));
+  for (const each of [...values, ...chunks]) dated.note(each);
   return object;
 }

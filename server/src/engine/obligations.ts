@@ -4,6 +4,7 @@ import { append } from "../core/maps";
 import { replaceVariables } from "../core/rewriting";
 import type { Span } from "../core/span";
 import type { Axioms } from "../logic/axioms";
+import { hulls } from "../logic/hulls";
 import { Path } from "../logic/path";
 import type { Term } from "../logic/term";
 import type { Terms } from "../logic/terms";
@@ -119,16 +120,19 @@ export class Obligations {
   private prove(path: Path, goal: Term, isPermission: boolean): Answer {
     const answer = this.persist(path, goal);
     const reserves = answer === "failed" && !(this.options.impatient && isPermission) ? this.axioms.reserves() : [];
-    if (reserves.length === 0) return answer;
-    return this.session.prove(new Path(this.t.all(reserves), "branch", path), goal, BUDGET.retry) === "proved"
-      ? "proved"
-      : answer;
+    return this.proveWith(reserves, path, goal, BUDGET.retry) === "proved" ? "proved" : answer;
+  }
+
+  /** Undefined if there are no lemmas. */
+  private proveWith(lemmas: readonly Term[], path: Path, goal: Term, budget: number): Answer | undefined {
+    return lemmas.length > 0 ? this.session.prove(new Path(this.t.all(lemmas), "branch", path), goal, budget) : undefined;
   }
 
   /** While the solver runs out, it is started afresh with its other settings and a larger budget. What works is kept. */
   private persist(path: Path, goal: Term): Answer {
     const { session } = this;
     let answer = session.prove(path, goal, BUDGET.first);
+    if (answer === "exhausted") answer = this.proveWith(hulls(this.t, path, goal), path, goal, BUDGET.first) ?? answer;
     for (const budget of this.options.impatient ? BUDGET.further.slice(0, 1) : BUDGET.further) {
       if (answer !== "exhausted") break;
       session.restart();

@@ -1,4 +1,5 @@
 import type { Expr } from "../core/expressions";
+import { withEntry } from "../core/paged-map";
 import { replaceVariables } from "../core/rewriting";
 import type { TypeArguments } from "../core/types";
 import type { Term } from "../logic/term";
@@ -21,7 +22,7 @@ export const OLD = "";
 export const LHS = "lhs";
 
 export function withLabel(labels: Labels, name: string, heap: Heap): Labels {
-  return new Map(labels).set(name, { heap });
+  return withEntry(labels, name, { heap });
 }
 
 /** Where a method stands between two statements. What is known there is the run's path. */

@@ -1,3 +1,4 @@
+import { withEntry } from "../core/paged-map";
 import type { Term } from "../logic/term";
 
 const BUCKETS = 32;
@@ -15,7 +16,7 @@ export class Store {
   set(name: string, value: Term): Store {
     const buckets = this.buckets.slice();
     const at = bucketOf(name);
-    buckets[at] = new Map(buckets[at]).set(name, value);
+    buckets[at] = withEntry(buckets[at] ?? new Map<string, Term>(), name, value);
     return new Store(buckets);
   }
 
@@ -25,6 +26,12 @@ export class Store {
 
   entries(): (readonly [string, Term])[] {
     return this.buckets.flatMap((bucket) => (bucket ? [...bucket] : []));
+  }
+
+  values(): Term[] {
+    const all: Term[] = [];
+    for (const bucket of this.buckets) for (const value of bucket?.values() ?? []) all.push(value);
+    return all;
   }
 
   /** Keeps the variables that both have, with `choose` deciding between two values. */

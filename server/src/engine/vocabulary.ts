@@ -4,13 +4,15 @@ import { remember } from "../core/maps";
 import type { Span } from "../core/span";
 import { BOOL, INT, PERM, REF, substituteType, typeKey } from "../core/types";
 import type { Type, TypeArguments } from "../core/types";
+import { Marks } from "../logic/path";
 import { Bool, Int, Real, Ref, Snap } from "../logic/term";
 import type { Sort, Sym, Term } from "../logic/term";
 import { Stores } from "../logic/theories/stores";
 import { Unsupported } from "./blame";
 import { DomainAxioms } from "./domains";
 import type { FunctionSymbols } from "./functions/symbols";
-import type { Family, Heap, Range, Share } from "./heap/table";
+import { Crowds } from "./heap/crowds";
+import type { Chunk, Family, Heap, Range, Share } from "./heap/table";
 import type { PredicateSymbols } from "./predicates/symbols";
 import type { Run } from "./run";
 import { wandShape } from "./wands/shapes";
@@ -33,6 +35,10 @@ export class Vocabulary {
   private readonly symbols = new Map<string, Sym>();
   private readonly families = new Map<string, Family>();
   private readonly tokens = new Map<object, Term>();
+  /** The values that the solver has been shown, and the values and chunks that are older than some allocation. */
+  readonly sighted: Marks<Term>;
+  readonly dated: Marks<Term | Chunk>;
+  readonly crowds: Crowds;
   /** The number of objects allocated so far. */
   allocations = 0;
   /** Whether the member measures termination by predicate instances. */
@@ -40,6 +46,9 @@ export class Vocabulary {
 
   constructor(private readonly run: Run) {
     this.domains = new DomainAxioms(run);
+    this.sighted = new Marks(run);
+    this.dated = new Marks(run);
+    this.crowds = new Crowds(run);
   }
 
   sort(type: Type): Sort {

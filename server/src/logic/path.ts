@@ -55,3 +55,19 @@ export class Path {
     return steps.reverse();
   }
 }
+
+/** Things of which something has been assumed, so that it need not be assumed again further along the same path. */
+export class Marks<Thing> {
+  private readonly places = new Map<Thing, Path>();
+
+  constructor(private readonly position: { readonly path: Path }) {}
+
+  note(thing: Thing): void {
+    this.places.set(thing, this.position.path);
+  }
+
+  holds(thing: Thing): boolean {
+    const place = this.places.get(thing);
+    return place !== undefined && this.position.path.extends(place);
+  }
+}

@@ -1,5 +1,6 @@
 // The structure that all assertions share: conjunctions, cases, lets and quantifiers, down to facts and resources.
 import type { Expr } from "../../core/expressions";
+import { withEntry } from "../../core/paged-map";
 import { conjuncts, isPure } from "../../core/traversal";
 import type { Term } from "../../logic/term";
 import { evaluate } from "../expressions/evaluate";
@@ -31,7 +32,7 @@ export function startFlow(heap: Heap, outer: readonly Heap[] = [], view?: Heap):
 }
 
 export function recording(flow: Flow, position: number, term: Term): Flow {
-  return { ...flow, record: new Map(flow.record).set(position, term) };
+  return { ...flow, record: withEntry(flow.record, position, term) };
 }
 
 /** Inside `package`, a case that cannot arise must not claim a footprint, so the solver is asked which cases can. */

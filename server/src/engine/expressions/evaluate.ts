@@ -98,8 +98,11 @@ function defined(value: Term | undefined, name: string): Term {
 export function keepInSight(run: Run, value: Term, env: Env): Term {
   const applies = (term: Term): boolean => term.kind === "application" && term.args.length > 0;
   if (env.quantified.length > 0 || env.axiomOf !== undefined) return value;
-  const outermost = subterms([value], (each) => each.kind === "operation" && each.operator !== "ite").filter(applies);
+  const { sighted } = run.vocabulary;
+  const enter = (term: Term): boolean => term.kind === "operation" && term.operator !== "ite" && !sighted.holds(term);
+  const outermost = subterms([value], enter).filter(applies);
   run.assume(run.t.all(outermost.map((each) => run.names.mention(each))));
+  sighted.note(value);
   return value;
 }
 

@@ -2,6 +2,7 @@
 import { sameTerms } from "../../logic/term";
 import type { Term } from "../../logic/term";
 import type { Run } from "../run";
+import type { Crowd } from "./crowds";
 import type { Chunk, Chunks, Demand, Family, Share, Strength } from "./table";
 
 /** A chunk that may be the location in question, and when it is. */
@@ -94,8 +95,13 @@ function valueAmong(run: Run, family: Family, some: readonly Candidate[]): Term 
 }
 
 function replace(run: Run, { chunks }: Chunks, changes: ReadonlyMap<Chunk, Partial<Chunk>>): Chunks {
-  const changed = chunks.map((chunk) => (changes.has(chunk) ? { ...chunk, ...changes.get(chunk) } : chunk));
-  return { kind: "chunks", chunks: changed.filter((chunk) => chunk.amount !== run.t.zero) };
+  const changed = chunks.slice();
+  for (const [chunk, change] of changes) {
+    const after = { ...chunk, ...change };
+    if (after.amount === run.t.zero) changed.splice(changed.indexOf(chunk), 1);
+    else changed[changed.indexOf(chunk)] = after;
+  }
+  return { kind: "chunks", chunks: changed };
 }
 
 export function amountIn(run: Run, table: Chunks, args: readonly Term[]): Term {
@@ -190,12 +196,13 @@ export function giveChunk(
   const { t } = run;
   const { family, args, amount } = share;
   // Two wands that look alike may have different footprints, so they never share a chunk or a value.
-  const all = family.kind === "wand" ? [] : candidates(run, table, args);
+  const { singles, crowds } = run.vocabulary.crowds.around(family, family.kind === "wand" ? [] : table.chunks, args);
+  const all = candidates(run, { ...table, chunks: singles }, args);
   const twin = all.find(({ same }) => same === t.true)?.chunk;
   const twinHeld = twin ? run.simplify(t.positive(twin.amount)) : t.false;
   const value = given ?? (twin && twinHeld === t.true ? twin.value : run.fresh(family.name, family.value));
-  if (strength !== "silent") run.assume(t.all(consequences(run, all, share, value, strength)));
-  if (!twin) return { table: { kind: "chunks", chunks: [...table.chunks, { args, amount, value }] }, value };
+  if (strength !== "silent") run.assume(t.all(consequences(run, all, crowds, share, value, strength)));
+  if (!twin) return { table: { kind: "chunks", chunks: table.chunks.concat({ args, amount, value }) }, value };
   const merged = { amount: t.add(run.simplify(twin.amount), amount), value: t.ite(twinHeld, twin.value, value) };
   return { table: replace(run, table, new Map([[twin, merged]])), value };
 }
@@ -204,6 +211,7 @@ export function giveChunk(
 function consequences(
   run: Run,
   others: readonly Candidate[],
+  crowds: readonly Crowd[],
   { family, args, amount }: Share,
   value: Term,
   strength: Strength,
@@ -218,6 +226,8 @@ function consequences(
   }
   for (const other of compatible)
     facts.push(t.implies(t.and(holding(run, other), t.positive(amount)), t.eq(other.chunk.value, value)));
-  if (bounded) facts.push(t.le(t.add(total(run, compatible), amount), t.one));
+  for (const { agrees } of crowds) facts.push(t.implies(t.positive(amount), t.apply(agrees, value, ...args)));
+  const inCrowds = crowds.map((crowd) => t.apply(crowd.amount, ...args));
+  if (bounded) facts.push(t.le(t.sum([total(run, compatible), ...inCrowds, amount]), t.one));
   return facts;
 }

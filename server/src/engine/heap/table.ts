@@ -1,4 +1,5 @@
 // The shape of a symbolic heap: one table for each field, predicate and shape of wand.
+import { withEntry, withoutEntry } from "../../core/paged-map";
 import type { Sort, Term, Trigger, Variable } from "../../logic/term";
 import type { Stores } from "../../logic/theories/stores";
 
@@ -72,10 +73,7 @@ export function isEmpty(table: Table): boolean {
 }
 
 export function withTable(heap: Heap, family: Family, table: Table): Heap {
-  const changed = new Map(heap);
-  if (isEmpty(table)) changed.delete(family);
-  else changed.set(family, table);
-  return changed;
+  return isEmpty(table) ? withoutEntry(heap, family) : withEntry(heap, family, table);
 }
 
 /** Is told what must hold for an operation to be allowed. */

@@ -1,0 +1,120 @@
+// The rules that only long methods and large heaps set off, each with a program that must fail.
+import assert from "node:assert/strict";
+import { verifyFile } from "../../src/cli/verify-file";
+import { installationAt } from "../../src/host/installation";
+import { defaultSolver } from "../../src/pool/defaults";
+import { Verifier } from "../../src/pool/verifier";
+import { ROOT } from "../support/setup";
+
+const times = (count: number, line: (i: number) => string, between = "\n") =>
+  Array.from({ length: count }, (_, i) => line(i)).join(between);
+
+let verifier: Verifier;
+
+/** `program` is verified with the first text, and fails with each of the others. */
+function checks(name: string, program: (text: string) => string, holds: string, ...fails: string[]): void {
+  it(name, async () => {
+    for (const each of [holds, ...fails]) {
+      const { verdict, findings } = await verifyFile("large.vpr", { root: ROOT, verifier, text: program(each) });
+      const errors = findings.map(({ code }) => code.split(":")[0]);
+      assert.deepEqual([verdict, errors], each === holds ? ["verified", []] : ["failed", ["assert.failed"]], each);
+    }
+  });
+}
+
+describe("large programs", () => {
+  before(() => (verifier = new Verifier({ installation: installationAt(ROOT), solver: defaultSolver(process.env) })));
+  after(() => verifier.dispose());
+
+  describe("a heap of 64 objects", () => {
+    const holding = (resource: (x: string) => string) => (body: string) => `
+      field f: Int
+      predicate P(x: Ref) { acc(x.f) }
+      method m(${times(64, (i) => `x${i}: Ref`, ", ")}, y: Ref, b: Bool)
+        ${times(64, (i) => `requires ${resource(`x${i}`)}`)}
+      { ${body} }`;
+    const [whole, halves] = [holding((x) => `acc(${x}.f)`), holding((x) => `acc(${x}.f, 1/2)`)];
+
+    checks("has distinct receivers", whole, "assert x0 != x63 && x5 != x50", "assert x0 != y", "assert x0.f == x63.f");
+    checks(
+      "may take in an alias of just what it has given up",
+      (claim) => whole(`exhale acc(x3.f); inhale acc(y.f); assert ${claim}`),
+      "y != x2 && y != x60",
+      "y != x3",
+    );
+    checks(
+      "tells a location that it holds in one case from one that it always holds",
+      (claim) => whole(`if (b) { exhale acc(x3.f) } inhale acc(y.f); assert ${claim}`),
+      "!b ==> y != x3",
+      "y != x3",
+    );
+    checks("gives aliases one value", halves, "assert x1 == x63 ==> x1.f == x63.f", "assert x1 != x63", "assert x1.f == x63.f");
+    checks(
+      "holds no location more than once",
+      halves,
+      "assert !(x1 == x2 && x2 == x63) && !(x1 == x40 && x40 == x63)",
+      "assert !(x1 == x2 && x3 == x63)",
+    );
+    checks(
+      "counts each alias once",
+      (claim) => holding((x) => `acc(${x}.f, 1/3)`)(`assume x1 == x2 && x2 == x63; assert ${claim}`),
+      "x3 != x1",
+      "false",
+    );
+    checks(
+      "keeps the values of one case out of the other",
+      (claim) => halves(`if (b) { inhale acc(y.f, 1/2) && y.f == 7 } assert ${claim}`),
+      "b && y == x1 ==> x1.f == 7",
+      "y == x1 ==> x1.f == 7",
+    );
+    checks(
+      "gives two instances of a predicate one snapshot only if they are one",
+      holding((x) => `acc(P(${x}), 1/2)`),
+      "assert x1 == x63 ==> (unfolding acc(P(x1), 1/2) in x1.f) == (unfolding acc(P(x63), 1/2) in x63.f)",
+      "assert (unfolding acc(P(x1), 1/2) in x1.f) == (unfolding acc(P(x63), 1/2) in x63.f)",
+    );
+  });
+
+  checks(
+    "a new object differs from what an earlier one did, but only on the path that has made that",
+    (claim) => `
+      method m(x: Ref, b: Bool) {
+        var y: Ref; var z: Ref; var w: Ref
+        if (b) { y := new() }
+        z := new(); w := new()
+        var later: Ref
+        assert ${claim}
+      }`,
+    "w != x && w != y && w != z && z != x",
+    "w != later",
+  );
+
+  describe("forty ifs", () => {
+    const ifs = (statement: (i: number) => string) => (claim: string) => `
+      field f: Int
+      method add(x: Ref, k: Int) requires acc(x.f) ensures acc(x.f) && x.f == old(x.f) + k
+      method m(x: Ref, y: Ref, ${times(40, (i) => `k${i}: Int`, ", ")})
+        requires acc(x.f) && acc(y.f) && x.f == 0 && y.f == 0
+      { ${times(40, statement)} assert ${claim} }`;
+
+    checks(
+      "keep a sum",
+      ifs((i) => `if (k${i} > 0) { x.f := x.f + 1 } else { y.f := y.f + 1 }`),
+      "x.f + y.f == 40",
+      "x.f + y.f == 39",
+      "x.f < 40",
+    );
+    checks(
+      "use their conditions",
+      ifs((i) => `if (k${i} > 0) { x.f := x.f + k${i} } else { x.f := x.f + 2 }`),
+      "x.f >= 40",
+      "x.f > 40",
+    );
+    checks(
+      "use what calls promise",
+      ifs((i) => `if (k${i} > 0) { add(x, 1) } else { add(x, 3) }`),
+      "x.f >= 40",
+      "x.f >= 100",
+    );
+  });
+});
