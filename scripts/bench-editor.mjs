@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createProtocolConnection } from "vscode-languageserver/node";
+import { LONG_FILES } from "./bench-programs.mjs";
 
 /** Each is asked at the end of `after`, in the middle of the file, and must give an answer that `isRight` accepts. */
 const REQUESTS = [
@@ -11,51 +12,31 @@ const REQUESTS = [
   { method: "hover", after: "    x.v", isRight: ({ contents }) => /line \d+/.test(contents.value) },
 ];
 
-const LINES = 2000;
 const SAMPLES = 30;
 /** On both sides of the pause after which the server looks for static errors, so that some requests wait for that. */
 const PAUSES_MS = [20, 80, 160];
 export const uri = "untitled:bench.vpr";
 
-function program() {
-  const method = (id) => `// Adds ${id} to the cell, n times.
-method add${id}(x: Ref, n: Int) returns (i: Int)
-  requires cell(x) && n >= 0
-  ensures cell(x) && i == n
-{
-  unfold cell(x)
-  i := 0
-  while (i < n)
-    invariant acc(x.val) && 0 <= i && i <= n
-    invariant x.val >= ${id} * i
-  {
-    x.val := x.val + ${id}
-    i := i + 1
-  }
-  fold cell(x)
-}
-`;
-  const methods = Array.from({ length: Math.ceil(LINES / method(0).split("\n").length) }, (_, id) => method(id + 1));
-  return ["field val: Int\npredicate cell(x: Ref) { acc(x.val) && x.val >= 0 }\n", ...methods].join("\n");
-}
-
 export class Session {
   version = 1;
   isVerifying = false;
 
-  constructor(krait) {
-    this.server = spawn(process.execPath, [krait, "lsp", "--stdio"], { stdio: ["pipe", "pipe", "inherit"] });
+  constructor(krait, env = process.env) {
+    this.server = spawn(process.execPath, [krait, "lsp", "--stdio"], { stdio: ["pipe", "pipe", "inherit"], env });
     this.connection = createProtocolConnection(this.server.stdout, this.server.stdin);
-    this.connection.onNotification("krait/status", ({ state }) => void (this.isVerifying = state === "verifying"));
+    this.connection.onNotification("krait/status", (status) => {
+      this.isVerifying = status.state === "verifying";
+      if (!this.isVerifying && status.version === this.version) this.onDone?.(status);
+    });
     this.connection.listen();
   }
 
-  async open(text, cache = "off") {
+  async open(text, cache = "off", languageId = "viper") {
     const initializationOptions = { cache };
     const capabilities = { textDocument: { hover: {}, codeAction: {} } };
     await this.connection.sendRequest("initialize", { processId: process.pid, capabilities, initializationOptions });
     await this.connection.sendNotification("textDocument/didOpen", {
-      textDocument: { uri, languageId: "viper", version: 1, text },
+      textDocument: { uri, languageId, version: 1, text },
     });
     await this.until(() => this.isVerifying);
   }
@@ -95,14 +76,14 @@ export class Session {
 }
 
 export async function benchEditor(krait) {
-  const text = program();
+  const text = LONG_FILES.viper;
   const lines = text.split("\n");
   const session = new Session(krait);
   try {
     await session.open(text);
     console.log(`a generated file of ${lines.length} lines, over the language server protocol`);
     for (const request of REQUESTS) {
-      const line = lines.findIndex((each, i) => i > LINES / 2 && each.includes(request.after));
+      const line = lines.findIndex((each, i) => i > lines.length / 2 && each.includes(request.after));
       const position = { line, character: lines[line].indexOf(request.after) + request.after.length };
       for (const state of ["verifying", "idle"]) {
         if (state === "idle") await session.until(() => !session.isVerifying);

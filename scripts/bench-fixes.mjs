@@ -4,12 +4,11 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Session, uri } from "./bench-editor.mjs";
+import { median } from "./bench-process.mjs";
 
 const RUNS = 7;
 const GHOST = /^ *(?:fold|unfold|apply) .*\n/gm;
 const WANDS = /^( *)(?:package .*\{\n[^]*?^\1\}|apply .*)\n/gm;
-
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 export async function benchFixes(krait, examples) {
   await benchLightBulb(krait, [

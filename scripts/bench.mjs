@@ -1,17 +1,18 @@
-// Prints the cold time and the peak memory of `krait verify`, for the README's example or for the files given.
-// With no files it also times the language server and the fixes.
-import { spawnSync } from "node:child_process";
+// Prints the cold time and the peak memory of `krait verify`, for the examples or for the files given.
+// With no files it also times generated programs, the language server and the fixes.
 import { readdirSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { relative, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import { benchEditor } from "./bench-editor.mjs";
 import { benchFixes } from "./bench-fixes.mjs";
+import { inRoot, measure } from "./bench-process.mjs";
+import { benchSave } from "./bench-save.mjs";
+import { benchScaling } from "./bench-scaling.mjs";
 
-const RUNS = 7;
-const inRoot = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
+const RUNS = 5;
 const examples = [
   "linked-list.vpr",
+  "tree-delete-min.vpr",
   "gap-buffer.pvl",
   "coloured-tiles.pvl",
   ...readdirSync(inRoot("examples/qfis")).map((name) => `qfis/${name}`),
@@ -20,33 +21,16 @@ const files = process.argv.length > 2 ? process.argv.slice(2) : examples.map((na
 /** One of its postconditions is wrong on purpose. */
 const FAILING = inRoot("examples/qfis/tail.qfis");
 
-/** From the start of a new process to its exit, with no cache. */
-function measure(file) {
-  const args = ["--require", inRoot("scripts/report-peak.cjs"), inRoot("dist/krait.js"), "verify", "--no-cache", file];
-  const started = performance.now();
-  const { status, output } = spawnSync(process.execPath, args, {
-    encoding: "utf8",
-    stdio: ["ignore", "pipe", "inherit", "pipe"],
-  });
-  if (status !== (resolve(file) === FAILING ? 1 : 0)) {
-    console.error(`${output[1]}${file} does not get its verdict, so its time would mean nothing.`);
-    process.exit(1);
-  }
-  return { seconds: (performance.now() - started) / 1000, megabytes: Number(output[3]) / 1024 };
-}
-
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model ?? "an unknown processor"}`);
 for (const file of files) {
-  const runs = Array.from({ length: RUNS }, () => measure(file));
-  const times = runs
-    .map((run) => run.seconds)
-    .sort((a, b) => a - b)
-    .map((seconds) => seconds.toFixed(2));
+  const { seconds, least, most, megabytes } = measure(file, RUNS, resolve(file) === FAILING ? 1 : 0);
   console.log(file);
-  console.log(`  cold time    ${times[RUNS >> 1]} s (median of ${RUNS} runs, from ${times[0]} to ${times.at(-1)})`);
-  console.log(`  peak memory  ${Math.max(...runs.map((run) => run.megabytes)).toFixed(0)} MB (largest resident set)`);
+  console.log(`  cold time    ${seconds.toFixed(2)} s (median of ${RUNS} runs, from ${least.toFixed(2)} to ${most.toFixed(2)})`);
+  console.log(`  peak memory  ${megabytes.toFixed(0)} MB (largest resident set)`);
 }
 if (process.argv.length <= 2) {
+  benchScaling();
+  await benchSave(inRoot("dist/krait.js"));
   await benchEditor(inRoot("dist/krait.js"));
   await benchFixes(inRoot("dist/krait.js"), inRoot("examples"));
 }

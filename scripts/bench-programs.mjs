@@ -1,0 +1,106 @@
+// The programs that the benchmark generates. Each verifies.
+
+const times = (count, line, between = "\n") => Array.from({ length: count }, (_, i) => line(i)).join(between);
+const CELL = "field val: Int\npredicate cell(x: Ref) { acc(x.val) && x.val >= 0 }\n";
+
+/** One query and nothing else: what any run pays. */
+export const TRIVIAL = "method m(n: Int) requires n > 1 { assert n > 0 }\n";
+
+/** By what grows, with the smaller of the two sizes. */
+export const SCALING = {
+  methods: {
+    size: 100,
+    program: (n) =>
+      `${CELL}${times(
+        n,
+        (i) => `method m${i}(x: Ref, n: Int)
+  requires cell(x) && n >= 0
+  ensures cell(x)
+{
+  unfold cell(x)
+  x.val := x.val + n + ${i}
+  fold cell(x)
+  ${i > 0 ? `m${i - 1}(x, n)` : ""}
+}`,
+      )}\n`,
+  },
+  "statements in a method": {
+    size: 500,
+    program: (n) => `${CELL}method m(x: Ref) returns (sum: Int)
+  requires cell(x)
+  ensures cell(x) && sum == ${n / 5}
+{
+  sum := 0
+${times(n / 5, (i) => `  unfold cell(x)\n  x.val := x.val + ${i}\n  assert x.val >= ${i}\n  sum := sum + 1\n  fold cell(x)`)}
+}\n`,
+  },
+  "fields of one object": { size: 200, program: (n) => holding(n, (i) => `x.f${i}`) },
+  "objects with one field": { size: 100, program: (n) => holding(n, (i) => `x${i}.f`) },
+};
+
+/** A method that holds and writes `count` locations. */
+function holding(count, location) {
+  const names = (part) => [...new Set(Array.from({ length: count }, (_, i) => location(i).split(".")[part]))];
+  return `${names(1)
+    .map((field) => `field ${field}: Int`)
+    .join("\n")}
+method m(${names(0).map((object) => `${object}: Ref`)})
+${times(count, (i) => `  requires acc(${location(i)})`)}
+${times(count, (i) => `  ensures acc(${location(i)}) && ${location(i)} > old(${location(i)})`)}
+{
+${times(count, (i) => `  ${location(i)} := ${location(i)} + ${i + 1}`)}
+}\n`;
+}
+
+export const FORTY_IFS = `field f: Int
+method m(x: Ref, y: Ref, ${times(40, (i) => `k${i}: Int`, ", ")})
+  requires acc(x.f) && acc(y.f)
+  ensures acc(x.f) && acc(y.f) && x.f + y.f >= old(x.f + y.f) + 40
+{
+${times(40, (i) => `  if (k${i} > 0) { x.f := x.f + k${i} } else { y.f := y.f + 1 }`)}
+}
+`;
+
+const LINES = 2000;
+const filled = (method) => times(Math.ceil(LINES / method(0).split("\n").length), (i) => method(i + 1));
+
+/** Files of 2,000 lines, by the id of their language. */
+export const LONG_FILES = {
+  viper: `${CELL}\n${filled(
+    (id) => `// Adds ${id} to the cell, n times.
+method add${id}(x: Ref, n: Int) returns (i: Int)
+  requires cell(x) && n >= 0
+  ensures cell(x) && i == n
+{
+  unfold cell(x)
+  i := 0
+  while (i < n)
+    invariant acc(x.val) && 0 <= i && i <= n
+    invariant x.val >= ${id} * i
+  {
+    x.val := x.val + ${id}
+    i := i + 1
+  }
+  fold cell(x)
+}
+`,
+  )}`,
+  pvl: `class Cell {\n  int val;\n  resource cell() = Perm(val, 1) ** val >= 0;\n\n${filled(
+    (id) => `  // Adds ${id} to the cell, n times.
+  requires cell() ** n >= 0;
+  ensures cell() ** \\result == n;
+  int add${id}(int n) {
+    unfold cell();
+    int i = 0;
+    loop_invariant Perm(val, 1) ** 0 <= i ** i <= n;
+    loop_invariant val >= ${id} * i;
+    while (i < n) {
+      val = val + ${id};
+      i = i + 1;
+    }
+    fold cell();
+    return i;
+  }
+`,
+  )}}\n`,
+};
