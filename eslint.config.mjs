@@ -13,14 +13,15 @@ const LAYERS = {
   engine: ["core", "logic", "solver", "interpreter"],
   infer: ["core", "logic", "solver", "interpreter", "engine"],
   compare: ["core", "logic", "solver", "interpreter", "engine"],
+  induction: ["core", "logic", "solver", "interpreter", "engine"],
   host: ["core", "languages"],
-  pool: ["core", "solver", "engine", "infer", "compare", "languages", "host"],
+  pool: ["core", "solver", "engine", "infer", "compare", "induction", "languages", "host"],
   ide: ["core", "languages"],
   lsp: ["core", "languages", "host", "pool", "ide"],
   cli: ["core", "languages", "host", "pool", "ide", "lsp"],
 };
 /** These know no source language, file system, process or editor. */
-const PURE = ["core", "logic", "interpreter", "engine", "infer", "compare"];
+const PURE = ["core", "logic", "interpreter", "engine", "infer", "compare", "induction"];
 
 const NO_VSCODE = { regex: "^vscode$|^vscode-languageclient|(^|/)client/", message: "Only the client knows VS Code." };
 const NO_LSP = { regex: "^vscode-(languageserver|jsonrpc)", message: "Only lsp knows the protocol's library." };

@@ -17,7 +17,7 @@ export function shownName(report: FileReport, file: string): string {
 }
 
 export function isConfirmed({ explanations }: FileReport, finding: Finding): boolean {
-  return explanations.get(finding)?.counterexample?.confirmed ?? false;
+  return finding.confirmed ?? explanations.get(finding)?.counterexample?.confirmed ?? false;
 }
 
 /** Control characters, line separators, and the marks that reorder text. */

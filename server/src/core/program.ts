@@ -36,6 +36,8 @@ export type While = Node<"while"> & {
   readonly invariants: readonly Expr[];
   readonly decreases: readonly Decreases[];
   readonly body: Block;
+  /** Krait has found invariants for it, and speaks of their proof as an induction. */
+  readonly inductive?: true;
 };
 /** The invariants are those of the loop that `goto`s make with this label as its head. */
 export type Label = Node<"label"> & {

@@ -54,9 +54,14 @@ export function readSum({ summand, args }: DomainApplication): Sum | undefined {
 export function declareSums(program: Program): Program {
   const members = [...program.predicates, ...program.functions, ...program.methods];
   const domains = new Map(program.domains.map((each) => [each.name, each]));
-  for (const expr of allExpressions(members.flatMap((each) => [...contractExpressions(each), ...bodyExpressions(each)])))
-    if (expr.kind === "domainApplication" && expr.summand && !domains.has(expr.domain))
+  const declare = (roots: readonly Expr[]): void => {
+    for (const expr of allExpressions(roots)) {
+      if (expr.kind !== "domainApplication" || !expr.summand || domains.has(expr.domain)) continue;
       domains.set(expr.domain, domainOf(expr, expr.summand));
+      declare([expr.summand]);
+    }
+  };
+  declare(members.flatMap((each) => [...contractExpressions(each), ...bodyExpressions(each)]));
   return domains.size === program.domains.length ? program : { ...program, domains: [...domains.values()] };
 }
 

@@ -4,7 +4,7 @@ import { outermost, type Span } from "../core/span";
 import type { SourceLines } from "./lines";
 
 /** A diagnostic whose places are settled: no span has a macro use, and the focus is the span or a related place. */
-export interface Finding extends Pick<Diagnostic, "severity" | "code" | "message" | "span"> {
+export interface Finding extends Pick<Diagnostic, "severity" | "code" | "message" | "span" | "confirmed"> {
   readonly related: readonly Related[];
 }
 
@@ -22,13 +22,14 @@ export function findingsOf(diagnostics: readonly Diagnostic[], lines: SourceLine
   );
 }
 
-function place({ severity, code, message, span, focus, related = [] }: Diagnostic, lines: SourceLines): Finding {
+function place({ severity, code, message, span, focus, related = [], confirmed }: Diagnostic, lines: SourceLines): Finding {
+  const verdict = { severity, code, message, ...(confirmed && { confirmed }) };
   if (focus && startOnOneLine(outermost(span), outermost(focus.span), lines)) {
     const trail = focus.span.use ? macroTrail(focus.span) : macroTrail(span);
-    return { severity, code, message, span: outermost(focus.span), related: [...trail, ...related.flatMap(expand)] };
+    return { ...verdict, span: outermost(focus.span), related: [...trail, ...related.flatMap(expand)] };
   }
   const others = focus ? [focus, ...related] : related;
-  return { severity, code, message, span: outermost(span), related: [...macroTrail(span), ...others.flatMap(expand)] };
+  return { ...verdict, span: outermost(span), related: [...macroTrail(span), ...others.flatMap(expand)] };
 }
 
 function startOnOneLine(a: Span, b: Span, lines: SourceLines): boolean {

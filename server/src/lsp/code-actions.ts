@@ -37,7 +37,12 @@ export class CodeActions {
   /** For the failures on the lines that are asked about. */
   async repairs(params: CodeActionParams, reports: readonly MemberReport[]): Promise<CodeAction[]> {
     const failed = reports.filter((report) => this.search.workshop.canRepair(report));
-    return (await Promise.all(failed.map((report) => this.repairsOf(report, params)))).flat();
+    const proved = reports.filter((report) => report.state === "verified" && this.search.methodOf(report)?.automatic);
+    const searches = [
+      ...failed.map((report) => this.repairsOf(report, params)),
+      ...proved.map((report) => this.writeDown(report, params)),
+    ];
+    return (await Promise.all(searches)).flat();
   }
 
   /** For the static errors on those lines. A name is offered if the program has fewer errors with it. */
@@ -76,11 +81,15 @@ export class CodeActions {
         isPreferred: isGhostOnly(repair),
       })),
     );
+    const inferred = search
+      .invariants(report, errors[0])
+      .then((fix) => (fix ? [this.quickFix("Infer loop invariants", fix.additions, errors, params)] : []));
+    const quickFixes: Promise<CodeAction[]>[] = [...searches, inferred];
     // Once there is something to show, the rest has little time.
-    const all = Promise.all(searches);
-    await Promise.race(searches.map(async (each) => ((await each).length > 0 ? undefined : all)));
+    const all = Promise.all(quickFixes);
+    await Promise.race(quickFixes.map(async (each) => ((await each).length > 0 ? undefined : all)));
     const [single, ghosts, clauses] = await Promise.all([
-      Promise.all(searches.map(patiently)),
+      Promise.all(quickFixes.map(patiently)),
       patiently(search.forMember(report)),
       patiently(search.allClauses(report)),
     ]);
@@ -91,6 +100,16 @@ export class CodeActions {
       clauses && this.quickFix(`Add all permission clauses${consequences(clauses.repair)}`, clauses.additions, errors, params),
     ].filter((action) => action !== undefined);
     return [...new Map(actions.map((action) => [JSON.stringify([action.title, action.edit]), action])).values()];
+  }
+
+  /** On the first line of a loop that Krait has proved by itself. */
+  private async writeDown(report: MemberReport, { range }: CodeActionParams): Promise<CodeAction[]> {
+    const isAsked = this.search.loopsOf(report).some(({ span }) => {
+      const line = span.file === this.document.file && !span.use ? this.lines.rangeOf(span).start.line : -1;
+      return range.start.line <= line && line <= range.end.line;
+    });
+    const fix = isAsked ? await this.search.invariants(report) : undefined;
+    return fix ? [this.action("Write down the inferred loop invariants", CodeActionKind.QuickFix, fix.additions)] : [];
   }
 
   private quickFix(title: string, edits: readonly Replacement[], errors: readonly Diagnostic[], { context }: CodeActionParams) {

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Diagnostic } from "../core/diagnostics";
 import { remember } from "../core/maps";
+import type { Method, While } from "../core/program";
 import type { Span } from "../core/span";
 import { allStatements, contractExpressions, isPure } from "../core/traversal";
 import { isGhostOnly } from "../ide/fix-titles";
@@ -79,11 +80,30 @@ export class FixSearch {
 
   /** The whole set of permission clauses, for a method that has none. */
   async allClauses(report: MemberReport): Promise<Fix | undefined> {
-    const method = this.job.program.methods.find(({ name }) => name === report.outline.name);
+    const method = this.methodOf(report);
     const invariants = allStatements(method?.body ?? []).flatMap((each) => ("invariants" in each ? each.invariants : []));
     const fix =
       method && [...contractExpressions(method), ...invariants].every(isPure) ? await this.whole(report, true) : undefined;
     return fix && !isGhostOnly(fix.repair) ? fix : undefined;
+  }
+
+  /** Invariants for a method's loops: that make its error go, or with which Krait has proved it by itself. */
+  invariants(report: MemberReport, error?: Diagnostic): Promise<Fix | undefined> {
+    const member = report.outline.name;
+    return remember(this.byMember, `invariants ${member} ${error?.span.start ?? ""}`, async () => {
+      const repair =
+        this.loopsOf(report).length > 0 &&
+        (await this.ask(member, { kind: "loopInvariants", error: error && { span: error.span } }));
+      return repair ? this.workshop.check(this.revision, repair, { member, error }, report.diagnostics, this.limits) : undefined;
+    });
+  }
+
+  loopsOf(report: MemberReport): While[] {
+    return allStatements(this.methodOf(report)?.body ?? []).filter((each) => each.kind === "while");
+  }
+
+  methodOf({ outline }: MemberReport): Method | undefined {
+    return this.job.program.methods.find(({ name }) => name === outline.name);
   }
 
   /** The ghost code for every member that it makes verify. Each fix is to the result of the one before. */

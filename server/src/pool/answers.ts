@@ -2,8 +2,8 @@
 import type { Program } from "../core/program";
 import type { Inspection } from "../core/proof";
 import { outermost, type Span } from "../core/span";
-import { inspectMember } from "../engine/inspect";
 import type { EngineOptions } from "../engine/options";
+import { inspectWithLoops, loopInvariants } from "../induction";
 import { needlessGhosts, repairError, repairMember, repairOrder } from "../infer";
 import type { InspectedJob } from "./messages";
 import type { Answers, Question, QuestionKind } from "./questions";
@@ -33,8 +33,11 @@ const ANSWERS: { readonly [Kind in QuestionKind]: (question: Question<Kind>, ins
     attempt: ({ through, step, assertion, uses }, inspect) => inspect(uses).attempt(through, step, assertion),
     counterexample: ({ condition }, inspect) => inspect().counterexample(condition) ?? null,
     profile: ({ condition }, inspect) => inspect().profile(condition),
-    repairMember: ({ contracts }, _, { job, member, options }) =>
-      repairMember(job.program, member, options, { contracts }) ?? null,
+    repairMember: ({ contracts }, _, { job, slice, member, options }) =>
+      repairMember(job.program, member, options, { contracts }) ??
+      (contracts ? loopInvariants(slice, member, options) : undefined) ??
+      null,
+    loopInvariants: ({ error }, _, { slice, member, options }) => loopInvariants(slice, member, options, error) ?? null,
     repairError: ({ error }, _, { job, member, options }) => repairError(job.program, member, options, error),
     repairOrder: (_question, _inspect, { job }) => repairOrder(job.program),
     needlessGhosts: (_question, _inspect, { job, member, options }) => needlessGhosts(job.program, member, options),
@@ -58,7 +61,8 @@ export class Answerer {
     const sliced = uses.every((name) => known.has(name));
     const key = `${job.text.key} ${sliced} ${member}`;
     const inspection =
-      this.inspections.get(key) ?? inspectMember(sliced ? slice : job.program, member, { ...options, lineOf: lineFinder(job) });
+      this.inspections.get(key) ??
+      inspectWithLoops(sliced ? slice : job.program, member, { ...options, lineOf: lineFinder(job) });
     this.inspections.delete(key);
     this.inspections.set(key, inspection);
     for (const old of [...this.inspections.keys()].slice(0, -MOST_INSPECTIONS)) this.inspections.delete(old);

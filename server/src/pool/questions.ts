@@ -16,6 +16,7 @@ interface Arguments {
   profile: { readonly condition: number };
   repairMember: { readonly contracts: boolean };
   repairError: { readonly error: { readonly code: string; readonly span: Span } };
+  loopInvariants: { readonly error?: { readonly span: Span } };
   /** About the whole program, whichever member is named. */
   repairOrder: object;
   needlessGhosts: object;
@@ -33,6 +34,7 @@ export interface Answers {
   profile: Profile;
   repairMember: Repair | null;
   repairError: readonly Repair[];
+  loopInvariants: Repair | null;
   repairOrder: readonly string[];
   needlessGhosts: readonly Span[];
 }

@@ -2,9 +2,9 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { Dependencies } from "../core/dependencies";
 import type { Printer } from "../core/printer";
-import { verifyMember } from "../engine/verify";
 import { isStackOverflow } from "../host/analysis";
 import { messageOf } from "../host/files";
+import { verifyWithLoops } from "../induction";
 import { pvlPrinter } from "../languages/pvl/printer";
 import { qfisPrinter } from "../languages/qfis/printer";
 import { viperPrinter } from "../languages/viper/printer";
@@ -81,7 +81,7 @@ function perform(backend: Backend, answerer: Answerer, work: Work | undefined, {
       reply({ kind: "answer", answers, spent: backend.isBroken(), swollen: backend.isSwollen() });
       return;
     }
-    const result = verifyMember(slice, name, {
+    const result = verifyWithLoops(slice, name, {
       ...options,
       onDiagnostic: (diagnostic) => reply({ kind: "diagnostic", diagnostic }),
     });

@@ -29,6 +29,8 @@ const OPTIONS = [
   "warning false",
 ];
 
+const CORES = "produce-unsat-assumptions true";
+
 /** One level of the solver's stack. */
 interface Level {
   /** The facts of this path are asserted, here or below. */
@@ -62,6 +64,17 @@ export class Session {
   /** Whether the goal follows from the path, within a budget of the solver's resource units. */
   prove(path: Path, goal: Term, budget: number): Answer {
     return readAnswer(this.run(`${this.check(path, goal, budget)}(pop)\n`));
+  }
+
+  /** The same, given some Boolean constants. With a proof come those of them that it used. */
+  proveGiven(path: Path, goal: Term, budget: number, flags: readonly Term[]): { answer: Answer; used: Term[] } {
+    if (!this.extra.includes(CORES)) {
+      this.close();
+      this.extra = [CORES];
+    }
+    const answer = readAnswer(this.run(this.check(path, goal, budget, flags)));
+    const core = new Set(this.run(answer === "proved" ? "(get-unsat-assumptions)(pop)\n" : "(pop)\n").split(/[\s()]+/));
+    return { answer, used: flags.filter((each) => core.has(this.writer.write(each))) };
   }
 
   /** The values of the terms, as SMT-LIB, in a case where the goal does not hold; nothing if the solver offers no such case. */
@@ -98,11 +111,12 @@ export class Session {
   }
 
   /** The commands that ask about the goal, leaving one more level open. */
-  private check(path: Path, goal: Term, budget: number): string {
+  private check(path: Path, goal: Term, budget: number, flags?: readonly Term[]): string {
     const left = this.levels.splice(this.levels.findLastIndex((level) => path.extends(level.tip)) + 1);
     if (left.length > 0) this.writer.rewind(left[0].mark);
     const steps = path.since(this.top.tip).map((step) => ({ step, text: this.writer.write(step.fact) }));
     const negation = `(not ${this.writer.write(goal)})`;
+    const question = flags ? `(check-sat-assuming (${flags.map((each) => this.writer.write(each)).join(" ")}))` : "(check-sat)";
     const axioms = this.assertAxioms([...this.carried.splice(0), ...left.flatMap((level) => level.axioms)]);
     const commands = [left.length > 0 ? `(pop ${left.length})` : "", this.writer.takeDeclarations(), ...axioms];
     for (const { step, text } of steps) {
@@ -114,7 +128,7 @@ export class Session {
       if (text !== "true") commands.push(`(assert ${text})`);
     }
     // A limit that is in force at a push counts for that whole scope, so it is set around the check alone.
-    commands.push(`(push)\n(assert ${negation})`, `(set-option :rlimit ${budget})(check-sat)(set-option :rlimit 0)`);
+    commands.push(`(push)\n(assert ${negation})`, `(set-option :rlimit ${budget})${question}(set-option :rlimit 0)`);
     return `${commands.join("\n")}\n(get-info :reason-unknown)`;
   }
 

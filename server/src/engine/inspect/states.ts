@@ -28,6 +28,13 @@ const TITLES = {
   join: "join",
 };
 
+/** For a loop whose invariants Krait has found. */
+const INDUCTION = {
+  establish: "base case: before the first iteration",
+  invariant: "induction hypothesis: an arbitrary iteration",
+  preserve: "induction step: after the iteration",
+};
+
 function title({ options: { printer } }: Run, action: Action): string {
   if (action.kind === "statement") return action.statement.title ?? printer.statement(action.statement);
   if (action.kind === "branch") {
@@ -35,6 +42,8 @@ function title({ options: { printer } }: Run, action: Action): string {
     const negated = condition.kind === "unary" && condition.operator === "not";
     return `${printer.expression(negated ? condition.operand : condition)} is ${action.holds !== negated}`;
   }
+  if (action.kind === "establish" || action.kind === "invariant" || action.kind === "preserve")
+    return (action.statement.kind === "while" && action.statement.inductive ? INDUCTION : TITLES)[action.kind];
   if (action.kind !== "conjunct") return TITLES[action.kind];
   return printer.expression(action.arguments ? replaceVariables(action.expr, action.arguments) : action.expr);
 }

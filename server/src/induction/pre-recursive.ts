@@ -1,0 +1,69 @@
+// L(1, n) = L(1, n - 1); C. The induction hypothesis is the goal for the smaller n, which is the counter.
+import { eq, forall, given, le, lt, use } from "../core/build";
+import type { Expr } from "../core/expressions";
+import { freeNames } from "../core/shapes";
+import { allExpressions, allStatements, statementExpressions } from "../core/traversal";
+import type { Guesses } from "./candidates";
+import { counterBounds } from "./candidates/counters";
+import { atCounter, permissionsFor } from "./candidates/goals";
+import type { Site } from "./candidates/site";
+import { Table } from "./candidates/table";
+import { distinct, mentions } from "./formulas";
+import { byInvariants, invariantProof, type Scheme } from "./scheme";
+
+/** The goals after a loop that speak of many elements. */
+export function quantifiedGoals(site: Site): Expr[] {
+  return site.outlook.goals.filter((goal) => site.sees(goal) && allExpressions([goal]).some(({ kind }) => kind === "quantifier"));
+}
+
+/** The loop counts up to a bound that its body does not mention, so its first iterations are the same loop with a smaller bound. */
+export function preRecursive(site: Site, others: readonly Guesses[]): Scheme | undefined {
+  const { statement, counter } = site.loop;
+  if (counter?.step !== 1 || !counter.end) return undefined;
+  const bound = freeNames(counter.end);
+  if (
+    allStatements(statement.body)
+      .flatMap(statementExpressions)
+      .some((each) => mentions(each, bound))
+  )
+    return undefined;
+  const hypotheses = quantifiedGoals(site).map((goal) =>
+    [...(freeNames(goal).has(counter.variable.name) ? [goal] : []), ...atCounter(site, goal).reverse()].find((each) =>
+      site.admits(each),
+    ),
+  );
+  if (hypotheses.length === 0 || hypotheses.includes(undefined)) return undefined;
+  const facts = [
+    ...permissionsFor(site),
+    ...counterBounds(site),
+    ...hypotheses.filter((each) => each !== undefined),
+    ...untouched(site, counter.variable),
+  ];
+  return byInvariants(site.survey.method, [
+    invariantProof(statement, distinct(facts), "pre-recursive"),
+    ...others.map((each) => invariantProof(each.site.loop.statement, each.site.loop.parent ? each.rich : each.plain)),
+  ]);
+}
+
+/** The frame of the smaller loop: it has not been at the elements from the counter on, which are as the method found them. */
+function untouched(site: Site, counter: Expr): Expr[] {
+  const { grids, loop } = site;
+  const { start, end } = loop.counter ?? {};
+  const single = grids.filter(({ rank }) => rank === 1);
+  return single
+    .filter((each) => site.varies(each))
+    .flatMap((grid) => {
+      const { variables, cell } = new Table(site, grid);
+      const index = use(variables[0]);
+      return single
+        .filter((each) => !site.varies(each) && end && start && each.at([index]).type.kind === cell.type.kind)
+        .flatMap(
+          (before) =>
+            [start, counter]
+              .flatMap((from) =>
+                from && end ? forall(variables, given([le(from, index), lt(index, end)], eq(cell, before.at([index])))) : [],
+              )
+              .find((each) => site.admits(each)) ?? [],
+        );
+    });
+}

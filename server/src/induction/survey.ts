@@ -1,0 +1,232 @@
+// What can be read off the text of a method's loops: counters, scopes, and the accesses to arrays.
+import { not, use } from "../core/build";
+import { displayName, type Expr, type Variable, type VariableUse } from "../core/expressions";
+import type { Block, Method, Program, Statement, While } from "../core/program";
+import { freeNames } from "../core/shapes";
+import {
+  allExpressions,
+  allStatements,
+  bodyExpressions,
+  contractExpressions,
+  isPure,
+  statementExpressions,
+} from "../core/traversal";
+import { assignmentOf, type Cell, cellsIn } from "./cells";
+import { bare, factsOf, limitOn, mentions, readsHeap } from "./formulas";
+import { Polynomial, shifted } from "./polynomial";
+
+/** A variable to which each iteration adds a constant. */
+export interface Counter {
+  readonly variable: VariableUse;
+  readonly step: number;
+  readonly start?: Expr;
+  /** The first value at which the condition fails, if the step is one. */
+  readonly end?: Expr;
+}
+
+export interface Loop {
+  readonly statement: While;
+  readonly parent?: Loop;
+  /** The variables that can be named at its head. */
+  readonly scope: readonly Variable[];
+  readonly assigned: ReadonlySet<string>;
+  /** The values that assigned variables have before it, where those are known in terms that it leaves alone. */
+  readonly starts: ReadonlyMap<string, Expr>;
+  /** Of several, the one that the condition bounds. */
+  readonly counter?: Counter;
+  /** The other counters, in terms of that one. */
+  readonly companions: ReadonlyMap<string, Expr>;
+  /** What has been assumed on the way to it, permissions too. */
+  readonly assumed: readonly Expr[];
+}
+
+export interface Access extends Cell {
+  /** The innermost loop around it, and the conditions that lead to it from there. */
+  readonly loop?: Loop;
+  readonly guards: readonly Expr[];
+  /** Set on a write. */
+  readonly value?: Expr;
+}
+
+interface Place {
+  readonly loop?: Loop;
+  readonly guards: readonly Expr[];
+  readonly scope: Variable[];
+  readonly values: Map<string, Expr>;
+  readonly assumed: Expr[];
+}
+
+export class Survey {
+  /** In the order of the text. */
+  readonly loops: Loop[] = [];
+  readonly accesses: Access[] = [];
+  /** All that is evaluated, each with the loop around it. */
+  readonly expressions: { readonly expr: Expr; readonly loop?: Loop }[] = [];
+  /** Names for quantifiers to bind, which the method does not use. */
+  readonly spare: readonly string[];
+  private readonly heapFunctions: ReadonlySet<string>;
+
+  constructor(
+    program: Program,
+    readonly method: Method,
+  ) {
+    this.heapFunctions = new Set(program.functions.filter(({ requires }) => !requires.every(isPure)).map(({ name }) => name));
+    const scope = [...method.parameters, ...method.results];
+    const names = [
+      ...[...scope, ...program.fields, ...program.functions, ...program.predicates, ...program.methods].map(({ name }) => name),
+      ...allStatements(method.body ?? []).flatMap((each) => (each.kind === "declare" ? [each.variable.name] : [])),
+      ...allExpressions([...contractExpressions(method), ...bodyExpressions(method)]).flatMap((each) => [...freeNames(each)]),
+    ];
+    const taken = new Set(names.map(displayName));
+    const numbered = Array.from({ length: taken.size + 6 }, (_, number) => `k${number + 1}`);
+    this.spare = ["k", "l", "u", "v", "w", "z", ...numbered].filter((each) => !taken.has(each));
+    const place: Place = { guards: [], scope, values: new Map(), assumed: method.requires.map(bare).flatMap(factsOf) };
+    this.walk(method.body ?? [], place);
+    for (const each of contractExpressions(method)) this.note(bare(each), place);
+  }
+
+  /** Whether the loop may change its value. A loop forgets all that it holds of the heap. */
+  varies(expr: Expr, loop: Pick<Loop, "assigned">): boolean {
+    return mentions(expr, loop.assigned) || readsHeap(expr, this.heapFunctions);
+  }
+
+  private walk(block: Block, place: Place): void {
+    const { values } = place;
+    const nested = (guards = place.guards): Place => ({
+      ...place,
+      guards,
+      scope: [...place.scope],
+      values: new Map(values),
+      assumed: [...place.assumed],
+    });
+    for (const statement of block) {
+      if (statement.kind === "block") {
+        this.walk(statement.body, { ...place, scope: [...place.scope] });
+        continue;
+      }
+      if (statement.kind === "while") this.enter(statement, nested());
+      else if (statement.kind === "if") {
+        const condition = this.note(bare(statement.condition), place);
+        this.walk(statement.then, nested([...place.guards, condition]));
+        this.walk(statement.otherwise, nested([...place.guards, not(condition)]));
+      } else this.step(statement, place);
+      const assigned = assignedIn([statement]);
+      for (const [name, value] of values)
+        if (statement.kind === "label" || assigned.has(name) || mentions(value, assigned)) values.delete(name);
+      if (statement.kind === "assign" && !mentions(statement.value, assigned))
+        values.set(statement.target.name, bare(statement.value));
+    }
+  }
+
+  private step(statement: Statement, place: Place): void {
+    if (statement.kind === "declare") place.scope.push(statement.variable);
+    if (statement.kind === "assume" || statement.kind === "inhale") place.assumed.push(...factsOf(bare(statement.assertion)));
+    const assignment = assignmentOf(statement);
+    if (!assignment) {
+      for (const each of statementExpressions(statement)) this.note(bare(each), place);
+      return;
+    }
+    const [target, value] = [bare(assignment.target), this.note(bare(assignment.value), place)];
+    const { loop, guards } = place;
+    this.expressions.push({ expr: target, loop });
+    this.accesses.push(
+      ...cellsIn(target).map((cell, index) => ({ ...cell, loop, guards, value: index === 0 ? value : undefined })),
+    );
+  }
+
+  private note(expr: Expr, { loop, guards }: Place): Expr {
+    this.expressions.push({ expr, loop });
+    this.accesses.push(...cellsIn(expr).map((cell) => ({ ...cell, loop, guards })));
+    return expr;
+  }
+
+  private enter(statement: While, place: Place): void {
+    const assigned = assignedIn(statement.body);
+    const starts = new Map([...place.values].filter(([name, value]) => assigned.has(name) && !this.varies(value, { assigned })));
+    const { scope, assumed } = place;
+    const counters = countersOf(statement, scope, assigned, starts);
+    const counter =
+      counters.find(({ end }) => end) ??
+      counters.find(({ variable }) => freeNames(statement.condition).has(variable.name)) ??
+      counters.at(0);
+    const companions = new Map(
+      counters.flatMap(({ variable, start, step }) =>
+        start && counter?.start && variable !== counter.variable && step % counter.step === 0
+          ? [
+              [
+                variable.name,
+                Polynomial.of(counter.variable)
+                  .minus(counter.start)
+                  .times(step / counter.step)
+                  .plus(start).expr,
+              ] as const,
+            ]
+          : [],
+      ),
+    );
+    const loop = {
+      statement,
+      parent: place.loop,
+      scope: [...scope],
+      assigned,
+      starts,
+      assumed: [...assumed],
+      counter,
+      companions,
+    };
+    this.loops.push(loop);
+    const values = new Map([...place.values].filter(([name, value]) => !assigned.has(name) && !mentions(value, assigned)));
+    const inside = { ...place, loop, guards: [], values };
+    this.note(bare(statement.condition), inside);
+    assumed.push(...statement.invariants.map(bare).flatMap(factsOf));
+    this.walk(statement.body, inside);
+  }
+}
+
+export function assignedIn(block: Block): Set<string> {
+  return new Set(
+    allStatements(block).flatMap((each) => {
+      if (each.kind === "assign" || each.kind === "new") return [each.target.name];
+      return each.kind === "call" ? each.targets.map(({ name }) => name) : each.kind === "declare" ? [each.variable.name] : [];
+    }),
+  );
+}
+
+/** The loop and those around it, the innermost first. */
+export function nestOf(loop: Loop | undefined): Loop[] {
+  return loop ? [loop, ...nestOf(loop.parent)] : [];
+}
+
+/** The statements that are run each time, with blocks opened. */
+export function straight(block: Block): Statement[] {
+  return block.flatMap((each) => (each.kind === "block" ? straight(each.body) : [each]));
+}
+
+function countersOf(
+  { body, condition }: While,
+  scope: readonly Variable[],
+  assigned: ReadonlySet<string>,
+  starts: Loop["starts"],
+): Counter[] {
+  const facts = factsOf(bare(condition));
+  return scope.flatMap((declared): Counter[] => {
+    const variable = use(declared);
+    const changes = straight(body).filter((each) => assignedIn([each]).has(variable.name));
+    const steps = changes.map((each) =>
+      each.kind === "assign" && each.value.type.kind === "int" ? Polynomial.of(each.value).minus(variable).constant : undefined,
+    );
+    const step = steps.reduce<number>((sum, each) => sum + (each ?? NaN), 0);
+    if (!step) return [];
+    const limits = facts.map((each) => limitOn(each, variable)).filter((each) => each && !mentions(each.limit, assigned));
+    const found =
+      limits.find((each) => each?.side === (step > 0 ? "upper" : "lower")) ?? limits.find((each) => each?.side === "apart");
+    return [
+      {
+        variable,
+        step,
+        start: starts.get(variable.name),
+        end: found && (found.side === "lower" ? shifted(found.limit, -1) : found.limit),
+      },
+    ];
+  });
+}
