@@ -1,9 +1,10 @@
+import { c } from "./c";
 import type { Language } from "./language";
 import { pvl } from "./pvl";
 import { qfis } from "./qfis";
 import { viper } from "./viper";
 
-export const languages: readonly Language[] = [viper, pvl, qfis];
+export const languages: readonly Language[] = [viper, pvl, qfis, c];
 
 export function languageOf(fileName: string): Language | undefined {
   const name = fileName.toLowerCase();

@@ -5,6 +5,7 @@ import type { Printer } from "../core/printer";
 import { isStackOverflow } from "../host/analysis";
 import { messageOf } from "../host/files";
 import { verifyWithLoops } from "../induction";
+import { cPrinter } from "../languages/c/printer";
 import { pvlPrinter } from "../languages/pvl/printer";
 import { qfisPrinter } from "../languages/qfis/printer";
 import { viperPrinter } from "../languages/viper/printer";
@@ -21,6 +22,7 @@ const PRINTERS: ReadonlyMap<string, Printer> = new Map([
   ["viper", viperPrinter],
   ["pvl", pvlPrinter],
   ["qfis", qfisPrinter],
+  ["c", cPrinter],
 ]);
 
 /** WebAssembly never returns memory, so a Z3 that once needed this much is replaced. */

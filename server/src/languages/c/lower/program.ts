@@ -1,0 +1,116 @@
+// Which functions of a file are verified, and the core program that they make.
+import type { Diagnostic } from "../../../core/diagnostics";
+import { remember } from "../../../core/maps";
+import type { Method } from "../../../core/program";
+import { declareSums } from "../../../core/sums";
+import { allStatements } from "../../../core/traversal";
+import type { Analysis } from "../../language";
+import { attempt } from "../../problems";
+import { illTyped } from "../problems";
+import type { ParsedFile } from "../syntax/parse";
+import type { Declaration, Definition, Enumerator, FunctionDeclaration, VariableDeclaration } from "../syntax/tree";
+import { isSpecification } from "./builtins";
+import { Budget } from "./code";
+import { lowerFunction } from "./functions";
+import { type Effects, type File, Unit } from "./unit";
+
+type Report = (diagnostic: Diagnostic) => void;
+
+function fileOf(declarations: readonly Declaration[], text: string, report: Report): File {
+  const globals = new Map<string, VariableDeclaration | Enumerator>();
+  const [functions, contracts] = [new Map<string, FunctionDeclaration>(), new Map<string, FunctionDeclaration>()];
+  const definitions = new Map<string, Definition>();
+  const effects = new Map<string, Effects>();
+  const add = (each: Declaration): void => {
+    const { name, nameSpan } = each;
+    const twice = (): never => illTyped(nameSpan, `${name} is defined twice.`);
+    const [global, routine] = [globals.get(name), functions.get(name)];
+    if (each.kind === "definition") definitions.set(name, definitions.has(name) ? twice() : each);
+    else if (each.kind === "function") {
+      if (global || (routine?.body && each.body)) twice();
+      if (each.contract.length > 0 && contracts.has(name)) illTyped(nameSpan, `${name} has two contracts. Join them into one.`);
+      if (each.contract.length > 0) contracts.set(name, each);
+      if (each.body || (!routine?.body && (!routine || each.contract.length > 0))) functions.set(name, each);
+    } else {
+      if (routine || (global && (global.kind !== each.kind || (global.value && each.value)))) twice();
+      if (!global || each.value || (global.kind === "variable" && global.storage === "extern" && !global.value))
+        globals.set(name, each);
+    }
+  };
+  for (const each of declarations) attempt(each.span, report, () => add(each));
+  const effectsOf = (name: string): Effects => remember(effects, name, () => ({ globals: new Set(), written: new Set() }));
+  return { text, budget: new Budget(4 * text.length), globals, functions, contracts, definitions, effectsOf };
+}
+
+/** `main`, those with a contract, and of the rest enough that every body is verified on its own or inlined somewhere. */
+function rootsOf({ functions, contracts }: File): FunctionDeclaration[] {
+  const candidates = [...functions.values()].filter(({ name, body }) => !isSpecification(name) && (body ?? contracts.has(name)));
+  const called = new Set(candidates.flatMap(({ calls, name }) => [...calls].filter((each) => each !== name)));
+  const roots = new Set(candidates.filter(({ name }) => name === "main" || contracts.has(name) || !called.has(name)));
+  const reached = new Set<FunctionDeclaration>();
+  for (const start of [...roots, ...candidates]) {
+    if (reached.has(start)) continue;
+    roots.add(start);
+    const found = new Set([start]);
+    for (const each of found) {
+      reached.add(each);
+      for (const name of each.calls) {
+        const callee = isSpecification(name) ? undefined : functions.get(name);
+        if (callee && !reached.has(callee)) found.add(callee);
+      }
+    }
+  }
+  return [...roots].sort((a, b) => a.span.start - b.span.start);
+}
+
+interface Lowered {
+  readonly method?: Method;
+  readonly problems: readonly Diagnostic[];
+}
+
+/** What a function writes decides its signature and how it is called, so all are lowered again until that is settled. */
+function lowerAll(file: File, roots: readonly FunctionDeclaration[]): Lowered[] {
+  const known = (): number =>
+    roots.map(({ name }) => file.effectsOf(name)).reduce((count, { globals, written }) => count + globals.size + written.size, 0);
+  for (;;) {
+    const before = known();
+    const lowered = roots.map((root) => {
+      const problems: Diagnostic[] = [];
+      const method = attempt(
+        root.nameSpan,
+        (each) => problems.push(each),
+        () => lowerFunction(file, root),
+      );
+      return { method, problems };
+    });
+    if (known() === before) return lowered;
+  }
+}
+
+export function lowerProgram({ declarations, diagnostics: unread }: ParsedFile, text: string): Omit<Analysis, "sources"> {
+  const diagnostics = [...unread];
+  const report: Report = (each) => diagnostics.push(each);
+  const file = fileOf(declarations, text, report);
+  const isSound = diagnostics.length === 0;
+  for (const each of file.globals.values())
+    if (each.kind === "enumerator" || each.storage !== "extern")
+      attempt(each.nameSpan, report, () => new Unit(file, file.effectsOf(""), true).bindingOf(each));
+  const roots = rootsOf(file);
+  const lowered = isSound ? lowerAll(file, roots) : [];
+  diagnostics.push(...lowered.flatMap(({ problems }) => problems));
+  for (const { name, problem } of file.functions.values()) if (problem && !isSpecification(name)) report(problem);
+
+  // What a broken function writes is not known, so its callers cannot be verified either.
+  const methods = new Map(lowered.flatMap(({ method }) => (method ? [[method.name, method] as const] : [])));
+  for (let count = -1; count !== methods.size;) {
+    count = methods.size;
+    for (const { name, body = [] } of methods.values())
+      if (allStatements(body).some((each) => each.kind === "call" && !methods.has(each.method))) methods.delete(name);
+  }
+  const distinct = new Map(diagnostics.map((each) => [`${each.span.start} ${each.message}`, each]));
+  return {
+    diagnostics: [...distinct.values()].sort((a, b) => a.span.start - b.span.start),
+    program: declareSums({ domains: [], fields: [], predicates: [], functions: [], methods: [...methods.values()] }),
+    members: roots.map(({ name, span, nameSpan }) => ({ name, kind: "method", span, nameSpan, valid: methods.has(name) })),
+  };
+}

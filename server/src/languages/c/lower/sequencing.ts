@@ -1,0 +1,89 @@
+// C leaves open in which order operands are evaluated. Krait picks one, and refuses an expression where the choice could matter.
+import { displayName, type Expr } from "../../../core/expressions";
+import type { Block } from "../../../core/program";
+import type { Span } from "../../../core/span";
+import { allExpressions, allStatements, statementExpressions } from "../../../core/traversal";
+import { unsupported } from "../problems";
+import { mayFail, type Value } from "./build";
+import type { Binding, Scope } from "./scope";
+
+type Operand = Expr | Value | Binding;
+
+function expressionsOf(operand: Operand): readonly Expr[] {
+  if ("expr" in operand) return [operand.expr];
+  if ("span" in operand) return [operand];
+  return operand.kind === "value" ? [operand.value.expr] : operand.place.indices;
+}
+
+export function assignedIn(block: Block): Set<string> {
+  return new Set(
+    allStatements(block).flatMap((each) =>
+      each.kind === "assign" ? [each.target.name] : each.kind === "call" ? each.targets.map(({ name }) => name) : [],
+    ),
+  );
+}
+
+/** Whether the statements change nothing, and only check. */
+export function onlyChecks(block: Block): boolean {
+  return allStatements(block).every(({ kind }) => kind === "assert" || kind === "if");
+}
+
+export function inAnyOrder<A extends Operand, B extends Operand>(
+  scope: Scope,
+  span: Span,
+  first: () => A,
+  second: () => B,
+): [A, B] {
+  const [a, b] = [scope.code.capture(first), scope.code.capture(second)];
+  interleave(scope, span, [a, b]);
+  return [a[1], b[1]];
+}
+
+export function allInAnyOrder<T extends Operand>(scope: Scope, span: Span, operands: readonly (() => T)[]): T[] {
+  const lowered = operands.map((each) => scope.code.capture(each));
+  interleave(scope, span, lowered);
+  return lowered.map(([, operand]) => operand);
+}
+
+function interleave({ code, unit }: Scope, span: Span, operands: readonly (readonly [Block, Operand])[]): void {
+  if (operands.every(([block]) => block.length === 0)) return;
+  const parts = operands.map(([block, operand]) => {
+    const statements = allStatements(block);
+    const results = expressionsOf(operand);
+    const evaluated = statements.flatMap(statementExpressions);
+    const used = allExpressions([...evaluated, ...results]).flatMap((each) => (each.kind === "variable" ? [each.name] : []));
+    unit.file.budget.spend(span, used.length / 16);
+    const fails =
+      statements.some(({ kind }) => kind === "assert" || kind === "call") ||
+      statements.some((each) => each.kind !== "assume" && statementExpressions(each).some(mayFail));
+    return {
+      block,
+      results,
+      used: new Set(used),
+      written: assignedIn(block),
+      stops: statements.some((each) => code.stops.has(each)),
+      fails,
+    };
+  });
+  for (const part of parts)
+    for (const name of part.written)
+      if (parts.some((other) => other !== part && other.used.has(name)))
+        unsupported(
+          span,
+          `an expression that changes ${displayName(name)} in one operand and uses it in another`,
+          "C does not say which comes first: split it into statements.",
+        );
+  // An operand that may end the run goes last, so that it hides no failure of another.
+  const stopping = parts.filter(({ stops }) => stops);
+  if (stopping.length > 1 && stopping.some(({ fails, results }) => fails || results.some(mayFail)))
+    unsupported(
+      span,
+      "an expression with two operands that may each end the run",
+      "C does not say which comes first: split it into statements.",
+    );
+  for (const { block, results } of parts.filter(({ stops }) => !stops)) {
+    code.append(block);
+    if (stopping.length > 0) for (const each of results) code.discard(each);
+  }
+  for (const { block } of stopping) code.append(block);
+}

@@ -1,0 +1,130 @@
+// From the text of a C file to its declarations. Each is parsed on its own, so that an error spoils only one.
+import type { Diagnostic } from "../../../core/diagnostics";
+import { type Concrete, treeCopier } from "../../parsing/concrete";
+import type { Grammar } from "../../parsing/grammar";
+import { attempt } from "../../problems";
+import { LIBRARY_TYPES } from "../library";
+import { malformed, unsupported } from "../problems";
+import { preprocess } from "./preprocess";
+import { readAnnotation } from "./read-annotations";
+import { readDeclaration, readDeclarator, readSpecifiers } from "./read-declarations";
+import { readBlock } from "./read-statements";
+import { Source } from "./source";
+import { covering, partnerOf, type Token, tokenize } from "./tokens";
+import type { Clause, Declaration, FunctionDeclaration } from "./tree";
+
+export interface ParsedFile {
+  readonly declarations: readonly Declaration[];
+  /** Of declarations that could not be read at all. Any function may depend on those. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** A declaration ends with a semicolon, or with the body of a function. */
+export function cutIntoDeclarations(tokens: readonly Token[]): Token[][] {
+  const pieces: Token[][] = [];
+  let start = 0;
+  let isType = false;
+  for (let at = 0; at < tokens.length; at++) {
+    const { text } = tokens[at];
+    if (text === "=" || text === "typedef") isType = true;
+    const isBody = text === "{" && !isType && tokens[at - 1]?.text === ")";
+    if (text === "{" || text === "(") at = partnerOf(tokens, at);
+    if (text !== ";" && !isBody && at < tokens.length - 1) continue;
+    pieces.push(tokens.slice(start, at + 1));
+    [start, isType] = [at + 1, false];
+  }
+  return pieces;
+}
+
+export class FileParser {
+  private readonly copy;
+  /** By the shape of each declaration of the last text, which most edits leave as it is. */
+  private trees = new Map<string, Concrete>();
+  private earlier = this.trees;
+
+  constructor(
+    private readonly grammar: Grammar,
+    private readonly file: string,
+  ) {
+    this.copy = treeCopier(grammar.language, ["identifier", "number_literal", "string_literal", "primitive_type"]);
+  }
+
+  parse(text: string): ParsedFile {
+    const diagnostics: Diagnostic[] = [];
+    const report = (each: Diagnostic): number => diagnostics.push(each);
+    const types = new Map(LIBRARY_TYPES);
+    [this.earlier, this.trees] = [this.trees, new Map()];
+    const tokens = attempt({ file: this.file, start: 0, end: 0 }, report, () => preprocess(tokenize(this.file, text))) ?? [];
+    const declarations = cutIntoDeclarations(tokens).flatMap(
+      (piece) => attempt(piece[0].span, report, () => this.read(new Source(piece, types))) ?? [],
+    );
+    return { declarations, diagnostics };
+  }
+
+  private treeOf(source: Source): Concrete {
+    let root = this.trees.get(source.shape) ?? this.earlier.get(source.shape);
+    if (!root) {
+      source.checkTokens();
+      const { tree } = this.grammar.parse(source.shape);
+      try {
+        root = tree.rootNode.hasError ? source.reject(tree) : this.copy(tree);
+      } finally {
+        tree.delete();
+      }
+    }
+    this.trees.set(source.shape, root);
+    return root;
+  }
+
+  private read(source: Source): Declaration[] {
+    const notes = source.takeAnnotations(0).flatMap((each) => readAnnotation(each, source.types));
+    const contract = notes.filter((each) => "keyword" in each);
+    const declarations = this.treeOf(source).children.flatMap((node) => readTopLevel(source, node, contract));
+    const stray = contract.find(({ keyword }) => !/^(requires|ensures|assigns)$/.test(keyword));
+    if (stray) malformed(stray.span, `\`${stray.keyword}\` must stand inside a function.`);
+    if (contract.length > 0 && (declarations.length !== 1 || declarations[0].kind !== "function"))
+      malformed(contract[0].span, "A contract must stand right before one function.");
+    if (!declarations.some((each) => each.kind === "function" && each.body)) checkLeftovers(source);
+    return [...notes.filter((each) => "kind" in each), ...declarations];
+  }
+}
+
+function checkLeftovers({ annotations, attribute }: Source): void {
+  for (const [first] of annotations.values())
+    malformed(first.span, "An ACSL comment must stand before a function or a statement, or at the end of a block.");
+  if (attribute) unsupported(attribute.span, `the attribute ${attribute.text}`);
+}
+
+function readTopLevel(source: Source, node: Concrete, contract: readonly Clause[]): Declaration[] {
+  if (node.type === "function_definition") return [readFunction(source, node, contract)];
+  if (node.type === "expression_statement" && node.children.length === 0) return [];
+  if (!/^(declaration|type_definition|(enum|struct|union)_specifier)$/.test(node.type))
+    malformed(source.token(node).span, "Expected a declaration, which starts with a type.");
+  return readDeclaration(source, node).map((each) =>
+    each.kind === "variable" && each.type.kind === "function"
+      ? { ...each, kind: "function", type: each.type, contract, calls: new Set() }
+      : each,
+  );
+}
+
+function readFunction(source: Source, node: Concrete, contract: readonly Clause[]): FunctionDeclaration {
+  const { type: base, rest } = readSpecifiers(source, node);
+  const { name, nameSpan, type } = readDeclarator(source, rest[0], base, node);
+  if (type.kind !== "function" || rest.length !== 2)
+    malformed(nameSpan, "Expected the parameters of a function, each with its type, and then its body.");
+  const { tokens } = source;
+  const inside = tokens.slice(source.first(rest[1]));
+  const calls = new Set(inside.filter((_, at) => inside.at(at + 1)?.text === "(").map(({ text }) => text));
+  let problem: Diagnostic | undefined;
+  const body = attempt(
+    nameSpan,
+    (each) => (problem = each),
+    () => {
+      const statements = readBlock(source, rest[1]);
+      checkLeftovers(source);
+      return statements;
+    },
+  );
+  const span = covering(contract.at(0)?.span ?? nameSpan, source.span(node));
+  return { kind: "function", span, name, nameSpan, type, contract, body: body ?? [], problem, calls };
+}
