@@ -10,12 +10,17 @@ import { benchSave } from "./bench-save.mjs";
 import { benchScaling } from "./bench-scaling.mjs";
 
 const RUNS = 5;
+/** These take longer, so among all the examples each gets one run. */
+const SOLUTIONS = "examples/verifythis-2017";
 const examples = [
   "linked-list.vpr",
   "tree-delete-min.vpr",
   "gap-buffer.pvl",
   "coloured-tiles.pvl",
   ...readdirSync(inRoot("examples/qfis")).map((name) => `qfis/${name}`),
+  ...readdirSync(inRoot(SOLUTIONS))
+    .filter((name) => /\.(vpr|pvl)$/.test(name))
+    .map((name) => `verifythis-2017/${name}`),
 ];
 const files = process.argv.length > 2 ? process.argv.slice(2) : examples.map((name) => relative(".", inRoot(`examples/${name}`)));
 /** One of its postconditions is wrong on purpose. */
@@ -23,9 +28,11 @@ const FAILING = inRoot("examples/qfis/tail.qfis");
 
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model ?? "an unknown processor"}`);
 for (const file of files) {
-  const { seconds, least, most, megabytes } = measure(file, RUNS, resolve(file) === FAILING ? 1 : 0);
+  const runs = process.argv.length <= 2 && resolve(file).startsWith(inRoot(SOLUTIONS)) ? 1 : RUNS;
+  const { seconds, least, most, megabytes } = measure(file, runs, resolve(file) === FAILING ? 1 : 0);
   console.log(file);
-  console.log(`  cold time    ${seconds.toFixed(2)} s (median of ${RUNS} runs, from ${least.toFixed(2)} to ${most.toFixed(2)})`);
+  const method = runs === 1 ? "one run" : `median of ${runs} runs, from ${least.toFixed(2)} to ${most.toFixed(2)}`;
+  console.log(`  cold time    ${seconds.toFixed(2)} s (${method})`);
   console.log(`  peak memory  ${megabytes.toFixed(0)} MB (largest resident set)`);
 }
 if (process.argv.length <= 2) {

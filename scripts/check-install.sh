@@ -7,10 +7,12 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 cp "$root/examples/linked-list.vpr" .
+printf 'import <krait/all.vpr>\n' > library.vpr
+printf 'import <krait/all.pvl>;\n' > library.pvl
 printf 'import <decreases/int.vpr>\nmethod m(n: Int) { assert n > 0 }\n' > wrong.vpr
 
 check() {
-  "$1" verify --no-cache linked-list.vpr
+  "$1" verify --no-cache linked-list.vpr library.vpr library.pvl
   local output status=0
   output=$("$1" verify --no-cache --format json wrong.vpr) || status=$?
   if [[ $status != 1 || $output != *'"verdict":"failed"'* ]]; then

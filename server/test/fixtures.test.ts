@@ -1,4 +1,4 @@
-// Verifies every fixture and example. `//:: error(CODE)` or `//:: warning(CODE)` expects that on the next line of program.
+// Verifies every fixture and example, and the library. `//:: error(CODE)` or `//:: warning(CODE)` expects that on the next line of program.
 // In qfis the line starts with `--::`.
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
@@ -48,7 +48,7 @@ describe("fixtures", () => {
 
   // The programs that are to be repaired have a runner of their own.
   const repairs = programsIn("test-fixtures/repair");
-  for (const name of [...programsIn("test-fixtures"), ...programsIn("examples")]
+  for (const name of [...programsIn("test-fixtures"), ...programsIn("examples"), ...programsIn("library/krait")]
     .filter((each) => !repairs.includes(each))
     .sort()) {
     it(name, async () => {

@@ -1,0 +1,60 @@
+// The library as a program meets it. fixtures.test.ts verifies its files.
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { verifyFile } from "../../src/cli/verify-file";
+import { installationAt } from "../../src/host/installation";
+import { defaultSolver } from "../../src/pool/defaults";
+import { Verifier } from "../../src/pool/verifier";
+import { ROOT } from "../support/setup";
+
+const MANUAL = readFileSync(join(ROOT, "docs/library.md"), "utf8");
+const LIBRARY = join(ROOT, "library/krait");
+
+describe("the library", () => {
+  let verifier: Verifier;
+  before(() => {
+    verifier = new Verifier({ installation: installationAt(ROOT), solver: defaultSolver(process.env) });
+  });
+  after(() => verifier.dispose());
+  const verify = (file: string, text?: string) => verifyFile(file, { root: ROOT, verifier, text });
+
+  for (const [index, [, language, text]] of [...MANUAL.matchAll(/^```(viper|pvl)\n(.*?)^```/gms)].entries()) {
+    it(`verifies example ${index + 1} of its manual, and none of the members that it imports`, async () => {
+      const { verdict, findings, members } = await verify(language === "pvl" ? "a.pvl" : "a.vpr", text);
+      assert.deepEqual([verdict, findings, members.length], ["verified", [], 1]);
+    });
+  }
+
+  it("has its members verified where a file of it is named", async () => {
+    for (const name of ["sorted.vpr", "sorted.pvl"]) {
+      const text = readFileSync(join(LIBRARY, name), "utf8").replace("<= s[i + 1]", ">= s[i + 1]");
+      assert.equal((await verify(join(LIBRARY, name), text)).verdict, "failed");
+    }
+  });
+
+  it("has the same names in both languages, apart from Viper's arrays", () => {
+    const names = (extension: string, declaration: RegExp) =>
+      readdirSync(LIBRARY)
+        .filter((name) => name.endsWith(extension))
+        .flatMap((name) => [...readFileSync(join(LIBRARY, name), "utf8").matchAll(declaration)].map((match) => match[1]));
+    const viper = names(".vpr", /^(?:function|method) (\w+)/gm).filter((name) => name !== "newArray");
+    assert.deepEqual(names(".pvl", /^(?:void|(?:opaque )?pure \S+) (\w+)/gm), viper);
+  });
+
+  it("names a file that it lacks, also one of the other language or outside it", async () => {
+    const imports = [
+      ["a.pvl", "import <krait/nothing.pvl>;"],
+      ["a.pvl", "import <krait/sums.vpr>;"],
+      ["a.pvl", "import <../examples/gap-buffer.pvl>;"],
+      ["a.vpr", "import <krait/sums.pvl>"],
+    ];
+    for (const [file, text] of imports) {
+      const { findings } = await verify(file, text);
+      assert.match(
+        findings.map(({ code, message }) => `${code} ${message}`).join("\n"),
+        /^parser\.error Krait's library has no .*$/,
+      );
+    }
+  });
+});
