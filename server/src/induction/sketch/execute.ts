@@ -40,7 +40,12 @@ export class Sketch {
     private readonly plan: Plan,
   ) {
     const unknowns = (this.unknowns = new Unknowns(plan.taste));
-    const world = (this.world = { store: new Map(), heap: new Map(), setting: plan.setting, onRead: unknowns.onRead });
+    const world = (this.world = {
+      store: new Map(),
+      heap: new Map<string, Value>(),
+      setting: plan.setting,
+      onRead: unknowns.onRead,
+    });
     const outcome = attempt(() => {
       for (const each of [...parameters, ...results]) this.declare(each, each);
       unknowns.assume(requires, world);
