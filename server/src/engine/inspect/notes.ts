@@ -174,7 +174,7 @@ function exchange(
         .map((use) => guarded(voice, step, use))
         .filter(({ amount }) => voice.past.resolve(amount) !== voice.run.t.zero),
     );
-  if (kind === "assert" || kind === "assume" || kind === "refute") return { takes: [], gives: [] };
+  if (kind === "assert" || kind === "cut" || kind === "assume" || kind === "refute") return { takes: [], gives: [] };
   if (kind === "new") return { takes: [], gives: texts(after, surplus(after, step.state.heap, former)) };
   if (kind === "package")
     return { takes: texts(before, surplus(before, former, step.state.heap)), gives: moved("give", after).slice(-1) };

@@ -1,4 +1,5 @@
 // A place on a route, from which its state is described.
+import { arbitraryIn } from "../../core/cuts";
 import type { Variable } from "../../core/expressions";
 import type { Span } from "../../core/span";
 import { allStatements } from "../../core/traversal";
@@ -17,7 +18,9 @@ export type LineOf = (span: Span) => number;
 /** The member's variables in the order of their declarations. */
 export function variablesOf({ member }: Run): Variable[] {
   if (member.kind !== "method") return [...member.parameters];
-  const locals = allStatements(member.body ?? []).flatMap((each) => (each.kind === "declare" ? [each.variable] : []));
+  const locals = allStatements(member.body ?? []).flatMap((each) =>
+    each.kind === "declare" ? [each.variable] : each.kind === "cut" ? arbitraryIn(each.assertion) : [],
+  );
   return [...new Map([...member.parameters, ...member.results, ...locals].map((each) => [each.name, each])).values()];
 }
 

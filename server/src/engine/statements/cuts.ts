@@ -1,5 +1,6 @@
 // A cut proves an assertion with the help of an argument, which is never run and is forgotten afterwards.
 import { openClaim } from "../../core/cuts";
+import { displayName } from "../../core/expressions";
 import type { Cut } from "../../core/program";
 import { prove } from "../assertions/prove";
 import type { Blame } from "../blame";
@@ -8,6 +9,7 @@ import type { Run } from "../run";
 import { envOf } from "../state";
 import type { Env, State } from "../state";
 import { unconditional } from "../termination";
+import { execute } from "./execute";
 import { executeBody } from "./flow";
 import { resume } from "./join";
 
@@ -21,10 +23,20 @@ export function cut(run: Run, { assertion, body, span }: Cut, state: State, fail
   run.apart(() => {
     let start = state;
     for (const each of hypotheses) {
-      if (each.kind === "premise") run.assume(evaluate(run, each.premise, asserting(start, failure)));
-      else {
-        const { name, type } = each.variable;
-        start = { ...start, store: start.store.set(name, run.fresh(name, run.vocabulary.sort(type))) };
+      const from = start;
+      if (each.kind === "premise") {
+        run.trace.stay({ kind: "conjunct", expr: each.premise }, each.premise.span, from, () => {
+          run.assume(evaluate(run, each.premise, asserting(from, failure)));
+        });
+      } else {
+        const { variable } = each;
+        const statement = {
+          kind: "declare",
+          variable,
+          span: variable.span,
+          title: `an arbitrary ${displayName(variable.name)}`,
+        } as const;
+        start = run.trace.advance({ kind: "statement", statement }, variable.span, from, () => execute(run, statement, from));
       }
     }
     for (const end of executeBody(run, body, { ...start, measure: unconditional(run, state.measure, span) })) {
