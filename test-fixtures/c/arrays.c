@@ -1,0 +1,103 @@
+// Arrays, their sizes and initialisers, and allocated blocks.
+#include <assert.h>
+#include <stdlib.h>
+
+#define LENGTH(a) (sizeof(a) / sizeof((a)[0]))
+
+const int PRIMES[] = {2, 3, 5};
+const int WIDTH = 2;
+
+void initialisers(void) {
+  int a[] = {4, 5, 6}, b[5] = {1, 2}, m[2][3] = {{1}, {4, 5}}, flat[][2] = {1, 2, 3}, c[2];
+  char s[] = "a\n";
+  assert(LENGTH(a) == 3 && a[2] == 6 && b[1] == 2 && b[4] == 0 && *a == 4 && PRIMES[WIDTH] == 5);
+  assert(m[0][0] == 1 && m[0][2] == 0 && m[1][1] == 5 && LENGTH(flat) == 2 && flat[1][0] == 3 && flat[1][1] == 0);
+  assert(sizeof s == 3 && s[1] == '\n' && s[2] == 0);
+  //:: error(assert.failed:assertion.false)
+  assert(c[0] == 0);
+}
+
+void variable_length(int n) {
+  int a[n];
+  assert(n > 0 && LENGTH(a) == n);
+  int last = n - 1;
+  n = 0;
+  //@ loop invariant 0 <= i;
+  for (int i = 0; i < last; i++) a[i] = i;
+  a[last] = 0;
+  //:: error(assignment.failed:index.out.of.bounds)
+  a[last + 1] = 0;
+}
+
+void negative_index(int i) {
+  int a[3];
+  //:: error(if.failed:index.out.of.bounds)
+  if (i < 3 && a[i]) return;
+}
+
+void two_dimensions(int n, int m) {
+  int a[n][m];
+  /*@ loop invariant 0 <= i <= n;
+      loop invariant \forall integer r; 0 <= r < i ==> a[r][0] == r; */
+  for (int i = 0; i < n; i++) a[i][0] = i;
+  assert(a[n - 1][0] == n - 1);
+  //:: error(assignment.failed:index.out.of.bounds)
+  a[0][m] = 0;
+}
+
+void allocates(int n) {
+  int *a = malloc(sizeof(int) * n), *b;
+  long *zeros = (long *)calloc(n, sizeof *zeros);
+  b = malloc(4 * n);
+  if (!a || b == NULL) assert(0);
+  //@ loop invariant 0 <= i;
+  for (int i = 0; i < n; i++) a[i] = b[i];
+  assert(zeros[n - 1] == 0);
+  free(a);
+  //:: error(assignment.failed:index.out.of.bounds)
+  a[0] = 1;
+}
+
+void too_few_bytes(unsigned n) {
+  long *a = malloc(n * sizeof(int));
+  //:: error(assignment.failed:index.out.of.bounds)
+  a[n - 1] = 0;
+}
+
+void frees_twice(void) {
+  int *a = malloc(sizeof(int));
+  free(a);
+  //:: error(pointer.invalid:block.not.allocated)
+  free(a);
+}
+
+void points_nowhere(void) {
+  int *a = NULL;
+  //:: error(assignment.failed:index.out.of.bounds)
+  *a = 1;
+}
+
+void rows(int n) {
+  int **m = malloc(n * sizeof(int *));
+  /*@ loop invariant 0 <= i <= n;
+      loop invariant \forall integer r; 0 <= r < i ==> \valid(m[r] + (0 .. 1)); */
+  for (int i = 0; i < n; i++) m[i] = malloc(2 * sizeof(int));
+  int *row = m[0];
+  row[1] = 3;
+  assert(m[0][1] == 3);
+  //:: error(assignment.failed:index.out.of.bounds)
+  row[2] = 3;
+}
+
+static int *filled(int n, int value) {
+  int *a = malloc(n * sizeof(int));
+  a[0] = value;
+  return a;
+}
+
+void receives_a_block(void) {
+  int *a = filled(2, 7);
+  assert(a[0] == 7);
+  //:: error(assert.failed:assertion.false)
+  assert(a[1] == 7);
+}
