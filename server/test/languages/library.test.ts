@@ -1,9 +1,11 @@
 // The library as a program meets it. fixtures.test.ts verifies its files.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { verifyFile } from "../../src/cli/verify-file";
+import { readSource } from "../../src/host/files";
 import { installationAt } from "../../src/host/installation";
+import { libraryIndex } from "../../src/languages/library";
 import { defaultSolver } from "../../src/pool/defaults";
 import { Verifier } from "../../src/pool/verifier";
 import { ROOT } from "../support/setup";
@@ -33,13 +35,34 @@ describe("the library", () => {
     }
   });
 
-  it("has the same names in both languages, apart from Viper's arrays", () => {
-    const names = (extension: string, declaration: RegExp) =>
-      readdirSync(LIBRARY)
-        .filter((name) => name.endsWith(extension))
-        .flatMap((name) => [...readFileSync(join(LIBRARY, name), "utf8").matchAll(declaration)].map((match) => match[1]));
-    const viper = names(".vpr", /^(?:function|method) (\w+)/gm).filter((name) => name !== "newArray");
-    assert.deepEqual(names(".pvl", /^(?:void|(?:opaque )?pure \S+) (\w+)/gm), viper);
+  it("has the same names in both languages, apart from Viper's arrays, and the manual lists them", () => {
+    const [viper, pvl] = ([".vpr", ".pvl"] as const).map((each) => [
+      ...libraryIndex(each, { root: ROOT, read: readSource }).keys(),
+    ]);
+    assert.deepEqual(
+      viper.filter((name) => !["elements", "newArray"].includes(name)),
+      pvl,
+    );
+    assert.deepEqual(
+      pvl.filter((name) => !MANUAL.includes(`\`${name}(`)),
+      ["contentsBelow", "swapKeepsCount"],
+    );
+  });
+
+  it("is suggested for a name that a program lacks", async () => {
+    const messages = async (file: string, text: string) =>
+      (await verify(file, text)).findings.map(({ message }) => message).join();
+    assert.match(await messages("a.pvl", "void m() { assert isSorted([1]); }"), /add `import <krait\/sorted\.pvl>;`\.$/);
+    assert.match(await messages("a.vpr", "method m() { splitSum(Seq(1), 0, 0, 0) }"), /add `import <krait\/sums\.vpr>`\.$/);
+    assert.doesNotMatch(await messages("a.vpr", "method m() { assert unheardOf(1) }"), /import/);
+  });
+
+  it("leaves the blame for a name that is declared twice with the program", async () => {
+    const { findings, path } = await verify("a.pvl", "import <krait/arrays>;\nvoid swap(int[] a, int i, int j) {}");
+    assert.deepEqual(
+      findings.map(({ span }) => span.file),
+      [path],
+    );
   });
 
   it("names a file that it lacks, also one of the other language or outside it", async () => {

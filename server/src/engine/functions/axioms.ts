@@ -11,7 +11,7 @@ import { BLANK, enter } from "../state";
 import type { Env } from "../state";
 import { framingAxiom } from "./framing";
 import type { FunctionSymbols } from "./symbols";
-import { structuralParameter, writtenOut } from "./written-out";
+import { countingParameter, numeral, structuralParameter, writtenOut } from "./written-out";
 
 export function addFunctionAxioms(run: Run, declaration: FunctionDeclaration, symbols: FunctionSymbols): void {
   const { t, axioms, member } = run;
@@ -59,7 +59,8 @@ function quantify({ t, trace }: Run, source: Expr, variables: readonly Variable[
 
 /**
  * The body is unrolled once where the function is applied, all the way down a value that is written out, and wherever a predicate
- * that it recurses on is opened. On a second try it is also unrolled for the instances just inside those.
+ * that it recurses on is opened. On a second try it is also unrolled for the instances just inside those, and all the way
+ * down from a small numeral.
  */
 function addDefinition(run: Run, declaration: FunctionDeclaration, body: Expr, symbols: FunctionSymbols): void {
   const { t, axioms } = run;
@@ -73,6 +74,13 @@ function addDefinition(run: Run, declaration: FunctionDeclaration, body: Expr, s
   if (place !== undefined) {
     const written = writtenOut(run, declaration.parameters[place].type, variables[layout.slots.length + place]);
     axioms.addAfter(limited, quantify(run, body, variables, [t.apply(limited, ...variables), written], formula));
+  }
+  const counter = countingParameter(declaration);
+  if (counter !== undefined) {
+    axioms.addToReserve(limited, () => {
+      const { trigger, facts } = numeral(run, variables[layout.slots.length + counter]);
+      return t.and(facts, quantify(run, body, variables, [t.apply(limited, ...variables), trigger], formula));
+    });
   }
   const unfolded = allExpressions([body]).flatMap((each) => (each.kind === "unfolding" ? [each.access.location.predicate] : []));
   for (const [index, { family, whole }] of layout.slots.entries()) {

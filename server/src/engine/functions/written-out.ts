@@ -1,9 +1,9 @@
-// Lets the solver run a recursive function to its end on a value that is written out, such as Cons(x, Cons(y, Nil())).
+// Lets the solver run a recursive function to its end on a value that is written out, such as Cons(x, Cons(y, Nil())) or 3.
 import type { Expr } from "../../core/expressions";
 import type { FunctionDeclaration } from "../../core/program";
 import { allExpressions } from "../../core/traversal";
 import type { Type } from "../../core/types";
-import { Bool } from "../../logic/term";
+import { Bool, Int } from "../../logic/term";
 import type { Sym, Term, Variable } from "../../logic/term";
 import type { Run } from "../run";
 
@@ -49,4 +49,21 @@ export function writtenOut(run: Run, type: Type, value: Variable): Term {
     }
   };
   return t.apply(names.shared(`written<${value.sort}>`, [value.sort], Bool, describe), value);
+}
+
+const LARGEST_NUMERAL = 16;
+
+/** The integer parameter that is the function's whole measure. */
+export function countingParameter({ parameters, decreases }: FunctionDeclaration): number | undefined {
+  const measure = decreases.find(({ kind }) => kind === "measure")?.measure ?? [];
+  const [only] = measure;
+  if (measure.length !== 1 || only.kind !== "variable" || only.type.kind !== "int") return undefined;
+  return parameters.findIndex(({ name }) => name === only.name);
+}
+
+/** A mere trigger like `writtenOut`, which the solver has for the small numerals once it is told the facts. */
+export function numeral({ t, names }: Run, value: Variable): { readonly trigger: Term; readonly facts: Term } {
+  const symbol = names.shared("numeral", [Int], Bool, () => undefined);
+  const facts = Array.from({ length: LARGEST_NUMERAL + 1 }, (_, each) => t.apply(symbol, t.int(each)));
+  return { trigger: t.apply(symbol, value), facts: t.all(facts) };
 }

@@ -1,7 +1,7 @@
 // The analysis of a PVL program, from its text to the core language.
 import { remember } from "../../core/maps";
 import type { Analysis, Host, SourceDocument } from "../language";
-import { needsProof } from "../library";
+import { needsProof, withImportAdvice } from "../library";
 import type { Grammar } from "../parsing/grammar";
 import { load } from "./imports";
 import { lowerProgram } from "./lower/program";
@@ -22,7 +22,7 @@ export class PvlDocument implements SourceDocument {
     );
     const { program, members, diagnostics } = lowerProgram(sources.declarations, sources.texts, this.file);
     // A `context` clause, an inline definition and a generic member are each checked more than once.
-    const all = [...sources.diagnostics, ...diagnostics].toReversed();
+    const all = [...sources.diagnostics, ...withImportAdvice(diagnostics, ".pvl", this.host)].toReversed();
     const distinct = new Map(all.map((each) => [`${each.span.file}:${each.span.start}-${each.span.end}`, each]));
     return {
       diagnostics: [...distinct.values()].sort((a, b) => a.span.start - b.span.start),

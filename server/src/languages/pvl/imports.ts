@@ -14,7 +14,7 @@ export interface Sources {
 
 /** The file that `import <path>;` means, with its text. */
 export function readImport(path: string, host: Host): { readonly file: string; readonly text: string } | undefined {
-  const file = libraryFile(path, host);
+  const file = libraryFile(path, ".pvl", host);
   const source = isInLibrary(file, host) && file.endsWith(".pvl") ? host.read(file) : undefined;
   return source && "text" in source ? { file, text: source.text } : undefined;
 }
@@ -26,7 +26,8 @@ export function load(main: string, text: string, host: Host, parse: (file: strin
   // A map's iterator also visits what is added on the way.
   for (const [file, source] of texts) {
     const parsed = parse(file, source);
-    files.push(parsed);
+    // Of two declarations with one name the later is blamed, which must not be the library's.
+    files.unshift(parsed);
     for (const { path, span } of parsed.imports) {
       const found = readImport(path, host);
       if (!found) missing.push(staticError("parser.error", span, `Krait's library has no PVL file <${path}>.`));

@@ -3,7 +3,7 @@ import type { Diagnostic } from "../../core/diagnostics";
 import type { Domain, Program } from "../../core/program";
 import { outermost, type Span } from "../../core/span";
 import type { Analysis, Host, MemberOutline, SourceDocument } from "../language";
-import { needsProof } from "../library";
+import { needsProof, withImportAdvice } from "../library";
 import type { Grammar } from "../parsing/grammar";
 import { type CheckedProgram, Checker, type Core } from "./checker";
 import { Parsers, Sources } from "./imports";
@@ -36,7 +36,10 @@ export class ViperDocument implements SourceDocument {
       .filter((each) => each.kind === "adt")
       .filter(({ derivations }) => derivations.length > 0);
     return {
-      diagnostics: inOrder([...sources.diagnostics, ...checked.diagnostics, ...orders.diagnostics], [...sources.texts.keys()]),
+      diagnostics: inOrder(
+        [...sources.diagnostics, ...withImportAdvice(checked.diagnostics, ".vpr", this.host), ...orders.diagnostics],
+        [...sources.texts.keys()],
+      ),
       program: { ...stated, domains: [...stated.domains, ...containmentTheory(stated, deriving)] },
       members: declarations
         .filter(({ span }) => needsProof(span.file, this.file, this.host))

@@ -31,7 +31,7 @@ export class Parsers {
 }
 
 export function importedFile({ path, library, span }: Import, host: Host): string {
-  return library ? libraryFile(path, host) : resolve(dirname(span.file), path);
+  return library ? libraryFile(path, ".vpr", host) : resolve(dirname(span.file), path);
 }
 
 /** For each file that has been reached, the one that imported it first. */

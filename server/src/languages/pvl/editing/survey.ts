@@ -23,7 +23,7 @@ export class PvlSurvey implements Survey {
     const all = [main, ...library];
     for (const scanned of all) {
       const { file, text, entities, regions } = scanned;
-      const targets = scanned.imports.map(({ path, span }) => ({ span, file: libraryFile(path, host) }));
+      const targets = scanned.imports.map(({ path, span }) => ({ span, file: libraryFile(path, ".pvl", host) }));
       const imports = targets.filter((target) => all.some((each) => each.file === target.file));
       const imported = library.flatMap((each) => (each === scanned ? [] : each.entities.filter(({ scope }) => !scope)));
       this.files.set(file, { text, entities, regions, imports, isLibrary: isInLibrary(file, host) });

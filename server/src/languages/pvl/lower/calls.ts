@@ -7,7 +7,7 @@ import { BOOL } from "../../../core/types";
 import { heading, type Home, type Instance } from "../check/globals";
 import { fits, infer, opaque, type PvlType, RESOURCE, same, spell, type Value } from "../check/types";
 import { counted, illTyped, inconsistent, unsupported } from "../problems";
-import type { Arguments, Call, Callable, GhostArgument, Name } from "../syntax/tree";
+import type { Arguments, Call, Callable, GhostArgument, Name, Owner } from "../syntax/tree";
 import { present } from "./arrays";
 import { access, and, asserting, at, declare, equal, implies, nonNull, truth, unchecked, use } from "./build";
 import { lowerBuiltin } from "./builtins";
@@ -42,9 +42,15 @@ function candidatesFor(scope: Scope, { receiver, ownerArgs, name }: Call): { can
     const object = plain(lower(scope, receiver));
     return { candidates: object.type.kind === "class" ? membersOf(globals.homeOf(object.type), name) : [], object };
   }
-  const free = globals.named(name.text).map((callable) => ({ callable }));
+  // The library's proofs are not repeated, so nothing in the program may change what its text means.
+  const { file } = scope.world.library.span;
+  const isVisible = ({ span }: Callable | Owner) => name.span.file === file || span.file !== file;
+  const free = globals
+    .named(name.text)
+    .filter(isVisible)
+    .map((callable) => ({ callable }));
   const near = [...membersOf(scope.home, name), ...free];
-  const adts = [...globals.owners.values()].filter(({ kind }) => kind === "adt");
+  const adts = [...globals.owners.values()].filter((each) => each.kind === "adt" && isVisible(each));
   return { candidates: near.length > 0 ? near : adts.flatMap((each) => membersOf(globals.home(each), name, true)) };
 }
 

@@ -169,7 +169,8 @@ export function plain(value: Value): Value {
 
 export function coerce(scope: Scope, { expr, type }: Value, wanted: PvlType): Expr {
   if (!fits(type, wanted)) {
-    const hint = type.kind === "resource" ? " Resources are joined by `**`, and quantified by `\\forall*`." : "";
+    const chain = expr.kind === "binary" && expr.operator === "and" ? " For `A ** b && c`, write `A ** (b && c)`." : "";
+    const hint = type.kind === "resource" ? ` Resources are joined by \`**\`, and quantified by \`\\forall*\`.${chain}` : "";
     throw illTyped(expr.span, `${spell(wanted)} is needed here, but this is ${spell(type)}.${hint}`);
   }
   if (type.kind === "int" && isFraction(wanted)) return asFraction(expr);

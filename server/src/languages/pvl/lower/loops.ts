@@ -46,7 +46,9 @@ export function lowerRepetition(code: Code, node: Loop): { statements: Statement
   const { contract, span } = node;
   allowOnly(contract, ["loop_invariant", "decreases"], "a loop");
   const stated = clauses(code, contract, ["loop_invariant"]);
-  const measures = lowerDecreases(code, contract);
+  const counter =
+    code.mustEnd && node.remaining ? [{ assumed: false, measure: [node.remaining], span: node.remaining.span }] : [];
+  const measures = lowerDecreases(code, contract.decreases.length > 0 ? contract : { ...contract, decreases: counter });
   const effects: Statement[] = [];
   const condition = node.condition ? lowerAs({ ...code, effects }, node.condition, BOOLEAN) : truth(true, span);
   const steps = [...lowerBody(code, node.body), ...lowerAll(code, node.step)];

@@ -36,6 +36,7 @@ const EXPECTATIONS: readonly (readonly (readonly [example: string, description: 
     ["x", "a name"],
     ["(", "`(`"],
     ["{", "`{`"],
+    ["<krait/all>;", "a file of the library, such as `<krait/all.pvl>`"],
     ["<int>", "`<` and a type"],
   ],
   [["}", "`}`"]],
@@ -75,6 +76,7 @@ export class FileParser {
     const groups = children
       .filter(({ type }) => type !== "import")
       .map((node) => attempt(read.span(node), report, () => readDeclaration(read, node, lost)));
+    diagnostics.push(...read.warnings.values());
     return { declarations: groups.includes(undefined) ? [] : groups.flatMap((each) => each ?? []), imports, diagnostics };
   }
 

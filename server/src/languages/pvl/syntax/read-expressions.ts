@@ -1,4 +1,5 @@
 // Reads types and expressions off the concrete tree.
+import type { Diagnostic } from "../../../core/diagnostics";
 import type { Span } from "../../../core/span";
 import type { Concrete } from "../../parsing/concrete";
 import { MAX_DEPTH, tooDeep, unsupported } from "../problems";
@@ -43,6 +44,8 @@ export function skipTrivia(text: string, offset: number): number {
 export class ExpressionReader {
   /** The names that were assigned to, since this was last replaced. */
   assigned = new Set<string>();
+  /** By the offset at which each starts. */
+  readonly warnings = new Map<number, Diagnostic>();
   private depth = 0;
 
   constructor(
@@ -131,6 +134,10 @@ export class ExpressionReader {
       case "parenthesized":
         return children.length === 1 ? part(0) : literal("tuple", [], children);
       case "unary":
+        if (this.source.startsWith("--", node.start)) {
+          const message = "This `--` negates twice, and decrements nothing. PVL has only `x--;`, as a statement of its own.";
+          this.warnings.set(node.start, { severity: "warning", code: "parser.warning", span, message });
+        }
         return { kind: "unary", operator: word === "-" ? "negate" : "not", operand: part(0), span };
       case "binary":
         return { kind: "binary", operator: SPELLINGS.get(word) ?? word, left: part(0), right: part(1), span };

@@ -161,6 +161,7 @@ function readLoop(read: ExpressionReader, node: Concrete): Loop {
     },
     start: [{ kind: "declaration", binding, value: range.from, ...at }],
     condition: below("<", name, range.to),
+    remaining: below("-", range.to, name),
     step: [{ kind: "assignment", target: name, value: next, ...at }],
   };
 }

@@ -114,6 +114,8 @@ export type Loop = Node<"loop"> & {
   readonly start: readonly Statement[];
   readonly condition?: Expression;
   readonly step: readonly Statement[];
+  /** For a loop over a range: how many iterations are left. */
+  readonly remaining?: Expression;
   readonly body: Statement;
 };
 export type Threads = Node<"threads"> & {
