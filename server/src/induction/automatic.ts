@@ -7,9 +7,10 @@ import { outermost, type Span } from "../core/span";
 import { allStatements, isPure } from "../core/traversal";
 import type { EngineOptions } from "../engine/options";
 import { verifyMember } from "../engine/verify";
+import { isWritten } from "./formulas";
 import { Pruning, withMethod } from "./prune";
 import { Refuter, type Witness } from "./refute";
-import { inputsText, isWritten, replayOf } from "./replay";
+import { inputsText, replayOf } from "./replay";
 import { guessesOf, type LoopProof, type Scheme } from "./scheme";
 import { schemesFor } from "./search";
 import { Runs } from "./sketch/runs";
@@ -37,29 +38,45 @@ export function decide(program: Program, method: Method, given: EngineOptions, p
     return { result: confirmedIn(asWritten, early ?? refuter.byUnrolling(options)), program, proofs: [] };
   if (early) return refuted(program, method, early, options);
 
-  let best: Decision | undefined;
+  const best = prove(program, method, options, { runs, polish });
+  if (best.result.verdict === "verified") return best;
+  const late = refuter.byChance(true) ?? refuter.byUnrolling(options);
+  if (late) return refuted(program, method, late, options);
+  return asWritten ? { result: asWritten, program, proofs: [] } : best;
+}
+
+/** The first scheme that the engine accepts, or else what stays open in the last. */
+export function prove(
+  program: Program,
+  method: Method,
+  options: EngineOptions,
+  { runs = new Runs(program, method), polish = false } = {},
+): Decision {
+  let last: Decision = { result: undecided(method), program, proofs: [] };
   for (const scheme of schemesFor(program, method, runs, false)) {
     const pruning = new Pruning(program, scheme, options);
     if (pruning.broken) return { result: verifyMember(program, method.name, options), program, proofs: [] };
     const open = pruning.prove();
     if (!open && polish) pruning.polish();
     const draft = settle(program, scheme, pruning.needed());
-    const result = open ? undefined : verifyMember(draft.program, method.name, options);
-    if (result?.verdict === "verified") return { ...draft, result };
-    const complaint = open ? pruning.complaint(open) : result?.diagnostics.find(({ severity }) => severity === "error");
-    const isBeforeLoops = open && pruning.precedesLoops(open);
-    best = {
+    if (open) {
+      const complaint = pruning.complaint(open);
+      if (pruning.precedesLoops(open))
+        return { ...draft, result: { verdict: "failed", diagnostics: [{ ...complaint, severity: "error" }] } };
+      last = { ...draft, result: undecided(method, complaint) };
+      continue;
+    }
+    const result = verifyMember(draft.program, method.name, options);
+    if (result.verdict === "verified") return { ...draft, result };
+    last = {
       ...draft,
-      result:
-        isBeforeLoops && complaint
-          ? { verdict: "failed", diagnostics: [{ ...complaint, severity: "error" }] }
-          : undecided(method, complaint),
+      result: undecided(
+        method,
+        result.diagnostics.find(({ severity }) => severity === "error"),
+      ),
     };
-    if (isBeforeLoops) break;
   }
-  const late = refuter.byChance(true) ?? refuter.byUnrolling(options);
-  if (late) return refuted(program, method, late, options);
-  return asWritten || !best ? { result: asWritten ?? undecided(method), program, proofs: [] } : best;
+  return last;
 }
 
 /** The program with just the guesses that are needed, each at the place of its loop's condition. */

@@ -93,3 +93,8 @@ export function forEach(name: string, renamed: string, range: (index: Expr) => E
   const { guards, claim } = rangeOf(body);
   return forall([index, ...body.variables], given([...range(use(index)), ...guards], claim));
 }
+
+/** Not one of the invariants with which a front end keeps the sizes of arrays. */
+export function isWritten(invariant: Expr): boolean {
+  return !allExpressions([invariant]).some((each) => each.kind === "collection" && each.operator === "size");
+}

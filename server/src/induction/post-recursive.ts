@@ -93,14 +93,15 @@ function windowOf(table: Table): Box | undefined {
 /** Outside the window the elements stay, and inside it each is one that was there. */
 function frameOf(now: Expr, before: Expr, low: Expr, high: Expr, [first, second]: readonly string[]): Expr[] {
   const [k, l] = [variable(first), variable(second)];
-  const within = (index: Variable, from: Expr, to: Expr): Expr[] => [le(from, use(index)), lt(use(index), to)];
+  const inArray = (index: Variable): Expr[] => [le(integer(0), use(index)), lt(use(index), size(before))];
+  const inWindow = (index: Variable): Expr => all([le(low, use(index)), lt(use(index), high)]);
   const cell = element(now, use(k));
   const same = eq(cell, element(before, use(k)));
-  const drawn = exists([l], all([...within(l, low, high), eq(cell, element(before, use(l)))]));
+  const drawn = exists([l], all([...inArray(l), inWindow(l), eq(cell, element(before, use(l)))]));
   return [
-    forall([k], given(within(k, integer(0), low), same), [cell]),
-    forall([k], given(within(k, high, size(before)), same), [cell]),
-    forall([k], given(within(k, low, high), or(same, drawn)), [cell]),
+    forall([k], given([...inArray(k), not(inWindow(k))], same), [cell]),
+    // Where nothing has changed yet, the first case settles it, and the second cannot feed its own trigger.
+    forall([k], given([...inArray(k), inWindow(k)], or(same, drawn)), [cell]),
   ];
 }
 

@@ -5,7 +5,8 @@ import { freeNames } from "../core/shapes";
 import { allExpressions, allStatements, statementExpressions } from "../core/traversal";
 import type { Guesses } from "./candidates";
 import { counterBounds } from "./candidates/counters";
-import { atCounter, permissionsFor } from "./candidates/goals";
+import { atCounter, permissionsFor, restricted } from "./candidates/goals";
+import { scalarOrder } from "./candidates/order";
 import type { Site } from "./candidates/site";
 import { Table } from "./candidates/table";
 import { distinct, mentions } from "./formulas";
@@ -19,25 +20,24 @@ export function quantifiedGoals(site: Site): Expr[] {
 /** The loop counts up to a bound that its body does not mention, so its first iterations are the same loop with a smaller bound. */
 export function preRecursive(site: Site, others: readonly Guesses[]): Scheme | undefined {
   const { statement, counter } = site.loop;
-  if (counter?.step !== 1 || !counter.end) return undefined;
-  const bound = freeNames(counter.end);
-  if (
-    allStatements(statement.body)
-      .flatMap(statementExpressions)
-      .some((each) => mentions(each, bound))
-  )
-    return undefined;
+  if (counter?.step !== 1) return undefined;
+  const { variable, end } = counter;
+  const inside = allStatements(statement.body).flatMap(statementExpressions);
+  if (end && inside.some((each) => mentions(each, freeNames(end)))) return undefined;
   const hypotheses = quantifiedGoals(site).map((goal) =>
-    [...(freeNames(goal).has(counter.variable.name) ? [goal] : []), ...atCounter(site, goal).reverse()].find((each) =>
-      site.admits(each),
-    ),
+    [
+      ...(freeNames(goal).has(variable.name) ? [goal] : []),
+      ...atCounter(site, goal).reverse(),
+      restricted(goal, "upper", variable),
+    ].find((each) => site.admits(each)),
   );
   if (hypotheses.length === 0 || hypotheses.includes(undefined)) return undefined;
+  const bounds = [...counterBounds(site), ...(end ? [] : scalarOrder(site, [variable]))];
   const facts = [
     ...permissionsFor(site),
-    ...counterBounds(site),
+    ...bounds,
     ...hypotheses.filter((each) => each !== undefined),
-    ...untouched(site, counter.variable),
+    ...untouched(site, variable),
   ];
   return byInvariants(site.survey.method, [
     invariantProof(statement, distinct(facts), "pre-recursive"),

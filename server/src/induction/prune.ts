@@ -19,7 +19,7 @@ import type { Term } from "../logic/term";
 import { guessesOf, type Scheme } from "./scheme";
 
 /** In the solver's resource units: for one check, and for all that fail or run out. */
-const BUDGET = { check: 250_000, mostExhausted: 6 };
+const BUDGET = { check: 150_000, mostExhausted: 4 };
 
 export function withMethod(program: Program, method: Method): Program {
   return declareSums({ ...program, methods: program.methods.map((each) => (each.name === method.name ? method : each)) });
@@ -145,7 +145,7 @@ export class Pruning {
     const ask = (): ReturnType<typeof session.proveGiven> =>
       session.proveGiven(check.path, check.goal, BUDGET.check, [...this.alive.keys()]);
     let { answer, used } = ask();
-    if (answer === "exhausted" || (answer === "failed" && session.nonlinear)) {
+    if (answer !== "proved" && session.nonlinear) {
       session.restart();
       ({ answer, used } = ask());
     }

@@ -39,7 +39,7 @@ const MORE_ROUNDS = [
 ];
 const FUEL = { run: 30_000, round: 300_000, interpreter: 5_000_000 };
 const MOST_UNCONFIRMED = 5;
-const UNROLLING = { depths: [1, 2, 3, 5], mostStatements: 700 };
+const UNROLLING = { depths: [1, 2, 3, 5], mostStatements: 500, budget: 60_000, mostChecks: 500 };
 
 export class Refuter {
   private unconfirmed = 0;
@@ -68,12 +68,13 @@ export class Refuter {
   }
 
   byUnrolling(options: EngineOptions): Witness | undefined {
+    let asked = 0;
     for (const depth of UNROLLING.depths) {
       const method = unrolled(this.method, depth);
       if (!method) return undefined;
-      const { run, result } = runMember(withMethod(this.program, method), method.name, {
+      const { run } = runMember(withMethod(this.program, method), method.name, {
         ...options,
-        impatient: true,
+        traceOnly: true,
         onDiagnostic: undefined,
       });
       const { steps } = run.trace;
@@ -85,21 +86,30 @@ export class Refuter {
             : [],
         ),
       ]);
-      for (const { path, goal } of steps.flatMap(({ checks }) => checks).filter(({ answer }) => answer === "failed")) {
-        const model = Model.find(
-          run,
-          path,
-          goal,
-          [...origins.values()].filter((each) => each !== undefined),
-        );
-        const given = (origin: Variable | Statement): Value | undefined => {
-          const term = origins.get(origin);
-          return term && model && rough(model.value(term));
-        };
-        const witness = model && this.confirm({ ...this.runs.plan(0, depth, FUEL.run), given }, method);
-        if (witness) return witness;
+      try {
+        for (const { path, goal } of steps.flatMap(({ checks }) => checks).filter(({ answer }) => !answer)) {
+          const answer = run.session.prove(path, goal, UNROLLING.budget);
+          if (answer === "exhausted" || ++asked > UNROLLING.mostChecks || this.unconfirmed > 2 * MOST_UNCONFIRMED)
+            return undefined;
+          const model =
+            answer === "failed" &&
+            Model.find(
+              run,
+              path,
+              goal,
+              [...origins.values()].filter((each) => each !== undefined),
+            );
+          if (!model) continue;
+          const given = (origin: Variable | Statement): Value | undefined => {
+            const term = origins.get(origin);
+            return term && rough(model.value(term));
+          };
+          const witness = this.confirm({ ...this.runs.plan(0, depth, FUEL.run), given }, method);
+          if (witness) return witness;
+        }
+      } finally {
+        run.session.close();
       }
-      if (result.verdict === "inconclusive") return undefined;
     }
     return undefined;
   }

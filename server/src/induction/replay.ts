@@ -3,7 +3,7 @@ import { element, eq, integer, not, size, truth, use } from "../core/build";
 import { displayName, type Expr } from "../core/expressions";
 import type { Printer } from "../core/printer";
 import type { Method, Statement } from "../core/program";
-import { allExpressions } from "../core/traversal";
+import { isWritten } from "./formulas";
 import type { Witness } from "./refute";
 import type { Choice } from "./sketch/unknowns";
 import type { Value } from "./sketch/world";
@@ -46,11 +46,6 @@ export function replayOf(method: Method, { events, inputs }: Witness, printer: P
     ];
   });
   return { ...method, body, decreases: [] };
-}
-
-/** Not one of the invariants with which a front end keeps the sizes of arrays. */
-export function isWritten(invariant: Expr): boolean {
-  return !allExpressions([invariant]).some((each) => each.kind === "collection" && each.operator === "size");
 }
 
 function pins(target: Expr, value: Value): Expr[] {

@@ -2,6 +2,7 @@
 import type { Expr } from "../core/expressions";
 import type { Block, Method, Statement, While } from "../core/program";
 import { allExpressions, isPure } from "../core/traversal";
+import { cellsIn } from "./cells";
 
 /** `invariant` is the ordinary rule, with whatever clauses are found. */
 export type Rule = "invariant" | "pre-recursive" | "post-recursive";
@@ -65,7 +66,8 @@ export function invariantProof(loop: While, guesses: readonly Expr[], rule: Rule
       (each) =>
         (each.kind === "collection" && each.operator === "index") || (each.kind === "field" && each.receiver.kind !== "variable"),
     );
-    if (parts.some(({ kind }) => kind === "quantifier")) return 5;
+    if (parts.some(({ kind }) => kind === "quantifier"))
+      return cellsIn(guess).some(({ indices }) => indices.flatMap(cellsIn).length > 0) ? 6 : 5;
     return reads || parts.some(({ kind }) => kind === "application") ? 4 : parts.some(({ kind }) => kind === "field") ? 2 : 0;
   };
   const invariants = guesses.map((each) => ({ ...each })).sort((a, b) => rank(a) - rank(b));

@@ -64,6 +64,7 @@ export class Survey {
   readonly expressions: { readonly expr: Expr; readonly loop?: Loop }[] = [];
   /** Names for quantifiers to bind, which the method does not use. */
   readonly spare: readonly string[];
+  private constants?: readonly number[];
   private readonly heapFunctions: ReadonlySet<string>;
 
   constructor(
@@ -83,6 +84,17 @@ export class Survey {
     const place: Place = { guards: [], scope, values: new Map(), assumed: method.requires.map(bare).flatMap(factsOf) };
     this.walk(method.body ?? [], place);
     for (const each of contractExpressions(method)) this.note(bare(each), place);
+  }
+
+  /** Whether a number is small, or next to one in the text. Other bounds are mostly those of the sketches themselves. */
+  isNear(value: number): boolean {
+    this.constants ??= [
+      1,
+      ...allExpressions(this.expressions.map(({ expr }) => expr)).flatMap((each) =>
+        each.kind === "integer" ? [Math.abs(Number(each.value))] : [],
+      ),
+    ];
+    return this.constants.some((each) => Math.abs(Math.abs(value) - each) <= 1);
   }
 
   /** Whether the loop may change its value. A loop forgets all that it holds of the heap. */

@@ -1,11 +1,11 @@
 // Candidates made of what is assumed before a loop and asserted after it: the same, as far as the loop has come.
-import { all, le, lt, use } from "../../core/build";
+import { all, given, le, lt, use } from "../../core/build";
 import type { Expr, Variable } from "../../core/expressions";
 import { rewrite } from "../../core/rewriting";
 import { shapeOf } from "../../core/shapes";
 import { allExpressions, isPure } from "../../core/traversal";
 import { cellsIn } from "../cells";
-import { distinct, limitOn, withGuards } from "../formulas";
+import { distinct, isWritten, limitOn, mentions, withGuards } from "../formulas";
 import { Polynomial, shifted } from "../polynomial";
 import type { Site } from "./site";
 
@@ -23,46 +23,63 @@ export function atCounter({ loop: { counter } }: Site, goal: Expr): Expr[] {
   );
 }
 
-/** The goal for the indices below a cut, or from it on: for all its quantified variables, or for one of them. */
+/**
+ * The goal for the indices below a cut, or from it on. That binds the chosen variable of each quantifier; or else those that
+ * no other of its variables bounds on this side.
+ */
 export function restricted(
   goal: Expr,
   side: "upper" | "lower",
   cut: Expr,
-  only?: (variables: readonly Variable[]) => Variable | undefined,
+  choose?: (variables: readonly Variable[]) => Variable | undefined,
 ): Expr {
   return withGuards(goal, (guards, variables) => {
-    const chosen = variables.filter((each) => each.type.kind === "int" && (!only || only(variables) === each));
-    const isBound = (guard: Expr, each: Variable): boolean => limitOn(guard, use(each))?.side === side;
+    const names = new Set(variables.map(({ name }) => name));
+    const limitIn = (guard: Expr, each: Variable): Expr | undefined => {
+      const found = limitOn(guard, use(each));
+      return found?.side === side ? found.limit : undefined;
+    };
+    const isOutermost = (each: Variable): boolean => guards.every((guard) => !mentions(limitIn(guard, each) ?? cut, names));
+    const chosen = variables.filter(
+      (each) => each.type.kind === "int" && (choose ? choose(variables) === each : isOutermost(each)),
+    );
     const added = chosen.map((each) => (side === "upper" ? lt(use(each), cut) : le(cut, use(each))));
-    const last = guards.findLastIndex((guard) => chosen.some((each) => isBound(guard, each)));
-    return [...guards.slice(0, last + 1), ...added, ...guards.slice(last + 1)];
+    return distinct(side === "upper" ? [...guards, ...added] : [...added, ...guards]);
   });
 }
 
-export function fromGoals(site: Site): Expr[] {
+/** What the loop is to achieve and to keep. */
+export function aimsOf(site: Site): Expr[] {
   const { loop, outlook } = site;
-  const stated = [...outlook.goals, ...loop.assumed.filter((each) => site.varies(each) || cellsIn(each).length > 0)].filter(
-    isPure,
-  );
-  const parts = allExpressions(outlook.goals).filter((each) => each.kind === "quantifier" && isPure(each));
-  const now = loop.counter && (loop.counter.step > 0 ? loop.counter.variable : shifted(loop.counter.variable, 1));
-  return distinct([...stated, ...parts])
-    .filter((goal) => site.sees(goal))
-    .flatMap((goal) => {
-      if (site.varies(goal) && site.admits(goal)) return [goal];
-      const moved = atCounter(site, goal).filter((each) => site.admits(each));
-      if (!now || !allExpressions([goal]).some(({ kind }) => kind === "quantifier")) return moved;
-      const halves = (["upper", "lower"] as const).flatMap((side) => {
-        if (side === "upper" && moved.length > 0 && !site.varies(goal)) return [];
-        const forms = distinct([
-          restricted(goal, side, now, (variables) => variables.at(0)),
-          restricted(goal, side, now, (variables) => variables.at(-1)),
-          restricted(goal, side, now),
-        ]).filter((each) => site.admits(each));
-        return forms.length > 1 ? forms.slice(0, -1) : forms;
-      });
-      return [...moved, ...halves];
+  const kept = loop.assumed
+    .filter((each) => cellsIn(each).length > 0 || site.varies(each))
+    .filter((each) => !site.survey.method.automatic || isWritten(each));
+  const parts = allExpressions(outlook.goals).filter((each) => each.kind === "quantifier");
+  return distinct([...outlook.goals, ...kept, ...parts]).filter((each) => isPure(each) && site.sees(each));
+}
+
+/** Each formula whole, or else for the part that the counter has passed and the part that it has not. */
+export function partsOf(site: Site, formulas: readonly Expr[], guard?: Expr): Expr[] {
+  const { counter } = site.loop;
+  const now = counter && (counter.step > 0 ? counter.variable : shifted(counter.variable, 1));
+  const admitted = (forms: readonly Expr[]): Expr[] =>
+    distinct(forms)
+      .map((each) => given(guard ? [guard] : [], each))
+      .filter((each) => site.varies(each) && site.admits(each));
+  return formulas.flatMap((goal) => {
+    const whole = admitted([goal]);
+    if (whole.length > 0) return whole;
+    const moved = admitted(atCounter(site, goal));
+    if (!now || !allExpressions([goal]).some(({ kind }) => kind === "quantifier")) return moved;
+    const halves = (["upper", "lower"] as const).flatMap((side) => {
+      const cutAt = (choose: (variables: readonly Variable[]) => Variable | undefined): Expr =>
+        restricted(goal, side, now, choose);
+      const [plain, ...wider] = [restricted(goal, side, now), cutAt((each) => each.at(0)), cutAt((each) => each.at(-1))];
+      const strong = admitted(wider.filter((each) => shapeOf(each) !== shapeOf(plain)));
+      return strong.length > 0 || (side === "upper" && moved.length > 0) ? strong : admitted([plain]);
     });
+    return [...moved, ...halves];
+  });
 }
 
 /** The permissions that the loop needs, and what was assumed between them. They are not guesses, so none is pruned. */

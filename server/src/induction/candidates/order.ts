@@ -4,7 +4,7 @@ import type { BinaryOperator, Expr } from "../../core/expressions";
 import { append } from "../../core/maps";
 import { shapeOf } from "../../core/shapes";
 import { distinct } from "../formulas";
-import { LARGEST_PLAIN, Polynomial, shifted } from "../polynomial";
+import { Polynomial, shifted } from "../polynomial";
 import type { Site } from "./site";
 import { type Box, contains, type Region, type Table } from "./table";
 
@@ -34,9 +34,9 @@ export function scalarOrder(site: Site, targets: readonly Expr[], guard?: Expr):
       if (shapeOf(other) === shapeOf(target)) return [];
       const [a, b] = [site.column(target), site.column(other)];
       const gaps = a.map((each, row) => each - b[row]).filter((_, row) => !counts || counts[row] === 1);
-      const [least, most, reach] = [Math.min(...gaps), Math.max(...gaps), other.kind === "integer" ? LARGEST_PLAIN : 1];
+      const [least, most, reach] = [Math.min(...gaps), Math.max(...gaps), other.kind === "integer" ? Infinity : 1];
       const isBound = (gap: number): boolean =>
-        Math.abs(gap) <= reach && gaps.filter((each) => each === gap).length >= FEWEST_TIES;
+        Math.abs(gap) <= reach && site.survey.isNear(gap) && gaps.filter((each) => each === gap).length >= FEWEST_TIES;
       const upper = most === -1 && reach === 1 ? lt(target, other) : isBound(most) && le(target, shifted(other, most));
       const lower = least === 1 && reach === 1 ? lt(other, target) : isBound(least) && le(shifted(other, least), target);
       return [lower, upper].flatMap((each) => (each ? [given(guard ? [guard] : [], each)] : []));
@@ -52,7 +52,7 @@ export function cellOrder(table: Table, terms: readonly Expr[], exact: ReadonlyS
   const extremes = table.regions.flatMap((region) => {
     const seen = exact.has(region) ? [] : rowsOf(region).map((row) => values[row]);
     const ends = [Math.min(...seen), Math.max(...seen)];
-    return ends.filter((end) => Math.abs(end) <= LARGEST_PLAIN && seen.filter((each) => each === end).length >= FEWEST_TIES);
+    return ends.filter((end) => table.site.survey.isNear(end) && seen.filter((each) => each === end).length >= FEWEST_TIES);
   });
   return distinct([...terms, ...extremes.map((each) => Polynomial.of(each).expr)]).flatMap((term) => {
     const others = table.column(term);

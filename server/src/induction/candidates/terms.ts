@@ -1,6 +1,6 @@
 // The terms, taken from the program's own statements, that a closed form may need beside variables and plain elements.
 import { all, compare, eq, integer, mod, not, UNPLACED, use, variable } from "../../core/build";
-import type { Expr } from "../../core/expressions";
+import type { Expr, Variable } from "../../core/expressions";
 import { replaceVariables } from "../../core/rewriting";
 import { freeNames, shapeOf } from "../../core/shapes";
 import { sumOf } from "../../core/sums";
@@ -112,11 +112,12 @@ export function flagsOf(site: Site): Expr[] {
   return [...numbers, ...truths.map(use).flatMap((each) => [each, not(each)])];
 }
 
-/** The sums that the method's loops add up: whole, and as far as the counters here have come. */
-export function sumsAt(site: Site): Expr[] {
+/** The sums that the method's loops add up: whole, and as far as some marks. Those are by default where the counters here have come. */
+export function sumsAt(site: Site, marks?: readonly Expr[], bound: readonly Variable[] = []): Expr[] {
   const { survey, loop } = site;
   if (!survey.method.automatic) return [];
   const counters = nestOf(loop).flatMap(({ counter }) => counter ?? []);
+  const stops = marks?.map((variable) => ({ variable, step: 1 })) ?? counters;
   const sums = survey.loops.flatMap((source) =>
     summandsOf(site, source).flatMap((summand) => {
       const found: Expr[] = [];
@@ -128,15 +129,19 @@ export function sumsAt(site: Site): Expr[] {
         const index = variable("place#0");
         const sum = (from: Expr, to: Expr, of = term): Expr =>
           sumOf({ variable: index, from, to, term: put(of, counter.variable.name, use(index)) });
-        for (const { variable: now, step } of counters)
-          found.push(step > 0 ? sum(range[0], now) : sum(shifted(now, 1), range[1]));
+        for (const { variable: now, step } of stops) found.push(step > 0 ? sum(range[0], now) : sum(shifted(now, 1), range[1]));
         found.push((term = sum(...range)));
       }
       return found;
     }),
   );
   return distinct(sums)
-    .filter((each) => site.sees(each))
+    .filter((each) =>
+      site.sees(
+        each,
+        bound.map(({ name }) => name),
+      ),
+    )
     .slice(0, MOST_TERMS);
 }
 

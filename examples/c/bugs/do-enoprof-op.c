@@ -1,0 +1,16 @@
+// ../do-enoprof-op.c with a bug: the test of the state is inverted.
+
+#define SET_ACTIVE 1
+#define IDLE 2
+
+/*@ requires \valid(a + (0 .. n - 1)) && \valid(b + (0 .. n - 1));
+    //:: error(postcondition.violated:assertion.false)
+    ensures op == SET_ACTIVE && s == IDLE ==> \forall integer k; 0 <= k < n ==> b[k] == a[k];
+*/
+void do_enoprof_op(int op, int s, const int a[], int b[], int n) {
+  if (op == SET_ACTIVE && s != IDLE) {
+    for (int i = 0; i < n; i++) {
+      b[i] = a[i];
+    }
+  }
+}

@@ -1,0 +1,10 @@
+// Copies a to b.
+
+/*@ requires \valid(a + (0 .. n - 1)) && \valid(b + (0 .. n - 1));
+    ensures \forall integer k; 0 <= k < n ==> b[k] == a[k];
+*/
+void copy1(const int a[], int b[], int n) {
+  for (int i = 0; i < n; i++) {
+    b[i] = a[i];
+  }
+}
