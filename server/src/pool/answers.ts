@@ -1,4 +1,5 @@
 // Answers questions about members, inside a worker.
+import { compareMembers } from "../compare";
 import type { Program } from "../core/program";
 import type { Inspection } from "../core/proof";
 import { outermost, type Span } from "../core/span";
@@ -39,6 +40,7 @@ const ANSWERS: { readonly [Kind in QuestionKind]: (question: Question<Kind>, ins
       null,
     loopInvariants: ({ error }, _, { slice, member, options }) => loopInvariants(slice, member, options, error) ?? null,
     repairError: ({ error }, _, { job, member, options }) => repairError(job.program, member, options, error),
+    compare: (request, _, { job, options }) => compareMembers(job.program, request, options),
     repairOrder: (_question, _inspect, { job }) => repairOrder(job.program),
     needlessGhosts: (_question, _inspect, { job, member, options }) => needlessGhosts(job.program, member, options),
   };

@@ -1,4 +1,5 @@
 // What a worker can be asked about a member. A new question is an entry in each table here, and one in `answers.ts`.
+import type { CompareRequest, Comparison } from "../core/comparison";
 import type { Expr } from "../core/expressions";
 import type { Condition, Counterexample, Notes, PathView, Profile, StateView, StepScope, Through, Trial } from "../core/proof";
 import type { Repair } from "../core/repair";
@@ -20,6 +21,8 @@ interface Arguments {
   /** About the whole program, whichever member is named. */
   repairOrder: object;
   needlessGhosts: object;
+  /** About the whole program too. */
+  compare: CompareRequest;
 }
 
 /** Plain data, and never undefined. */
@@ -37,6 +40,7 @@ export interface Answers {
   loopInvariants: Repair | null;
   repairOrder: readonly string[];
   needlessGhosts: readonly Span[];
+  compare: Comparison;
 }
 
 export type QuestionKind = keyof Answers;

@@ -1,0 +1,195 @@
+// Runs both members on one concrete input. Only this shows that they differ.
+import { integer, UNPLACED } from "../core/build";
+import type { Block, Method, Program, Statement } from "../core/program";
+import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../core/traversal";
+import type { Type } from "../core/types";
+import { type Choices, type Question, randomChoices } from "../interpreter/choices";
+import { executeScript } from "../interpreter/execute";
+import { allFields, type FieldChunk, fieldKey } from "../interpreter/heap";
+import { type Cell, Machine } from "../interpreter/machine";
+import { catchStop, Stop, type WentWrong } from "../interpreter/outcome";
+import { produce } from "../interpreter/produce";
+import { START, type State, withCells } from "../interpreter/state";
+import { int, type Value } from "../interpreter/values";
+import { branch, label, Supply, withBlocks } from "./copy";
+import type { Hint } from "./hints";
+import { asMethod, both, type Pair, type Two } from "./product";
+import { keyOf, Laws, Tables } from "./tables";
+
+const FUEL = 20_000;
+
+export interface Ending {
+  readonly method: Method;
+  readonly failure?: WentWrong;
+  readonly results: readonly Value[];
+  /** By key. Those that the member never held have their values from the start. */
+  readonly fields: ReadonlyMap<string, FieldChunk>;
+  readonly choices: readonly (readonly [string, Value])[];
+}
+
+export interface Observation {
+  readonly args: readonly Cell[];
+  readonly fields: readonly FieldChunk[];
+  readonly endings: Two<Ending>;
+  readonly tables: Tables;
+  /** Gives a location that neither run has read a value after all. */
+  readonly read: (cell: Cell) => Value | undefined;
+}
+
+/** Loops become jumps, which keep the whole heap and need no invariant; and no postcondition takes anything away. */
+function runnable(method: Method, supply: Supply): Method {
+  const visit = (block: Block): Block =>
+    block.flatMap((statement): Block => {
+      if (statement.kind === "label") return [{ ...statement, invariants: [] }];
+      if (statement.kind !== "while") return [withBlocks(statement, visit)];
+      const { condition, span } = statement;
+      const head = supply.name("head");
+      const body: Statement = { kind: "block", body: visit(statement.body), span };
+      return [label(head), { ...branch(condition, [body, { kind: "goto", label: head, span }]), span: condition.span }];
+    });
+  return { ...method, body: method.body && visit(method.body) };
+}
+
+export class Laboratory {
+  private readonly program: Program;
+  private readonly methods: Two<Method>;
+  private readonly laws: Laws;
+  /** The program's own numbers, near which its branches turn. */
+  private readonly literals: readonly bigint[];
+
+  constructor({ program, members }: Pair) {
+    const supply = new Supply();
+    // What a function promises is no part of what it computes.
+    const functions = program.functions.map((each) => ({ ...each, ensures: [] }));
+    this.program = { ...program, functions, methods: program.methods.map((each) => runnable(each, supply)) };
+    this.methods = both(members, (each) => runnable(asMethod(each), supply));
+    this.laws = new Laws(program);
+    const roots = [...program.functions, ...program.methods].flatMap((each) => [
+      ...contractExpressions(each),
+      ...bodyExpressions(each),
+    ]);
+    this.literals = [
+      ...new Set(allExpressions([integer(0), ...roots]).flatMap((each) => (each.kind === "integer" ? [each.value] : []))),
+    ];
+  }
+
+  /** Nothing if the input does not meet both preconditions, or a run cannot be trusted to be one of the program. */
+  observe(seed: number, hint?: Hint): Observation | undefined {
+    const observation = catchStop(() => new Experiment(this.program, this.methods, this.laws, this.picker(seed), hint).run());
+    return observation instanceof Stop ? undefined : observation;
+  }
+
+  /** Later seeds also try the program's own numbers. */
+  private picker(seed: number): (type: Type, allocated?: number) => Value | undefined {
+    const random = randomChoices(seed);
+    let count = 0;
+    return (type, allocated = 0) => {
+      count++;
+      if (type.kind === "domain") return { kind: "abstract", name: `value ${1 + ((seed + count * (seed >> 2)) % 3)}` };
+      const value = random.value({ unknown: { kind: "variable", name: "" }, type, allocated });
+      if (value?.kind !== "int" || seed < 100 || (seed + count) % 2 === 0) return value;
+      return int(this.literals[((seed >> 1) + count) % this.literals.length] + (value.value % 2n));
+    };
+  }
+}
+
+class Experiment implements Choices {
+  private readonly machine: Machine;
+  private readonly tables: Tables;
+  private readonly args: readonly Cell[];
+  /** Undefined while the input is being built. */
+  private inputs?: ReadonlySet<Question | undefined>;
+  private own: ReadonlySet<string> = new Set();
+  private choices: [string, Value][] = [];
+  private readonly asked = new Set<Question>();
+
+  constructor(
+    private readonly program: Program,
+    private readonly methods: Two<Method>,
+    laws: Laws,
+    private readonly pick: (type: Type, allocated?: number) => Value | undefined,
+    private readonly hint?: Hint,
+  ) {
+    this.machine = new Machine(program, this, FUEL);
+    this.tables = new Tables(laws, (type, key, tries) => (tries === 0 ? hint?.values.get(key) : undefined) ?? pick(type));
+    this.args = this.machine
+      .openVariables(methods[0].parameters)
+      .map(([, cell], index) => (hint ? { value: hint.args[index] } : cell));
+  }
+
+  domainFunction: Choices["domainFunction"] = (application, args) => this.tables.apply(application, args);
+
+  /** Past the input, only a member's own variables may be chosen. What a contract leaves open need not be possible at all. */
+  value(question: Question): Value | undefined {
+    const { unknown, type, allocated } = question;
+    if (this.inputs && !this.inputs.has(question)) {
+      const value = unknown.kind === "variable" && this.own.has(unknown.name) ? this.pick(type, allocated) : undefined;
+      if (value && unknown.kind === "variable") this.choices.push([unknown.name, value]);
+      return value;
+    }
+    const again = this.asked.has(question);
+    this.asked.add(question);
+    if (unknown.kind === "variable" || again) return this.pick(type);
+    const origin = this.tables.originOf(unknown.receiver);
+    const key = origin
+      ? `${keyOf(origin.application.name, origin.args)}.${unknown.field}`
+      : fieldKey(unknown.receiver, unknown.field);
+    return this.hint?.values.get(key) ?? this.pick(type);
+  }
+
+  run(): Observation {
+    const { machine, args, tables } = this;
+    const fields = new Map<string, FieldChunk>();
+    const starts = both(this.methods, ({ name, span, parameters, requires }): State => {
+      const store = new Map(parameters.map((each, index) => [each.name, args[index]]));
+      const blank: State = { machine, member: name, site: span, store, heap: [], aside: [], labels: new Map() };
+      const heap = produce(blank, requires, { cellFor: (receiver, field) => fields.get(fieldKey(receiver, field))?.cell });
+      for (const chunk of allFields(heap).toReversed()) if (!fields.has(chunk.key)) fields.set(chunk.key, chunk);
+      return { ...blank, heap, labels: new Map([[START, heap]]) };
+    });
+    const cells = [...args, ...[...fields.values()].map(({ cell }) => cell)];
+    this.inputs = new Set(cells.map(({ question }) => question));
+    const endings = both(starts, (start, index) => this.finish(start, this.methods[index], fields));
+    const read = (cell: Cell) => {
+      const value = catchStop(() => machine.read(cell, UNPLACED));
+      return value instanceof Stop ? undefined : value;
+    };
+    this.own = new Set();
+    return { args, fields: [...fields.values()], endings, tables, read };
+  }
+
+  private finish(start: State, method: Method, before: ReadonlyMap<string, FieldChunk>): Ending {
+    const { name, body, results, span } = method;
+    if (!body) throw new Stop({ kind: "undecided", obstacle: "uninterpreted", span });
+    [this.own, this.choices] = [this.ownVariables(method), []];
+    const { machine, choices } = this;
+    const end = catchStop(() => executeScript(withCells(start, machine.openVariables(results)), body));
+    if (end instanceof Stop) {
+      if (end.outcome.kind !== "wrong" || !this.isOwnFault(end.outcome, name)) throw end;
+      return { method, failure: end.outcome, results: [], fields: new Map(), choices };
+    }
+    const held = new Set(allFields(start.heap).map(({ key }) => key));
+    const untouched = [...before.values()].filter(({ key }) => !held.has(key));
+    const values = results.flatMap((each) => end.store.get(each.name) ?? []).map((cell) => machine.read(cell, span));
+    return {
+      method,
+      results: values,
+      fields: new Map([...untouched, ...allFields(end.heap)].map((each) => [each.key, each])),
+      choices,
+    };
+  }
+
+  /** A callee that breaks its postcondition, or a lack of permission, is a fault of the specification and not a behaviour. */
+  private isOwnFault({ reason, span, member }: WentWrong, name: string): boolean {
+    const promises = member === name ? [] : this.program.methods.flatMap(({ ensures }) => ensures);
+    return !/permission|injective|wand/.test(reason) && !promises.some((each) => each.span === span);
+  }
+
+  private ownVariables({ results, body = [] }: Method): Set<string> {
+    const statements = allStatements(body);
+    if (statements.some(({ kind }) => kind === "isolated")) return new Set();
+    const declared = statements.flatMap((each) => (each.kind === "declare" ? [each.variable] : []));
+    const promised = new Set(this.program.methods.flatMap((each) => (each.body ? [] : each.results.map(({ name }) => name))));
+    return new Set([...results, ...declared].map(({ name }) => name).filter((each) => !promised.has(each)));
+  }
+}

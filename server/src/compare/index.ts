@@ -1,0 +1,111 @@
+// Compares two functions or methods. docs/soundness.md says what "the same" means, and gives the argument for each rule.
+import { all } from "../core/build";
+import type { Caveat, CompareRequest, Comparison, Difference } from "../core/comparison";
+import { Dependencies } from "../core/dependencies";
+import type { Program } from "../core/program";
+import { conjuncts } from "../core/traversal";
+import { sameType, type Type } from "../core/types";
+import type { EngineOptions } from "../engine/options";
+import { Inapplicable } from "./copy";
+import { differenceIn } from "./difference";
+import { Laboratory } from "./experiment";
+import { writtenAs } from "./footprints";
+import { type Hint, hintsFrom } from "./hints";
+import { asMethod, both, type Pair, Product, type Subject, type Two } from "./product";
+import { caveatOf, isUnreached, Prover, reachedFrom } from "./prover";
+import { Rules } from "./rules";
+
+const RANDOM_INPUTS = 400;
+const TRIES_OF_A_HINT = 8;
+
+export function compareMembers(program: Program, { first, second, bound }: CompareRequest, options: EngineOptions): Comparison {
+  const dependencies = new Dependencies(program);
+  const [a, b] = [first, second].map((name) => [...program.functions, ...program.methods].find((each) => each.name === name));
+  if (!a || !b)
+    return { verdict: "invalid", caveats: [{ message: `${a ? second : first} is neither a function nor a method.` }] };
+  try {
+    const mismatch = mismatchOf([a, b], options);
+    if (mismatch) return { verdict: "invalid", caveats: [mismatch] };
+    const members = reachedFrom(dependencies, [first, second]);
+    const used = new Set(members.flatMap((each) => dependencies.of(each).map(({ declaration }) => declaration.name)));
+    const isUsed = ({ name }: { readonly name: string }) => used.has(name);
+    const reached: Program = {
+      domains: program.domains,
+      fields: program.fields.filter(isUsed),
+      predicates: program.predicates.filter(isUsed),
+      functions: program.functions.filter(isUsed).map((each) => ({ ...each, opaque: false })),
+      methods: program.methods.filter(isUsed),
+    };
+    const subjects = both<Subject, Subject>([a, b], (each) => reached.functions.find(({ name }) => name === each.name) ?? each);
+    return comparePair({ program: reached, members: subjects }, bound, new Prover(program, options), options);
+  } catch (error) {
+    if (!(error instanceof Inapplicable)) throw error;
+    return { verdict: "inconclusive", caveats: [{ message: `They cannot be compared, since ${error.message}.` }] };
+  }
+}
+
+function mismatchOf(members: Two<Subject>, { printer }: EngineOptions): Caveat | undefined {
+  const [a, b] = both(members, asMethod);
+  for (const [list, verb] of [
+    ["parameters", "takes"],
+    ["results", "returns"],
+  ] as const) {
+    const [left, right] = [a, b].map((each) => each[list].map(({ type }) => type));
+    if (left.length === right.length && left.every((type, index) => sameType(type, right[index]))) continue;
+    const shown = (types: readonly Type[]) => `(${types.map((each) => printer.type(each)).join(", ")})`;
+    return {
+      message: `${a.name} ${verb} ${shown(left)}, but ${b.name} ${verb} ${shown(right)}. They must agree in number, order and type.`,
+      span: b.nameSpan,
+    };
+  }
+  return undefined;
+}
+
+/** Runs come first, since they are quick and leave no doubt; then proofs; then all runs up to the bound. */
+function comparePair(pair: Pair, bound: number, prover: Prover, { printer }: EngineOptions): Comparison {
+  const laboratory = new Laboratory(pair);
+  const search = (tries: number, hint?: Hint): Difference | undefined => {
+    for (let seed = 1; seed <= tries; seed++) {
+      const observation = laboratory.observe(seed, hint);
+      const difference = observation && differenceIn(observation, printer);
+      if (difference) return difference;
+    }
+    return undefined;
+  };
+  const different = (difference: Difference): Comparison => ({ verdict: "different", difference, caveats: [] });
+  const seen = search(RANDOM_INPUTS);
+  if (seen) return different(seen);
+
+  const scope = scopeOf(pair);
+  const rules = new Rules(pair, prover);
+  const rule = rules.prove();
+  if (rule) return { verdict: "proved", rule, caveats: scope };
+
+  const { errors, run, unfounded } = rules.upTo(bound);
+  for (const hint of errors.length > 0 ? hintsFrom(run) : []) {
+    const found = search(TRIES_OF_A_HINT, hint);
+    if (found) return different(found);
+  }
+  if (errors.length === 0 && !unfounded) {
+    if (rules.staysWithin(bound)) return { verdict: "proved", rule: "unrolling", caveats: scope };
+    return { verdict: "bounded", bound, caveats: [...rules.obstacles, ...scope] };
+  }
+  const error = errors.at(0);
+  const reason = unfounded ?? (error && caveatOf(error));
+  const advice = error && isUnreached(error) ? " A larger bound may help." : " No run was found that shows a difference.";
+  const last = reason ? [{ ...reason, message: `Up to the bound ${bound}: ${reason.message}${unfounded ? "" : advice}` }] : [];
+  return { verdict: "inconclusive", caveats: [...rules.obstacles, ...last] };
+}
+
+function scopeOf(pair: Pair): Caveat[] {
+  const { sides, parameters } = new Product(pair);
+  const [first, second] = both(sides, ({ requires }) =>
+    writtenAs(
+      all(conjuncts(all(requires))),
+      parameters.map(({ name }) => name),
+    ),
+  );
+  return first === second
+    ? []
+    : [{ message: "The preconditions are not written alike. Only inputs that meet both are compared." }];
+}
