@@ -46,18 +46,18 @@ describe("fixtures", () => {
   });
   after(() => verifier.dispose());
 
-  // The programs that are to be repaired have a runner of their own.
-  const repairs = programsIn("test-fixtures/repair");
+  // The programs that are to be repaired or compared have runners of their own.
+  const repairs = ["test-fixtures/repair", "test-fixtures/compare"].flatMap(programsIn);
   for (const name of [...programsIn("test-fixtures"), ...programsIn("examples"), ...programsIn("library/krait")]
     .filter((each) => !repairs.includes(each))
     .sort()) {
     it(name, async () => {
-      const { path, findings, lines, files } = await verifyFile(join(ROOT, name), { root: ROOT, verifier, timeoutMs: 100_000 });
+      const { path, findings, lines, sources } = await verifyFile(join(ROOT, name), { root: ROOT, verifier, timeoutMs: 100_000 });
       const found = findings.map(({ severity, code, span, message }) => ({
         label: label(span.file, lines.rangeOf(span).start.line, `${severity}(${code})`),
         message,
       }));
-      const expected = [...new Set([path, ...files])].filter((file) => file.startsWith(ROOT)).flatMap(expectations);
+      const expected = [...new Set([path, ...sources.keys()])].filter((file) => file.startsWith(ROOT)).flatMap(expectations);
       const messages = found.map((each) => `\n${each.label} ${each.message}`).join("");
       assert.deepEqual(found.map((each) => each.label).sort(), expected.sort(), `Krait reported:${messages || " nothing"}`);
     });

@@ -2,44 +2,59 @@
 import { parseArgs } from "node:util";
 import { messageOf } from "../host/files";
 import { defaultSolver, MEMBER_TIMEOUT_S, solverSeed } from "../pool/defaults";
+import type { Shard } from "./selection";
+
+const DEFAULT_BOUND = 4;
+const MOST = { bound: 1000, jobs: 64, shards: 100_000 };
 
 export const HELP = `Krait proves programs correct against their contracts.
 
 Usage:
-  krait verify [OPTIONS] FILE...   Verify each FILE as a program of its own
-  krait fix [OPTIONS] FILE...      Find the ghost code that each FILE lacks, and print it as a diff
-  krait lsp --stdio                Run the language server
+  krait verify [OPTIONS] PATH...       Verify each file, or each one under a directory, as a program of its own
+  krait fix [OPTIONS] PATH...          Find the ghost code that each file lacks, and print it as a diff
+  krait compare [OPTIONS] FILE A B     Check that the functions or methods A and B give the same results
+  krait lsp --stdio                    Run the language server
+
+Options of verify, fix and compare:
+  --format text|json|sarif|html   How to print the results (default: text); compare has text and json
+  --timeout SECONDS               Time limit for each file (default: none, but ${MEMBER_TIMEOUT_S} for each member)
+  --no-cache                      Neither use nor store earlier results
+  --solver embedded|PATH          The Z3 inside Krait (default), or a native one
 
 Options of verify and fix:
-  --format text|json|sarif   How to print the results (default: text)
-  --explain                  For each failure, print its path, its state and a counterexample
-  --timeout SECONDS          Time limit for each file (default: none, but ${MEMBER_TIMEOUT_S} for each member)
-  --no-cache                 Neither use nor store earlier results
-  --solver embedded|PATH     The Z3 inside Krait (default), or a native one
+  --explain                       For each failure, print its path, its state and a counterexample
+  --jobs N                        How many members to verify at once (default: one for each core, up to 4)
 
 Options of verify:
-  --together                 Verify all the files as one program
+  --member NAME                   Verify only this member; may be given several times
+  --shard I/N                     Verify only the I-th of N parts of the files, counting from 1
+  --watch                         Verify again whenever a file or one of its imports changes
+  --together                      Verify all the files as one program
 
 Options of fix:
-  --write                    Change the files, instead of printing a diff
-  --contracts                Also add requires, ensures and invariant clauses for missing permissions
+  --write                         Change the files, instead of printing a diff
+  --contracts                     Also add requires, ensures and invariant clauses for missing permissions
 
-  -h, --help                 Print this help
-  -V, --version              Print the version
+Options of compare:
+  --bound N                       With no proof, cover up to N iterations and recursive calls (default: ${DEFAULT_BOUND})
+
+  -h, --help                      Print this help
+  -V, --version                   Print the version
 
 Environment:
-  KRAIT_SOLVER               The default of --solver, for the language server too
+  KRAIT_SOLVER                    The default of --solver, for the language server too
   KRAIT_SEED                 The solver's random seed (default: 0), to see if a proof holds by luck
-  KRAIT_CACHE_DIR            Where results are cached
-  NO_COLOR, FORCE_COLOR      Turn colour off or on
+  KRAIT_CACHE_DIR                 Where results are cached
+  NO_COLOR, FORCE_COLOR           Turn colour off or on
 
 Exit status:
-  0  everything is verified (for fix: once it is repaired)
-  1  something failed, is invalid or is inconclusive
+  0  everything is verified (for fix: once it is repaired; for compare: proved equal)
+  1  something failed, differs, is invalid or is inconclusive
   2  wrong usage, or a file or the solver cannot be used
+  3  compare found no difference up to the bound, and no proof
 `;
 
-const FORMATS = ["text", "json", "sarif"] as const;
+const FORMATS = ["text", "json", "sarif", "html"] as const;
 
 /** What the commands that work on files have in common. */
 export interface FilesCommand {
@@ -49,13 +64,30 @@ export interface FilesCommand {
   readonly explain: boolean;
   readonly cache: boolean;
   readonly solver: string;
+  readonly jobs?: number;
 }
 
-export type VerifyCommand = FilesCommand & { readonly kind: "verify"; readonly together: boolean };
+export type VerifyCommand = FilesCommand & {
+  readonly kind: "verify";
+  readonly together: boolean;
+  readonly watch: boolean;
+  readonly members?: readonly string[];
+  readonly shard?: Shard;
+};
+export type CompareCommand = FilesCommand & {
+  readonly kind: "compare";
+  readonly members: readonly string[];
+  readonly bound: number;
+};
 export type FixCommand = FilesCommand & { readonly kind: "fix"; readonly write: boolean; readonly contracts: boolean };
 
 export type Command =
-  VerifyCommand | FixCommand | { readonly kind: "lsp" } | { readonly kind: "help" } | { readonly kind: "version" };
+  | VerifyCommand
+  | FixCommand
+  | CompareCommand
+  | { readonly kind: "lsp" }
+  | { readonly kind: "help" }
+  | { readonly kind: "version" };
 
 export class UsageError extends Error {}
 
@@ -68,6 +100,11 @@ const OPTIONS = {
   "no-cache": { type: "boolean" },
   solver: { type: "string" },
   together: { type: "boolean" },
+  member: { type: "string", multiple: true },
+  shard: { type: "string" },
+  jobs: { type: "string" },
+  watch: { type: "boolean" },
+  bound: { type: "string" },
   write: { type: "boolean" },
   contracts: { type: "boolean" },
   stdio: { type: "boolean" },
@@ -75,8 +112,13 @@ const OPTIONS = {
   clientProcessId: { type: "string" },
 } as const;
 
-const SHARED = ["format", "explain", "timeout", "no-cache", "solver"];
-const OPTIONS_OF = { verify: [...SHARED, "together"], fix: [...SHARED, "write", "contracts"], lsp: ["stdio", "clientProcessId"] };
+const SHARED = ["format", "timeout", "no-cache", "solver"];
+const OPTIONS_OF = {
+  verify: [...SHARED, "explain", "jobs", "together", "member", "shard", "watch"],
+  fix: [...SHARED, "explain", "jobs", "write", "contracts"],
+  compare: [...SHARED, "bound"],
+  lsp: ["stdio", "clientProcessId"],
+};
 
 export function parseCommand(args: readonly string[], environment: NodeJS.ProcessEnv): Command {
   const { values, positionals } = parse(args);
@@ -86,17 +128,23 @@ export function parseCommand(args: readonly string[], environment: NodeJS.Proces
   if (solverSeed(environment) === undefined)
     throw new UsageError(`KRAIT_SEED needs a whole number of up to nine digits, not "${environment.KRAIT_SEED ?? ""}".`);
   if (name === undefined) throw new UsageError("Name a command, as in: krait verify FILE");
-  if (name !== "verify" && name !== "fix" && name !== "lsp")
-    throw new UsageError(`Unknown command ${name}. The commands are verify, fix and lsp.`);
+  if (name !== "verify" && name !== "fix" && name !== "compare" && name !== "lsp")
+    throw new UsageError(`Unknown command ${name}. The commands are verify, fix, compare and lsp.`);
   const stray = Object.keys(values).find((option) => !OPTIONS_OF[name].includes(option));
   if (stray) throw new UsageError(`The command ${name} has no option --${stray}.`);
   if (name === "lsp") {
     if (!values.stdio || files.length > 0) throw new UsageError("Start the language server with: krait lsp --stdio");
     return { kind: "lsp" };
   }
+  if (name === "compare" && files.length !== 3)
+    throw new UsageError("Name a file and two of its members, as in: krait compare FILE A B");
   if (files.length === 0) throw new UsageError(`Name at least one file to ${name}.`);
   const format = FORMATS.find((each) => each === (values.format ?? "text"));
-  if (!format) throw new UsageError(`Unknown format ${values.format ?? ""}. The formats are text, json and sarif.`);
+  if (!format) throw new UsageError(`Unknown format ${values.format ?? ""}. The formats are text, json, sarif and html.`);
+  if ((format === "sarif" || format === "html") && (name === "compare" || values.watch))
+    throw new UsageError(`${values.watch ? "--watch" : "compare"} has only the formats text and json.`);
+  if (values.together && values.shard !== undefined)
+    throw new UsageError("--together makes one program, which --shard cannot divide.");
   if (values.solver === "") throw new UsageError("--solver needs the word embedded, or the path of a native Z3.");
   const timeoutMs = values.timeout === undefined ? undefined : milliseconds(values.timeout);
   const shared = {
@@ -106,8 +154,23 @@ export function parseCommand(args: readonly string[], environment: NodeJS.Proces
     explain: values.explain ?? false,
     cache: !values["no-cache"],
     solver: values.solver ?? defaultSolver(environment),
+    jobs: values.jobs === undefined ? undefined : whole("--jobs", values.jobs, MOST.jobs),
   };
-  if (name === "verify") return { kind: name, ...shared, together: values.together ?? false };
+  if (name === "compare") {
+    const bound = values.bound === undefined ? DEFAULT_BOUND : whole("--bound", values.bound, MOST.bound);
+    return { kind: name, ...shared, files: files.slice(0, 1), members: files.slice(1), bound };
+  }
+  if (name === "verify") {
+    const { together = false, watch = false, member: members } = values;
+    return {
+      kind: name,
+      ...shared,
+      together,
+      watch,
+      members,
+      shard: values.shard === undefined ? undefined : shardFrom(values.shard),
+    };
+  }
   return { kind: name, ...shared, write: values.write ?? false, contracts: values.contracts ?? false };
 }
 
@@ -125,4 +188,17 @@ function milliseconds(seconds: string): number {
   if (!(value > 0 && Number.isFinite(value)))
     throw new UsageError(`--timeout needs a positive number of seconds, not "${seconds}".`);
   return value * 1000;
+}
+
+function whole(option: string, text: string, most: number): number {
+  const value = /^\d+$/.test(text) ? Number(text) : 0;
+  if (value < 1 || value > most) throw new UsageError(`${option} needs a whole number from 1 to ${most}, not "${text}".`);
+  return value;
+}
+
+function shardFrom(text: string): Shard {
+  const [index = 0, count = 0] = /^\d+\/\d+$/.test(text) ? text.split("/").map(Number) : [];
+  if (index < 1 || index > count || count > MOST.shards)
+    throw new UsageError(`--shard needs I/N with I from 1 to N, such as 2/4, not "${text}".`);
+  return { index, count };
 }

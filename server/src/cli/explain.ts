@@ -6,7 +6,7 @@ import { counterexampleView, stateView } from "../ide/proof-views";
 import { type Inspector, Unanswered } from "../pool/inspector";
 import type { InspectedJob } from "../pool/messages";
 import type { Answers, Question, QuestionKind } from "../pool/questions";
-import { isError } from "../pool/results";
+import { isError, type MemberReport } from "../pool/results";
 import type { ProofCounterexample, ProofState } from "../protocol";
 import type { FileReport } from "./verify-file";
 
@@ -34,31 +34,38 @@ type Ask = <Kind extends QuestionKind>(question: Question & { readonly kind: Kin
 /** The codes of a member that was cut short from outside. To run it again would only end in the same way. */
 const CUT_SHORT = /^inconclusive:(timeout|cancelled|memory|stack|solver|crash)$|^internal\.error$/;
 
+export function isCutShort({ diagnostics }: MemberReport): boolean {
+  return diagnostics.some(({ code }) => CUT_SHORT.test(code));
+}
+
+export function askerFor(member: string, { inspector, job, limitMs }: Omit<ExplainOptions, "extent">): Ask {
+  return (question) => {
+    const left = limitMs();
+    if (left <= 0) return Promise.reject(new Unanswered({ why: "timeout" }));
+    return inspector.ask(job, member, question, { limitMs: left });
+  };
+}
+
 export async function explain(
   { members, findings, lines, path }: FileReport,
-  { inspector, job, limitMs, extent }: ExplainOptions,
+  options: ExplainOptions,
 ): Promise<Map<Finding, Explanation>> {
   const explanations = new Map<Finding, Explanation>();
   const errors = findings.filter((each) => isError(each) && !CUT_SHORT.test(each.code));
   for (const member of members) {
-    const ask: Ask = (question) => {
-      const left = limitMs();
-      if (left <= 0) return Promise.reject(new Unanswered({ why: "timeout" }));
-      return inspector.ask(job, member.outline.name, question, { limitMs: left });
-    };
-    const cutShort = member.diagnostics.some(({ code }) => CUT_SHORT.test(code));
+    const ask = askerFor(member.outline.name, options);
     let conditions: Promise<readonly Condition[]> | undefined;
     const own = new Set(findingsOf(member.diagnostics, lines, path).map(keyOf));
     for (const finding of errors.filter((each) => own.has(keyOf(each)) && !explanations.has(each))) {
       const explanation: Explanation = {};
       explanations.set(finding, explanation);
-      if (cutShort) {
+      if (isCutShort(member)) {
         explanation.problem = `${member.outline.name} was not run to its end.`;
         continue;
       }
       try {
         explanation.condition = conditionOf(finding, await (conditions ??= ask({ kind: "conditions" })));
-        await complete(explanation, ask, extent === "whole");
+        await complete(explanation, ask, options.extent === "whole");
       } catch (error) {
         if (!(error instanceof Unanswered)) throw error;
         explanation.problem = error.message;

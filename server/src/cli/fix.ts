@@ -5,6 +5,7 @@ import type { Search } from "../pool/repair-all";
 import type { FixCommand } from "./arguments";
 import { fixFile, type FixReport } from "./fix-file";
 import { harmless } from "./reporter";
+import { select } from "./selection";
 import { colorsFor, print, reporterFor, startSession, statusOf } from "./verify";
 
 /** Returns the exit status. */
@@ -16,7 +17,7 @@ export async function fixCommand(command: FixCommand, installation: Installation
   const stream = format === "text" && !write ? process.stderr : process.stdout;
   const reporter = reporterFor(command, installation, stream);
   let status = 0;
-  for (const name of command.files) {
+  for (const name of select(command.files).files) {
     ownCache.clear();
     const fixed = await fixFile(name, { ...optionsFor(name), write, contracts });
     const { report, diff, written, problem } = fixed;

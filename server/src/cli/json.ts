@@ -17,12 +17,26 @@ export const jsonReporter: Reporter = {
         confirmed: isConfirmed(report, finding) || undefined,
       };
     });
-    return jsonLine({ file: report.name, verdict: report.verdict, ms: report.ms, diagnostics, ...report.repair });
+    return jsonLine({
+      file: report.name,
+      verdict: report.verdict,
+      partial: partOf(report),
+      ms: report.ms,
+      diagnostics,
+      ...report.repair,
+    });
   },
   end: () => "",
 };
 
-function location(report: FileReport, span: Span) {
+/** Nothing if the verdict is about all members. */
+export function partOf({ members, skipped }: FileReport) {
+  return skipped.length > 0
+    ? { checked: members.map(({ outline }) => outline.name), skipped: skipped.map(({ name }) => name) }
+    : undefined;
+}
+
+export function location(report: FileReport, span: Span) {
   const { start, end } = report.lines.rangeOf(span);
   return {
     file: span.file === report.path ? undefined : shownName(report, span.file),

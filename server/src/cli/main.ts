@@ -22,6 +22,8 @@ async function main(): Promise<number | undefined> {
       return verifyCommand(command, installation);
     case "fix":
       return (await import("./fix")).fixCommand(command, installation);
+    case "compare":
+      return (await import("./compare")).compareCommand(command, installation);
     case "lsp":
       // Loaded on demand, to keep the protocol's library out of the start-up of `verify`.
       (await import("../lsp/server")).serve(installation);

@@ -9,13 +9,17 @@ const DEFAULT_COLUMNS = 80;
 
 export class Progress {
   private timer?: NodeJS.Timeout;
+  private followed?: Run;
   private frame = 0;
 
   constructor(private readonly terminal: NodeJS.WriteStream) {}
 
-  /** Follows the run until `clear`. */
+  /** Follows the run until it ends, or until `clear`. */
   follow(name: string, run: Run): void {
-    this.timer ??= setInterval(() => this.draw(name, run), FRAME_MS);
+    if (!this.followed?.finished && this.timer) return;
+    clearInterval(this.timer);
+    this.followed = run;
+    this.timer = setInterval(() => this.draw(name, run), FRAME_MS);
   }
 
   clear(): void {

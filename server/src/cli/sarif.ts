@@ -1,15 +1,19 @@
 // `--format sarif`: one SARIF 2.1.0 log for all files.
-import { isAbsolute, sep } from "node:path";
+import { isAbsolute, normalize, sep } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Log, PhysicalLocation, Result } from "sarif";
+import type { Artifact, Log, PhysicalLocation, Result } from "sarif";
 import type { Span } from "../core/span";
-import { isConfirmed, jsonLine, type Reporter, shownName } from "./reporter";
+import { partOf } from "./json";
+import { isConfirmed, jsonLine, type Reporter, type Scope, shownName } from "./reporter";
 import type { FileReport } from "./verify-file";
 
-export function sarifReporter(version: string): Reporter {
+export function sarifReporter(version: string, { shard }: Scope): Reporter {
+  const artifacts = new Map<string, Artifact>();
   const results: Result[] = [];
   return {
     file(report) {
+      const properties = { verdict: report.verdict, partial: partOf(report) };
+      artifacts.set(report.name, { location: { uri: uriOf(report.name) }, roles: ["analysisTarget"], properties });
       for (const finding of report.findings) {
         const { severity, code, message, span, related } = finding;
         results.push({
@@ -32,18 +36,30 @@ export function sarifReporter(version: string): Reporter {
       const log: Log = {
         $schema: "https://json.schemastore.org/sarif-2.1.0.json",
         version: "2.1.0",
-        runs: [{ tool: { driver: { name: "Krait", version, rules } }, columnKind: "utf16CodeUnits", results }],
+        runs: [
+          {
+            tool: { driver: { name: "Krait", version, rules } },
+            // A service that merges uploads keeps those of different categories apart.
+            automationDetails: shard && { id: `krait/shard-${shard.index}-of-${shard.count}/` },
+            artifacts: [...artifacts.values()],
+            columnKind: "utf16CodeUnits",
+            results,
+          },
+        ],
       };
       return jsonLine(log);
     },
   };
 }
 
+function uriOf(name: string): string {
+  return isAbsolute(name) ? pathToFileURL(name).href : normalize(name).split(sep).map(encodeURIComponent).join("/");
+}
+
 function location(report: FileReport, span: Span): PhysicalLocation {
-  const name = shownName(report, span.file);
   const { start, end } = report.lines.rangeOf(span);
   return {
-    artifactLocation: { uri: isAbsolute(name) ? pathToFileURL(name).href : name.split(sep).map(encodeURIComponent).join("/") },
+    artifactLocation: { uri: uriOf(shownName(report, span.file)) },
     region: { startLine: start.line + 1, startColumn: start.character + 1, endLine: end.line + 1, endColumn: end.character + 1 },
   };
 }

@@ -4,27 +4,29 @@ import type { Colors } from "picocolors/types";
 import { outermost, type Span } from "../core/span";
 import type { Finding } from "../ide/findings";
 import { isGivingUp } from "../pool/results";
-import type { FileVerdict } from "../protocol";
 import { explanationLines } from "./explanation-text";
-import { harmless, type Reporter, shownName } from "./reporter";
+import { count, harmless, type Reporter, type Scope, shardText, shownName, tally, verdictText } from "./reporter";
 import type { FileReport } from "./verify-file";
 
 type Paint = (text: string) => string;
 
-const VERDICTS: readonly FileVerdict[] = ["verified", "failed", "inconclusive", "invalid"];
 /** How much of a long line is shown before, in and after the marked part. */
 const CONTEXT = 70;
 
-export function textReporter(colors: Colors): Reporter {
-  const verdicts: FileVerdict[] = [];
+export function textReporter(colors: Colors, scope?: Scope): Reporter {
+  const verdicts: string[] = [];
   return {
     file(report) {
-      verdicts.push(report.verdict);
+      verdicts.push(verdictText(report));
       const lines = [...report.findings.flatMap((each) => findingLines(report, each, colors)), ...summaryLines(report, colors)];
       return `${lines.join("\n")}\n`;
     },
-    end: () => (verdicts.length > 1 ? `\n${colors.bold(`${count(verdicts.length, "file")}: ${tally(verdicts)}`)}\n` : ""),
+    end: () => (verdicts.length > 1 ? `\n${totalText(verdicts, colors)}\n` : "") + (scope?.shard ? `${shardText(scope)}\n` : ""),
   };
+}
+
+export function totalText(verdicts: readonly string[], colors: Colors): string {
+  return colors.bold(count(verdicts.length, "file") + (verdicts.length > 0 ? `: ${tally(verdicts)}` : ""));
 }
 
 function findingLines(report: FileReport, finding: Finding, colors: Colors): string[] {
@@ -52,7 +54,7 @@ function lineOf(report: FileReport, span: Span): string {
   return `${span.file === report.path ? "" : `${basename(span.file)}:`}${report.lines.rangeOf(span).start.line + 1}`;
 }
 
-function position(report: FileReport, span: Span): string {
+export function position(report: FileReport, span: Span): string {
   const { line, character } = report.lines.rangeOf(span).start;
   return `${harmless(shownName(report, span.file))}:${line + 1}:${character + 1}:`;
 }
@@ -83,29 +85,25 @@ function width(text: string): number {
 
 function summaryLines(report: FileReport, colors: Colors): string[] {
   if (!report.readable) return [];
-  const { verdict, members } = report;
+  const { verdict, members, skipped } = report;
   const conditional = members.filter((member) => member.reliesOn.length > 0);
   const cached = members.filter((member) => member.cached).length;
   const details =
     verdict === "invalid"
       ? count(report.findings.filter((each) => each.severity === "error").length, "error")
       : count(members.length, "member") + (verdict === "verified" ? "" : `: ${tally(members.map((member) => member.state))}`);
-  const paint = verdict === "verified" ? colors.green : verdict === "inconclusive" ? colors.yellow : colors.red;
+  const paint =
+    verdictText(report) === "verified"
+      ? colors.green
+      : verdict === "failed" || verdict === "invalid"
+        ? colors.red
+        : colors.yellow;
   const time = `${(report.ms / 1000).toFixed(2)} s`;
   return [
     ...conditional.map(({ outline, reliesOn }) => {
       const remark = `${outline.name} is verified, but relies on ${reliesOn.join(", ")}, which ${reliesOn.length > 1 ? "are" : "is"} not.`;
       return `${position(report, outline.nameSpan)} ${colors.cyan("note:")} ${harmless(remark)}`;
     }),
-    `${harmless(report.name)}: ${colors.bold(paint(verdict))} ${colors.dim(`(${details}${cached > 0 ? `; ${cached} cached` : ""}; ${time})`)}`,
+    `${harmless(report.name)}: ${colors.bold(paint(verdictText(report)))} ${colors.dim(`(${details}${skipped.length > 0 ? `; ${skipped.length} not checked` : ""}${cached > 0 ? `; ${cached} cached` : ""}; ${time})`)}`,
   ];
-}
-
-function tally(states: readonly string[]): string {
-  const counts = VERDICTS.map((verdict) => ({ verdict, total: states.filter((state) => state === verdict).length }));
-  return counts.flatMap(({ verdict, total }) => (total > 0 ? [`${total} ${verdict}`] : [])).join(", ");
-}
-
-function count(total: number, noun: string): string {
-  return `${total} ${noun}${total === 1 ? "" : "s"}`;
 }

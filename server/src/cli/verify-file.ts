@@ -1,11 +1,12 @@
 // From a file's name to its report.
 import { extname, resolve } from "node:path";
+import { type Trusted, trustedIn } from "../core/trust";
 import { analyzeSafely, refusal } from "../host/analysis";
 import { normalizeLineEnds, readSource } from "../host/files";
 import { type Finding, findingsOf } from "../ide/findings";
 import { SourceLines } from "../ide/lines";
 import { languageOf, languages } from "../languages";
-import type { Analysis } from "../languages/language";
+import type { Analysis, Language, MemberOutline } from "../languages/language";
 import { together } from "../languages/together";
 import { MEMBER_TIMEOUT_S } from "../pool/defaults";
 import { jobOf } from "../pool/inspector";
@@ -13,7 +14,9 @@ import { fileVerdict, isError, type MemberReport } from "../pool/results";
 import type { Run } from "../pool/run";
 import type { Verifier } from "../pool/verifier";
 import type { FileVerdict } from "../protocol";
+import { audit, type Conditions } from "./audit";
 import { explain, type ExplainOptions, type Explanation } from "./explain";
+import { isDirectory, isNamed } from "./selection";
 
 export interface FileReport {
   /** As the user gave it, and absolute. */
@@ -28,8 +31,13 @@ export interface FileReport {
   readonly explanations: ReadonlyMap<Finding, Explanation>;
   /** None if the file is invalid. */
   readonly members: readonly MemberReport[];
-  /** The file and all that it imports. */
-  readonly files: readonly string[];
+  /** The members that `--member` left out. The verdict says nothing of them. */
+  readonly skipped: readonly MemberOutline[];
+  /** The texts of the file and of all that it imports. */
+  readonly sources: ReadonlyMap<string, string>;
+  /** Only if an audit was asked for. The conditions go by their members' names. */
+  readonly conditions?: ReadonlyMap<string, Conditions>;
+  readonly trusted?: readonly Trusted[];
   readonly lines: SourceLines;
   /** Set if the report is on a repaired text. */
   readonly repair?: { readonly diff: string; readonly written: boolean };
@@ -44,70 +52,124 @@ export interface FileOptions {
   readonly together?: readonly string[];
   readonly timeoutMs?: number;
   readonly explain?: ExplainOptions["extent"];
+  readonly audit?: boolean;
+  /** The names of the members to verify, if not all. */
+  readonly only?: readonly string[];
+  /** Until this is fulfilled, the file waits for workers that others hold, and its time does not run. */
+  readonly turn?: Promise<void>;
+  /** Fulfilled when the files before it have their reports. */
+  readonly predecessor?: Promise<unknown>;
+  readonly signal?: AbortSignal;
   readonly onProgress?: (run: Run) => void;
 }
 
-export async function verifyFile(name: string, options: FileOptions): Promise<FileReport> {
-  const started = performance.now();
-  const path = resolve(name);
-  const report = (analysis: Analysis, members: readonly MemberReport[] = [], readable = true): FileReport => {
-    const lines = new SourceLines(analysis.sources);
-    const findings = findingsOf([...analysis.diagnostics, ...members.flatMap((each) => each.diagnostics)], lines, path);
-    const ms = Math.round(performance.now() - started);
-    return {
-      name,
-      path,
-      verdict: fileVerdict(analysis, members),
-      readable,
-      ms,
-      findings,
-      explanations: new Map(),
-      members,
-      files: [...analysis.sources.keys()],
-      lines,
-    };
-  };
+export interface LoadedFile {
+  readonly name: string;
+  readonly path: string;
+  readonly analysis: Analysis;
+  readonly readable: boolean;
+  /** Absent if the file is invalid. */
+  readonly language?: Language;
+}
 
+export async function loadFile(name: string, options: Pick<FileOptions, "root" | "text" | "together">): Promise<LoadedFile> {
+  const path = resolve(name);
+  const refused = (code: string, message: string, text = "", readable = false) => ({
+    name,
+    path,
+    analysis: refusal(path, text, code, message),
+    readable,
+  });
   const source = options.text === undefined ? readSource(path) : { text: normalizeLineEnds(options.text) };
   if ("problem" in source)
-    return report(refusal(path, "", "parser.error", `Cannot read this file: ${source.problem}.`), [], false);
+    return refused(
+      "parser.error",
+      isDirectory(path)
+        ? `Found no program in this directory. ${knownExtensions()}`
+        : `Cannot read this file: ${source.problem}.`,
+    );
   const language = languageOf(path);
-  if (!language) return report(refusal(path, "", "unsupported", unknownExtension(path)), [], false);
+  if (!language) return refused("unsupported", unknownExtension(path), source.text);
   if (source.text.trim() === "")
-    return report(refusal(path, "", "parser.error", "The file is empty: there is nothing to verify."));
+    return refused("parser.error", "The file is empty: there is nothing to verify.", source.text, true);
 
   const others = options.together?.map((each) => resolve(each)) ?? [];
   const document = await together(language, () => others).open(path, { root: options.root, read: readSource });
   const analysis = analyzeSafely(document, path, source.text);
   document.dispose();
-  if (analysis.diagnostics.some(isError))
-    return report(
-      analysis,
-      [],
-      others.every((each) => analysis.sources.has(each)),
-    );
+  if (!analysis.diagnostics.some(isError)) return { name, path, analysis, readable: true, language };
+  return { name, path, analysis, readable: others.every((each) => analysis.sources.has(each)) };
+}
 
-  const { timeoutMs, onProgress } = options;
-  const run: Run = options.verifier.verify(analysis, language.id, {
-    ...(timeoutMs === undefined
-      ? { memberTimeoutMs: MEMBER_TIMEOUT_S * 1000 }
-      : { timeoutMs: Math.max(1, started + timeoutMs - performance.now()) }),
+export function reportOn(
+  { name, path, analysis, readable }: LoadedFile,
+  members: readonly MemberReport[],
+  ms: number,
+): FileReport {
+  const { sources, diagnostics } = analysis;
+  const lines = new SourceLines(sources);
+  const findings = findingsOf([...diagnostics, ...members.flatMap((each) => each.diagnostics)], lines, path);
+  const verdict = fileVerdict(analysis, members);
+  return {
+    name,
+    path,
+    verdict,
+    readable,
+    ms: Math.round(ms),
+    findings,
+    explanations: new Map(),
+    members,
+    skipped: [],
+    sources,
+    lines,
+  };
+}
+
+export async function verifyFile(name: string, options: FileOptions): Promise<FileReport> {
+  const started = performance.now();
+  const loaded = await loadFile(name, options);
+  const { analysis, language } = loaded;
+  const loadMs = performance.now() - started;
+  if (!language) return reportOn(loaded, [], loadMs);
+
+  const { timeoutMs, onProgress, only, turn, signal } = options;
+  const isWanted = (member: MemberOutline) => only?.some((each) => isNamed(member, each)) ?? true;
+  let ownSince: number | undefined;
+  void (turn ?? Promise.resolve()).then(() => (ownSince = performance.now()));
+  const usedMs = () => loadMs + performance.now() - (ownSince ?? started + loadMs);
+  const run: Run = options.verifier.verify({ ...analysis, members: analysis.members.filter(isWanted) }, language.id, {
+    timeoutMs: timeoutMs === undefined ? undefined : Math.max(1, timeoutMs - loadMs),
+    memberTimeoutMs: timeoutMs === undefined ? MEMBER_TIMEOUT_S * 1000 : Math.max(1, timeoutMs),
+    turn,
     onProgress: () => onProgress?.(run),
   });
+  const stop = () => run.stop();
+  if (signal?.aborted) stop();
+  signal?.addEventListener("abort", stop);
   await run.done;
-  const result = report(analysis, run.members());
-  if (!options.explain) return result;
-  const explanations = await explain(result, {
-    inspector: options.verifier.inspector,
-    job: jobOf(analysis, language.id),
-    limitMs: () => (timeoutMs === undefined ? MEMBER_TIMEOUT_S * 1000 : started + timeoutMs - performance.now()),
-    extent: options.explain,
-  });
-  return { ...result, explanations };
+  signal?.removeEventListener("abort", stop);
+  const members = run.members();
+  const ms = members.reduce((longest, each) => Math.max(longest, loadMs + each.ms), usedMs());
+  const report = { ...reportOn(loaded, members, ms), skipped: analysis.members.filter((each) => !isWanted(each)) };
+  if (!options.explain && !options.audit) return report;
+
+  // All files put their questions to one worker, so each waits until those before it are done.
+  await options.predecessor;
+  const deadline = performance.now() + (timeoutMs ?? Infinity) - ms;
+  const asking = { inspector: options.verifier.inspector, job: jobOf(analysis, language.id) };
+  const limitMs = () => (timeoutMs === undefined ? MEMBER_TIMEOUT_S * 1000 : deadline - performance.now());
+  return {
+    ...report,
+    ...(options.explain && { explanations: await explain(report, { ...asking, limitMs, extent: options.explain }) }),
+    ...(options.audit && { conditions: await audit(members, { ...asking, limitMs }), trusted: trustedIn(analysis.program) }),
+  };
+}
+
+function knownExtensions(): string {
+  return `Krait picks the language by extension, and knows ${languages.flatMap((language) => language.extensions).join(", ")}.`;
 }
 
 function unknownExtension(path: string): string {
-  const known = languages.flatMap((language) => language.extensions).join(", ");
   const problem = extname(path) ? `Unknown extension ${extname(path)}` : "The file's name has no extension";
-  return `${problem}. Krait picks the language by extension, and knows ${known}.`;
+  return `${problem}. ${knownExtensions()}`;
 }

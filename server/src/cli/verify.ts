@@ -3,36 +3,82 @@ import { createColors } from "picocolors";
 import type { Colors } from "picocolors/types";
 import type { Installation } from "../host/installation";
 import { Cache } from "../pool/cache";
-import { defaultCacheDirectory } from "../pool/defaults";
+import { defaultCacheDirectory, defaultWorkers } from "../pool/defaults";
 import { EMBEDDED } from "../pool/messages";
 import { Verifier } from "../pool/verifier";
 import { type FilesCommand, UsageError, type VerifyCommand } from "./arguments";
+import { verifyAll } from "./batch";
+import { htmlReporter } from "./html";
 import { jsonReporter } from "./json";
 import { Progress } from "./progress";
-import type { Reporter } from "./reporter";
+import { harmless, type Reporter, type Scope, shardText, verdictText } from "./reporter";
 import { sarifReporter } from "./sarif";
-import { textReporter } from "./text";
-import { type FileOptions, type FileReport, verifyFile } from "./verify-file";
+import { isNamed, select, suggestion } from "./selection";
+import { textReporter, totalText } from "./text";
+import type { FileOptions, FileReport } from "./verify-file";
+import { watchFiles } from "./watch";
 
-/** Returns the exit status. */
+/** Returns the exit status. With `--watch` it does not return. */
 export async function verifyCommand(command: VerifyCommand, installation: Installation): Promise<number> {
-  const { optionsFor, progress } = await startSession(command, installation);
-  const reporter = reporterFor(command, installation, process.stdout);
-  let status = 0;
-  for (const name of command.together ? command.files.slice(0, 1) : command.files) {
-    const report = await verifyFile(name, { ...optionsFor(name), together: command.together ? command.files : [] });
-    progress?.clear();
-    await print(reporter.file(report));
-    status = Math.max(status, statusOf(report));
+  const { members: only, shard, together, format, jobs: workers = defaultWorkers() } = command;
+  const session = await startSession(command, installation);
+  const { files, total } = select(command.files, shard);
+  const scope = { shard, files: files.length, total };
+  const reporter = reporterFor(command, installation, process.stdout, scope);
+  let group = files;
+  const choose = () => {
+    const selection = select(command.files, shard);
+    group = selection.files;
+    return together ? { ...selection, files: group.slice(0, 1) } : selection;
+  };
+  const optionsFor = (name: string) => ({ ...session.optionsFor(name), only, together: together ? group : [] });
+  /** A file that has none of the members is not spoken of. */
+  const isRelevant = ({ members, verdict }: FileReport) => !only || members.length > 0 || verdict === "invalid";
+  async function* verify(names: readonly string[], signal?: AbortSignal) {
+    for await (const report of verifyAll(names, { optionsFor, workers, signal })) {
+      session.progress?.clear();
+      if (isRelevant(report)) await print(reporter.file(report));
+      yield report;
+    }
   }
+
+  if (command.watch) {
+    const onSettled = async (reports: readonly FileReport[]) => {
+      const tally = totalText(reports.filter(isRelevant).map(verdictText), colorsFor(process.stderr));
+      const missing = harmless(missingMember(only ?? [], reports.flatMap(namesIn)) ?? "");
+      await print(`${`${missing} ${tally}`.trim()}. Waiting for changes; Ctrl+C ends.\n\n`, process.stderr);
+    };
+    return watchFiles({ select: choose, verify, onSettled });
+  }
+  let [status, allRead] = [0, !shard];
+  const names: string[][] = [];
+  for await (const report of verify(together ? files.slice(0, 1) : files)) {
+    status = Math.max(status, statusOf(report));
+    allRead &&= report.verdict !== "invalid";
+    if (only) names.push(namesIn(report));
+  }
+  // The member may lie in another shard, or in a file that does not parse.
+  const missing = allRead ? missingMember(only ?? [], names.flat()) : undefined;
+  if (missing) throw new UsageError(missing);
   await print(reporter.end());
+  if (shard && format !== "text") await print(`${shardText(scope)}\n`, process.stderr);
   return status;
+}
+
+function namesIn({ members, skipped }: FileReport): string[] {
+  return [...members.map(({ outline }) => outline), ...skipped].map(({ name }) => name);
+}
+
+function missingMember(wanted: readonly string[], names: readonly string[]): string | undefined {
+  const missing = wanted.find((each) => !names.some((name) => isNamed({ name }, each)));
+  return missing === undefined ? undefined : `No member is named ${missing}.${suggestion(missing, names)}`;
 }
 
 /** Starts the workers, which last until the process exits. `ownCache` serves if the command is to use no earlier results. */
 export async function startSession(command: FilesCommand, installation: Installation, ownCache?: Cache) {
   const cache = command.cache ? new Cache(defaultCacheDirectory(process.env)) : ownCache;
-  const verifier = new Verifier({ installation, solver: command.solver, cache, sharesWorkers: true });
+  const workers = command.jobs === undefined ? {} : { size: command.jobs, spares: 0 };
+  const verifier = new Verifier({ installation, solver: command.solver, cache, ...workers, sharesWorkers: true });
   const progress = command.format === "text" && isTerminal(process.stderr) ? new Progress(process.stderr) : undefined;
   process.once("exit", () => {
     progress?.clear();
@@ -45,6 +91,7 @@ export async function startSession(command: FilesCommand, installation: Installa
     verifier,
     timeoutMs: command.timeoutMs,
     explain: command.explain ? (command.format === "text" ? "whole" : "confirmation") : undefined,
+    audit: command.format === "html",
     onProgress: (run) => progress?.follow(name, run),
   });
   return { optionsFor, progress };
@@ -59,10 +106,16 @@ export function print(text: string, stream: NodeJS.WriteStream = process.stdout)
   return new Promise((resolve) => stream.write(text, () => resolve()));
 }
 
-export function reporterFor({ format }: FilesCommand, { version }: Installation, stream: NodeJS.WriteStream): Reporter {
+export function reporterFor(
+  { format, solver, files }: FilesCommand,
+  { version }: Installation,
+  stream: NodeJS.WriteStream,
+  scope: Scope = { files: files.length, total: files.length },
+): Reporter {
   if (format === "json") return jsonReporter;
-  if (format === "sarif") return sarifReporter(version);
-  return textReporter(colorsFor(stream));
+  if (format === "sarif") return sarifReporter(version, scope);
+  if (format === "html") return htmlReporter({ version, solver }, scope);
+  return textReporter(colorsFor(stream), scope);
 }
 
 export function colorsFor(stream: NodeJS.WriteStream): Colors {

@@ -1,7 +1,7 @@
 // Runs both members on one concrete input. Only this shows that they differ.
-import { integer, UNPLACED } from "../core/build";
+import { all, integer, UNPLACED } from "../core/build";
 import type { Block, Method, Program, Statement } from "../core/program";
-import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../core/traversal";
+import { allExpressions, allStatements, bodyExpressions, conjuncts, contractExpressions, isPure } from "../core/traversal";
 import type { Type } from "../core/types";
 import { type Choices, type Question, randomChoices } from "../interpreter/choices";
 import { executeScript } from "../interpreter/execute";
@@ -16,7 +16,8 @@ import type { Hint } from "./hints";
 import { asMethod, both, type Pair, type Two } from "./product";
 import { keyOf, Laws, Tables } from "./tables";
 
-const FUEL = 20_000;
+/** Runs get much fuel until two have used it up, and then little. The search is over once many have. */
+const FUEL = { much: 100_000, little: 3000, generous: 2, most: 60 };
 
 export interface Ending {
   readonly method: Method;
@@ -36,7 +37,7 @@ export interface Observation {
   readonly read: (cell: Cell) => Value | undefined;
 }
 
-/** Loops become jumps, which keep the whole heap and need no invariant; and no postcondition takes anything away. */
+/** Loops become jumps, which keep the whole heap and need no invariant; and a postcondition only gives resources back. */
 function runnable(method: Method, supply: Supply): Method {
   const visit = (block: Block): Block =>
     block.flatMap((statement): Block => {
@@ -47,13 +48,15 @@ function runnable(method: Method, supply: Supply): Method {
       const body: Statement = { kind: "block", body: visit(statement.body), span };
       return [label(head), { ...branch(condition, [body, { kind: "goto", label: head, span }]), span: condition.span }];
     });
-  return { ...method, body: method.body && visit(method.body) };
+  if (!method.body) return method;
+  return { ...method, body: visit(method.body), ensures: conjuncts(all(method.ensures)).filter((each) => !isPure(each)) };
 }
 
 export class Laboratory {
   private readonly program: Program;
   private readonly methods: Two<Method>;
   private readonly laws: Laws;
+  private exhausted = 0;
   /** The program's own numbers, near which its branches turn. */
   private readonly literals: readonly bigint[];
 
@@ -75,8 +78,14 @@ export class Laboratory {
 
   /** Nothing if the input does not meet both preconditions, or a run cannot be trusted to be one of the program. */
   observe(seed: number, hint?: Hint): Observation | undefined {
-    const observation = catchStop(() => new Experiment(this.program, this.methods, this.laws, this.picker(seed), hint).run());
-    return observation instanceof Stop ? undefined : observation;
+    if (!hint && this.exhausted >= FUEL.most) return undefined;
+    const fuel = this.exhausted < FUEL.generous || (hint && seed === 1) ? FUEL.much : FUEL.little;
+    const observation = catchStop(() =>
+      new Experiment(this.program, this.methods, this.laws, fuel, this.picker(seed), hint).run(),
+    );
+    if (!(observation instanceof Stop)) return observation;
+    if (observation.outcome.kind === "undecided" && observation.outcome.obstacle === "fuel") this.exhausted++;
+    return undefined;
   }
 
   /** Later seeds also try the program's own numbers. */
@@ -107,10 +116,11 @@ class Experiment implements Choices {
     private readonly program: Program,
     private readonly methods: Two<Method>,
     laws: Laws,
+    fuel: number,
     private readonly pick: (type: Type, allocated?: number) => Value | undefined,
     private readonly hint?: Hint,
   ) {
-    this.machine = new Machine(program, this, FUEL);
+    this.machine = new Machine(program, this, fuel);
     this.tables = new Tables(laws, (type, key, tries) => (tries === 0 ? hint?.values.get(key) : undefined) ?? pick(type));
     this.args = this.machine
       .openVariables(methods[0].parameters)

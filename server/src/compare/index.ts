@@ -12,36 +12,34 @@ import { Laboratory } from "./experiment";
 import { writtenAs } from "./footprints";
 import { type Hint, hintsFrom } from "./hints";
 import { asMethod, both, type Pair, Product, type Subject, type Two } from "./product";
-import { caveatOf, isUnreached, Prover, reachedFrom } from "./prover";
+import { caveatOf, isUnreached, Prover } from "./prover";
 import { Rules } from "./rules";
 
 const RANDOM_INPUTS = 400;
 const TRIES_OF_A_HINT = 8;
 
 export function compareMembers(program: Program, { first, second, bound }: CompareRequest, options: EngineOptions): Comparison {
-  const dependencies = new Dependencies(program);
   const [a, b] = [first, second].map((name) => [...program.functions, ...program.methods].find((each) => each.name === name));
   if (!a || !b)
     return { verdict: "invalid", caveats: [{ message: `${a ? second : first} is neither a function nor a method.` }] };
   try {
     const mismatch = mismatchOf([a, b], options);
     if (mismatch) return { verdict: "invalid", caveats: [mismatch] };
-    const members = reachedFrom(dependencies, [first, second]);
-    const used = new Set(members.flatMap((each) => dependencies.of(each).map(({ declaration }) => declaration.name)));
-    const isUsed = ({ name }: { readonly name: string }) => used.has(name);
-    const reached: Program = {
-      domains: program.domains,
-      fields: program.fields.filter(isUsed),
-      predicates: program.predicates.filter(isUsed),
-      functions: program.functions.filter(isUsed).map((each) => ({ ...each, opaque: false })),
-      methods: program.methods.filter(isUsed),
-    };
-    const subjects = both<Subject, Subject>([a, b], (each) => reached.functions.find(({ name }) => name === each.name) ?? each);
-    return comparePair({ program: reached, members: subjects }, bound, new Prover(program, options), options);
+    return comparePair(pairOf(program, [a, b]), bound, new Prover(program, options), options);
   } catch (error) {
     if (!(error instanceof Inapplicable)) throw error;
     return { verdict: "inconclusive", caveats: [{ message: `They cannot be compared, since ${error.message}.` }] };
   }
+}
+
+/** A comparison looks into opaque functions too. */
+export function pairOf(program: Program, members: Two<Subject>): Pair {
+  const closure = new Dependencies(program).closure(members.map(({ name }) => name));
+  const functions = closure.functions.map((each) => ({ ...each, opaque: false }));
+  return {
+    program: { ...closure, functions },
+    members: both(members, (each) => functions.find(({ name }) => name === each.name) ?? each),
+  };
 }
 
 function mismatchOf(members: Two<Subject>, { printer }: EngineOptions): Caveat | undefined {

@@ -13,17 +13,8 @@ import { MISMATCH } from "./product";
 
 const isError = ({ severity }: Diagnostic) => severity === "error";
 
-/** The member and all that it can reach through bodies too, itself first. */
-export function reachedFrom(dependencies: Dependencies, names: readonly string[]): Member[] {
-  const found = new Map<string, Member>();
-  const pending = [...names];
-  for (const name of pending) {
-    const member = dependencies.declaration(name);
-    if (!member || member.kind === "domain" || member.kind === "field" || found.has(name)) continue;
-    found.set(name, member);
-    pending.push(...dependencies.of(member).map(({ declaration }) => declaration.name));
-  }
-  return [...found.values()];
+function membersOf({ predicates, functions, methods }: Program): Member[] {
+  return [...predicates, ...functions, ...methods];
 }
 
 export function isUnreached({ code }: Diagnostic): boolean {
@@ -62,8 +53,8 @@ export class Prover {
 
   /** Why the proof of a generated member does not count: the first of the user's members that it leans on and that is not verified. */
   unfounded(program: Program, name: string): Caveat | undefined {
-    const used = reachedFrom(new Dependencies(program), [name]).map((each) => each.name);
-    for (const member of reachedFrom(this.dependencies, used)) {
+    const used = membersOf(new Dependencies(program).closure([name])).map((each) => each.name);
+    for (const member of membersOf(this.dependencies.closure(used))) {
       const error = remember(this.verdicts, member.name, () =>
         verifyMember(this.dependencies.slice(member), member.name, this.options).diagnostics.filter(isError),
       ).at(0);

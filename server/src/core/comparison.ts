@@ -8,7 +8,7 @@ export interface CompareRequest {
   readonly bound: number;
 }
 
-export type Rule = "contracts" | "bodies" | "induction" | "lockstep" | "unrolling";
+export type Rule = "contracts" | "bodies" | "induction" | "lockstep" | "invariants" | "unrolling";
 
 /** A variable or a location, such as `x` or `a[0]`, and its value. */
 export interface Binding {

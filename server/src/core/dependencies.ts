@@ -51,6 +51,15 @@ export class Dependencies {
     };
   }
 
+  /** The program cut down to the named members and all that they reach, through the bodies of methods too. */
+  closure(names: readonly string[]): Program {
+    const roots = names.flatMap((name) => this.declarations.get(name) ?? []);
+    const reached = new Set(roots.flatMap((each) => this.reach(each, true)).map(({ declaration }) => declaration));
+    const kept = <Each extends Declaration>(all: readonly Each[]) => all.filter((each) => reached.has(each));
+    const { domains, fields, predicates, functions, methods } = this.program;
+    return { domains, fields: kept(fields), predicates: kept(predicates), functions: kept(functions), methods: kept(methods) };
+  }
+
   /** The other functions and predicates whose well-formedness the member's proof takes for granted. */
   assumedBy(member: Declaration): string[] {
     return this.reach(member, false)

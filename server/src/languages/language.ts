@@ -55,6 +55,8 @@ export interface Language {
   /** In lower case, with the dot. */
   readonly extensions: readonly string[];
   readonly printer: Printer;
+  /** Where its semantics idealises, in sentences for a report. */
+  readonly assumptions?: readonly string[];
   /** `file` is an absolute path, or any other name for a buffer that has never been saved. */
   open(file: string, host: Host): Promise<SourceDocument>;
   assist(host: Host): Promise<Assistant>;

@@ -1,10 +1,14 @@
 // The defaults that the command line and the language server share.
-import { homedir } from "node:os";
+import { availableParallelism, homedir } from "node:os";
 import { join } from "node:path";
 import { EMBEDDED } from "./messages";
 
 /** Only a backstop: the solver's resource limits end a hopeless proof long before. */
 export const MEMBER_TIMEOUT_S = 120;
+
+export function defaultWorkers(): number {
+  return Math.min(availableParallelism(), 4);
+}
 
 export function defaultSolver({ KRAIT_SOLVER = "" }: NodeJS.ProcessEnv): string {
   return KRAIT_SOLVER === "" ? EMBEDDED : KRAIT_SOLVER;

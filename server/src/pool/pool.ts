@@ -1,9 +1,9 @@
 // Hands members to worker threads, and watches their time and memory.
-import { availableParallelism } from "node:os";
 import type { Diagnostic, MemberResult } from "../core/diagnostics";
 import { isStackOverflow } from "../host/analysis";
 import { messageOf } from "../host/files";
 import type { Installation } from "../host/installation";
+import { defaultWorkers } from "./defaults";
 import type { Interruption, Job, Reply } from "./messages";
 import type { Answers, Question } from "./questions";
 import { Thread } from "./thread";
@@ -30,6 +30,8 @@ export interface Task {
   readonly member: string;
   /** Counts from when a worker takes the task. */
   readonly limitMs: number;
+  /** While this holds, no spare worker is started for the task, since that would take a core from the members that are running. */
+  readonly isPatient?: () => boolean;
   onStart(): void;
   /** With this the member is not verified, but asked about. */
   readonly inquiry?: { readonly question: Question; onAnswer(answers: Partial<Answers>, swollen: boolean): void };
@@ -79,7 +81,7 @@ export class Pool {
 
   /** The first worker starts at once, and loads its solver while the caller parses. */
   constructor(private readonly options: PoolOptions) {
-    this.size = options.size ?? Math.min(availableParallelism(), 4);
+    this.size = options.size ?? defaultWorkers();
     this.module = options.module;
     this.started = new Promise((resolve) => (this.announce = resolve));
     this.spawn();
@@ -222,7 +224,9 @@ export class Pool {
     const attempts = [...this.slots].map((slot) => slot.attempt);
     if (attempts.some((attempt) => !attempt || attempt === this.hungry)) return;
     this.waitedMs += TICK_MS;
-    const stuck = attempts.every((attempt) => attempt && now - attempt.started > STUCK_AFTER_MS);
+    const stuck =
+      !this.queue.every((task) => task.isPatient?.()) &&
+      attempts.every((attempt) => attempt && now - attempt.started > STUCK_AFTER_MS);
     if (this.waitedMs >= GROW_AFTER_MS && this.slots.size < this.size + (stuck ? (this.options.spares ?? SPARE_WORKERS) : 0))
       this.spawn();
   }

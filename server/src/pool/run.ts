@@ -12,6 +12,8 @@ export interface RunOptions {
   /** For the whole program, and for each member. */
   readonly timeoutMs?: number;
   readonly memberTimeoutMs?: number;
+  /** Until this is fulfilled the run only uses workers that are free, and `timeoutMs` does not count. */
+  readonly turn?: Promise<void>;
   /** Members that go before all others. */
   readonly first?: ReadonlySet<string>;
   /** Called whenever a member starts or ends, but never before the run has been returned. */
@@ -37,6 +39,7 @@ export class Run {
   private readonly assumed = new Map<string, readonly string[]>();
   private unsettled: number;
   private submitted = false;
+  private hasTurn = false;
   private timer?: NodeJS.Timeout;
 
   constructor(
@@ -57,9 +60,8 @@ export class Run {
       this.finish();
       return;
     }
-    if (options.timeoutMs !== undefined && options.timeoutMs <= LONGEST_DELAY_MS) {
-      this.timer = setTimeout(() => this.interrupt({ why: "timeout" }), options.timeoutMs);
-    }
+    if (options.turn) void options.turn.then(() => this.startClock());
+    else this.startClock();
     access.then((found) => this.submit(found)).catch((error: unknown) => this.interrupt({ why: "bug", detail: String(error) }));
   }
 
@@ -84,6 +86,17 @@ export class Run {
   /** Leaves every undecided member inconclusive, at once. */
   stop(): void {
     this.interrupt({ why: "cancelled" });
+  }
+
+  count(state: MemberReport["state"]): number {
+    return this.reports.filter((each) => each.state === state).length;
+  }
+
+  private startClock(): void {
+    const { timeoutMs = Infinity } = this.options;
+    this.hasTurn = true;
+    if (!this.finished && timeoutMs <= LONGEST_DELAY_MS)
+      this.timer = setTimeout(() => this.interrupt({ why: "timeout" }), timeoutMs);
   }
 
   private interrupt(cause: Interruption): void {
@@ -130,6 +143,7 @@ export class Run {
       job: this.job,
       member: this.reports[index].outline.name,
       limitMs: this.options.memberTimeoutMs ?? Infinity,
+      isPatient: () => !this.hasTurn,
       onStart: () => {
         this.reports[index] = { ...this.reports[index], state: "running" };
         this.options.onProgress?.();

@@ -8,6 +8,7 @@ import { qfisProbe } from "./probe";
 export const qfis: Language = {
   id: "qfis",
   extensions: [".qfis"],
+  assumptions: ["Integers are mathematical, and never overflow."],
   printer: qfisPrinter,
   probe: qfisProbe,
   open: async (file, host) => new QfisDocument(file, await Grammar.open(host.root, "qfis")),

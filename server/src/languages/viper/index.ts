@@ -8,6 +8,7 @@ import { viperProbe } from "./probe";
 export const viper: Language = {
   id: "viper",
   extensions: [".vpr", ".sil"],
+  assumptions: ["Integers are mathematical, and never overflow."],
   printer: viperPrinter,
   probe: viperProbe,
   open: async (file, host) => new ViperDocument(file, host, await Grammar.open(host.root, "viper")),

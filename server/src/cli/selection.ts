@@ -1,0 +1,87 @@
+// Which files and members a command is about: directories, shards and names.
+import { readdirSync, statSync } from "node:fs";
+import { join, relative, resolve, sep } from "node:path";
+import leven from "leven";
+import { languageOf } from "../languages";
+import type { MemberOutline } from "../languages/language";
+import { sha256 } from "../pool/fingerprint";
+
+/** The index counts from 1. */
+export interface Shard {
+  readonly index: number;
+  readonly count: number;
+}
+
+export interface Selection {
+  /** In the order given, and within a directory by name. */
+  readonly files: readonly string[];
+  /** Those that were searched. */
+  readonly directories: readonly string[];
+  /** How many files all shards have together. */
+  readonly total: number;
+}
+
+const MOST_EDITS = 3;
+
+export function isDirectory(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+/** A directory that cannot be listed, or that was named and has no program, stays in the list, so that it is reported. */
+export function select(names: readonly string[], shard?: Shard): Selection {
+  const directories: string[] = [];
+  const listed = new Set(names.map((each) => resolve(each)));
+  const all = names.flatMap((name) => {
+    const found = isDirectory(name) ? programsIn(name, directories) : [];
+    if (found.length === 0) return [name];
+    return found.filter((each) => each === name || (!listed.has(resolve(each)) && listed.add(resolve(each))));
+  });
+  return {
+    files: shard ? all.filter((each) => shardOf(each, shard.count) === shard.index) : all,
+    directories,
+    total: all.length,
+  };
+}
+
+/** Hidden entries and `node_modules` are passed over. A link to a directory is not followed, since it may lead in a circle. */
+function programsIn(directory: string, searched: string[]): string[] {
+  let entries;
+  try {
+    entries = readdirSync(directory, { withFileTypes: true });
+  } catch {
+    return [directory];
+  }
+  searched.push(directory);
+  return entries
+    .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const path = join(directory, entry.name);
+      if (entry.isDirectory()) return programsIn(path, searched);
+      return languageOf(path) && !isDirectory(path) ? [path] : [];
+    });
+}
+
+/** It depends on the file's path from the working directory alone, so no other file's coming or going moves it. */
+function shardOf(file: string, count: number): number {
+  const path = relative(process.cwd(), file).split(sep).join("/").normalize("NFC");
+  return (parseInt(sha256(path).slice(0, 12), 16) % count) + 1;
+}
+
+/** A member's full name, or that without its class, its modifier and its parameter types. */
+export function isNamed({ name }: Pick<MemberOutline, "name">, wanted: string): boolean {
+  const plain = name.replace(/^static /, "");
+  const bare = plain.replace(/\(.*$/, "");
+  return [name, plain, bare, bare.slice(bare.lastIndexOf(".") + 1)].includes(wanted);
+}
+
+/** Nothing, or a sentence with a space before it. */
+export function suggestion(wanted: string, names: Iterable<string>): string {
+  const near = [...names].filter((each) => leven(wanted, each) <= Math.min(MOST_EDITS, wanted.length / 2));
+  const nearest = near.sort((a, b) => leven(wanted, a) - leven(wanted, b)).at(0);
+  return nearest === undefined ? "" : ` Did you mean ${nearest}?`;
+}
