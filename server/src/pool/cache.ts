@@ -23,7 +23,7 @@ export type Anchor = v.InferOutput<typeof Anchor>;
 export type Entry = v.InferOutput<typeof Entry>;
 
 const MOST_ENTRIES = 10_000;
-const MOST_ENTRY_LENGTH = 32_000;
+const MOST_FILE_BYTES = 16 * 1024;
 /** Entries, and what a killed process left half written. Nothing else in the folder is ever deleted. */
 const OWN_FILE = /^[0-9a-f]{64}(\.[0-9a-f-]+\.tmp)?$/;
 
@@ -67,6 +67,9 @@ export class Cache {
     if (this.directory === undefined) return undefined;
     const path = join(this.directory, key);
     const entry = attempt(() => {
+      // Reading a pipe would never end.
+      const stats = statSync(path, { throwIfNoEntry: false });
+      if (!stats?.isFile() || stats.size > MOST_FILE_BYTES) return undefined;
       const [checksum, body] = readFileSync(path, "utf8").split("\n");
       return checksum === sha256(key + body) ? v.parse(Entry, JSON.parse(body)) : undefined;
     });
@@ -77,13 +80,14 @@ export class Cache {
   private write(key: string, entry: Entry): void {
     const { directory } = this;
     const body = JSON.stringify(entry);
-    if (directory === undefined || body.length > MOST_ENTRY_LENGTH) return;
+    const content = `${sha256(key + body)}\n${body}`;
+    if (directory === undefined || Buffer.byteLength(content) > MOST_FILE_BYTES) return;
     const temporary = join(directory, `${key}.${randomUUID()}.tmp`);
     attempt(() => {
       mkdirSync(directory, { recursive: true, mode: 0o700 });
       if (this.writesUntilPruning-- <= 0) this.prune(directory);
       try {
-        writeFileSync(temporary, `${sha256(key + body)}\n${body}`);
+        writeFileSync(temporary, content);
         renameSync(temporary, join(directory, key));
       } catch {
         rmSync(temporary, { force: true });
@@ -98,9 +102,9 @@ export class Cache {
     const names = readdirSync(directory).filter((name) => OWN_FILE.test(name));
     if (names.length <= this.capacity - room) return;
     const files = names.map((name) => join(directory, name));
-    const byAge = files.map((path) => ({ path, used: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }));
+    const byAge = files.map((path) => ({ path, used: attempt(() => statSync(path).mtimeMs) ?? 0 }));
     byAge.sort((a, b) => b.used - a.used);
-    for (const { path } of byAge.slice(this.capacity - 2 * room)) rmSync(path, { force: true });
+    for (const { path } of byAge.slice(this.capacity - 2 * room)) attempt(() => rmSync(path));
   }
 }
 

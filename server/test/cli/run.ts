@@ -14,6 +14,7 @@ const PLACE = {
 const JsonLine = v.strictObject({
   file: v.string(),
   verdict: v.string(),
+  partial: v.optional(v.strictObject({ checked: v.array(v.string()), skipped: v.array(v.string()) })),
   ms: v.number(),
   diagnostics: v.array(
     v.strictObject({
@@ -36,8 +37,8 @@ export function verifyJson(scratch: Scratch, args: string[], environment?: NodeJ
   return {
     status,
     results: stdout
-      .trimEnd()
       .split("\n")
+      .slice(0, -1)
       .map((line) => v.parse(JsonLine, JSON.parse(line))),
   };
 }

@@ -7,18 +7,16 @@ import { loadFile } from "../../src/cli/verify-file";
 import { compareMembers, pairOf } from "../../src/compare";
 import { Prover } from "../../src/compare/prover";
 import { Rules } from "../../src/compare/rules";
-import { compileEmbedded, loadEmbedded } from "../../src/solver/embedded";
+import { loadEmbedded } from "../../src/solver/embedded";
 import type { Solver } from "../../src/solver/solver";
+import { Z3_DIRECTORY } from "../solver/queries";
 import { ROOT } from "../support/setup";
 
 const FOLDER = join(ROOT, "test-fixtures", "compare");
 
 describe("comparisons", () => {
   let solver: Solver;
-  before(async () => {
-    const folder = join(ROOT, "dist", "z3");
-    solver = await loadEmbedded(folder, await compileEmbedded(folder));
-  });
+  before(async () => (solver = await loadEmbedded(Z3_DIRECTORY)));
 
   for (const file of readdirSync(FOLDER)) {
     const path = join(FOLDER, file);
