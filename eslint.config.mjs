@@ -12,7 +12,7 @@ const LAYERS = {
   interpreter: ["core"],
   engine: ["core", "logic", "solver", "interpreter"],
   infer: ["core", "logic", "solver", "interpreter", "engine"],
-  compare: ["core", "logic", "solver", "interpreter", "engine"],
+  compare: ["core", "logic", "solver", "interpreter", "engine", "induction"],
   induction: ["core", "logic", "solver", "interpreter", "engine"],
   host: ["core", "languages"],
   pool: ["core", "solver", "engine", "infer", "compare", "induction", "languages", "host"],

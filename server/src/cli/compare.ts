@@ -20,7 +20,7 @@ export async function compareCommand(command: CompareCommand, installation: Inst
   const started = performance.now();
   const [name] = command.files;
   const options = (await startSession(command, installation)).optionsFor(name);
-  const loaded = await loadFile(name, options);
+  const loaded = await loadFile(name, { ...options, entries: command.members });
   const { analysis, language } = loaded;
   const report = () => reportOn(loaded, [], performance.now() - started);
   if (!language) {
@@ -29,15 +29,20 @@ export async function compareCommand(command: CompareCommand, installation: Inst
   }
 
   const [first, second] = command.members.map((each) => fullName(analysis, each, name));
-  const limitMs =
-    command.timeoutMs === undefined ? MEMBER_TIMEOUT_S * 1000 : Math.max(1, started + command.timeoutMs - performance.now());
-  const question = { kind: "compare", first, second, bound: command.bound } as const;
-  const comparison = await options.verifier.inspector
-    .ask(jobOf(analysis, language.id), first, question, { limitMs })
-    .catch((error: unknown): Comparison => {
+  const deadline = started + (command.timeoutMs ?? MEMBER_TIMEOUT_S * 1000);
+  const job = jobOf(analysis, language.id);
+  const ask = async (invariants: boolean): Promise<Comparison> => {
+    try {
+      const question = { kind: "compare", first, second, bound: command.bound, invariants } as const;
+      return await options.verifier.inspector.ask(job, first, question, { limitMs: Math.max(1, deadline - performance.now()) });
+    } catch (error) {
       if (!(error instanceof Unanswered)) throw error;
       return { verdict: "inconclusive", caveats: [{ message: `${error.message} A smaller --bound may help.` }] };
-    });
+    }
+  };
+  const plain = await ask(false);
+  const searched = plain.verdict === "bounded" || plain.verdict === "inconclusive" ? await ask(true) : plain;
+  const comparison = searched.verdict === "proved" ? searched : plain;
   const trusted = comparison.verdict === "proved" || comparison.verdict === "bounded" ? trustedBy(analysis, [first, second]) : [];
   const result = { report: report(), first, second, comparison, trusted };
   await print(command.format === "json" ? comparisonJson(result) : comparisonText(result, colorsFor(process.stdout)));

@@ -1,12 +1,13 @@
 // From a file's name to its report.
 import { extname, resolve } from "node:path";
+import { remember } from "../core/maps";
 import { type Trusted, trustedIn } from "../core/trust";
 import { analyzeSafely, refusal } from "../host/analysis";
-import { normalizeLineEnds, readSource } from "../host/files";
+import { type FileText, normalizeLineEnds, readSource } from "../host/files";
 import { type Finding, findingsOf } from "../ide/findings";
 import { SourceLines } from "../ide/lines";
 import { languageOf, languages } from "../languages";
-import type { Analysis, Language, MemberOutline } from "../languages/language";
+import type { Analysis, Host, Language, MemberOutline } from "../languages/language";
 import { together } from "../languages/together";
 import { MEMBER_TIMEOUT_S } from "../pool/defaults";
 import { jobOf } from "../pool/inspector";
@@ -33,6 +34,8 @@ export interface FileReport {
   readonly members: readonly MemberReport[];
   /** The members that `--member` left out. The verdict says nothing of them. */
   readonly skipped: readonly MemberOutline[];
+  /** What came of reading each file that was asked for, missing ones too. */
+  readonly inputs: ReadonlyMap<string, FileText>;
   /** The texts of the file and of all that it imports. */
   readonly sources: ReadonlyMap<string, string>;
   /** Only if an audit was asked for. The conditions go by their members' names. */
@@ -66,21 +69,28 @@ export interface FileOptions {
 export interface LoadedFile {
   readonly name: string;
   readonly path: string;
+  readonly inputs: FileReport["inputs"];
   readonly analysis: Analysis;
   readonly readable: boolean;
   /** Absent if the file is invalid. */
   readonly language?: Language;
 }
 
-export async function loadFile(name: string, options: Pick<FileOptions, "root" | "text" | "together">): Promise<LoadedFile> {
+export async function loadFile(
+  name: string,
+  options: Pick<FileOptions, "root" | "text" | "together"> & Pick<Host, "entries">,
+): Promise<LoadedFile> {
   const path = resolve(name);
+  const inputs = new Map<string, FileText>();
+  const read = (file: string) => remember(inputs, file, () => readSource(file));
   const refused = (code: string, message: string, text = "", readable = false) => ({
     name,
     path,
+    inputs,
     analysis: refusal(path, text, code, message),
     readable,
   });
-  const source = options.text === undefined ? readSource(path) : { text: normalizeLineEnds(options.text) };
+  const source = options.text === undefined ? read(path) : { text: normalizeLineEnds(options.text) };
   if ("problem" in source)
     return refused(
       "parser.error",
@@ -94,15 +104,15 @@ export async function loadFile(name: string, options: Pick<FileOptions, "root" |
     return refused("parser.error", "The file is empty: there is nothing to verify.", source.text, true);
 
   const others = options.together?.map((each) => resolve(each)) ?? [];
-  const document = await together(language, () => others).open(path, { root: options.root, read: readSource });
+  const document = await together(language, () => others).open(path, { root: options.root, read, entries: options.entries });
   const analysis = analyzeSafely(document, path, source.text);
   document.dispose();
-  if (!analysis.diagnostics.some(isError)) return { name, path, analysis, readable: true, language };
-  return { name, path, analysis, readable: others.every((each) => analysis.sources.has(each)) };
+  if (!analysis.diagnostics.some(isError)) return { name, path, inputs, analysis, readable: true, language };
+  return { name, path, inputs, analysis, readable: others.every((each) => analysis.sources.has(each)) };
 }
 
 export function reportOn(
-  { name, path, analysis, readable }: LoadedFile,
+  { name, path, inputs, analysis, readable }: LoadedFile,
   members: readonly MemberReport[],
   ms: number,
 ): FileReport {
@@ -113,6 +123,7 @@ export function reportOn(
   return {
     name,
     path,
+    inputs,
     verdict,
     readable,
     ms: Math.round(ms),

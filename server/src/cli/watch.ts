@@ -2,6 +2,7 @@
 import { type FSWatcher, watch } from "node:fs";
 import { dirname, extname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { readSource } from "../host/files";
 import { languageOf } from "../languages";
 import type { Selection } from "./selection";
@@ -44,33 +45,27 @@ class Directories {
   }
 }
 
-function isOutdated({ sources }: FileReport): boolean {
-  return [...sources].some(([path, text]) => {
-    const now = readSource(path);
-    return ("text" in now ? now.text : "") !== text;
-  });
+function isOutdated({ inputs }: FileReport): boolean {
+  return [...inputs].some(([path, read]) => !isDeepStrictEqual(readSource(path), read));
 }
 
 export async function watchFiles({ select, verify, onSettled }: Watched): Promise<never> {
   const reports = new Map<string, FileReport>();
   let pass = new AbortController();
   let wake = (): void => undefined;
-  const changes = { any: false, program: false };
+  const changes = { any: false };
   const directories = new Directories((path) => {
     const isProgram =
-      path !== undefined && (languageOf(path) !== undefined || [...reports.values()].some(({ sources }) => sources.has(path)));
+      path !== undefined && (languageOf(path) !== undefined || [...reports.values()].some(({ inputs }) => inputs.has(path)));
     if (path !== undefined && !isProgram && extname(path) !== "") return;
     changes.any = true;
-    changes.program ||= isProgram;
     if (isProgram) pass.abort();
     wake();
   });
-  const known = () => [...reports.values()].flatMap(({ sources }) => [...sources.keys()]);
+  const known = () => [...reports.values()].flatMap(({ inputs }) => [...inputs.keys()]);
 
   for (let announced = false; ;) {
-    // What an invalid file lacks may be an import that has just come to be.
-    const mayMend = changes.program;
-    changes.any = changes.program = false;
+    changes.any = false;
     pass = new AbortController();
     const { files, directories: searched } = select();
     const follow = () =>
@@ -78,7 +73,7 @@ export async function watchFiles({ select, verify, onSettled }: Watched): Promis
     follow();
     const isStale = (name: string, report: FileReport) => !files.includes(name) || isOutdated(report);
     for (const [name, report] of reports) {
-      if (!isStale(name, report) && !(mayMend && report.verdict === "invalid")) continue;
+      if (!isStale(name, report)) continue;
       reports.delete(name);
       announced = false;
     }

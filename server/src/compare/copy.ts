@@ -24,8 +24,9 @@ const MOST_STATEMENTS = 20_000;
 
 /** Hands out new names, and keeps the size of one generated method in bounds. */
 export class Supply {
-  private next = FIRST_NUMBER;
   private statements = 0;
+
+  constructor(private next = FIRST_NUMBER) {}
 
   name(hint: string): string {
     return `${hint.replace(/#\d+$/, "")}#${this.next++}`;
@@ -106,6 +107,7 @@ export function withBlocks(statement: Statement, change: (block: Block) => Block
   switch (statement.kind) {
     case "block":
     case "isolated":
+    case "cut":
     case "while":
       return { ...statement, body: change(statement.body) };
     case "if":
@@ -154,6 +156,7 @@ function renameOwn(statement: Statement, renaming: Renaming): Statement {
     case "assert":
     case "assume":
     case "refute":
+    case "cut":
       return { ...statement, assertion: visit(statement.assertion) };
     case "fold":
     case "unfold": {

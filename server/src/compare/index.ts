@@ -2,10 +2,12 @@
 import { all } from "../core/build";
 import type { Caveat, CompareRequest, Comparison, Difference } from "../core/comparison";
 import { Dependencies } from "../core/dependencies";
+import { displayName } from "../core/expressions";
 import type { Program } from "../core/program";
 import { conjuncts } from "../core/traversal";
 import { sameType, type Type } from "../core/types";
 import type { EngineOptions } from "../engine/options";
+import { aligned } from "./align";
 import { Inapplicable } from "./copy";
 import { differenceIn } from "./difference";
 import { Laboratory } from "./experiment";
@@ -18,14 +20,19 @@ import { Rules } from "./rules";
 const RANDOM_INPUTS = 400;
 const TRIES_OF_A_HINT = 8;
 
-export function compareMembers(program: Program, { first, second, bound }: CompareRequest, options: EngineOptions): Comparison {
-  const [a, b] = [first, second].map((name) => [...program.functions, ...program.methods].find((each) => each.name === name));
+export function compareMembers(written: Program, request: CompareRequest, options: EngineOptions): Comparison {
+  const { first, second, bound, invariants } = request;
+  const [a, b] = [first, second].map((name) => [...written.functions, ...written.methods].find((each) => each.name === name));
   if (!a || !b)
     return { verdict: "invalid", caveats: [{ message: `${a ? second : first} is neither a function nor a method.` }] };
   try {
-    const mismatch = mismatchOf([a, b], options);
+    const { pair, prover } = prepare(written, [a, b], options);
+    const mismatch = mismatchOf(pair.members, options);
     if (mismatch) return { verdict: "invalid", caveats: [mismatch] };
-    return comparePair(pairOf(program, [a, b]), bound, new Prover(program, options), options);
+    if (!invariants) return comparePair(pair, bound, prover, options);
+    return new Rules(pair, prover).proveByInvariants()
+      ? { verdict: "proved", rule: "invariants", caveats: scopeOf(pair) }
+      : { verdict: "inconclusive", caveats: [] };
   } catch (error) {
     if (!(error instanceof Inapplicable)) throw error;
     return { verdict: "inconclusive", caveats: [{ message: `They cannot be compared, since ${error.message}.` }] };
@@ -33,13 +40,14 @@ export function compareMembers(program: Program, { first, second, bound }: Compa
 }
 
 /** A comparison looks into opaque functions too. */
-export function pairOf(program: Program, members: Two<Subject>): Pair {
-  const closure = new Dependencies(program).closure(members.map(({ name }) => name));
+export function prepare(written: Program, [a, b]: Two<Subject>, options: EngineOptions): { pair: Pair; prover: Prover } {
+  const copies = a.kind === "method" && b.kind === "method" ? aligned([a, b]) : undefined;
+  const program = { ...written, methods: [...written.methods, ...(copies ?? [])] };
+  const subjects: Two<Subject> = copies ?? [a, b];
+  const closure = new Dependencies(program).closure(subjects.map(({ name }) => name));
   const functions = closure.functions.map((each) => ({ ...each, opaque: false }));
-  return {
-    program: { ...closure, functions },
-    members: both(members, (each) => functions.find(({ name }) => name === each.name) ?? each),
-  };
+  const members = both(subjects, (each) => functions.find(({ name }) => name === each.name) ?? each);
+  return { pair: { program: { ...closure, functions }, members }, prover: new Prover(program, options) };
 }
 
 function mismatchOf(members: Two<Subject>, { printer }: EngineOptions): Caveat | undefined {
@@ -52,7 +60,7 @@ function mismatchOf(members: Two<Subject>, { printer }: EngineOptions): Caveat |
     if (left.length === right.length && left.every((type, index) => sameType(type, right[index]))) continue;
     const shown = (types: readonly Type[]) => `(${types.map((each) => printer.type(each)).join(", ")})`;
     return {
-      message: `${a.name} ${verb} ${shown(left)}, but ${b.name} ${verb} ${shown(right)}. They must agree in number, order and type.`,
+      message: `${displayName(a.name)} ${verb} ${shown(left)}, but ${displayName(b.name)} ${verb} ${shown(right)}. They must agree in number, order and type.`,
       span: b.nameSpan,
     };
   }

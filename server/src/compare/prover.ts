@@ -2,13 +2,16 @@
 import type { Caveat } from "../core/comparison";
 import { Dependencies } from "../core/dependencies";
 import type { Diagnostic } from "../core/diagnostics";
+import { displayName } from "../core/expressions";
 import { remember } from "../core/maps";
 import type { Member, Program } from "../core/program";
 import { NOWHERE } from "../core/repair";
 import { outermost } from "../core/span";
 import type { EngineOptions } from "../engine/options";
 import type { Run } from "../engine/run";
-import { runMember, verifyMember } from "../engine/verify";
+import { runMember } from "../engine/verify";
+import { verifyWithLoops } from "../induction";
+import { decide } from "../induction/automatic";
 import { MISMATCH } from "./product";
 
 const isError = ({ severity }: Diagnostic) => severity === "error";
@@ -47,8 +50,12 @@ export class Prover {
     return { errors: result.diagnostics.filter(isError), run };
   }
 
-  verify(program: Program, name: string): readonly Diagnostic[] {
-    return verifyMember(sliced(program, name), name, this.options).diagnostics.filter(isError);
+  /** The program with the invariants that prove the method, if Krait finds any. */
+  withInvariants(program: Program, name: string): Program | undefined {
+    const slice = sliced(program, name);
+    const method = slice.methods.find((each) => each.name === name);
+    const decision = method && decide(slice, method, this.options);
+    return decision?.result.verdict === "verified" ? decision.program : undefined;
   }
 
   /** Why the proof of a generated member does not count: the first of the user's members that it leans on and that is not verified. */
@@ -56,9 +63,10 @@ export class Prover {
     const used = membersOf(new Dependencies(program).closure([name])).map((each) => each.name);
     for (const member of membersOf(this.dependencies.closure(used))) {
       const error = remember(this.verdicts, member.name, () =>
-        verifyMember(this.dependencies.slice(member), member.name, this.options).diagnostics.filter(isError),
+        verifyWithLoops(this.dependencies.slice(member), member.name, this.options).diagnostics.filter(isError),
       ).at(0);
-      if (error) return { message: `It relies on ${member.name}, which is not verified. ${error.message}`, span: error.span };
+      if (error)
+        return { message: `It relies on ${displayName(member.name)}, which is not verified. ${error.message}`, span: error.span };
     }
     return undefined;
   }

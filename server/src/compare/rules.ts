@@ -10,7 +10,7 @@ import { Depths } from "./depth";
 import { Expansion, hasBackwardJump, type Limit } from "./expand";
 import { GUESS, Lockstep } from "./lockstep";
 import { both, claim, type Pair, Product, PRODUCT, type Two } from "./product";
-import { caveatOf, type Prover } from "./prover";
+import { caveatOf, isUnreached, type Prover } from "./prover";
 import { appliesItself, LEMMA, ordersFor, withLemma } from "./recursion";
 
 /** Nothing if the rule is not for these members; else why it fails, or `true`. */
@@ -40,6 +40,21 @@ export class Rules {
       if (attempt) this.obstacles.push({ ...attempt, message: `${TITLES[rule]}: ${attempt.message}` });
     }
     return undefined;
+  }
+
+  /** One body after the other, with invariants that Krait looks for. The search knows nothing of rewinding a heap. */
+  proveByInvariants(): boolean {
+    const product = new Product(this.pair);
+    const bodies = this.expanded(product);
+    if (!product.heapless || !bodies.some(hasLoop)) return false;
+    const rest = product.inTurn(bodies).filter((each) => each !== product.reached);
+    const program = product.program(rest, this.pair.program, true);
+    const proved = this.prover.withInvariants(program, PRODUCT);
+    if (!proved || this.prover.unfounded(program, PRODUCT)) return false;
+    const methods = proved.methods.map((each) =>
+      each.name === PRODUCT ? { ...each, body: [...(each.body ?? []), product.reached] } : each,
+    );
+    return !this.prover.run({ ...proved, methods }, PRODUCT).errors.some(isUnreached);
   }
 
   /** Whether all runs within the bound agree. */

@@ -6,6 +6,8 @@ export interface CompareRequest {
   readonly second: string;
   /** The most iterations of each loop, and nested calls of each recursion, that are looked at where there is no proof. */
   readonly bound: number;
+  /** Only searches for loop invariants that prove it. That can take long, so it is asked for last. */
+  readonly invariants?: boolean;
 }
 
 export type Rule = "contracts" | "bodies" | "induction" | "lockstep" | "invariants" | "unrolling";

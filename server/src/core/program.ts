@@ -113,6 +113,11 @@ export interface Method extends Declaration<"method"> {
   readonly body?: Block;
   /** Krait is to find the proofs of its loops. What the loops' own invariants say is checked and used as well. */
   readonly automatic?: true;
+  /**
+   * For a comparison, where the language has no heap: what each parameter stands for, which is a place in the source's own list
+   * or a global, and the result that has its final value.
+   */
+  readonly passing?: readonly { readonly input: number | string; readonly result?: string }[];
 }
 
 export interface DomainFunction extends Declaration<"domainFunction"> {

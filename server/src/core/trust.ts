@@ -1,5 +1,5 @@
 // What the proofs of a program take on trust. docs/soundness.md has the full list, with Krait's own parts.
-import type { Decreases, FunctionDeclaration, Method, Program } from "./program";
+import type { Decreases, FunctionDeclaration, Method, Program, Statement } from "./program";
 import { NOWHERE } from "./repair";
 import type { Span } from "./span";
 import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "./traversal";
@@ -22,7 +22,7 @@ export function trustedIn(program: Program): Trusted[] {
   const items: Trusted[] = [
     ...program.methods.flatMap(({ name, body = [] }) =>
       allStatements(body)
-        .filter(({ kind, title }) => (kind === "assume" || kind === "inhale") && title === undefined)
+        .filter(isAssumption)
         .map(({ span }): Trusted => ({ kind: "assumption", owner: name, span })),
     ),
     ...program.domains.flatMap(({ name, axioms, functions }) =>
@@ -44,6 +44,10 @@ export function trustedIn(program: Program): Trusted[] {
   return [
     ...new Map(written.map((each) => [`${each.kind} ${each.span.start} ${each.span.end} ${each.span.file}`, each])).values(),
   ];
+}
+
+function isAssumption({ kind, title, blame }: Statement): boolean {
+  return kind === "assume" ? title !== "" : kind === "inhale" && (title === undefined || blame?.error === "assume.failed");
 }
 
 function gapIn(clauses: readonly Decreases[]): string | undefined {

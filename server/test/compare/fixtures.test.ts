@@ -1,11 +1,11 @@
 // Each line `// compare A B [BOUND]: VERDICT [RULE]` in a program under test-fixtures/compare/ is one test.
+// `proved invariants` and `no invariants` are about the search for invariants alone.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isNamed } from "../../src/cli/selection";
 import { loadFile } from "../../src/cli/verify-file";
-import { compareMembers, pairOf } from "../../src/compare";
-import { Prover } from "../../src/compare/prover";
+import { compareMembers, prepare } from "../../src/compare";
 import { Rules } from "../../src/compare/rules";
 import { loadEmbedded } from "../../src/solver/embedded";
 import type { Solver } from "../../src/solver/solver";
@@ -22,7 +22,7 @@ describe("comparisons", () => {
     const path = join(FOLDER, file);
     for (const [line, a, b, bound, expected] of readFileSync(path, "utf8").matchAll(/compare (\S+) (\S+)( \d+|): (.*)/g)) {
       it(`${file}: ${line}`, async () => {
-        const { analysis, language } = await loadFile(path, { root: ROOT });
+        const { analysis, language } = await loadFile(path, { root: ROOT, entries: [a, b] });
         assert.ok(language, JSON.stringify(analysis.diagnostics));
         const { program } = analysis;
         const [first, second] = [a, b].map((name) =>
@@ -30,11 +30,18 @@ describe("comparisons", () => {
         );
         assert.ok(first && second);
         const options = { solver, printer: language.printer };
-        const found = compareMembers(program, { first: first.name, second: second.name, bound: Number(bound || 4) }, options);
+        const request = {
+          first: first.name,
+          second: second.name,
+          bound: Number(bound || 4),
+          invariants: expected.endsWith("invariants"),
+        };
+        const found = compareMembers(program, request, options);
+        if (expected === "no invariants") return assert.equal(found.verdict, "inconclusive");
         assert.equal(found.verdict === "proved" ? `proved ${found.rule}` : found.verdict, expected, JSON.stringify(found));
         // A run may have shown the difference before any rule was tried.
-        if (expected === "different")
-          assert.equal(new Rules(pairOf(program, [first, second]), new Prover(program, options)).prove(), undefined);
+        const { pair, prover } = prepare(program, [first, second], options);
+        if (expected === "different") assert.equal(new Rules(pair, prover).prove(), undefined);
       });
     }
   }

@@ -13,6 +13,7 @@ export class CDocument implements SourceDocument {
   constructor(
     private readonly file: string,
     private readonly grammar: Grammar,
+    private readonly entries: readonly string[] = [],
   ) {
     this.parser = new FileParser(grammar, file);
   }
@@ -22,7 +23,7 @@ export class CDocument implements SourceDocument {
     const message = `This file is too large: it has ${text.length} characters, and the limit for C is ${MAX_C_LENGTH}.`;
     const refused = { declarations: [], diagnostics: [staticError("unsupported", { file, start: 0, end: 0 }, message)] };
     return {
-      ...lowerProgram(text.length > MAX_C_LENGTH ? refused : this.parser.parse(text), text),
+      ...lowerProgram(text.length > MAX_C_LENGTH ? refused : this.parser.parse(text), text, this.entries),
       sources: new Map([[file, text]]),
     };
   }

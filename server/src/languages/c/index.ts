@@ -10,8 +10,13 @@ const grammar = ({ root }: Host): Promise<Grammar> => Grammar.open(root, "c", "d
 export const c: Language = {
   id: "c",
   extensions: [".c"],
+  assumptions: [
+    "Integers are mathematical: overflow is not checked.",
+    "The arrays that a function is given do not overlap.",
+    "Allocation succeeds.",
+  ],
   printer: cPrinter,
   probe: cProbe,
-  open: async (file, host) => new CDocument(file, await grammar(host)),
+  open: async (file, host) => new CDocument(file, await grammar(host), host.entries),
   assist: () => Promise.resolve(cAssistant),
 };

@@ -22,7 +22,8 @@ import { type File, type Received, Unit } from "./unit";
 
 export const RESULT = "\\result";
 
-export function lowerFunction(file: File, declaration: FunctionDeclaration): Method {
+/** An entry has its result even with no contract. */
+export function lowerFunction(file: File, declaration: FunctionDeclaration, isEntry = false): Method {
   const { name, nameSpan, span, type } = declaration;
   const specified = file.contracts.get(name);
   const unit = new Unit(file, file.effectsOf(name), name === "main");
@@ -32,8 +33,10 @@ export function lowerFunction(file: File, declaration: FunctionDeclaration): Met
   for (const each of unit.effects.globals) unit.bindingOf(each);
   if (type.result.kind !== "void") checkType(type.result, nameSpan);
   if (specified && isArray(type.result)) unsupported(nameSpan, "a contract on a function that returns a pointer");
+  if (isEntry && (name === "main" || isArray(type.result)))
+    unsupported(nameSpan, "comparing main, or a function that returns a pointer");
   const result =
-    specified && type.result.kind === "integer"
+    (isEntry || specified) && type.result.kind === "integer"
       ? whole({ variable: code.variable(RESULT, INT, nameSpan), type: type.result, sizes: [], age: 0, aliases: [] })
       : undefined;
   const contract = specified && lowerContract(scope, specified, parameters, result);
@@ -81,6 +84,12 @@ export function lowerFunction(file: File, declaration: FunctionDeclaration): Met
     automatic: true,
     parameters: received.map(({ storage }) => entryOf(storage)),
     results: results.map(({ variable }) => variable),
+    passing: !isEntry
+      ? undefined
+      : received.map((each) => ({
+          input: typeof each.input === "number" ? each.input : `${each.input.name} ${each.input.nameSpan.start}`,
+          result: returned.includes(each) ? each.storage.variable.name : undefined,
+        })),
     requires: [...received.flatMap(declaredFacts), ...(contract?.requires ?? [])],
     ensures: contract
       ? [

@@ -43,10 +43,12 @@ function fileOf(declarations: readonly Declaration[], text: string, report: Repo
 }
 
 /** `main`, those with a contract, and of the rest enough that every body is verified on its own or inlined somewhere. */
-function rootsOf({ functions, contracts }: File): FunctionDeclaration[] {
+function rootsOf({ functions, contracts }: File, entries: readonly string[]): FunctionDeclaration[] {
   const candidates = [...functions.values()].filter(({ name, body }) => !isSpecification(name) && (body ?? contracts.has(name)));
   const called = new Set(candidates.flatMap(({ calls, name }) => [...calls].filter((each) => each !== name)));
-  const roots = new Set(candidates.filter(({ name }) => name === "main" || contracts.has(name) || !called.has(name)));
+  const roots = new Set(
+    candidates.filter(({ name }) => name === "main" || entries.includes(name) || contracts.has(name) || !called.has(name)),
+  );
   const reached = new Set<FunctionDeclaration>();
   for (const start of [...roots, ...candidates]) {
     if (reached.has(start)) continue;
@@ -69,7 +71,7 @@ interface Lowered {
 }
 
 /** What a function writes decides its signature and how it is called, so all are lowered again until that is settled. */
-function lowerAll(file: File, roots: readonly FunctionDeclaration[]): Lowered[] {
+function lowerAll(file: File, roots: readonly FunctionDeclaration[], entries: readonly string[]): Lowered[] {
   const known = (): number =>
     roots.map(({ name }) => file.effectsOf(name)).reduce((count, { globals, written }) => count + globals.size + written.size, 0);
   for (;;) {
@@ -79,7 +81,7 @@ function lowerAll(file: File, roots: readonly FunctionDeclaration[]): Lowered[] 
       const method = attempt(
         root.nameSpan,
         (each) => problems.push(each),
-        () => lowerFunction(file, root),
+        () => lowerFunction(file, root, entries.includes(root.name)),
       );
       return { method, problems };
     });
@@ -87,7 +89,11 @@ function lowerAll(file: File, roots: readonly FunctionDeclaration[]): Lowered[] 
   }
 }
 
-export function lowerProgram({ declarations, diagnostics: unread }: ParsedFile, text: string): Omit<Analysis, "sources"> {
+export function lowerProgram(
+  { declarations, diagnostics: unread }: ParsedFile,
+  text: string,
+  entries: readonly string[] = [],
+): Omit<Analysis, "sources"> {
   const diagnostics = [...unread];
   const report: Report = (each) => diagnostics.push(each);
   const file = fileOf(declarations, text, report);
@@ -95,8 +101,8 @@ export function lowerProgram({ declarations, diagnostics: unread }: ParsedFile, 
   for (const each of file.globals.values())
     if (each.kind === "enumerator" || each.storage !== "extern")
       attempt(each.nameSpan, report, () => new Unit(file, file.effectsOf(""), true).bindingOf(each));
-  const roots = rootsOf(file);
-  const lowered = isSound ? lowerAll(file, roots) : [];
+  const roots = rootsOf(file, entries);
+  const lowered = isSound ? lowerAll(file, roots, entries) : [];
   diagnostics.push(...lowered.flatMap(({ problems }) => problems));
   for (const { name, problem } of file.functions.values()) if (problem && !isSpecification(name)) report(problem);
 

@@ -83,6 +83,10 @@ export function lowerRoutine(context: Context, node: Concrete, signature: Signat
     span: context.span(node),
     parameters: [...parameters, ...globals.map(before)],
     results: [...results, ...modified],
+    passing: [
+      ...parameters.map((_, input) => ({ input })),
+      ...globals.map(({ name: input }) => ({ input, result: modifies.has(input) ? input : undefined })),
+    ],
     requires,
     ensures,
     decreases: [],
