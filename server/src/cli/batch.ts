@@ -69,13 +69,15 @@ export async function* verifyAll(
     review();
   };
 
-  for (review(); entries.length > 0; review()) {
+  review();
+  while (entries.length > 0) {
     const report = await entries[0].report;
     if (signal?.aborted) {
       await Promise.all(entries.map((each) => each.report));
       return;
     }
     entries.shift();
+    review();
     yield report;
   }
 }

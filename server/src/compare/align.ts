@@ -56,6 +56,10 @@ export function aligned(methods: Two<Method>): Two<Method> | undefined {
         ...method.results.filter((each) => !own.some(({ result }) => result === each)),
         ...outputs.map(({ result }) => result),
       ],
+      passing: slots.map(({ input, parameter }) => ({
+        input,
+        result: outputs.find((each) => each.parameter === parameter)?.result.name,
+      })),
       ensures: [...method.ensures, ...kept.map(({ parameter, result }) => eq(use(result), use(parameter)))],
       body: method.body && [...kept.map(({ parameter, result }) => assign(result, use(parameter))), ...method.body],
     };

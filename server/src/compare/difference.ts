@@ -38,10 +38,12 @@ export function differenceIn(observation: Observation, printer: Printer): Differ
     failure: failure && { message: FAULTS[failure.reason] ?? "fails a check", span: failure.focus },
   });
   const [first, second] = both(endings, behaviour);
+  // A variable that is changed goes by its own name, and not by that of its old value.
+  const { parameters, passing } = endings[0].method;
   const input = [
     ...args.flatMap((cell, index) => {
       const value = observation.read(cell);
-      return value ? [words.binding(endings[0].method.parameters[index].name, value)] : [];
+      return value ? [words.binding(passing?.[index].result ?? parameters[index].name, value)] : [];
     }),
     ...words.entries(),
     ...fields.flatMap((chunk) => (chunk.cell.value ? [words.binding(words.location(chunk), chunk.cell.value)] : [])),
