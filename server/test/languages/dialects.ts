@@ -49,4 +49,15 @@ export const DIALECTS: readonly Dialect[] = [
     check: (condition) => `assert ${condition}`,
     conditional: (condition, body) => `if ${condition} then ${body} end`,
   },
+  {
+    extension: ".c",
+    comment: "//",
+    routine: (name, parameter, body) => `void ${name}(int ${parameter}) {\n${body}\n}\n`,
+    check: (condition) => `assert(${condition});`,
+    conditional: braced,
+    doubling: {
+      declare: (levels) => `#define M0 1\n${repeat(levels, (i) => `#define M${i + 1} (M${i} + M${i})`)}\n`,
+      use: (level) => `M${level}`,
+    },
+  },
 ];

@@ -1,6 +1,6 @@
 // Static errors of C. Each ends the work on one declaration.
 import type { Span } from "../../core/span";
-import { Abandoned, type StaticCode, staticError } from "../problems";
+import { Abandoned, type StaticCode, staticError, TOO_DEEP } from "../problems";
 
 const raiser =
   (code: StaticCode) =>
@@ -14,10 +14,8 @@ export const malformed: Raise = raiser("parser.error");
 export const illTyped: Raise = raiser("typechecker.error");
 export const refuse: Raise = raiser("unsupported");
 
-export const MAX_NESTING = 400;
-
 export function tooDeep(span: Span): never {
-  return refuse(span, `This is nested too deeply: the limit is ${MAX_NESTING} levels. Give names to some of its parts.`);
+  return refuse(span, TOO_DEEP);
 }
 
 export function unsupported(span: Span, what: string, advice = ""): never {

@@ -4,7 +4,7 @@ import type { Expr } from "../../../core/expressions";
 import type { Span } from "../../../core/span";
 import { illTyped, unsupported } from "../problems";
 import type { Expression } from "../syntax/tree";
-import { C_SIZE, cellType, type CType, isArray } from "../types";
+import { type ArrayType, C_SIZE, cellType, type CType, isArray } from "../types";
 import {
   asInteger,
   binary,
@@ -24,6 +24,7 @@ import { inlineAllocation } from "./calls";
 import { lowerValue } from "./expressions";
 import { designate, nameOf, type Pointer, read, write } from "./places";
 import type { Place, Scope } from "./scope";
+import { allInAnyOrder, onlyChecks } from "./sequencing";
 
 const POINTER_BYTES = 8;
 
@@ -38,10 +39,17 @@ export function withoutCast(expression: Expression): Expression {
 
 /** The size of each dimension from this type inwards; none where it is a pointer. */
 export function lowerSizes(scope: Scope, type: CType): (Expr | undefined)[] {
-  if (!isArray(type)) return [];
-  const own = type.kind === "array" && type.size ? asInteger(lowerValue(scope, type.size)) : undefined;
-  if (own && (constantOf(own) ?? 1n) <= 0n) illTyped(own.span, "The size of an array must be positive.");
-  return [own, ...lowerSizes(scope, type.element)];
+  const levels: ArrayType[] = [];
+  for (let each = type; isArray(each); each = each.element) levels.push(each);
+  const written = levels.flatMap(({ kind, size }) => (kind === "array" && size ? size : []));
+  if (written.length === 0) return levels.map(() => undefined);
+  const sizes = allInAnyOrder(
+    scope,
+    written[0].span,
+    written.map((each) => () => asInteger(lowerValue(scope, each))),
+  );
+  for (const each of sizes) if ((constantOf(each) ?? 1n) <= 0n) illTyped(each.span, "The size of an array must be positive.");
+  return levels.map(({ kind, size }) => (kind === "array" && size ? sizes.shift() : undefined));
 }
 
 function sizeFacts(array: Expr, sizes: readonly (Expr | undefined)[]): Expr[] {
@@ -102,14 +110,16 @@ function sizesAt(scope: Scope, place: Place, span: Span): Expr[] {
 
 export function sizeOf(scope: Scope, { type, operand, span }: Extract<Expression, { kind: "sizeof" }>): Value {
   if (!operand) return { expr: bytesOf(type ?? { kind: "void" }, type ? lowerSizes(scope, type) : [], span), type: C_SIZE };
-  // The operand is not evaluated.
-  const [, expr] = scope.code.capture(() => {
+  // The operand is not evaluated, unless its size varies.
+  const [effects, expr] = scope.code.capture(() => {
     const binding = designate(scope, operand);
     if (binding?.kind === "reference") return number(POINTER_BYTES, span);
     return binding?.kind === "place"
       ? bytesOf(binding.place.type, sizesAt(scope, binding.place, span), span)
       : bytesOf(lowerValue(scope, operand).type, [], span);
   });
+  if (constantOf(expr) === undefined && !onlyChecks(effects))
+    unsupported(span, "a side effect in sizeof of an array of variable length");
   return { expr, type: C_SIZE };
 }
 
@@ -119,19 +129,19 @@ function factorsOf(expression: Expression): Expression[] {
     : [expression];
 }
 
-/** How many elements fit into as many bytes as the product of the arguments. */
-function countOf(scope: Scope, args: readonly Expression[], bytes: bigint, span: Span): Expr {
+/** How many elements fit into as many bytes as the product of the arguments, and a number that is positive if that product is. */
+function countOf(scope: Scope, args: readonly Expression[], bytes: bigint, span: Span): { count: Expr; product: Expr } {
   const factors = args.flatMap(factorsOf);
   const unit = factors.find((each) => each.kind === "sizeof" && constantOf(sizeOf(scope, each).expr) === bytes);
   const rest = factors.filter((each) => each !== unit);
-  if (rest.length === 0) return number(1, span);
+  if (rest.length === 0) return { count: number(1, span), product: number(1, span) };
   const product = asInteger(
     lowerValue(
       scope,
       rest.reduce((left, right) => ({ kind: "binary", span, operator: "*", left, right })),
     ),
   );
-  return unit || bytes === 1n ? product : binary("quotient", product, number(bytes, span));
+  return { count: unit || bytes === 1n ? product : binary("quotient", product, number(bytes, span)), product };
 }
 
 export function isAllocation(scope: Scope, value: Expression): boolean {
@@ -166,15 +176,16 @@ export function assignPointer(scope: Scope, place: Place, value: Expression, spa
       : /^(malloc|(__builtin_)?alloca)$/.test(call.name)
         ? 1
         : unsupported(call.span, `the function ${call.name}`);
+  if (call.name.endsWith("alloca")) scope.unit.onStack.add(storage);
   if (call.args.length !== wanted) illTyped(call.span, `${call.name} takes ${wanted === 1 ? "one argument" : "two arguments"}.`);
   const inner = storage.sizes.slice(indices.length + 1).map((each) => (each === undefined ? undefined : number(each, span)));
   const bytes = constantOf(bytesOf(type.element, inner, span)) ?? 1n;
-  const [effects, count] = code.capture(() => countOf(scope, call.args, bytes, call.span));
+  const [effects, { count, product }] = code.capture(() => countOf(scope, call.args, bytes, call.span));
   if (indices.length > 0 && effects.some(({ kind }) => kind !== "assert"))
     unsupported(call.span, "a side effect in the size of a row");
   if ((constantOf(count) ?? 1n) <= 0n) illTyped(call.span, "This block is too small for even one element.");
   code.append(effects);
-  assumePositive(scope, [count]);
+  assumePositive(scope, [product]);
   const block = useAt(code.temporary(coreType(type), call.span), call.span);
   assumeShape(scope, block, type, [count, ...inner]);
   if (call.name === "calloc") assumeZero(scope, block);

@@ -100,6 +100,7 @@ function free(scope: Scope, argument: Expression, span: Span): void {
   let { type } = storage;
   for (let depth = 0; depth < indices.length && "element" in type; depth++) type = type.element;
   if (pointer.kind === "reference") unsupported(span, "freeing the address of a variable or of an element");
+  if (scope.unit.onStack.has(storage)) unsupported(span, "freeing a pointer that `alloca` is assigned to");
   checkOwned({ ...pointer.place, type }, span);
   pointsSomewhere(scope, pointer, span);
   release(scope, pointer.place, span);

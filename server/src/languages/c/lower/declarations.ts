@@ -82,6 +82,8 @@ export function declareLocal(scope: Scope, declaration: VariableDeclaration): vo
   const { type, value, storage: lifetime, span } = declaration;
   if (type.kind === "function" || lifetime === "extern")
     unsupported(span, "an extern declaration or a prototype inside a function", "Move it out of the function.");
+  if (lifetime === "static" && nodesIn([type, value]).some(({ kind, name }) => kind === "name" && scope.names.find(String(name))))
+    unsupported(span, "a static variable whose size or initial value uses a local name", "Move that name out of the function.");
   if (lifetime === "static") return scope.names.bind(declaration, scope.unit.bindingOf(declaration));
   if (type.kind === "pointer" && value && !isAllocation(scope, value))
     return bindAlias(scope, declaration, pinnedPointer(scope, value), value.span);
@@ -89,6 +91,12 @@ export function declareLocal(scope: Scope, declaration: VariableDeclaration): vo
   const storage = makeStorage(scope, declaration, sizes);
   scope.names.bind(declaration, { kind: "place", place: whole(storage) });
   initialise(scope, storage, declaration, sizes, false);
+}
+
+/** The nodes of a syntax tree, also those in its types. */
+function nodesIn(node: unknown): { readonly kind: unknown; readonly name?: unknown }[] {
+  if (typeof node !== "object" || node === null) return [];
+  return [...("kind" in node ? [node] : []), ...Object.values(node).flatMap(nodesIn)];
 }
 
 function pinnedPointer(scope: Scope, value: Expression): Pointer {
@@ -116,6 +124,8 @@ export function bindAlias(scope: Scope, declared: Parameter, pointer: Pointer, s
   const { type } = declared;
   checkType(type, declared.nameSpan);
   checkCompatible(pointer, type, span);
+  if (nodesIn(type).some((each) => each.kind === "assignment" || each.kind === "call"))
+    unsupported(declared.nameSpan, "a side effect in the size of a parameter");
   const element = isArray(type) ? type.element : type;
   const array = cell(useAt(place.storage.variable, span), place.indices, span);
   for (const [depth, size] of lowerSizes(scope, element).entries()) {
@@ -129,6 +139,7 @@ export function bindAlias(scope: Scope, declared: Parameter, pointer: Pointer, s
       "its rows might have another length.",
     );
   }
+  scope.names.ownAliases.push(declared);
   place.storage.aliases.push(place.indices.length);
   scope.names.endings.push(() => place.storage.aliases.pop());
   scope.names.bind(declared, { kind, place: { ...place, type: kind === "reference" ? element : { kind: "pointer", element } } });

@@ -12,7 +12,7 @@ import { lowerCall } from "./calls";
 import { lowerLogic } from "./logic";
 import { binaryOperation, convert, test, unaryOperation } from "./operators";
 import { designate, placeOf, type Pointer, pointerOf, read, write } from "./places";
-import type { Scope } from "./scope";
+import type { Binding, Scope } from "./scope";
 import { inAnyOrder, onlyChecks } from "./sequencing";
 
 export function lowerValue(scope: Scope, expression: Expression): Value {
@@ -181,15 +181,22 @@ function lowerConditional(scope: Scope, expression: Conditional): Value {
   return { expr: branch(scope, condition, [then, otherwise], choice(condition, then[1], otherwise[1], expression.span)), type };
 }
 
-/** Whether a side effect on the variable is still pending when the value is ready, as in `x = x++`. */
-function leavesPending(value: Expression, name: string): boolean {
-  if (value.kind === "assignment")
-    return (value.target.kind === "name" && value.target.name === name) || leavesPending(value.value, name);
+/** The assignments whose effect is still pending when the value is ready, as in `x = x++`. */
+function pendingIn(value: Expression): Assignment[] {
+  if (value.kind === "assignment") return [value, ...pendingIn(value.value), ...pendingIn(value.target)];
   if (value.kind === "binary")
-    return (!/^(,|&&|\|\|)$/.test(value.operator) && leavesPending(value.left, name)) || leavesPending(value.right, name);
-  if (value.kind === "conditional") return leavesPending(value.then, name) || leavesPending(value.otherwise, name);
-  if (value.kind === "index") return leavesPending(value.index, name) || leavesPending(value.array, name);
-  return (value.kind === "unary" || value.kind === "cast") && leavesPending(value.operand, name);
+    return [...(/^(,|&&|\|\|)$/.test(value.operator) ? [] : pendingIn(value.left)), ...pendingIn(value.right)];
+  if (value.kind === "conditional") return [...pendingIn(value.then), ...pendingIn(value.otherwise)];
+  if (value.kind === "index") return [...pendingIn(value.index), ...pendingIn(value.array)];
+  return value.kind === "unary" || value.kind === "cast" ? pendingIn(value.operand) : [];
+}
+
+/** What the variable is, under any of its names, that an expression such as `*p` or `a[i][j]` starts from. */
+function rootOf(scope: Scope, expression: Expression): Binding | undefined {
+  if (expression.kind === "index") return rootOf(scope, expression.array);
+  if (expression.kind === "unary") return rootOf(scope, expression.operand);
+  if (expression.kind !== "name") return undefined;
+  return scope.names.find(expression.name) ?? scope.unit.global(expression.name, expression.span);
 }
 
 function lowerAssignment(
@@ -209,13 +216,12 @@ function lowerAssignment(
   if (type.constant) illTyped(target.span, `${code.quote(target.span)} is const, so it cannot be assigned.`);
   const current = { expr: read(scope, place, target.span), type };
   const [lowering, right] = code.capture(() => lowerValue(scope, value));
-  const changesCell =
-    place.indices.length > 0 &&
-    lowering.some((each) => each.kind === "assign" && each.target.name === place.storage.variable.name);
-  if (
-    (target.kind === "name" && leavesPending(value, target.name)) ||
-    (changesCell && value.kind === "assignment" && value.operator)
-  )
+  // In `a[i] = a[j] = 0` the order does not matter.
+  const chain = new Set<Expression>();
+  for (let each = value; place.indices.length > 0 && each.kind === "assignment" && !each.operator; each = each.value)
+    chain.add(each);
+  const roots = pendingIn(value).flatMap((each) => (chain.has(each) ? [] : (rootOf(scope, each.target) ?? [])));
+  if (roots.some((root) => root.kind !== "value" && root.place.storage === place.storage))
     unsupported(
       span,
       "an expression that changes one variable twice",

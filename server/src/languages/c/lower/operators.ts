@@ -65,7 +65,8 @@ export function binaryOperation(scope: Scope, symbol: string, left: Value, right
     return { expr: binary(operator, asInteger(convert(scope, left, type)), asInteger(convert(scope, right, type)), span), type };
   // The other operators commute with wrapping around, so only their result matters.
   const expr = binary(operator, asInteger(left), asInteger(right), span);
-  if (!type.signed && (operator === "sub" || mayBeNegative(left) || mayBeNegative(right))) checkFits(scope, expr, type, span);
+  if (!type.signed && (operator === "sub" || constantOf(expr) !== undefined || mayBeNegative(left) || mayBeNegative(right)))
+    checkFits(scope, expr, type, span);
   return { expr, type };
 }
 

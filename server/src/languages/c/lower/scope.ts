@@ -40,6 +40,7 @@ export type Moment = (storage: Storage, span: Span) => Variable;
 
 export class Names {
   private readonly bindings = new Map<string, Binding>();
+  readonly ownAliases: Named[] = [];
   /** What to do when the scope ends. */
   readonly endings: (() => void)[] = [];
 
@@ -47,6 +48,11 @@ export class Names {
 
   find(name: string): Binding | undefined {
     return this.bindings.get(name) ?? this.outer?.find(name);
+  }
+
+  /** Those in scope that are other names for something. They get their meaning where they are declared, and not at run time. */
+  get aliases(): Named[] {
+    return [...this.ownAliases, ...(this.outer?.aliases ?? [])];
   }
 
   bind({ name, nameSpan }: Named, binding: Binding): void {
@@ -59,6 +65,9 @@ export interface Label extends Target {
   /** The first `goto` to it. */
   use?: Span;
   placed?: boolean;
+  /** The aliases in scope at the label, and at each `goto` to it. */
+  needed?: readonly Named[];
+  offered?: (readonly Named[])[];
 }
 
 /** One run of a function's body. */

@@ -4,7 +4,7 @@ import { remember } from "../../../core/maps";
 import type { Block } from "../../../core/program";
 import type { Span } from "../../../core/span";
 import { illTyped, unsupported } from "../problems";
-import type { Expression, Statement, Switch } from "../syntax/tree";
+import type { Expression, Named, Statement, Switch } from "../syntax/tree";
 import { promoted } from "../types";
 import { asInteger, binary, constantOf } from "./build";
 import { checkCompatible, declareLocal, enumeratorValue } from "./declarations";
@@ -69,8 +69,15 @@ export function lowerStatement(scope: Scope, statement: Statement): void {
   }
 }
 
-function lowerLabel({ code }: Scope, { labels }: Frame, { kind, label, span }: Extract<Statement, { label: string }>): void {
+function lowerLabel(
+  { code, names }: Scope,
+  { labels }: Frame,
+  { kind, label, span }: Extract<Statement, { label: string }>,
+): void {
   const target = remember(labels, label, (): Label => code.target(label));
+  if (kind === "goto") (target.offered ??= []).push(names.aliases);
+  else target.needed = names.aliases;
+  for (const offered of target.offered?.slice(kind === "goto" ? -1 : 0) ?? []) checkEntry(target.needed ?? [], offered, span);
   if (kind === "goto") {
     target.use ??= span;
     return code.jump(target, span);
@@ -78,6 +85,11 @@ function lowerLabel({ code }: Scope, { labels }: Frame, { kind, label, span }: E
   if (target.placed) illTyped(span, `The label ${label} stands twice in this function.`);
   target.placed = true;
   code.emit({ kind: "label", span, name: target.name, invariants: [] });
+}
+
+function checkEntry(needed: readonly Named[], offered: readonly Named[], span: Span): void {
+  const skipped = needed.find((each) => !offered.includes(each));
+  if (skipped) unsupported(span, `a jump past the declaration of the pointer ${skipped.name}`, "Put braces around its scope.");
 }
 
 function lowerReturn(scope: Scope, { result, end, declaration }: Frame, value: Expression | undefined, span: Span): void {
@@ -89,7 +101,7 @@ function lowerReturn(scope: Scope, { result, end, declaration }: Frame, value: E
     const { storage, indices } = pointer.place;
     const isOwn =
       storage.age > (result?.storage.age ?? 0) && !storage.lent && storage.type.kind === "pointer" && indices.length === 0;
-    if (!isOwn || pointer.kind === "reference")
+    if (!isOwn || scope.unit.onStack.has(storage) || pointer.kind === "reference")
       unsupported(value.span, "returning a pointer to anything but a block that the function has allocated");
     checkCompatible(pointer, result?.type ?? declaration.type.result, value.span);
     if (result) code.resizings.set(write(scope, result, read(scope, pointer.place, span), span, code.quote(span)), 0);
@@ -108,6 +120,7 @@ function lowerSwitch(outer: Scope, { value, cases, span }: Switch): void {
   code.discard(subject.expr);
   inside({ ...outer, exit }, (scope) => {
     for (const each of cases) {
+      checkEntry(scope.names.ownAliases, [], each.span);
       const label = each.value && asInteger(convert(scope, lowerValue(scope, each.value), type));
       const constant = label && (constantOf(label) ?? illTyped(label.span, "The value of a `case` must be a constant."));
       if (seen.has(constant)) illTyped(label?.span ?? each.span, "This `switch` has that case already.");

@@ -49,6 +49,8 @@ export class Unit {
   readonly received: Received[] = [];
   /** Makes the globals that this function starts itself. */
   readonly prologue: Statement[] = [];
+  /** The pointers that `alloca` is assigned to. Such a block ends with its function, and cannot be freed. */
+  readonly onStack = new Set<Storage>();
   readonly scope: Scope;
   private readonly bindings = new Map<VariableDeclaration | Enumerator, Binding>();
   private readonly pending = new Set<VariableDeclaration | Enumerator>();

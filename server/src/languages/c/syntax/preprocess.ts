@@ -11,6 +11,10 @@ interface Conditional {
   state: "waiting" | "taking" | "done";
 }
 
+/** Those that the standard headers define, other than the constants whose values Krait knows. */
+const HEADER_MACROS =
+  /^(NULL|assert|static_assert|bool|offsetof|errno|std(in|out|err)|va_[a-z]+|BUFSIZ|NAN|INFINITY|EDOM|ERANGE|CLOCKS_PER_SEC|(FLT|L?DBL|SEEK|HUGE|M)_[A-Z\d_]+|(PRI|SCN)[diouxX]\w+|(U?INT\w*|RAND|MB_\w+|PTRDIFF|WCHAR|WINT|SSIZE|FILENAME|FOPEN|TMP|PATH)_(MIN|MAX|C))$/;
+
 class Preprocessor {
   private readonly macros = new Macros();
   private readonly conditionals: Conditional[] = [];
@@ -52,6 +56,8 @@ class Preprocessor {
       if (word.text === "error") malformed(span, "The preprocessor reaches this #error.");
       else if (odd?.kind === "annotation") unsupported(odd.span, "an ACSL comment inside a directive");
       else if (odd?.text.startsWith("/*")) malformed(odd.span, "This comment has no end.");
+      else if (word.text === "define" && rest.at(0)?.text === "NDEBUG")
+        unsupported(span, "NDEBUG", "It checks every `assert`, and runs what stands in it.");
       else if (word.text === "define") this.macros.defined.set(nameAfter(word, rest).text, macroOf(rest));
       else if (word.text === "undef") this.undefine(nameAfter(word, rest).text);
       else if (word.text === "include") this.include(word, rest);
@@ -102,7 +108,7 @@ class Preprocessor {
   private isDefined({ text, span }: Token, isGuard: boolean): boolean {
     if (this.macros.defined.has(text)) return true;
     if (this.undefinedNames.has(text)) return false;
-    const isForeign = (this.hasHeaders && (LIBRARY_CONSTANTS.has(text) || text === "NULL")) || /^_[_A-Z]/.test(text);
+    const isForeign = (this.hasHeaders && (LIBRARY_CONSTANTS.has(text) || HEADER_MACROS.test(text))) || /^_[_A-Z]/.test(text);
     if (isForeign && !isGuard)
       refuse(
         span,

@@ -1,11 +1,11 @@
 // From tree-sitter's tree to C's types and declarations.
 import type { Concrete } from "../../parsing/concrete";
-import { illTyped, malformed } from "../problems";
+import { illTyped, malformed, unsupported } from "../problems";
 import { C_INT, type CType, typeOfWords } from "../types";
 import { readExpression } from "./read-expressions";
 import type { Source } from "./source";
 import { QUALIFIERS, TYPE_WORDS } from "./tokens";
-import type { Enumerator, Expression, Parameter, VariableDeclaration } from "./tree";
+import type { Enumerator, Expression, Named, Parameter, VariableDeclaration } from "./tree";
 
 const SPECIFIER = /_specifier$|^type_qualifier$|^primitive_type$/;
 
@@ -106,7 +106,12 @@ function readParameter(source: Source, node: Concrete): Parameter {
     return { name: "", nameSpan: source.span(node), type: { kind: "foreign", what } };
   }
   const { type, rest } = readSpecifiers(source, node);
-  return readDeclarator(source, rest.at(0), type, node);
+  return checkName(source, readDeclarator(source, rest.at(0), type, node));
+}
+
+/** The parser would go on taking the name for the type, and `(T) - a` for a cast. */
+function checkName<Declared extends Named>({ types }: Source, declared: Declared): Declared {
+  return types.has(declared.name) ? unsupported(declared.nameSpan, "a variable or a constant with the name of a type") : declared;
 }
 
 export function readTypeName(source: Source, node: Concrete): CType {
@@ -119,6 +124,9 @@ export function readDeclaration(source: Source, node: Concrete): (VariableDeclar
   const isBare = node.type.endsWith("_specifier");
   const { type, words, enumerators, rest } = readSpecifiers(source, isBare ? { ...node, children: [node] } : node);
   const storage = words.includes("static") ? "static" : words.includes("extern") ? "extern" : undefined;
+  // `asm` gives a variable the address of another. On a prototype it only names the code, which Krait does not see anyway.
+  const label = rest.find((each, place) => each.type === "gnu_asm_expression" && rest[place - 1]?.type !== "function_declarator");
+  if (label) unsupported(source.span(label), "`asm` on a variable");
   const declarators = rest.filter((each) => each.type !== "gnu_asm_expression");
   const variables = declarators.map((each): VariableDeclaration => {
     const initialised = each.type === "init_declarator";
@@ -126,6 +134,7 @@ export function readDeclaration(source: Source, node: Concrete): (VariableDeclar
     const value = initialised ? readExpression(source, each.children[1]) : undefined;
     return { kind: "variable", span: source.span(declarators.length === 1 ? node : each), ...declared, storage, value };
   });
+  for (const each of node.type === "type_definition" ? enumerators : [...enumerators, ...variables]) checkName(source, each);
   if (node.type !== "type_definition") return [...enumerators, ...variables];
   for (const each of variables)
     source.types.set(

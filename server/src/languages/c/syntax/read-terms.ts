@@ -1,7 +1,8 @@
 // Reads ACSL's terms, and the conditions of directives, by precedence climbing.
 import type { Span } from "../../../core/span";
 import { LIBRARY_TYPES } from "../library";
-import { malformed, MAX_NESTING, tooDeep, unsupported } from "../problems";
+import { MAX_DEPTH } from "../../problems";
+import { malformed, tooDeep, unsupported } from "../problems";
 import { C_BOOL, type CType, MATHEMATICAL, typeOfWords } from "../types";
 import { literalOf } from "./literals";
 import { covering, type Token, TYPE_WORDS } from "./tokens";
@@ -81,7 +82,7 @@ export class TermReader {
   }
 
   private nested(read: () => Expression): Expression {
-    if (++this.depth > MAX_NESTING) tooDeep(this.here);
+    if (++this.depth > MAX_DEPTH) tooDeep(this.here);
     const result = read();
     this.depth--;
     return result;
@@ -96,7 +97,7 @@ export class TermReader {
     let left = this.nested(() => this.unary());
     let chain: { last: Expression; operators: string } | undefined;
     for (let level = this.levelOf(this.peek()), count = 0; level >= least; level = this.levelOf(this.peek())) {
-      if (++count > MAX_NESTING) tooDeep(this.here);
+      if (++count > MAX_DEPTH) tooDeep(this.here);
       const operator = this.tokens[this.position++].text;
       const right = this.nested(() => this.binary(operator === "==>" ? level : level + 1));
       const span = this.since(start);

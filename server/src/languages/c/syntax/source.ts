@@ -4,7 +4,8 @@ import type { Tree } from "web-tree-sitter";
 import type { Span } from "../../../core/span";
 import { describeCharacter } from "../../characters";
 import type { Concrete } from "../../parsing/concrete";
-import { malformed, MAX_NESTING, tooDeep, unsupported } from "../problems";
+import { MAX_DEPTH } from "../../problems";
+import { malformed, tooDeep, unsupported } from "../problems";
 import type { CType } from "../types";
 import { covering, KEYWORDS, partnerOf, type Token, TYPE_WORDS } from "./tokens";
 
@@ -78,7 +79,7 @@ export class Source {
   }
 
   nested<T>(node: Concrete, read: () => T): T {
-    if (++this.depth > MAX_NESTING) tooDeep(this.token(node).span);
+    if (++this.depth > MAX_DEPTH) tooDeep(this.token(node).span);
     const result = read();
     this.depth--;
     return result;
@@ -94,7 +95,7 @@ export class Source {
       if (kind !== "symbol") continue;
       if (!/^[-+*/%&|^<>=!~?:;,.()[\]{}]+$/.test(text))
         malformed(span, describeCharacter(text, "C") ?? `The character ${text} cannot stand here.`);
-      if ("([{".includes(text) && open.push(token) > MAX_NESTING) tooDeep(span);
+      if ("([{".includes(text) && open.push(token) > MAX_DEPTH) tooDeep(span);
       if (")]}".includes(text) && !["()", "[]", "{}"].includes(`${open.pop()?.text}${text}`))
         malformed(span, `This \`${text}\` closes nothing, or an earlier bracket is still open.`);
     }

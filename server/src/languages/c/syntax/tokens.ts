@@ -1,5 +1,6 @@
 // Cuts C, and the ACSL in its comments, into tokens.
 import type { Span } from "../../../core/span";
+import { unsupported } from "../problems";
 
 export interface Token {
   /** An `annotation` is a whole ACSL comment. `broken` is a comment or a quotation with no end. */
@@ -39,6 +40,7 @@ export function tokenize(file: string, text: string): Token[] {
   let startsLine = true;
   for (const match of text.matchAll(CODE)) {
     const token = tokenOf(match, file, 0);
+    if (match[1]) checkSplice(text, token);
     if (match[1] && !/^\/[/*]@(?![{}])/.test(token.text)) {
       startsLine ||= /^[\r\n]/.test(token.text);
       continue;
@@ -56,6 +58,15 @@ export function tokenize(file: string, text: string): Token[] {
     startsLine = false;
   }
   return tokens;
+}
+
+/** C joins lines before it cuts tokens, and some compilers read `??/` as a backslash. */
+function checkSplice(text: string, { text: found, span }: Token): void {
+  if (found.startsWith("//") && found.trimEnd().endsWith("??/")) unsupported(span, "a comment that ends with the trigraph ??/");
+  if (!found.startsWith("\\") || span.start === 0) return;
+  const pair = text[span.start - 1] + text.charAt(span.end);
+  if (/^(?:[\p{L}\d_$.][\p{L}\d_$.('"]|[-+*/%&|^<>=!#]{2}|[eEpP][-+]|\S\\)$/u.test(pair))
+    unsupported(span, "a line that is continued inside a token", "Put a space before the backslash, or join the lines.");
 }
 
 export function tokenizeAnnotation({ text, span }: Token): Token[] {
