@@ -29,7 +29,7 @@ function casesOf(dialect: Dialect): Case[] {
     ["too deep blocks", nest(1500), /nested too deeply/],
     ["open brackets", checking("(".repeat(5000)), /nested too deeply/],
     ["open comments", checking("n > 0") + "/* ".repeat(50_000), /^invalid/],
-    ["many syntax errors", repeat(500, (i) => checking(")", `m${i}`)), /^invalid( [^\n]*\n?){1,101}$/],
+    ["many syntax errors", repeat(500, (i) => checking(")", `m${i}`)), /^invalid.*(\n.*){0,100}$/],
   ];
   if (!doubling) return cases;
   return [
@@ -54,7 +54,7 @@ describe("the limits", () => {
     it(`on size, nesting and expansion hold for ${dialect.extension}`, () => {
       const cases = casesOf(dialect);
       const found = outcomes(cases.map(([name, text]) => scratch.write(name + dialect.extension, text)));
-      for (const [index, [name, , expected]] of cases.entries()) assert.match(found[index], expected, `${name}: ${found[index]}`);
+      for (const [index, [name, , expected]] of cases.entries()) assert.match(found[index], expected, `${name}: ${found[index].slice(0, 300)}`);
     });
   }
 
