@@ -18,6 +18,7 @@ const examples = [
   "gap-buffer.pvl",
   "coloured-tiles.pvl",
   ...readdirSync(inRoot("examples/qfis")).map((name) => `qfis/${name}`),
+  ...readdirSync(inRoot("examples/c")).flatMap((name) => (name.endsWith(".c") ? `c/${name}` : [])),
   ...readdirSync(inRoot(SOLUTIONS))
     .filter((name) => /\.(vpr|pvl)$/.test(name))
     .map((name) => `verifythis-2017/${name}`),

@@ -4,6 +4,7 @@ import type { Expr } from "../core/expressions";
 import type { Statement } from "../core/program";
 import { shapeOf } from "../core/shapes";
 import { subexpressions } from "../core/traversal";
+import { bare } from "./formulas";
 
 export interface Grid {
   /** Equal for the same array. */
@@ -73,7 +74,7 @@ export function cellsIn(expr: Expr): Cell[] {
 /** The variable, field or element that a statement assigns to, and the value. */
 export function assignmentOf(statement: Statement): { readonly target: Expr; readonly value: Expr } | undefined {
   if (statement.kind !== "write" && statement.kind !== "assign") return undefined;
-  let [target, value]: Expr[] = [statement.target, statement.value];
+  let [target, value]: Expr[] = [bare(statement.target), bare(statement.value)];
   while (
     value.kind === "collection" &&
     value.operator === "update" &&

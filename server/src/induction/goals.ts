@@ -54,9 +54,9 @@ export function outlooksOf(survey: Survey): Map<While, Outlook> {
       case "exhale":
         return { live, goals: [...claims([statement.assertion]), ...after.goals] };
       case "assign": {
-        const { target, value } = statement;
+        const [target, value] = [statement.target, bare(statement.value)];
         const isChange = value.kind === "collection" && value.operator === "update";
-        return { live, goals: isChange ? after.goals : after.goals.map((each) => put(each, target.name, bare(value))) };
+        return { live, goals: isChange ? after.goals : after.goals.map((each) => put(each, target.name, value)) };
       }
       default:
         return { live, goals: after.goals };

@@ -138,7 +138,7 @@ export class Survey {
       for (const each of statementExpressions(statement)) this.note(bare(each), place);
       return;
     }
-    const [target, value] = [bare(assignment.target), this.note(bare(assignment.value), place)];
+    const [target, value] = [assignment.target, this.note(assignment.value, place)];
     const { loop, guards } = place;
     this.expressions.push({ expr: target, loop });
     this.accesses.push(

@@ -1,13 +1,21 @@
 import assert from "node:assert/strict";
 import type { Program } from "../../src/core/program";
+import type { Language } from "../../src/languages/language";
 import { viper } from "../../src/languages/viper";
 import { ROOT } from "../support/setup";
 
 export type Parse = (text: string) => Program;
 
 /** Turns valid Viper text into the core language, with the real front end. */
-export async function viperParser(): Promise<Parse> {
-  const document = await viper.open("program.vpr", { root: ROOT, read: () => ({ problem: "there are no files" }) });
+export function viperParser(): Promise<Parse> {
+  return parserOf(viper);
+}
+
+export async function parserOf(language: Language): Promise<Parse> {
+  const document = await language.open(`program${language.extensions[0]}`, {
+    root: ROOT,
+    read: () => ({ problem: "there are no files" }),
+  });
   return (text) => {
     const { diagnostics, program } = document.analyze(text);
     const errors = diagnostics.filter(({ severity }) => severity === "error");

@@ -174,7 +174,9 @@ function quantifier({ quantifier, variables, body, span }: Quantifier): Printed 
   const indices = allExpressions([body]).flatMap((each) =>
     each.kind === "collection" && each.operator === "index" && each.args[1].kind === "variable" ? each.args[1].name : [],
   );
-  const shifted = variables.filter((each) => each.span.start === span.start && indices.includes(each.name));
+  const shifted = variables.filter(
+    (each) => each.span.start === span.start && !each.name.endsWith(FROM_ZERO) && indices.includes(each.name),
+  );
   const renamed = new Map(shifted.map((each) => [each.name, use({ ...each, name: each.name + FROM_ZERO }, each.span)]));
   const names = variables.map(({ name }) => displayName(name)).join(", ");
   const text = print(shifted.length > 0 ? fromOne(replaceVariables(body, renamed)) : body);

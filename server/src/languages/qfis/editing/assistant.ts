@@ -3,6 +3,7 @@ import type { Assistant } from "../../editing";
 import { format } from "../../format/format";
 import type { Grammar } from "../../parsing/grammar";
 import { isTooLarge } from "../../problems";
+import { writeInvariants } from "./invariants";
 import { scanFile } from "./scan";
 import { qfisStyle } from "./style";
 import { QfisSurvey } from "./survey";
@@ -19,8 +20,7 @@ export function qfisAssistant(grammar: Grammar): Assistant {
     entities: (file, text) => scanFile(file, readable(text)).entities,
     enclosing: (text, offset) => grammar.enclosing(readable(text), offset),
     format: (text, options) => format(grammar, qfisStyle, text, options),
-    // Repairs add permissions and ghost statements, and qfis has neither.
-    write: () => undefined,
+    write: writeInvariants,
     dispose: () => grammar.dispose(),
   };
 }
