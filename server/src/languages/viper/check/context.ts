@@ -22,8 +22,8 @@ export class Context implements TypeSite {
   resultType?: Type;
   /** The labels of the method, where `old[...]` and `goto` may name them. */
   labels: ReadonlyMap<string, Span> = new Map();
-  /** In the argument of a cut: the quantified variables of its claim, by their written names. */
-  arbitrary: ReadonlyMap<string, Variable> = new Map();
+  /** In the argument of a cut: where the cut stands, and the quantified variables of its claim. */
+  argument?: { readonly span: Span; readonly arbitrary: readonly Variable[] };
   /** Set for an expression that will be copied to places where other variables are in scope. */
   renamesBound = false;
   /** The inhale-exhale pairs met inside values, which the nearest assertion around them has yet to take over. */
@@ -84,7 +84,7 @@ export class Context implements TypeSite {
     if (signature) return signature.kind === "broken" ? undefined : signature;
     const later = this.upcoming.get(text);
     const name = displayName(text);
-    const arbitrary = this.arbitrary.get(name);
+    const arbitrary = this.arbitrary({ text, span });
     if (this.locals.has(text)) this.report(span, `${name} is a variable, but ${article(wanted)} is needed here.`);
     else if (later)
       this.report(span, `${name} is used before its declaration.`, { span: later.span, message: "It is declared here" });
@@ -95,6 +95,12 @@ export class Context implements TypeSite {
       );
     else this.report(span, `There is no ${wanted} ${name}.`);
     return undefined;
+  }
+
+  /** The claim's variable that this name means in an argument. A macro that the argument uses has names of its own. */
+  arbitrary({ text, span }: Pick<Name, "text" | "span">): Variable | undefined {
+    if (!this.argument || this.argument.span.use !== span.use) return undefined;
+    return this.argument.arbitrary.find(({ name }) => displayName(name) === displayName(text));
   }
 
   misplaced({ text, span }: Name, found: Signature | undefined, wanted: string): void {

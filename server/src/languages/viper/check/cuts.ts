@@ -11,10 +11,10 @@ import type { Context } from "./context";
 /** Other tools see an ordinary block, so the argument declares each quantified variable that it wants to speak of. */
 export function cut(context: Context, written: syntax.Cut, lower: (body: syntax.Block) => Block): Cut {
   const claim = assertion(context, written.operand);
-  const outer = context.arbitrary;
-  context.arbitrary = new Map(arbitraryIn(claim).map((each) => [displayName(each.name), each]));
+  const outer = context.argument;
+  context.argument = { span: written.span, arbitrary: arbitraryIn(claim) };
   const lowered: Cut = { kind: "cut", assertion: claim, body: lower(written.body), span: written.span };
-  context.arbitrary = outer;
+  context.argument = outer;
   context.diagnostics.push(...checkCut(lowered));
   return lowered;
 }
@@ -22,7 +22,7 @@ export function cut(context: Context, written: syntax.Cut, lower: (body: syntax.
 /** In an argument, `var k` names the arbitrary value of the claim's `k`, if it has one. */
 export function declareLocals(context: Context, { variables, span }: Extract<syntax.Statement, { kind: "variables" }>): Block {
   return variables.flatMap(({ name, type: written }): Block => {
-    const [type, variable] = [context.type(written), context.arbitrary.get(displayName(name.text))];
+    const [type, variable] = [context.type(written), context.arbitrary(name)];
     if (!variable) return [{ kind: "declare", variable: context.declare(name, type, "local"), span }];
     if (!sameType(type, variable.type))
       context.report(written.span, `The assertion's ${displayName(name.text)} has the type ${context.show(variable.type)}.`);

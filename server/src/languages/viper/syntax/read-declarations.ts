@@ -134,11 +134,14 @@ function adt(read: ExpressionReader, node: Concrete, span: Span): Adt {
   };
 }
 
+const MISPLACED_STEP = "`@by()` must come right after an `assert`, and `@so()` right after a statement that has one of the two.";
+
 function block(read: ExpressionReader, node: Concrete | undefined, macros: MacroHome): Block {
   if (!node) return [];
   read.enter(node);
   const statements: Statement[] = [];
   let link: Concrete | undefined;
+  let argument: Statement[] = [];
   for (const child of node.children) {
     if (child.type === "annotation") {
       if (child.children.length === 1 && ["by", "so"].some((name) => read.isAnnotation(child, name))) link = child;
@@ -146,11 +149,17 @@ function block(read: ExpressionReader, node: Concrete | undefined, macros: Macro
     }
     const own = statementsOf(read, child, macros);
     const last = statements.at(-1);
-    const cut = link && last && extended(last, read.isAnnotation(link, "by"), own, read.span(child, child));
-    if (cut) statements[statements.length - 1] = cut;
-    else statements.push(...own);
-    if (link && !cut)
-      read.error(link, "`@by()` must come right after an `assert`, and `@so()` right after a statement that has one of the two.");
+    const isFirst = link && read.isAnnotation(link, "by") && last?.kind === "command" && last.command === "assert";
+    const isFurther = link && read.isAnnotation(link, "so") && last?.kind === "cut";
+    if (isFirst || isFurther) {
+      if (isFirst) argument = [];
+      argument.push(...own);
+      const span = { ...last.span, end: read.span(child, child).end };
+      statements[statements.length - 1] = { kind: "cut", operand: last.operand, body: argument, span };
+    } else {
+      statements.push(...own);
+      if (link) read.error(link, MISPLACED_STEP);
+    }
     link = undefined;
   }
   return read.leave(statements);
@@ -162,15 +171,6 @@ function statementsOf(read: ExpressionReader, node: Concrete, macros: MacroHome)
   if (typeof macros === "string") read.error(node, `A macro cannot be defined inside ${macros}.`);
   else macros.push(macro(read, node));
   return [];
-}
-
-/** The cut that a step starts, or goes on with. */
-function extended(last: Statement, starts: boolean, step: Block, { end }: Span): Statement | undefined {
-  const span = { ...last.span, end };
-  if (!starts) return last.kind === "cut" ? { ...last, body: [...last.body, ...step], span } : undefined;
-  return last.kind === "command" && last.command === "assert"
-    ? { kind: "cut", operand: last.operand, body: step, span }
-    : undefined;
 }
 
 function variableDeclaration(read: ExpressionReader, node: Concrete): Statement[] {
