@@ -2,13 +2,15 @@
 import * as vscode from "vscode";
 import { LanguageClient, State, TransportKind } from "vscode-languageclient/node";
 import { STATUS, type Status, STOP, type StopParams, VERIFY, type VerifyParams } from "../server/src/protocol";
+import { C, hasSpecifications, selectorOf, serveC } from "./c-files";
 import { fixCommands } from "./fixes";
 import { Gutter } from "./gutter";
 import { Proofs } from "./proofs";
 import { serverSettings } from "./settings";
 import { StatusBar } from "./status-bar";
 
-const LANGUAGES = ["viper", "pvl", "qfis"];
+const OWN_LANGUAGES = ["viper", "pvl", "qfis"];
+const LANGUAGES = [...OWN_LANGUAGES, C];
 const SOURCE_FILES = "**/*.{vpr,sil,pvl,qfis}";
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
@@ -23,7 +25,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       options: { cwd: context.extensionPath },
     },
     {
-      documentSelector: LANGUAGES.flatMap((language) => ["file", "untitled"].map((scheme) => ({ language, scheme }))),
+      documentSelector: selectorOf(OWN_LANGUAGES),
       initializationOptions: settings,
       synchronize: { fileEvents: watcher },
     },
@@ -43,9 +45,18 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     statusBar.show(active && statusOf(active));
     const busy = [...statuses.values()].some((status) => status.state === "verifying");
     void vscode.commands.executeCommand("setContext", "krait.verifying", busy);
+    void vscode.commands.executeCommand("setContext", "krait.hasResults", active !== undefined && statusOf(active) !== undefined);
   };
 
-  const sendSettings = () => client.sendNotification("workspace/didChangeConfiguration", { settings: { krait: settings() } });
+  /** Fulfilled once the server has been told of the open C files. */
+  let serving = Promise.resolve();
+  const startFor = async (document: vscode.TextDocument) => {
+    if (client.state === State.Stopped && (OWN_LANGUAGES.includes(document.languageId) || hasSpecifications(document)))
+      await client.start();
+  };
+
+  const sendSettings = () =>
+    client.needsStop() && client.sendNotification("workspace/didChangeConfiguration", { settings: { krait: settings() } });
 
   context.subscriptions.push(
     client,
@@ -62,8 +73,11 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     }),
     client.onDidChangeState(({ newState }) => {
       if (newState !== State.Running) statuses.clear();
+      else serving = client.start().then(() => serveC(client));
       refresh();
     }),
+    vscode.workspace.onDidOpenTextDocument(startFor),
+    vscode.workspace.onDidSaveTextDocument(startFor),
     vscode.workspace.onDidCloseTextDocument((document) => {
       if (statuses.delete(document.uri.toString())) refresh();
     }),
@@ -74,11 +88,13 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.commands.registerCommand("krait.verify", async () => {
       const document = documentInUse();
       if (!document || !LANGUAGES.includes(document.languageId)) return;
+      await client.start();
+      await serving;
       await client.sendNotification(VERIFY, { uri: document.uri.toString() } satisfies VerifyParams);
     }),
     vscode.commands.registerCommand("krait.stop", () => client.sendNotification(STOP, {} satisfies StopParams)),
   );
-  await client.start();
+  await Promise.all(vscode.workspace.textDocuments.map(startFor));
 }
 
 /** No text editor is active while the proof panel is. */

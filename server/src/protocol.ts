@@ -48,6 +48,9 @@ export interface Status {
   readonly members: readonly MemberStatus[];
 }
 
+/** A C file in which this finds nothing has no specifications, so a client need not start the server for it. */
+export const C_SPECIFICATION = /\/[*/]@|__VERIFIER_|reach_error|assume_abort_if_not|\bassert\b/;
+
 export interface VerifyParams {
   readonly uri: string;
 }

@@ -39,6 +39,10 @@ void unsequenced(int i) { i = i++ + i; }
 //:: error(unsupported)
 void assigned_twice(int i) { i = i++; }
 //:: error(unsupported)
+void twice_through_a_pointer(int i) { int *p = &i; i = (*p)++; }
+//:: error(unsupported)
+int *dangling(void) { int *p = alloca(4); return p; }
+//:: error(unsupported)
 void index_and_value(int a[], int i) { a[i] = i++; }
 //:: error(unsupported)
 void order_of_calls(void) { int x = g + sets(); }
@@ -86,3 +90,5 @@ void no_loop(int x) { /*@ loop invariant x > 0; */ x = 1; }
 void bad_chain(int x) { /*@ assert 0 < x > 1; */ }
 //:: error(parser.error)
 void unfinished(int x) { /*@ assert x > 0 */ }
+//:: error(parser.error)
+void no_semicolon(int x) { x = 1 }

@@ -14,8 +14,12 @@ export function analyzeSafely(document: SourceDocument, file: string, text: stri
 
 /** The analysis of a file that is turned down as a whole. */
 export function refusal(file: string, text: string, code: string, message: string): Analysis {
+  return { ...emptyAnalysis(file, text), diagnostics: [{ severity: "error", code, message, span: { file, start: 0, end: 0 } }] };
+}
+
+export function emptyAnalysis(file: string, text: string): Analysis {
   return {
-    diagnostics: [{ severity: "error", code, message, span: { file, start: 0, end: 0 } }],
+    diagnostics: [],
     program: { domains: [], fields: [], predicates: [], functions: [], methods: [] },
     members: [],
     sources: new Map([[file, text]]),

@@ -12,10 +12,11 @@ const MOST_REMARKS = 24;
 const LONGEST_HINT = 80;
 
 export function memberAt({ members }: Analysis, file: string, offset: number): MemberOutline | undefined {
-  return members.findLast(({ span }) => {
+  const holds = (span: Span): boolean => {
     const place = outermost(span);
     return place.file === file && place.start <= offset && offset <= place.end;
-  });
+  };
+  return members.findLast(({ span }) => holds(span)) ?? members.find(({ inlined }) => inlined?.some(holds));
 }
 
 /** The innermost note under the cursor, in Markdown. All notes from one use of a macro count as one. */

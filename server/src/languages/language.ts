@@ -22,6 +22,8 @@ export interface MemberOutline {
   readonly kind: Member["kind"];
   readonly span: Span;
   readonly nameSpan: Span;
+  /** Other declarations whose code is verified as part of it. */
+  readonly inlined?: readonly Span[];
   /** False if the member, or something that it uses, has a static error. It must then not be verified. */
   readonly valid: boolean;
 }
@@ -52,6 +54,9 @@ export interface Probe {
   assertionIn(program: Program): Expr | undefined;
 }
 
+/** Whether a text asks to be verified. With a `hint` it does only if it has no static error. */
+export type Invitation = "clear" | "hint" | "none";
+
 export interface Language {
   readonly id: string;
   /** In lower case, with the dot. */
@@ -59,6 +64,10 @@ export interface Language {
   readonly printer: Printer;
   /** Where its semantics idealises, in sentences for a report. */
   readonly assumptions?: readonly string[];
+  /** The chief of those, in a few words for the line that has a file's verdict. */
+  readonly caveat?: string;
+  /** Of a language that people also write with no thought of Krait. The editor leaves a file alone unless it asks. */
+  readonly invitationIn?: (text: string) => Invitation;
   /** `file` is an absolute path, or any other name for a buffer that has never been saved. */
   open(file: string, host: Host): Promise<SourceDocument>;
   assist(host: Host): Promise<Assistant>;

@@ -3,10 +3,11 @@ import { setMaxListeners } from "node:events";
 import type { TextDocumentContentChangeEvent } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { outermost, type Span } from "../core/span";
-import { analyzeSafely, refusal } from "../host/analysis";
+import { analyzeSafely, emptyAnalysis, refusal } from "../host/analysis";
 import { type FileText, messageOf, normalizeLineEnds } from "../host/files";
 import { type Edit, editBetween } from "../ide/edits";
 import type { Analysis, Language, MemberOutline, SourceDocument } from "../languages/language";
+import { isError } from "../pool/results";
 import type { Run, RunOptions } from "../pool/run";
 
 /** What a document needs of the workspace. */
@@ -47,6 +48,10 @@ export class OpenDocument {
   private checkTimer?: NodeJS.Timeout;
   private publishTimer?: NodeJS.Timeout;
   private closed = false;
+  /** Why Krait works on it: for good, or as long as the saved text asks for it. See `Language.invitationIn`. */
+  private engaged?: "always" | "invited";
+  /** Nothing is published of a document that Krait has never worked on. */
+  private silent = true;
 
   constructor(
     readonly text: TextDocument,
@@ -54,6 +59,7 @@ export class OpenDocument {
     readonly language: Language,
     private readonly surroundings: Surroundings,
   ) {
+    if (!language.invitationIn) [this.engaged, this.silent] = ["always", false];
     const read = (path: string) => {
       const source = surroundings.read(path);
       if (path !== file) this.imports.set(path, "text" in source ? source.text : undefined);
@@ -127,7 +133,9 @@ export class OpenDocument {
       previous?.stop();
       this.outdate();
       const { outdated } = this;
+      if (this.engaged === "invited") this.engaged = undefined;
       const analysis = this.check(source);
+      if (this.silent) return;
       const run = this.surroundings.start(analysis, this.language, {
         first: previous && editedMembers(previous.analysis, analysis),
         onProgress: () => this.publishSoon(),
@@ -139,6 +147,11 @@ export class OpenDocument {
         if (!outdated.aborted) this.surroundings.onVerified?.(this);
       });
     });
+  }
+
+  verifyOnCommand(): void {
+    [this.engaged, this.silent] = ["always", false];
+    this.verify();
   }
 
   /** The analysis of the text as it is now, with no wait for a pause in typing. Undefined once the document is closed. */
@@ -185,7 +198,13 @@ export class OpenDocument {
   private check(source: SourceDocument): Analysis {
     clearTimeout(this.checkTimer);
     this.imports.clear();
-    return (this.analysis = analyzeSafely(source, this.file, this.source));
+    const invitation = this.engaged ? "clear" : this.language.invitationIn?.(this.source);
+    const analysis = invitation === "none" ? undefined : analyzeSafely(source, this.file, this.source);
+    if (!analysis || (invitation === "hint" && analysis.diagnostics.some(isError)))
+      return (this.analysis = emptyAnalysis(this.file, this.source));
+    this.engaged ??= "invited";
+    this.silent = false;
+    return (this.analysis = analysis);
   }
 
   private publishSoon(): void {
@@ -195,7 +214,7 @@ export class OpenDocument {
   private publish(): void {
     clearTimeout(this.publishTimer);
     this.publishTimer = undefined;
-    if (!this.closed) this.surroundings.publish(this);
+    if (!this.closed && !this.silent) this.surroundings.publish(this);
   }
 
   private editOf(change: TextDocumentContentChangeEvent): Edit {

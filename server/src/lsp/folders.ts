@@ -18,7 +18,8 @@ export async function sourceFilesIn(roots: readonly string[]): Promise<string[]>
       const path = join(folder, entry.name);
       if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
       if (entry.isDirectory() && folders.length < MAX_FOLDERS) folders.push(path);
-      if (!entry.isFile() || !languageOf(path)) continue;
+      const language = languageOf(path);
+      if (!entry.isFile() || !language || language.invitationIn) continue;
       bytes += (await stat(path).catch(() => undefined))?.size ?? 0;
       if (files.push(path) >= MAX_FILES || bytes > MAX_BYTES) return files;
     }

@@ -99,11 +99,11 @@ export class Workspace implements Surroundings {
   save(uri: string): void {
     // The latest run goes first, so the saved document starts last.
     for (const importer of this.importersOf(fileOf(uri))) importer.verify();
-    this.verify(uri);
+    this.documents.get(fileOf(uri))?.verify();
   }
 
   verify(uri: string): void {
-    this.documents.get(fileOf(uri))?.verify();
+    this.documents.get(fileOf(uri))?.verifyOnCommand();
   }
 
   stop(uri?: string): void {

@@ -2,6 +2,7 @@ import type { Host, Language } from "../language";
 import { Grammar } from "../parsing/grammar";
 import { CDocument } from "./document";
 import { cAssistant } from "./editing/assistant";
+import { invitationIn } from "./invitation";
 import { cPrinter } from "./printer";
 import { cProbe } from "./probe";
 
@@ -13,9 +14,11 @@ export const c: Language = {
   assumptions: [
     "Integers are mathematical: overflow is not checked.",
     "The arrays that a function is given do not overlap.",
-    "Allocation succeeds.",
+    "Allocation succeeds, and a variable-length size is positive.",
   ],
   printer: cPrinter,
+  caveat: "integers are mathematical, and variable-length sizes assumed positive",
+  invitationIn,
   probe: cProbe,
   open: async (file, host) => new CDocument(file, await grammar(host), host.entries),
   assist: () => Promise.resolve(cAssistant),

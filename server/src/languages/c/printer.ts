@@ -148,7 +148,7 @@ class Writer {
       return [`\\valid(${this.present(left.args[0])} + (0 .. ${this.predecessor(right)}))`, ATOM];
     if (operator === "eq" && left.type.kind === "bool") return [`${this.print(left, OR)} <==> ${this.print(right, OR)}`, IFF];
     const chain = operator === "and" && chainOf(left, right);
-    if (chain) return [`${this.print(left)} ${SYMBOLS[chain.operator]} ${this.print(chain.right, SUM)}`, AND];
+    if (chain) return [`${this.print(left)} ${chain.operator === "lt" ? "<" : "<="} ${this.print(chain.right, SUM)}`, AND];
     const level = LEVELS[operator] ?? COMPARISON;
     const [leftmost, rightmost] =
       level === IMPLIES
@@ -204,14 +204,15 @@ class Writer {
   }
 }
 
-/** The second link of `a <= b && b < c`. */
+/** The last link of `a <= b && b < c`. */
 function chainOf(left: Expr, right: Expr): Binary | undefined {
+  const last = left.kind === "binary" && left.operator === "and" ? left.right : left;
   const ascends = (expr: Expr): expr is Binary => expr.kind === "binary" && (expr.operator === "lt" || expr.operator === "le");
-  return ascends(left) &&
+  return ascends(last) &&
     ascends(right) &&
-    left.right.kind === "variable" &&
+    last.right.kind === "variable" &&
     right.left.kind === "variable" &&
-    left.right.name === right.left.name
+    last.right.name === right.left.name
     ? right
     : undefined;
 }

@@ -1,18 +1,20 @@
-// The editor features' view of C. People have their own tools for C, so Krait offers next to nothing.
+// The editor features' view of C. People have their own tools for C, so Krait keeps to the ACSL comments.
 import type { Assistant } from "../../editing";
+import { writeInvariants } from "./insertions";
+import { suggestionsAt } from "./suggestions";
 
 export const cAssistant: Assistant = {
   survey: (file, text) => ({
     files: new Map([[file, { text, isLibrary: false, entities: [], imports: [], regions: [] }]]),
     occurrences: () => [],
     lexemes: () => [],
-    suggestions: (_, offset) => ({ word: { start: offset, end: offset }, entities: [], keywords: [], snippets: [] }),
+    suggestions: (_, offset) => suggestionsAt(file, text, offset),
     callAt: () => undefined,
     objection: () => "Krait does not rename in C.",
   }),
   entities: () => [],
   enclosing: () => [],
   format: () => ({ replacements: [] }),
-  write: () => undefined,
+  write: writeInvariants,
   dispose: () => undefined,
 };

@@ -176,7 +176,6 @@ export function assignPointer(scope: Scope, place: Place, value: Expression, spa
       : /^(malloc|(__builtin_)?alloca)$/.test(call.name)
         ? 1
         : unsupported(call.span, `the function ${call.name}`);
-  if (call.name.endsWith("alloca")) scope.unit.onStack.add(storage);
   if (call.args.length !== wanted) illTyped(call.span, `${call.name} takes ${wanted === 1 ? "one argument" : "two arguments"}.`);
   const inner = storage.sizes.slice(indices.length + 1).map((each) => (each === undefined ? undefined : number(each, span)));
   const bytes = constantOf(bytesOf(type.element, inner, span)) ?? 1n;
@@ -188,6 +187,10 @@ export function assignPointer(scope: Scope, place: Place, value: Expression, spa
   assumePositive(scope, [product]);
   const block = useAt(code.temporary(coreType(type), call.span), call.span);
   assumeShape(scope, block, type, [count, ...inner]);
+  if (call.name.endsWith("alloca")) {
+    if (storage.age <= (scope.frame?.age ?? 0)) unsupported(span, "alloca for a pointer that outlives the function");
+    scope.unit.onStack.add(storage);
+  }
   if (call.name === "calloc") assumeZero(scope, block);
   replace(scope, place, block, span, [count, ...inner]);
 }

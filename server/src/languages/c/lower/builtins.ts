@@ -76,13 +76,16 @@ export function lowerBuiltin(scope: Scope, call: Call, isUsed: boolean): Value |
   }
   if (/^l{0,2}abs$/.test(name))
     return absolute(scope, convert(scope, lowerValue(scope, only()), name === "abs" ? C_INT : C_LONG), span);
-  if (ASSERTS.includes(name)) code.emit({ kind: "assert", span, assertion: lowerCondition(scope, only()), title });
-  else if (ASSUMES.includes(name)) {
+  if (ASSERTS.includes(name) || FAILURES.includes(name)) {
+    const claim = ASSERTS.includes(name) ? lowerCondition(scope, only()) : flag(false, span);
+    if (claim.kind !== "boolean" || claim.value) code.emit({ kind: "assert", span, assertion: claim, title });
+    else {
+      const assertion = { ...claim, span, reason: { text: `a run might get to ${title}.` } };
+      code.emit({ kind: "assert", span, assertion, title, blame: { error: "assert.failed", lead: "This must not be reached" } });
+    }
+  } else if (ASSUMES.includes(name)) {
     const assertion = lowerCondition(scope, only());
     code.stops.add(code.emit({ kind: "assume", span, assertion, title }));
-  } else if (FAILURES.includes(name)) {
-    const assertion = { ...flag(false, span), reason: { text: `a run might get to ${name}().` } };
-    code.emit({ kind: "assert", span, assertion, title, blame: { error: "assert.failed", lead: "This error is reachable" } });
   } else if (/^(abort|exit|_Exit)$/.test(name)) {
     for (const each of argumentsOf(call, name === "abort" ? 0 : 1)) code.discard(lowerValue(scope, each).expr);
     code.stops.add(code.emit({ kind: "assume", span, assertion: flag(false, span), title }));
@@ -108,7 +111,7 @@ function free(scope: Scope, argument: Expression, span: Span): void {
 
 /** Output changes nothing that a program can read. */
 function print(scope: Scope, { name, args, span }: Call, isUsed: boolean): Value | undefined {
-  const [format] = args;
+  const format = args.at(0);
   if (name !== "putchar" && (format?.kind !== "string" || /%[^a-z%]*[hlzjt]*n/.test(format.text)))
     unsupported(span, `${name} with anything but a plain string first`);
   const operands = args.filter(({ kind }) => kind !== "string").map((each) => () => lowerValue(scope, each));

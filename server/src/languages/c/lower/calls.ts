@@ -18,6 +18,7 @@ import { allInAnyOrder } from "./sequencing";
 import { lowerBody } from "./statements";
 
 const MOST_INLINED = 64;
+const COST_OF_INLINING = 20;
 
 export function lowerCall(scope: Scope, call: Call, isUsed: boolean): Value | undefined {
   const { name, span } = call;
@@ -63,6 +64,7 @@ function inline(scope: Scope, call: Call, callee: FunctionDeclaration, type: CTy
       unsupported(span, `recursion without a contract`, `Give ${callee.name} a \`requires\` or \`ensures\` clause.`);
     if (++depth > MOST_INLINED) unsupported(span, `more than ${MOST_INLINED} levels of calls without a contract`);
   }
+  scope.unit.file.budget.spend(span, COST_OF_INLINING);
   if (callee.problem) throw new Abandoned(callee.problem);
   const args = lowerArguments(scope, call, callee);
   const variable = type.kind === "void" ? undefined : code.temporary(coreType(type), span);
@@ -71,6 +73,7 @@ function inline(scope: Scope, call: Call, callee: FunctionDeclaration, type: CTy
   const frame = {
     declaration: callee,
     caller: scope.frame,
+    age: code.age,
     result,
     end: code.target(`end of ${callee.name}`),
     labels: new Map(),

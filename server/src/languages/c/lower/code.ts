@@ -18,7 +18,7 @@ export interface Shape {
   readonly facts: readonly Expr[];
 }
 
-const MOST_WORK = 400_000;
+const MOST_WORK = 100_000;
 
 /** Shared by all functions of a file, so that inlining is refused quickly however it is spread. */
 export class Budget {

@@ -12,8 +12,8 @@ import { lowerCall } from "./calls";
 import { lowerLogic } from "./logic";
 import { binaryOperation, convert, test, unaryOperation } from "./operators";
 import { designate, placeOf, type Pointer, pointerOf, read, write } from "./places";
-import type { Binding, Scope } from "./scope";
-import { inAnyOrder, onlyChecks } from "./sequencing";
+import type { Scope } from "./scope";
+import { checkChangedOnce, inAnyOrder, onlyChecks } from "./sequencing";
 
 export function lowerValue(scope: Scope, expression: Expression): Value {
   const { span } = expression;
@@ -70,8 +70,8 @@ function valueAt(scope: Scope, expression: Expression): Value {
 
 /** Undefined, with nothing emitted, if the expression is not an array or a pointer. */
 function asPointer(scope: Scope, expression: Expression): Pointer | undefined {
-  const root = (each: Expression): Expression => (each.kind === "index" ? root(each.array) : each);
-  const base = root(expression);
+  let base = expression;
+  while (base.kind === "index") base = base.array;
   const binding = base.kind === "name" ? (scope.names.find(base.name) ?? scope.unit.global(base.name, base.span)) : undefined;
   if (!binding || binding.kind === "value") return undefined;
   let { type } = binding.place;
@@ -181,24 +181,6 @@ function lowerConditional(scope: Scope, expression: Conditional): Value {
   return { expr: branch(scope, condition, [then, otherwise], choice(condition, then[1], otherwise[1], expression.span)), type };
 }
 
-/** The assignments whose effect is still pending when the value is ready, as in `x = x++`. */
-function pendingIn(value: Expression): Assignment[] {
-  if (value.kind === "assignment") return [value, ...pendingIn(value.value), ...pendingIn(value.target)];
-  if (value.kind === "binary")
-    return [...(/^(,|&&|\|\|)$/.test(value.operator) ? [] : pendingIn(value.left)), ...pendingIn(value.right)];
-  if (value.kind === "conditional") return [...pendingIn(value.then), ...pendingIn(value.otherwise)];
-  if (value.kind === "index") return [...pendingIn(value.index), ...pendingIn(value.array)];
-  return value.kind === "unary" || value.kind === "cast" ? pendingIn(value.operand) : [];
-}
-
-/** What the variable is, under any of its names, that an expression such as `*p` or `a[i][j]` starts from. */
-function rootOf(scope: Scope, expression: Expression): Binding | undefined {
-  if (expression.kind === "index") return rootOf(scope, expression.array);
-  if (expression.kind === "unary") return rootOf(scope, expression.operand);
-  if (expression.kind !== "name") return undefined;
-  return scope.names.find(expression.name) ?? scope.unit.global(expression.name, expression.span);
-}
-
 function lowerAssignment(
   scope: Scope,
   { operator, target, value, postfix, span }: Assignment,
@@ -216,17 +198,7 @@ function lowerAssignment(
   if (type.constant) illTyped(target.span, `${code.quote(target.span)} is const, so it cannot be assigned.`);
   const current = { expr: read(scope, place, target.span), type };
   const [lowering, right] = code.capture(() => lowerValue(scope, value));
-  // In `a[i] = a[j] = 0` the order does not matter.
-  const chain = new Set<Expression>();
-  for (let each = value; place.indices.length > 0 && each.kind === "assignment" && !each.operator; each = each.value)
-    chain.add(each);
-  const roots = pendingIn(value).flatMap((each) => (chain.has(each) ? [] : (rootOf(scope, each.target) ?? [])));
-  if (roots.some((root) => root.kind !== "value" && root.place.storage === place.storage))
-    unsupported(
-      span,
-      "an expression that changes one variable twice",
-      "C does not say which comes first: split it into statements.",
-    );
+  checkChangedOnce(scope, place, value, span);
   inAnyOrder(
     scope,
     span,

@@ -46,7 +46,7 @@ export function lowerFunction(file: File, declaration: FunctionDeclaration, isEn
     if (!declaration.body) return;
     if (result && name === "main") write(scope, result, number(0, nameSpan), nameSpan, "");
     else if (result) code.assume(rangeOf(result.storage, result.storage.variable));
-    lowerBody(scope, { declaration, result, end: code.target(`end of ${name}`), labels: new Map() });
+    lowerBody(scope, { declaration, age: code.age, result, end: code.target(`end of ${name}`), labels: new Map() });
   });
 
   const { received } = unit;

@@ -24,7 +24,7 @@ function checkFits({ code }: Scope, expr: Expr, type: IntegerType, span: Span): 
   }
   const fits = withinType({ ...expr, span }, type);
   const { least, most } = boundsOf(type);
-  const fault = most === undefined ? "be negative" : `be outside ${least} to ${most}`;
+  const fault = least === undefined || most === undefined ? "be negative" : `be outside ${least} to ${most}`;
   if (fits)
     code.check(
       fits,

@@ -33,6 +33,8 @@ function fileOf(declarations: readonly Declaration[], text: string, report: Repo
       if (each.body || (!routine?.body && (!routine || each.contract.length > 0))) functions.set(name, each);
     } else {
       if (routine || (global && (global.kind !== each.kind || (global.value && each.value)))) twice();
+      // In files that are verified together, these would be two variables.
+      if (global && each.kind === "variable" && each.storage === "static") twice();
       if (!global || each.value || (global.kind === "variable" && global.storage === "extern" && !global.value))
         globals.set(name, each);
     }
@@ -42,27 +44,32 @@ function fileOf(declarations: readonly Declaration[], text: string, report: Repo
   return { text, budget: new Budget(4 * text.length), globals, functions, contracts, definitions, effectsOf };
 }
 
+/** The functions that are inlined into this one, directly or not. */
+function inlinedIn({ functions, contracts }: File, start: FunctionDeclaration): FunctionDeclaration[] {
+  const found = new Set([start]);
+  for (const { calls } of found)
+    for (const name of calls) {
+      const callee = isSpecification(name) || contracts.has(name) ? undefined : functions.get(name);
+      if (callee?.body) found.add(callee);
+    }
+  return [...found].slice(1);
+}
+
 /** `main`, those with a contract, and of the rest enough that every body is verified on its own or inlined somewhere. */
-function rootsOf({ functions, contracts }: File, entries: readonly string[]): FunctionDeclaration[] {
+function rootsOf(file: File, entries: readonly string[]): FunctionDeclaration[] {
+  const { functions, contracts } = file;
   const candidates = [...functions.values()].filter(({ name, body }) => !isSpecification(name) && (body ?? contracts.has(name)));
   const called = new Set(candidates.flatMap(({ calls, name }) => [...calls].filter((each) => each !== name)));
-  const roots = new Set(
-    candidates.filter(({ name }) => name === "main" || entries.includes(name) || contracts.has(name) || !called.has(name)),
+  const roots = candidates.filter(
+    ({ name }) => name === "main" || entries.includes(name) || contracts.has(name) || !called.has(name),
   );
-  const reached = new Set<FunctionDeclaration>();
-  for (const start of [...roots, ...candidates]) {
-    if (reached.has(start)) continue;
-    roots.add(start);
-    const found = new Set([start]);
-    for (const each of found) {
-      reached.add(each);
-      for (const name of each.calls) {
-        const callee = isSpecification(name) ? undefined : functions.get(name);
-        if (callee && !reached.has(callee)) found.add(callee);
-      }
-    }
+  const reached = new Set(roots.flatMap((each) => [each, ...inlinedIn(file, each)]));
+  for (const each of candidates) {
+    if (reached.has(each)) continue;
+    roots.push(each);
+    for (const callee of inlinedIn(file, each)) reached.add(callee);
   }
-  return [...roots].sort((a, b) => a.span.start - b.span.start);
+  return roots.sort((a, b) => a.span.start - b.span.start);
 }
 
 interface Lowered {
@@ -117,6 +124,16 @@ export function lowerProgram(
   return {
     diagnostics: [...distinct.values()].sort((a, b) => a.span.start - b.span.start),
     program: declareSums({ domains: [], fields: [], predicates: [], functions: [], methods: [...methods.values()] }),
-    members: roots.map(({ name, span, nameSpan }) => ({ name, kind: "method", span, nameSpan, valid: methods.has(name) })),
+    members: roots.map((root) => {
+      const { name, span, nameSpan } = root;
+      return {
+        name,
+        kind: "method",
+        span,
+        nameSpan,
+        inlined: inlinedIn(file, root).map((each) => each.span),
+        valid: methods.has(name),
+      };
+    }),
   };
 }

@@ -74,6 +74,8 @@ export interface Label extends Target {
 export interface Frame {
   readonly declaration: FunctionDeclaration;
   readonly caller?: Frame;
+  /** The code's age when it began. */
+  readonly age: number;
   readonly result?: Place;
   readonly end: Target;
   readonly labels: Map<string, Label>;

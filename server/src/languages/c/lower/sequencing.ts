@@ -4,8 +4,12 @@ import type { Block } from "../../../core/program";
 import type { Span } from "../../../core/span";
 import { allExpressions, allStatements, statementExpressions } from "../../../core/traversal";
 import { unsupported } from "../problems";
+import type { Assignment, Expression } from "../syntax/tree";
 import { mayFail, type Value } from "./build";
-import type { Binding, Scope } from "./scope";
+import { lookUp } from "./places";
+import type { Binding, Place, Scope } from "./scope";
+
+const ADVICE = "C does not say which comes first: split it into statements.";
 
 type Operand = Expr | Value | Binding;
 
@@ -15,7 +19,7 @@ function expressionsOf(operand: Operand): readonly Expr[] {
   return operand.kind === "value" ? [operand.value.expr] : operand.place.indices;
 }
 
-export function assignedIn(block: Block): Set<string> {
+function assignedIn(block: Block): Set<string> {
   return new Set(
     allStatements(block).flatMap((each) =>
       each.kind === "assign" ? [each.target.name] : each.kind === "call" ? each.targets.map(({ name }) => name) : [],
@@ -68,22 +72,47 @@ function interleave({ code, unit }: Scope, span: Span, operands: readonly (reado
   for (const part of parts)
     for (const name of part.written)
       if (parts.some((other) => other !== part && other.used.has(name)))
-        unsupported(
-          span,
-          `an expression that changes ${displayName(name)} in one operand and uses it in another`,
-          "C does not say which comes first: split it into statements.",
-        );
+        unsupported(span, `an expression that changes ${displayName(name)} in one operand and uses it in another`, ADVICE);
   // An operand that may end the run goes last, so that it hides no failure of another.
   const stopping = parts.filter(({ stops }) => stops);
   if (stopping.length > 1 && stopping.some(({ fails, results }) => fails || results.some(mayFail)))
-    unsupported(
-      span,
-      "an expression with two operands that may each end the run",
-      "C does not say which comes first: split it into statements.",
-    );
+    unsupported(span, "an expression with two operands that may each end the run", ADVICE);
   for (const { block, results } of parts.filter(({ stops }) => !stops)) {
     code.append(block);
     if (stopping.length > 0) for (const each of results) code.discard(each);
   }
   for (const { block } of stopping) code.append(block);
+}
+
+/** The assignments whose effects may still be pending when the value is ready. */
+function pendingIn(value: Expression): Assignment[] {
+  switch (value.kind) {
+    case "assignment":
+      return [value, ...pendingIn(value.target), ...pendingIn(value.value)];
+    case "binary":
+      return [...(/^(,|&&|\|\|)$/.test(value.operator) ? [] : pendingIn(value.left)), ...pendingIn(value.right)];
+    case "conditional":
+      return [...pendingIn(value.then), ...pendingIn(value.otherwise)];
+    case "index":
+      return [...pendingIn(value.array), ...pendingIn(value.index)];
+    case "unary":
+    case "cast":
+      return pendingIn(value.operand);
+    default:
+      return [];
+  }
+}
+
+/** Refuses `x = x++` and the like. In `a[i] = a[j] = 0` both stores are of one value, so their order does not matter. */
+export function checkChangedOnce(scope: Scope, place: Place, value: Expression, span: Span): void {
+  const { storage, indices } = place;
+  if (indices.length > 0 && value.kind === "assignment" && !value.operator)
+    return checkChangedOnce(scope, place, value.value, span);
+  for (const { target } of pendingIn(value)) {
+    let base = target;
+    while (base.kind === "index" || base.kind === "unary") base = base.kind === "index" ? base.array : base.operand;
+    const binding = base.kind === "name" ? lookUp(scope, base.name, base.span) : undefined;
+    if (binding && binding.kind !== "value" && binding.place.storage === storage)
+      unsupported(span, `an expression that changes ${displayName(storage.variable.name)} twice`, ADVICE);
+  }
 }

@@ -92,15 +92,14 @@ function checkEntry(needed: readonly Named[], offered: readonly Named[], span: S
   if (skipped) unsupported(span, `a jump past the declaration of the pointer ${skipped.name}`, "Put braces around its scope.");
 }
 
-function lowerReturn(scope: Scope, { result, end, declaration }: Frame, value: Expression | undefined, span: Span): void {
+function lowerReturn(scope: Scope, { result, end, declaration, age }: Frame, value: Expression | undefined, span: Span): void {
   const { code } = scope;
   if (value && result?.type.kind === "integer")
     write(scope, result, asInteger(convert(scope, lowerValue(scope, value), result.type)), span, code.quote(span));
   else if (value && declaration.type.result.kind === "pointer") {
     const pointer = pointerOf(scope, value);
     const { storage, indices } = pointer.place;
-    const isOwn =
-      storage.age > (result?.storage.age ?? 0) && !storage.lent && storage.type.kind === "pointer" && indices.length === 0;
+    const isOwn = storage.age > age && storage.type.kind === "pointer" && indices.length === 0;
     if (!isOwn || scope.unit.onStack.has(storage) || pointer.kind === "reference")
       unsupported(value.span, "returning a pointer to anything but a block that the function has allocated");
     checkCompatible(pointer, result?.type ?? declaration.type.result, value.span);

@@ -29,7 +29,7 @@ export function literalOf({ kind, text, span }: Token): Expression {
   if (kind === "string") return { kind, span, text: text.slice(1, -1) };
   if (kind === "character") {
     const [, hex, octal, escaped, plain] = /^'(?:\\x([\da-f]+)|\\([0-7]{1,3})|\\(.)|(.))'$/i.exec(text) ?? [];
-    const code = hex ? parseInt(hex, 16) : octal ? parseInt(octal, 8) : plain ? plain.charCodeAt(0) : ESCAPES[escaped ?? ""];
+    const code = hex ? parseInt(hex, 16) : octal ? parseInt(octal, 8) : plain ? plain.charCodeAt(0) : ESCAPES[escaped];
     if (code === undefined || code > 127) unsupported(span, "a character constant other than one ASCII character");
     return { kind: "number", span, value: BigInt(code), type: C_INT };
   }

@@ -1,6 +1,6 @@
 // Expands macros as the C standard does: arguments first, then the body again, and never a macro inside itself.
 import type { Span } from "../../../core/span";
-import { counted, MAX_EXPANSION } from "../../problems";
+import { counted } from "../../problems";
 import { malformed, refuse } from "../problems";
 import { covering, type Token, tokenize, tokenizeAnnotation } from "./tokens";
 
@@ -12,10 +12,17 @@ export interface Macro {
 
 export const REST = "__VA_ARGS__";
 const MOST_NESTED = 200;
+/** In tokens, besides a few for each token of the file. */
+const MOST_EXPANDED = 50_000;
 
 export class Macros {
   readonly defined = new Map<string, Macro>();
+  private readonly limit: number;
   private spent = 0;
+
+  constructor(tokens: number) {
+    this.limit = MOST_EXPANDED + 4 * tokens;
+  }
 
   expand(tokens: readonly Token[], depth = 0): Token[] {
     const done: Token[] = [];
@@ -45,8 +52,7 @@ export class Macros {
 
   private spend(tokens: number, span: Span): void {
     this.spent += tokens;
-    if (this.spent > MAX_EXPANSION)
-      refuse(span, `The macros of this file expand to too much: the limit is ${MAX_EXPANSION} tokens.`);
+    if (this.spent > this.limit) refuse(span, `The macros of this file expand to too much: the limit is ${this.limit} tokens.`);
   }
 
   private substitute({ parameters = [], body }: Macro, args: readonly Token[][], span: Span, depth: number): Token[] {

@@ -2,9 +2,10 @@
 import type { Diagnostic } from "../../../core/diagnostics";
 import { type Concrete, treeCopier } from "../../parsing/concrete";
 import type { Grammar } from "../../parsing/grammar";
-import { attempt } from "../../problems";
+import { Abandoned, attempt } from "../../problems";
 import { LIBRARY_TYPES } from "../library";
 import { malformed, unsupported } from "../problems";
+import type { CType } from "../types";
 import { preprocess } from "./preprocess";
 import { readAnnotation } from "./read-annotations";
 import { readDeclaration, readDeclarator, readSpecifiers } from "./read-declarations";
@@ -53,10 +54,11 @@ export class FileParser {
     const diagnostics: Diagnostic[] = [];
     const report = (each: Diagnostic): number => diagnostics.push(each);
     const types = new Map(LIBRARY_TYPES);
-    [this.earlier, this.trees] = [this.trees, new Map()];
+    this.earlier = this.trees;
+    this.trees = new Map();
     const tokens = attempt({ file: this.file, start: 0, end: 0 }, report, () => preprocess(tokenize(this.file, text))) ?? [];
     const declarations = cutIntoDeclarations(tokens).flatMap(
-      (piece) => attempt(piece[0].span, report, () => this.read(new Source(piece, types))) ?? [],
+      (piece) => attempt(piece[0].span, report, () => this.readOrRescue(piece, types)) ?? [],
     );
     return { declarations, diagnostics };
   }
@@ -76,6 +78,23 @@ export class FileParser {
     return root;
   }
 
+  /** Of a function with a syntax error in its body, the heading still counts, so that the other functions can be verified. */
+  private readOrRescue(piece: readonly Token[], types: Map<string, CType>): Declaration[] {
+    try {
+      return this.read(new Source(piece, types));
+    } catch (error) {
+      const open = piece.findIndex(({ text }) => text === "{");
+      const last = piece[piece.length - 1];
+      if (!(error instanceof Abandoned) || piece[open - 1]?.text !== ")" || partnerOf(piece, open) !== piece.length - 1)
+        throw error;
+      const heading = this.read(new Source([...piece.slice(0, open + 1), last], types));
+      if (!heading.some(({ kind }) => kind === "function")) throw error;
+      return heading.map((each) =>
+        each.kind === "function" ? { ...each, problem: error.diagnostic, calls: callsIn(piece.slice(open)) } : each,
+      );
+    }
+  }
+
   private read(source: Source): Declaration[] {
     const notes = source.takeAnnotations(0).flatMap((each) => readAnnotation(each, source.types));
     const contract = notes.filter((each) => "keyword" in each);
@@ -87,6 +106,10 @@ export class FileParser {
     if (!declarations.some((each) => each.kind === "function" && each.body)) checkLeftovers(source);
     return [...notes.filter((each) => "kind" in each), ...declarations];
   }
+}
+
+function callsIn(body: readonly Token[]): Set<string> {
+  return new Set(body.filter((_, at) => body.at(at + 1)?.text === "(").map(({ text }) => text));
 }
 
 function checkLeftovers({ annotations, attribute }: Source): void {
@@ -112,9 +135,7 @@ function readFunction(source: Source, node: Concrete, contract: readonly Clause[
   const { name, nameSpan, type } = readDeclarator(source, rest[0], base, node);
   if (type.kind !== "function" || rest.length !== 2)
     malformed(nameSpan, "Expected the parameters of a function, each with its type, and then its body.");
-  const { tokens } = source;
-  const inside = tokens.slice(source.first(rest[1]));
-  const calls = new Set(inside.filter((_, at) => inside.at(at + 1)?.text === "(").map(({ text }) => text));
+  const calls = callsIn(source.tokens.slice(source.first(rest[1])));
   let problem: Diagnostic | undefined;
   const body = attempt(
     nameSpan,

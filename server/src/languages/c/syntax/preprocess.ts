@@ -16,10 +16,11 @@ const HEADER_MACROS =
   /^(NULL|assert|static_assert|bool|offsetof|errno|std(in|out|err)|va_[a-z]+|BUFSIZ|NAN|INFINITY|EDOM|ERANGE|CLOCKS_PER_SEC|(FLT|L?DBL|SEEK|HUGE|M)_[A-Z\d_]+|(PRI|SCN)[diouxX]\w+|(U?INT\w*|RAND|MB_\w+|PTRDIFF|WCHAR|WINT|SSIZE|FILENAME|FOPEN|TMP|PATH)_(MIN|MAX|C))$/;
 
 class Preprocessor {
-  private readonly macros = new Macros();
   private readonly conditionals: Conditional[] = [];
   private readonly undefinedNames = new Set(["__cplusplus"]);
   private hasHeaders = false;
+
+  constructor(private readonly macros: Macros) {}
 
   run(tokens: readonly Token[]): Token[] {
     const parts: Token[][] = [];
@@ -132,5 +133,5 @@ function macroOf([name, ...rest]: readonly Token[]): Macro {
 }
 
 export function preprocess(tokens: readonly Token[]): Token[] {
-  return new Preprocessor().run(tokens);
+  return new Preprocessor(new Macros(tokens.length)).run(tokens);
 }

@@ -208,7 +208,10 @@ export class TermReader {
       if (!base || this.startsType()) base = this.type();
       let type = this.pointers(base);
       const { text, span } = this.name();
-      for (; this.take("["); this.expect("]")) type = { kind: "pointer", element: type };
+      while (this.take("[")) {
+        this.expect("]");
+        type = { kind: "pointer", element: type };
+      }
       return { name: text, nameSpan: span, type };
     });
   }

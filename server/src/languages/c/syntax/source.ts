@@ -96,7 +96,7 @@ export class Source {
       if (!/^[-+*/%&|^<>=!~?:;,.()[\]{}]+$/.test(text))
         malformed(span, describeCharacter(text, "C") ?? `The character ${text} cannot stand here.`);
       if ("([{".includes(text) && open.push(token) > MAX_DEPTH) tooDeep(span);
-      if (")]}".includes(text) && !["()", "[]", "{}"].includes(`${open.pop()?.text}${text}`))
+      if (")]}".includes(text) && !["()", "[]", "{}"].includes(`${open.pop()?.text ?? ""}${text}`))
         malformed(span, `This \`${text}\` closes nothing, or an earlier bracket is still open.`);
     }
     const unclosed = open.pop();

@@ -34,13 +34,13 @@ function tokenOf(match: RegExpExecArray, file: string, offset: number): Token {
   return { kind, text: match[0], span: { file, start, end: start + match[0].length } };
 }
 
-/** `//@` comments that follow each other are one annotation. Doxygen's `@{` and `@}` are none. */
-export function tokenize(file: string, text: string): Token[] {
+/** `//@` comments that follow each other are one annotation. Doxygen's `@{` and `@}` are none. Only a `lenient` scan takes any text. */
+export function tokenize(file: string, text: string, { lenient = false } = {}): Token[] {
   const tokens: Token[] = [];
   let startsLine = true;
   for (const match of text.matchAll(CODE)) {
     const token = tokenOf(match, file, 0);
-    if (match[1]) checkSplice(text, token);
+    if (match[1] && !lenient) checkSplice(text, token);
     if (match[1] && !/^\/[/*]@(?![{}])/.test(token.text)) {
       startsLine ||= /^[\r\n]/.test(token.text);
       continue;
@@ -54,7 +54,7 @@ export function tokenize(file: string, text: string): Token[] {
         continue;
       }
     }
-    tokens.push({ ...token, kind: match[1] ? "annotation" : token.kind, startsLine });
+    tokens.push({ kind: match[1] ? "annotation" : token.kind, text: token.text, span: token.span, startsLine });
     startsLine = false;
   }
   return tokens;

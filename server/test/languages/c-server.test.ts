@@ -1,0 +1,46 @@
+import assert from "node:assert/strict";
+import { VERIFY } from "../../src/protocol";
+import { Editor } from "../lsp/editor";
+import { Scratch } from "../support/setup";
+
+const PLAIN = "/** @param a */ // assert(p)\nint first(int a[]) { return a[0]; }\n";
+const ORDINARY = "#include <assert.h>\n/*@null@*/ void step(int *p) { assert(p); p++; }\n";
+const ASSERTING = "#include <assert.h>\nvoid f(int x) { assert(x > 0); }\n";
+
+describe("C files over the protocol", () => {
+  const scratch = new Scratch();
+  let editor: Editor;
+  beforeEach(() => void (editor = new Editor(scratch)));
+  afterEach(() => editor.kill());
+
+  const codes = (name: string) => editor.diagnostics(name).map(({ code }) => code);
+
+  it("are left alone unless they have specifications, or the user asks", async () => {
+    await editor.initialize();
+    editor.open("plain.c", PLAIN);
+    editor.open("ordinary.c", ORDINARY);
+    editor.save("plain.c");
+    editor.open("asserting.c", ASSERTING);
+    editor.open("specified.c", "//@ ensures \\result > 0;\nfloat f(void) { return 1; }\n");
+    const results = await Promise.all([editor.done("asserting.c"), editor.done("specified.c")]);
+    assert.deepEqual(
+      results.map(({ verdict }) => verdict),
+      ["failed", "invalid"],
+    );
+    for (const name of ["plain.c", "ordinary.c"]) {
+      assert.equal(editor.lastStatus(name), undefined);
+      assert.deepEqual(codes(name), []);
+      const place = { textDocument: { uri: editor.uri(name) }, position: { line: 1, character: 29 } };
+      assert.equal(await editor.request("textDocument/hover", place), null);
+    }
+
+    editor.notify(VERIFY, { uri: editor.uri("plain.c") });
+    await editor.done("plain.c");
+    assert.deepEqual(codes("plain.c"), ["assignment.failed:index.out.of.bounds"]);
+
+    editor.edit("asserting.c", ORDINARY);
+    editor.save("asserting.c");
+    assert.deepEqual((await editor.done("asserting.c")).members, []);
+    assert.deepEqual(codes("asserting.c"), []);
+  });
+});
