@@ -18,6 +18,8 @@ import { caveatOf, isUnreached, Prover } from "./prover";
 import { Rules } from "./rules";
 
 const RANDOM_INPUTS = 400;
+/** Of so many differences, the shortest is shown. */
+const CANDIDATES = 12;
 const TRIES_OF_A_HINT = 8;
 
 export function compareMembers(written: Program, request: CompareRequest, options: EngineOptions): Comparison {
@@ -71,12 +73,13 @@ function mismatchOf(members: Two<Subject>, { printer }: EngineOptions): Caveat |
 function comparePair(pair: Pair, bound: number, prover: Prover, { printer }: EngineOptions): Comparison {
   const laboratory = new Laboratory(pair);
   const search = (tries: number, hint?: Hint): Difference | undefined => {
-    for (let seed = 1; seed <= tries; seed++) {
+    const found: Difference[] = [];
+    for (let seed = 1; seed <= tries && found.length < CANDIDATES; seed++) {
       const observation = laboratory.observe(seed, hint);
       const difference = observation && differenceIn(observation, printer);
-      if (difference) return difference;
+      if (difference) found.push(difference);
     }
-    return undefined;
+    return found.sort((a, b) => JSON.stringify(a).length - JSON.stringify(b).length).at(0);
   };
   const different = (difference: Difference): Comparison => ({ verdict: "different", difference, caveats: [] });
   const seen = search(RANDOM_INPUTS);

@@ -17,6 +17,14 @@ export interface Tools {
 
 const time = (ms: number): string => (ms >= 1000 ? `${(ms / 1000).toFixed(2)} s` : `${ms.toFixed(ms < 10 ? 1 : 0)} ms`);
 
+/** From the code of its failure, such as `invariant.not.preserved:assertion.false`, to `invariant preserved`. */
+const checkOf = (code: string): string =>
+  code
+    .split(":")[0]
+    .split(".")
+    .filter((word) => !/^(not|failed|violated)$/.test(word))
+    .join(" ");
+
 function verdictBadge(report: FileReport): Markup {
   return badge(report.verdict === "verified" && report.skipped.length > 0 ? "partial" : report.verdict, verdictText(report));
 }
@@ -59,7 +67,7 @@ function sectionOf(places: Places, solver: string): Markup {
   const proofs = report.verdict !== "invalid" && [
     trustOf(places, solver),
     markup`<h3>Members and their conditions</h3>
-<p class="dim">A condition's time is the solver's. Those that were proved together share theirs equally, and one that needed no solver has none.</p>\n`,
+<p class="dim">A condition's time is the solver's. Those that were proved together share theirs equally, and one that needed no solver has none. Each takes for granted those before it.</p>\n`,
     report.members.map((each) => memberOf(places, each)),
   ];
   const source = markup`<h3>Source</h3><p class="dim">✓ proved, ✗ failed, ? undecided, ! trusted</p>\n${places.files.map((each) => sourceOf(places, each))}`;
@@ -71,11 +79,7 @@ function memberOf(places: Places, { outline, state, ms, cached, reliesOn }: Memb
   const conditions = places.report.conditions?.get(outline.name) ?? [];
   const row = ({ outcome, span, focus, goal, code, ms }: Condition) =>
     markup`<tr><td class="narrow">${badge(outcome)}</td><td class="narrow">${places.link(span)}</td>
-<td><code>${goal}</code>${places.lineOf(focus) !== places.lineOf(span) && markup` <span class="dim">from</span> ${places.link(focus)}`}</td><td class="dim narrow"><code>${code
-      .split(":")[0]
-      .replace(/\.(failed|violated)$/, "")
-      .replace(".not.", " ")
-      .replace("not.", "")}</code></td><td class="number">${ms > 0 ? time(ms) : "–"}</td></tr>\n`;
+<td><code>${goal}</code>${places.lineOf(focus) !== places.lineOf(span) && markup` <span class="dim">from</span> ${places.link(focus)}`}</td><td class="dim narrow">${checkOf(code)}</td><td class="number">${ms > 0 ? time(ms) : "–"}</td></tr>\n`;
   const table =
     "problem" in conditions
       ? markup`<p>Its conditions cannot be listed. ${conditions.problem}</p>`

@@ -12,7 +12,7 @@ const KINDS: readonly (readonly [kind: Trusted["kind"], title: string, meaning: 
   ["bodiless", "Members with no body", "Their contracts are believed."],
   [
     "termination",
-    "Termination that is not checked",
+    "Loops or recursions whose termination is not checked",
     "A method is proved right only if it ends. A function that does not end can prove anything.",
   ],
   ["pair", "Inhale-exhale pairs", "The two sides of each are believed to mean the same."],
@@ -25,8 +25,8 @@ export function trustOf(places: Places, solver: string): Markup {
     meaning,
     items: report.trusted?.filter((each) => each.kind === kind) ?? [],
   }));
-  const row = ({ owner, span, detail }: Trusted) =>
-    markup`<tr><td class="narrow">${places.link(span)}</td><td>${places.quote(span)} <span class="dim">${detail && `${detail}, `}in ${displayName(owner)}</span></td></tr>\n`;
+  const row = ({ kind, owner, span, detail }: Trusted) =>
+    markup`<tr><td class="narrow">${places.link(span)}</td><td>${places.quote(span)} <span class="dim">${detail && `${detail}, `}${kind !== "bodiless" && `in ${displayName(owner)}`}</span></td></tr>\n`;
   const listed = groups
     .filter(({ items }) => items.length > 0)
     .map(
@@ -37,7 +37,7 @@ export function trustOf(places: Places, solver: string): Markup {
   const list = (title: string, items: readonly (string | Markup)[]) =>
     items.length > 0 && markup`<h4>${title}</h4><ul>${items.map((each) => markup`<li>${each}</li>`)}</ul>\n`;
   return markup`<h3>What the proofs trust</h3>
-${absent.length > 0 && markup`<p>None of these: ${absent.join("; ")}.</p>`}${listed}
+${absent.length > 0 && markup`<p>There are no ${absent.join(", no ")}.</p>`}${listed}
 ${list(
   "Members that were not checked in this run",
   report.skipped.map(({ name, nameSpan }) => markup`<code>${name}</code> ${places.link(nameSpan)}`),
