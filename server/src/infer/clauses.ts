@@ -5,6 +5,7 @@ import { allExpressions, bodyExpressions, conjuncts, contractExpressions } from 
 import type { Lack } from "../engine/blame";
 import { evaluate } from "../engine/expressions/evaluate";
 import { EMPTY_HEAP } from "../engine/heap/table";
+import type { Heap } from "../engine/heap/table";
 import { variablesOf } from "../engine/inspect/viewpoint";
 import { evidentAmount, lastMoves } from "../engine/provenance";
 import { envOf } from "../engine/state";
@@ -177,8 +178,17 @@ class Openings {
 
   private requirement(index: number): Opening[] {
     const start = this.failure.run.trace.steps.find(({ action }) => action.kind === "precondition")?.state ?? this.lack.env;
+    if (this.isRequiredAlready(start.heap)) return [];
     const isEmpty = start.heap.size === 0 && this.failure.steps.some(({ action }) => action.kind === "precondition");
     return [this.opening(this.lists[0], index, { ...start, heap: isEmpty ? this.lack.env.heap : start.heap }, 0.8)];
+  }
+
+  /** A second whole instance could be had only in a corner, such as the empty list. A predicate with no body may be a coin. */
+  private isRequiredAlready(start: Heap): boolean {
+    const { run } = this.failure;
+    const { share, path } = this.lack;
+    if (share.family.kind !== "predicate" || !run.declarations.predicate(share.family.name).body) return false;
+    return evidentAmount(run, start, path, share) === run.t.one;
   }
 
   private opening(list: ClauseList, index: number, state: Snapshot, cost: number): Opening {

@@ -1,6 +1,6 @@
 // A program with things added, and what those are. What is new has a span from nowhere.
 import type { Expr, Unfolding } from "../core/expressions";
-import type { Block, Member, Program, Statement } from "../core/program";
+import type { Block, Member, Method, Program, Statement } from "../core/program";
 import type { BlockPart, ClauseKeyword, Insertion } from "../core/repair";
 import { rewrite } from "../core/rewriting";
 import { outermost } from "../core/span";
@@ -89,9 +89,26 @@ function ownExpressions(member: Member): Expr[] {
   return allExpressions([...contractExpressions(member), ...bodyExpressions(member)]);
 }
 
+/** The new statements that go if this one does: none if it must stay, and for an unused ghost variable both of its own. */
+function removableWith(method: Method, statement: Statement): Statement[] {
+  if (statement.kind !== "declare") return statement.kind === "assign" ? [] : [statement];
+  const { name } = statement.variable;
+  const own = allStatements(method.body ?? []).filter(
+    (each) => isNew(each) && each.kind === "assign" && each.target.name === name,
+  );
+  const rest = replaceStatements(method, (each) => (own.includes(each) ? [] : undefined));
+  const isUsed = allExpressions(bodyExpressions(rest)).some((each) => each.kind === "variable" && each.name === name);
+  return isUsed ? [] : [statement, ...own];
+}
+
 /** The member less one of its additions, for each of them, the last first. */
 export function lessOne(member: Member): (() => Member)[] {
-  const statements = member.kind === "method" ? allStatements(member.body ?? []).filter(isNew) : [];
+  const groups =
+    member.kind === "method"
+      ? allStatements(member.body ?? [])
+          .filter(isNew)
+          .map((each) => removableWith(member, each))
+      : [];
   return [
     ...clauseLists(member).flatMap((list) =>
       list.clauses.filter(isNew).map(
@@ -106,7 +123,9 @@ export function lessOne(member: Member): (() => Member)[] {
     ...ownExpressions(member)
       .filter(isNewUnfolding)
       .map((each) => () => replaceExpression(member, each, each.body)),
-    ...statements.map((statement) => () => replaceStatements(member, (each) => (each === statement ? [] : undefined))),
+    ...groups
+      .filter((group) => group.length > 0)
+      .map((group) => () => replaceStatements(member, (each) => (group.includes(each) ? [] : undefined))),
   ].reverse();
 }
 

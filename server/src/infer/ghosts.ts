@@ -4,10 +4,11 @@ import type { Method, Statement } from "../core/program";
 import type { Lack } from "../engine/blame";
 import { peekInside } from "../engine/predicates/contents";
 import { evidentAmount } from "../engine/provenance";
-import { isOperation, subterms } from "../logic/term";
+import { Snap, isOperation, subterms } from "../logic/term";
 import type { Term } from "../logic/term";
 import { withMember } from "./draft";
 import type { Candidate, Draft } from "./draft";
+import { withKeepsakes } from "./keepsakes";
 import { chunksOf, containers, distance, quantifiedContainers, wandAsHeld } from "./sources";
 import type { Source } from "./sources";
 import { spotsFor } from "./spots";
@@ -48,14 +49,25 @@ export function ghostCandidates(failure: Failure, draft: Draft, method: Method, 
   return near.flatMap(({ spot, ideas }, order) => {
     const penalty = spot.kind === "earlier" ? 1 : (spot.kind === "branch") === branchFirst ? 0.1 * order : 1.5 + 0.1 * order;
     return ideas.flatMap((idea) =>
-      variants(idea, spot).map(({ statement, cost }) => ({
-        draft: withMember(draft, insertAt(method, spot.slot, statement)),
-        cost: cost + penalty,
-        added: statement.span,
-        topic: failure.run.options.printer.expression(idea.subject),
-      })),
+      variants(idea, spot).flatMap(({ statement, cost }) => {
+        const changed = insertAt(method, spot.slot, statement);
+        const topic = failure.run.options.printer.expression(idea.subject);
+        const plain = { draft: withMember(draft, changed), cost: cost + penalty, added: statement.span, topic };
+        const kept = statement.kind === "package" && holdsNamelessWand(spot) ? withKeepsakes(failure, changed) : undefined;
+        return kept
+          ? [
+              { ...plain, draft: withMember(draft, kept.method), added: kept.first },
+              { ...plain, cost: plain.cost + 1 },
+            ]
+          : [plain];
+      }),
     );
   });
+}
+
+/** Whether a wand is held that no `apply` here can name: a variable of it has changed, and nothing else has the old value. */
+function holdsNamelessWand({ heaps: [heap], wording }: Spot): boolean {
+  return chunksOf(heap, "wand").some(({ chunk }) => chunk.args.some((each) => each.sort !== Snap && !wording.say(each)));
 }
 
 /** The statement alone, and under its guard. */

@@ -1,14 +1,17 @@
 // Runs the ordinary engine on a draft, as far as its first new failure.
 import { Dependencies } from "../core/dependencies";
 import type { Diagnostic } from "../core/diagnostics";
+import type { Expr } from "../core/expressions";
 import type { Member, Program } from "../core/program";
 import { outermost } from "../core/span";
+import { evaluate } from "../engine/expressions/evaluate";
 import { Routes } from "../engine/inspect/routes";
 import { Enough } from "../engine/obligations";
 import type { Obligation } from "../engine/obligations";
 import type { EngineOptions } from "../engine/options";
 import { openAll } from "../engine/predicates/contents";
 import type { Run } from "../engine/run";
+import { envOf } from "../engine/state";
 import type { Step } from "../engine/trace";
 import { runMember } from "../engine/verify";
 import { applied } from "./draft";
@@ -45,17 +48,24 @@ function isAddition({ action }: Step): boolean {
   return "statement" in action && isNew(action.statement);
 }
 
-/** Whether the precondition cannot be met, also counting what its predicates hold. */
+/** Whether the precondition cannot be met, or not in the case that a new clause is for. What its predicates hold counts too. */
 export function isUnsatisfiable(run: Run): boolean {
   const start = run.trace.steps.find(({ action }) => action.kind === "precondition");
   if (!start) return false;
   try {
     run.path = start.after;
     run.unaided(() => openAll(run, start.state.heap, 4));
-    return run.session.prove(run.path, run.t.false, 200_000) === "proved";
+    const env = envOf({ ...start.state, outer: [] });
+    const guards = run.member.kind === "predicate" ? [] : run.member.requires.filter(isNew).map(guardsOf);
+    const cases = run.glance(() => guards.map((each) => run.t.all(each.map((guard) => evaluate(run, guard, env)))));
+    return [...new Set(cases)].some((each) => run.session.prove(run.path, run.t.not(each), 200_000) === "proved");
   } finally {
     run.session.close();
   }
+}
+
+function guardsOf(clause: Expr): Expr[] {
+  return clause.kind === "binary" && clause.operator === "implies" ? [clause.left, ...guardsOf(clause.right)] : [];
 }
 
 export class Bench {

@@ -100,7 +100,9 @@ class MemberWriter {
     if (slots.length === 0) return undefined;
     for (const slot of statements.length > 0 ? slots : [])
       remember(this.statements, `${slot.kind} ${slot.node.start}`, () => ({ slot, block: [] })).block.push(...statements);
-    return statements.map((each) => (each.kind === "if" ? this.wording.oneLine([each]) : this.wording.head(each)));
+    return this.wording
+      .heads(statements)
+      .map(({ statement, head }) => (statement.kind === "if" ? this.wording.oneLine([statement]) : head));
   }
 
   private takeClause({ keyword, before, assertion }: Of<"clause">, path: Concrete[]): string[] | undefined {

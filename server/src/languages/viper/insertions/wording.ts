@@ -35,8 +35,17 @@ export class Wording {
     return `acc(${this.print(access.location)}${written > wrapped ? ", write" : ""})`;
   }
 
-  /** Without the statements inside it. */
-  head(statement: Statement): string {
+  /** Each statement without those inside it. A declaration and the assignment after it are written as one. */
+  heads(block: Block): { readonly statement: Statement; readonly head: string }[] {
+    return block.flatMap((statement, index) => {
+      if (statement.kind === "declare" && block.at(index + 1)?.kind === "assign") return [];
+      const isDeclared = statement.kind === "assign" && index > 0 && block[index - 1].kind === "declare";
+      const head = isDeclared ? `${this.head(block[index - 1])} := ${this.print(statement.value)}` : this.head(statement);
+      return [{ statement, head }];
+    });
+  }
+
+  private head(statement: Statement): string {
     switch (statement.kind) {
       case "fold":
       case "unfold":
@@ -53,14 +62,16 @@ export class Wording {
 
   /** `ending` follows each statement that has no block. */
   lines(block: Block, step: string, ending: string): string[] {
-    return block.flatMap((statement) => {
-      if (!hasBlock(statement)) return this.head(statement) + ending;
-      return [`${this.head(statement)} {`, ...this.lines(substatements(statement), step, ending).map((line) => step + line), "}"];
+    return this.heads(block).flatMap(({ statement, head }) => {
+      if (!hasBlock(statement)) return head + ending;
+      return [`${head} {`, ...this.lines(substatements(statement), step, ending).map((line) => step + line), "}"];
     });
   }
 
   oneLine(block: Block): string {
-    return block.map((each) => this.head(each) + (hasBlock(each) ? ` { ${this.oneLine(substatements(each))} }` : "")).join("; ");
+    return this.heads(block)
+      .map(({ statement, head }) => head + (hasBlock(statement) ? ` { ${this.oneLine(substatements(statement))} }` : ""))
+      .join("; ");
   }
 
   private print(expr: Expr): string {
