@@ -10,7 +10,7 @@ import type { Lack, Reason, Show } from "./blame";
 import { tableOf } from "./heap/table";
 import type { Family, Heap, Share } from "./heap/table";
 import type { Path } from "../logic/path";
-import { lastMoves } from "./provenance";
+import { evidentAmount, lastMoves } from "./provenance";
 import type { Run } from "./run";
 import type { Env } from "./state";
 
@@ -53,7 +53,7 @@ export function lacking(run: Run, resource: Resource, { share, wild }: Claim, re
     return `${reading || wild !== run.t.false ? "some" : exact} of ${show(access(resource))}${share.range ? " throughout its range" : ""}`;
   };
   const text = (show: Show): string =>
-    `this needs ${goal(show)}, ${share.range ? "and that might not be held." : holding(scene) + hint(scene)}`;
+    `this needs ${goal(show)}, ${share.range ? "and that might not be held." : holding(scene) + (takenBefore(scene) ?? hint(scene))}`;
   return { ...place, code: "insufficient.permission", text, goal };
 }
 
@@ -87,6 +87,14 @@ function holding(scene: Scene): string {
   return simple.kind === "operation" && simple.operator === "ite"
     ? "and that is not held on every path."
     : "and less might be held.";
+}
+
+/** The assertion may ask for the location twice, under two names. */
+function takenBefore(scene: Scene): string | undefined {
+  const { run, path, env, heap } = scene;
+  const taken = run.t.sub(evidentAmount(run, env.heap, path, scene), evidentAmount(run, heap, path, scene));
+  if (taken.kind !== "number" || taken.value.sign <= 0) return undefined;
+  return ` An earlier conjunct has taken ${taken === run.t.one ? "all" : taken.value.toString()} of it.`;
 }
 
 /** Names a held predicate whose body has this family, about the same object; or suggests a fold. */

@@ -47,6 +47,11 @@ describe("krait verify --explain", () => {
     assert.match(stdout, /old\(x\.f\) < old\[line 3\]\(x\.f\)\n +old\[line 3\]\(x\.f\) < old\[line 4\]\(x\.f\)\n/);
   });
 
+  it("says what a Boolean variable that was tested stands for", () => {
+    scratch.write("a.vpr", "method m(n: Int) {\n  var big: Bool := n > 9\n  if (big) { assert n > 10 }\n}\n");
+    assert.match(krait(scratch, ["verify", "--explain", "a.vpr"]).stdout, /facts +n > 9\n/);
+  });
+
   it("explains a failure in an imported file", () => {
     scratch.write("a.vpr", 'import "b.vpr"\n');
     scratch.write("b.vpr", PROGRAM);

@@ -142,7 +142,12 @@ export class Speaker {
     if (parts) return parts.every((each) => each) ? this.disjunction(term, parts[parts.length - 1], this.now) : undefined;
     const comparison = isOperation(term, "not") ? term.args[0] : term;
     if (comparison.args.some((each) => each.sort === Real && !this.isPlainAmount(each))) return undefined;
-    const expr = this.speak(term, this.now);
+    // After `done := n > 0`, the variable's own line says that it is true. What that means is the news.
+    const meaning =
+      (this.variable(term) ?? this.variable(comparison)) && comparison.kind === "operation"
+        ? this.structure(term, this.now)
+        : undefined;
+    const expr = meaning ?? this.speak(term, this.now);
     return expr?.kind === "binary" && expr.operator === "eq" && this.print(expr.left) === this.print(expr.right)
       ? undefined
       : expr;
