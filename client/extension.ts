@@ -8,6 +8,7 @@ import { Gutter } from "./gutter";
 import { Proofs } from "./proofs";
 import { serverSettings } from "./settings";
 import { StatusBar } from "./status-bar";
+import { Tutorial } from "./tutorial";
 
 const OWN_LANGUAGES = ["viper", "pvl", "qfis"];
 const LANGUAGES = [...OWN_LANGUAGES, C];
@@ -39,6 +40,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     return status && status.version !== document.version ? { ...status, stale: true } : status;
   };
   const proofs = new Proofs(context.extensionUri, client, LANGUAGES, statusOf);
+  const tutorial = new Tutorial(context);
   const refresh = () => {
     for (const editor of vscode.window.visibleTextEditors) gutter.show(editor, statusOf(editor.document));
     const active = documentInUse();
@@ -64,11 +66,13 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     gutter,
     statusBar,
     proofs,
+    tutorial,
     ...fixCommands(client, LANGUAGES),
     client.onNotification(STATUS, (status: Status) => {
       const uri = vscode.Uri.parse(status.uri).toString();
       if (vscode.workspace.textDocuments.some((document) => document.uri.toString() === uri)) statuses.set(uri, status);
       proofs.update(status);
+      tutorial.update(status);
       refresh();
     }),
     client.onDidChangeState(({ newState }) => {

@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { buildTutorial } from "./build-tutorial.mjs";
 import { buildZ3 } from "./build-z3.mjs";
 import { thirdPartyNotices } from "./notices.mjs";
 
@@ -43,6 +44,7 @@ async function stage() {
     bundle("panel", "client/panel/styles/index.css", { outfile: join(dist, "panel.css"), target: "es2023", sourcemap: false }),
   ]);
   await buildZ3(join(staging, "z3"));
+  await buildTutorial(join(root, "docs", "tutorial.md"), join(dist, "tutorial"));
   for (const { path, contents } of bundles.flatMap((each) => each.outputFiles)) {
     await writeFile(join(staging, basename(path)), contents, { mode: basename(path) === "krait.js" ? 0o755 : 0o644 });
   }
