@@ -12,7 +12,7 @@ export function structuralParameter(run: Run, { name, parameters }: FunctionDecl
   const calls = allExpressions([body]).flatMap((each) => (each.kind === "application" && each.name === name ? [each.args] : []));
   const index = parameters.findIndex(
     (parameter, at) =>
-      constructorsOf(run, parameter.type).length > 0 && calls.every((args) => isPartOf(args[at], parameter.name)),
+      constructorsOf(run, parameter.type).length > 0 && calls.every((args) => isPartOf(run, args[at], parameter.name)),
   );
   return calls.length > 0 && index >= 0 ? index : undefined;
 }
@@ -23,10 +23,13 @@ function constructorsOf({ declarations, vocabulary }: Run, type: Type): Sym[] {
   return constructors.map(({ name }) => vocabulary.domainFunction(type.name, name, type.args));
 }
 
-function isPartOf(expr: Expr, whole: string): boolean {
+/** Only destructors lead down. A constructor, as in `count(Succ(n), k - 1)`, would lead to ever larger values. */
+function isPartOf(run: Run, expr: Expr, whole: string): boolean {
   if (expr.kind !== "domainApplication" || expr.args.length !== 1) return false;
+  const constructors = run.declarations.domain(expr.domain).functions.filter(({ constructs }) => constructs);
+  if (constructors.length === 0 || constructors.some(({ name }) => name === expr.name)) return false;
   const [from] = expr.args;
-  return from.kind === "variable" ? from.name === whole : isPartOf(from, whole);
+  return from.kind === "variable" ? from.name === whole : isPartOf(run, from, whole);
 }
 
 /**
