@@ -98,3 +98,11 @@ export function forEach(name: string, renamed: string, range: (index: Expr) => E
 export function isWritten(invariant: Expr): boolean {
   return !allExpressions([invariant]).some((each) => each.kind === "collection" && each.operator === "size");
 }
+
+/** Changes what stands below the quantifiers and premises. */
+export function withClaim(formula: Expr, change: (claim: Expr) => Expr): Expr {
+  if (formula.kind === "quantifier") return { ...formula, body: withClaim(formula.body, change) };
+  return formula.kind === "binary" && formula.operator === "implies"
+    ? { ...formula, right: withClaim(formula.right, change) }
+    : change(formula);
+}

@@ -1,13 +1,17 @@
 // The ways to prove a method's loops, from the most particular to the most general.
-import type { Method, Program } from "../core/program";
+import type { Expr } from "../core/expressions";
+import type { Method, Program, While } from "../core/program";
 import { allStatements } from "../core/traversal";
 import { Guesses } from "./candidates";
 import { Site } from "./candidates/site";
+import { boundsFrom, extremesOf } from "./extremes";
+import { distinct } from "./formulas";
 import { outlooksOf } from "./goals";
 import { postRecursive } from "./post-recursive";
 import { preRecursive } from "./pre-recursive";
+import { quotientHints, withHints } from "./quotients";
 import { byInvariants, invariantProof, type Scheme } from "./scheme";
-import type { Runs } from "./sketch/runs";
+import { Runs, type Sample } from "./sketch/runs";
 import { nestOf, Survey } from "./survey";
 
 const DEEPEST_NEST = 5;
@@ -20,12 +24,17 @@ export function* schemesFor(program: Program, method: Method, runs: Runs, onlyIn
     yield byInvariants(method, []);
     return;
   }
-  const [outlooks, samples] = [outlooksOf(survey), runs.samples()];
-  const all: Guesses[] = [];
-  for (const loop of survey.loops) {
-    const outlook = outlooks.get(loop.statement) ?? { goals: [], live: new Set() };
-    all.push(new Guesses(new Site(survey, loop, outlook, samples.get(loop.statement) ?? []), [...all]));
-  }
+  const outlooks = outlooksOf(survey);
+  const guessesFrom = (sampled: Method, samples: Map<While, Sample[]>): Guesses[] => {
+    const twins = allStatements(sampled.body ?? []).filter((each) => each.kind === "while");
+    const made: Guesses[] = [];
+    for (const [place, loop] of survey.loops.entries()) {
+      const outlook = outlooks.get(loop.statement) ?? { goals: [], live: new Set() };
+      made.push(new Guesses(new Site(survey, loop, outlook, samples.get(twins[place]) ?? []), [...made]));
+    }
+    return made;
+  };
+  const all = guessesFrom(method, runs.samples());
   const working = all.filter(
     ({ site: { loop } }) => !loop.parent && !allStatements(loop.statement.body).some(({ kind }) => kind === "assert"),
   );
@@ -36,11 +45,18 @@ export function* schemesFor(program: Program, method: Method, runs: Runs, onlyIn
       if (scheme) yield scheme;
     }
   }
-  const using = (tier: "plain" | "rich"): Scheme =>
-    byInvariants(
+  const hints = quotientHints(onlyInvariants ? [] : all.map(({ site }) => site));
+  const using = (guesses: readonly (readonly Expr[])[]): Scheme => {
+    const scheme = byInvariants(
       method,
-      all.map((each) => invariantProof(each.site.loop.statement, each[tier])),
+      all.map(({ site }, place) => invariantProof(site.loop.statement, guesses[place])),
     );
-  yield using("plain");
-  if (all.some(({ plain, rich }) => rich.length > plain.length)) yield using("rich");
+    return { ...scheme, build: (clauses) => withHints(scheme.build(clauses), hints) };
+  };
+  yield using(all.map(({ plain }) => plain));
+  const variants = extremesOf(method).map((each) => guessesFrom(each, new Runs(program, each).samples()));
+  const bounds = all.map(({ site }, place) => distinct(variants.flatMap((each) => boundsFrom(each[place].equations, site))));
+  if (bounds.flat().length > 0) yield using(all.map(({ plain }, place) => [...plain, ...bounds[place]]));
+  if (all.some(({ plain, rich }) => rich.length > plain.length))
+    yield using(all.map(({ rich }, place) => distinct([...rich, ...bounds[place]])));
 }

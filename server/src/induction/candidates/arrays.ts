@@ -1,5 +1,5 @@
 // Guesses about the elements of one array.
-import { use } from "../../core/build";
+import { all, use } from "../../core/build";
 import type { Expr } from "../../core/expressions";
 import { freeNames } from "../../core/shapes";
 import { allExpressions } from "../../core/traversal";
@@ -10,6 +10,8 @@ import { LEVELS, piecesOf } from "./equations";
 import { cellOrder, pairOrder } from "./order";
 import type { Region, Table } from "./table";
 import { flagsOf, guardsFor, sumsAt, termsBeside } from "./terms";
+
+const MOST_CORNERS = 12;
 
 /** For an array that the loop changes. */
 export class ArrayGuesses {
@@ -45,11 +47,15 @@ export class ArrayGuesses {
       ...this.close(beside.filter((each) => cellOf(each)?.grid.key !== table.grid.key)),
       ...this.close([...sums, ...beside]),
     ];
+    const corners = (this.open.length > MOST_CORNERS ? [] : this.open).flatMap((region) => {
+      const tests = table.isolating(region);
+      return tests.length > 0 ? this.equationsIn([region], beside, all(tests)).equations : [];
+    });
     const order =
       cell.type.kind === "int"
         ? [...cellOrder(table, comparands(table), exact), ...(comparesPairs(table) ? pairOrder(table) : [])]
         : [];
-    return [...wider, ...cases, ...order];
+    return [...wider, ...cases, ...corners, ...order];
   }
 
   private close(others: readonly Expr[]): Expr[] {

@@ -3,9 +3,9 @@ import { integer, size, use } from "../../core/build";
 import type { Expr } from "../../core/expressions";
 import { allExpressions } from "../../core/traversal";
 import { cellsIn, type Grid } from "../cells";
-import { distinct, isComparison, limitOn, put, rangeOf } from "../formulas";
+import { distinct, factsOf, isComparison, limitOn, put, rangeOf } from "../formulas";
 import { Polynomial, shifted } from "../polynomial";
-import { type Loop, nestOf } from "../survey";
+import { type Access, type Loop, nestOf } from "../survey";
 import type { Site } from "./site";
 
 const MOST_CUTS = [0, 11, 6, 4];
@@ -25,6 +25,7 @@ export function cutsOf(site: Site, grid: Grid, dimension: number): Expr[] {
     ...limitsOf(site, grid, dimension),
     ...reach(near.filter(({ value }) => value)),
     ...reach(near),
+    ...near.flatMap((each) => testedPlaces(each, dimension).flatMap((place) => extremes(place, each.loop))),
     ...(loop.counter?.end ? [] : tested.flatMap((each) => [each, shifted(each, 1)])),
     ...reach(own).filter((each) => !site.varies(each)),
     ...(survey.method.automatic || grid.whole.type.kind !== "seq" || dimension > 0 ? [] : [size(grid.whole)]),
@@ -40,6 +41,15 @@ export function cutsOf(site: Site, grid: Grid, dimension: number): Expr[] {
       return !values.includes(NaN) && !seen.has(values.join()) && seen.add(values.join());
     })
     .slice(0, MOST_CUTS[grid.rank]);
+}
+
+/** Where the conditions that lead to an access compare its index with something. */
+function testedPlaces({ guards, indices }: Access, dimension: number): Expr[] {
+  return guards.flatMap(factsOf).flatMap((each) => {
+    if (!isComparison(each) || cellsIn(each).length > 0) return [];
+    const form = Polynomial.of(each.left).minus(each.right).linearIn(indices[dimension]);
+    return form && Math.abs(form.slope) === 1 ? [form.rest.times(-form.slope).expr] : [];
+  });
 }
 
 /** The two sides of the element that an index is at, and the ends of its way through each loop around it. */

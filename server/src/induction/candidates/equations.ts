@@ -18,7 +18,7 @@ export const LEVELS: readonly Level[] = [
   { alone: 3 },
   { alone: 1, beside: 0 },
   { alone: 2, beside: 1 },
-  { alone: 4, beside: 2, pairs: true },
+  { alone: 5, beside: 2, pairs: true },
 ];
 
 const MOST_FEATURES = 190;
@@ -48,7 +48,7 @@ export function equationFor(target: Expr, terms: Terms, rows: readonly number[],
   const base = usable(terms.base);
   const others = level.beside === undefined ? [] : usable(terms.others).filter(({ type }) => type.kind === "int");
   const features = [
-    ...monomials(base, base.length > 4 ? Math.min(3, level.alone) : level.alone),
+    ...monomials(base, Math.min(level.alone, Math.max(3, 8 - base.length))),
     ...monomials(base, level.beside ?? 0).flatMap((factors) => others.map((other) => [...factors, other])),
     ...(level.pairs ? monomials(others.slice(0, 6), 2).filter(({ length }) => length === 2) : []),
   ].slice(0, MOST_FEATURES);

@@ -3,7 +3,7 @@
 /** Its square is exact in a double. */
 const PRIME = 67_108_859;
 const LARGEST_NUMERATOR = 20_000;
-const LARGEST_DENOMINATOR = 30;
+const LARGEST_DENOMINATOR = 120;
 /** After this many rows that bring nothing new, the solution is tried on all rows. */
 const PATIENCE = 12;
 

@@ -68,9 +68,10 @@ export function partsOf(site: Site, formulas: readonly Expr[], guard?: Expr): Ex
       .filter((each) => site.varies(each) && site.admits(each));
   return formulas.flatMap((goal) => {
     const whole = admitted([goal]);
-    if (whole.length > 0) return whole;
+    const isQuantified = allExpressions([goal]).some(({ kind }) => kind === "quantifier");
+    if (whole.length > 0 && isQuantified) return whole;
     const moved = admitted(atCounter(site, goal));
-    if (!now || !allExpressions([goal]).some(({ kind }) => kind === "quantifier")) return moved;
+    if (!now || !isQuantified) return [...whole, ...moved];
     const halves = (["upper", "lower"] as const).flatMap((side) => {
       const cutAt = (choose: (variables: readonly Variable[]) => Variable | undefined): Expr =>
         restricted(goal, side, now, choose);

@@ -28,6 +28,10 @@ export class Guesses {
     private readonly before: readonly Guesses[],
   ) {}
 
+  get equations(): Expr[] {
+    return [this.parts.numbers, ...this.parts.arrays].flatMap(({ equations }) => equations);
+  }
+
   /** Permissions, the counter's bounds, equations and the goals. */
   get plain(): readonly Expr[] {
     const { site } = this;
@@ -35,8 +39,7 @@ export class Guesses {
       ...permissionsFor(site),
       ...counterBounds(site),
       ...this.references(),
-      ...this.parts.numbers.equations,
-      ...this.parts.arrays.flatMap(({ equations }) => equations),
+      ...this.equations,
       ...partsOf(site, aimsOf(site)),
     ]));
   }

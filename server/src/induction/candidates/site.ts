@@ -5,9 +5,9 @@ import { remember } from "../../core/maps";
 import { freeNames, shapeOf } from "../../core/shapes";
 import { allExpressions } from "../../core/traversal";
 import { cellOf, cellsIn, formerly, type Grid } from "../cells";
-import { distinct, mentions } from "../formulas";
+import { distinct, mentions, put } from "../formulas";
 import type { Outlook } from "../goals";
-import { Polynomial } from "../polynomial";
+import { Polynomial, shifted } from "../polynomial";
 import { evaluate, numberAt } from "../sketch/evaluate";
 import type { Sample } from "../sketch/runs";
 import { attempt, Stuck } from "../sketch/world";
@@ -53,6 +53,22 @@ export class Site {
     const cells = accesses
       .filter((each) => isFixed(each) || nestOf(each.loop).at(-1) === top)
       .map(({ grid, indices }) => grid.at(indices));
+    // What a loop has read last, in its latest iteration or in its final one, may be what it leaves behind.
+    const latest = accesses.flatMap(({ grid, indices, loop: owner, value }) => {
+      const { variable, step = 0, end } = owner?.counter ?? {};
+      const mark = owner === loop ? variable : end;
+      const isKept =
+        !value &&
+        accesses.some(
+          (each) =>
+            each.loop === owner &&
+            each.value &&
+            shapeOf(each.value) === shapeOf(grid.at(indices)) &&
+            !mentions(each.grid.at(each.indices), new Set([variable?.name ?? ""])),
+        );
+      return variable && mark && isKept ? [put(grid.at(indices), variable.name, shifted(mark, -step))] : [];
+    });
+    cells.push(...latest);
     const moves = (cell: Expr): boolean => cellOf(cell)?.indices.some((each) => mentions(each, loop.assigned)) ?? false;
     const fields = allExpressions(expressions.map(({ expr }) => expr)).filter((each) => each.kind === "field" && !cellOf(each));
     const lengths = method.automatic ? [] : loop.scope.filter(({ type }) => type.kind === "seq").map((each) => size(use(each)));
