@@ -26,7 +26,8 @@
 it's not even C
 #endif
 
-int main() {
+main() {
+  extern int printf(const char *, ...);
   int x = 1, y2 = 2;
   SWAP(x, GLUE(y, 2));
   LOG("%d\n", x);

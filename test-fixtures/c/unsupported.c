@@ -2,6 +2,7 @@
 struct point { int x, y; };
 extern double sqrt(double);
 extern int unknown(int);
+typedef int tiny __attribute__((mode(QI)));
 int g;
 
 //:: error(unsupported)
@@ -50,6 +51,8 @@ void order_of_calls(void) { int x = g + sets(); }
 int recursive(int n) { return recursive(n - 1); }
 //:: error(unsupported)
 void attribute(void) { int x __attribute__((cleanup(unknown))); }
+//:: error(unsupported)
+void type_with_an_attribute(void) { tiny x; }
 //:: error(unsupported)
 void assembly(void) { __asm__("nop"); }
 //:: error(unsupported)

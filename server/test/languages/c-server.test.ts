@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import type { CodeAction, Hover } from "vscode-languageserver";
+import { TextDocument } from "vscode-languageserver-textdocument";
 import { VERIFY } from "../../src/protocol";
 import { Editor } from "../lsp/editor";
 import { Scratch } from "../support/setup";
@@ -42,5 +44,27 @@ describe("C files over the protocol", () => {
     editor.save("asserting.c");
     assert.deepEqual((await editor.done("asserting.c")).members, []);
     assert.deepEqual(codes("asserting.c"), []);
+  });
+
+  it("show what is inferred of a loop, also in an inlined function, and write it down", async () => {
+    const loop = "  for (int i = 0; i < n; i++) a[i] = i;\n";
+    const filling = `//@ ensures \\forall integer k; 0 <= k < n ==> a[k] == k;\nvoid fill(int n, int a[n]) {\n${loop}}\n`;
+    const text = `${filling}void count(int n, int a[]) {\n${loop}}\nvoid client(int n) { int a[n]; count(n, a); assert(a[n - 1] == n - 1); }\n`;
+    await editor.initialize();
+    editor.open("a.c", text);
+    assert.equal((await editor.done("a.c")).verdict, "verified");
+    const textDocument = { uri: editor.uri("a.c") };
+    for (const line of [2, 5]) {
+      const hover = await editor.request<Hover | null>("textDocument/hover", { textDocument, position: { line, character: 3 } });
+      assert.match(JSON.stringify(hover), /a\[.*\] == /);
+    }
+    const position = { line: 2, character: 3 };
+    const asked = { textDocument, range: { start: position, end: position }, context: { diagnostics: [] } };
+    const [action] = await editor.request<CodeAction[]>("textDocument/codeAction", asked);
+    const written = TextDocument.applyEdits(
+      TextDocument.create("", "c", 0, text),
+      action.edit?.changes?.[textDocument.uri] ?? [],
+    );
+    assert.match(written, /\{\n {2}\/\*@ loop invariant [^]*\\forall[^]*; \*\/\n {2}for /);
   });
 });

@@ -3,7 +3,7 @@ import type { Span } from "../../../core/span";
 import { INT } from "../../../core/types";
 import { counted } from "../../problems";
 import { LIBRARY_TYPES } from "../library";
-import { illTyped, unsupported } from "../problems";
+import { illTyped, refuse, unsupported } from "../problems";
 import type { Call, Expression } from "../syntax/tree";
 import { boundsOf, C_INT, C_LONG, type CType, type IntegerType, typeOfWords } from "../types";
 import { checkOwned, isNull, pointsSomewhere, release, withoutCast } from "./arrays";
@@ -92,7 +92,7 @@ export function lowerBuiltin(scope: Scope, call: Call, isUsed: boolean): Value |
   } else if (name === "free") free(scope, only(), span);
   else if (/^(printf|puts|putchar)$/.test(name)) return print(scope, call, isUsed);
   else if (/^(malloc|calloc|alloca)$/.test(name)) unsupported(span, `${name} here`, "Assign its result to a pointer.");
-  else unsupported(span, `calling ${name}, which has neither a body nor a contract in this file`);
+  else refuse(span, `Krait does not know what ${name} does. Give it a body, or a prototype with an ACSL contract, in this file.`);
   return undefined;
 }
 

@@ -80,8 +80,9 @@ export function declaredSizes(scope: Scope, { type, value, nameSpan, name }: Var
 
 export function declareLocal(scope: Scope, declaration: VariableDeclaration): void {
   const { type, value, storage: lifetime, span } = declaration;
+  if (type.kind === "function" && !scope.names.find(declaration.name)) return;
   if (type.kind === "function" || lifetime === "extern")
-    unsupported(span, "an extern declaration or a prototype inside a function", "Move it out of the function.");
+    unsupported(span, "this declaration inside a function", "Move it out of the function.");
   if (lifetime === "static" && nodesIn([type, value]).some(({ kind, name }) => kind === "name" && scope.names.find(String(name))))
     unsupported(span, "a static variable whose size or initial value uses a local name", "Move that name out of the function.");
   if (lifetime === "static") return scope.names.bind(declaration, scope.unit.bindingOf(declaration));

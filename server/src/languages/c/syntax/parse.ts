@@ -11,7 +11,7 @@ import { readAnnotation } from "./read-annotations";
 import { readDeclaration, readDeclarator, readSpecifiers } from "./read-declarations";
 import { readBlock } from "./read-statements";
 import { Source } from "./source";
-import { covering, partnerOf, type Token, tokenize } from "./tokens";
+import { covering, partnerOf, type Token, tokenize, TYPE_WORDS } from "./tokens";
 import type { Clause, Declaration, FunctionDeclaration } from "./tree";
 
 export interface ParsedFile {
@@ -103,13 +103,17 @@ export class FileParser {
     if (stray) malformed(stray.span, `\`${stray.keyword}\` must stand inside a function.`);
     if (contract.length > 0 && (declarations.length !== 1 || declarations[0].kind !== "function"))
       malformed(contract[0].span, "A contract must stand right before one function.");
+    // The attribute of a type is refused where the type is used.
+    if (source.tokens.at(0)?.text === "typedef" && declarations.length === 0) source.attribute = undefined;
     if (!declarations.some((each) => each.kind === "function" && each.body)) checkLeftovers(source);
     return [...notes.filter((each) => "kind" in each), ...declarations];
   }
 }
 
 function callsIn(body: readonly Token[]): Set<string> {
-  return new Set(body.filter((_, at) => body.at(at + 1)?.text === "(").map(({ text }) => text));
+  return new Set(
+    body.filter((_, at) => body.at(at + 1)?.text === "(" && !TYPE_WORDS.has(body[at - 1]?.text)).map(({ text }) => text),
+  );
 }
 
 function checkLeftovers({ annotations, attribute }: Source): void {

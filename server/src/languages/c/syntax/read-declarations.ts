@@ -136,11 +136,10 @@ export function readDeclaration(source: Source, node: Concrete): (VariableDeclar
   });
   for (const each of node.type === "type_definition" ? enumerators : [...enumerators, ...variables]) checkName(source, each);
   if (node.type !== "type_definition") return [...enumerators, ...variables];
-  for (const each of variables)
-    source.types.set(
-      each.name,
-      isFixed(each.type) ? each.type : { kind: "foreign", what: "a typedef of an array whose size is not a number" },
-    );
+  for (const { name, type: named } of variables) {
+    const what = source.attribute ? `the attribute ${source.attribute.text}` : "a typedef of an array whose size is not a number";
+    source.types.set(name, isFixed(named) && !source.attribute ? named : { kind: "foreign", what });
+  }
   return [...enumerators];
 }
 

@@ -32,6 +32,8 @@ export class Source {
     for (let at = 0; at < written.length; at++) {
       const token = written[at];
       const isStandard = token.text === "[" && written.at(at + 1)?.text === "[";
+      // Old programs leave out the `int` before `main`.
+      if (token.text === "main" && this.tokens.length === 0) this.tokens.push({ ...token, text: "int" });
       if (token.kind === "annotation")
         this.annotations.set(this.tokens.length, [...(this.annotations.get(this.tokens.length) ?? []), token]);
       else if (isStandard || /^__attribute(__)?$/.test(token.text)) at = this.skipAttribute(written, isStandard ? at : at + 1);
