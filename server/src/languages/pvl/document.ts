@@ -1,24 +1,27 @@
 // The analysis of a PVL program, from its text to the core language.
-import { remember } from "../../core/maps";
 import type { Analysis, Host, SourceDocument } from "../language";
 import { needsProof, withImportAdvice } from "../library";
 import type { Grammar } from "../parsing/grammar";
 import { load } from "./imports";
 import { lowerProgram } from "./lower/program";
-import { FileParser } from "./syntax/parse";
+import { FileParser, type ParsedFile } from "./syntax/parse";
 
 export class PvlDocument implements SourceDocument {
-  private readonly parsers = new Map<string, FileParser>();
+  private readonly parser: FileParser;
+  /** The library's files hardly ever change. */
+  private readonly imported = new Map<string, { readonly text: string; readonly parsed: ParsedFile }>();
 
   constructor(
     private readonly file: string,
     private readonly host: Host,
     private readonly grammar: Grammar,
-  ) {}
+  ) {
+    this.parser = new FileParser(grammar, file);
+  }
 
   analyze(text: string): Analysis {
     const sources = load(this.file, text, this.host, (file, source) =>
-      remember(this.parsers, file, () => new FileParser(this.grammar, file)).parse(source),
+      file === this.file ? this.parser.parse(source) : this.parseImported(file, source),
     );
     const { program, members, diagnostics } = lowerProgram(sources.declarations, sources.texts, this.file);
     // A `context` clause, an inline definition and a generic member are each checked more than once.
@@ -33,8 +36,17 @@ export class PvlDocument implements SourceDocument {
   }
 
   dispose(): void {
-    for (const parser of this.parsers.values()) parser.dispose();
-    this.parsers.clear();
+    this.parser.dispose();
     this.grammar.dispose();
+  }
+
+  private parseImported(file: string, text: string): ParsedFile {
+    const known = this.imported.get(file);
+    if (known?.text === text) return known.parsed;
+    const parser = new FileParser(this.grammar, file);
+    const parsed = parser.parse(text);
+    parser.dispose();
+    this.imported.set(file, { text, parsed });
+    return parsed;
   }
 }

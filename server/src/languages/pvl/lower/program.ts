@@ -59,7 +59,8 @@ class Lowering {
 
   run(): LoweredProgram {
     const { globals, library } = this.world;
-    for (const callable of globals.callables) this.declared(callable);
+    // The library's members are lowered with the instances, if they are used.
+    for (const callable of globals.callables) if (callable.span.file === this.start.file) this.declared(callable);
     for (const owner of globals.owners.values()) this.owner(globals.home(owner));
     this.instances();
     this.refuseCircles();
