@@ -25,10 +25,11 @@ function slotsOf({ parameters, results, passing = [] }: Method): Slot[] {
 
 /**
  * Copies of the two under new names. Each takes the globals that either uses, and returns all that either may change. Nothing if
- * their language has no such parameters.
+ * they agree in that already.
  */
 export function aligned(methods: Two<Method>): Two<Method> | undefined {
-  if (methods.some(({ passing }) => !passing)) return undefined;
+  const [first, second] = methods.map(({ passing }) => passing?.map(({ input, result }) => [input, result !== undefined]));
+  if (!first || !second || JSON.stringify(first) === JSON.stringify(second)) return undefined;
   const supply = new Supply(FIRST_NUMBER);
   const all = methods.flatMap(slotsOf);
   const globals = [...new Map(all.filter(({ input }) => typeof input === "string").map((each) => [each.input, each])).values()];

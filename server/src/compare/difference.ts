@@ -34,7 +34,7 @@ export function differenceIn(observation: Observation, printer: Printer): Differ
   const behaviour = ({ failure, choices, method, results }: Ending, index: number): Behaviour => ({
     outputs:
       failures === 0 ? found.map((each) => each[index]) : results.map((each, at) => words.binding(method.results[at].name, each)),
-    choices: choices.filter(([, value]) => value.kind !== "ref").map(([name, value]) => words.binding(name, value)),
+    choices: choices.map(([name, value]) => words.binding(name, value)),
     failure: failure && { message: FAULTS[failure.reason] ?? "fails a check", span: failure.focus },
   });
   const [first, second] = both(endings, behaviour);
@@ -99,7 +99,11 @@ class Wording {
   ) {
     const { args, endings, fields } = observation;
     const name = (value: Value | undefined, label: string) => {
-      if (value && (value.kind === "abstract" || objectsIn(value).includes(value)) && !this.labels.has(show(value)))
+      if (
+        value &&
+        ((value.kind === "abstract" && !value.name.endsWith(")")) || objectsIn(value).includes(value)) &&
+        !this.labels.has(show(value))
+      )
         this.labels.set(show(value), label);
     };
     for (const [index, { value }] of args.entries()) name(value, displayName(endings[0].method.parameters[index].name));

@@ -10,14 +10,18 @@ import { type Cell, Machine } from "../interpreter/machine";
 import { catchStop, Stop, type WentWrong } from "../interpreter/outcome";
 import { produce } from "../interpreter/produce";
 import { START, type State, withCells } from "../interpreter/state";
-import { int, type Value } from "../interpreter/values";
+import { int, ref, type Value } from "../interpreter/values";
+import { Dice } from "../induction/sketch/world";
 import { branch, label, Supply, withBlocks } from "./copy";
 import type { Hint } from "./hints";
 import { asMethod, both, type Pair, type Two } from "./product";
 import { keyOf, Laws, Tables } from "./tables";
 
 /** Runs get much fuel until two have used it up, and then little. The search is over once many have. */
-const FUEL = { much: 100_000, little: 3000, generous: 2, most: 60 };
+const FUEL = { much: 100_000, little: 3000, generous: 2, most: 30 };
+
+/** Above the objects of the input and of the tables. */
+const FIRST_OPEN_OBJECT = 1_000_000;
 
 export interface Ending {
   readonly method: Method;
@@ -91,14 +95,22 @@ export class Laboratory {
   /** Later seeds also try the program's own numbers. */
   private picker(seed: number): (type: Type, allocated?: number) => Value | undefined {
     const random = randomChoices(seed);
+    const dice = new Dice(seed);
     let count = 0;
-    return (type, allocated = 0) => {
+    const plain = (type: Type, allocated = 0): Value | undefined => {
       count++;
-      if (type.kind === "domain") return { kind: "abstract", name: `value ${1 + ((seed + count * (seed >> 2)) % 3)}` };
+      if (type.kind === "domain")
+        return this.laws.constrained.has(type.name) ? undefined : { kind: "abstract", name: `value ${1 + dice.between(0, 2)}` };
       const value = random.value({ unknown: { kind: "variable", name: "" }, type, allocated });
-      if (value?.kind !== "int" || seed < 100 || (seed + count) % 2 === 0) return value;
+      if (value?.kind !== "int" || seed < 80 || (seed + count) % 2 === 0) return value;
       return int(this.literals[((seed >> 1) + count) % this.literals.length] + (value.value % 2n));
     };
+    return (type, allocated) =>
+      this.laws.datatypes.pick(
+        type,
+        (bound) => dice.between(0, bound - 1),
+        (each) => plain(each, allocated),
+      );
   }
 }
 
@@ -124,7 +136,7 @@ class Experiment implements Choices {
     this.tables = new Tables(laws, (type, key, tries) => (tries === 0 ? hint?.values.get(key) : undefined) ?? pick(type));
     this.args = this.machine
       .openVariables(methods[0].parameters)
-      .map(([, cell], index) => (hint ? { value: hint.args[index] } : cell));
+      .map(([, cell], index) => (hint?.args[index] ? { value: hint.args[index] } : cell));
   }
 
   domainFunction: Choices["domainFunction"] = (application, args) => this.tables.apply(application, args);
@@ -133,8 +145,11 @@ class Experiment implements Choices {
   value(question: Question): Value | undefined {
     const { unknown, type, allocated } = question;
     if (this.inputs && !this.inputs.has(question)) {
-      const value = unknown.kind === "variable" && this.own.has(unknown.name) ? this.pick(type, allocated) : undefined;
-      if (value && unknown.kind === "variable") this.choices.push([unknown.name, value]);
+      if (unknown.kind !== "variable" || !this.own.has(unknown.name)) return undefined;
+      // A front end allocates by declaring a reference, so it must not be one that is in use.
+      if (type.kind === "ref") return ref(FIRST_OPEN_OBJECT + this.asked.add(question).size);
+      const value = this.pick(type, allocated);
+      if (value) this.choices.push([unknown.name, value]);
       return value;
     }
     const again = this.asked.has(question);

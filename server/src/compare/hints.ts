@@ -7,13 +7,22 @@ import { subterms, type Term } from "../logic/term";
 import { keyOf } from "./tables";
 
 export interface Hint {
-  readonly args: readonly Value[];
+  readonly args: readonly (Value | undefined)[];
   /** By `keyOf` a domain's function or a field. The receiver of a field may also be given as such a key. */
   readonly values: ReadonlyMap<string, Value>;
 }
 
 const MOST_HINTS = 3;
 const MOST_TERMS = 400;
+
+/** A model's name for a domain's value says nothing of how it is built. */
+function isPlain(value: Value): boolean {
+  return value.kind === "map"
+    ? value.entries.flat().every(isPlain)
+    : "elements" in value
+      ? value.elements.every(isPlain)
+      : value.kind !== "abstract";
+}
 
 export function hintsFrom(run: Run): Hint[] {
   const { steps } = run.trace;
@@ -56,7 +65,8 @@ export function hintsFrom(run: Run): Hint[] {
         values.set(`${show(model.value(receiver))}.${field}`, model.value(value));
         if (applied.includes(receiver)) values.set(`${keyFor(receiver)}.${field}`, model.value(value));
       }
-      return [{ args: given, values }];
+      const plain = [...values].filter(([, value]) => isPlain(value));
+      return [{ args: given.map((each) => (isPlain(each) ? each : undefined)), values: new Map(plain) }];
     });
   } finally {
     run.session.close();

@@ -17,7 +17,7 @@ import { asMethod, both, type Pair, Product, type Subject, type Two } from "./pr
 import { caveatOf, isUnreached, Prover } from "./prover";
 import { Rules } from "./rules";
 
-const RANDOM_INPUTS = 400;
+const RANDOM_INPUTS = 160;
 /** Of so many differences, the shortest is shown. */
 const CANDIDATES = 12;
 const TRIES_OF_A_HINT = 8;

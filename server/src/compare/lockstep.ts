@@ -1,5 +1,5 @@
 // Runs the loops of two bodies side by side, with an invariant that relates their variables and heaps.
-import { compare, eq, not, size, sub, truth, UNPLACED, use } from "../core/build";
+import { all, compare, eq, not, size, sub, truth, UNPLACED, use } from "../core/build";
 import type { Expr, Variable, VariableUse } from "../core/expressions";
 import type { Block, Statement, While } from "../core/program";
 import { allStatements, isPure } from "../core/traversal";
@@ -112,9 +112,7 @@ export class Lockstep {
     const assigned = both(loops, assignedIn);
     const { saved, guesses } = this.guess(assigned);
     const invariants = (kind: "inhale" | "exhale") =>
-      both(loops, (loop) =>
-        loop.invariants.map((assertion): Statement => ({ kind, assertion, span: assertion.span, blame: INVARIANT })),
-      );
+      both(loops, (loop): Block => [{ kind, assertion: all(loop.invariants), span: loop.condition.span, blame: INVARIANT }]);
     const sameHeaps = (now: Two<string>) =>
       loops.flatMap((loop, index) =>
         loop.invariants.filter((each) => !isPure(each)).map((each) => agreement(each, now[index], now, "required")),

@@ -1,19 +1,26 @@
 // Induction for two functions: a lemma that recurses as the first one does, and promises that the two are equal.
-import { all, eq, integer, le, lt, size, sub, add, UNPLACED, use } from "../core/build";
-import type { Expr } from "../core/expressions";
+import { all, eq, integer, le, lt, size, sub, add, truth, UNPLACED, use } from "../core/build";
+import type { Expr, Variable } from "../core/expressions";
 import type { Decreases, FunctionDeclaration, Program } from "../core/program";
 import { replaceVariables, rewrite } from "../core/rewriting";
+import { shapeOf } from "../core/shapes";
 import { allExpressions, conjuncts } from "../core/traversal";
 import { INSTANCE } from "../core/types";
 import { Inapplicable, rename, Supply, unchanged } from "./copy";
+import { Datatypes } from "./datatypes";
 import { factsOf, loosened, sameResources } from "./footprints";
 import { applicationOf, type Two } from "./product";
 
 export const LEMMA = "the induction#0";
 
-/** What shows that a call's arguments are smaller: integers of which one decreases, or a clause that the function is verified with. */
+/**
+ * What shows that a call's arguments are smaller: an integer that decreases, a clause that the function is verified with, or that
+ * the call takes a part of a parameter of an algebraic data type.
+ */
 export type Order =
-  { readonly kind: "integer"; readonly measure: Expr } | { readonly kind: "clause"; readonly clause: Decreases };
+  | { readonly kind: "integer"; readonly measure: Expr }
+  | { readonly kind: "clause"; readonly clause: Decreases }
+  | { readonly kind: "parts"; readonly whole: string };
 
 const MOST_GUESSES = 8;
 
@@ -32,7 +39,13 @@ export function ordersFor({ decreases, requires, parameters }: FunctionDeclarati
   const gaps = numbers.flatMap((a) =>
     numbers.filter((b) => b !== a && b.kind === "variable").map((b) => add(sub(a, b), integer(1))),
   );
-  return [...instances, ...[...numbers, ...gaps].map((measure): Order => ({ kind: "integer", measure }))].slice(0, MOST_GUESSES);
+  const data = parameters
+    .filter(({ type }) => type.kind === "domain")
+    .map((each): Order => ({ kind: "parts", whole: each.name }));
+  return [...instances, ...data, ...[...numbers, ...gaps].map((measure): Order => ({ kind: "integer", measure }))].slice(
+    0,
+    MOST_GUESSES,
+  );
 }
 
 export function appliesItself({ name, body }: FunctionDeclaration): boolean {
@@ -65,7 +78,7 @@ export function withLemma(program: Program, [leader, other]: Two<FunctionDeclara
       if (expr.kind !== "application" || expr.name !== name) return undefined;
       const there = (each: Expr) =>
         replaceVariables(each, new Map(names.map((parameter, index) => [parameter, expr.args[index]])));
-      const smaller = order.kind === "integer" ? [le(integer(0), order.measure), lt(there(order.measure), order.measure)] : [];
+      const smaller = isSmaller(program, order, there, parameters);
       const condition = all([...smaller, ...facts.map(there)]);
       return {
         kind: "conditional",
@@ -77,4 +90,15 @@ export function withLemma(program: Program, [leader, other]: Two<FunctionDeclara
       };
     });
   return { ...program, functions: [...program.functions, { ...lemma, body: mirror(body) }] };
+}
+
+/** `there` puts a call's arguments for the parameters. */
+function isSmaller(program: Program, order: Order, there: (expr: Expr) => Expr, parameters: readonly Variable[]): Expr[] {
+  if (order.kind === "clause") return [];
+  if (order.kind === "integer") return [le(integer(0), order.measure), lt(there(order.measure), order.measure)];
+  const whole = parameters.filter(({ name }) => name === order.whole).map(use)[0];
+  const part = there(whole);
+  const isDirect = part.kind === "domainApplication" && part.args.length === 1 && shapeOf(part.args[0]) === shapeOf(whole);
+  const test = isDirect ? new Datatypes(program).testFor(part) : undefined;
+  return [test ?? truth(false)];
 }

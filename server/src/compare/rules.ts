@@ -5,6 +5,7 @@ import type { Diagnostic } from "../core/diagnostics";
 import type { Block, FunctionDeclaration, Program, Statement } from "../core/program";
 import { allStatements } from "../core/traversal";
 import { Declarations } from "../engine/declarations";
+import { withHypotheses } from "./calls";
 import { Inapplicable, STOP } from "./copy";
 import { Depths } from "./depth";
 import { Expansion, hasBackwardJump, type Limit } from "./expand";
@@ -98,7 +99,11 @@ export class Rules {
 
   private induction(): Attempt {
     const [a, b] = this.pair.members;
-    if (a.kind !== "function" || b.kind !== "function") return undefined;
+    if (a.kind !== "function" || b.kind !== "function") {
+      const product = new Product(this.pair);
+      const rest = product.heapless && a.body && b.body ? withHypotheses(product, this.expanded(product)) : undefined;
+      return rest && this.check(product.program(rest));
+    }
     const orientations: Two<FunctionDeclaration>[] = [
       [a, b],
       [b, a],
@@ -112,7 +117,7 @@ export class Rules {
           each === functions[0] && order.kind === "clause" ? { ...each, decreases: [order.clause] } : each;
         const ends = () =>
           this.prover.run({ ...program, functions: program.functions.map(measured) }, functions[0].name).errors.length === 0;
-        if (order.kind === "integer" || ends()) return this.prover.unfounded(program, LEMMA) ?? this.hasInput();
+        if (order.kind !== "clause" || ends()) return this.prover.unfounded(program, LEMMA) ?? this.hasInput();
       }
     }
     return tried.length > 0 ? { message: "That they agree on smaller arguments does not show that they agree." } : undefined;

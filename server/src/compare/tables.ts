@@ -1,7 +1,8 @@
 // Values for the functions of domains, so that the interpreter can run programs on arrays and the like.
 //
 // Two forms of axiom are understood: that some functions undo another, as in `array(cell(a, i)) == a`, and a fact about one function
-// at any arguments, as in `length(a) >= 0`. A finite table that respects them can be completed. Other functions have no values.
+// at any arguments, as in `length(a) >= 0`. A finite table that respects them can be completed. Other functions have no values,
+// unless they belong to an algebraic data type.
 import type { DomainApplication, Expr, Quantifier } from "../core/expressions";
 import type { Program } from "../core/program";
 import { rewrite } from "../core/rewriting";
@@ -14,6 +15,7 @@ import { Machine } from "../interpreter/machine";
 import { catchStop } from "../interpreter/outcome";
 import { storeOf } from "../interpreter/state";
 import { ref, show, type Value } from "../interpreter/values";
+import { Datatypes } from "./datatypes";
 
 const TRIES = 12;
 const FUEL = 1000;
@@ -33,8 +35,12 @@ export class Laws {
   readonly inverses = new Map<string, { readonly of: string; readonly place: number }>();
   readonly facts = new Map<string, Fact[]>();
   readonly unknown = new Set<string>();
+  /** The domains whose values an axiom that is not understood ranges over. They may have fewer values than a run would take. */
+  readonly constrained = new Set<string>();
+  readonly datatypes: Datatypes;
 
   constructor(readonly program: Program) {
+    this.datatypes = new Datatypes(program);
     for (const { functions, axioms, typeParameters, interpretation } of program.domains) {
       for (const each of functions)
         if (each.unique || each.interpretation || interpretation || typeParameters.length > 0) this.unknown.add(each.name);
@@ -81,7 +87,10 @@ export class Laws {
         each.kind === "domainApplication" ? use({ name: VALUE, type: each.type }) : undefined,
       );
       append(this.facts, applied[0].name, { variables, body });
-    } else for (const { name } of applied) this.unknown.add(name);
+      return;
+    }
+    for (const { name } of applied) this.unknown.add(name);
+    for (const { type } of variables) if (type.kind === "domain") this.constrained.add(type.name);
   }
 }
 
@@ -110,6 +119,7 @@ export class Tables {
 
   apply(application: DomainApplication, args: readonly Value[]): Value | undefined {
     const { name } = application;
+    if (this.laws.datatypes.has(application.domain)) return this.laws.datatypes.apply(application, args);
     if (this.laws.unknown.has(name)) return undefined;
     const inverse = this.laws.inverses.get(name);
     if (inverse) {
@@ -125,7 +135,8 @@ export class Tables {
   private choose({ name, type }: DomainApplication, args: readonly Value[], key: string): Value | undefined {
     if (this.laws.isInjective(name)) {
       const id = FIRST_OBJECT + this.entries.size;
-      return type.kind === "ref" ? ref(id) : type.kind === "domain" ? { kind: "abstract", name: key } : undefined;
+      if (type.kind === "domain" && !this.laws.constrained.has(type.name)) return { kind: "abstract", name: key };
+      return type.kind === "ref" ? ref(id) : undefined;
     }
     for (let tries = 0; tries < TRIES; tries++) {
       const value = this.pick(type, key, tries);

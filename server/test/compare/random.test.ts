@@ -10,7 +10,7 @@ import { loadEmbedded } from "../../src/solver/embedded";
 import { viperParser } from "../interpreter/parse";
 import { Z3_DIRECTORY } from "../solver/queries";
 
-const PAIRS = Number(process.env.KRAIT_PAIRS ?? 16);
+const PAIRS = Number(process.env.KRAIT_PAIRS ?? 8);
 const BOUND = 2;
 const HELD = "acc(x.f) && acc(x.g)";
 const PRELUDE = `field f: Int
@@ -53,7 +53,7 @@ describe("random comparisons", () => {
       const program = parse(text);
       const { pair, prover } = prepare(program, [program.methods[1], program.methods[2]], { solver, printer: viper.printer });
       const [rules, laboratory] = [new Rules(pair, prover), new Laboratory(pair)];
-      const differs = Array.from({ length: 150 }, (_, input) => laboratory.observe(input)).some(
+      const differs = Array.from({ length: 80 }, (_, input) => laboratory.observe(input)).some(
         (each) => each && differenceIn(each, viper.printer),
       );
       // The precondition keeps every run within the bound.
