@@ -107,7 +107,7 @@ export class Obligations {
   private decide(obligation: Obligation): void {
     const { path, goal, blame, reason } = obligation;
     const started = performance.now();
-    const answer = (obligation.answer = this.prove(path, goal, reason.lack !== undefined && goal.free.length === 0));
+    const answer = (obligation.answer = this.prove(path, goal, isPlainPermission(obligation)));
     obligation.ms = performance.now() - started;
     if (answer === "proved") return;
     if (blame.intercept) blame.intercept(answer);
@@ -168,6 +168,13 @@ export class Obligations {
     };
     return this.session.prove(base, below(base), BUDGET.batch);
   }
+}
+
+/** The reserve seldom helps with these. */
+function isPlainPermission({ goal, reason: { lack } }: Obligation): boolean {
+  return (
+    lack !== undefined && (goal.free.length === 0 || (!lack.share.range && lack.heap.get(lack.share.family)?.kind !== "total"))
+  );
 }
 
 function abridge(text: string): string {

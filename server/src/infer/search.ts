@@ -2,9 +2,9 @@
 import type { Member } from "../core/program";
 import type { Run } from "../engine/run";
 import { clauseCandidates } from "./clauses";
-import { insertionsOf } from "./draft";
 import type { Candidate, Draft } from "./draft";
 import { ghostCandidates } from "./ghosts";
+import { History } from "./history";
 import { isNew } from "./tree";
 import { isUnsatisfiable } from "./trial";
 import type { Bench, Failure, Trial } from "./trial";
@@ -33,7 +33,7 @@ type Node = Place & (Candidate | { readonly more: () => Node[] });
 export interface Found {
   readonly draft: Draft;
   readonly run: Run;
-  /** Whether the search has tried a draft in vain. */
+  /** Whether the search has shown that a variant of the draft fails. */
   readonly hasFailed: (draft: Draft) => boolean;
 }
 
@@ -51,7 +51,7 @@ export function isGood({ settlesFor }: Quest, trial: Trial): trial is Exclude<Tr
 export function search(quest: Quest, start: Draft, known?: Trial): Found | undefined {
   const { bench, name, tolerated, settlesFor } = quest;
   const open: Node[] = [{ draft: start, cost: 0, topic: "", reach: -1, topics: [] }];
-  const seen = new Set<string>();
+  const history = new History(name);
   let [furthest, idle] = [-1, 0];
   while (open.length > 0 && idle < (settlesFor ? MOST_RUNS_FOR_ONE_ERROR : MOST_RUNS_WITHOUT_PROGRESS)) {
     const [node] = open.sort((a, b) => b.reach - a.reach || a.cost - b.cost).splice(0, 1);
@@ -59,14 +59,13 @@ export function search(quest: Quest, start: Draft, known?: Trial): Found | undef
       open.push(...node.more());
       continue;
     }
-    const key = signature(node.draft);
-    if (seen.has(key)) continue;
-    seen.add(key);
+    if (!history.admit(node.draft)) continue;
     idle++;
     const trial = (node.draft === start ? known : undefined) ?? bench.try(node.draft, name, tolerated, node.added);
     if (trial.kind === "stuck" || (requiresMore(bench.member(node.draft, name)) && isUnsatisfiable(trial.run))) continue;
     if (trial.kind === "verified" || settlesFor?.(trial))
-      return { draft: node.draft, run: trial.run, hasFailed: (draft) => signature(draft) !== key && seen.has(signature(draft)) };
+      return { draft: node.draft, run: trial.run, hasFailed: history.hopelessBeside(node.draft, trial.run) };
+    history.noteFailure(node.draft, trial);
     if (trial.reach > furthest) [furthest, idle] = [trial.reach, 0];
     open.push(...successors(quest, node, trial));
   }
@@ -102,12 +101,4 @@ function candidatesFor({ bench, name, contracts }: Quest, failure: Failure, draf
   } finally {
     failure.run.session.close();
   }
-}
-
-/** The same for drafts that would be the same text. */
-function signature(draft: Draft): string {
-  return JSON.stringify([...draft.values()].flatMap(insertionsOf), (key, value: unknown) => {
-    if (key === "type" || key === "span") return undefined;
-    return typeof value === "bigint" ? value.toString() : value;
-  });
 }
