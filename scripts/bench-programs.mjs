@@ -9,7 +9,7 @@ export const TRIVIAL = "method m(n: Int) requires n > 1 { assert n > 0 }\n";
 /** By what grows, with the smaller of the two sizes. */
 export const SCALING = {
   methods: {
-    size: 100,
+    size: 50,
     program: (n) =>
       `${CELL}${times(
         n,

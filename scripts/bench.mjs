@@ -9,7 +9,8 @@ import { inRoot, measure } from "./bench-process.mjs";
 import { benchSave } from "./bench-save.mjs";
 import { benchScaling } from "./bench-scaling.mjs";
 
-const RUNS = 5;
+/** The many programs of the qfis paper get fewer runs. */
+const runsOf = (file) => (file.endsWith(".qfis") ? 3 : 7);
 /** These take longer, so among all the examples each gets one run. */
 const SOLUTIONS = "examples/verifythis-2017";
 const examples = [
@@ -29,7 +30,7 @@ const FAILING = inRoot("examples/qfis/tail.qfis");
 
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model ?? "an unknown processor"}`);
 for (const file of files) {
-  const runs = process.argv.length <= 2 && resolve(file).startsWith(inRoot(SOLUTIONS)) ? 1 : RUNS;
+  const runs = process.argv.length <= 2 && resolve(file).startsWith(inRoot(SOLUTIONS)) ? 1 : runsOf(file);
   const { seconds, least, most, megabytes } = measure(file, runs, resolve(file) === FAILING ? 1 : 0);
   console.log(file);
   const method = runs === 1 ? "one run" : `median of ${runs} runs, from ${least.toFixed(2)} to ${most.toFixed(2)}`;

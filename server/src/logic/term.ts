@@ -92,10 +92,15 @@ export function freeVariables(terms: readonly Term[]): readonly Variable[] {
   let all: readonly Variable[] = NO_VARIABLES;
   for (const { free } of terms) {
     if (all.length === 0) all = free;
-    else if (free !== all && !free.every((each) => all.includes(each)))
-      all = [...new Set([...all, ...free])].sort((a, b) => a.id - b.id);
+    else if (free !== all && !free.every((each) => all.includes(each))) return union(terms);
   }
   return all;
+}
+
+function union(terms: readonly Term[]): Variable[] {
+  const all = new Set<Variable>();
+  for (const { free } of terms) for (const each of free) all.add(each);
+  return [...all].sort((a, b) => a.id - b.id);
 }
 
 export const NO_VARIABLES: readonly Variable[] = Object.freeze([]);

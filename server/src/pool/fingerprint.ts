@@ -17,14 +17,17 @@ export function fingerprint(tree: object): Fingerprint {
   while (pending.length > 0) {
     const value = pending.pop();
     if (typeof value === "string") text += `"${value.length}:${value}`;
-    else if (typeof value !== "object" || value === null) text += `${String(value)};`;
-    else if (isSpan(value)) {
+    else if (!isObject(value)) text += `${String(value)};`;
+    else if (Array.isArray(value)) {
+      text += `[${value.length}]`;
+      for (const part of value) pending.push(part);
+    } else if (isSpan(value)) {
       text += "@";
       spans.push(value);
     } else {
-      const entries: [string, unknown][] = Object.entries(value);
       text += "(";
-      for (const [key, part] of entries) {
+      for (const key in value) {
+        const part = value[key];
         if (part === undefined) continue;
         text += `${key},`;
         pending.push(part);
@@ -37,6 +40,10 @@ export function fingerprint(tree: object): Fingerprint {
 
 export function sha256(text: string): string {
   return createHash("sha256").update(text).digest("hex");
+}
+
+function isObject(value: unknown): value is Readonly<Record<string, unknown>> {
+  return typeof value === "object" && value !== null;
 }
 
 function isSpan(value: object): value is Span {

@@ -89,6 +89,17 @@ describe("large programs", () => {
     "w != later",
   );
 
+  checks(
+    "a predicate of 60 fields keeps each value in its own place",
+    (claim) => `
+      ${times(60, (i) => `field f${i}: Int`)}
+      predicate P(x: Ref) { ${times(60, (i) => `acc(x.f${i})`, " && ")} }
+      function last(x: Ref): Int requires P(x) { unfolding P(x) in x.f59 }
+      method m(x: Ref) requires P(x) { unfold P(x); x.f58 := 1; x.f59 := 2; fold P(x); assert ${claim} }`,
+    "last(x) == 2",
+    "last(x) == 1",
+  );
+
   describe("forty ifs", () => {
     const ifs = (statement: (i: number) => string) => (claim: string) => `
       field f: Int

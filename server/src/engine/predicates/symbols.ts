@@ -10,6 +10,9 @@ import { framingAxiom } from "../functions/framing";
 import type { Family } from "../heap/table";
 import type { Run } from "../run";
 
+/** The axiom of a wider one takes two steps, so that it does not spell out the whole tuple for each part. */
+const WIDEST_PLAIN_TUPLE = 24;
+
 export interface PredicateSymbols {
   readonly layout: Layout;
   readonly tuple: Sym;
@@ -36,9 +39,17 @@ export function predicateSymbols(run: Run, predicate: Predicate): PredicateSymbo
       return part;
     });
     const invertible = (): void => {
+      const consistsOf = (snapshot: Term, values: readonly Term[]): Term =>
+        t.all(parts.map((part, index) => t.eq(t.apply(part, snapshot), values[index])));
+      const link = sorts.length > WIDEST_PLAIN_TUPLE ? t.symbol(`${predicate.name}.consists`, [Snap, ...sorts], Bool) : undefined;
       axioms.law(sorts, (...values) => {
         const snapshot = t.apply(tuple, ...values);
-        return [[snapshot], t.all(parts.map((part, index) => t.eq(t.apply(part, snapshot), values[index])))];
+        return [[snapshot], link ? t.apply(link, snapshot, ...values) : consistsOf(snapshot, values)];
+      });
+      if (!link) return;
+      axioms.law(link.parameters, (snapshot, ...values) => {
+        const linked = t.apply(link, snapshot, ...values);
+        return [[linked], t.implies(linked, consistsOf(snapshot, values))];
       });
     };
     // Two snapshots of one instance are equal if their stores agree on the locations that the body holds.
