@@ -25,6 +25,9 @@ export interface Obligation {
 /** In the solver's resource units, so that verdicts repeat. */
 const BUDGET = { batch: 150_000, first: 800_000, further: [2_000_000, 5_000_000], retry: 200_000 };
 const LARGEST_BATCH = 24;
+/** In facts. */
+const LONG_PATH = 600;
+const KEPT_AT_EACH_END = 60;
 const MOST_ERRORS = 5;
 const MOST_UNDECIDED = 2;
 const LONGEST_QUOTE = 160;
@@ -36,6 +39,7 @@ export class Obligations {
   readonly diagnostics: Diagnostic[] = [];
   private pending: Obligation[] = [];
   private batchSize = LARGEST_BATCH;
+  private longPath = LONG_PATH;
   private readonly reported = new Map<Span, string[]>();
   private errors = 0;
   private undecided = 0;
@@ -166,7 +170,20 @@ export class Obligations {
         facts.push((last = next[0]).fact);
       return t.implies(t.all(facts), below(last));
     };
-    return this.session.prove(base, below(base), BUDGET.batch);
+    const goal = below(base);
+    return this.followsFromEnds(base, goal) ? "proved" : this.session.prove(base, goal, BUDGET.batch);
+  }
+
+  /**
+   * Each query costs more as the path grows, so a very long one is first tried without its middle. After a miss, which makes
+   * the solver take in the whole path again, the path must double before the next try.
+   */
+  private followsFromEnds(path: Path, goal: Term): boolean {
+    if (path.depth < this.longPath) return false;
+    const recent = path.since(path.ancestorAt(path.depth - KEPT_AT_EACH_END)).map(({ fact }) => fact);
+    if (this.proveWith(recent, path.ancestorAt(KEPT_AT_EACH_END), goal, BUDGET.batch) === "proved") return true;
+    this.longPath = 2 * path.depth;
+    return false;
   }
 }
 

@@ -100,6 +100,18 @@ describe("large programs", () => {
     "last(x) == 1",
   );
 
+  checks(
+    "a method of 400 calls still knows what its middle has assumed",
+    (claim) => `
+      method next(i: Int) returns (j: Int) requires i >= 0 ensures j > i
+      method m(k: Int) {
+        var i: Int := 0
+        ${times(400, (at) => `${at === 100 ? "assume k > 5;" : at === 360 ? `assert ${claim};` : ""} i := next(i)`)}
+      }`,
+    "k > 4",
+    "k > 6",
+  );
+
   describe("forty ifs", () => {
     const ifs = (statement: (i: number) => string) => (claim: string) => `
       field f: Int
