@@ -36,7 +36,7 @@ export class Dependencies {
    * unless the member proves termination: which calls are recursive depends on their bodies.
    */
   of(member: Declaration): Dependency[] {
-    return this.reach(member, member.kind === "method" && provesTermination(member));
+    return this.reach([member], member.kind === "method" && provesTermination(member));
   }
 
   /** The program cut down to what the member depends on. */
@@ -54,7 +54,7 @@ export class Dependencies {
   /** The program cut down to the named members and all that they reach, through the bodies of methods too. */
   closure(names: readonly string[]): Program {
     const roots = names.flatMap((name) => this.declarations.get(name) ?? []);
-    const reached = new Set(roots.flatMap((each) => this.reach(each, true)).map(({ declaration }) => declaration));
+    const reached = new Set(this.reach(roots, true).map(({ declaration }) => declaration));
     const kept = <Each extends Declaration>(all: readonly Each[]) => all.filter((each) => reached.has(each));
     const { domains, fields, predicates, functions, methods } = this.program;
     return { domains, fields: kept(fields), predicates: kept(predicates), functions: kept(functions), methods: kept(methods) };
@@ -62,18 +62,18 @@ export class Dependencies {
 
   /** The other functions and predicates whose well-formedness the member's proof takes for granted. */
   assumedBy(member: Declaration): string[] {
-    return this.reach(member, false)
+    return this.reach([member], false)
       .map((each) => each.declaration)
       .filter((each) => each !== member && (each.kind === "function" || each.kind === "predicate"))
       .map((each) => each.name);
   }
 
-  private reach(member: Declaration, calleeBodies: boolean): Dependency[] {
-    const reached = new Set<Declaration>([member, ...this.program.domains]);
+  private reach(roots: readonly Declaration[], calleeBodies: boolean): Dependency[] {
+    const reached = new Set<Declaration>([...roots, ...this.program.domains]);
     const found: Dependency[] = [];
     // A set's iterator also visits what is added on the way.
     for (const declaration of reached) {
-      const contractOnly = declaration.kind === "method" && declaration !== member && !calleeBodies;
+      const contractOnly = declaration.kind === "method" && !calleeBodies && !roots.includes(declaration);
       found.push({ declaration, contractOnly });
       for (const name of this.uses(declaration, contractOnly)) {
         const used = this.declarations.get(name);

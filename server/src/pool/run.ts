@@ -33,7 +33,7 @@ export class Run {
   /** Fulfilled when every member has its verdict, also after a stop. Never rejected. */
   readonly done: Promise<void>;
   private finish: () => void = () => undefined;
-  private readonly job: Job;
+  private job: Job;
   private readonly dependencies: Dependencies;
   private readonly reports: MemberReport[];
   private readonly assumed = new Map<string, readonly string[]>();
@@ -113,8 +113,10 @@ export class Run {
     const tasks = this.waiting()
       .sort((a, b) => this.urgency(this.reports[b].outline) - this.urgency(this.reports[a].outline))
       .flatMap((index) => (access && keys ? this.lookUp(index, access.cache, keys) : [this.task(index)]));
+    // Copying a large program to a worker takes longer than verifying one edited member of it.
+    const job = (this.job = { ...this.job, program: this.dependencies.closure(tasks.map(({ member }) => member)) });
     this.submitted = true;
-    this.pool.submit(tasks);
+    this.pool.submit(tasks.map((task) => ({ ...task, job })));
   }
 
   /** Short members go first: they tend to be quick, so a timeout leaves the fewest undecided. */
@@ -122,7 +124,7 @@ export class Run {
     return this.options.first?.has(name) ? 1 : span.start - span.end;
   }
 
-  private lookUp(index: number, cache: Cache, keys: CacheKeys): Task[] {
+  private lookUp(index: number, cache: Cache, keys: CacheKeys): Omit<Task, "job">[] {
     const member = this.dependencies.declaration(this.reports[index].outline.name);
     if (!member) return [this.task(index)];
     const key = keys.keyOf(member);
@@ -138,9 +140,8 @@ export class Run {
     return [this.task(index, store)];
   }
 
-  private task(index: number, store?: (diagnostics: readonly Diagnostic[]) => void): Task {
+  private task(index: number, store?: (diagnostics: readonly Diagnostic[]) => void): Omit<Task, "job"> {
     return {
-      job: this.job,
       member: this.reports[index].outline.name,
       limitMs: this.options.memberTimeoutMs ?? Infinity,
       isPatient: () => !this.hasTurn,
