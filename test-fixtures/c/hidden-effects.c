@@ -41,3 +41,7 @@ void switches_past_a_pointer(int x) { switch (x) { case 0:; int *p = &x; break; 
 //:: error(unsupported)
 void frees_the_stack(void) { int *p = alloca(8); free(p); }
 void keeps_the_stack(void) { int *p = from_the_stack(); p[0] = 1; }
+
+#define ABS4(x) abs(abs(abs(abs(x))))
+//:: error(unsupported)
+int triples_at_each_level(int x) { return ABS4(ABS4(ABS4(ABS4(ABS4(ABS4(x)))))); }

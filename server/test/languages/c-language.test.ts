@@ -79,7 +79,7 @@ describe("C", () => {
       [
         "macros that double",
         `#define M0 x\n${doubling((level) => `#define M${level} M${level - 1}+M${level - 1}`)}\n${main("M40;")}`,
-        /^unsupported at `M40`: .* too much/,
+        /^unsupported at `M40`: .* expands to more than/,
       ],
       [
         "calls that double",

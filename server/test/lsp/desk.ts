@@ -32,6 +32,11 @@ const QFIS: Line[] = [
   (id) => `routine bad${id} (n) do assert ${FAILING} end`,
   (id) => `routine broken${id} do assert ) end`,
 ];
+const C: Line[] = [
+  (id) => `void good${id}(int n) { /*@ assert n * n + ${id} > 0; */ }`,
+  (id) => `void bad${id}(int n) { __VERIFIER_assert(${FAILING}); }`,
+  (id) => `void broken${id}(void) { __VERIFIER_assert(1.5); }`,
+];
 const imports = (...names: string[]) => names.map((name) => () => `import "${name}"`);
 
 /** What may stand on the first line of each file, and on the others. */
@@ -41,6 +46,7 @@ const FILES: Record<string, { first: Line[]; rest: Line[]; ending: string }> = {
   "base.vpr": { first: LEVEL, rest: VIPER, ending: "\r" },
   "a.pvl": { first: PVL, rest: PVL, ending: "\r\n" },
   "a.qfis": { first: QFIS, rest: QFIS, ending: "\n" },
+  "a.c": { first: C, rest: C, ending: "\r\n" },
 };
 export const NAMES = Object.keys(FILES);
 

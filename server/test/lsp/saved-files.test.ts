@@ -1,5 +1,6 @@
 // Files as people save and paste them, in every language.
 import assert from "node:assert/strict";
+import { VERIFY } from "../../src/protocol";
 import { verifyJson } from "../cli/run";
 import { type Dialect, DIALECTS } from "../languages/dialects";
 import { Scratch } from "../support/setup";
@@ -91,6 +92,8 @@ describe("a file as people save it", () => {
           dialect.check(`n > ${character}0`),
         ]) {
           editor.open(name, dialect.routine("m", "n", body));
+          // Unasked, Krait says nothing on ordinary C that it cannot read.
+          if (dialect.extension === ".c") editor.notify(VERIFY, { uri: editor.uri(name) });
           await editor.done(name);
           assert.ok(JSON.stringify(editor.diagnostics(name)[0].message).includes(description), body);
           assert.deepEqual(ranges(name), [[1, body.indexOf(character), body.indexOf(character) + character.length]]);
@@ -111,7 +114,8 @@ describe("a file as people save it", () => {
 
   it("has comments that are no markup in a hover", async () => {
     const comment = "<img src=x> [a](command:b) *c* ``` #";
-    for (const dialect of DIALECTS) {
+    // In C, declarations are left to the user's own tools.
+    for (const dialect of DIALECTS.filter(({ extension }) => extension !== ".c")) {
       const name = `hover${dialect.extension}`;
       const routine = dialect.routine("marked", "n", dialect.check("n > 0"));
       editor.open(name, `${dialect.comment} ${comment}\n${routine}`);

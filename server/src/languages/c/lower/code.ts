@@ -2,6 +2,7 @@
 import type { Expr, Variable } from "../../../core/expressions";
 import type { Statement } from "../../../core/program";
 import type { Span } from "../../../core/span";
+import { subexpressions } from "../../../core/traversal";
 import type { Type } from "../../../core/types";
 import { refuse } from "../problems";
 import { mayFail, useAt } from "./build";
@@ -23,8 +24,21 @@ const MOST_WORK = 100_000;
 /** Shared by all functions of a file, so that inlining is refused quickly however it is spread. */
 export class Budget {
   private spent = 0;
+  private readonly sizes = new WeakMap<Expr, number>();
 
   constructor(private readonly allowance: number) {}
+
+  /** `abs` and the like name their operand more than once, so each level of them multiplies what later steps walk through. */
+  checkSize(span: Span, expr: Expr): void {
+    if (this.sizeOf(expr) > MOST_WORK)
+      refuse(span, `This expands to more than ${MOST_WORK} nodes. Give names to some of its parts.`);
+  }
+
+  private sizeOf(expr: Expr): number {
+    const size = this.sizes.get(expr) ?? subexpressions(expr).reduce((sum, each) => sum + this.sizeOf(each), 1);
+    this.sizes.set(expr, size);
+    return size;
+  }
 
   spend(span: Span, work = 1): void {
     this.spent += work;

@@ -16,8 +16,15 @@ import type { Scope } from "./scope";
 import { checkChangedOnce, inAnyOrder, onlyChecks } from "./sequencing";
 
 export function lowerValue(scope: Scope, expression: Expression): Value {
+  const { budget } = scope.unit.file;
+  budget.spend(expression.span);
+  const value = lowerByKind(scope, expression);
+  budget.checkSize(expression.span, value.expr);
+  return value;
+}
+
+function lowerByKind(scope: Scope, expression: Expression): Value {
   const { span } = expression;
-  scope.unit.file.budget.spend(span);
   const logical = scope.logic ? lowerLogic(scope, expression) : undefined;
   if (logical) return logical;
   switch (expression.kind) {

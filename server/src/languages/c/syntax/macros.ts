@@ -52,7 +52,8 @@ export class Macros {
 
   private spend(tokens: number, span: Span): void {
     this.spent += tokens;
-    if (this.spent > this.limit) refuse(span, `The macros of this file expand to too much: the limit is ${this.limit} tokens.`);
+    if (this.spent > this.limit)
+      refuse(span, `This file expands to more than ${this.limit} tokens from macros, which is the limit.`);
   }
 
   private substitute({ parameters = [], body }: Macro, args: readonly Token[][], span: Span, depth: number): Token[] {

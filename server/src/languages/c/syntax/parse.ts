@@ -2,7 +2,7 @@
 import type { Diagnostic } from "../../../core/diagnostics";
 import { type Concrete, treeCopier } from "../../parsing/concrete";
 import type { Grammar } from "../../parsing/grammar";
-import { Abandoned, attempt } from "../../problems";
+import { Abandoned, attempt, MAX_SYNTAX_ERRORS, tooManyErrors } from "../../problems";
 import { LIBRARY_TYPES } from "../library";
 import { malformed, unsupported } from "../problems";
 import type { CType } from "../types";
@@ -57,9 +57,11 @@ export class FileParser {
     this.earlier = this.trees;
     this.trees = new Map();
     const tokens = attempt({ file: this.file, start: 0, end: 0 }, report, () => preprocess(tokenize(this.file, text))) ?? [];
-    const declarations = cutIntoDeclarations(tokens).flatMap(
-      (piece) => attempt(piece[0].span, report, () => this.readOrRescue(piece, types)) ?? [],
-    );
+    const declarations = cutIntoDeclarations(tokens).flatMap((piece) => {
+      if (diagnostics.length === MAX_SYNTAX_ERRORS) report(tooManyErrors(this.file, piece[0].span.start));
+      if (diagnostics.length > MAX_SYNTAX_ERRORS) return [];
+      return attempt(piece[0].span, report, () => this.readOrRescue(piece, types)) ?? [];
+    });
     return { declarations, diagnostics };
   }
 

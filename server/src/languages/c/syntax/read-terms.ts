@@ -1,6 +1,7 @@
 // Reads ACSL's terms, and the conditions of directives, by precedence climbing.
 import type { Span } from "../../../core/span";
 import { LIBRARY_TYPES } from "../library";
+import { describeCharacter } from "../../characters";
 import { MAX_DEPTH } from "../../problems";
 import { malformed, tooDeep, unsupported } from "../problems";
 import { C_BOOL, type CType, MATHEMATICAL, typeOfWords } from "../types";
@@ -50,7 +51,8 @@ export class TermReader {
   protected expected(what: string): never {
     return malformed(
       this.here,
-      `Expected ${what}, but ${this.peek() ? `found \`${this.peek().slice(0, 40)}\`` : "the text ends here"}.`,
+      describeCharacter(this.peek(), "ACSL") ??
+        `Expected ${what}, but ${this.peek() ? `found \`${this.peek().slice(0, 40)}\`` : "the text ends here"}.`,
     );
   }
 

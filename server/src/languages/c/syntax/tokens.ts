@@ -16,7 +16,7 @@ export interface Token {
 }
 
 const KINDS = ["name", "number", "character", "string", "broken", "symbol"] as const;
-const OPERATORS = String.raw`\.\.\.|<<=|>>=|->|\+\+|--|<<|>>|&&|\|\||##|[-+*/%&|^<>=!]=|\S`;
+const OPERATORS = String.raw`\.\.\.|<<=|>>=|->|\+\+|--|<<|>>|&&|\|\||##|[-+*/%&|^<>=!]=|[^ \t\r\n\f\v\uFEFF]`;
 const QUOTED = String.raw`('(?:[^'\\\r\n]|\\.)+')|("(?:[^"\\\r\n]|\\\r?[^])*")|(/\*[^]*|['"].*)`;
 const LINE_COMMENT = String.raw`//(?:[^\\\r\n]+|\\(?:[ \t]*\r?\n)?)*`;
 const CODE = new RegExp(
