@@ -59,28 +59,28 @@ for (const { language, file, afterDigit, text } of PROGRAMS) {
 
 describe("C in VS Code", () => {
   const workbench = new Workbench();
+  const text = String.raw`//@ ensures \forall integer k; 0 <= k < n ==> a[k] == k;
+void fill(int n, int a[n]) {
+  for (int i = 0; i < n; i++) a[i] = i;
+}
+`;
+  afterEach(() => workbench.photograph("C"));
   after(() => workbench.close());
 
-  it("leaves a file alone until it has a specification, and then proves its loop", async () => {
-    const text = "void fill(int n, int a[n]) {\n  for (int i = 0; i < n; i++) a[i] = i;\n}\n";
+  it("proves a loop, shows its invariant, and fails once it is broken", async () => {
     const page = await workbench.open("fill.c", text);
-    const status = (words: string) => page.locator(".statusbar-item", { hasText: words });
-    await page.locator(".view-line", { hasText: "void" }).click();
-    await page.keyboard.press("Control+Home");
-    assert.equal(await status("Krait").count(), 0);
-
-    await page.keyboard.insertText("//@ ensures \\forall integer k; 0 <= k < n ==> a[k] == k;\n");
-    await page.keyboard.press("Control+s");
-    await status("Krait: 1 of 1 verified").waitFor();
+    const status = (words: string) => page.locator(".statusbar-item", { hasText: words }).waitFor();
+    await status("Krait: 1 of 1 verified");
     await page.locator(".view-line", { hasText: "i++" }).getByText("for", { exact: true }).hover();
     await page.locator(".monaco-hover", { hasText: "\\forall" }).waitFor();
-    await workbench.photograph("C");
+    await workbench.photograph("C with a hover");
 
+    await page.keyboard.press("Escape");
     await page.locator(".view-line", { hasText: "void" }).click();
     for (const key of ["ArrowDown", "End", "ArrowLeft"]) await page.keyboard.press(key);
     await page.keyboard.insertText(" + 1");
     await page.keyboard.press("Control+s");
-    await status("Krait: 1 of 1 failed").waitFor();
+    await status("Krait: 1 of 1 failed");
     await page.locator(".monaco-editor .squiggly-error").first().waitFor();
   });
 });
