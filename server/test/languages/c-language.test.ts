@@ -195,6 +195,13 @@ describe("C", () => {
       ));
   });
 
+  it("tries an assertion with the file's own macros and predicates", () => {
+    const file = "#define ZERO 0\n//@ predicate starts(int *p, integer x) = p[ZERO] == x;\n";
+    const probe = c.probe({ variables: [a, n], labels: [] }, "starts(a, n + ZERO)");
+    const tried = probe.assertionIn(document.analyze(`${file}${probe.before}starts(a, n + ZERO)${probe.after}`).program);
+    assert.equal(tried && c.printer.expression(tried), "a[0] == n + 0");
+  });
+
   it("suggests only inside ACSL comments", async () => {
     const text = "void f(int size) { /*@ assert \\fo */ size = 1; }";
     const survey = (await c.assist(host)).survey(FILE, text);

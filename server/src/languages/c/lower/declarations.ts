@@ -105,17 +105,17 @@ function pinnedPointer(scope: Scope, value: Expression): Pointer {
   return { ...pointer, place: pinned(scope, pointer.place, value.span) };
 }
 
-/** An array may go by another type only if that has the same layout. */
-export function checkCompatible({ kind, place }: Pointer, type: CType, span: Span, onlyReads = false): void {
+/** An array may go by another type only if that has the same layout. ACSL reads integers of any type alike. */
+export function checkCompatible({ kind, place }: Pointer, type: CType, span: Span, inLogic = false): void {
   const alike = (a: CType, b: CType): boolean =>
     a.kind === "integer"
-      ? b.kind === "integer" && a.bits === b.bits && a.signed === b.signed
+      ? b.kind === "integer" && (inLogic || (a.bits === b.bits && a.signed === b.signed))
       : isArray(a) && isArray(b) && a.kind === b.kind && alike(a.element, b.element);
   const element = kind === "reference" || !isArray(place.type) ? place.type : place.type.element;
   if (!isArray(type) || !alike(element, type.element))
     unsupported(span, `using ${nameOf(place)} through a pointer of another type`);
   const [from, to] = [cellType(element), cellType(type)];
-  if (!onlyReads && from.kind === "integer" && from.constant && to.kind === "integer" && !to.constant)
+  if (!inLogic && from.kind === "integer" && from.constant && to.kind === "integer" && !to.constant)
     illTyped(span, `${nameOf(place)} is const, and the pointer is not.`);
 }
 
