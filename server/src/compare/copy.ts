@@ -43,7 +43,8 @@ export class Supply {
   }
 
   spend(): void {
-    if (++this.statements > MOST_STATEMENTS) throw new Inapplicable("the code would grow too large");
+    if (++this.statements > MOST_STATEMENTS)
+      throw new Inapplicable("the code would grow too large when it is unrolled and inlined");
   }
 }
 

@@ -101,7 +101,10 @@ function comparePair(pair: Pair, bound: number, prover: Prover, { printer }: Eng
   }
   const error = errors.at(0);
   const reason = unfounded ?? (error && caveatOf(error));
-  const advice = error && isUnreached(error) ? " A larger bound may help." : " No run was found that shows a difference.";
+  const advice =
+    error && isUnreached(error)
+      ? " A larger bound may help."
+      : " No run was found that shows a difference. A smaller bound may help.";
   const last = reason ? [{ ...reason, message: `Up to the bound ${bound}: ${reason.message}${unfounded ? "" : advice}` }] : [];
   return { verdict: "inconclusive", caveats: [...rules.obstacles, ...last] };
 }
