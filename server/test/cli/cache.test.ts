@@ -6,6 +6,7 @@ import { verifyFile } from "../../src/cli/verify-file";
 import { installationAt } from "../../src/host/installation";
 import { Cache } from "../../src/pool/cache";
 import { Verifier } from "../../src/pool/verifier";
+import { Editor } from "../lsp/editor";
 import { KRAIT, ROOT, Scratch } from "../support/setup";
 import { krait } from "./run";
 
@@ -30,6 +31,21 @@ describe("the cache on disk", () => {
     const { status, stdout, stderr } = spawnSync("sh", args, { cwd: scratch.path, env: scratch.environment, encoding: "utf8" });
     assert.deepEqual([status, stderr, readdirSync(folder())], [1, "", []]);
     assert.match(stdout, /1 verified, 1 failed/);
+  });
+
+  it("is shared with the editor, unless that is to keep results in memory", async () => {
+    for (const cache of ["memory", "disk"]) {
+      const editor = new Editor(scratch);
+      try {
+        await editor.initialize({ cache });
+        editor.open("a.vpr", PROGRAM);
+        await editor.done("a.vpr");
+        assert.equal(existsSync(folder()), cache === "disk");
+      } finally {
+        await editor.kill();
+      }
+    }
+    assert.match(krait(scratch, ["verify", "a.vpr"]).stdout, /1 verified, 1 failed; 2 cached/);
   });
 
   it("serves the same build, and no other", async () => {
