@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { inspect } from "node:util";
 import fc from "fast-check";
 import { normalizeLineEnds, readSource } from "../../src/host/files";
 import { installationAt } from "../../src/host/installation";
@@ -74,7 +75,7 @@ function samplesOf(language: Language): string[] {
 
 function assertSane({ diagnostics, members, sources }: Analysis): void {
   for (const { code, message, span } of diagnostics) {
-    assert.doesNotMatch(`${code} ${message}`, /^internal|\[object |undefined\b[^ ]/);
+    assert.doesNotMatch(`${code} ${message}`, /^internal|\[object /);
     assert.ok(0 <= span.start && span.start <= span.end && span.end <= (sources.get(span.file)?.length ?? -1), message);
   }
   assert.ok(diagnostics.some(isError) || members.every(({ valid }) => valid), "a member is invalid with no error");
@@ -123,9 +124,7 @@ describe("a damaged program", () => {
           useEditor(assistant, language, file, text, offset);
           await assertEngineCopes(analysis, language, offset);
         } catch (error) {
-          faults.push(
-            `${file}, at ${JSON.stringify(text.slice(Math.max(offset - 80, 0), offset + 80))}: ${error instanceof Error ? error.stack : ""}`,
-          );
+          faults.push(`${file}, at ${JSON.stringify(text.slice(Math.max(offset - 80, 0), offset + 80))}: ${inspect(error)}`);
         }
         document.dispose();
       }

@@ -44,12 +44,13 @@ function assertTruthful(editor: Editor, { history }: Desk): void {
     }
   }
   for (const { uri, version, diagnostics } of editor.publications.splice(0)) {
-    for (const { code, message, range } of version === undefined ? [] : diagnostics) {
+    if (version === undefined) continue;
+    for (const { code, message, range } of diagnostics) {
       if (!String(code).startsWith("assert.failed") || !new RegExp(`^"(?!In ).*${FAILING}`).test(JSON.stringify(message)))
         continue;
       const line = history.get(`${uri} ${version}`)?.[range.start.line];
       const covered = line?.slice(range.start.character, range.end.character);
-      assert.ok(JSON.stringify(message).includes("Stale") || covered === FAILING, `${uri} ${version}: ${covered}`);
+      assert.ok(JSON.stringify(message).includes("Stale") || covered === FAILING, `${uri} ${version}: ${covered ?? "nothing"}`);
     }
   }
 }
