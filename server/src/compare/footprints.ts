@@ -1,9 +1,10 @@
 // The resources of an assertion: without its facts, and as a claim that two heaps agree on them.
+import { mapAssertion } from "../core/assertions";
 import { all, compare, eq, given, rebuild, truth, UNPLACED } from "../core/build";
 import type { Access, Expr } from "../core/expressions";
 import { remember } from "../core/maps";
 import { shapeOf } from "../core/shapes";
-import { conjuncts, isPure } from "../core/traversal";
+import { isPure } from "../core/traversal";
 import { PERM } from "../core/types";
 import { Inapplicable, rename, unchanged } from "./copy";
 
@@ -20,34 +21,19 @@ interface Mapping {
   readonly guard?: (guard: Expr) => Expr;
 }
 
-function mapResources(assertion: Expr, mapping: Mapping): Expr {
-  const { access, fact, guard = (each: Expr) => each } = mapping;
-  const visit = (expr: Expr) => mapResources(expr, mapping);
-  if (isPure(assertion)) return fact?.(assertion) ?? truth(true);
-  switch (assertion.kind) {
-    case "acc":
-      return access(assertion);
-    case "binary":
-      if (assertion.operator !== "and") return { ...assertion, left: guard(assertion.left), right: visit(assertion.right) };
-      return all(
-        conjuncts(assertion)
-          .filter((each) => fact ?? !isPure(each))
-          .map(visit),
-      );
-    case "conditional":
-      return {
-        ...assertion,
-        condition: guard(assertion.condition),
-        then: visit(assertion.then),
-        otherwise: visit(assertion.otherwise),
-      };
-    case "let":
-      return { ...assertion, value: guard(assertion.value), body: visit(assertion.body) };
-    case "quantifier":
-      return { ...assertion, triggers: fact ? assertion.triggers : [], body: visit(assertion.body) };
-    default:
-      throw new Inapplicable("a contract or an invariant holds a magic wand, and wands cannot be compared");
-  }
+function mapResources(assertion: Expr, { access, fact, guard = (each) => each }: Mapping): Expr {
+  const dropped = truth(true);
+  const leaf = (expr: Expr): Expr => {
+    if (expr.kind === "acc") return access(expr);
+    if (isPure(expr)) return fact?.(expr) ?? dropped;
+    throw new Inapplicable("a contract or an invariant holds a magic wand, and wands cannot be compared");
+  };
+  return mapAssertion(assertion, {
+    leaf,
+    guard,
+    join: (parts) => all(parts.filter((each) => each !== dropped)),
+    dropsTriggers: !fact,
+  });
 }
 
 /** The conditions under which the access names any permission at all. */

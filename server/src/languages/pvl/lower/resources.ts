@@ -1,4 +1,5 @@
 // Permissions and predicates, and the ways in which an assertion is scaled and taken apart.
+import { mapAssertion } from "../../../core/assertions";
 import type { Access, Expr, FieldAccess, PredicateInstance } from "../../../core/expressions";
 import type { Span } from "../../../core/span";
 import { conjuncts, isPure } from "../../../core/traversal";
@@ -68,26 +69,7 @@ export function predicateAccess(
 
 /** Rebuilds an assertion with other facts and resources in the same places. */
 export function mapLeaves(assertion: Expr, leaf: (expr: Expr) => Expr, guard = (expr: Expr) => expr): Expr {
-  const visit = (part: Expr) => mapLeaves(part, leaf, guard);
-  if (isPure(assertion)) return leaf(assertion);
-  switch (assertion.kind) {
-    case "binary":
-      if (assertion.operator === "implies") return { ...assertion, left: guard(assertion.left), right: visit(assertion.right) };
-      return and(assertion.span, conjuncts(assertion).map(visit));
-    case "conditional":
-      return {
-        ...assertion,
-        condition: guard(assertion.condition),
-        then: visit(assertion.then),
-        otherwise: visit(assertion.otherwise),
-      };
-    case "let":
-      return { ...assertion, value: guard(assertion.value), body: visit(assertion.body) };
-    case "quantifier":
-      return { ...assertion, body: visit(assertion.body) };
-    default:
-      return leaf(assertion);
-  }
+  return mapAssertion(assertion, { leaf, guard, join: (parts, { span }) => and(span, parts) });
 }
 
 /** Assertions that together say the same, each with one fact or resource under its conditions. */
