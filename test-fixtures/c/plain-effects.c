@@ -27,3 +27,11 @@ void forgets_sizeof(int n) {
   //:: error(assignment.failed:index.out.of.bounds)
   a[0] = 1;
 }
+
+//@ ensures \false;
+int never_returns(void);
+
+int divides_first(int z) {
+  //:: error(assignment.failed:division.by.zero)
+  return never_returns() + 1 / z;
+}

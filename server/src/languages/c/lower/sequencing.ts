@@ -66,6 +66,7 @@ function interleave({ code, unit }: Scope, span: Span, operands: readonly (reado
       used: new Set(used),
       written: assignedIn(block),
       stops: statements.some((each) => code.stops.has(each)),
+      mayNotEnd: statements.some(({ kind }) => kind === "while" || kind === "call" || kind === "label"),
       fails,
     };
   });
@@ -73,13 +74,15 @@ function interleave({ code, unit }: Scope, span: Span, operands: readonly (reado
     for (const name of part.written)
       if (parts.some((other) => other !== part && other.used.has(name)))
         unsupported(span, `an expression that changes ${displayName(name)} in one operand and uses it in another`, ADVICE);
-  // An operand that may end the run goes last, so that it hides no failure of another.
+  // An operand that may end the run goes last, after those that may never end, so that it hides no failure of another.
   const stopping = parts.filter(({ stops }) => stops);
   if (stopping.length > 1 && stopping.some(({ fails, results }) => fails || results.some(mayFail)))
     unsupported(span, "an expression with two operands that may each end the run", ADVICE);
-  for (const { block, results } of parts.filter(({ stops }) => !stops)) {
+  const others = parts.filter(({ stops }) => !stops).sort((a, b) => Number(a.mayNotEnd) - Number(b.mayNotEnd));
+  for (const [place, { block, results }] of others.entries()) {
     code.append(block);
-    if (stopping.length > 0) for (const each of results) code.discard(each);
+    const isFollowed = stopping.length > 0 || (place < others.length - 1 && others[others.length - 1].mayNotEnd);
+    if (isFollowed) for (const each of results) code.discard(each);
   }
   for (const { block } of stopping) code.append(block);
 }
