@@ -39,6 +39,7 @@ export class Obligations {
   readonly diagnostics: Diagnostic[] = [];
   private pending: Obligation[] = [];
   private batchSize = LARGEST_BATCH;
+  private doubting = false;
   private longPath = LONG_PATH;
   private readonly reported = new Map<Span, string[]>();
   private errors = 0;
@@ -61,8 +62,17 @@ export class Obligations {
 
   add(obligation: Obligation): void {
     if (this.options.traceOnly) return;
+    // A search ends at its first failure, so a check that is likely to fail is asked at once, and alone.
+    const isAlone = this.options.impatient && (this.doubting || obligation.goal === this.t.false);
+    this.doubting = false;
+    if (isAlone) this.settle();
     this.pending.push(obligation);
-    if (this.pending.length >= this.batchSize) this.settle();
+    if (isAlone || this.pending.length >= this.batchSize) this.settle();
+  }
+
+  /** Tells that the next check is likely to fail. */
+  doubt(): void {
+    this.doubting = true;
   }
 
   /** Decides every check made so far. */

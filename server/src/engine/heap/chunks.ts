@@ -65,7 +65,10 @@ function choose(
   // In a search most such lookups fail, which one question about all candidates shows soonest.
   const alone = run.options.impatient ? 0 : TRIED_ALONE;
   const found = ranked.slice(0, alone).find((each) => search([each])) ?? search(ranked.slice(alone));
-  if (!found) return all;
+  if (!found) {
+    run.obligations.doubt();
+    return all;
+  }
   run.assume(suffices([found]), "checked");
   demand(t.true);
   return found.chunk;
