@@ -5,10 +5,10 @@ import { fileURLToPath } from "node:url";
 export const inRoot = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** The median time, its range, and the largest resident set. `status` is the exit status that the file must get. */
+/** The median time, its range, the median processor time of all threads, and the largest resident set. `status` is the exit status that the file must get. */
 export function measure(file, runs, status = 0) {
   const args = ["--require", inRoot("scripts/report-peak.cjs"), inRoot("dist/krait.js"), "verify", "--no-cache", file];
-  const [times, peaks] = [[], []];
+  const [times, peaks, work] = [[], [], []];
   while (times.length < runs) {
     const started = performance.now();
     const child = spawnSync(process.execPath, args, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit", "pipe"] });
@@ -17,7 +17,15 @@ export function measure(file, runs, status = 0) {
       process.exit(1);
     }
     times.push((performance.now() - started) / 1000);
-    peaks.push(Number(child.output[3]) / 1024);
+    const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(child.output[3]);
+    peaks.push(maxRSS / 1024);
+    work.push((userCPUTime + systemCPUTime) / 1e6);
   }
-  return { seconds: median(times), least: Math.min(...times), most: Math.max(...times), megabytes: Math.max(...peaks) };
+  return {
+    seconds: median(times),
+    cpu: median(work),
+    least: Math.min(...times),
+    most: Math.max(...times),
+    megabytes: Math.max(...peaks),
+  };
 }

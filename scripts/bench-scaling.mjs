@@ -6,7 +6,8 @@ import { measure } from "./bench-process.mjs";
 import { FORTY_IFS, SCALING, TRIVIAL } from "./bench-programs.mjs";
 
 const RUNS = 3;
-const show = ({ seconds, megabytes }) => `${seconds.toFixed(2)} s, ${megabytes.toFixed(0)} MB`;
+const show = ({ seconds, cpu, megabytes }) =>
+  `${seconds.toFixed(2)} s (${cpu.toFixed(2)} of processor), ${megabytes.toFixed(0)} MB`;
 
 export function benchScaling() {
   const folder = mkdtempSync(join(tmpdir(), "krait-bench-"));
@@ -22,9 +23,10 @@ export function benchScaling() {
     for (const [what, { size, program }] of Object.entries(SCALING)) {
       const [small, large] = [run(program(size)), run(program(10 * size))];
       const growth = (key, less = 0) => `${((large[key] - less) / (small[key] - less)).toFixed(1)}x`;
+      console.log(`  ${`${size} to ${10 * size} ${what}`.padEnd(38)} ${show(small)} to ${show(large)}`);
       console.log(
-        `  ${`${size} to ${10 * size} ${what}`.padEnd(38)} ${show(small)} to ${show(large)}: ${growth("seconds")} the time ` +
-          `(${growth("seconds", start.seconds)} without start-up), ${growth("megabytes")} the memory`,
+        `    ${growth("seconds")} the time (${growth("seconds", start.seconds)} less start-up), ` +
+          `${growth("cpu")} the processor time (${growth("cpu", start.cpu)}), ${growth("megabytes")} the memory`,
       );
     }
     console.log(`  ${"forty ifs that write to the heap".padEnd(38)} ${show(run(FORTY_IFS))}`);
