@@ -10,7 +10,7 @@ import { verifyMember } from "../engine/verify";
 import { isWritten } from "./formulas";
 import { Pruning, withMethod } from "./prune";
 import { Refuter, type Witness } from "./refute";
-import { inputsText, replayOf } from "./replay";
+import { inputsText, overlap, replayOf } from "./replay";
 import { guessesOf, type LoopProof, type Scheme } from "./scheme";
 import { schemesFor } from "./search";
 import { Runs } from "./sketch/runs";
@@ -115,11 +115,6 @@ function undecided({ nameSpan, span: whole }: Method, complaint?: Omit<Diagnosti
   };
 }
 
-export function overlap(a: Span, b: Span): boolean {
-  const [first, second] = [outermost(a), outermost(b)];
-  return first.file === second.file && first.start < second.end && second.start < first.end;
-}
-
 function refuted(original: Program, method: Method, witness: Witness, options: EngineOptions): Decision {
   const program = withMethod(original, replayOf(method, witness, options.printer));
   const { diagnostics } = verifyMember(program, method.name, { ...options, impatient: true });
@@ -130,7 +125,11 @@ function refuted(original: Program, method: Method, witness: Witness, options: E
 }
 
 function failureOf({ outcome }: Witness, diagnostics: readonly Diagnostic[]): Diagnostic | undefined {
-  const failures = diagnostics.filter(({ code, span }) => !/^(inconclusive|vacuous)/.test(code) && overlap(span, outcome.span));
+  const isIndex = (code: string): boolean => code.includes("index.");
+  const failures = diagnostics.filter(
+    ({ code, span }) =>
+      !/^(inconclusive|vacuous)/.test(code) && overlap(span, outcome.span) && isIndex(code) === isIndex(outcome.reason),
+  );
   return failures.find(({ focus }) => focus && overlap(focus.span, outcome.focus)) ?? failures.at(0);
 }
 

@@ -5,7 +5,8 @@ import type { Method, Program } from "../core/program";
 import type { Condition, Inspection, Note, Remark } from "../core/proof";
 import { replaceVariables } from "../core/rewriting";
 import { inspectMember, type InspectOptions } from "../engine/inspect";
-import { decide, type Decision, headOf, overlap } from "./automatic";
+import { decide, type Decision, headOf } from "./automatic";
+import { isExact, overlap } from "./replay";
 import type { LoopProof } from "./scheme";
 
 export function inspectAutomatic(program: Program, method: Method, options: InspectOptions): Inspection {
@@ -23,7 +24,15 @@ export function inspectAutomatic(program: Program, method: Method, options: Insp
     counterexample(id) {
       const found = conditions().at(id)?.outcome === "failed" ? inner.counterexample(id) : undefined;
       return (
-        found && { ...found, status: decision.witness ? "confirmed" : decision.proofs.length > 0 ? "possible" : found.status }
+        found && {
+          ...found,
+          status:
+            decision.witness && isExact(decision.witness)
+              ? "confirmed"
+              : decision.program === program
+                ? found.status
+                : "possible",
+        }
       );
     },
   };

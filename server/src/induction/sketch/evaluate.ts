@@ -5,7 +5,7 @@ import { readSum, type Sum } from "../../core/sums";
 import { asList, asNumber, attempt, nameOf, Stuck, type Value, type World } from "./world";
 
 const DEEPEST = 60;
-const MOST_VARIABLES = 3;
+const MOST_INSTANCES = 50_000;
 const LONGEST = 10_000;
 
 export function evaluate(expr: Expr, world: World, depth = 0): Value {
@@ -79,7 +79,8 @@ export function bound(world: World, variables: readonly Variable[], values: read
 /** Gives the variables, in the world's own store, each value up to the horizon, until the test passes. */
 export function someInstance(variables: readonly Variable[], world: World, test: () => boolean, from = 0): boolean {
   if (from === variables.length) return test();
-  if (variables.length > MOST_VARIABLES || variables[from].type.kind !== "int") throw Stuck.UNKNOWN;
+  if ((world.setting.horizon + 3) ** variables.length > MOST_INSTANCES || variables[from].type.kind !== "int")
+    throw Stuck.UNKNOWN;
   const { store, setting } = world;
   const { name } = variables[from];
   const before = store.get(name);

@@ -1,5 +1,5 @@
 // Runs a method once, as a sketch.
-import type { Expr, Variable } from "../../core/expressions";
+import type { Expr, Variable, VariableUse } from "../../core/expressions";
 import type { Block, Call, If, Method, Program, Statement, While } from "../../core/program";
 import { allStatements } from "../../core/traversal";
 import { bound, evaluate, locationOf } from "./evaluate";
@@ -9,6 +9,7 @@ import { attempt, type Setting, Stuck, type Value, type World } from "./world";
 /** What happens in a run, in order. */
 export type Event =
   | { readonly kind: "statement"; readonly statement: Statement }
+  | { readonly kind: "result"; readonly target: VariableUse; readonly value: Value | undefined }
   | { readonly kind: "choice"; readonly choice: Choice }
   | { readonly kind: "test"; readonly statement: If | While; readonly holds: boolean }
   | { readonly kind: "head"; readonly statement: While; readonly first: boolean }
@@ -96,6 +97,12 @@ export class Sketch {
       default:
         this.plan.listen?.({ kind: "statement", statement }, this.world);
         this.step(statement);
+        for (const target of statement.kind === "assign"
+          ? [statement.target]
+          : statement.kind === "call"
+            ? statement.targets
+            : [])
+          this.plan.listen?.({ kind: "result", target, value: this.world.store.get(target.name) }, this.world);
         return undefined;
     }
   }

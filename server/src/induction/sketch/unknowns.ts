@@ -20,6 +20,7 @@ export interface Taste {
 
 const MOST_PASSES = 30;
 const LONGEST_RANGE = 32;
+const MOST_ELEMENTS = 8000;
 const DEEPEST_PREDICATE = 3;
 
 export class Unknowns {
@@ -32,6 +33,7 @@ export class Unknowns {
   private assuming = false;
   private changes = 0;
   private names = 0;
+  private elements = 0;
 
   constructor(private readonly taste: Taste) {}
 
@@ -190,7 +192,8 @@ export class Unknowns {
 
   private resized(list: readonly Value[], length: number, type: Type, world: World): readonly Value[] {
     if (type.kind !== "seq") throw Stuck.UNKNOWN;
-    if (length > 100 * LONGEST_RANGE) throw Stuck.ABANDONED;
+    this.elements += length;
+    if (this.elements > MOST_ELEMENTS) throw Stuck.ABANDONED;
     return grown(
       Array.from({ length }, (_, place) => list.at(place) ?? this.pick(type.element, world) ?? "unknown"),
       world,
