@@ -74,13 +74,29 @@ export function rangeOf({ quantifier, body }: Quantifier): { readonly guards: Ex
   return { guards, claim };
 }
 
+function sameFact(a: Expr, b: Expr): boolean {
+  /** What is at least zero if the inequality holds. */
+  const slack = (fact: Expr): Polynomial | undefined => {
+    if (!isComparison(fact) || fact.operator === "eq" || fact.operator === "ne") return undefined;
+    const gap = Polynomial.of(fact.right)
+      .minus(fact.left)
+      .times(fact.operator.startsWith("l") ? 1 : -1);
+    return gap.minus(fact.operator.endsWith("t") ? 1 : 0);
+  };
+  const [first, second] = [slack(a), slack(b)];
+  return first !== undefined && second !== undefined && first.minus(second).constant === 0;
+}
+
 /** Changes the guards of each quantifier. */
 export function withGuards(root: Expr, change: (guards: readonly Expr[], variables: readonly Variable[]) => Expr[]): Expr {
   return rebuild(root, (expr) => {
     if (expr.kind !== "quantifier") return expr;
     const { guards, claim } = rangeOf(expr);
     const changed = change(guards, expr.variables);
-    return { ...expr, body: expr.quantifier === "forall" ? given(changed, claim) : all([...changed, claim]) };
+    // A front end may have put an index's range into the claim, where a guard now says the same.
+    const rest = conjuncts(claim).filter((each) => !changed.some((guard) => sameFact(guard, each)));
+    const left = rest.length > 0 ? all(rest) : claim;
+    return { ...expr, body: expr.quantifier === "forall" ? given(changed, left) : all([...changed, left]) };
   });
 }
 

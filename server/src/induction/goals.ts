@@ -4,9 +4,10 @@ import type { Expr } from "../core/expressions";
 import type { Block, Statement, While } from "../core/program";
 import { freeNames, shapeOf } from "../core/shapes";
 import { allStatements, isPure, statementExpressions } from "../core/traversal";
-import { bare, distinct, factsOf, forEach, put } from "./formulas";
+import { assignedIn } from "./counters";
+import { bare, distinct, factsOf, forEach, isWritten, put } from "./formulas";
 import { shifted } from "./polynomial";
-import { assignedIn, nestOf, type Survey } from "./survey";
+import { nestOf, type Survey } from "./survey";
 
 export interface Outlook {
   /** Guesses at what has to hold here. */
@@ -79,19 +80,25 @@ export function outlooksOf(survey: Survey): Map<While, Outlook> {
   function loop(statement: While, after: Outlook): Outlook {
     const { condition, invariants, body } = statement;
     const atHead = new Set([...after.live, ...namesIn([condition, ...invariants])]);
+    // What follows a jump out of the loop is no goal of each iteration.
+    const outside = new Map(labels);
+    for (const [name, each] of outside) labels.set(name, { ...each, goals: [] });
     const own = block(body, { goals: [], live: atHead });
+    for (const [name, each] of outside) labels.set(name, each);
     const live = new Set([...atHead, ...own.live]);
-    const leaving = allStatements(body).flatMap((each) => (each.kind === "goto" ? (labels.get(each.label)?.goals ?? []) : []));
-    const checks = own.goals.filter((each) => !leaving.some((goal) => shapeOf(each).includes(shapeOf(goal))));
     const found = survey.loops.find((each) => each.statement === statement);
     const { variable, step = 0, start, end } = found?.counter ?? {};
     const range = (index: Expr): Expr[] =>
       start && end ? (step > 0 ? [le(start, index), lt(index, end)] : [le(shifted(end, 1), index), le(index, start)]) : [];
     const name = survey.spare[nestOf(found).length - 1];
-    const general = checks.map((each) =>
+    const general = own.goals.map((each) =>
       variable && start && end && freeNames(each).has(variable.name) ? forEach(variable.name, name, range, each) : each,
     );
-    const goals = [...after.goals, ...general, ...claims(invariants)];
+    const goals = [
+      ...after.goals,
+      ...general,
+      ...claims(invariants).filter((each) => !survey.method.automatic || isWritten(each)),
+    ];
     if (allStatements(body).some(({ kind }) => kind === "while")) block(body, { goals, live });
     outlooks.set(statement, { goals: distinct([...after.goals, ...general]), live });
     return { goals, live };

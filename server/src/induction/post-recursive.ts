@@ -6,7 +6,7 @@ import type { Block, Method, Statement, While } from "../core/program";
 import { replaceVariables } from "../core/rewriting";
 import { allExpressions, allStatements, isPure, statementExpressions } from "../core/traversal";
 import type { Guesses } from "./candidates";
-import { counterBounds } from "./candidates/counters";
+import { counterBounds } from "./candidates/bounds";
 import { restricted } from "./candidates/goals";
 import type { Site } from "./candidates/site";
 import { type Box, Table } from "./candidates/table";

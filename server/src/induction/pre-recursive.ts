@@ -4,7 +4,7 @@ import type { Expr } from "../core/expressions";
 import { freeNames } from "../core/shapes";
 import { allExpressions, allStatements, statementExpressions } from "../core/traversal";
 import type { Guesses } from "./candidates";
-import { counterBounds } from "./candidates/counters";
+import { counterBounds } from "./candidates/bounds";
 import { atCounter, permissionsFor, restricted } from "./candidates/goals";
 import { scalarOrder } from "./candidates/order";
 import type { Site } from "./candidates/site";

@@ -1,6 +1,6 @@
 // What can be read off the text of a method's loops: counters, scopes, and the accesses to arrays.
-import { not, use } from "../core/build";
-import { displayName, type Expr, type Variable, type VariableUse } from "../core/expressions";
+import { not } from "../core/build";
+import { displayName, type Expr, type Variable } from "../core/expressions";
 import type { Block, Method, Program, Statement, While } from "../core/program";
 import { freeNames } from "../core/shapes";
 import {
@@ -12,17 +12,9 @@ import {
   statementExpressions,
 } from "../core/traversal";
 import { assignmentOf, type Cell, cellsIn } from "./cells";
-import { bare, factsOf, limitOn, mentions, readsHeap } from "./formulas";
-import { Polynomial, shifted } from "./polynomial";
-
-/** A variable to which each iteration adds a constant. */
-export interface Counter {
-  readonly variable: VariableUse;
-  readonly step: number;
-  readonly start?: Expr;
-  /** The first value at which the condition fails, if the step is one. */
-  readonly end?: Expr;
-}
+import { assignedIn, type Counter, countersOf } from "./counters";
+import { bare, factsOf, mentions, readsHeap } from "./formulas";
+import { Polynomial } from "./polynomial";
 
 export interface Loop {
   readonly statement: While;
@@ -32,6 +24,8 @@ export interface Loop {
   readonly assigned: ReadonlySet<string>;
   /** The values that assigned variables have before it, where those are known in terms that it leaves alone. */
   readonly starts: ReadonlyMap<string, Expr>;
+  /** The values that the loop around it has given to variables which this one leaves alone. */
+  readonly locals: ReadonlyMap<string, Expr>;
   /** Of several, the one that the condition bounds. */
   readonly counter?: Counter;
   /** The other counters, in terms of that one. */
@@ -176,18 +170,20 @@ export class Survey {
           : [],
       ),
     );
+    const values = new Map([...place.values].filter(([name, value]) => !assigned.has(name) && !mentions(value, assigned)));
+    const locals = new Map([...values].filter(([name]) => place.loop?.assigned.has(name)));
     const loop = {
       statement,
       parent: place.loop,
       scope: [...scope],
       assigned,
       starts,
+      locals,
       assumed: [...assumed],
       counter,
       companions,
     };
     this.loops.push(loop);
-    const values = new Map([...place.values].filter(([name, value]) => !assigned.has(name) && !mentions(value, assigned)));
     const inside = { ...place, loop, guards: [], values };
     this.note(bare(statement.condition), inside);
     assumed.push(...statement.invariants.map(bare).flatMap(factsOf));
@@ -195,50 +191,7 @@ export class Survey {
   }
 }
 
-export function assignedIn(block: Block): Set<string> {
-  return new Set(
-    allStatements(block).flatMap((each) => {
-      if (each.kind === "assign" || each.kind === "new") return [each.target.name];
-      return each.kind === "call" ? each.targets.map(({ name }) => name) : each.kind === "declare" ? [each.variable.name] : [];
-    }),
-  );
-}
-
 /** The loop and those around it, the innermost first. */
 export function nestOf(loop: Loop | undefined): Loop[] {
   return loop ? [loop, ...nestOf(loop.parent)] : [];
-}
-
-/** The statements that are run each time, with blocks opened. */
-export function straight(block: Block): Statement[] {
-  return block.flatMap((each) => (each.kind === "block" ? straight(each.body) : [each]));
-}
-
-function countersOf(
-  { body, condition }: While,
-  scope: readonly Variable[],
-  assigned: ReadonlySet<string>,
-  starts: Loop["starts"],
-): Counter[] {
-  const facts = factsOf(bare(condition));
-  return scope.flatMap((declared): Counter[] => {
-    const variable = use(declared);
-    const changes = straight(body).filter((each) => assignedIn([each]).has(variable.name));
-    const steps = changes.map((each) =>
-      each.kind === "assign" && each.value.type.kind === "int" ? Polynomial.of(each.value).minus(variable).constant : undefined,
-    );
-    const step = steps.reduce<number>((sum, each) => sum + (each ?? NaN), 0);
-    if (!step) return [];
-    const limits = facts.map((each) => limitOn(each, variable)).filter((each) => each && !mentions(each.limit, assigned));
-    const found =
-      limits.find((each) => each?.side === (step > 0 ? "upper" : "lower")) ?? limits.find((each) => each?.side === "apart");
-    return [
-      {
-        variable,
-        step,
-        start: starts.get(variable.name),
-        end: found && (found.side === "lower" ? shifted(found.limit, -1) : found.limit),
-      },
-    ];
-  });
 }

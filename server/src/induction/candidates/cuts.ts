@@ -1,6 +1,7 @@
 // The places at which an array divides into parts that a loop has treated differently.
 import { integer, size, use } from "../../core/build";
 import type { Expr } from "../../core/expressions";
+import { replaceVariables } from "../../core/rewriting";
 import { allExpressions } from "../../core/traversal";
 import { cellsIn, type Grid } from "../cells";
 import { distinct, factsOf, isComparison, limitOn, put, rangeOf } from "../formulas";
@@ -57,7 +58,7 @@ function extremes(index: Expr, innermost: Loop | undefined): Expr[] {
   let sides = [index, shifted(index, 1)];
   const found = [...sides];
   let [low, high] = [[index], [shifted(index, 1)]];
-  for (const { counter, starts, statement } of nestOf(innermost)) {
+  for (const { counter, starts, locals, statement } of nestOf(innermost)) {
     for (const [name, start] of starts)
       if (name !== counter?.variable.name) found.push(...sides.map((each) => put(each, name, start)));
     if (!counter) continue;
@@ -75,6 +76,8 @@ function extremes(index: Expr, innermost: Loop | undefined): Expr[] {
         return value ? [put(expr, variable.name, value)] : [];
       };
     [low, high] = [low.flatMap(toward(-1)), high.flatMap(toward(1))];
+    found.push(...low, ...high);
+    [low, high] = [low, high].map((ends) => ends.map((each) => replaceVariables(each, locals)));
     sides = [...low, ...high];
     found.push(...sides);
   }

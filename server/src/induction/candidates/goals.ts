@@ -2,7 +2,7 @@
 import { all, given, le, lt, use } from "../../core/build";
 import type { Expr, Variable } from "../../core/expressions";
 import { rewrite } from "../../core/rewriting";
-import { shapeOf } from "../../core/shapes";
+import { freeNames, shapeOf } from "../../core/shapes";
 import { allExpressions, isPure } from "../../core/traversal";
 import { cellsIn } from "../cells";
 import { distinct, isWritten, limitOn, mentions, withGuards } from "../formulas";
@@ -18,8 +18,8 @@ export function atCounter({ loop: { counter } }: Site, goal: Expr): Expr[] {
   if (!atom || form?.slope !== 1) return [];
   const value = Polynomial.of(variable).minus(form.rest).expr;
   const replace = (expr: Expr): Expr => rewrite(expr, (each) => (shapeOf(each) === shapeOf(atom) ? value : undefined));
-  return distinct([replace(goal), withGuards(goal, (guards) => guards.map(replace))]).filter(
-    (each) => shapeOf(each) !== shapeOf(goal),
+  return distinct([withGuards(replace(goal), (guards) => [...guards]), withGuards(goal, (guards) => guards.map(replace))]).filter(
+    (each) => freeNames(each).has(variable.name) && shapeOf(each) !== shapeOf(goal),
   );
 }
 

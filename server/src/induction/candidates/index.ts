@@ -7,7 +7,7 @@ import { cellOf, type Grid } from "../cells";
 import { distinct, limitOn, put, rangeOf } from "../formulas";
 import { Polynomial } from "../polynomial";
 import { ArrayGuesses, findingsOn } from "./arrays";
-import { counterBounds } from "./counters";
+import { counterBounds } from "./bounds";
 import { aimsOf, partsOf, permissionsFor } from "./goals";
 import { NumberGuesses } from "./numbers";
 import type { Site } from "./site";

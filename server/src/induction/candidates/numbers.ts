@@ -4,7 +4,7 @@ import type { Expr } from "../../core/expressions";
 import { shapeOf } from "../../core/shapes";
 import { isComparison } from "../formulas";
 import { Polynomial } from "../polynomial";
-import { afterwards, type Envelope, envelopesOf, statementOf, underWay } from "./counters";
+import { afterwards, type Envelope, envelopesOf, statementOf, underWay } from "./bounds";
 import { equationFor, LEVELS } from "./equations";
 import { scalarOrder } from "./order";
 import type { Site } from "./site";

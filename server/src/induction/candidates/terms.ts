@@ -7,9 +7,10 @@ import { sumOf } from "../../core/sums";
 import { allStatements } from "../../core/traversal";
 import { INT } from "../../core/types";
 import { assignmentOf, cellsIn } from "../cells";
+import type { Counter } from "../counters";
 import { distinct, put } from "../formulas";
 import { Polynomial, shifted } from "../polynomial";
-import { type Access, type Counter, type Loop, nestOf } from "../survey";
+import { type Access, type Loop, nestOf } from "../survey";
 import type { Site } from "./site";
 import type { Table } from "./table";
 
