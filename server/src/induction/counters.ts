@@ -3,6 +3,7 @@ import { not, use } from "../core/build";
 import type { Expr, Variable, VariableUse } from "../core/expressions";
 import type { Block, Statement, While } from "../core/program";
 import { replaceVariables } from "../core/rewriting";
+import { freeNames } from "../core/shapes";
 import { allStatements } from "../core/traversal";
 import { bare, factsOf, limitOn, mentions } from "./formulas";
 import { Polynomial, shifted } from "./polynomial";
@@ -30,7 +31,36 @@ function straight(block: Block): Statement[] {
   return block.flatMap((each) => (each.kind === "block" ? straight(each.body) : [each]));
 }
 
-export function countersOf(
+/** The counter that the loop's condition bounds, and the other counters in terms of it. */
+export function countingOf(
+  statement: While,
+  scope: readonly Variable[],
+  starts: ReadonlyMap<string, Expr>,
+): { counter?: Counter; companions: Map<string, Expr> } {
+  const counters = countersOf(statement, scope, assignedIn(statement.body), starts);
+  const counter =
+    counters.find(({ end }) => end) ??
+    counters.find(({ variable }) => freeNames(statement.condition).has(variable.name)) ??
+    counters.at(0);
+  const companions = new Map(
+    counters.flatMap(({ variable, start, step }) =>
+      start && counter?.start && variable !== counter.variable && step % counter.step === 0
+        ? [
+            [
+              variable.name,
+              Polynomial.of(counter.variable)
+                .minus(counter.start)
+                .times(step / counter.step)
+                .plus(start).expr,
+            ] as const,
+          ]
+        : [],
+    ),
+  );
+  return { counter, companions };
+}
+
+function countersOf(
   { body, condition }: While,
   scope: readonly Variable[],
   assigned: ReadonlySet<string>,

@@ -2,7 +2,8 @@
 import { not } from "../core/build";
 import { displayName, type Expr, type Variable } from "../core/expressions";
 import type { Block, Method, Program, Statement, While } from "../core/program";
-import { freeNames } from "../core/shapes";
+import { replaceVariables } from "../core/rewriting";
+import { freeNames, shapeOf } from "../core/shapes";
 import {
   allExpressions,
   allStatements,
@@ -12,9 +13,8 @@ import {
   statementExpressions,
 } from "../core/traversal";
 import { assignmentOf, type Cell, cellsIn } from "./cells";
-import { assignedIn, type Counter, countersOf } from "./counters";
+import { assignedIn, type Counter, countingOf } from "./counters";
 import { bare, factsOf, mentions, readsHeap } from "./formulas";
-import { Polynomial } from "./polynomial";
 
 export interface Loop {
   readonly statement: While;
@@ -24,7 +24,7 @@ export interface Loop {
   readonly assigned: ReadonlySet<string>;
   /** The values that assigned variables have before it, where those are known in terms that it leaves alone. */
   readonly starts: ReadonlyMap<string, Expr>;
-  /** The values that the loop around it has given to variables which this one leaves alone. */
+  /** What variables that it leaves alone are, in terms of the state at the head of the loop around it. */
   readonly locals: ReadonlyMap<string, Expr>;
   /** Of several, the one that the condition bounds. */
   readonly counter?: Counter;
@@ -47,8 +47,12 @@ interface Place {
   readonly guards: readonly Expr[];
   readonly scope: Variable[];
   readonly values: Map<string, Expr>;
+  /** The numbers that this iteration has computed, in terms of the state at the loop's head. */
+  readonly computed: Map<string, Expr>;
   readonly assumed: Expr[];
 }
+
+const LONGEST_COMPUTED = 200;
 
 export class Survey {
   /** In the order of the text. */
@@ -75,7 +79,13 @@ export class Survey {
     const taken = new Set(names.map(displayName));
     const numbered = Array.from({ length: taken.size + 6 }, (_, number) => `k${number + 1}`);
     this.spare = ["k", "l", "u", "v", "w", "z", ...numbered].filter((each) => !taken.has(each));
-    const place: Place = { guards: [], scope, values: new Map(), assumed: method.requires.map(bare).flatMap(factsOf) };
+    const place: Place = {
+      guards: [],
+      scope,
+      values: new Map(),
+      computed: new Map(),
+      assumed: method.requires.map(bare).flatMap(factsOf),
+    };
     this.walk(method.body ?? [], place);
     for (const each of contractExpressions(method)) this.note(bare(each), place);
   }
@@ -97,12 +107,13 @@ export class Survey {
   }
 
   private walk(block: Block, place: Place): void {
-    const { values } = place;
+    const { values, computed } = place;
     const nested = (guards = place.guards): Place => ({
       ...place,
       guards,
       scope: [...place.scope],
       values: new Map(values),
+      computed: new Map(computed),
       assumed: [...place.assumed],
     });
     for (const statement of block) {
@@ -117,6 +128,11 @@ export class Survey {
         this.walk(statement.otherwise, nested([...place.guards, not(condition)]));
       } else this.step(statement, place);
       const assigned = assignedIn([statement]);
+      const isNumber = statement.kind === "assign" && place.loop && statement.value.type.kind === "int";
+      const number = isNumber ? replaceVariables(bare(statement.value), computed) : undefined;
+      for (const name of assigned)
+        if (number && cellsIn(number).length === 0 && shapeOf(number).length < LONGEST_COMPUTED) computed.set(name, number);
+        else computed.delete(name);
       for (const [name, value] of values)
         if (statement.kind === "label" || assigned.has(name) || mentions(value, assigned)) values.delete(name);
       if (statement.kind === "assign" && !mentions(statement.value, assigned))
@@ -132,7 +148,7 @@ export class Survey {
       for (const each of statementExpressions(statement)) this.note(bare(each), place);
       return;
     }
-    const [target, value] = [assignment.target, this.note(assignment.value, place)];
+    const [target, value] = [this.atHead(assignment.target, place), this.note(assignment.value, place)];
     const { loop, guards } = place;
     this.expressions.push({ expr: target, loop });
     this.accesses.push(
@@ -140,7 +156,13 @@ export class Survey {
     );
   }
 
-  private note(expr: Expr, { loop, guards }: Place): Expr {
+  private atHead(expr: Expr, { computed }: Place): Expr {
+    return computed.size > 0 && expr.kind !== "variable" ? replaceVariables(expr, computed) : expr;
+  }
+
+  private note(written: Expr, place: Place): Expr {
+    const { loop, guards } = place;
+    const expr = this.atHead(written, place);
     this.expressions.push({ expr, loop });
     this.accesses.push(...cellsIn(expr).map((cell) => ({ ...cell, loop, guards })));
     return expr;
@@ -150,28 +172,9 @@ export class Survey {
     const assigned = assignedIn(statement.body);
     const starts = new Map([...place.values].filter(([name, value]) => assigned.has(name) && !this.varies(value, { assigned })));
     const { scope, assumed } = place;
-    const counters = countersOf(statement, scope, assigned, starts);
-    const counter =
-      counters.find(({ end }) => end) ??
-      counters.find(({ variable }) => freeNames(statement.condition).has(variable.name)) ??
-      counters.at(0);
-    const companions = new Map(
-      counters.flatMap(({ variable, start, step }) =>
-        start && counter?.start && variable !== counter.variable && step % counter.step === 0
-          ? [
-              [
-                variable.name,
-                Polynomial.of(counter.variable)
-                  .minus(counter.start)
-                  .times(step / counter.step)
-                  .plus(start).expr,
-              ] as const,
-            ]
-          : [],
-      ),
-    );
+    const { counter, companions } = countingOf(statement, scope, starts);
     const values = new Map([...place.values].filter(([name, value]) => !assigned.has(name) && !mentions(value, assigned)));
-    const locals = new Map([...values].filter(([name]) => place.loop?.assigned.has(name)));
+    const locals = new Map([...place.computed].filter(([name]) => !assigned.has(name)));
     const loop = {
       statement,
       parent: place.loop,
@@ -184,7 +187,7 @@ export class Survey {
       companions,
     };
     this.loops.push(loop);
-    const inside = { ...place, loop, guards: [], values };
+    const inside = { ...place, loop, guards: [], values, computed: new Map<string, Expr>() };
     this.note(bare(statement.condition), inside);
     assumed.push(...statement.invariants.map(bare).flatMap(factsOf));
     this.walk(statement.body, inside);
