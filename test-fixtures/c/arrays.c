@@ -45,6 +45,7 @@ void two_dimensions(int n, int m) {
   a[0][m] = 0;
 }
 
+//@ requires n > 0;
 void allocates(int n) {
   int *a = malloc(sizeof(int) * n), *b;
   long *zeros = (long *)calloc(n, sizeof *zeros);
@@ -54,6 +55,12 @@ void allocates(int n) {
   for (int i = 0; i < n; i++) a[i] = b[i];
   assert(zeros[n - 1] == 0);
   free(a);
+  //:: error(assignment.failed:index.out.of.bounds)
+  a[0] = 1;
+}
+
+void may_be_empty(int n) {
+  int *a = malloc(n * sizeof(int));
   //:: error(assignment.failed:index.out.of.bounds)
   a[0] = 1;
 }
@@ -77,6 +84,7 @@ void points_nowhere(void) {
   *a = 1;
 }
 
+//@ requires n > 0;
 void rows(int n) {
   int **m = malloc(n * sizeof(int *));
   /*@ loop invariant 0 <= i <= n;

@@ -110,9 +110,9 @@ export function forEach(name: string, renamed: string, range: (index: Expr) => E
   return forall([index, ...body.variables], given([...range(use(index)), ...guards], claim));
 }
 
-/** Not one of the invariants with which a front end keeps the sizes of arrays. */
+/** Not one of the invariants with which a front end keeps sizes and ranges. */
 export function isWritten(invariant: Expr): boolean {
-  return !allExpressions([invariant]).some((each) => each.kind === "collection" && each.operator === "size");
+  return !invariant.reason && !allExpressions([invariant]).some((each) => each.kind === "collection" && each.operator === "size");
 }
 
 /** Changes what stands below the quantifiers and premises. */

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { CodeAction, Hover, MarkupContent } from "vscode-languageserver/node";
+import type { CodeAction, MarkupContent } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { PROOF, type ProofKind, type ProofParams, type ProofReply } from "../../src/protocol";
 import { ROOT, Scratch } from "../support/setup";
@@ -80,7 +80,7 @@ describe("loops with no invariants, over the protocol", () => {
   const document = () => TextDocument.create("", "", 0, text);
   const at = (part: string) => ({ textDocument: { uri: editor.uri(name) }, position: document().positionAt(text.indexOf(part)) });
   const hover = async (part: string) =>
-    ((await editor.request<Hover>("textDocument/hover", at(part))).contents as MarkupContent).value;
+    (await editor.request<{ contents: MarkupContent }>("textDocument/hover", at(part))).contents.value;
 
   /** A search that is not done when another has something to show serves a later request. */
   async function action(

@@ -65,11 +65,11 @@ export function assumeShape({ code }: Scope, array: Expr, type: CType, sizes: re
   if (cells.kind === "integer") code.assume(withinType(array, cells));
 }
 
-export function assumePositive({ code }: Scope, sizes: readonly (Expr | undefined)[]): void {
+export function assumePositive({ code }: Scope, sizes: readonly (Expr | undefined)[], test: "gt" | "ge" = "gt"): void {
   for (const each of sizes) {
     if (!each || constantOf(each) !== undefined) continue;
     code.discard(each);
-    code.stops.add(code.emit({ kind: "assume", span: each.span, assertion: binary("gt", each, number(0, each.span)) }));
+    code.stops.add(code.emit({ kind: "assume", span: each.span, assertion: binary(test, each, number(0, each.span)) }));
   }
 }
 
@@ -86,7 +86,7 @@ export function pointsSomewhere(scope: Scope, { kind, place }: Pointer, span: Sp
     exists,
     "pointer.invalid:block.not.allocated",
     `Cannot use the pointer ${nameOf(place)}`,
-    "it might not point to an allocated block.",
+    "it might not point to an allocated block that has an element.",
   );
   return flag(true, span);
 }
@@ -184,7 +184,8 @@ export function assignPointer(scope: Scope, place: Place, value: Expression, spa
     unsupported(call.span, "a side effect in the size of a row");
   if ((constantOf(count) ?? 1n) <= 0n) illTyped(call.span, "This block is too small for even one element.");
   code.append(effects);
-  assumePositive(scope, [product]);
+  // No allocation of a negative size succeeds, but an empty one may.
+  assumePositive(scope, [product], "ge");
   const block = useAt(code.temporary(coreType(type), call.span), call.span);
   assumeShape(scope, block, type, [count, ...inner]);
   if (call.name.endsWith("alloca")) {
