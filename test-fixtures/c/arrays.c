@@ -65,6 +65,7 @@ void may_be_empty(int n) {
   a[0] = 1;
 }
 
+//@ requires n > 0;
 void too_few_bytes(unsigned n) {
   long *a = malloc(n * sizeof(int));
   //:: error(assignment.failed:index.out.of.bounds)

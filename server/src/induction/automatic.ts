@@ -136,7 +136,7 @@ function failureOf({ outcome }: Witness, diagnostics: readonly Diagnostic[]): Di
 function confirmedIn(result: MemberResult, witness: Witness | undefined): MemberResult {
   const failure = witness && failureOf(witness, result.diagnostics);
   if (!failure) return result;
-  const message = `${failure.message} It does fail${witness.inputs.length > 0 ? `, with ${inputsText(witness.inputs)}` : ""}.`;
+  const message = `${failure.message} A run${witness.inputs.length > 0 ? ` with ${inputsText(witness.inputs)}` : ""} confirms it.`;
   return {
     ...result,
     diagnostics: result.diagnostics.map((each) => (each === failure ? { ...each, message, confirmed: true } : each)),

@@ -112,7 +112,8 @@ export function forEach(name: string, renamed: string, range: (index: Expr) => E
 
 /** Not one of the invariants with which a front end keeps sizes and ranges. */
 export function isWritten(invariant: Expr): boolean {
-  return !invariant.reason && !allExpressions([invariant]).some((each) => each.kind === "collection" && each.operator === "size");
+  if (invariant.reason) return invariant.reason.code !== undefined;
+  return !allExpressions([invariant]).some((each) => each.kind === "collection" && each.operator === "size");
 }
 
 /** Changes what stands below the quantifiers and premises. */

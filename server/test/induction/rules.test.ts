@@ -44,7 +44,7 @@ describe("assume-guarantee induction", () => {
 
       const twin = decision(readFileSync(join(FOLDER, "bugs", name), "utf8")).result;
       assert.deepEqual([twin.verdict, twin.diagnostics.map(({ confirmed }) => confirmed)], ["failed", [true]]);
-      assert.match(twin.diagnostics[0].message, /It does fail, with .* = /);
+      assert.match(twin.diagnostics[0].message, /A run with .* = .* confirms it/);
     });
   }
 
