@@ -1,7 +1,7 @@
 // Runs the loops of two bodies side by side, with an invariant that relates their variables and heaps.
 import { all, compare, eq, not, size, sub, truth, UNPLACED, use } from "../core/build";
 import type { Expr, Variable, VariableUse } from "../core/expressions";
-import type { Block, Statement, While } from "../core/program";
+import type { Block, If, Statement, While } from "../core/program";
 import { allStatements, isPure } from "../core/traversal";
 import { sameType } from "../core/types";
 import { assign, assume, branch, declare, Inapplicable, STOP } from "./copy";
@@ -39,6 +39,12 @@ function jumpsOut({ body }: While): boolean {
   return statements.some(
     (jump) => jump.kind === "goto" && !statements.some((each) => each.kind === "label" && each.name === jump.label),
   );
+}
+
+/** Such a jump finds no label in the rest of its own branch, and would be taken for one that leaves the loop. */
+function jumpsAcross({ then, otherwise }: If): boolean {
+  const labels = allStatements(otherwise).flatMap((each) => (each.kind === "label" ? [each.name] : []));
+  return allStatements(then).some((each) => each.kind === "goto" && labels.includes(each.label));
 }
 
 /** The bodies have no backward jump. Guesses are numbered in the order in which they are made, which `refuted` does not change. */
@@ -86,6 +92,7 @@ export class Lockstep {
       if (statement.kind === "block" && changesCourse(statement))
         return [...plain, ...this.walk([...statement.body, ...rest()], then)];
       if (statement.kind === "if" && changesCourse(statement)) {
+        if (jumpsAcross(statement)) throw new Inapplicable("a jump leads into a block");
         const [yes, no] = [statement.then, statement.otherwise].map((each) => this.walk([...each, ...rest()], then));
         return [...plain, { ...statement, then: yes, otherwise: no }];
       }
