@@ -33,10 +33,10 @@ export class Dependencies {
 
   /**
    * The member, every domain, and all that these reach, in the program's order. Callees count with their contracts alone,
-   * unless the member proves termination: which calls are recursive depends on their bodies.
+   * unless the member proves termination, for which their bodies tell which calls are recursive, or is run to confirm a failure.
    */
   of(member: Declaration): Dependency[] {
-    return this.reach([member], member.kind === "method" && provesTermination(member));
+    return this.reach([member], member.kind === "method" && (member.automatic ?? provesTermination(member)));
   }
 
   /** The program cut down to what the member depends on. */

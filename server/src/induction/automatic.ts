@@ -136,9 +136,12 @@ function failureOf({ outcome }: Witness, diagnostics: readonly Diagnostic[]): Di
 function confirmedIn(result: MemberResult, witness: Witness | undefined): MemberResult {
   const failure = witness && failureOf(witness, result.diagnostics);
   if (!failure) return result;
-  const message = `${failure.message} A run${witness.inputs.length > 0 ? ` with ${inputsText(witness.inputs)}` : ""} confirms it.`;
+  const run = `A run${witness.inputs.length > 0 ? ` with ${inputsText(witness.inputs)}` : ""}`;
+  const told: Diagnostic = witness.confirmed
+    ? { ...failure, message: `${failure.message} ${run} confirms it.`, confirmed: true }
+    : { ...failure, message: `${failure.message} ${run} fails if the callees are known only by their contracts.` };
   return {
     ...result,
-    diagnostics: result.diagnostics.map((each) => (each === failure ? { ...each, message, confirmed: true } : each)),
+    diagnostics: result.diagnostics.map((each) => (each === failure ? told : each)),
   };
 }

@@ -23,17 +23,9 @@ export function inspectAutomatic(program: Program, method: Method, options: Insp
     },
     counterexample(id) {
       const found = conditions().at(id)?.outcome === "failed" ? inner.counterexample(id) : undefined;
-      return (
-        found && {
-          ...found,
-          status:
-            decision.witness && isExact(decision.witness)
-              ? "confirmed"
-              : decision.program === program
-                ? found.status
-                : "possible",
-        }
-      );
+      const { witness } = decision;
+      if (found && witness?.confirmed && isExact(witness)) return { ...found, status: "confirmed" };
+      return found && decision.program !== program ? { ...found, status: "possible" } : found;
     },
   };
 }

@@ -24,6 +24,8 @@ export interface Witness {
   /** The arbitrary values that it read, in order. */
   readonly inputs: readonly Choice[];
   readonly events: readonly Event[];
+  /** It also goes wrong there with the callees' bodies. If not, it may only show that a contract is too weak. */
+  readonly confirmed: boolean;
 }
 
 /** Small sizes first, so that the failure is easy to follow. */
@@ -119,10 +121,21 @@ export class Refuter {
     const events: Event[] = [];
     const sketch = this.runs.run({ ...plan, listen: (event) => events.push(event) }, sketched);
     const inputs = [...sketch.unknowns.tape];
-    const { outcome } = runMethod(this.program, this.method.name, { choices: replaying(inputs), fuel: FUEL.interpreter });
-    if (outcome.kind === "wrong" && outcome.member === this.method.name) return { outcome, inputs, events };
-    this.unconfirmed++;
-    return undefined;
+    const { name } = this.method;
+    const failure = (methods: readonly Method[]): WentWrong | undefined => {
+      const { outcome } = runMethod({ ...this.program, methods }, name, { choices: replaying(inputs), fuel: FUEL.interpreter });
+      return outcome.kind === "wrong" && outcome.member === name ? outcome : undefined;
+    };
+    const outcome = failure(this.program.methods.map((each) => (each.name === name ? each : { ...each, body: undefined })));
+    if (!outcome) {
+      this.unconfirmed++;
+      return undefined;
+    }
+    const callees = this.program.methods.filter((each) => each.name !== name && each.body);
+    if (callees.length > 0 && failure(this.program.methods)?.focus !== outcome.focus)
+      return { outcome, inputs, events, confirmed: false };
+    const isInput = ({ variable }: Choice) => !callees.some(({ results }) => results.includes(variable));
+    return { outcome, inputs: inputs.filter(isInput), events, confirmed: true };
   }
 }
 

@@ -39,6 +39,28 @@ describe("krait verify --explain", () => {
     assert.equal(stdout.split('"properties":{"confirmed":true}').length, 2);
   });
 
+  it("confirms no failure that needs a result which the callee's contract allows and its body never gives", () => {
+    const callers = ["y == 0", "y != 0"].map((claim, place) => `method m${place}() { var y: Int := zero(); assert ${claim} }\n`);
+    scratch.write("a.vpr", `method zero() returns (r: Int) ensures r >= 0 { r := 0 }\n${callers.join("")}`);
+    const { diagnostics } = verifyJson(scratch, ["--explain", "a.vpr"]).results[0];
+    assert.deepEqual(
+      diagnostics.map(({ confirmed }) => confirmed),
+      [undefined, true],
+    );
+  });
+
+  it("confirms a failure in C only while the callee's body leads to it", () => {
+    const failure = (value: number) => {
+      const callee = `/*@ ensures \\result >= 0; */ int get(void) { return ${value}; }`;
+      scratch.write("a.c", `${callee}\nvoid use(int n) { int y = get(); for (int i = 0; i < n; i++) {} assert(y == 0); }\n`);
+      return verifyJson(scratch, ["a.c"]).results[0].diagnostics[0];
+    };
+    const [real, allowed] = [failure(1), failure(0)];
+    assert.deepEqual([real.confirmed, allowed.confirmed], [true, undefined]);
+    assert.match(real.message, /A run with n = -?\d+ confirms it\.$/);
+    assert.match(allowed.message, /result = .* known only by their contracts/);
+  });
+
   it("names each past state after the statement that made it", () => {
     const bump = "method bump(x: Ref) returns (r: Int)\n  requires acc(x.f)\n  ensures acc(x.f) && x.f > old(x.f)\n";
     const calls = ["a", "b", "c"].map((name) => `  var ${name}: Int := bump(x)\n`).join("");

@@ -1,6 +1,7 @@
 // A failing check as concrete values, and whether the interpreter agrees.
 import { displayName } from "../../core/expressions";
 import type { Variable } from "../../core/expressions";
+import type { Program } from "../../core/program";
 import { slotPath } from "../../core/proof";
 import type { ConcreteView, Counterexample, ValueView } from "../../core/proof";
 import { Rational } from "../../core/rational";
@@ -41,6 +42,7 @@ export function counterexampleOf(
   check: Obligation,
   position: Position,
   steps: readonly Step[],
+  whole?: Program,
 ): Counterexample | undefined {
   const start = steps.find(({ action }) => action.kind === "precondition")?.state ?? position.state;
   const touched = steps
@@ -72,7 +74,9 @@ export function counterexampleOf(
     concreteView(run, model, labels, index === 0 ? run.member.parameters : variablesOf(run), state, cells),
   );
   return {
-    status: isConfirmed(run, check, choicesFrom(model, variables, [...states[0].cells, ...touched])) ? "confirmed" : "possible",
+    status: isConfirmed(run, check, choicesFrom(model, variables, [...states[0].cells, ...touched]), whole)
+      ? "confirmed"
+      : "possible",
     start: first,
     failure: last,
   };
@@ -210,9 +214,14 @@ function choicesFrom(model: Model, variables: readonly (readonly [string, Term])
   };
 }
 
-function isConfirmed({ declarations, member }: Run, { blame, reason }: Obligation, choices: Choices): boolean {
+function isConfirmed(
+  { declarations, member }: Run,
+  { blame, reason }: Obligation,
+  choices: Choices,
+  whole = declarations.program,
+): boolean {
   if (member.kind !== "method" || !member.body) return false;
-  const { outcome } = runMethod(declarations.program, member.name, { choices });
+  const { outcome } = runMethod(whole, member.name, { choices });
   if (outcome.kind !== "wrong" || outcome.member !== member.name || outcome.reason !== (reason.plainCode ?? reason.code))
     return false;
   const [found, expected] = [outermost(outcome.span), outermost(blame.span)];

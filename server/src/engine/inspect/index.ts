@@ -36,6 +36,8 @@ import type { LineOf } from "./viewpoint";
 
 export interface InspectOptions extends EngineOptions {
   readonly lineOf: LineOf;
+  /** The program of which a slice is inspected. A counterexample is confirmed only with the callees' bodies. */
+  readonly whole?: Program;
 }
 
 const PROFILE = { budget: 300_000, shown: 8, looping: 300 };
@@ -158,7 +160,8 @@ class Proof {
     const target = this.target({ condition });
     if (target?.check.answer !== "failed") return undefined;
     const position = this.position({ condition }, target.step);
-    return counterexampleOf(this.run, target.check, position, [...position.earlier, ...this.routes.enclosing(target.step)]);
+    const steps = [...position.earlier, ...this.routes.enclosing(target.step)];
+    return counterexampleOf(this.run, target.check, position, steps, this.options.whole);
   }
 
   profile(condition: number): Profile {
