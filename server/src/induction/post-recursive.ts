@@ -18,14 +18,16 @@ import { nestOf } from "./survey";
 const PLAIN: readonly Statement["kind"][] = ["declare", "assign", "assert", "assume", "block", "if", "while", "label", "goto"];
 const OF_THE_HEAP: readonly Expr["kind"][] = ["field", "predicate", "application", "old", "perm", "forperm", "inhaleExhale"];
 
-/** The loop changes nothing but variables, is entered and left only at its head, and promises no termination. */
-function isSelfContained(method: Method, loop: While): boolean {
+/** The loop changes nothing but these variables and its own, is entered and left only at its head, and promises no termination. */
+function isSelfContained(method: Method, loop: While, changed: readonly Variable[]): boolean {
   const inside = allStatements([loop]);
+  const covered = [...changed, ...inside.flatMap((each) => (each.kind === "declare" ? [each.variable] : []))];
   const labels = inside.flatMap((each) => (each.kind === "label" ? [each.name] : []));
   const jumps = allStatements(method.body ?? []).filter((each) => each.kind === "goto");
   return (
     method.decreases.length + loop.decreases.length === 0 &&
     inside.every(({ kind }) => PLAIN.includes(kind)) &&
+    inside.every((each) => each.kind !== "assign" || covered.some(({ name }) => name === each.target.name)) &&
     jumps.every((each) => labels.includes(each.label) === inside.includes(each)) &&
     allExpressions(inside.flatMap(statementExpressions)).every((each) => isPure(each) && !OF_THE_HEAP.includes(each.kind))
   );
@@ -47,7 +49,7 @@ export function postRecursive(site: Site, others: readonly Guesses[]): Scheme | 
   const grids = site.grids.filter((each) => site.varies(each));
   const window = grids.length === 1 && grids[0].rank === 1 && loop.counter ? windowOf(new Table(site, grids[0])) : undefined;
   const goals = quantifiedGoals(site);
-  if (!window || goals.length === 0 || !isSelfContained(survey.method, statement)) return undefined;
+  if (!window || goals.length === 0 || !isSelfContained(survey.method, statement, changed)) return undefined;
   const [low, high] = window.ends[0].map(atStart);
   const hypothesis = goals.map((goal) => restricted(restricted(goal, "lower", low), "upper", high));
   const frame = (): Expr[] => frameOf(grids[0].whole, atStart(grids[0].whole), low, high, survey.spare);

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Block, Statement } from "../../src/core/program";
 import { allExpressions } from "../../src/core/traversal";
 import { decide } from "../../src/induction/automatic";
 import { c } from "../../src/languages/c";
@@ -70,4 +71,18 @@ describe("assume-guarantee induction", () => {
       assert.notEqual(decision(selection(inside)).result.verdict, "verified");
     });
   }
+
+  it("does not overlook a variable that the loop writes before its declaration", () => {
+    const program = parse(
+      selection("if (i == 3000) late = 1;").replace("for (", "int late; late = 0; for (").replace(/}$/, "assert(late == 0); }"),
+    );
+    const isLate = (each: Statement) => each.kind === "declare" && each.variable.name.startsWith("late");
+    const delayed = (block: Block): Block =>
+      [...block.filter((each) => !isLate(each)), ...block.filter(isLate)].map((each) =>
+        each.kind === "block" ? { ...each, body: delayed(each.body) } : each,
+      );
+    const method = { ...program.methods[0], body: delayed(program.methods[0].body ?? []) };
+    const { result } = decide({ ...program, methods: [method] }, method, { solver, printer: c.printer });
+    assert.notEqual(result.verdict, "verified");
+  });
 });
