@@ -63,7 +63,8 @@ export class Obligations {
   add(obligation: Obligation): void {
     if (this.options.traceOnly) return;
     // A search ends at its first failure, so a check that is likely to fail is asked at once, and alone.
-    const isAlone = this.options.impatient && (this.doubting || obligation.goal === this.t.false);
+    const isAlone =
+      this.options.impatient && (this.doubting || (obligation.goal === this.t.false && obligation.reason.lack !== undefined));
     this.doubting = false;
     if (isAlone) this.settle();
     this.pending.push(obligation);
