@@ -2,16 +2,14 @@
 // With no files it also times generated programs, the language server and the fixes.
 import { readdirSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
-import { relative, resolve } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import { benchEditor } from "./bench-editor.mjs";
 import { benchFixes } from "./bench-fixes.mjs";
 import { inRoot, measure } from "./bench-process.mjs";
 import { benchSave } from "./bench-save.mjs";
 import { benchScaling } from "./bench-scaling.mjs";
 
-/** The many programs of the qfis paper get fewer runs. */
-const runsOf = (file) => (file.endsWith(".qfis") ? 3 : 7);
-/** These take longer, so among all the examples each gets one run. */
+const RUNS = 7;
 const SOLUTIONS = "examples/verifythis-2017";
 const examples = [
   "linked-list.vpr",
@@ -30,7 +28,8 @@ const FAILING = inRoot("examples/qfis/tail.qfis");
 
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model ?? "an unknown processor"}`);
 for (const file of files) {
-  const runs = process.argv.length <= 2 && resolve(file).startsWith(inRoot(SOLUTIONS)) ? 1 : runsOf(file);
+  // The examples in the subfolders are many, so they get one run each unless they are named.
+  const runs = process.argv.length > 2 || dirname(resolve(file)) === inRoot("examples") ? RUNS : 1;
   const { seconds, least, most, megabytes } = measure(file, runs, resolve(file) === FAILING ? 1 : 0);
   console.log(file);
   const method = runs === 1 ? "one run" : `median of ${runs} runs, from ${least.toFixed(2)} to ${most.toFixed(2)}`;
