@@ -8,7 +8,7 @@ import { LONG_FILES } from "./bench-programs.mjs";
 /** Each is asked at the end of `after`, in the middle of the file, and must give an answer that `isRight` accepts. */
 const REQUESTS = [
   { method: "completion", after: "  x.", isRight: (items) => items.some(({ label }) => label === "val") },
-  { method: "completion", after: "i := ", isRight: (items) => items.some(({ label }) => label === "n") },
+  { method: "completion", after: "    i := ", isRight: (items) => items.some(({ label }) => label === "n") },
   { method: "hover", after: "    x.v", isRight: ({ contents }) => /line \d+/.test(contents.value) },
 ];
 
