@@ -45,8 +45,14 @@ describe("soundness of loops with no invariants", function () {
       // The search for failing inputs is left out, since it would hide an unsound rule.
       const { result, proofs } = prove(program, program.methods[0], { solver, printer: c.printer });
       const fault = faultOf(program);
-      assert.ok(mistake !== undefined || fault === undefined, `The generator's own claim is false for n = ${fault}:\n${text}`);
-      assert.ok(result.verdict !== "verified" || fault === undefined, `Verified, but it goes wrong for n = ${fault}:\n${text}`);
+      assert.ok(
+        mistake !== undefined || fault === undefined,
+        `The generator's own claim is false for n = ${String(fault)}:\n${text}`,
+      );
+      assert.ok(
+        result.verdict !== "verified" || fault === undefined,
+        `Verified, but it goes wrong for n = ${String(fault)}:\n${text}`,
+      );
       tally[fault === undefined ? "right" : "wrong"]++;
       if (result.verdict !== "verified") continue;
       tally.proved++;

@@ -1,4 +1,4 @@
-import type { CollectionOperation, Expr } from "../../core/expressions";
+import type { CollectionOperation } from "../../core/expressions";
 import { substituteType } from "../../core/types";
 import type { Type } from "../../core/types";
 import type { Term } from "../../logic/term";
