@@ -54,7 +54,8 @@ describe("the limits", () => {
     it(`on size, nesting and expansion hold for ${dialect.extension}`, () => {
       const cases = casesOf(dialect);
       const found = outcomes(cases.map(([name, text]) => scratch.write(name + dialect.extension, text)));
-      for (const [index, [name, , expected]] of cases.entries()) assert.match(found[index], expected, `${name}: ${found[index].slice(0, 300)}`);
+      for (const [index, [name, , expected]] of cases.entries())
+        assert.match(found[index], expected, `${name}: ${found[index].slice(0, 300)}`);
     });
   }
 
