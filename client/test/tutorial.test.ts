@@ -1,5 +1,5 @@
 // A newcomer's first minutes: from a folder with no program in it to the first step's tick.
-import type { Page } from "playwright-core";
+import type { Frame, Page } from "playwright-core";
 import { Workbench } from "./workbench";
 
 describe("the tutorial in VS Code", () => {
@@ -26,6 +26,12 @@ describe("the tutorial in VS Code", () => {
 
     await step.getByText("Open the program").click();
     await page.locator(".monaco-editor .squiggly-error").first().waitFor();
+    const hasText = async (frame: Frame) =>
+      (await frame
+        .locator("body.vscode-body", { hasText: "Krait does not run the method" })
+        .count()
+        .catch(() => 0)) > 0;
+    while (!(await Promise.all(page.frames().map(hasText))).includes(true)) await page.waitForTimeout(200);
     await page.locator(".view-line", { hasText: /d\s:=/ }).click();
     for (const key of ["End", "Shift+Home"]) await page.keyboard.press(key);
     await page.keyboard.insertText("d := a < b ? b - a : a - b");
