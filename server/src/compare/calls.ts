@@ -3,7 +3,8 @@ import { all, eq, given, truth, use, variable } from "../core/build";
 import type { Expr, Variable } from "../core/expressions";
 import type { Block, Call } from "../core/program";
 import { BOOL } from "../core/types";
-import { assign, assume, declare, withBlocks } from "./copy";
+import { withBlocks } from "../core/traversal";
+import { assign, assume, declare } from "./copy";
 import { both, type Product, type Two } from "./product";
 
 /** What is kept of one call, once it has returned. */

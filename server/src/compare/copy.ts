@@ -3,6 +3,7 @@ import { truth, UNPLACED, use } from "../core/build";
 import type { Expr, Resource, Variable, VariableUse, Wand } from "../core/expressions";
 import type { Block, Label, Statement } from "../core/program";
 import { rewrite } from "../core/rewriting";
+import { withBlocks } from "../core/traversal";
 
 /** A rule cannot be used on these members. The message completes "..., since". */
 export class Inapplicable extends Error {}
@@ -101,23 +102,6 @@ export function rename(root: Expr, renaming: Renaming): Expr {
         return undefined;
     }
   });
-}
-
-/** Puts what `change` gives in the place of each block that is directly inside the statement. */
-export function withBlocks(statement: Statement, change: (block: Block) => Block): Statement {
-  switch (statement.kind) {
-    case "block":
-    case "isolated":
-    case "cut":
-    case "while":
-      return { ...statement, body: change(statement.body) };
-    case "if":
-      return { ...statement, then: change(statement.then), otherwise: change(statement.otherwise) };
-    case "package":
-      return { ...statement, script: change(statement.script) };
-    default:
-      return statement;
-  }
 }
 
 /** The copy has no `decreases` clause and no `refute`, which say nothing about results. */

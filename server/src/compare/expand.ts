@@ -1,10 +1,10 @@
 // Puts callees' bodies in the place of calls, and with a bound also copies of a loop's body in the place of the loop.
 import type { Block, Call, Method, Statement, While } from "../core/program";
-import { allStatements, statementExpressions } from "../core/traversal";
+import { allStatements, statementExpressions, withBlocks } from "../core/traversal";
 import { use } from "../core/build";
 import type { Expr } from "../core/expressions";
 import type { Declarations } from "../engine/declarations";
-import { assign, branch, declare, Inapplicable, rename, renameBlock, renameVariable, unchanged, withBlocks } from "./copy";
+import { assign, branch, declare, Inapplicable, rename, renameBlock, renameVariable, unchanged } from "./copy";
 import type { Product } from "./product";
 
 export interface Limit {

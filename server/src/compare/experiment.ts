@@ -1,7 +1,15 @@
 // Runs both members on one concrete input. Only this shows that they differ.
 import { all, integer, UNPLACED } from "../core/build";
 import type { Block, Method, Program, Statement } from "../core/program";
-import { allExpressions, allStatements, bodyExpressions, conjuncts, contractExpressions, isPure } from "../core/traversal";
+import {
+  allExpressions,
+  allStatements,
+  bodyExpressions,
+  conjuncts,
+  contractExpressions,
+  isPure,
+  withBlocks,
+} from "../core/traversal";
 import type { Type } from "../core/types";
 import { type Choices, type Question, randomChoices } from "../interpreter/choices";
 import { executeScript } from "../interpreter/execute";
@@ -12,7 +20,7 @@ import { produce } from "../interpreter/produce";
 import { START, type State, withCells } from "../interpreter/state";
 import { int, ref, type Value } from "../interpreter/values";
 import { Dice } from "../induction/sketch/world";
-import { branch, label, Supply, withBlocks } from "./copy";
+import { branch, label, Supply } from "./copy";
 import type { Hint } from "./hints";
 import { asMethod, both, type Pair, type Two } from "./product";
 import { keyOf, Laws, Tables } from "./tables";

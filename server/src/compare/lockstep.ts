@@ -2,7 +2,7 @@
 import { all, compare, eq, not, size, sub, truth, UNPLACED, use } from "../core/build";
 import type { Expr, Variable, VariableUse } from "../core/expressions";
 import type { Block, If, Statement, While } from "../core/program";
-import { allStatements, isPure } from "../core/traversal";
+import { allStatements, isPure, targetsOf } from "../core/traversal";
 import { sameType } from "../core/types";
 import { assign, assume, branch, declare, Inapplicable, STOP } from "./copy";
 import { agreement, at } from "./footprints";
@@ -26,10 +26,7 @@ const declaredIn = ({ body }: While): Variable[] =>
 
 /** The variables that the loop assigns and does not declare. */
 function assignedIn(loop: While): VariableUse[] {
-  const statements = allStatements(loop.body);
-  const targets = statements.flatMap((each) =>
-    each.kind === "assign" || each.kind === "new" ? [each.target] : each.kind === "call" ? each.targets : [],
-  );
+  const targets = allStatements(loop.body).flatMap(targetsOf);
   const local = new Set(declaredIn(loop).map(({ name }) => name));
   return [...new Map(targets.filter(({ name }) => !local.has(name)).map((each) => [each.name, each])).values()];
 }

@@ -1,5 +1,5 @@
 // Generic walks over core trees.
-import type { Expr } from "./expressions";
+import type { Expr, Variable, VariableUse } from "./expressions";
 import type { Block, Decreases, Member, Statement } from "./program";
 
 export function subexpressions(expr: Expr): readonly Expr[] {
@@ -86,6 +86,42 @@ export function allStatements(block: Block): Statement[] {
     for (let i = children.length - 1; i >= 0; i--) pending.push(children[i]);
   }
   return found;
+}
+
+/** Puts what `change` gives in the place of each block that is directly inside the statement. */
+export function withBlocks(statement: Statement, change: (block: Block) => Block): Statement {
+  switch (statement.kind) {
+    case "block":
+    case "isolated":
+    case "cut":
+    case "while":
+      return { ...statement, body: change(statement.body) };
+    case "if":
+      return { ...statement, then: change(statement.then), otherwise: change(statement.otherwise) };
+    case "package":
+      return { ...statement, script: change(statement.script) };
+    default:
+      return statement;
+  }
+}
+
+/** The variables that the statement itself assigns. */
+export function targetsOf(statement: Statement): readonly VariableUse[] {
+  if (statement.kind === "assign" || statement.kind === "new") return [statement.target];
+  return statement.kind === "call" ? statement.targets : [];
+}
+
+/** The variables that these statements, or those nested in them, assign. */
+export function writtenIn(block: Block): Set<string> {
+  return new Set(allStatements(block).flatMap((each) => targetsOf(each).map(({ name }) => name)));
+}
+
+/** Those, and the variables that they declare. */
+export function assignedIn(block: Block): Set<string> {
+  const variables = allStatements(block).flatMap((each): readonly Variable[] =>
+    each.kind === "declare" ? [each.variable] : targetsOf(each),
+  );
+  return new Set(variables.map(({ name }) => name));
 }
 
 export function decreasesExpressions(clauses: readonly Decreases[]): Expr[] {

@@ -1,10 +1,10 @@
-// Which variables a loop assigns, and which of them count its iterations.
+// Which variables count a loop's iterations.
 import { not, use } from "../core/build";
 import type { Expr, Variable, VariableUse } from "../core/expressions";
 import type { Block, Statement, While } from "../core/program";
 import { replaceVariables } from "../core/rewriting";
 import { freeNames } from "../core/shapes";
-import { allStatements } from "../core/traversal";
+import { allStatements, assignedIn } from "../core/traversal";
 import { bare, factsOf, limitOn, mentions } from "./formulas";
 import { Polynomial, shifted } from "./polynomial";
 
@@ -15,15 +15,6 @@ export interface Counter {
   readonly start?: Expr;
   /** The first value at which the condition fails, if the step is one. */
   readonly end?: Expr;
-}
-
-export function assignedIn(block: Block): Set<string> {
-  return new Set(
-    allStatements(block).flatMap((each) => {
-      if (each.kind === "assign" || each.kind === "new") return [each.target.name];
-      return each.kind === "call" ? each.targets.map(({ name }) => name) : each.kind === "declare" ? [each.variable.name] : [];
-    }),
-  );
 }
 
 /** The statements that are run each time, with blocks opened. */

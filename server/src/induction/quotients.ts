@@ -2,7 +2,7 @@
 import { add, all, eq, given, integer, le, lt, mul, sub } from "../core/build";
 import type { Binary, Expr } from "../core/expressions";
 import type { Block, Method, Statement } from "../core/program";
-import { allExpressions, statementExpressions } from "../core/traversal";
+import { allExpressions, statementExpressions, substatements, withBlocks } from "../core/traversal";
 import { equationFor, LEVELS } from "./candidates/equations";
 import type { Site } from "./candidates/site";
 import { distinct } from "./formulas";
@@ -47,8 +47,7 @@ function hintFor(site: Site, division: Binary): Expr[] {
 export function withHints(method: Method, hints: ReadonlyMap<Statement, Expr>): Method {
   const inside = (block: Block): Block =>
     block.flatMap((each): Statement[] => {
-      if (each.kind === "block" || each.kind === "while") return [{ ...each, body: inside(each.body) }];
-      if (each.kind === "if") return [{ ...each, then: inside(each.then), otherwise: inside(each.otherwise) }];
+      if (substatements(each).length > 0) return [withBlocks(each, inside)];
       const assertion = hints.get(each);
       return assertion
         ? [{ kind: "assume", span: each.span, title: "", assertion: { ...assertion, span: each.span } }, each]

@@ -3,7 +3,7 @@ import { truth, UNPLACED } from "../core/build";
 import type { Variable } from "../core/expressions";
 import { append } from "../core/maps";
 import type { Block, Method, Program, Statement } from "../core/program";
-import { allStatements } from "../core/traversal";
+import { allStatements, withBlocks } from "../core/traversal";
 import { Model } from "../engine/inspect/model";
 import type { EngineOptions } from "../engine/options";
 import { runMember } from "../engine/verify";
@@ -167,9 +167,7 @@ function unrolled(method: Method, depth: number): Method | undefined {
   let [copies, longest] = [0, 0];
   const copy = (block: Block, own: ReadonlySet<string>, suffix: string): Block =>
     block.map((each): Statement => {
-      if (each.kind === "block") return { ...each, body: copy(each.body, own, suffix) };
-      if (each.kind === "if")
-        return { ...each, then: copy(each.then, own, suffix), otherwise: copy(each.otherwise, own, suffix) };
+      if (each.kind === "block" || each.kind === "if") return withBlocks(each, (inner) => copy(inner, own, suffix));
       if (each.kind === "label") return { ...each, name: each.name + suffix };
       return each.kind === "goto" && own.has(each.label) ? { ...each, label: each.label + suffix } : { ...each };
     });

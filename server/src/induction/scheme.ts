@@ -1,7 +1,7 @@
 // A way to prove a method's loops, with the guesses that it leaves open.
 import type { Expr } from "../core/expressions";
 import type { Block, Method, Statement, While } from "../core/program";
-import { allExpressions, isPure } from "../core/traversal";
+import { allExpressions, isPure, withBlocks } from "../core/traversal";
 import { cellsIn } from "./cells";
 
 /** `invariant` is the ordinary rule, with whatever clauses are found. */
@@ -35,8 +35,7 @@ export function guessesOf({ proofs }: Pick<Scheme, "proofs">): Expr[] {
 /** Rewrites each loop, once those inside it have been rewritten. */
 export function withLoops(block: Block, change: (loop: While, body: Block) => Statement): Block {
   return block.map((each) => {
-    if (each.kind === "block") return { ...each, body: withLoops(each.body, change) };
-    if (each.kind === "if") return { ...each, then: withLoops(each.then, change), otherwise: withLoops(each.otherwise, change) };
+    if (each.kind === "block" || each.kind === "if") return withBlocks(each, (inner) => withLoops(inner, change));
     return each.kind === "while" ? change(each, withLoops(each.body, change)) : each;
   });
 }

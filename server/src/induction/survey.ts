@@ -7,13 +7,14 @@ import { freeNames, shapeOf } from "../core/shapes";
 import {
   allExpressions,
   allStatements,
+  assignedIn,
   bodyExpressions,
   contractExpressions,
   isPure,
   statementExpressions,
 } from "../core/traversal";
 import { assignmentOf, type Cell, cellsIn } from "./cells";
-import { assignedIn, type Counter, countingOf } from "./counters";
+import { type Counter, countingOf } from "./counters";
 import { bare, factsOf, mentions, readsHeap } from "./formulas";
 
 export interface Loop {

@@ -1,6 +1,6 @@
 // A loop is verified for one arbitrary iteration, which holds the invariant and nothing else. The rest is its frame.
 import type { Expr } from "../../core/expressions";
-import { allStatements } from "../../core/traversal";
+import { assignedIn } from "../../core/traversal";
 import { consume } from "../assertions/consume";
 import { produce } from "../assertions/produce";
 import { blame } from "../blame";
@@ -26,18 +26,6 @@ export interface Iteration {
   readonly measure?: Measure;
 }
 
-function assignedIn({ nodes }: Loop): Set<string> {
-  const names = allStatements([...nodes].flatMap((node) => node.statements)).flatMap((statement) => {
-    if (statement.kind === "assign" || statement.kind === "new") return [statement.target.name];
-    return statement.kind === "call"
-      ? statement.targets.map(({ name }) => name)
-      : statement.kind === "declare"
-        ? [statement.variable.name]
-        : [];
-  });
-  return new Set(names);
-}
-
 function forget(run: Run, store: Store, names: ReadonlySet<string>): Store {
   return [...names].reduce((rest, name) => {
     const value = store.get(name);
@@ -48,7 +36,11 @@ function forget(run: Run, store: Store, names: ReadonlySet<string>): Store {
 /** Exhale the invariant; then forget what the loop assigns, and inhale the invariant into an empty heap. */
 export function enterLoop(run: Run, loop: Loop, state: State): { readonly state: State; readonly iteration: Iteration } {
   const { invariants, origin, decreases } = loop;
-  const arbitrary = { ...state, store: forget(run, state.store, assignedIn(loop)), heap: EMPTY_HEAP };
+  const arbitrary = {
+    ...state,
+    store: forget(run, state.store, assignedIn([...loop.nodes].flatMap((node) => node.statements))),
+    heap: EMPTY_HEAP,
+  };
   const illFormed = blame("not.wellformed", origin.span, "The invariant is not well defined");
   checkSelfFraming(run, invariants, envOf(arbitrary), "invariant", (heap) =>
     evaluateMeasure(run, decreases, envOf({ ...arbitrary, heap }, illFormed)),

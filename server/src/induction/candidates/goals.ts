@@ -7,6 +7,7 @@ import { allExpressions, isPure } from "../../core/traversal";
 import { cellsIn } from "../cells";
 import { distinct, isWritten, limitOn, mentions, withGuards } from "../formulas";
 import { Polynomial, shifted } from "../polynomial";
+import { nestOf } from "../survey";
 import type { Site } from "./site";
 
 /** The goal with the counter in place of its last value: first everywhere, then only in the ranges of quantifiers. */
@@ -87,13 +88,9 @@ export function partsOf(site: Site, formulas: readonly Expr[], guard?: Expr): Ex
 export function permissionsFor(site: Site): Expr[] {
   const { loop, survey } = site;
   if (!loop.statement.invariants.every(isPure)) return [];
-  let holder = loop.parent;
-  while (holder?.statement.invariants.every(isPure)) holder = holder.parent;
+  const holder = nestOf(loop.parent).find(({ statement }) => !statement.invariants.every(isPure));
   const held = holder ? holder.statement.invariants : loop.assumed;
-  const inside = survey.expressions.filter((each) => {
-    for (let around = each.loop; around; around = around.parent) if (around === loop) return true;
-    return false;
-  });
+  const inside = survey.expressions.filter((each) => nestOf(each.loop).includes(loop));
   const resources = (exprs: readonly Expr[]): string[] =>
     allExpressions(exprs).flatMap((each) =>
       each.kind === "field" ? [each.field] : each.kind === "predicate" ? [each.predicate] : [],

@@ -112,11 +112,6 @@ export class Site {
     }
     return true;
   }
-
-  /** The accesses in this loop and those inside it. */
-  get accesses(): Access[] {
-    return this.survey.accesses.filter(({ loop }) => nestOf(loop).includes(this.loop));
-  }
 }
 
 function zeros({ rank }: Grid): Expr[] {

@@ -2,7 +2,7 @@
 import { displayName, type Expr } from "../../../core/expressions";
 import type { Block } from "../../../core/program";
 import type { Span } from "../../../core/span";
-import { allExpressions, allStatements, statementExpressions } from "../../../core/traversal";
+import { allExpressions, allStatements, statementExpressions, writtenIn } from "../../../core/traversal";
 import { unsupported } from "../problems";
 import type { Assignment, Expression } from "../syntax/tree";
 import { mayFail, type Value } from "./build";
@@ -17,14 +17,6 @@ function expressionsOf(operand: Operand): readonly Expr[] {
   if ("expr" in operand) return [operand.expr];
   if ("span" in operand) return [operand];
   return operand.kind === "value" ? [operand.value.expr] : operand.place.indices;
-}
-
-function assignedIn(block: Block): Set<string> {
-  return new Set(
-    allStatements(block).flatMap((each) =>
-      each.kind === "assign" ? [each.target.name] : each.kind === "call" ? each.targets.map(({ name }) => name) : [],
-    ),
-  );
 }
 
 /** Whether the statements change nothing, and only check. */
@@ -64,7 +56,7 @@ function interleave({ code, unit }: Scope, span: Span, operands: readonly (reado
       block,
       results,
       used: new Set(used),
-      written: assignedIn(block),
+      written: writtenIn(block),
       stops: statements.some((each) => code.stops.has(each)),
       mayNotEnd: statements.some(({ kind }) => kind === "while" || kind === "call" || kind === "label"),
       fails,

@@ -6,17 +6,13 @@ import { append } from "../../../core/maps";
 import type { Block, Statement } from "../../../core/program";
 import { freeNames } from "../../../core/shapes";
 import type { Span } from "../../../core/span";
-import { allStatements } from "../../../core/traversal";
+import { allStatements, targetsOf } from "../../../core/traversal";
 import { dimensionsOf, sameShape, useAt } from "./build";
 import type { Code } from "./code";
 import { Snapshots } from "./moments";
 
 /** For each array, a fact about the size of each of its first dimensions. Undefined where no run gets. */
 type Known = ReadonlyMap<string, readonly Expr[]> | undefined;
-
-function targetsOf(statement: Statement): readonly Variable[] {
-  return statement.kind === "assign" ? [statement.target] : statement.kind === "call" ? statement.targets : [];
-}
 
 /** The variables that these statements assign and do not declare. */
 export function changedBy(statements: Block): Variable[] {
@@ -102,7 +98,7 @@ class Keeper {
 
   private forget(statements: Block): void {
     const changed = statements
-      .flatMap((each) => (each.kind === "declare" ? [each.variable] : targetsOf(each)))
+      .flatMap((each): readonly Variable[] => (each.kind === "declare" ? [each.variable] : targetsOf(each)))
       .map(({ name }) => name);
     if (changed.length === 0 || !this.known) return;
     const kept = [...this.known].map(([array, facts]) => {

@@ -2,13 +2,13 @@
 import type { Expr, Variable } from "../../../core/expressions";
 import type { Statement } from "../../../core/program";
 import type { Span } from "../../../core/span";
-import { allExpressions, allStatements, statementExpressions } from "../../../core/traversal";
+import { allExpressions, allStatements, statementExpressions, writtenIn } from "../../../core/traversal";
 import { displayName } from "../../../core/expressions";
 import type { Frame, Statement as Source } from "../syntax/tree";
 import { and, assign, command, declare, use, wording } from "./build";
 import { checkJumps, type Code, keywordOf, zone } from "./code";
 import { AFTER, allowOnly, BEFORE, clauses, EVERYWHERE } from "./contracts";
-import { assignedIn, hasIterationContract, lowerRepetition } from "./loops";
+import { hasIterationContract, lowerRepetition } from "./loops";
 import { proofOf } from "./parallel";
 import { rangeOf } from "./resources";
 import { nested } from "./scope";
@@ -55,7 +55,7 @@ export function lowerExtract(outer: Code, node: Source, span: Span): Statement[]
 function framed(code: Code, whole: Span, { requires, body, ensures }: Framed, isExtracted: boolean): Statement[] {
   const span = keywordOf(code, whole);
   const proof = proofOf(span, "frame", requires, body, ensures);
-  const assigned = assignedIn(body);
+  const assigned = writtenIn(body);
   const used = new Set(
     allExpressions(allStatements(proof).flatMap(statementExpressions)).map((each) => each.kind === "variable" && each.name),
   );

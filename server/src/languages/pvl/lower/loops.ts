@@ -1,7 +1,7 @@
 // Loops, with invariants or with an iteration contract.
 import type { Expr } from "../../../core/expressions";
 import type { Decreases, Statement } from "../../../core/program";
-import { allStatements } from "../../../core/traversal";
+import { allStatements, writtenIn } from "../../../core/traversal";
 import { BOOLEAN, INTEGER } from "../check/types";
 import { unsupported } from "../problems";
 import type { Expression, Loop } from "../syntax/tree";
@@ -54,7 +54,7 @@ export function lowerRepetition(code: Code, node: Loop): { statements: Statement
   const steps = [...lowerBody(code, node.body), ...lowerAll(code, node.step)];
   const counted = effects.length === 0 ? counting(code, measures, condition, steps) : undefined;
   const [body, decreases] = counted ? [counted, []] : [steps, measures];
-  const assigned = assignedIn([...effects, ...body]);
+  const assigned = writtenIn([...effects, ...body]);
   const ranges = [...code.locals.values()]
     .filter(({ expr }) => expr.kind === "variable" && assigned.has(expr.name))
     .flatMap((each) => rangeOf(each));
@@ -103,13 +103,6 @@ function counting(
     ...body,
     ...command("assert", claim, wording("decreases", "termination.failed", "This might not terminate")),
   ];
-}
-
-export function assignedIn(statements: readonly Statement[]): Set<string> {
-  const targets = allStatements(statements).flatMap((each) =>
-    each.kind === "assign" || each.kind === "new" ? [each.target] : each.kind === "call" ? each.targets : [],
-  );
-  return new Set(targets.map(({ name }) => name));
 }
 
 /** The parts of `for (int i = from; i < to; i++)`. */
