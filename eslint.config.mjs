@@ -8,20 +8,21 @@ const LAYERS = {
   core: [],
   logic: ["core"],
   solver: ["core", "logic"],
-  languages: ["core"],
-  interpreter: ["core"],
-  engine: ["core", "logic", "solver", "interpreter"],
-  infer: ["core", "logic", "solver", "interpreter", "engine"],
-  compare: ["core", "logic", "solver", "interpreter", "engine", "induction"],
-  induction: ["core", "logic", "solver", "interpreter", "engine"],
-  host: ["core", "languages"],
-  pool: ["core", "solver", "engine", "infer", "compare", "induction", "languages", "host"],
-  ide: ["core", "languages"],
-  lsp: ["core", "languages", "host", "pool", "ide"],
-  cli: ["core", "languages", "host", "pool", "ide", "lsp"],
+  engine: ["core", "logic", "solver"],
+  frontend: ["core"],
+  ir: ["core", "frontend"],
+  languages: ["core", "frontend", "ir"],
+  concrete: ["core"],
+  explain: ["core", "logic", "solver", "engine", "concrete"],
+  search: ["core", "logic", "solver", "engine", "concrete", "explain"],
+  host: ["core", "frontend", "languages"],
+  service: ["core", "solver", "engine", "explain", "search", "frontend", "languages", "host"],
+  ide: ["core", "frontend", "languages"],
+  lsp: ["core", "frontend", "languages", "host", "service", "ide"],
+  cli: ["core", "frontend", "languages", "host", "service", "ide", "lsp"],
 };
 /** These know no source language, file system, process or editor. */
-const PURE = ["core", "logic", "interpreter", "engine", "infer", "compare", "induction"];
+const PURE = ["core", "logic", "engine", "concrete", "explain", "search"];
 
 const NO_VSCODE = { regex: "^vscode$|^vscode-languageclient|(^|/)client/", message: "Only the client knows VS Code." };
 const NO_LSP = { regex: "^vscode-(languageserver|jsonrpc)", message: "Only lsp knows the protocol's library." };

@@ -38,7 +38,7 @@ function bundle(name, entry, options = {}) {
 async function stage() {
   const bundles = await Promise.all([
     bundle("krait", "server/src/cli/main.ts", { banner: { js: "#!/usr/bin/env node" } }),
-    bundle("worker", "server/src/pool/worker.ts"),
+    bundle("worker", "server/src/service/worker.ts"),
     bundle("extension", "client/extension.ts", { external: ["vscode"] }),
     bundle("panel", "client/panel/main.tsx", { platform: "browser", target: "es2023", format: "iife" }),
     bundle("panel", "client/panel/styles/index.css", { outfile: join(dist, "panel.css"), target: "es2023", sourcemap: false }),

@@ -7,8 +7,8 @@ import { require } from "tsx/cjs/api";
 
 const { readSource } = require("../server/src/host/files.ts", import.meta.url);
 const { languageOf } = require("../server/src/languages/index.ts", import.meta.url);
-const { applyReplacements } = require("../server/src/languages/editing.ts", import.meta.url);
-const { fingerprint } = require("../server/src/pool/fingerprint.ts", import.meta.url);
+const { applyReplacements } = require("../server/src/frontend/editing.ts", import.meta.url);
+const { fingerprint } = require("../server/src/service/fingerprint.ts", import.meta.url);
 
 const STYLES = [
   { tabSize: 2, insertSpaces: true },

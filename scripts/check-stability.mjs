@@ -11,9 +11,9 @@ const { readSource } = load("host/files");
 const { installationAt } = load("host/installation");
 const { languageOf } = load("languages/index");
 const { COMMENT } = load("languages/tokens");
-const { Cache } = load("pool/cache");
-const { defaultSolver } = load("pool/defaults");
-const { Verifier } = load("pool/verifier");
+const { Cache } = load("service/cache");
+const { defaultSolver } = load("service/defaults");
+const { Verifier } = load("service/verifier");
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const SOLUTIONS = join(root, "examples/verifythis-2017");

@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { require } from "tsx/cjs/api";
 
 const { Dependencies } = require("../server/src/core/dependencies.ts", import.meta.url);
-const { inspectMember } = require("../server/src/engine/inspect/index.ts", import.meta.url);
+const { inspectMember } = require("../server/src/explain/index.ts", import.meta.url);
 const { readSource } = require("../server/src/host/files.ts", import.meta.url);
 const { languageOf } = require("../server/src/languages/index.ts", import.meta.url);
 const { loadEmbedded } = require("../server/src/solver/embedded.ts", import.meta.url);

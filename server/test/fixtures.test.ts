@@ -6,8 +6,8 @@ import { basename, join, relative } from "node:path";
 import { verifyFile } from "../src/cli/verify-file";
 import { installationAt } from "../src/host/installation";
 import { languageOf } from "../src/languages";
-import { defaultSolver } from "../src/pool/defaults";
-import { Verifier } from "../src/pool/verifier";
+import { defaultSolver } from "../src/service/defaults";
+import { Verifier } from "../src/service/verifier";
 import { ROOT } from "./support/setup";
 
 function programsIn(folder: string): string[] {

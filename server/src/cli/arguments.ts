@@ -1,7 +1,7 @@
 // The command line's grammar.
 import { parseArgs } from "node:util";
 import { messageOf } from "../host/files";
-import { defaultSolver, MEMBER_TIMEOUT_S, solverSeed } from "../pool/defaults";
+import { defaultSolver, MEMBER_TIMEOUT_S, solverSeed } from "../service/defaults";
 import type { Shard } from "./selection";
 
 const DEFAULT_BOUND = 4;

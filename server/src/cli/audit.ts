@@ -1,7 +1,7 @@
 // For `--format html`: every condition of every member, with its result and time.
 import type { Condition } from "../core/proof";
-import { Unanswered } from "../pool/inspector";
-import type { MemberReport } from "../pool/results";
+import { Unanswered } from "../service/inspector";
+import type { MemberReport } from "../service/results";
 import { askerFor, type ExplainOptions, isCutShort } from "./explain";
 
 /** The conditions of a member, or why they cannot be listed. */

@@ -2,7 +2,7 @@
 //
 // A file is begun only when a worker is free, which means that no earlier file has a member waiting. So a later file never holds
 // up an earlier one. It may itself have to wait for workers, and its time does not run while it does.
-import type { Run } from "../pool/run";
+import type { Run } from "../service/run";
 import { type FileOptions, type FileReport, verifyFile } from "./verify-file";
 
 /** Reports that wait for an earlier one hold their texts in memory. */

@@ -3,10 +3,10 @@ import type { Condition } from "../core/proof";
 import { outermost, type Span } from "../core/span";
 import { type Finding, findingsOf } from "../ide/findings";
 import { counterexampleView, stateView } from "../ide/proof-views";
-import { type Inspector, Unanswered } from "../pool/inspector";
-import type { InspectedJob } from "../pool/messages";
-import type { Answers, Question, QuestionKind } from "../pool/questions";
-import { isError, type MemberReport } from "../pool/results";
+import { type Inspector, Unanswered } from "../service/inspector";
+import type { InspectedJob } from "../service/messages";
+import type { Answers, Question, QuestionKind } from "../service/questions";
+import { isError, type MemberReport } from "../service/results";
 import type { ProofCounterexample, ProofState } from "../protocol";
 import type { FileReport } from "./verify-file";
 

@@ -4,9 +4,9 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { readOriginal, readSource } from "../host/files";
 import { replaceSource } from "../host/rewriting";
 import { languageOf } from "../languages";
-import { MEMBER_TIMEOUT_S } from "../pool/defaults";
-import { repairAll, type Search } from "../pool/repair-all";
-import { Workshop } from "../pool/repairs";
+import { MEMBER_TIMEOUT_S } from "../service/defaults";
+import { repairAll, type Search } from "../service/repair-all";
+import { Workshop } from "../service/repairs";
 import { type FileOptions, type FileReport, verifyFile } from "./verify-file";
 
 export interface FixOptions extends FileOptions {

@@ -1,7 +1,7 @@
 // `krait fix`.
 import type { Installation } from "../host/installation";
-import { Cache } from "../pool/cache";
-import type { Search } from "../pool/repair-all";
+import { Cache } from "../service/cache";
+import type { Search } from "../service/repair-all";
 import type { FixCommand } from "./arguments";
 import { fixFile, type FixReport } from "./fix-file";
 import { harmless } from "./reporter";

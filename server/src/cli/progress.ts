@@ -1,5 +1,5 @@
 // One line on a terminal that says what is being verified.
-import type { Run } from "../pool/run";
+import type { Run } from "../service/run";
 import { harmless } from "./reporter";
 
 const FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";

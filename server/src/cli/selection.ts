@@ -3,8 +3,8 @@ import { readdirSync, statSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import leven from "leven";
 import { languageOf } from "../languages";
-import type { MemberOutline } from "../languages/language";
-import { sha256 } from "../pool/fingerprint";
+import type { MemberOutline } from "../frontend/language";
+import { sha256 } from "../service/fingerprint";
 
 /** The index counts from 1. */
 export interface Shard {

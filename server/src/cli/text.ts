@@ -4,7 +4,7 @@ import type { Colors } from "picocolors/types";
 import { outermost, type Span } from "../core/span";
 import type { Finding } from "../ide/findings";
 import { languageOf } from "../languages";
-import { isGivingUp } from "../pool/results";
+import { isGivingUp } from "../service/results";
 import { explanationLines } from "./explanation-text";
 import { count, harmless, type Reporter, type Scope, shardText, shownName, tally, verdictText } from "./reporter";
 import type { FileReport } from "./verify-file";

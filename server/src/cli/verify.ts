@@ -2,10 +2,10 @@
 import { createColors } from "picocolors";
 import type { Colors } from "picocolors/types";
 import type { Installation } from "../host/installation";
-import { Cache } from "../pool/cache";
-import { defaultCacheDirectory, defaultWorkers } from "../pool/defaults";
-import { EMBEDDED } from "../pool/messages";
-import { Verifier } from "../pool/verifier";
+import { Cache } from "../service/cache";
+import { defaultCacheDirectory, defaultWorkers } from "../service/defaults";
+import { EMBEDDED } from "../service/messages";
+import { Verifier } from "../service/verifier";
 import { type FilesCommand, UsageError, type VerifyCommand } from "./arguments";
 import { verifyAll } from "./batch";
 import { htmlReporter } from "./html";

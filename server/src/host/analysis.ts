@@ -1,5 +1,5 @@
 // Runs a front end so that even its failure is a diagnostic.
-import type { Analysis, SourceDocument } from "../languages/language";
+import type { Analysis, SourceDocument } from "../frontend/language";
 import { messageOf } from "./files";
 
 export function analyzeSafely(document: SourceDocument, file: string, text: string): Analysis {

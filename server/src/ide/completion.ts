@@ -1,5 +1,5 @@
 // What the editor offers at the cursor, most likely first.
-import type { Extent, SymbolKind } from "../languages/editing";
+import type { Extent, SymbolKind } from "../frontend/editing";
 import { documentationOf } from "./declaration-hover";
 import type { Cursor } from "./navigation";
 

@@ -1,6 +1,6 @@
 // Describes the declaration of a name: its signature, its contract, and the comment above it.
 import type { Span } from "../core/span";
-import type { Entity } from "../languages/editing";
+import type { Entity } from "../frontend/editing";
 import { type Cursor, occurrenceAt } from "./navigation";
 
 /** The most clauses, and the most characters of each, that are shown. */

@@ -1,6 +1,6 @@
 // Carries places in an old text over to the text as it is now.
 import type { Span } from "../core/span";
-import type { Replacement } from "../languages/editing";
+import type { Replacement } from "../frontend/editing";
 
 /** The text from `start` to `end` was replaced by `length` characters. */
 export interface Edit {

@@ -1,6 +1,6 @@
 // From a name to its declaration and to its other uses.
 import type { Span } from "../core/span";
-import { type Entity, type Occurrence, type Survey, touches } from "../languages/editing";
+import { type Entity, type Occurrence, type Survey, touches } from "../frontend/editing";
 
 /** A place in one file of a program. */
 export interface Cursor {

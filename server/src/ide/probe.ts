@@ -2,7 +2,7 @@
 import { Dependencies } from "../core/dependencies";
 import type { Expr } from "../core/expressions";
 import { outermost } from "../core/span";
-import type { Analysis, Probe } from "../languages/language";
+import type { Analysis, Probe } from "../frontend/language";
 
 /** `uses` names the declarations that the assertion depends on. */
 export type Probed = { readonly assertion: Expr; readonly uses: readonly string[] } | { readonly errors: readonly string[] };

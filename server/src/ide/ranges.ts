@@ -1,5 +1,5 @@
 // The stretches of a file that can be folded away, and those that a selection grows through.
-import type { Assistant, Extent, FileSurvey, Region } from "../languages/editing";
+import type { Assistant, Extent, FileSurvey, Region } from "../frontend/editing";
 import { Lines } from "./lines";
 
 /** The lines after the first are hidden. */

@@ -2,8 +2,8 @@
 import { basename } from "node:path";
 import { append } from "../core/maps";
 import type { Span } from "../core/span";
-import { applyReplacements, type Entity, type Occurrence, type Replacement, type Survey } from "../languages/editing";
-import type { Host, Language } from "../languages/language";
+import { applyReplacements, type Entity, type Occurrence, type Replacement, type Survey } from "../frontend/editing";
+import type { Host, Language } from "../frontend/language";
 import { type Cursor, distinct, keyOf, occurrenceAt, occurrencesOf } from "./navigation";
 
 export interface Refusal {

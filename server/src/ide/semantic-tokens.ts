@@ -1,5 +1,5 @@
 // Colours names by what they mean, and marks ghost code. What a grammar alone colours rightly gets no token.
-import type { Extent, Survey, SymbolKind } from "../languages/editing";
+import type { Extent, Survey, SymbolKind } from "../frontend/editing";
 
 export const TOKEN_TYPES = [
   ...["type", "typeParameter", "property", "function", "method", "macro", "enumMember", "parameter", "variable"],

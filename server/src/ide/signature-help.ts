@@ -1,5 +1,5 @@
 // The signature of the call that the cursor is in.
-import type { Extent } from "../languages/editing";
+import type { Extent } from "../frontend/editing";
 import { documentationOf } from "./declaration-hover";
 import type { Cursor } from "./navigation";
 

@@ -1,7 +1,7 @@
 // The nearest names to one that means nothing.
 import distance from "leven";
 import type { Span } from "../core/span";
-import type { Replacement, Survey } from "../languages/editing";
+import type { Replacement, Survey } from "../frontend/editing";
 
 const MOST_GUESSES = 5;
 const MOST_DISTANCE = 3;

@@ -1,5 +1,5 @@
 // The outline of a file, and the search for a declaration by its name.
-import type { Entity } from "../languages/editing";
+import type { Entity } from "../frontend/editing";
 
 export interface OutlineItem {
   readonly entity: Entity;

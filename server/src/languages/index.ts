@@ -1,5 +1,5 @@
 import { c } from "./c";
-import type { Language } from "./language";
+import type { Language } from "../frontend/language";
 import { pvl } from "./pvl";
 import { qfis } from "./qfis";
 import { viper } from "./viper";

@@ -5,7 +5,7 @@ import type { Lines } from "../ide/lines";
 import { type SemanticToken, TOKEN_MODIFIERS, TOKEN_TYPES } from "../ide/semantic-tokens";
 import type { SignatureHelp } from "../ide/signature-help";
 import type { OutlineItem } from "../ide/symbols";
-import type { Extent, Replacement, SymbolKind } from "../languages/editing";
+import type { Extent, Replacement, SymbolKind } from "../frontend/editing";
 
 const KINDS: Readonly<Record<SymbolKind, readonly [lsp.SymbolKind, lsp.CompletionItemKind]>> = {
   type: [lsp.SymbolKind.Class, lsp.CompletionItemKind.Class],

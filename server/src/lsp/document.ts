@@ -6,9 +6,9 @@ import { outermost, type Span } from "../core/span";
 import { analyzeSafely, emptyAnalysis, refusal } from "../host/analysis";
 import { type FileText, messageOf, normalizeLineEnds } from "../host/files";
 import { type Edit, editBetween } from "../ide/edits";
-import type { Analysis, Language, MemberOutline, SourceDocument } from "../languages/language";
-import { isError } from "../pool/results";
-import type { Run, RunOptions } from "../pool/run";
+import type { Analysis, Language, MemberOutline, SourceDocument } from "../frontend/language";
+import { isError } from "../service/results";
+import type { Run, RunOptions } from "../service/run";
 
 /** What a document needs of the workspace. */
 export interface Surroundings {

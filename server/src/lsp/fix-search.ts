@@ -6,12 +6,12 @@ import type { Method, While } from "../core/program";
 import type { Span } from "../core/span";
 import { allStatements, contractExpressions, isPure } from "../core/traversal";
 import { isGhostOnly } from "../ide/fix-titles";
-import { jobOf, Unanswered } from "../pool/inspector";
-import type { InspectedJob } from "../pool/messages";
-import type { Answers, Question, QuestionKind } from "../pool/questions";
-import { repairAll } from "../pool/repair-all";
-import type { Fix, Limits, Revision, Workshop } from "../pool/repairs";
-import { isError, isGivingUp, type MemberReport } from "../pool/results";
+import { jobOf, Unanswered } from "../service/inspector";
+import type { InspectedJob } from "../service/messages";
+import type { Answers, Question, QuestionKind } from "../service/questions";
+import { repairAll } from "../service/repair-all";
+import type { Fix, Limits, Revision, Workshop } from "../service/repairs";
+import { isError, isGivingUp, type MemberReport } from "../service/results";
 
 /** A light bulb that comes later than this helps nobody. */
 const SEARCH_LIMIT_MS = 20_000;

@@ -3,7 +3,7 @@ import { type CancellationToken, CodeActionKind, RequestType } from "vscode-lang
 import type { ClientCapabilities, CodeAction, CodeActionParams, Connection, ServerCapabilities } from "vscode-languageserver";
 import { remember } from "../core/maps";
 import { memberAt } from "../ide/permission-hover";
-import { Workshop } from "../pool/repairs";
+import { Workshop } from "../service/repairs";
 import {
   NEEDLESS_GHOSTS,
   type NeedlessGhostsReply,

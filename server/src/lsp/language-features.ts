@@ -10,7 +10,7 @@ import { rename, renameTarget } from "../ide/rename";
 import { semanticTokensOf, TOKEN_MODIFIERS, TOKEN_TYPES } from "../ide/semantic-tokens";
 import { signatureAt } from "../ide/signature-help";
 import { outlineOf, searchSymbols } from "../ide/symbols";
-import type { Assistant, Survey } from "../languages/editing";
+import type { Assistant, Survey } from "../frontend/editing";
 import * as convert from "./conversions";
 import type { OpenDocument } from "./document";
 import type { Programs } from "./programs";

@@ -7,8 +7,8 @@ import { readSource } from "../host/files";
 import { memberAt } from "../ide/permission-hover";
 import { probeAssertion } from "../ide/probe";
 import { conditionView, counterexampleView, profileView, stateView, stepView } from "../ide/proof-views";
-import { Unanswered } from "../pool/inspector";
-import type { Question, QuestionKind } from "../pool/questions";
+import { Unanswered } from "../service/inspector";
+import type { Question, QuestionKind } from "../service/questions";
 import {
   PROOF,
   type Proof,

@@ -1,7 +1,7 @@
 // The settings, which come as `initializationOptions` and as the section `krait` of a configuration change.
 import { isAbsolute, normalize } from "node:path";
 import * as v from "valibot";
-import { defaultSolver, MEMBER_TIMEOUT_S } from "../pool/defaults";
+import { defaultSolver, MEMBER_TIMEOUT_S } from "../service/defaults";
 
 export interface Settings {
   readonly cache: "disk" | "memory" | "off";

@@ -5,8 +5,8 @@ import { outermost, type Span } from "../core/span";
 import { type Edit, moveSpan } from "../ide/edits";
 import { type Finding, findingsOf } from "../ide/findings";
 import { SourceLines } from "../ide/lines";
-import type { Analysis } from "../languages/language";
-import { fileVerdict } from "../pool/results";
+import type { Analysis } from "../frontend/language";
+import { fileVerdict } from "../service/results";
 import type { Range, Status } from "../protocol";
 import type { OpenDocument } from "./document";
 

@@ -1,13 +1,13 @@
 // Random methods and their near copies: what a rule proves equal, no run may tell apart. KRAIT_PAIRS sets how many are tried.
 import assert from "node:assert/strict";
-import { prepare } from "../../src/compare";
-import { differenceIn } from "../../src/compare/difference";
-import { Laboratory } from "../../src/compare/experiment";
-import { Rules } from "../../src/compare/rules";
+import { prepare } from "../../src/search/compare";
+import { differenceIn } from "../../src/search/compare/difference";
+import { Laboratory } from "../../src/search/compare/experiment";
+import { Rules } from "../../src/search/compare/rules";
 import { viper } from "../../src/languages/viper";
-import { sha256 } from "../../src/pool/fingerprint";
+import { sha256 } from "../../src/service/fingerprint";
 import { loadEmbedded } from "../../src/solver/embedded";
-import { viperParser } from "../interpreter/parse";
+import { viperParser } from "../concrete/parse";
 import { Z3_DIRECTORY } from "../solver/queries";
 
 const PAIRS = Number(process.env.KRAIT_PAIRS ?? 8);

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { verifyFile } from "../../src/cli/verify-file";
 import { installationAt } from "../../src/host/installation";
-import { defaultSolver } from "../../src/pool/defaults";
-import { Verifier } from "../../src/pool/verifier";
+import { defaultSolver } from "../../src/service/defaults";
+import { Verifier } from "../../src/service/verifier";
 import { ROOT } from "../support/setup";
 
 const times = (count: number, line: (i: number) => string, between = "\n") =>

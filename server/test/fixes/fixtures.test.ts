@@ -5,8 +5,8 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fixFile } from "../../src/cli/fix-file";
 import { installationAt } from "../../src/host/installation";
-import { defaultSolver } from "../../src/pool/defaults";
-import { Verifier } from "../../src/pool/verifier";
+import { defaultSolver } from "../../src/service/defaults";
+import { Verifier } from "../../src/service/verifier";
 import { ROOT, Scratch } from "../support/setup";
 import { example, withoutPermissions, withoutStatements } from "./stripping";
 

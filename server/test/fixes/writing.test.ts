@@ -6,7 +6,7 @@ import { type BlockPart, type ClauseKeyword, type Insertion, NOWHERE } from "../
 import type { Span } from "../../src/core/span";
 import { allExpressions, allStatements, bodyExpressions } from "../../src/core/traversal";
 import { normalizeLineEnds, readSource } from "../../src/host/files";
-import { applyReplacements } from "../../src/languages/editing";
+import { applyReplacements } from "../../src/frontend/editing";
 import { viper } from "../../src/languages/viper";
 import { ROOT } from "../support/setup";
 

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { readSource } from "../../src/host/files";
-import { applyReplacements, type Assistant, touches } from "../../src/languages/editing";
+import { applyReplacements, type Assistant, touches } from "../../src/frontend/editing";
 import { pvl } from "../../src/languages/pvl";
 import { ROOT } from "../support/setup";
 

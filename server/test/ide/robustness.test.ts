@@ -7,7 +7,7 @@ import { completionsAt } from "../../src/ide/completion";
 import { foldsOf, selectionsAt } from "../../src/ide/ranges";
 import { semanticTokensOf } from "../../src/ide/semantic-tokens";
 import { signatureAt } from "../../src/ide/signature-help";
-import { applyReplacements, type Assistant, touches } from "../../src/languages/editing";
+import { applyReplacements, type Assistant, touches } from "../../src/frontend/editing";
 import { viper } from "../../src/languages/viper";
 import { RESERVED } from "../../src/languages/viper/editing/vocabulary";
 import { analyze, messagesOf, samplePrograms } from "../languages/support";

@@ -13,8 +13,8 @@ import { semanticTokensOf } from "../../src/ide/semantic-tokens";
 import { signatureAt } from "../../src/ide/signature-help";
 import { type OutlineItem, outlineOf, searchSymbols } from "../../src/ide/symbols";
 import { languageOf } from "../../src/languages";
-import { applyReplacements, type Extent } from "../../src/languages/editing";
-import type { Host } from "../../src/languages/language";
+import { applyReplacements, type Extent } from "../../src/frontend/editing";
+import type { Host } from "../../src/frontend/language";
 import { type Scenario, scenariosIn } from "../support/scenario";
 import { ROOT } from "../support/setup";
 

@@ -4,11 +4,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Block, Statement } from "../../src/core/program";
 import { allExpressions } from "../../src/core/traversal";
-import { decide } from "../../src/induction/automatic";
+import { decide } from "../../src/search/numbers/automatic";
 import { c } from "../../src/languages/c";
 import { loadEmbedded } from "../../src/solver/embedded";
 import type { Solver } from "../../src/solver/solver";
-import { type Parse, parserOf } from "../interpreter/parse";
+import { type Parse, parserOf } from "../concrete/parse";
 import { Z3_DIRECTORY } from "../solver/queries";
 import { ROOT } from "../support/setup";
 

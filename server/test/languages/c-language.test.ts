@@ -24,9 +24,9 @@ import { sumOf } from "../../src/core/sums";
 import { allStatements } from "../../src/core/traversal";
 import { INT } from "../../src/core/types";
 import { c } from "../../src/languages/c";
-import { applyReplacements } from "../../src/languages/editing";
-import type { SourceDocument } from "../../src/languages/language";
-import { MAX_FILE_LENGTH } from "../../src/languages/problems";
+import { applyReplacements } from "../../src/frontend/editing";
+import type { SourceDocument } from "../../src/frontend/language";
+import { MAX_FILE_LENGTH } from "../../src/frontend/problems";
 import { ROOT } from "../support/setup";
 
 const FILE = "/a.c";

@@ -9,11 +9,11 @@ import { installationAt } from "../../src/host/installation";
 import { completionsAt } from "../../src/ide/completion";
 import { semanticTokensOf } from "../../src/ide/semantic-tokens";
 import { languageOf, languages } from "../../src/languages";
-import type { Assistant } from "../../src/languages/editing";
-import type { Analysis, Language } from "../../src/languages/language";
-import { defaultSolver } from "../../src/pool/defaults";
-import { isError } from "../../src/pool/results";
-import { Verifier } from "../../src/pool/verifier";
+import type { Assistant } from "../../src/frontend/editing";
+import type { Analysis, Language } from "../../src/frontend/language";
+import { defaultSolver } from "../../src/service/defaults";
+import { isError } from "../../src/service/results";
+import { Verifier } from "../../src/service/verifier";
 import { ROOT, SEED, sizeFrom } from "../support/setup";
 
 const MUTANTS = sizeFrom("KRAIT_MUTANTS", 40);

@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { verifyFile } from "../../src/cli/verify-file";
 import { readSource } from "../../src/host/files";
 import { installationAt } from "../../src/host/installation";
-import { libraryIndex } from "../../src/languages/library";
-import { defaultSolver } from "../../src/pool/defaults";
-import { Verifier } from "../../src/pool/verifier";
+import { libraryIndex } from "../../src/frontend/library";
+import { defaultSolver } from "../../src/service/defaults";
+import { Verifier } from "../../src/service/verifier";
 import { ROOT } from "../support/setup";
 
 const MANUAL = readFileSync(join(ROOT, "docs/library.md"), "utf8");

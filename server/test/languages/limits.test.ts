@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { MAX_FILE_LENGTH, MAX_FILES, MAX_IMPORT_DEPTH, MAX_TOKENS } from "../../src/languages/problems";
+import { MAX_FILE_LENGTH, MAX_FILES, MAX_IMPORT_DEPTH, MAX_TOKENS } from "../../src/frontend/problems";
 import { verifyJson } from "../cli/run";
 import { Scratch } from "../support/setup";
 import { type Dialect, DIALECTS, repeat } from "./dialects";

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import NativeParser from "tree-sitter";
-import { Grammar } from "../../src/languages/parsing/grammar";
+import { Grammar } from "../../src/frontend/parsing/grammar";
 import { ROOT } from "../support/setup";
 
 interface AnyNode {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Analysis, SourceDocument } from "../../src/languages/language";
+import type { Analysis, SourceDocument } from "../../src/frontend/language";
 import { pvl } from "../../src/languages/pvl";
 import { ROOT, Scratch } from "../support/setup";
 import { assertSameTrees } from "./native";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Block } from "../../src/core/program";
-import type { Analysis, Host, SourceDocument } from "../../src/languages/language";
+import type { Analysis, Host, SourceDocument } from "../../src/frontend/language";
 import { viper } from "../../src/languages/viper";
 import { ROOT } from "../support/setup";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { allExpressions, bodyExpressions, contractExpressions } from "../../src/core/traversal";
 import { typeKey } from "../../src/core/types";
-import type { Analysis } from "../../src/languages/language";
+import type { Analysis } from "../../src/frontend/language";
 import { accepted, analyze, messagesOf, openDocument, samplePrograms } from "./support";
 
 const repeat = (count: number, part: (i: number) => string, separator = " ") =>

@@ -5,7 +5,7 @@ import { chmodSync } from "node:fs";
 import type { Worker } from "node:worker_threads";
 import { verifyFile } from "../../src/cli/verify-file";
 import { installationAt } from "../../src/host/installation";
-import { Verifier, type VerifierOptions } from "../../src/pool/verifier";
+import { Verifier, type VerifierOptions } from "../../src/service/verifier";
 import { isRunning, NEEDS_SOLVER, ROOT, Scratch, until } from "../support/setup";
 import { Editor } from "./editor";
 

@@ -2,12 +2,12 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import type { Program } from "../../src/core/program";
-import { prove } from "../../src/induction/automatic";
-import { runMethod } from "../../src/interpreter/run";
-import { collection, int } from "../../src/interpreter/values";
+import { prove } from "../../src/search/numbers/automatic";
+import { runMethod } from "../../src/concrete/run";
+import { collection, int } from "../../src/concrete/values";
 import { c } from "../../src/languages/c";
 import { loadEmbedded } from "../../src/solver/embedded";
-import { parserOf } from "../interpreter/parse";
+import { parserOf } from "../concrete/parse";
 import { Z3_DIRECTORY } from "../solver/queries";
 import { sizeFrom } from "../support/setup";
 import { arrayLoops, LATE } from "./array-loops";

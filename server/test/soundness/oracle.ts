@@ -1,8 +1,8 @@
 // Runs a program's methods on many inputs.
 import type { Program } from "../../src/core/program";
-import { randomChoices } from "../../src/interpreter/choices";
-import type { WentWrong } from "../../src/interpreter/outcome";
-import { runMethod, showSnapshot } from "../../src/interpreter/run";
+import { randomChoices } from "../../src/concrete/choices";
+import type { WentWrong } from "../../src/concrete/outcome";
+import { runMethod, showSnapshot } from "../../src/concrete/run";
 
 export interface Fault {
   readonly wrong: WentWrong;

@@ -6,7 +6,7 @@ import { verifyMember } from "../../src/engine/verify";
 import { viper } from "../../src/languages/viper";
 import { loadEmbedded } from "../../src/solver/embedded";
 import type { Solver } from "../../src/solver/solver";
-import { type Parse, viperParser } from "../interpreter/parse";
+import { type Parse, viperParser } from "../concrete/parse";
 import { Z3_DIRECTORY } from "../solver/queries";
 import { describeFault, methodsWithBodies, tryOut } from "./oracle";
 import { programs } from "./programs";

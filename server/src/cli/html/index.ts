@@ -1,7 +1,7 @@
 // `--format html`: one page for all files, which needs no network and no script.
 import type { Condition } from "../../core/proof";
-import { EMBEDDED } from "../../pool/messages";
-import type { MemberReport } from "../../pool/results";
+import { EMBEDDED } from "../../service/messages";
+import type { MemberReport } from "../../service/results";
 import { count, type Reporter, type Scope, shardText, tally, verdictText } from "../reporter";
 import type { FileReport } from "../verify-file";
 import { type Markup, markup } from "./markup";

@@ -2,7 +2,7 @@
 import { append } from "../../core/maps";
 import { outermost, type Span } from "../../core/span";
 import type { Finding } from "../../ide/findings";
-import { isError, isGivingUp } from "../../pool/results";
+import { isError, isGivingUp } from "../../service/results";
 import { isConfirmed, shownName } from "../reporter";
 import { type Markup, markup } from "./markup";
 import type { Places } from "./places";

@@ -1,7 +1,7 @@
 // The analysis of a C file, from its text to the core language.
-import type { Analysis, SourceDocument } from "../language";
-import type { Grammar } from "../parsing/grammar";
-import { isTooLarge, tooLarge } from "../problems";
+import type { Analysis, SourceDocument } from "../../frontend/language";
+import type { Grammar } from "../../frontend/parsing/grammar";
+import { isTooLarge, tooLarge } from "../../frontend/problems";
 import { lowerProgram } from "./lower/program";
 import { FileParser } from "./syntax/parse";
 

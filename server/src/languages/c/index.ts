@@ -1,5 +1,5 @@
-import type { Host, Language } from "../language";
-import { Grammar } from "../parsing/grammar";
+import type { Host, Language } from "../../frontend/language";
+import { Grammar } from "../../frontend/parsing/grammar";
 import { CDocument } from "./document";
 import { cAssistant } from "./editing/assistant";
 import { invitationIn } from "./invitation";

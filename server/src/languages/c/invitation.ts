@@ -1,7 +1,7 @@
 // Whether a C file asks to be verified.
 import { C_SPECIFICATION } from "../../protocol";
-import type { Invitation } from "../language";
-import { isTooLarge } from "../problems";
+import type { Invitation } from "../../frontend/language";
+import { isTooLarge } from "../../frontend/problems";
 import { tokenize } from "./syntax/tokens";
 
 const ACSL = /^\/[*/]@[\s@]*(requires|ensures|assigns|assert|loop|predicate|logic)\b/;

@@ -3,7 +3,7 @@ import { displayName, type Expr } from "../../core/expressions";
 import type { StepScope } from "../../core/proof";
 import { rewrite } from "../../core/rewriting";
 import { freeNames } from "../../core/shapes";
-import type { Probe } from "../language";
+import type { Probe } from "../../frontend/language";
 import { dimensionsOf } from "./lower/build";
 import { readNameAt } from "./printer";
 

@@ -1,6 +1,6 @@
 // Static errors of C. Each ends the work on one declaration.
 import type { Span } from "../../core/span";
-import { Abandoned, type StaticCode, staticError, TOO_DEEP } from "../problems";
+import { Abandoned, type StaticCode, staticError, TOO_DEEP } from "../../frontend/problems";
 
 const raiser =
   (code: StaticCode) =>

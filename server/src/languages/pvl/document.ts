@@ -1,7 +1,7 @@
 // The analysis of a PVL program, from its text to the core language.
-import type { Analysis, Host, SourceDocument } from "../language";
-import { needsProof, withImportAdvice } from "../library";
-import type { Grammar } from "../parsing/grammar";
+import type { Analysis, Host, SourceDocument } from "../../frontend/language";
+import { needsProof, withImportAdvice } from "../../frontend/library";
+import type { Grammar } from "../../frontend/parsing/grammar";
 import { load } from "./imports";
 import { lowerProgram } from "./lower/program";
 import { FileParser, type ParsedFile } from "./syntax/parse";

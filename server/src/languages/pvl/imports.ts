@@ -1,7 +1,7 @@
 // Gathers the declarations of a file and of the library files that it imports.
 import type { Diagnostic } from "../../core/diagnostics";
-import type { Host } from "../language";
-import { isInLibrary, libraryFile } from "../library";
+import type { Host } from "../../frontend/language";
+import { isInLibrary, libraryFile } from "../../frontend/library";
 import { staticError } from "./problems";
 import type { ParsedFile } from "./syntax/parse";
 import type { Declaration } from "./syntax/tree";

@@ -2,8 +2,8 @@
 import { displayName, type Expr } from "../../core/expressions";
 import type { Program } from "../../core/program";
 import type { StepScope } from "../../core/proof";
-import type { Probe } from "../language";
-import { soleAssertion } from "../probed";
+import type { Probe } from "../../frontend/language";
+import { soleAssertion } from "../../frontend/probed";
 import { pvlPrinter } from "./printer";
 
 const MEMBER = "the tried assertion";

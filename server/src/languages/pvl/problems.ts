@@ -1,8 +1,8 @@
 // The static errors of PVL. Each ends the work on the statement, clause or declaration in which it is found.
 import type { Span } from "../../core/span";
-import { Abandoned, staticError } from "../problems";
+import { Abandoned, staticError } from "../../frontend/problems";
 
-export { attempt, counted, isTooLarge, MAX_DEPTH, staticError, tooDeep, tooLarge } from "../problems";
+export { attempt, counted, isTooLarge, MAX_DEPTH, staticError, tooDeep, tooLarge } from "../../frontend/problems";
 
 export function illTyped(span: Span, message: string): Abandoned {
   return new Abandoned(staticError("typechecker.error", span, message));

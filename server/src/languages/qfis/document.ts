@@ -1,8 +1,8 @@
 // The analysis of a qfis program, from its text to the core language.
 import type { Diagnostic } from "../../core/diagnostics";
-import type { Analysis, SourceDocument } from "../language";
-import type { Grammar } from "../parsing/grammar";
-import { isTooLarge, MAX_SYNTAX_ERRORS, tooLarge, tooManyErrors } from "../problems";
+import type { Analysis, SourceDocument } from "../../frontend/language";
+import type { Grammar } from "../../frontend/parsing/grammar";
+import { isTooLarge, MAX_SYNTAX_ERRORS, tooLarge, tooManyErrors } from "../../frontend/problems";
 import { checkProgram } from "./check/program";
 import { Reader, type Reading } from "./syntax";
 import { cutIntoPieces, type Piece } from "./tokens";

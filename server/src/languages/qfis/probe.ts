@@ -1,6 +1,6 @@
 // Wraps an assertion in a routine of its own, so that it can be checked as if it stood at some step of a routine.
 import type { StepScope } from "../../core/proof";
-import type { Probe } from "../language";
+import type { Probe } from "../../frontend/language";
 import { atEntry, withoutOld } from "./encoding";
 
 export const PROBE = "the_tried_assertion__";

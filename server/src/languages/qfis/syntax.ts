@@ -1,9 +1,9 @@
 // Parses one declaration, or says what is wrong with it.
-import { describeCharacter } from "../characters";
-import type { Extent } from "../editing";
-import { type Concrete, treeCopier } from "../parsing/concrete";
-import type { Grammar, Parsed, Rejection } from "../parsing/grammar";
-import { endsTooDeep, MAX_DEPTH, TOO_DEEP } from "../problems";
+import { describeCharacter } from "../../frontend/characters";
+import type { Extent } from "../../frontend/editing";
+import { type Concrete, treeCopier } from "../../frontend/parsing/concrete";
+import type { Grammar, Parsed, Rejection } from "../../frontend/parsing/grammar";
+import { endsTooDeep, MAX_DEPTH, TOO_DEEP } from "../../frontend/problems";
 import { tokenize } from "./tokens";
 
 export interface SyntaxProblem extends Extent {

@@ -1,6 +1,6 @@
 // The words of qfis, and the cutting of any text into tokens and declarations.
 import { BOOL, INT, type Type } from "../../core/types";
-import { type Lexicon, type Token, tokenizeBy, type Tokens } from "../tokens";
+import { type Lexicon, type Token, tokenizeBy, type Tokens } from "../../frontend/tokens";
 
 export const DECLARATIONS = ["routine", "global", "predicate", "function", "axiom"];
 export const TYPES = ["INTEGER", "SEQUENCE", "BOOLEAN"];

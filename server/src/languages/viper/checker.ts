@@ -4,8 +4,8 @@ import type { Domain, Field, Member } from "../../core/program";
 import { duplicateName } from "./check/context";
 import { type Checked, checkDefinition } from "./check/definitions";
 import { Globals, type Owner } from "./check/globals";
-import { Expansion, MAX_TOTAL_EXPANSION } from "../problems";
-import { checkRecursion } from "../recursion";
+import { Expansion, MAX_TOTAL_EXPANSION } from "../../frontend/problems";
+import { checkRecursion } from "../../frontend/recursion";
 import type { Declaration, Definition, Macro } from "./syntax/tree";
 
 export type Core = Field | Member | Domain;

@@ -2,14 +2,14 @@
 import type { Diagnostic } from "../../core/diagnostics";
 import type { Domain, Program } from "../../core/program";
 import { outermost, type Span } from "../../core/span";
-import type { Analysis, Host, MemberOutline, SourceDocument } from "../language";
-import { needsProof, withImportAdvice } from "../library";
-import type { Grammar } from "../parsing/grammar";
+import type { Analysis, Host, MemberOutline, SourceDocument } from "../../frontend/language";
+import { needsProof, withImportAdvice } from "../../frontend/library";
+import type { Grammar } from "../../frontend/parsing/grammar";
 import { type CheckedProgram, Checker, type Core } from "./checker";
 import { Parsers, Sources } from "./imports";
 import { containmentTheory } from "./plugins/adt";
 import { isProperOrder, measureClauses, missingImports, ORDER, structuralOrder } from "./plugins/orders";
-import { staticError } from "../problems";
+import { staticError } from "../../frontend/problems";
 import type { Declaration } from "./syntax/tree";
 
 export class ViperDocument implements SourceDocument {

@@ -2,10 +2,10 @@
 import { basename, dirname, resolve } from "node:path";
 import type { Diagnostic } from "../../core/diagnostics";
 import type { Span } from "../../core/span";
-import type { Host } from "../language";
-import { isInLibrary, libraryFile } from "../library";
-import type { Grammar } from "../parsing/grammar";
-import { MAX_FILE_LENGTH, MAX_FILES, MAX_IMPORT_DEPTH, MAX_TOKENS, staticError, tokensIn } from "../problems";
+import type { Host } from "../../frontend/language";
+import { isInLibrary, libraryFile } from "../../frontend/library";
+import type { Grammar } from "../../frontend/parsing/grammar";
+import { MAX_FILE_LENGTH, MAX_FILES, MAX_IMPORT_DEPTH, MAX_TOKENS, staticError, tokensIn } from "../../frontend/problems";
 import { FileParser, type ParsedFile } from "./syntax/file-parser";
 import type { Declaration, Import } from "./syntax/tree";
 

@@ -1,5 +1,5 @@
-import type { Language } from "../language";
-import { Grammar } from "../parsing/grammar";
+import type { Language } from "../../frontend/language";
+import { Grammar } from "../../frontend/parsing/grammar";
 import { ViperDocument } from "./document";
 import { ViperAssistant } from "./editing/assistant";
 import { viperPrinter } from "./printer";

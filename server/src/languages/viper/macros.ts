@@ -1,7 +1,7 @@
 // Expands macros on the syntax tree. Variables and labels that a macro binds get fresh names, so they capture nothing.
 import type { Related } from "../../core/diagnostics";
 import type { MacroUse, Span } from "../../core/span";
-import { counted, type Expansion, MAX_DEPTH, tooDeep } from "../problems";
+import { counted, type Expansion, MAX_DEPTH, tooDeep } from "../../frontend/problems";
 import type { Binding, Block, Call, Contract, Decreases, Expr, Macro, Name, New, Statement, TypeSyntax } from "./syntax/tree";
 import { labelsOf, localsOf } from "./syntax/tree";
 

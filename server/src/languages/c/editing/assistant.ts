@@ -1,5 +1,5 @@
 // The editor features' view of C. People have their own tools for C, so Krait keeps to the ACSL comments.
-import type { Assistant } from "../../editing";
+import type { Assistant } from "../../../frontend/editing";
 import { writeInvariants } from "./insertions";
 import { suggestionsAt } from "./suggestions";
 

@@ -1,8 +1,8 @@
 // Writes loop invariants into the ACSL comment before a loop, or into a new one.
 import { append } from "../../../core/maps";
 import type { Insertion, Repair } from "../../../core/repair";
-import type { Draft, Replacement, Writing } from "../../editing";
-import { Page } from "../../viper/insertions/page";
+import type { Draft, Replacement, Writing } from "../../../frontend/editing";
+import { Page } from "../../../frontend/insertions/page";
 import { printInvariant } from "../printer";
 import { type Token, tokenize, tokenizeAnnotation } from "../syntax/tokens";
 

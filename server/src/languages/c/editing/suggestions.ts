@@ -1,5 +1,5 @@
 // What may be written inside an ACSL comment. Outside one, that is for people's own C tools to say.
-import type { Suggestions } from "../../editing";
+import type { Suggestions } from "../../../frontend/editing";
 import { cutIntoDeclarations } from "../syntax/parse";
 import { CLAUSE_KEYWORDS } from "../syntax/read-annotations";
 import { KEYWORDS, tokenize } from "../syntax/tokens";

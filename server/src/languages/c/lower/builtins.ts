@@ -1,7 +1,7 @@
 // The functions that Krait knows without a definition: SV-COMP's, and a few of the standard library.
 import type { Span } from "../../../core/span";
 import { INT } from "../../../core/types";
-import { counted } from "../../problems";
+import { counted } from "../../../frontend/problems";
 import { LIBRARY_TYPES } from "../library";
 import { illTyped, refuse, unsupported } from "../problems";
 import type { Call, Expression } from "../syntax/tree";

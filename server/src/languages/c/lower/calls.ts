@@ -2,7 +2,7 @@
 import type { Expr, VariableUse } from "../../../core/expressions";
 import type { Span } from "../../../core/span";
 import { INT } from "../../../core/types";
-import { Abandoned } from "../../problems";
+import { Abandoned } from "../../../frontend/problems";
 import { illTyped, unsupported } from "../problems";
 import type { Call, FunctionDeclaration, Parameter } from "../syntax/tree";
 import { type ArrayType, type CType, isArray } from "../types";

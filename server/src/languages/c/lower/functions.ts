@@ -4,7 +4,7 @@ import { eq, size } from "../../../core/build";
 import { displayName, type Expr, type Variable } from "../../../core/expressions";
 import type { Method } from "../../../core/program";
 import { INT } from "../../../core/types";
-import { Abandoned } from "../../problems";
+import { Abandoned } from "../../../frontend/problems";
 import { illTyped, unsupported } from "../problems";
 import type { Clause, FunctionDeclaration } from "../syntax/tree";
 import { cellType, isArray } from "../types";

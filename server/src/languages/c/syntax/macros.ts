@@ -1,6 +1,6 @@
 // Expands macros as the C standard does: arguments first, then the body again, and never a macro inside itself.
 import type { Span } from "../../../core/span";
-import { counted } from "../../problems";
+import { counted } from "../../../frontend/problems";
 import { malformed, refuse } from "../problems";
 import { covering, type Token, tokenize, tokenizeAnnotation } from "./tokens";
 

@@ -1,8 +1,8 @@
 // From the text of a C file to its declarations. Each is parsed on its own, so that an error spoils only one.
 import type { Diagnostic } from "../../../core/diagnostics";
-import { type Concrete, treeCopier } from "../../parsing/concrete";
-import type { Grammar } from "../../parsing/grammar";
-import { Abandoned, attempt, MAX_SYNTAX_ERRORS, tooManyErrors } from "../../problems";
+import { type Concrete, treeCopier } from "../../../frontend/parsing/concrete";
+import type { Grammar } from "../../../frontend/parsing/grammar";
+import { Abandoned, attempt, MAX_SYNTAX_ERRORS, tooManyErrors } from "../../../frontend/problems";
 import { LIBRARY_TYPES } from "../library";
 import { malformed, unsupported } from "../problems";
 import type { CType } from "../types";

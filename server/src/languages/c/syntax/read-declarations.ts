@@ -1,5 +1,5 @@
 // From tree-sitter's tree to C's types and declarations.
-import type { Concrete } from "../../parsing/concrete";
+import type { Concrete } from "../../../frontend/parsing/concrete";
 import { illTyped, malformed, unsupported } from "../problems";
 import { C_INT, type CType, typeOfWords } from "../types";
 import { readExpression } from "./read-expressions";

@@ -1,5 +1,5 @@
 // From tree-sitter's tree to C's expressions.
-import type { Concrete } from "../../parsing/concrete";
+import type { Concrete } from "../../../frontend/parsing/concrete";
 import { illTyped, unsupported } from "../problems";
 import { C_INT, MATHEMATICAL } from "../types";
 import { literalOf } from "./literals";

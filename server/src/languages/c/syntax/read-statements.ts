@@ -1,5 +1,5 @@
 // From tree-sitter's tree to C's statements, each with the ACSL comments before it.
-import type { Concrete } from "../../parsing/concrete";
+import type { Concrete } from "../../../frontend/parsing/concrete";
 import { malformed, unsupported } from "../problems";
 import { readAnnotation } from "./read-annotations";
 import { readDeclaration } from "./read-declarations";

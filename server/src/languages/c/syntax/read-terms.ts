@@ -1,8 +1,8 @@
 // Reads ACSL's terms, and the conditions of directives, by precedence climbing.
 import type { Span } from "../../../core/span";
 import { LIBRARY_TYPES } from "../library";
-import { describeCharacter } from "../../characters";
-import { MAX_DEPTH } from "../../problems";
+import { describeCharacter } from "../../../frontend/characters";
+import { MAX_DEPTH } from "../../../frontend/problems";
 import { malformed, tooDeep, unsupported } from "../problems";
 import { C_BOOL, type CType, MATHEMATICAL, typeOfWords } from "../types";
 import { literalOf } from "./literals";

@@ -2,9 +2,9 @@
 // shape of the tokens, in which that is plain: `(a[i]) - 1` can then not be taken for a cast.
 import type { Tree } from "web-tree-sitter";
 import type { Span } from "../../../core/span";
-import { describeCharacter } from "../../characters";
-import type { Concrete } from "../../parsing/concrete";
-import { MAX_DEPTH } from "../../problems";
+import { describeCharacter } from "../../../frontend/characters";
+import type { Concrete } from "../../../frontend/parsing/concrete";
+import { MAX_DEPTH } from "../../../frontend/problems";
 import { malformed, tooDeep, unsupported } from "../problems";
 import type { CType } from "../types";
 import { covering, KEYWORDS, partnerOf, type Token, TYPE_WORDS } from "./tokens";

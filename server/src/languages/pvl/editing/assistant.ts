@@ -1,9 +1,9 @@
 // PVL's side of the editor features.
 import type { Repair } from "../../../core/repair";
-import type { Assistant, Draft, Entity, Extent, FormatOptions, Formatting, Survey, Writing } from "../../editing";
-import { format } from "../../format/format";
-import type { Host } from "../../language";
-import type { Grammar } from "../../parsing/grammar";
+import type { Assistant, Draft, Entity, Extent, FormatOptions, Formatting, Survey, Writing } from "../../../frontend/editing";
+import { format } from "../../../frontend/format/format";
+import type { Host } from "../../../frontend/language";
+import type { Grammar } from "../../../frontend/parsing/grammar";
 import { isTooLarge } from "../problems";
 import { pvlStyle } from "../format/style";
 import { readImport } from "../imports";

@@ -1,6 +1,6 @@
 // What each name of a scanned file means.
 import { append, remember } from "../../../core/maps";
-import { type Occurrence, touches } from "../../editing";
+import { type Occurrence, touches } from "../../../frontend/editing";
 import type { ScannedFile } from "./scan-declarations";
 import type { Context, Declared, Mention, Operand, TypeShape } from "./scanner";
 

@@ -1,6 +1,6 @@
 // The scan of a file, member by member.
-import type { Extent, Region, SymbolKind } from "../../editing";
-import { type Token, tokenizeBy, type Tokens } from "../../tokens";
+import type { Extent, Region, SymbolKind } from "../../../frontend/editing";
+import { type Token, tokenizeBy, type Tokens } from "../../../frontend/tokens";
 import { expression } from "./scan-expressions";
 import { block, clauses } from "./scan-statements";
 import { declarer, type, typeParameters } from "./scan-types";

@@ -1,5 +1,5 @@
 // The scan of types, and of the names that they declare.
-import type { SymbolKind } from "../../editing";
+import type { SymbolKind } from "../../../frontend/editing";
 import { expression } from "./scan-expressions";
 import type { Declared, Scanner, TypeShape } from "./scanner";
 import { TYPES } from "./vocabulary";

@@ -1,8 +1,8 @@
 // The state of a scan: a reading of a file that accepts any tokens, and notes the names among them and what may stand where.
 import type { Span } from "../../../core/span";
-import type { Entity, Extent, SymbolKind } from "../../editing";
-import { TokenCursor } from "../../token-cursor";
-import { prose, type Token } from "../../tokens";
+import type { Entity, Extent, SymbolKind } from "../../../frontend/editing";
+import { TokenCursor } from "../../../frontend/token-cursor";
+import { prose, type Token } from "../../../frontend/tokens";
 
 /** The name of an array's type is `[]`. */
 export interface TypeShape {

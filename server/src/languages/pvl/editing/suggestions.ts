@@ -1,6 +1,6 @@
 // What may be written at a place in a PVL program.
-import { type Snippet, type Suggestions, touches } from "../../editing";
-import { isInTrivia } from "../../tokens";
+import { type Snippet, type Suggestions, touches } from "../../../frontend/editing";
+import { isInTrivia } from "../../../frontend/tokens";
 import type { Names } from "./names";
 import type { ScannedFile } from "./scan-declarations";
 import type { Place } from "./scanner";

@@ -1,10 +1,10 @@
 // The names of a PVL program, as the editor features ask for them.
 import { basename } from "node:path";
 import { remember } from "../../../core/maps";
-import type { Entity, FileSurvey, Lexeme, Occurrence, Suggestions, Survey } from "../../editing";
-import type { Host } from "../../language";
-import { isInLibrary, libraryFile } from "../../library";
-import { lexemesOf, type Token } from "../../tokens";
+import type { Entity, FileSurvey, Lexeme, Occurrence, Suggestions, Survey } from "../../../frontend/editing";
+import type { Host } from "../../../frontend/language";
+import { isInLibrary, libraryFile } from "../../../frontend/library";
+import { lexemesOf, type Token } from "../../../frontend/tokens";
 import { Names } from "./names";
 import type { ScannedFile } from "./scan-declarations";
 import { placeAt, suggest } from "./suggestions";

@@ -1,5 +1,5 @@
 // PVL's words, by the place that they stand in, and its tokens.
-import { COMMENT, type Lexicon } from "../../tokens";
+import { COMMENT, type Lexicon } from "../../../frontend/tokens";
 
 export const words = (text: string) => text.split(" ");
 

@@ -1,5 +1,5 @@
 // How PVL is laid out.
-import type { Leaf, Style } from "../../format/leaves";
+import type { Leaf, Style } from "../../../frontend/format/leaves";
 import { isTooLarge } from "../problems";
 import { upToOpenComment } from "../syntax/parse";
 import { words } from "../editing/vocabulary";

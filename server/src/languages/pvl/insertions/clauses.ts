@@ -1,9 +1,9 @@
 // Where new clauses go, and how they are laid out there. A contract stands above its member or loop.
 import type { ClauseKeyword } from "../../../core/repair";
 import type { Span } from "../../../core/span";
-import type { Concrete } from "../../parsing/concrete";
-import { type Addition, Rank } from "../../viper/insertions/addition";
-import type { Page } from "../../viper/insertions/page";
+import type { Concrete } from "../../../frontend/parsing/concrete";
+import { type Addition, Rank } from "../../../frontend/insertions/addition";
+import type { Page } from "../../../frontend/insertions/page";
 import { LOOPS, ROUTINES } from "./statements";
 
 export const KEYWORDS: Readonly<Record<ClauseKeyword, string>> = {

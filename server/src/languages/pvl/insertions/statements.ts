@@ -1,8 +1,8 @@
 // Where new statements go, and how they are laid out there.
 import type { BlockPart } from "../../../core/repair";
-import type { Concrete } from "../../parsing/concrete";
-import { type Addition, Rank } from "../../viper/insertions/addition";
-import type { Page } from "../../viper/insertions/page";
+import type { Concrete } from "../../../frontend/parsing/concrete";
+import { type Addition, Rank } from "../../../frontend/insertions/addition";
+import type { Page } from "../../../frontend/insertions/page";
 
 export const ROUTINES = ["method", "constructor", "run"];
 export const LOOPS = ["while", "for"];

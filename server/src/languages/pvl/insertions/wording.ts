@@ -2,7 +2,7 @@
 import type { Expr } from "../../../core/expressions";
 import type { Block, Statement } from "../../../core/program";
 import { substatements } from "../../../core/traversal";
-import type { Entity, Extent } from "../../editing";
+import type { Entity, Extent } from "../../../frontend/editing";
 import { pvlPrinter } from "../printer";
 
 export class Wording {

@@ -3,7 +3,7 @@ import { arbitraryIn } from "../../../core/cuts";
 import type { Diagnostic } from "../../../core/diagnostics";
 import type { Cut, Member, Method } from "../../../core/program";
 import { allStatements } from "../../../core/traversal";
-import { checkCut } from "../../cuts";
+import { checkCut } from "../../../frontend/cuts";
 import { inconsistent } from "../problems";
 import type { Cut as Source, Expression, Statement } from "../syntax/tree";
 import type { Code } from "./code";

@@ -5,7 +5,7 @@ import type { Statement } from "../../../core/program";
 import type { Span } from "../../../core/span";
 import type { Globals, Home, Instance, TypeScope } from "../check/globals";
 import { type PvlType, same, type Value } from "../check/types";
-import type { Expansion } from "../../problems";
+import type { Expansion } from "../../../frontend/problems";
 import type { Callable, Expression, Name, TypeSyntax } from "../syntax/tree";
 import { assign, declare, use } from "./build";
 import type { Library } from "./library";

@@ -1,11 +1,11 @@
 // Parses the successive versions of one file, and says what is wrong with one that does not parse.
 import type { Diagnostic } from "../../../core/diagnostics";
 import type { Span } from "../../../core/span";
-import { describeCharacter } from "../../characters";
-import { treeCopier } from "../../parsing/concrete";
-import type { Grammar, Parsed } from "../../parsing/grammar";
-import { endsTooDeep, TOO_DEEP } from "../../problems";
-import { COMMENT } from "../../tokens";
+import { describeCharacter } from "../../../frontend/characters";
+import { treeCopier } from "../../../frontend/parsing/concrete";
+import type { Grammar, Parsed } from "../../../frontend/parsing/grammar";
+import { endsTooDeep, TOO_DEEP } from "../../../frontend/problems";
+import { COMMENT } from "../../../frontend/tokens";
 import { attempt, isTooLarge, staticError, tooLarge } from "../problems";
 import { readDeclaration } from "./read-declarations";
 import { ExpressionReader, skipTrivia } from "./read-expressions";

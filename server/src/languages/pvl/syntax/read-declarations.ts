@@ -1,5 +1,5 @@
 // Reads classes, ADTs and their members off the concrete tree.
-import type { Concrete } from "../../parsing/concrete";
+import type { Concrete } from "../../../frontend/parsing/concrete";
 import { all, type ExpressionReader, one } from "./read-expressions";
 import { readBlock, readContract } from "./read-statements";
 import type { Callable, Declaration, Field, Name, Owner } from "./tree";

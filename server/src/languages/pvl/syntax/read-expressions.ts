@@ -1,7 +1,7 @@
 // Reads types and expressions off the concrete tree.
 import type { Diagnostic } from "../../../core/diagnostics";
 import type { Span } from "../../../core/span";
-import type { Concrete } from "../../parsing/concrete";
+import type { Concrete } from "../../../frontend/parsing/concrete";
 import { MAX_DEPTH, tooDeep, unsupported } from "../problems";
 import type { Arguments, Binding, Call, Expression, GhostArgument, Name, Quantifier, TypeSyntax } from "./tree";
 

@@ -1,5 +1,5 @@
 // Reads contracts and statements off the concrete tree.
-import type { Concrete } from "../../parsing/concrete";
+import type { Concrete } from "../../../frontend/parsing/concrete";
 import { all, type ExpressionReader, one } from "./read-expressions";
 import type { Contract, Expression, Loop, Region, Statement } from "./tree";
 

@@ -2,7 +2,7 @@
 import type { Expr } from "../../../core/expressions";
 import { subexpressions } from "../../../core/traversal";
 import { BOOL } from "../../../core/types";
-import type { Concrete } from "../../parsing/concrete";
+import type { Concrete } from "../../../frontend/parsing/concrete";
 import { binary, withoutOld } from "../encoding";
 import { qfisPrinter } from "../printer";
 import { childOf } from "../syntax";

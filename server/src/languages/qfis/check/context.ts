@@ -2,8 +2,8 @@
 import type { Diagnostic } from "../../../core/diagnostics";
 import type { Expr, Variable } from "../../../core/expressions";
 import type { Span } from "../../../core/span";
-import type { Extent } from "../../editing";
-import type { Concrete } from "../../parsing/concrete";
+import type { Extent } from "../../../frontend/editing";
+import type { Concrete } from "../../../frontend/parsing/concrete";
 import { childOf, childrenOf } from "../syntax";
 import { formOf, type Piece, typeName, typeOfName } from "../tokens";
 

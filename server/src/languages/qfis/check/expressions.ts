@@ -2,7 +2,7 @@
 import type { BinaryOperator, Expr } from "../../../core/expressions";
 import { allExpressions } from "../../../core/traversal";
 import { BOOL, INT, sameType, type Type } from "../../../core/types";
-import type { Concrete } from "../../parsing/concrete";
+import type { Concrete } from "../../../frontend/parsing/concrete";
 import { binary, collection, FROM_ZERO, integer, length, plus, range, THEORY, use } from "../encoding";
 import { qfisPrinter } from "../printer";
 import { childrenOf } from "../syntax";

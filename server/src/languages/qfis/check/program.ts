@@ -2,8 +2,8 @@
 import type { Expr } from "../../../core/expressions";
 import type { Method } from "../../../core/program";
 import type { Span } from "../../../core/span";
-import type { Analysis, MemberOutline } from "../../language";
-import { attempt } from "../../problems";
+import type { Analysis, MemberOutline } from "../../../frontend/language";
+import { attempt } from "../../../frontend/problems";
 import { use } from "../encoding";
 import type { Reading } from "../syntax";
 import type { Piece } from "../tokens";

@@ -1,7 +1,7 @@
 // Lowers a routine to a method. Core has no globals, so each is a further parameter, and a further result if it may be modified.
 import type { Variable } from "../../../core/expressions";
 import type { Method, Statement } from "../../../core/program";
-import type { Concrete } from "../../parsing/concrete";
+import type { Concrete } from "../../../frontend/parsing/concrete";
 import { atEntry, use } from "../encoding";
 import { PROBE } from "../probe";
 import { childOf, childrenOf } from "../syntax";

@@ -2,7 +2,7 @@
 import type { Expr, VariableUse } from "../../../core/expressions";
 import type { Statement } from "../../../core/program";
 import { BOOL, sameType } from "../../../core/types";
-import type { Concrete } from "../../parsing/concrete";
+import type { Concrete } from "../../../frontend/parsing/concrete";
 import { use } from "../encoding";
 import { childOf, childrenOf } from "../syntax";
 import { typeName, typeOfName } from "../tokens";

@@ -1,8 +1,8 @@
 // The editor features' view of qfis.
-import type { Assistant } from "../../editing";
-import { format } from "../../format/format";
-import type { Grammar } from "../../parsing/grammar";
-import { isTooLarge } from "../../problems";
+import type { Assistant } from "../../../frontend/editing";
+import { format } from "../../../frontend/format/format";
+import type { Grammar } from "../../../frontend/parsing/grammar";
+import { isTooLarge } from "../../../frontend/problems";
 import { writeInvariants } from "./invariants";
 import { scanFile } from "./scan";
 import { qfisStyle } from "./style";

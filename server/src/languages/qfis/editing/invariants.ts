@@ -4,7 +4,7 @@ import { append } from "../../../core/maps";
 import type { While } from "../../../core/program";
 import type { Repair } from "../../../core/repair";
 import { allStatements } from "../../../core/traversal";
-import type { Draft, Replacement, Writing } from "../../editing";
+import type { Draft, Replacement, Writing } from "../../../frontend/editing";
 import { qfisPrinter } from "../printer";
 import { tokenize } from "../tokens";
 

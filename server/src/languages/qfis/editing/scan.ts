@@ -1,6 +1,6 @@
 // Finds the declarations and uses of names from the tokens alone, so that it works on text that does not parse.
-import type { Entity, Extent, Occurrence, Region, SymbolKind } from "../../editing";
-import type { Token } from "../../tokens";
+import type { Entity, Extent, Occurrence, Region, SymbolKind } from "../../../frontend/editing";
+import type { Token } from "../../../frontend/tokens";
 import { cutIntoPieces, type Piece, tokenize, typeName, typeOfName } from "../tokens";
 
 export interface ScannedFile {

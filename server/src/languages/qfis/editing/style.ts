@@ -1,6 +1,6 @@
 // How qfis is laid out: the keywords of a routine, a conditional or a loop stand below each other.
-import type { Leaf, Style } from "../../format/leaves";
-import { isTooLarge } from "../../problems";
+import type { Leaf, Style } from "../../../frontend/format/leaves";
+import { isTooLarge } from "../../../frontend/problems";
 import { cutIntoPieces } from "../tokens";
 
 const ALIGNED = "require modify local do ensure end then elseif else invariant until loop".split(" ");

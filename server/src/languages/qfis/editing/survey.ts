@@ -8,8 +8,8 @@ import {
   type Suggestions,
   type Survey,
   touches,
-} from "../../editing";
-import type { Token } from "../../tokens";
+} from "../../../frontend/editing";
+import type { Token } from "../../../frontend/tokens";
 import { DECLARATIONS, formOf, KEYWORDS, LABEL, NAME, typeName, typeOfName, TYPES } from "../tokens";
 import { isCallable, type ScannedFile } from "./scan";
 

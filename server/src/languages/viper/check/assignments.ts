@@ -4,7 +4,7 @@ import type { Statement } from "../../../core/program";
 import type { Span } from "../../../core/span";
 import { REF, type Type } from "../../../core/types";
 import { viperPrinter } from "../printer";
-import { counted } from "../../problems";
+import { counted } from "../../../frontend/problems";
 import type * as syntax from "../syntax/tree";
 import { finished, value } from "./clauses";
 import type { Context } from "./context";

@@ -11,7 +11,7 @@ import {
   substatements,
 } from "../../../core/traversal";
 import { viperPrinter } from "../printer";
-import type { StaticCode } from "../../problems";
+import type { StaticCode } from "../../../frontend/problems";
 import type { Context } from "./context";
 import { UNKNOWN } from "./inference";
 

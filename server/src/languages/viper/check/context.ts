@@ -4,7 +4,7 @@ import { displayName, type Expr, type Variable, type Wand } from "../../../core/
 import type { Span } from "../../../core/span";
 import type { Type } from "../../../core/types";
 import { viperPrinter } from "../printer";
-import { type StaticCode, staticError } from "../../problems";
+import { type StaticCode, staticError } from "../../../frontend/problems";
 import type { Binding, Name, TypeSyntax } from "../syntax/tree";
 import { describe, type Globals, type Signature, type TypeSite } from "./globals";
 import { Inference, UNKNOWN } from "./inference";

@@ -3,7 +3,7 @@ import { arbitraryIn } from "../../../core/cuts";
 import { displayName } from "../../../core/expressions";
 import type { Block, Cut } from "../../../core/program";
 import { sameType } from "../../../core/types";
-import { checkCut } from "../../cuts";
+import { checkCut } from "../../../frontend/cuts";
 import type * as syntax from "../syntax/tree";
 import { assertion } from "./clauses";
 import type { Context } from "./context";

@@ -5,7 +5,7 @@ import { allExpressions } from "../../../core/traversal";
 import { BOOL } from "../../../core/types";
 import { Expander } from "../macros";
 import { lowerAdt } from "../plugins/adt";
-import { attempt, type Expansion } from "../../problems";
+import { attempt, type Expansion } from "../../../frontend/problems";
 import type * as syntax from "../syntax/tree";
 import { heading } from "../syntax/tree";
 import { assertion, assertions, decreases, value } from "./clauses";

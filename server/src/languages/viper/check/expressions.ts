@@ -3,7 +3,7 @@ import type { Access, Expr, FieldAccess, PredicateInstance, Resource, Wand } fro
 import { displayName } from "../../../core/expressions";
 import type { Span } from "../../../core/span";
 import { BOOL, INSTANCE, INT, PERM, REF, substituteType, type Type } from "../../../core/types";
-import { counted } from "../../problems";
+import { counted } from "../../../frontend/problems";
 import type * as syntax from "../syntax/tree";
 import { isOperation } from "../syntax/tree";
 import type { Context } from "./context";

@@ -2,7 +2,7 @@
 
 import type { Span } from "../../../core/span";
 import { BOOL, INT, PERM, REF, type Type } from "../../../core/types";
-import { counted } from "../../problems";
+import { counted } from "../../../frontend/problems";
 import type { Adt, Broken, Definition, Domain, Macro, Name, TypeSyntax } from "../syntax/tree";
 import { UNKNOWN } from "./inference";
 

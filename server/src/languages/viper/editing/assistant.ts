@@ -1,14 +1,14 @@
 // Viper's side of the editor features.
 import type { Repair } from "../../../core/repair";
-import type { Assistant, Draft, Entity, Extent, FormatOptions, Formatting, Survey, Writing } from "../../editing";
-import { format } from "../../format/format";
-import type { Host } from "../../language";
-import type { Grammar } from "../../parsing/grammar";
+import type { Assistant, Draft, Entity, Extent, FormatOptions, Formatting, Survey, Writing } from "../../../frontend/editing";
+import { format } from "../../../frontend/format/format";
+import type { Host } from "../../../frontend/language";
+import type { Grammar } from "../../../frontend/parsing/grammar";
 import { viperStyle } from "../format/style";
-import { isInLibrary } from "../../library";
+import { isInLibrary } from "../../../frontend/library";
 import { importedFile } from "../imports";
 import { writeRepair } from "../insertions";
-import { isTooLarge } from "../../problems";
+import { isTooLarge } from "../../../frontend/problems";
 import { cutIntoPieces } from "../syntax/pieces";
 import { type ScannedFile, scanFile } from "./scan-declarations";
 import { ViperSurvey } from "./survey";

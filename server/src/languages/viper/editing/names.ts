@@ -1,6 +1,6 @@
 // Finds what each name of a scanned program means.
 import { append, remember } from "../../../core/maps";
-import { type Entity, type Occurrence, touches } from "../../editing";
+import { type Entity, type Occurrence, touches } from "../../../frontend/editing";
 import type { ScannedFile, ScannedPiece } from "./scan-declarations";
 import type { Draft, Mention, Operand, TypeShape } from "./scanner";
 

@@ -1,6 +1,6 @@
 // The scan of a file, declaration by declaration.
-import type { Extent, Region, SymbolKind } from "../../editing";
-import type { Tokens } from "../../tokens";
+import type { Extent, Region, SymbolKind } from "../../../frontend/editing";
+import type { Tokens } from "../../../frontend/tokens";
 import { cutIntoPieces } from "../syntax/pieces";
 import type { Import } from "../syntax/tree";
 import { binding, bindings, expression, type, typeArguments } from "./scan-expressions";

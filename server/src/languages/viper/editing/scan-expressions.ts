@@ -1,6 +1,6 @@
 // The scan of types and expressions.
-import type { SymbolKind } from "../../editing";
-import type { Token } from "../../tokens";
+import type { SymbolKind } from "../../../frontend/editing";
+import type { Token } from "../../../frontend/tokens";
 import { COLLECTIONS } from "../syntax/tree";
 import type { Draft, Mention, Operand, Scanner, TypeShape } from "./scanner";
 import { BOUNDARIES, INFIX, TYPES } from "./vocabulary";

@@ -3,9 +3,9 @@
 // The parser gives up on a declaration that has an error, and the one being typed nearly always has. The scan builds no tree. It
 // needs only to tell where each expression and block ends, and it takes what is missing as left out.
 import type { Span } from "../../../core/span";
-import type { Entity, Extent, SymbolKind } from "../../editing";
-import { TokenCursor } from "../../token-cursor";
-import { prose, type Token } from "../../tokens";
+import type { Entity, Extent, SymbolKind } from "../../../frontend/editing";
+import { TokenCursor } from "../../../frontend/token-cursor";
+import { prose, type Token } from "../../../frontend/tokens";
 
 export interface TypeShape {
   readonly name: string;

@@ -1,6 +1,6 @@
 // What may be written at a place in a Viper program.
-import { type Extent, type Snippet, type Suggestions, type SymbolKind, touches } from "../../editing";
-import { isInTrivia } from "../../tokens";
+import { type Extent, type Snippet, type Suggestions, type SymbolKind, touches } from "../../../frontend/editing";
+import { isInTrivia } from "../../../frontend/tokens";
 import { DISCRIMINATOR, isDestructor, type Names } from "./names";
 import { type ScannedFile, scanUpTo } from "./scan-declarations";
 import type { Draft, Ending, Expectation } from "./scanner";

@@ -1,10 +1,10 @@
 // The names of a Viper program, as the editor features ask for them.
 import { basename } from "node:path";
 import { remember } from "../../../core/maps";
-import type { Entity, Extent, FileSurvey, Lexeme, Occurrence, Suggestions, Survey } from "../../editing";
-import type { Host } from "../../language";
-import { lexemesOf, type Token } from "../../tokens";
-import { isInLibrary } from "../../library";
+import type { Entity, Extent, FileSurvey, Lexeme, Occurrence, Suggestions, Survey } from "../../../frontend/editing";
+import type { Host } from "../../../frontend/language";
+import { lexemesOf, type Token } from "../../../frontend/tokens";
+import { isInLibrary } from "../../../frontend/library";
 import { importedFile } from "../imports";
 import { DISCRIMINATOR, isDestructor, Names } from "./names";
 import { type ScannedFile, scanUpTo } from "./scan-declarations";

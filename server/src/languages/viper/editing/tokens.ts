@@ -1,5 +1,5 @@
 // Cuts any text into Viper's tokens.
-import { tokenizeBy, type Tokens } from "../../tokens";
+import { tokenizeBy, type Tokens } from "../../../frontend/tokens";
 import { ANNOTATION, COMMENT } from "../syntax/pieces";
 import { RESERVED } from "./vocabulary";
 

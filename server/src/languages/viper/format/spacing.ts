@@ -1,5 +1,5 @@
 // The space between two tokens on one line.
-import type { Leaf } from "../../format/leaves";
+import type { Leaf } from "../../../frontend/format/leaves";
 
 /** In these, an opening bracket belongs to the word before it. */
 const APPLIED = new Set(

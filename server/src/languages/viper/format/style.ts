@@ -1,6 +1,6 @@
 // How Viper is laid out.
-import type { Style } from "../../format/leaves";
-import { isTooLarge } from "../../problems";
+import type { Style } from "../../../frontend/format/leaves";
+import { isTooLarge } from "../../../frontend/problems";
 import { cutIntoPieces } from "../syntax/pieces";
 import { isTightAt } from "./spacing";
 

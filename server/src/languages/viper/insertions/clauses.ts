@@ -1,10 +1,10 @@
 // Where new clauses go, and how they are laid out there.
 import type { ClauseKeyword } from "../../../core/repair";
 import type { Span } from "../../../core/span";
-import type { Concrete } from "../../parsing/concrete";
+import type { Concrete } from "../../../frontend/parsing/concrete";
 import { childOf } from "../syntax/read-expressions";
-import { type Addition, Rank } from "./addition";
-import type { Page } from "./page";
+import { type Addition, Rank } from "../../../frontend/insertions/addition";
+import type { Page } from "../../../frontend/insertions/page";
 
 /** The order in which clauses are usually written. */
 export const CLAUSE_ORDER = ["requires", "ensures", "invariant", "decreases"];

@@ -3,13 +3,13 @@ import { remember } from "../../../core/maps";
 import type { Member, Statement } from "../../../core/program";
 import type { Insertion, Repair } from "../../../core/repair";
 import { outermost, type Span } from "../../../core/span";
-import type { Draft, Writing } from "../../editing";
-import { type Concrete, treeCopier } from "../../parsing/concrete";
-import type { Grammar } from "../../parsing/grammar";
+import type { Draft, Writing } from "../../../frontend/editing";
+import { type Concrete, treeCopier } from "../../../frontend/parsing/concrete";
+import type { Grammar } from "../../../frontend/parsing/grammar";
 import { cutIntoPieces } from "../syntax/pieces";
-import { type Addition, Rank } from "./addition";
+import { type Addition, Rank } from "../../../frontend/insertions/addition";
 import { CLAUSE_ORDER, CLAUSE_OWNERS, clauseIndex, writeClauses } from "./clauses";
-import { Page } from "./page";
+import { Page } from "../../../frontend/insertions/page";
 import { type Slot, slotsFor, writeStatements } from "./statements";
 import { Wording } from "./wording";
 

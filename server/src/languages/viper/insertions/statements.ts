@@ -2,10 +2,10 @@
 import type { Block } from "../../../core/program";
 import type { BlockPart } from "../../../core/repair";
 import type { Span } from "../../../core/span";
-import type { Concrete } from "../../parsing/concrete";
+import type { Concrete } from "../../../frontend/parsing/concrete";
 import { childOf, childrenOf } from "../syntax/read-expressions";
-import { type Addition, Rank } from "./addition";
-import type { Page } from "./page";
+import { type Addition, Rank } from "../../../frontend/insertions/addition";
+import type { Page } from "../../../frontend/insertions/page";
 import type { Wording } from "./wording";
 
 /** `before` a statement of a block, at the `end` of a block, or in a block that a statement lacks. */

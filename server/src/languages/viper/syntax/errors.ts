@@ -1,7 +1,7 @@
 // Says what is wrong with a piece that does not parse.
-import { describeCharacter } from "../../characters";
-import type { Grammar, Parsed, Rejection } from "../../parsing/grammar";
-import { endsTooDeep, TOO_DEEP } from "../../problems";
+import { describeCharacter } from "../../../frontend/characters";
+import type { Grammar, Parsed, Rejection } from "../../../frontend/parsing/grammar";
+import { endsTooDeep, TOO_DEEP } from "../../../frontend/problems";
 import { blank, codeOf } from "./pieces";
 
 /** Offsets count from the start of the piece. */

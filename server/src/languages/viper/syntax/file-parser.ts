@@ -1,8 +1,8 @@
 // Parses the successive versions of one file. An unchanged piece is not parsed again, and a changed one incrementally.
 import type { Diagnostic } from "../../../core/diagnostics";
-import { type Concrete, treeCopier } from "../../parsing/concrete";
-import type { Grammar, Parsed } from "../../parsing/grammar";
-import { attempt, isTooLarge, MAX_SYNTAX_ERRORS, staticError, tooLarge, tooManyErrors } from "../../problems";
+import { type Concrete, treeCopier } from "../../../frontend/parsing/concrete";
+import type { Grammar, Parsed } from "../../../frontend/parsing/grammar";
+import { attempt, isTooLarge, MAX_SYNTAX_ERRORS, staticError, tooLarge, tooManyErrors } from "../../../frontend/problems";
 import { describeSyntaxErrors, type SyntaxProblem } from "./errors";
 import { codeOf, cutIntoPieces, lastOpeningBrace, type Piece } from "./pieces";
 import { readDeclarations } from "./read-declarations";

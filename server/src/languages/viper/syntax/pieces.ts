@@ -1,5 +1,5 @@
 // Cuts a file at its top-level keywords. Each piece is parsed alone, so that a syntax error stays within one declaration.
-import { COMMENT } from "../../tokens";
+import { COMMENT } from "../../../frontend/tokens";
 
 export interface Piece {
   readonly start: number;

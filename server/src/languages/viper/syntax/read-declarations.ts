@@ -1,6 +1,6 @@
 // From concrete trees to the syntax of statements and declarations.
 import type { Span } from "../../../core/span";
-import type { Concrete } from "../../parsing/concrete";
+import type { Concrete } from "../../../frontend/parsing/concrete";
 import { childOf, childrenOf, type ExpressionReader, lastChild, variant } from "./read-expressions";
 import type { Adt, Block, Contract, Declaration, Decreases, Domain, DomainFunction, Expr, Macro, New, Statement } from "./tree";
 import { COMMANDS } from "./tree";

@@ -1,8 +1,8 @@
 // From concrete trees to the syntax of types and expressions.
 import type { Diagnostic } from "../../../core/diagnostics";
 import type { Span } from "../../../core/span";
-import type { Concrete } from "../../parsing/concrete";
-import { MAX_DEPTH, staticError, tooDeep } from "../../problems";
+import type { Concrete } from "../../../frontend/parsing/concrete";
+import { MAX_DEPTH, staticError, tooDeep } from "../../../frontend/problems";
 import type { Piece } from "./pieces";
 import { type Binding, COLLECTIONS, CONSTANTS, type Expr, type Name, type Operator, OPERATORS, type TypeSyntax } from "./tree";
 

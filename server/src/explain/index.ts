@@ -1,0 +1,213 @@
+// Answers questions about one member's proof, from its trace.
+import { displayName } from "../core/expressions";
+import type { Expr } from "../core/expressions";
+import { remember } from "../core/maps";
+import type { Program } from "../core/program";
+import type {
+  Condition,
+  Counterexample,
+  Inspection,
+  Notes,
+  Outcome,
+  PathView,
+  Profile,
+  StateView,
+  StepScope,
+  Through,
+  Trial,
+} from "../core/proof";
+import { consume } from "../engine/assertions/consume";
+import { Unsupported, blame } from "../engine/blame";
+import { Enough, Obligations } from "../engine/obligations";
+import type { Obligation } from "../engine/obligations";
+import type { EngineOptions } from "../engine/options";
+import type { Run } from "../engine/run";
+import { LHS, OLD, envOf } from "../engine/state";
+import type { Step } from "../engine/trace";
+import { runMember } from "../engine/verify";
+import { counterexampleOf } from "./counterexample";
+import { notesOf } from "./notes";
+import { Routes } from "./routes";
+import type { Route } from "./routes";
+import { positionAt, stateView, stepViews } from "./states";
+import type { Position } from "./states";
+import { variablesOf } from "./viewpoint";
+import type { LineOf } from "./viewpoint";
+
+export interface InspectOptions extends EngineOptions {
+  readonly lineOf: LineOf;
+  /** The program of which a slice is inspected. A counterexample is confirmed only with the callees' bodies. */
+  readonly whole?: Program;
+}
+
+const PROFILE = { budget: 300_000, shown: 8, looping: 300 };
+const OUTCOMES = { proved: "proved", failed: "failed", exhausted: "inconclusive" } as const;
+
+export function inspectMember(program: Program, name: string, options: InspectOptions): Inspection {
+  let notes: Notes | undefined;
+  let proof: Proof | undefined;
+  const ask = <Answer>(question: (proof: Proof) => Answer): Answer => {
+    proof ??= new Proof(runMember(program, name, options).run, options);
+    try {
+      return question(proof);
+    } finally {
+      proof.run.session.close();
+    }
+  };
+  const collectNotes = (): Notes => {
+    const { run } = runMember(program, name, { ...options, traceOnly: true });
+    return notesOf(run, new Routes(run), options.lineOf);
+  };
+  return {
+    notes: () => (notes ??= collectNotes()),
+    conditions: () => ask((each) => each.conditions()),
+    path: (through) => ask((each) => each.path(through)),
+    state: (through, step) => ask((each) => each.state(through, step)),
+    scope: (step) => ask((each) => each.scope(step)),
+    attempt: (through, step, assertion) => ask((each) => each.attempt(through, step, assertion)),
+    counterexample: (condition) => ask((each) => each.counterexample(condition)),
+    profile: (condition) => ask((each) => each.profile(condition)),
+  };
+}
+
+interface Check {
+  readonly check: Obligation;
+  readonly step: Step;
+}
+
+class Proof {
+  private readonly routes: Routes;
+  private readonly checks: readonly Check[];
+  private readonly ids: ReadonlyMap<Obligation, number>;
+  private readonly known = new Map<string, Route>();
+
+  constructor(
+    readonly run: Run,
+    private readonly options: InspectOptions,
+  ) {
+    this.routes = new Routes(run);
+    this.checks = run.trace.steps.flatMap((step) =>
+      step.checks.filter(({ blame }) => !blame.intercept).map((check) => ({ check, step })),
+    );
+    this.ids = new Map(this.checks.map(({ check }, id) => [check, id]));
+  }
+
+  conditions(): Condition[] {
+    const { obligations } = this.run;
+    return this.checks.map(({ check }, id) => {
+      const { blame, reason, answer, ms = 0 } = check;
+      const outcome: Outcome = answer ? OUTCOMES[answer] : "skipped";
+      const message = answer && answer !== "proved" ? obligations.complaint(check).message : undefined;
+      const goal = reason.goal(obligations.shower(check));
+      return { id, outcome, code: `${blame.error}:${reason.code}`, span: blame.span, focus: reason.span, goal, message, ms };
+    });
+  }
+
+  path(through: Through): PathView {
+    const route = this.route(through);
+    const target = this.target(through)?.step;
+    const idOf = (check: Obligation): number[] => [this.ids.get(check)].filter((each) => each !== undefined);
+    return { steps: stepViews(this.run, route, route.stops, target, idOf), target: target?.id };
+  }
+
+  state(through: Through, id: number): StateView {
+    const [route, step] = [this.route(through), this.step(id)];
+    // The state at a failing check is that from before its whole assertion, and is compared with what came before that.
+    const enclosing = this.routes
+      .enclosing(step)
+      .filter(({ action }) => action.kind !== "conjunct" || !this.failsIn(through, step));
+    const previous = enclosing.map((each) => each.previous).find((each) => each);
+    return stateView(
+      this.run,
+      this.position(through, step),
+      previous && positionAt(this.run, route, previous),
+      this.options.lineOf,
+    );
+  }
+
+  scope(id: number): StepScope {
+    const { store, labels } = this.step(id).state;
+    const variables = variablesOf(this.run).filter(({ name }) => store.get(name) && displayName(name) === name);
+    return { variables, labels: [...labels.keys()].filter((each) => each !== OLD && each !== LHS && displayName(each) === each) };
+  }
+
+  attempt(through: Through, id: number, assertion: Expr): Trial {
+    const { run } = this;
+    const { state, path } = this.position(through, this.step(id));
+    const [kept, trial] = [
+      run.obligations,
+      new Obligations(run.t, run.axioms, run.session, { ...this.options, onDiagnostic: undefined }),
+    ];
+    [run.obligations, run.path] = [trial, path];
+    try {
+      const failure = blame("assert.failed", assertion.span, "It fails");
+      const env = { ...envOf({ ...state, outer: [] }), reading: run.member.kind === "function" };
+      run.trace.muted("nothing", () => consume(run, [assertion], env, { blame: () => failure, firsthand: true }));
+      trial.settle();
+    } catch (error) {
+      if (error instanceof Unsupported) return { outcome: "inconclusive", message: error.message };
+      if (!(error instanceof Enough)) throw error;
+    } finally {
+      run.obligations = kept;
+    }
+    return {
+      outcome: trial.failed ? "failed" : trial.inconclusive ? "inconclusive" : "proved",
+      message: trial.diagnostics.at(0)?.message,
+    };
+  }
+
+  counterexample(condition: number): Counterexample | undefined {
+    const target = this.target({ condition });
+    if (target?.check.answer !== "failed") return undefined;
+    const position = this.position({ condition }, target.step);
+    const steps = [...position.earlier, ...this.routes.enclosing(target.step)];
+    return counterexampleOf(this.run, target.check, position, steps, this.options.whole);
+  }
+
+  profile(condition: number): Profile {
+    const { session, trace } = this.run;
+    const check = this.target({ condition })?.check;
+    const counts = check ? [...session.instances(check.path, check.goal, PROFILE.budget)].sort(([, a], [, b]) => b - a) : [];
+    const own = counts.filter(([id]) => !trace.quantifiers.has(id)).reduce((sum, [, instances]) => sum + instances, 0);
+    const written = counts.flatMap(([id, instances]) => {
+      const source = trace.quantifiers.get(id);
+      return source && instances > 0 ? [{ label: this.options.printer.expression(source), span: source.span, instances }] : [];
+    });
+    const builtIn = own > 0 ? [{ label: "built-in facts about collections, permissions and functions", instances: own }] : [];
+    const quantifiers = [...written, ...builtIn].sort((a, b) => b.instances - a.instances).slice(0, PROFILE.shown);
+    const top = written.at(0);
+    if (check?.answer === "proved" || !top || top.instances < PROFILE.looping) return { quantifiers };
+    const hint = `This looks like a matching loop: instances of \`${top.label}\` seem to yield terms that match its trigger again. Give it a narrower trigger.`;
+    return { quantifiers, hint };
+  }
+
+  private step(id: number): Step {
+    const step = this.run.trace.steps.at(id);
+    if (!step) throw new RangeError(`there is no step ${id}`);
+    return step;
+  }
+
+  private target({ condition }: Through): Check | undefined {
+    return condition === undefined ? undefined : this.checks.at(condition);
+  }
+
+  private route(through: Through): Route {
+    const target = this.target(through);
+    return remember(this.known, `${through.condition ?? ""} ${through.offset ?? ""}`, () =>
+      target ? this.routes.toCheck(target.step, target.check) : this.routes.through(through.offset),
+    );
+  }
+
+  private failsIn(through: Through, step: Step): Check | undefined {
+    const target = this.target(through);
+    return target && target.check.answer !== "proved" && this.routes.enclosing(target.step).includes(step) ? target : undefined;
+  }
+
+  /** In and around the step of a check that was not proved, the state is that at the check: what comes after only assumes it. */
+  private position(through: Through, step: Step): Position {
+    const target = this.failsIn(through, step);
+    return target
+      ? positionAt(this.run, this.route(through), target.step, target.check)
+      : positionAt(this.run, this.route(through), step);
+  }
+}

@@ -1,0 +1,127 @@
+// Picks one way through a trace whose branches have been joined.
+import { outermost } from "../core/span";
+import type { Span } from "../core/span";
+import { Path } from "../logic/path";
+import type { Term } from "../logic/term";
+import type { Obligation } from "../engine/obligations";
+import { predecessors } from "../engine/provenance";
+import type { Run } from "../engine/run";
+import type { Step } from "../engine/trace";
+
+const BUDGET = 300_000;
+
+export interface Stop {
+  readonly step: Step;
+  readonly parts: readonly Stop[];
+}
+
+export interface Route {
+  /** From the start on, joins included. */
+  readonly stops: readonly Stop[];
+  /** For each join on the way, the case that was taken. */
+  readonly decisions: ReadonlyMap<Step, Term>;
+}
+
+export function flatten(stops: readonly Stop[]): Step[] {
+  return stops.flatMap(({ step, parts }) => [...flatten(parts), step]);
+}
+
+/** The path, with the cases taken at the joins that it has passed. */
+export function narrowed(run: Run, path: Path, decisions: Route["decisions"]): Path {
+  const taken = [...decisions].filter(([join]) => path.extends(join.after)).map(([, fact]) => fact);
+  return taken.length === 0 ? path : run.knowledge.extend(new Path(run.t.true, "branch", path), run.t.all(taken), "assumed");
+}
+
+export class Routes {
+  private readonly parents = new Map<Step, Step>();
+
+  constructor(private readonly run: Run) {
+    const { steps } = run.trace;
+    for (const step of steps)
+      for (const inner of steps.slice(step.first, step.id)) if (!this.parents.has(inner)) this.parents.set(inner, step);
+  }
+
+  /** The step, and those that it lies in. */
+  enclosing(step: Step): Step[] {
+    const parent = this.parents.get(step);
+    return parent ? [step, ...this.enclosing(parent)] : [step];
+  }
+
+  /** A way to a check, on which it fails if it does at all. */
+  toCheck(step: Step, check: Obligation): Route {
+    const { run } = this;
+    const enclosing = this.enclosing(step);
+    const top = enclosing[enclosing.length - 1];
+    const route = this.build(check.answer === "proved" ? this.endAfter(top) : top, enclosing, (term, decisions) => {
+      if (check.answer !== "failed") return true;
+      const path = run.knowledge.extend(narrowed(run, check.path, decisions), term, "branch");
+      return !path.dead && run.session.prove(path, check.goal, BUDGET) !== "proved";
+    });
+    // What follows a failure only assumes that it did not happen.
+    const cut = (stops: readonly Stop[]): readonly Stop[] => {
+      const at = stops.findIndex((stop) => enclosing.includes(stop.step));
+      return at < 0 ? stops : [...stops.slice(0, at), { ...stops[at], parts: cut(stops[at].parts) }];
+    };
+    return check.answer === "proved" ? route : { ...route, stops: cut(route.stops) };
+  }
+
+  /** A way to an end, through the step at an offset if there is one. */
+  through(offset: number | undefined): Route {
+    const { steps } = this.run.trace;
+    const { file } = this.run.member.span;
+    const size = ({ start, end }: Span): number => end - start;
+    const covers = ({ span }: Step): boolean => {
+      const place = outermost(span);
+      return offset !== undefined && place.file === file && place.start <= offset && offset <= place.end;
+    };
+    const own = steps.filter(
+      (step) => step.action.kind !== "join" && !this.enclosing(step).some(({ action }) => action.kind === "wellformed"),
+    );
+    const [nearest] = own.filter(covers).sort((a, b) => size(outermost(a.span)) - size(outermost(b.span)));
+    const enclosing = own.some(covers) ? this.enclosing(nearest) : [];
+    const top = enclosing.at(-1) ?? steps.find((step) => !this.parents.has(step));
+    return top ? this.build(this.endAfter(top), enclosing, () => true) : { stops: [], decisions: new Map() };
+  }
+
+  /** An end that the step leads to: the member's own if it can be reached, and else that of an iteration. */
+  private endAfter(start: Step): Step {
+    const reached = new Set([start]);
+    for (const step of this.run.trace.steps) if (predecessors(step).some((each) => reached.has(each))) reached.add(step);
+    const ends = [...reached];
+    return ends.find(({ action }) => action.kind === "postcondition") ?? ends[ends.length - 1];
+  }
+
+  private build(end: Step, wanted: readonly Step[], mayTake: (term: Term, decisions: Route["decisions"]) => boolean): Route {
+    const decisions = new Map<Step, Term>();
+    const leads = (side: Step | undefined): boolean => ancestry(side).some((each) => wanted.includes(each));
+    const back = (last: Step | undefined): Stop[] => {
+      const stops: Stop[] = [];
+      for (let step = last; step;) {
+        stops.push({
+          step,
+          parts: back(
+            wanted.find((each) => this.parents.get(each) === step && !ancestry(step?.inner).includes(each)) ?? step.inner,
+          ),
+        });
+        const { action }: Step = step;
+        if (action.kind !== "join") {
+          step = step.previous;
+          continue;
+        }
+        const [viaThen, viaElse] = wanted.length > 0 ? [leads(action.then), leads(action.otherwise)] : [true, true];
+        const then = viaThen === viaElse ? mayTake(action.term, decisions) : viaThen;
+        decisions.set(step, then ? action.term : this.run.t.not(action.term));
+        step = then ? action.then : action.otherwise;
+      }
+      return stops.reverse();
+    };
+    return { stops: back(end), decisions };
+  }
+}
+
+/** The step and all that can come before it on its level. */
+function ancestry(last: Step | undefined): Step[] {
+  const found = new Set(last ? [last] : []);
+  for (const step of found) for (const each of predecessors(step)) found.add(each);
+  return [...found];
+}

@@ -1,0 +1,168 @@
+// The steps and states of a route, as the panel shows them.
+import { displayName } from "../core/expressions";
+import type { Change, StateView, StepView } from "../core/proof";
+import { replaceVariables } from "../core/rewriting";
+import type { Path } from "../logic/path";
+import { sameTerms } from "../logic/term";
+import type { Term } from "../logic/term";
+import type { Obligation } from "../engine/obligations";
+import type { Run } from "../engine/run";
+import type { Action, Snapshot, Step } from "../engine/trace";
+import { amountText, resourceText, sharesOf } from "./permissions";
+import type { Held, Voice } from "./permissions";
+import { flatten, narrowed } from "./routes";
+import type { Route, Stop } from "./routes";
+import { branchesOf, variablesOf, voiceAt } from "./viewpoint";
+import type { LineOf } from "./viewpoint";
+
+const TITLES = {
+  precondition: "precondition",
+  postcondition: "postcondition",
+  body: "body",
+  test: "evaluate the condition",
+  wellformed: "the clauses are well defined",
+  establish: "establish the loop's invariant",
+  invariant: "an arbitrary iteration",
+  preserve: "preserve the loop's invariant",
+  leave: "leave the loop",
+  join: "join",
+};
+
+/** For a loop whose invariants Krait has found. */
+const INDUCTION = {
+  establish: "base case: before the first iteration",
+  invariant: "induction hypothesis: an arbitrary iteration",
+  preserve: "induction step: after the iteration",
+};
+
+function title({ options: { printer } }: Run, action: Action): string {
+  if (action.kind === "statement") return action.statement.title ?? printer.statement(action.statement);
+  if (action.kind === "branch") {
+    const { condition } = action.statement;
+    const negated = condition.kind === "unary" && condition.operator === "not";
+    return `${printer.expression(negated ? condition.operand : condition)} is ${action.holds !== negated}`;
+  }
+  if (action.kind === "establish" || action.kind === "invariant" || action.kind === "preserve")
+    return (action.statement.kind === "while" && action.statement.inductive ? INDUCTION : TITLES)[action.kind];
+  if (action.kind !== "conjunct") return TITLES[action.kind];
+  return printer.expression(action.arguments ? replaceVariables(action.expr, action.arguments) : action.expr);
+}
+
+/** The steps worth stopping at. Bookkeeping is left out, unless the target is in it. */
+export function stepViews(
+  run: Run,
+  route: Route,
+  stops: readonly Stop[],
+  target: Step | undefined,
+  idOf: (check: Obligation) => number[],
+): StepView[] {
+  return stops.flatMap((stop, index): StepView[] => {
+    const { step, parts } = stop;
+    const { id, span, action } = step;
+    const inside = flatten([stop]);
+    const idle =
+      ["join", "test", "wellformed"].includes(action.kind) ||
+      title(run, action) === "" ||
+      isInitialised(step, stops.at(index + 1)?.step) ||
+      (action.kind === "conjunct" && isRuledOut(run, route, step));
+    if (idle && !(target && inside.includes(target))) return [];
+    const conditions = inside.flatMap(({ checks }) => checks.flatMap(idOf));
+    const branch = action.kind === "branch" && { branch: true };
+    return [{ id, span, title: title(run, action), ...branch, conditions, parts: stepViews(run, route, parts, target, idOf) }];
+  });
+}
+
+/** A declaration that is written as one with the next statement, which assigns to it. */
+function isInitialised({ action, span }: Step, next: Step | undefined): boolean {
+  return (
+    action.kind === "statement" &&
+    action.statement.kind === "declare" &&
+    next?.span.file === span.file &&
+    next.span.start < span.end &&
+    span.start < next.span.end
+  );
+}
+
+/** A conjunct under a condition that is false on this route. */
+function isRuledOut(run: Run, { decisions }: Route, { before }: Step): boolean {
+  return !before.dead && narrowed(run, before, decisions).dead;
+}
+
+/** A state on a route, with what is known there. */
+export interface Position {
+  readonly earlier: readonly Step[];
+  readonly state: Snapshot;
+  readonly path: Path;
+  /** The facts in the order that they were learnt on this route. */
+  readonly facts: readonly Term[];
+  readonly decided: readonly Term[];
+}
+
+/** After a step; or, given one of its checks, at that check. */
+export function positionAt(run: Run, route: Route, step: Step, check?: Obligation): Position {
+  const all = flatten(route.stops);
+  const earlier = all.slice(0, all.indexOf(step) + (check ? 0 : 1));
+  const path = check?.path ?? step.after;
+  const tops = route.stops.map((stop) => stop.step).filter((each) => earlier.includes(each));
+  const learnt = tops.flatMap((each) =>
+    each.action.kind === "join" ? [] : each.after.since(each.after.commonAncestor(each.previous?.after ?? each.before)),
+  );
+  const rest = path.since(path.commonAncestor(tops.at(-1)?.after ?? run.knowledge.root));
+  const facts = [...learnt, ...rest].filter(({ kind }) => kind !== "checked").map(({ fact }) => fact);
+  const joins = [...route.decisions].filter(([join]) => earlier.includes(join)).map(([, fact]) => fact);
+  const state = check
+    ? { ...step.state, ...stateBefore(earlier, step), ...(check.reason.lack && { heap: check.reason.lack.heap }) }
+    : step.state;
+  return { earlier, state, path: narrowed(run, path, route.decisions), facts, decided: [...joins, ...branchesOf(run, path)] };
+}
+
+/** A conjunct reads the state from before its whole assertion. */
+function stateBefore(earlier: readonly Step[], step: Step): Snapshot | undefined {
+  return earlier.findLast(
+    ({ action, after }) => action.kind !== "conjunct" && action.kind !== "wellformed" && step.before.extends(after),
+  )?.state;
+}
+
+export function stateView(run: Run, now: Position, before: Position | undefined, lineOf: LineOf): StateView {
+  const voice = voiceAt(run, now.earlier, now.state, now.decided, now.path, lineOf);
+  const { speaker, past } = voice;
+  const variables = variablesOf(run).flatMap(({ name }) => {
+    const [value, former] = [now.state.store.get(name), before?.state.store.get(name)];
+    if (!value) return [];
+    const change: Change = !former ? "added" : past.resolve(former) === past.resolve(value) ? "same" : "changed";
+    return [{ name: displayName(name), value: speaker.alias(value, displayName(name)), change }];
+  });
+  const known = new Set(before?.facts);
+  const facts = new Map<string, Change>();
+  for (const fact of now.facts) {
+    const said = speaker.facts(now.decided.includes(fact) ? past.resolveBelow(fact) : past.resolve(fact));
+    for (const text of said.map((each) => speaker.print(each)))
+      if (!facts.has(text)) facts.set(text, known.has(fact) ? "same" : "added");
+  }
+  return {
+    variables,
+    permissions: permissionViews(voice, now, before),
+    facts: [...facts].map(([text, change]) => ({ text, change })),
+  };
+}
+
+function permissionViews(voice: Voice, now: Position, before: Position | undefined): StateView["permissions"] {
+  const { past, speaker } = voice;
+  const [held, former] = [sharesOf(voice, now.state.heap), before ? sharesOf(voice, before.state.heap) : []];
+  const key = ({ args, range }: Held): Term[] => [...args, ...(range ? [range.condition] : [])].map((each) => past.resolve(each));
+  const twin = (share: Held, among: readonly Held[]): Held | undefined =>
+    among.find((each) => each.family === share.family && sameTerms(key(each), key(share)));
+  const value = ({ value }: Held): Term | undefined => value && past.resolve(value);
+  const view = (share: Held, change: Change): StateView["permissions"][number] => {
+    const resource = resourceText(voice, share);
+    const shown =
+      share.family.kind === "field" && share.value && change !== "removed" ? speaker.alias(share.value, resource) : undefined;
+    return { resource, amount: amountText(voice, share), value: shown, change };
+  };
+  const change = (share: Held, old = twin(share, former)): Change =>
+    !old ? "added" : old.amount === share.amount && value(old) === value(share) ? "same" : "changed";
+  return [
+    ...held.map((each) => view(each, change(each))),
+    ...former.filter((each) => !twin(each, held)).map((each) => view(each, "removed")),
+  ];
+}

@@ -1,0 +1,123 @@
+// Compares two functions or methods. docs/soundness.md says what "the same" means, and gives the argument for each rule.
+import { all } from "../../core/build";
+import type { Caveat, CompareRequest, Comparison, Difference } from "../../core/comparison";
+import { Dependencies } from "../../core/dependencies";
+import { displayName } from "../../core/expressions";
+import type { Program } from "../../core/program";
+import { conjuncts } from "../../core/traversal";
+import { sameType, type Type } from "../../core/types";
+import type { EngineOptions } from "../../engine/options";
+import { aligned } from "./align";
+import { Inapplicable } from "./copy";
+import { differenceIn } from "./difference";
+import { Laboratory } from "./experiment";
+import { writtenAs } from "./footprints";
+import { type Hint, hintsFrom } from "./hints";
+import { asMethod, both, type Pair, Product, type Subject, type Two } from "./product";
+import { caveatOf, isUnreached, Prover } from "./prover";
+import { Rules } from "./rules";
+
+const RANDOM_INPUTS = 160;
+/** Of so many differences, the shortest is shown. */
+const CANDIDATES = 12;
+const TRIES_OF_A_HINT = 8;
+
+export function compareMembers(written: Program, request: CompareRequest, options: EngineOptions): Comparison {
+  const { first, second, bound, invariants } = request;
+  const [a, b] = [first, second].map((name) => [...written.functions, ...written.methods].find((each) => each.name === name));
+  if (!a || !b)
+    return { verdict: "invalid", caveats: [{ message: `${a ? second : first} is neither a function nor a method.` }] };
+  try {
+    const { pair, prover } = prepare(written, [a, b], options);
+    const mismatch = mismatchOf(pair.members, options);
+    if (mismatch) return { verdict: "invalid", caveats: [mismatch] };
+    if (!invariants) return comparePair(pair, bound, prover, options);
+    return new Rules(pair, prover).proveByInvariants()
+      ? { verdict: "proved", rule: "invariants", caveats: scopeOf(pair) }
+      : { verdict: "inconclusive", caveats: [] };
+  } catch (error) {
+    if (!(error instanceof Inapplicable)) throw error;
+    return { verdict: "inconclusive", caveats: [{ message: `They cannot be compared, since ${error.message}.` }] };
+  }
+}
+
+/** A comparison looks into opaque functions too. */
+export function prepare(written: Program, [a, b]: Two<Subject>, options: EngineOptions): { pair: Pair; prover: Prover } {
+  const copies = a.kind === "method" && b.kind === "method" ? aligned([a, b]) : undefined;
+  const program = { ...written, methods: [...written.methods, ...(copies ?? [])] };
+  const subjects: Two<Subject> = copies ?? [a, b];
+  const closure = new Dependencies(program).closure(subjects.map(({ name }) => name));
+  const functions = closure.functions.map((each) => ({ ...each, opaque: false }));
+  const members = both(subjects, (each) => functions.find(({ name }) => name === each.name) ?? each);
+  return { pair: { program: { ...closure, functions }, members }, prover: new Prover(program, options) };
+}
+
+function mismatchOf(members: Two<Subject>, { printer }: EngineOptions): Caveat | undefined {
+  const [a, b] = both(members, asMethod);
+  for (const [list, verb] of [
+    ["parameters", "takes"],
+    ["results", "returns"],
+  ] as const) {
+    const [left, right] = [a, b].map((each) => each[list].map(({ type }) => type));
+    if (left.length === right.length && left.every((type, index) => sameType(type, right[index]))) continue;
+    const shown = (types: readonly Type[]) => `(${types.map((each) => printer.type(each)).join(", ")})`;
+    return {
+      message: `${displayName(a.name)} ${verb} ${shown(left)}, but ${displayName(b.name)} ${verb} ${shown(right)}. They must agree in number, order and type.`,
+      span: b.nameSpan,
+    };
+  }
+  return undefined;
+}
+
+/** Runs come first, since they are quick and leave no doubt; then proofs; then all runs up to the bound. */
+function comparePair(pair: Pair, bound: number, prover: Prover, { printer }: EngineOptions): Comparison {
+  const laboratory = new Laboratory(pair);
+  const search = (tries: number, hint?: Hint): Difference | undefined => {
+    const found: Difference[] = [];
+    for (let seed = 1; seed <= tries && found.length < CANDIDATES; seed++) {
+      const observation = laboratory.observe(seed, hint);
+      const difference = observation && differenceIn(observation, printer);
+      if (difference) found.push(difference);
+    }
+    return found.sort((a, b) => JSON.stringify(a).length - JSON.stringify(b).length).at(0);
+  };
+  const different = (difference: Difference): Comparison => ({ verdict: "different", difference, caveats: [] });
+  const seen = search(RANDOM_INPUTS);
+  if (seen) return different(seen);
+
+  const scope = scopeOf(pair);
+  const rules = new Rules(pair, prover);
+  const rule = rules.prove();
+  if (rule) return { verdict: "proved", rule, caveats: scope };
+
+  const { errors, run, unfounded } = rules.upTo(bound);
+  for (const hint of errors.length > 0 ? hintsFrom(run) : []) {
+    const found = search(TRIES_OF_A_HINT, hint);
+    if (found) return different(found);
+  }
+  if (errors.length === 0 && !unfounded) {
+    if (rules.staysWithin(bound)) return { verdict: "proved", rule: "unrolling", caveats: scope };
+    return { verdict: "bounded", bound, caveats: [...rules.obstacles, ...scope] };
+  }
+  const error = errors.at(0);
+  const reason = unfounded ?? (error && caveatOf(error));
+  const advice =
+    error && isUnreached(error)
+      ? " A larger bound may help."
+      : " No run was found that shows a difference. A smaller bound may help.";
+  const last = reason ? [{ ...reason, message: `Up to the bound ${bound}: ${reason.message}${unfounded ? "" : advice}` }] : [];
+  return { verdict: "inconclusive", caveats: [...rules.obstacles, ...last] };
+}
+
+function scopeOf(pair: Pair): Caveat[] {
+  const { sides, parameters } = new Product(pair);
+  const [first, second] = both(sides, ({ requires }) =>
+    writtenAs(
+      all(conjuncts(all(requires))),
+      parameters.map(({ name }) => name),
+    ),
+  );
+  return first === second
+    ? []
+    : [{ message: "The preconditions are not written alike. Only inputs that meet both are compared." }];
+}

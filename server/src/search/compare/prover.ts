@@ -1,0 +1,79 @@
+// Verifies generated members with the ordinary engine, and the members whose contracts their proofs take for granted.
+import type { Caveat } from "../../core/comparison";
+import { Dependencies } from "../../core/dependencies";
+import type { Diagnostic } from "../../core/diagnostics";
+import { displayName } from "../../core/expressions";
+import { remember } from "../../core/maps";
+import type { Member, Program } from "../../core/program";
+import { NOWHERE } from "../../core/repair";
+import { outermost } from "../../core/span";
+import type { EngineOptions } from "../../engine/options";
+import type { Run } from "../../engine/run";
+import { runMember } from "../../engine/verify";
+import { verifyWithLoops } from "../numbers";
+import { decide } from "../numbers/automatic";
+import { MISMATCH } from "./product";
+
+const isError = ({ severity }: Diagnostic) => severity === "error";
+
+function membersOf({ predicates, functions, methods }: Program): Member[] {
+  return [...predicates, ...functions, ...methods];
+}
+
+export function isUnreached({ code }: Diagnostic): boolean {
+  return code.startsWith("refute.failed");
+}
+
+export function caveatOf(error: Diagnostic): Caveat {
+  if (isUnreached(error)) return { message: "No input meets both preconditions and lets both come to an end." };
+  const span = [error.span, error.focus?.span].find((each) => each && outermost(each).file !== NOWHERE);
+  if (error.code.startsWith(MISMATCH)) return { message: `${error.message.split(": ")[0]}.` };
+  if (error.code === "inconclusive:resource.limit") return { message: "The solver reached its limit.", span };
+  return { message: error.message, span };
+}
+
+export class Prover {
+  private readonly dependencies: Dependencies;
+  private readonly verdicts = new Map<string, readonly Diagnostic[]>();
+
+  /** `original` holds the members as the user wrote them. */
+  constructor(
+    original: Program,
+    private readonly options: EngineOptions,
+  ) {
+    this.dependencies = new Dependencies(original);
+  }
+
+  /** For a member that has no loop to be dealt with automatically. */
+  run(program: Program, name: string): { readonly errors: readonly Diagnostic[]; readonly run: Run } {
+    const { result, run } = runMember(sliced(program, name), name, { ...this.options, impatient: true });
+    return { errors: result.diagnostics.filter(isError), run };
+  }
+
+  /** The program with the invariants that prove the method, if Krait finds any. */
+  withInvariants(program: Program, name: string): Program | undefined {
+    const slice = sliced(program, name);
+    const method = slice.methods.find((each) => each.name === name);
+    const decision = method && decide(slice, method, this.options);
+    return decision?.result.verdict === "verified" ? decision.program : undefined;
+  }
+
+  /** Why the proof of a generated member does not count: the first of the user's members that it leans on and that is not verified. */
+  unfounded(program: Program, name: string): Caveat | undefined {
+    const used = membersOf(new Dependencies(program).closure([name])).map((each) => each.name);
+    for (const member of membersOf(this.dependencies.closure(used))) {
+      const error = remember(this.verdicts, member.name, () =>
+        verifyWithLoops(this.dependencies.slice(member), member.name, this.options).diagnostics.filter(isError),
+      ).at(0);
+      if (error)
+        return { message: `It relies on ${displayName(member.name)}, which is not verified. ${error.message}`, span: error.span };
+    }
+    return undefined;
+  }
+}
+
+function sliced(program: Program, name: string): Program {
+  const dependencies = new Dependencies(program);
+  const member = dependencies.declaration(name);
+  return member ? dependencies.slice(member) : program;
+}

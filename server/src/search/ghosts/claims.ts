@@ -1,0 +1,113 @@
+// Writes a missing permission as an assertion.
+import type { Expr, Variable } from "../../core/expressions";
+import type { While } from "../../core/program";
+import { replaceVariables } from "../../core/rewriting";
+import { allExpressions, conjuncts } from "../../core/traversal";
+import { BOOL, INT, PERM } from "../../core/types";
+import type { Share } from "../../engine/heap/table";
+import { freeVariables, mentions } from "../../logic/term";
+import type { Term } from "../../logic/term";
+import { newSpan } from "./tree";
+import { access } from "./wording";
+import type { Wording } from "./wording";
+
+/** An assertion for any amount; no amount is all of it. */
+export type Claim = (amount: Expr | undefined) => Expr;
+
+const node = (): Pick<Expr, "type" | "span"> => ({ type: BOOL, span: newSpan() });
+
+export function half(): Expr {
+  const integer = (value: bigint): Expr => ({ kind: "integer", type: INT, span: newSpan(), value });
+  return { kind: "binary", operator: "fraction", type: PERM, span: newSpan(), left: integer(1n), right: integer(2n) };
+}
+
+function guarded(variables: readonly Variable[], condition: Expr | undefined, body: Expr): Expr {
+  const inner: Expr = condition ? { ...node(), kind: "binary", operator: "implies", left: condition, right: body } : body;
+  return variables.length > 0
+    ? { ...node(), kind: "quantifier", quantifier: "forall", variables, triggers: [], body: inner }
+    : inner;
+}
+
+/** The location, for all values of the variables that it depends on; first with as few of the guard's conjuncts as will do. */
+export function claimsFor(wording: Wording, share: Share, guard: Term): Claim[] {
+  const { t } = wording.run;
+  const all = t.and(guard, share.range?.condition ?? t.true);
+  const varying = freeVariables(share.args);
+  const parts = all.kind === "operation" && all.operator === "and" ? all.args : [all];
+  const needed = t.all(parts.filter((each) => mentions(each, varying)));
+  return wording.voice.speaker.binding(varying, (variables) => {
+    const location = wording.location(share, variables);
+    return [...new Set([needed, all])].flatMap((each): Claim[] => {
+      const condition = each === t.true ? undefined : wording.say(each, variables);
+      return location && (condition ?? each === t.true)
+        ? [(amount) => guarded(variables, condition, access(location, amount))]
+        : [];
+    });
+  });
+}
+
+/** The one `acc` of an assertion that has just one. */
+export function soleAccess(assertion: Expr): Extract<Expr, { kind: "acc" }> | undefined {
+  if (assertion.kind === "acc") return assertion;
+  if (assertion.kind === "quantifier") return soleAccess(assertion.body);
+  return assertion.kind === "binary" && assertion.operator === "implies" ? soleAccess(assertion.right) : undefined;
+}
+
+/** The same assertion as a new one, for any amount. */
+export function reclaim(assertion: Expr): Claim {
+  return (amount) => {
+    if (assertion.kind === "acc") return access(assertion.location, amount);
+    if (assertion.kind === "quantifier") return { ...assertion, span: newSpan(), body: reclaim(assertion.body)(amount) };
+    return assertion.kind === "binary" ? { ...assertion, span: newSpan(), right: reclaim(assertion.right)(amount) } : assertion;
+  };
+}
+
+/**
+ * A claim about a loop's counter, made over all that the counter runs through. `start` tells its value before the loop, and the
+ * loop's condition its bound.
+ */
+export function overCounter(
+  claim: Claim,
+  loop: While,
+  start: (counter: string) => Expr | undefined,
+  taken: readonly string[],
+): Claim[] {
+  const assertion = claim(undefined);
+  const names = allExpressions([assertion]).flatMap((each) => (each.kind === "variable" ? [each.name] : []));
+  return conjuncts(loop.condition).flatMap((test): Claim[] => {
+    if (
+      test.kind !== "binary" ||
+      !["lt", "le", "ne"].includes(test.operator) ||
+      test.left.kind !== "variable" ||
+      test.left.type.kind !== "int" ||
+      !names.includes(test.left.name)
+    )
+      return [];
+    const counter = test.left.name;
+    // A range that ends at the counter only grows, and is wanted up to the bound.
+    if (assertion.kind === "quantifier") return [reclaim(replaceVariables(assertion, new Map([[counter, test.right]])))];
+    const first = start(counter);
+    const variable = {
+      name: ["i", "j", "k", "index"].find((each) => !taken.includes(each)) ?? `${counter}_`,
+      type: INT,
+      span: newSpan(),
+    };
+    const index: Expr = { kind: "variable", ...variable };
+    const compare = (operator: "le" | "lt", left: Expr, right: Expr): Expr => ({
+      ...node(),
+      kind: "binary",
+      operator,
+      left,
+      right,
+    });
+    if (!first) return [];
+    const range: Expr = {
+      ...node(),
+      kind: "binary",
+      operator: "and",
+      left: compare("le", first, index),
+      right: compare(test.operator === "le" ? "le" : "lt", index, test.right),
+    };
+    return [reclaim(guarded([variable], range, replaceVariables(assertion, new Map([[counter, index]]))))];
+  });
+}

@@ -1,0 +1,168 @@
+// Infers ghost statements and permission clauses. Nothing here is trusted: every draft is verified by the ordinary engine.
+import type { Diagnostic } from "../../core/diagnostics";
+import type { Member, Program } from "../../core/program";
+import type { Repair } from "../../core/repair";
+import { outermost } from "../../core/span";
+import type { Span } from "../../core/span";
+import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../../core/traversal";
+import type { EngineOptions } from "../../engine/options";
+import { reclaim, soleAccess } from "./claims";
+import { clauseLists, insertionsOf, membersOf, withClauses, withMember } from "./draft";
+import type { Draft } from "./draft";
+import { polish } from "./polish";
+import { search } from "./search";
+import type { Found, Quest } from "./search";
+import { isNew, replaceStatements } from "./tree";
+import { Bench, errorKey, keyOf } from "./trial";
+import type { Trial } from "./trial";
+import { wildcard } from "./wording";
+
+const UNCHANGED: Draft = new Map();
+
+/** What makes the whole member verify. Ghost code alone is preferred to new clauses. */
+export function repairMember(
+  program: Program,
+  name: string,
+  options: EngineOptions,
+  { contracts }: { readonly contracts: boolean },
+): Repair | undefined {
+  const quest = { bench: new Bench(program, options), name, contracts: false };
+  const first = quest.bench.try(UNCHANGED, name);
+  if (first.kind !== "failed") return undefined;
+  return repair(quest, first) ?? (contracts ? repair({ ...quest, contracts }, first) : undefined);
+}
+
+/** What makes one error go, with no new one before it: ghost code, or else clauses. */
+export function repairError(
+  program: Program,
+  name: string,
+  options: EngineOptions,
+  error: Pick<Diagnostic, "code" | "span">,
+): Repair[] {
+  const bench = new Bench(program, options);
+  const target = errorKey(error);
+  // The errors before it are passed over.
+  const tolerated = new Set<string>();
+  let first = bench.try(UNCHANGED, name);
+  while (first.kind === "failed" && keyOf(first.check) !== target)
+    first = bench.try(UNCHANGED, name, tolerated.add(keyOf(first.check)), first.steps[0].first);
+  if (first.kind !== "failed") return [];
+  const failure = first;
+  const served = failure.steps[failure.steps.length - 1].span;
+  // The same statement may go on to fail in another way, which is no fix to the user's eye.
+  const settlesFor: Quest["settlesFor"] = ({ reach, check, steps, inAddition }) =>
+    reach > failure.reach &&
+    !inAddition &&
+    keyOf(check) !== target &&
+    (steps[steps.length - 1].span !== served || (check.blame.span !== failure.check.blame.span && !check.reason.lack));
+  const found =
+    repair({ bench, name, tolerated, settlesFor, contracts: false }, failure) ??
+    repair({ bench, name, tolerated, settlesFor, contracts: true }, failure);
+  return found ? [found] : [];
+}
+
+function repair(quest: Quest, failure: Trial): Repair | undefined {
+  const found = search(quest, UNCHANGED, failure);
+  return found && finish(quest, found);
+}
+
+function finish(quest: Quest, found: Found): Repair | undefined {
+  const { bench, name } = quest;
+  let draft = polish(quest, found);
+  // A callee that was given a postcondition has to live up to it.
+  for (const callee of [...found.draft.keys()].filter((each) => each !== name)) {
+    const own = { bench, name: callee, contracts: false };
+    const repaired = search(own, draft);
+    if (!repaired) return undefined;
+    draft = repaired.draft;
+  }
+  let broken = brokenCallers(bench, draft);
+  const gentler = broken.length > 0 ? withWildcards(bench.member(draft, name)) : undefined;
+  if (
+    gentler &&
+    bench.try(withMember(draft, gentler), name).kind === "verified" &&
+    brokenCallers(bench, withMember(draft, gentler)).length < broken.length
+  ) {
+    draft = withMember(draft, gentler);
+    broken = brokenCallers(bench, draft);
+  }
+  return {
+    insertions: [...draft.values()].flatMap(insertionsOf),
+    changedContracts: changedContracts(draft),
+    brokenCallers: broken,
+  };
+}
+
+function changedContracts(draft: Draft): string[] {
+  return [...draft.values()]
+    .filter((member) => clauseLists(member).some(({ loop, clauses }) => !loop && clauses.some(isNew)))
+    .map(({ name }) => name);
+}
+
+/** Callers may hold less than a half of what the member only reads. */
+function withWildcards(member: Member): Member {
+  return clauseLists(member).reduce((changed, _, at) => {
+    const list = clauseLists(changed)[at];
+    return withClauses(
+      changed,
+      list,
+      list.clauses.map((each) => (isNew(each) && soleAccess(each)?.amount ? reclaim(each)(wildcard()) : each)),
+    );
+  }, member);
+}
+
+function callees(member: Member): string[] {
+  const applied = allExpressions([...contractExpressions(member), ...bodyExpressions(member)]).flatMap((each) =>
+    each.kind === "application" ? [each.name] : each.kind === "predicate" ? [each.predicate] : [],
+  );
+  const statements = member.kind === "method" ? allStatements(member.body ?? []) : [];
+  return [...applied, ...statements.flatMap((each) => (each.kind === "call" ? [each.method] : []))];
+}
+
+function brokenCallers(bench: Bench, draft: Draft): string[] {
+  const changed = changedContracts(draft);
+  return membersOf(bench.program)
+    .filter((member) => !draft.has(member.name) && callees(member).some((each) => changed.includes(each)))
+    .filter(({ name }) => bench.try(draft, name).kind !== "verified" && bench.try(UNCHANGED, name).kind === "verified")
+    .map(({ name }) => name);
+}
+
+/** The ghost statements that a method which verifies can do without, all at once. */
+export function needlessGhosts(program: Program, name: string, options: EngineOptions): Span[] {
+  const bench = new Bench(program, options);
+  const method = bench.member(UNCHANGED, name);
+  if (method.kind !== "method" || bench.try(UNCHANGED, name).kind !== "verified") return [];
+  const ghosts = allStatements(method.body ?? []).filter(
+    ({ kind, span }) => ["fold", "unfold", "package", "apply"].includes(kind) && !span.use,
+  );
+  const needless = new Set<unknown>();
+  const canGo = (some: readonly unknown[]): boolean => {
+    const without = replaceStatements(method, (each) => (needless.has(each) || some.includes(each) ? [] : undefined));
+    return bench.try(withMember(UNCHANGED, without), name).kind === "verified";
+  };
+  for (const [index, ghost] of ghosts.entries()) {
+    const next = ghosts.at(index + 1);
+    const undone =
+      (ghost.kind === "unfold" && next?.kind === "fold") ||
+      (ghost.kind === "package" && next?.kind === "apply") ||
+      (ghost.kind === "fold" && next?.kind === "unfold");
+    const group = needless.has(ghost) ? undefined : [[ghost], ...(undone ? [[ghost, next]] : [])].find(canGo);
+    for (const each of group ?? []) needless.add(each);
+  }
+  return ghosts.filter((each) => needless.has(each)).map(({ span }) => outermost(span));
+}
+
+/** Each member after those that it uses, but for recursion. */
+export function repairOrder(program: Program): string[] {
+  const members = new Map(membersOf(program).map((each) => [each.name, each]));
+  const order: string[] = [];
+  const visit = (name: string): void => {
+    const member = members.get(name);
+    if (!member) return;
+    members.delete(name);
+    callees(member).forEach(visit);
+    order.push(name);
+  };
+  [...members.keys()].forEach(visit);
+  return order;
+}

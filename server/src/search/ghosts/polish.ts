@@ -1,0 +1,123 @@
+// Makes a draft that works into one that a person would write. Each change is kept only if the draft still works.
+import type { Expr } from "../../core/expressions";
+import type { Block, Member, Statement } from "../../core/program";
+import { allStatements, conjuncts } from "../../core/traversal";
+import type { Run } from "../../engine/run";
+import { reclaim, soleAccess } from "./claims";
+import { clauseLists, lessOne, withClauses, withMember } from "./draft";
+import type { Draft } from "./draft";
+import { isGood } from "./search";
+import type { Found, Quest } from "./search";
+import { blocksOf, isNew, replaceStatements } from "./tree";
+
+export function polish(quest: Quest, found: Found): Draft {
+  const { bench, name, tolerated } = quest;
+  const { printer } = bench.options;
+  let [member, run] = [bench.member(found.draft, name), found.run];
+  // An improvement that is taken changes the list, and the next one then has its index.
+  const improve = (changes: (member: Member) => (() => Member)[]): void => {
+    for (let index = 0, list = changes(member); index < list.length;) {
+      const changed = list[index]();
+      const draft = withMember(found.draft, changed);
+      // Most changes fail, and that shows soonest if what comes before them is not proved again.
+      const presumed = stepsBeforeLoss(run, member, changed);
+      const isHopeless = found.hasFailed(draft) || (presumed > 0 && !isGood(quest, bench.try(draft, name, tolerated, presumed)));
+      const trial = isHopeless ? undefined : bench.try(draft, name, tolerated);
+      if (trial && isGood(quest, trial)) [member, run, list] = [changed, trial.run, changes(changed)];
+      else index++;
+    }
+  };
+  improve(lessRoundTrip);
+  if (lessOne(member).length > 1) improve(lessOne);
+  improve((each) =>
+    hoisted(each, (statement) =>
+      allStatements([statement])
+        .map((part) => printer.statement(part))
+        .join(),
+    ),
+  );
+  improve((each) => givenBack(each, (expr) => printer.expression(expr)));
+  return withMember(found.draft, member);
+}
+
+/** If the change takes out statements, the steps of the run before the first of them; they stay as they were. */
+function stepsBeforeLoss(run: Run, member: Member, changed: Member): number {
+  const kept = new Set(statementsOf(changed).map(({ span }) => span));
+  const lost = statementsOf(member)
+    .map(({ span }) => span)
+    .filter((span) => !kept.has(span));
+  const firsts = run.trace.steps
+    .filter(({ action }) => "statement" in action && lost.includes(action.statement.span))
+    .map(({ first }) => first);
+  return firsts.length > 0 ? Math.min(...firsts) : 0;
+}
+
+function statementsOf(member: Member): Statement[] {
+  return member.kind === "method" ? allStatements(member.body ?? []) : [];
+}
+
+/** A new fold and a new unfold of one predicate, next to each other, may cancel out. */
+function lessRoundTrip(member: Member): (() => Member)[] {
+  const blocks: Block[] = [
+    member.kind === "method" ? (member.body ?? []) : [],
+    ...statementsOf(member).flatMap((each) => blocksOf(each).map(([, block]) => block)),
+  ];
+  return blocks.flatMap((block) =>
+    block.slice(1).flatMap((second, index) => {
+      const first = block[index];
+      const cancel =
+        first.kind === "unfold" && second.kind === "fold" && first.access.location.predicate === second.access.location.predicate;
+      return cancel && isNew(first) && isNew(second)
+        ? [() => replaceStatements(member, (each) => (each === first || each === second ? [] : undefined))]
+        : [];
+    }),
+  );
+}
+
+/** What both branches of an `if` end with can follow it instead. */
+function hoisted(member: Member, text: (statement: Statement) => string): (() => Member)[] {
+  return statementsOf(member)
+    .toReversed()
+    .flatMap((statement) => {
+      const [a, b] = statement.kind === "if" ? [statement.then.at(-1), statement.otherwise.at(-1)] : [];
+      const isElseIf = statementsOf(member).some(
+        (each) => each.kind === "if" && each.otherwise.length === 1 && each.otherwise[0] === statement,
+      );
+      if (statement.kind !== "if" || isElseIf || !a || !b || !isNew(a) || !isNew(b) || text(a) !== text(b)) return [];
+      const shorter = { ...statement, then: statement.then.slice(0, -1), otherwise: statement.otherwise.slice(0, -1) };
+      return [() => replaceStatements(member, (each) => (each === statement ? [shorter, a] : undefined))];
+    });
+}
+
+/** A method that newly requires a permission returns it, since its callers had it before the call and will need it after. */
+function givenBack(member: Member, text: (expr: Expr) => string): (() => Member)[] {
+  if (member.kind !== "method") return [];
+  const [, list] = clauseLists(member);
+  const locationOf = (clause: Expr): string | undefined => [soleAccess(clause)].map((each) => each && text(each.location))[0];
+  const firstOwn = member.ensures.findIndex((each) => !isNew(each));
+  return member.requires.flatMap((clause) => {
+    const promise = member.ensures.flatMap(conjuncts).find((each) => locationOf(each) === locationOf(clause));
+    const back = reclaim(clause)(soleAccess(clause)?.amount);
+    if (!soleAccess(clause)) return [];
+    if (!promise)
+      return isNew(clause)
+        ? [() => withClauses(member, list, member.ensures.toSpliced(firstOwn < 0 ? Infinity : firstOwn, 0, back))]
+        : [];
+    const raised = reclaim(promise)(soleAccess(clause)?.amount);
+    const isLess =
+      isNew(promise) &&
+      soleAccess(promise)?.amount !== undefined &&
+      text(raised) !== text(promise) &&
+      member.requires.filter((each) => locationOf(each) === locationOf(clause)).length === 1;
+    return isLess
+      ? [
+          () =>
+            withClauses(
+              member,
+              list,
+              member.ensures.map((each) => (each === promise ? raised : each)),
+            ),
+        ]
+      : [];
+  });
+}

@@ -1,0 +1,104 @@
+// Best-first search for a draft that verifies. Each failure suggests candidates; the one that gets furthest goes on.
+import type { Member } from "../../core/program";
+import type { Run } from "../../engine/run";
+import { clauseCandidates } from "./clauses";
+import type { Candidate, Draft } from "./draft";
+import { ghostCandidates } from "./ghosts";
+import { History } from "./history";
+import { isNew } from "./tree";
+import { isUnsatisfiable } from "./trial";
+import type { Bench, Failure, Trial } from "./trial";
+import { unfoldingCandidates } from "./unfoldings";
+
+export interface Quest {
+  readonly bench: Bench;
+  readonly name: string;
+  readonly contracts: boolean;
+  /** The keys of the errors that may stay. */
+  readonly tolerated?: ReadonlySet<string>;
+  /** Whether a trial is good enough though it does not verify. */
+  readonly settlesFor?: (failure: Failure) => boolean;
+}
+
+interface Place {
+  readonly cost: number;
+  /** The furthest that the drafts before it got, and what has been tried since that. */
+  readonly reach: number;
+  readonly topics: readonly string[];
+}
+
+/** A draft to try; or the candidates of a failure that are costly to find, for when the obvious ones have not worked. */
+type Node = Place & (Candidate | { readonly more: () => Node[] });
+
+export interface Found {
+  readonly draft: Draft;
+  readonly run: Run;
+  /** Whether the search has shown that a variant of the draft fails. */
+  readonly hasFailed: (draft: Draft) => boolean;
+}
+
+/** Counted in runs of the engine, so that the result does not depend on the machine. */
+const MOST_RUNS_WITHOUT_PROGRESS = 60;
+const MOST_RUNS_FOR_ONE_ERROR = 25;
+const MOST_COST = 14;
+const COST_OF_THOROUGH = 1.6;
+
+export function isGood({ settlesFor }: Quest, trial: Trial): trial is Exclude<Trial, { kind: "stuck" }> {
+  return trial.kind === "verified" || (trial.kind === "failed" && (settlesFor?.(trial) ?? false));
+}
+
+/** `known` is the trial of the start, if there has been one. */
+export function search(quest: Quest, start: Draft, known?: Trial): Found | undefined {
+  const { bench, name, tolerated, settlesFor } = quest;
+  const open: Node[] = [{ draft: start, cost: 0, topic: "", reach: -1, topics: [] }];
+  const history = new History(name);
+  let [furthest, idle] = [-1, 0];
+  while (open.length > 0 && idle < (settlesFor ? MOST_RUNS_FOR_ONE_ERROR : MOST_RUNS_WITHOUT_PROGRESS)) {
+    const [node] = open.sort((a, b) => b.reach - a.reach || a.cost - b.cost).splice(0, 1);
+    if ("more" in node) {
+      open.push(...node.more());
+      continue;
+    }
+    if (!history.admit(node.draft)) continue;
+    idle++;
+    const trial = (node.draft === start ? known : undefined) ?? bench.try(node.draft, name, tolerated, node.added);
+    if (trial.kind === "stuck" || (requiresMore(bench.member(node.draft, name)) && isUnsatisfiable(trial.run))) continue;
+    if (trial.kind === "verified" || settlesFor?.(trial))
+      return { draft: node.draft, run: trial.run, hasFailed: history.hopelessBeside(node.draft, trial.run) };
+    history.noteFailure(node.draft, trial);
+    if (trial.reach > furthest) [furthest, idle] = [trial.reach, 0];
+    open.push(...successors(quest, node, trial));
+  }
+  return undefined;
+}
+
+function successors(quest: Quest, node: Place & Candidate, failure: Failure): Node[] {
+  const progressed = failure.reach > node.reach;
+  const spent = progressed ? 0 : node.cost + (failure.inAddition ? 0.5 : 2);
+  const place = { reach: Math.max(failure.reach, node.reach), topics: progressed ? [] : [...node.topics, node.topic] };
+  const nodes = (thorough: boolean): Node[] =>
+    candidatesFor(quest, failure, node.draft, thorough)
+      .map((candidate) => ({ ...candidate, ...place, cost: spent + candidate.cost }))
+      .filter(({ cost, topic }) => cost <= MOST_COST && !place.topics.includes(topic));
+  // New clauses must not be preferred to ghost code just because that takes longer to find.
+  if (quest.contracts || !failure.check.reason.lack) return nodes(true);
+  return [...nodes(false), { ...place, cost: spent + COST_OF_THOROUGH, more: () => nodes(true) }];
+}
+
+function requiresMore(member: Member): boolean {
+  return member.kind !== "predicate" && member.requires.some(isNew);
+}
+
+function candidatesFor({ bench, name, contracts }: Quest, failure: Failure, draft: Draft, thorough: boolean): Candidate[] {
+  const member = bench.member(draft, name);
+  const lookUp = (other: string): Member => bench.member(draft, other);
+  try {
+    return [
+      ...(member.kind === "method" ? ghostCandidates(failure, draft, member, thorough) : []),
+      ...(thorough ? unfoldingCandidates(failure, draft, member) : []),
+      ...(contracts && member.kind !== "predicate" ? clauseCandidates(failure, draft, member, lookUp) : []),
+    ];
+  } finally {
+    failure.run.session.close();
+  }
+}

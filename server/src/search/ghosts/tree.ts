@@ -1,0 +1,138 @@
+// Finds places in a method's body, and changes the body there.
+import type { Variable } from "../../core/expressions";
+import type { Block, Member, Method, Statement } from "../../core/program";
+import { NOWHERE } from "../../core/repair";
+import type { BlockPart } from "../../core/repair";
+import { outermost } from "../../core/span";
+import type { Span } from "../../core/span";
+
+/** Between two statements of a block. With no owner, the block is the method's body. */
+export interface Slot {
+  readonly owner?: Statement;
+  readonly part: BlockPart;
+  readonly index: number;
+}
+
+export function newSpan(): Span {
+  return { file: NOWHERE, start: 0, end: 0 };
+}
+
+export function isNew({ span }: { readonly span: Span }): boolean {
+  return span.file === NOWHERE;
+}
+
+export function blocksOf(statement: Statement): (readonly [BlockPart, Block])[] {
+  if (statement.kind === "if")
+    return [
+      ["then", statement.then],
+      ["otherwise", statement.otherwise],
+    ];
+  if (statement.kind === "package") return [["script", statement.script]];
+  return statement.kind === "while" || statement.kind === "block" || statement.kind === "isolated" || statement.kind === "cut"
+    ? [["body", statement.body]]
+    : [];
+}
+
+/** Rebuilds the body from the inside out. `change` is given each block with its owner as it was. */
+export function mapBlocks(
+  member: Member,
+  change: (block: Block, owner: Statement | undefined, part: BlockPart, former: Block) => Block,
+): Member {
+  const visit = (block: Block, owner: Statement | undefined, part: BlockPart): Block =>
+    change(
+      block.map((statement) =>
+        blocksOf(statement).reduce(
+          (rebuilt, [name, inner]) => ({ ...rebuilt, [name]: visit(inner, statement, name) }),
+          statement,
+        ),
+      ),
+      owner,
+      part,
+      block,
+    );
+  return member.kind === "method" && member.body ? { ...member, body: visit(member.body, undefined, "body") } : member;
+}
+
+export function insertAt(member: Member, slot: Slot, statement: Statement): Member {
+  return mapBlocks(member, (block, owner, part) =>
+    owner === slot.owner && part === slot.part ? block.toSpliced(slot.index, 0, statement) : block,
+  );
+}
+
+/** Puts other statements, or none, for some. The replacement is given the statement with its blocks already rebuilt. */
+export function replaceStatements(
+  member: Member,
+  replacement: (original: Statement, rebuilt: Statement) => Block | undefined,
+): Member {
+  return mapBlocks(member, (block, _owner, _part, former) =>
+    block.flatMap((each, index) => replacement(former[index], each) ?? [each]),
+  );
+}
+
+export class Places {
+  private readonly slots = new Map<Statement, Slot>();
+
+  constructor(private readonly method: Method) {
+    const visit = (block: Block, owner: Statement | undefined, part: BlockPart): void => {
+      for (const [index, statement] of block.entries()) {
+        this.slots.set(statement, { owner, part, index });
+        for (const [name, inner] of blocksOf(statement)) visit(inner, statement, name);
+      }
+    };
+    visit(method.body ?? [], undefined, "body");
+  }
+
+  block({ owner, part }: Pick<Slot, "owner" | "part">): Block {
+    return (owner ? blocksOf(owner).find(([name]) => name === part)?.[1] : this.method.body) ?? [];
+  }
+
+  /** Where it stands, whether or not text can be put there. */
+  of(statement: Statement): Slot | undefined {
+    return this.slots.get(statement);
+  }
+
+  before(statement: Statement): Slot | undefined {
+    return this.writable(this.slots.get(statement), -1);
+  }
+
+  after(statement: Statement): Slot | undefined {
+    const slot = this.slots.get(statement);
+    return this.writable(slot && { ...slot, index: slot.index + 1 }, 1);
+  }
+
+  start(owner: Statement | undefined, part: BlockPart): Slot | undefined {
+    return this.writable({ owner, part, index: 0 }, -1);
+  }
+
+  end(owner: Statement | undefined, part: BlockPart): Slot | undefined {
+    return this.writable({ owner, part, index: this.block({ owner, part }).length }, 1);
+  }
+
+  /** The variables that may be named at a slot. */
+  scope(slot: Slot): Variable[] {
+    const above = slot.owner && this.slots.get(slot.owner);
+    const own = this.block(slot)
+      .slice(0, slot.index)
+      .flatMap((each) => (each.kind === "declare" && !each.span.use ? [each.variable] : []));
+    return [...(above ? this.scope(above) : [...this.method.parameters, ...this.method.results]), ...own];
+  }
+
+  /** The nearest slot at which text can be put: not inside a macro's expansion, nor between statements that are written as one. */
+  private writable(slot: Slot | undefined, direction: -1 | 1): Slot | undefined {
+    if (!slot) return undefined;
+    const { owner } = slot;
+    const block = this.block(slot);
+    // An `else` that holds only an `if` may be written with no braces.
+    const bare = slot.part === "otherwise" && block.length === 1 && block[0].kind === "if" && !isNew(block[0]);
+    // The steps of a cut have no braces around them either.
+    if (owner && (owner.span.use !== undefined || bare || owner.kind === "cut"))
+      return direction < 0 ? this.before(owner) : this.after(owner);
+    const joined = (index: number): boolean => {
+      const [a, b] = [block[index - 1], block[index]].map(({ span }) => outermost(span));
+      return a.file !== NOWHERE && a.file === b.file && b.start < a.end && a.start < b.end;
+    };
+    let { index } = slot;
+    while (index > 0 && index < block.length && joined(index)) index += direction;
+    return { ...slot, index };
+  }
+}

@@ -1,0 +1,113 @@
+// Runs the ordinary engine on a draft, as far as its first new failure.
+import { Dependencies } from "../../core/dependencies";
+import type { Diagnostic } from "../../core/diagnostics";
+import type { Expr } from "../../core/expressions";
+import type { Member, Program } from "../../core/program";
+import { outermost } from "../../core/span";
+import { evaluate } from "../../engine/expressions/evaluate";
+import { Routes } from "../../explain/routes";
+import { Enough } from "../../engine/obligations";
+import type { Obligation } from "../../engine/obligations";
+import type { EngineOptions } from "../../engine/options";
+import { openAll } from "../../engine/predicates/contents";
+import type { Run } from "../../engine/run";
+import { envOf } from "../../engine/state";
+import type { Step } from "../../engine/trace";
+import { runMember } from "../../engine/verify";
+import { applied } from "./draft";
+import type { Draft } from "./draft";
+import { isNew } from "./tree";
+
+export interface Failure {
+  readonly run: Run;
+  readonly routes: Routes;
+  readonly check: Obligation;
+  /** The step that has the check, and then those that it lies in. */
+  readonly steps: readonly Step[];
+  /** It is in something that was added. */
+  readonly inAddition: boolean;
+  /** How much of the program's own text was passed before it. */
+  readonly reach: number;
+}
+
+/** `stuck`: it does not verify, and there is no failed check to work on. */
+export type Trial =
+  { readonly kind: "verified"; readonly run: Run } | { readonly kind: "stuck" } | ({ readonly kind: "failed" } & Failure);
+
+export function errorKey({ code, span }: Pick<Diagnostic, "code" | "span">): string {
+  const { file, start, end } = outermost(span);
+  return `${code} ${file} ${start} ${end}`;
+}
+
+export function keyOf({ blame, reason }: Obligation): string {
+  return errorKey({ code: `${blame.error}:${reason.code}`, span: blame.span });
+}
+
+function isAddition({ action }: Step): boolean {
+  if (action.kind === "conjunct") return isNew(action.expr);
+  return "statement" in action && isNew(action.statement);
+}
+
+/** Whether the precondition cannot be met, or not in the case that a new clause is for. What its predicates hold counts too. */
+export function isUnsatisfiable(run: Run): boolean {
+  const start = run.trace.steps.find(({ action }) => action.kind === "precondition");
+  if (!start) return false;
+  try {
+    run.path = start.after;
+    run.unaided(() => openAll(run, start.state.heap, 4));
+    const env = envOf({ ...start.state, outer: [] });
+    const guards = run.member.kind === "predicate" ? [] : run.member.requires.filter(isNew).map(guardsOf);
+    const cases = run.glance(() => guards.map((each) => run.t.all(each.map((guard) => evaluate(run, guard, env)))));
+    return [...new Set(cases)].some((each) => run.session.prove(run.path, run.t.not(each), 200_000) === "proved");
+  } finally {
+    run.session.close();
+  }
+}
+
+function guardsOf(clause: Expr): Expr[] {
+  return clause.kind === "binary" && clause.operator === "implies" ? [clause.left, ...guardsOf(clause.right)] : [];
+}
+
+export class Bench {
+  constructor(
+    readonly program: Program,
+    readonly options: EngineOptions,
+  ) {}
+
+  member(draft: Draft, name: string): Member {
+    const { predicates, functions, methods } = this.program;
+    const member = draft.get(name) ?? [...predicates, ...functions, ...methods].find((each) => each.name === name);
+    if (!member) throw new Error(`there is no member ${name}`);
+    return member;
+  }
+
+  /** Errors with a key in `tolerated` are passed over, and so are the checks that are `presumed`. */
+  try(draft: Draft, name: string, tolerated: ReadonlySet<string> = new Set(), presumed?: EngineOptions["presumed"]): Trial {
+    const slice = new Dependencies(applied(this.program, draft)).slice(this.member(draft, name));
+    const onDiagnostic = (diagnostic: Diagnostic): void => {
+      if (!tolerated.has(errorKey(diagnostic))) throw new Enough();
+    };
+    const { run, result } = runMember(slice, name, { ...this.options, onDiagnostic, impatient: true, presumed });
+    const errors = result.diagnostics.filter((each) => each.severity === "error" && !tolerated.has(errorKey(each)));
+    if (errors.length === 0) return { kind: "verified", run };
+    const isFailed = (check: Obligation): boolean =>
+      check.answer === "failed" && !check.blame.intercept && !tolerated.has(keyOf(check));
+    const step = run.trace.steps.find(({ checks }) => checks.some(isFailed));
+    const check = step?.checks.find(isFailed);
+    if (!step || !check) return { kind: "stuck" };
+    const routes = new Routes(run);
+    const steps = routes.enclosing(step);
+    const counts = (each: Step): boolean => each.action.kind !== "join" && !routes.enclosing(each).some(isAddition);
+    const inAddition = steps.some(isAddition);
+    const within = inAddition ? 0 : 1 - 1 / (1 + step.checks.indexOf(check));
+    return {
+      kind: "failed",
+      run,
+      routes,
+      check,
+      steps,
+      inAddition,
+      reach: run.trace.steps.slice(0, step.id).filter(counts).length + within,
+    };
+  }
+}

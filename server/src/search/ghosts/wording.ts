@@ -1,0 +1,86 @@
+// Names the terms of a failure by expressions that may be written at some place of the program.
+import { displayName } from "../../core/expressions";
+import type { Access, Expr, FieldAccess, PredicateInstance, Variable } from "../../core/expressions";
+import { replaceVariables } from "../../core/rewriting";
+import { allExpressions } from "../../core/traversal";
+import { BOOL, PERM } from "../../core/types";
+import type { Lack } from "../../engine/blame";
+import type { Location } from "../../explain/past";
+import type { Voice } from "../../explain/permissions";
+import { voiceAt } from "../../explain/viewpoint";
+import type { Run } from "../../engine/run";
+import { LHS, OLD } from "../../engine/state";
+import type { Snapshot } from "../../engine/trace";
+import type { Path } from "../../logic/path";
+import { Real, subterms } from "../../logic/term";
+import type { Term } from "../../logic/term";
+import { newSpan } from "./tree";
+import type { Failure } from "./trial";
+
+export class Wording {
+  readonly voice: Voice;
+
+  constructor(
+    readonly run: Run,
+    readonly state: Snapshot,
+    private readonly variables: readonly Variable[],
+    decided: readonly Term[],
+    path: Path,
+  ) {
+    const own = variables.filter(({ name }) => displayName(name) === name);
+    this.voice = voiceAt(run, [], state, decided, path, () => 0, own);
+  }
+
+  /** Whether an expression may stand here, with these variables bound around it. */
+  admits(expr: Expr, bound: readonly Variable[] = []): boolean {
+    const all = allExpressions([expr]);
+    const inner = all.flatMap((each) =>
+      each.kind === "quantifier" ? each.variables : each.kind === "let" ? [each.variable] : [],
+    );
+    const names = [...this.variables, ...bound, ...inner].map(({ name }) => name);
+    return all.every((each) => {
+      if (each.kind === "variable") return names.includes(each.name) && displayName(each.name) === each.name;
+      if (each.kind === "old") return this.state.labels.has(each.label ?? OLD) || (each.label === LHS && expr.kind === "wand");
+      // What is only reached through a folded predicate makes for a clause that nobody would write.
+      return each.kind !== "result" && (each.kind !== "unfolding" || expr.kind === "wand");
+    });
+  }
+
+  say(term: Term, bound?: readonly Variable[]): Expr | undefined {
+    const expr = this.voice.speaker.say(term);
+    return expr && this.admits(expr, bound) ? expr : undefined;
+  }
+
+  location(location: Location, bound?: readonly Variable[]): FieldAccess | PredicateInstance | undefined {
+    const expr = this.voice.speaker.resource(location);
+    return (expr?.kind === "field" || expr?.kind === "predicate") && this.admits(expr, bound) ? expr : undefined;
+  }
+
+  /** Nothing for all of it. An amount that cannot be named is some wildcard. */
+  amount(term: Term): Expr | undefined {
+    const amount = this.voice.past.resolve(term);
+    if (amount === this.run.t.one) return undefined;
+    const vague = subterms([amount]).some((each) => each.sort === Real && each.kind === "application" && each.symbol.positive);
+    return (vague ? undefined : this.say(amount)) ?? wildcard();
+  }
+}
+
+export function wildcard(): Expr {
+  return { kind: "amount", amount: "wildcard", type: PERM, span: newSpan() };
+}
+
+export function access<Place extends FieldAccess | PredicateInstance>(location: Place, amount: Expr | undefined): Access<Place> {
+  return { kind: "acc", type: BOOL, span: newSpan(), location, amount };
+}
+
+/** The missing resource as the failing text has it, in the member's own terms. */
+export function asWritten({ check }: Failure, { resource, env }: Lack): Expr {
+  const values = env.arguments ?? check.blame.arguments;
+  return values ? { ...replaceVariables(resource, values), span: newSpan() } : resource;
+}
+
+/** The conditions under which the failing part of its step was reached. */
+export function guardOf({ run, steps }: Failure, { path }: Lack): Term {
+  const start = (steps.find(({ action }) => action.kind !== "conjunct") ?? steps[0]).before;
+  return run.t.all(path.branchesSince(start));
+}

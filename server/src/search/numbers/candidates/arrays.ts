@@ -1,0 +1,134 @@
+// Guesses about the elements of one array.
+import { all, use } from "../../../core/build";
+import type { Expr } from "../../../core/expressions";
+import { freeNames } from "../../../core/shapes";
+import { allExpressions } from "../../../core/traversal";
+import { cellOf, cellsIn } from "../cells";
+import { distinct, factsOf, isComparison, mentions, put } from "../formulas";
+import { Polynomial, shifted } from "../polynomial";
+import { LEVELS, piecesOf } from "./equations";
+import { cellOrder, pairOrder } from "./order";
+import type { Region, Table } from "./table";
+import { flagsOf, guardsFor, sumsAt, termsBeside } from "./terms";
+
+const MOST_CORNERS = 12;
+
+/** For an array that the loop changes. */
+export class ArrayGuesses {
+  readonly equations: Expr[];
+  /** The regions that have no closed form. */
+  private open: readonly Region[];
+  private readonly beside: readonly Expr[];
+
+  constructor(private readonly table: Table) {
+    this.open = table.regions;
+    this.beside = termsBeside(table);
+    // Two arrays that change may well have a constant sum, which says too little of each.
+    this.equations = this.close(this.beside.filter((each) => !table.site.varies(each)));
+    if (table.site.survey.method.automatic !== true) this.equations.push(...this.close(this.beside));
+  }
+
+  /** With them come the equations that need more terms, or hold under a condition. */
+  inequalities(): Expr[] {
+    const { table, beside } = this;
+    const { site, variables, cell } = table;
+    const loose = this.open;
+    if (loose.length === 0) return [];
+    const exact = new Set(table.regions.filter((each) => !loose.includes(each)));
+    const cases = guardsFor(table).flatMap((guard) => this.equationsIn(loose, beside, guard).equations);
+    const sums = isCopied(table)
+      ? []
+      : sumsAt(
+          site,
+          variables.map(use).flatMap((each) => [shifted(each, 1), each]),
+          variables,
+        );
+    const wider = [
+      ...this.close(beside.filter((each) => cellOf(each)?.grid.key !== table.grid.key)),
+      ...this.close([...sums, ...beside]),
+    ];
+    const corners = (this.open.length > MOST_CORNERS ? [] : this.open).flatMap((region) => {
+      const tests = table.isolating(region);
+      return tests.length > 0 ? this.equationsIn([region], beside, all(tests)).equations : [];
+    });
+    const order =
+      cell.type.kind === "int"
+        ? [...cellOrder(table, comparands(table), exact), ...(comparesPairs(table) ? pairOrder(table) : [])]
+        : [];
+    return [...wider, ...cases, ...corners, ...order];
+  }
+
+  private close(others: readonly Expr[]): Expr[] {
+    const { equations, closed } = this.equationsIn(this.open, others);
+    this.open = this.open.filter((each) => !closed.includes(each));
+    return equations;
+  }
+
+  private equationsIn(
+    regions: readonly Region[],
+    others: readonly Expr[],
+    guard?: Expr,
+  ): { equations: Expr[]; closed: Region[] } {
+    const { table } = this;
+    const terms = { base: [...table.variables.map(use), ...table.site.base], others, column: (expr: Expr) => table.column(expr) };
+    const levels = isCopied(table) ? LEVELS.slice(1, 2) : guard ? LEVELS.slice(0, -1) : LEVELS;
+    const pieces = piecesOf(table, terms, levels, regions, guard);
+    return {
+      equations: pieces.map(({ box, equation }) => table.throughout(box, equation, guard)),
+      closed: pieces.flatMap(({ box }) => box.regions),
+    };
+  }
+}
+
+/** What a loop has found out about an array that it only reads. */
+export function findingsOn(table: Table): Expr[] {
+  if (table.cell.type.kind !== "int") return [];
+  const found = [undefined, ...flagsOf(table.site)].flatMap((guard) => cellOrder(table, comparands(table), new Set(), guard));
+  return found.filter((each) => table.site.varies(each));
+}
+
+function valuesOf({ site, grid }: Table): Expr[] {
+  return site.survey.accesses.flatMap(({ value, grid: { key } }) => (value && key === grid.key ? [value] : []));
+}
+
+/** Elements that are only ever copied are linear in what they are copied from. */
+function isCopied(table: Table): boolean {
+  return valuesOf(table).every(
+    (value) => value.kind === "integer" || cellOf(value) !== undefined || (value.kind === "variable" && !table.site.sees(value)),
+  );
+}
+
+/** What the program compares the elements with, and what is in sight. Indices count only if the elements may be such. */
+function comparands(table: Table): Expr[] {
+  const { site, grid, variables } = table;
+  const { accesses, loops, expressions } = site.survey;
+  const here = variables.map(use);
+  const compared = allExpressions(expressions.map(({ expr }) => expr))
+    .filter(isComparison)
+    .flatMap(({ left, right }) => [
+      ...(cellOf(left)?.grid.key === grid.key ? [right] : []),
+      ...(cellOf(right)?.grid.key === grid.key ? [left] : []),
+    ])
+    .map((each) => (site.varies(each) && !cellOf(each) ? put(each, site.loop.counter?.variable.name ?? "", here[0]) : each));
+  const tests = loops.flatMap(({ statement }) => factsOf(statement.condition).filter((each) => cellsIn(each).length === 0));
+  const indices = new Set([...accesses.flatMap((each) => each.indices), ...tests].flatMap((each) => [...freeNames(each)]));
+  const isIndex = (expr: Expr): boolean => cellsIn(expr).length === 0 && mentions(expr, indices);
+  const counts = valuesOf(table).some((value) => {
+    const { atoms, monomials } = Polynomial.of(value);
+    return atoms.some(isIndex) || monomials.length > 1;
+  });
+  const numbers = counts
+    ? [...site.scalars, ...here, ...site.base, ...site.base.map((each) => shifted(each, 1))]
+    : site.scalars.filter((each) => !isIndex(each));
+  const beside = site.grids.filter(({ key, rank }) => key !== grid.key && rank === grid.rank).map((each) => each.at(here));
+  const names = variables.map(({ name }) => name);
+  return distinct([...compared, ...numbers, ...site.cursors, ...beside]).filter(
+    (each) => each.type.kind === "int" && site.sees(each, names),
+  );
+}
+
+function comparesPairs({ site: { survey, outlook }, grid }: Table): boolean {
+  return allExpressions([...survey.expressions.map(({ expr }) => expr), ...outlook.goals])
+    .filter(isComparison)
+    .some(({ left, right }) => [left, right].every((side) => cellOf(side)?.grid.key === grid.key));
+}

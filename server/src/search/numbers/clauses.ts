@@ -1,0 +1,71 @@
+// Loop invariants as clauses to be written into the program.
+import { placed, UNPLACED } from "../../core/build";
+import type { Diagnostic } from "../../core/diagnostics";
+import type { Method, Program } from "../../core/program";
+import type { Insertion, Repair } from "../../core/repair";
+import { outermost } from "../../core/span";
+import type { Obligation } from "../../engine/obligations";
+import type { EngineOptions } from "../../engine/options";
+import { decide, settle } from "./automatic";
+import { Pruning } from "./prune";
+import { overlap } from "./replay";
+import type { LoopProof } from "./scheme";
+import { schemesFor } from "./search";
+import { Runs } from "./sketch/runs";
+
+/** A method with more checks than these that no invariant proves has other problems. */
+const MOST_UNPROVED = 3;
+
+/** Invariants with which the whole method verifies; or, given an error, at least with which that goes. */
+export function inferInvariants(
+  program: Program,
+  method: Method,
+  options: EngineOptions,
+  error?: Pick<Diagnostic, "span">,
+): Repair | undefined {
+  const proofs = method.automatic ? proofsOfAutomatic(program, method, options) : search(program, method, options, error);
+  const { file, start, end } = outermost(method.span);
+  const insertions = proofs.flatMap(({ loop: { span }, invariants }): Insertion[] => {
+    const isOwn = !span.use && span.file === file && start <= span.start && span.end <= end;
+    return isOwn
+      ? invariants.map((each) => ({ kind: "clause", owner: span, keyword: "invariant", assertion: placed(each, UNPLACED) }))
+      : [];
+  });
+  return insertions.length > 0 ? { insertions, changedContracts: [], brokenCallers: [] } : undefined;
+}
+
+/** A post-recursive induction yields no invariant, and those of the loops inside it speak of its own states. */
+function proofsOfAutomatic(program: Program, method: Method, options: EngineOptions): readonly LoopProof[] {
+  const { result, proofs } = decide(program, method, options, true);
+  return result.verdict === "verified" && proofs.every(({ rule }) => rule !== "post-recursive") ? proofs : [];
+}
+
+function search(
+  program: Program,
+  method: Method,
+  options: EngineOptions,
+  error?: Pick<Diagnostic, "span">,
+): readonly LoopProof[] {
+  let best: { readonly unproved: number; readonly finish: () => readonly LoopProof[] } | undefined;
+  for (const scheme of schemesFor(program, method, new Runs(program, method), true)) {
+    const pruning = new Pruning(program, scheme, options);
+    if (pruning.broken) break;
+    const canStay = (goal: Obligation): boolean =>
+      error !== undefined && !overlap(goal.blame.span, error.span) && goal.blame.span.file !== UNPLACED.file;
+    let { goals } = pruning;
+    let open = pruning.prove(goals);
+    for (; open && canStay(open) && pruning.goals.length - goals.length < MOST_UNPROVED; open = pruning.prove(goals)) {
+      const given = open;
+      goals = goals.filter((each) => each !== given);
+    }
+    const unproved = pruning.goals.length - goals.length;
+    if (open || (best && best.unproved <= unproved)) continue;
+    const finish = (): readonly LoopProof[] => {
+      pruning.polish(goals);
+      return settle(program, scheme, pruning.needed(goals)).proofs;
+    };
+    best = { unproved, finish };
+    if (unproved === 0) break;
+  }
+  return best?.finish() ?? [];
+}

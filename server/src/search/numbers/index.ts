@@ -1,0 +1,38 @@
+// Proves loops that have no invariants. docs/loops.md describes the method.
+import type { Diagnostic, MemberResult } from "../../core/diagnostics";
+import type { Method, Program } from "../../core/program";
+import type { Inspection } from "../../core/proof";
+import type { Repair } from "../../core/repair";
+import { allStatements } from "../../core/traversal";
+import { inspectMember, type InspectOptions } from "../../explain";
+import type { EngineOptions } from "../../engine/options";
+import { verifyMember } from "../../engine/verify";
+import { decide } from "./automatic";
+import { inferInvariants } from "./clauses";
+import { inspectAutomatic } from "./inspect";
+
+function methodOf({ methods }: Program, name: string): Method | undefined {
+  return methods.find((each) => each.name === name && each.body);
+}
+
+/** As `verifyMember`, but a method that asks for it has its loops proved, or its failure confirmed, by Krait. */
+export function verifyWithLoops(program: Program, name: string, options: EngineOptions): MemberResult {
+  const method = methodOf(program, name);
+  return method?.automatic ? decide(program, method, options).result : verifyMember(program, name, options);
+}
+
+export function inspectWithLoops(program: Program, name: string, options: InspectOptions): Inspection {
+  const method = methodOf(program, name);
+  return method?.automatic ? inspectAutomatic(program, method, options) : inspectMember(program, name, options);
+}
+
+export function loopInvariants(
+  program: Program,
+  name: string,
+  options: EngineOptions,
+  error?: Pick<Diagnostic, "span">,
+): Repair | undefined {
+  const method = methodOf(program, name);
+  const hasLoop = allStatements(method?.body ?? []).some(({ kind }) => kind === "while");
+  return method && hasLoop ? inferInvariants(program, method, options, error) : undefined;
+}

@@ -1,0 +1,80 @@
+// The proof of a method whose loops Krait has proved by itself, as hovers and the panel show it.
+import type { Expr } from "../../core/expressions";
+import type { Printer } from "../../core/printer";
+import type { Method, Program } from "../../core/program";
+import type { Condition, Inspection, Note, Remark } from "../../core/proof";
+import { replaceVariables } from "../../core/rewriting";
+import { inspectMember, type InspectOptions } from "../../explain";
+import { decide, type Decision, headOf } from "./automatic";
+import { isExact, overlap } from "./replay";
+import type { LoopProof } from "./scheme";
+
+export function inspectAutomatic(program: Program, method: Method, options: InspectOptions): Inspection {
+  const decision = decide(program, method, options, true);
+  const inner = inspectMember(decision.program, method.name, options);
+  const conditions = (): Condition[] => inner.conditions().map((each) => asReported(each, decision));
+  return {
+    ...inner,
+    conditions,
+    notes() {
+      const { notes, balances } = inner.notes();
+      const own = decision.proofs.map((proof) => noteOn(proof, decision, options.printer));
+      return { balances, notes: [...own, ...notes.filter(({ span }) => !own.some((each) => each.span.start === span.start))] };
+    },
+    counterexample(id) {
+      const found = conditions().at(id)?.outcome === "failed" ? inner.counterexample(id) : undefined;
+      const { witness } = decision;
+      if (found && witness?.confirmed && isExact(witness)) return { ...found, status: "confirmed" };
+      return found && decision.program !== program ? { ...found, status: "possible" } : found;
+    },
+  };
+}
+
+/** A check that fails only for want of an invariant is undecided. */
+function asReported(condition: Condition, { result: { verdict, diagnostics } }: Decision): Condition {
+  if (condition.outcome === "proved" || condition.outcome === "skipped") return condition;
+  const reported = diagnostics.find(
+    ({ span, code }) => overlap(span, condition.span) && (verdict === "inconclusive" || code === condition.code),
+  );
+  return {
+    ...condition,
+    outcome: verdict === "inconclusive" ? verdict : condition.outcome,
+    message: reported?.message ?? condition.message,
+  };
+}
+
+function noteOn(proof: LoopProof, { result }: Decision, printer: Printer): Note {
+  const { rule, invariants, hypothesis, frame, present = new Map() } = proof;
+  const quoted = (clauses: readonly Expr[]): Remark[] =>
+    clauses.map((each) => ({ text: `\`${printer.expression(replaceVariables(each, present))}\`` }));
+  const say = (text: string): Remark => ({ text });
+  const remarks = {
+    invariant:
+      invariants.length > 0
+        ? [
+            say(
+              result.verdict === "verified" ? "Inferred loop invariants:" : "Candidate loop invariants, which were not enough:",
+            ),
+            ...quoted(invariants),
+          ]
+        : [
+            say(
+              result.verdict === "verified" ? "This loop needs no further invariant." : "No invariant was found for this loop.",
+            ),
+          ],
+    "pre-recursive": [
+      say(
+        "Proved by induction, as a pre-recursive loop: L(1, n) = L(1, n − 1); C. The hypothesis and its side facts are invariants:",
+      ),
+      ...quoted(invariants),
+    ],
+    "post-recursive": [
+      say(
+        "Proved by induction, as a post-recursive loop: L(k, n) = C; L(k + 1, n). From any iteration on, the rest of the loop ends with:",
+      ),
+      ...quoted(hypothesis),
+      ...(frame.length > 0 ? [say("It changes only that part of the array, and fills it with elements that were there.")] : []),
+    ],
+  };
+  return { span: headOf(proof), remarks: remarks[rule] };
+}

@@ -1,0 +1,69 @@
+// L(1, n) = L(1, n - 1); C. The induction hypothesis is the goal for the smaller n, which is the counter.
+import { eq, forall, given, le, lt, use } from "../../core/build";
+import type { Expr } from "../../core/expressions";
+import { freeNames } from "../../core/shapes";
+import { allExpressions, allStatements, statementExpressions } from "../../core/traversal";
+import type { Guesses } from "./candidates";
+import { counterBounds } from "./candidates/bounds";
+import { atCounter, permissionsFor, restricted } from "./candidates/goals";
+import { scalarOrder } from "./candidates/order";
+import type { Site } from "./candidates/site";
+import { Table } from "./candidates/table";
+import { distinct, mentions } from "./formulas";
+import { byInvariants, invariantProof, type Scheme } from "./scheme";
+
+/** The goals after a loop that speak of many elements. */
+export function quantifiedGoals(site: Site): Expr[] {
+  return site.outlook.goals.filter((goal) => site.sees(goal) && allExpressions([goal]).some(({ kind }) => kind === "quantifier"));
+}
+
+/** The loop counts up to a bound that its body does not mention, so its first iterations are the same loop with a smaller bound. */
+export function preRecursive(site: Site, others: readonly Guesses[]): Scheme | undefined {
+  const { statement, counter } = site.loop;
+  if (counter?.step !== 1) return undefined;
+  const { variable, end } = counter;
+  const inside = allStatements(statement.body).flatMap(statementExpressions);
+  if (end && inside.some((each) => mentions(each, freeNames(end)))) return undefined;
+  const hypotheses = quantifiedGoals(site).map((goal) =>
+    [
+      ...(freeNames(goal).has(variable.name) ? [goal] : []),
+      ...atCounter(site, goal).reverse(),
+      restricted(goal, "upper", variable),
+    ].find((each) => site.admits(each)),
+  );
+  if (hypotheses.length === 0 || hypotheses.includes(undefined)) return undefined;
+  const bounds = [...counterBounds(site), ...(end ? [] : scalarOrder(site, [variable]))];
+  const facts = [
+    ...permissionsFor(site),
+    ...bounds,
+    ...hypotheses.filter((each) => each !== undefined),
+    ...untouched(site, variable),
+  ];
+  return byInvariants(site.survey.method, [
+    invariantProof(statement, distinct(facts), "pre-recursive"),
+    ...others.map((each) => invariantProof(each.site.loop.statement, each.site.loop.parent ? each.rich : each.plain)),
+  ]);
+}
+
+/** The frame of the smaller loop: it has not been at the elements from the counter on, which are as the method found them. */
+function untouched(site: Site, counter: Expr): Expr[] {
+  const { grids, loop } = site;
+  const { start, end } = loop.counter ?? {};
+  const single = grids.filter(({ rank }) => rank === 1);
+  return single
+    .filter((each) => site.varies(each))
+    .flatMap((grid) => {
+      const { variables, cell } = new Table(site, grid);
+      const index = use(variables[0]);
+      return single
+        .filter((each) => !site.varies(each) && end && start && each.at([index]).type.kind === cell.type.kind)
+        .flatMap(
+          (before) =>
+            [start, counter]
+              .flatMap((from) =>
+                from && end ? forall(variables, given([le(from, index), lt(index, end)], eq(cell, before.at([index])))) : [],
+              )
+              .find((each) => site.admits(each)) ?? [],
+        );
+    });
+}

@@ -1,0 +1,185 @@
+// Looks for an input on which a method fails: among random small ones, and with the solver on a few iterations of each loop.
+import { truth, UNPLACED } from "../../core/build";
+import type { Variable } from "../../core/expressions";
+import { append } from "../../core/maps";
+import type { Block, Method, Program, Statement } from "../../core/program";
+import { allStatements, withBlocks } from "../../core/traversal";
+import { Model } from "../../explain/model";
+import type { EngineOptions } from "../../engine/options";
+import { runMember } from "../../engine/verify";
+import { type Choices, randomChoices } from "../../concrete/choices";
+import type { WentWrong } from "../../concrete/outcome";
+import { runMethod } from "../../concrete/run";
+import { bool, collection, int, type Value as Concrete } from "../../concrete/values";
+import { withMethod } from "./prune";
+import { withLoops } from "./scheme";
+import type { Event, Plan } from "./sketch/execute";
+import type { Runs } from "./sketch/runs";
+import type { Choice } from "./sketch/unknowns";
+import type { Value } from "./sketch/world";
+
+/** A run that the interpreter has seen go wrong. */
+export interface Witness {
+  readonly outcome: WentWrong;
+  /** The arbitrary values that it read, in order. */
+  readonly inputs: readonly Choice[];
+  readonly events: readonly Event[];
+  /** It also goes wrong there with the callees' bodies. If not, it may only show that a contract is too weak. */
+  readonly confirmed: boolean;
+}
+
+/** Small sizes first, so that the failure is easy to follow. */
+const ROUNDS = [
+  { largest: 1, runs: 12 },
+  { largest: 2, runs: 18 },
+  { largest: 4, runs: 24 },
+  { largest: 9, runs: 24 },
+];
+const MORE_ROUNDS = [
+  { largest: 5, runs: 600 },
+  { largest: 24, runs: 200 },
+];
+const FUEL = { run: 30_000, round: 300_000, interpreter: 5_000_000 };
+const MOST_UNCONFIRMED = 5;
+const UNROLLING = { depths: [1, 2, 3, 5], mostStatements: 500, budget: 60_000, mostChecks: 500 };
+
+export class Refuter {
+  private unconfirmed = 0;
+
+  constructor(
+    private readonly program: Program,
+    private readonly method: Method,
+    private readonly runs: Runs,
+  ) {}
+
+  byChance(thorough = false): Witness | undefined {
+    let number = thorough ? 1000 : 0;
+    for (const { largest, runs } of thorough ? MORE_ROUNDS : ROUNDS) {
+      for (
+        let [count, steps] = [0, 0];
+        count < runs && steps < FUEL.round && this.unconfirmed < MOST_UNCONFIRMED;
+        count++, number++
+      ) {
+        const sketch = this.runs.run(this.runs.plan(number, largest, FUEL.run));
+        const witness = sketch.failed && !sketch.unknowns.bent && this.confirm(this.runs.plan(number, largest, FUEL.run));
+        if (witness) return witness;
+        steps += sketch.steps;
+      }
+    }
+    return undefined;
+  }
+
+  byUnrolling(options: EngineOptions): Witness | undefined {
+    let asked = 0;
+    for (const depth of UNROLLING.depths) {
+      const method = unrolled(this.method, depth);
+      if (!method) return undefined;
+      const { run } = runMember(withMethod(this.program, method), method.name, {
+        ...options,
+        traceOnly: true,
+        onDiagnostic: undefined,
+      });
+      const { steps } = run.trace;
+      const origins = new Map([
+        ...[...method.parameters, ...method.results].map((each) => [each, steps.at(0)?.state.store.get(each.name)] as const),
+        ...steps.flatMap(({ action, state }): (readonly [Variable | Statement, ReturnType<typeof state.store.get>])[] =>
+          action.kind === "statement" && action.statement.kind === "declare"
+            ? [[action.statement, state.store.get(action.statement.variable.name)]]
+            : [],
+        ),
+      ]);
+      try {
+        for (const { path, goal } of steps.flatMap(({ checks }) => checks).filter(({ answer }) => !answer)) {
+          const answer = run.session.prove(path, goal, UNROLLING.budget);
+          if (answer === "exhausted" || ++asked > UNROLLING.mostChecks || this.unconfirmed > 2 * MOST_UNCONFIRMED)
+            return undefined;
+          const model =
+            answer === "failed" &&
+            Model.find(
+              run,
+              path,
+              goal,
+              [...origins.values()].filter((each) => each !== undefined),
+            );
+          if (!model) continue;
+          const given = (origin: Variable | Statement): Value | undefined => {
+            const term = origins.get(origin);
+            return term && rough(model.value(term));
+          };
+          const witness = this.confirm({ ...this.runs.plan(0, depth, FUEL.run), given }, method);
+          if (witness) return witness;
+        }
+      } finally {
+        run.session.close();
+      }
+    }
+    return undefined;
+  }
+
+  /** Whatever the sketch ran, the interpreter runs the method as it was written. */
+  private confirm(plan: Plan, sketched = this.method): Witness | undefined {
+    const events: Event[] = [];
+    const sketch = this.runs.run({ ...plan, listen: (event) => events.push(event) }, sketched);
+    const inputs = [...sketch.unknowns.tape];
+    const { name } = this.method;
+    const failure = (methods: readonly Method[]): WentWrong | undefined => {
+      const { outcome } = runMethod({ ...this.program, methods }, name, { choices: replaying(inputs), fuel: FUEL.interpreter });
+      return outcome.kind === "wrong" && outcome.member === name ? outcome : undefined;
+    };
+    const outcome = failure(this.program.methods.map((each) => (each.name === name ? each : { ...each, body: undefined })));
+    if (!outcome) {
+      this.unconfirmed++;
+      return undefined;
+    }
+    const callees = this.program.methods.filter((each) => each.name !== name && each.body);
+    if (callees.length > 0 && failure(this.program.methods)?.focus !== outcome.focus)
+      return { outcome, inputs, events, confirmed: false };
+    const isInput = ({ variable }: Choice) => !callees.some(({ results }) => results.includes(variable));
+    return { outcome, inputs: inputs.filter(isInput), events, confirmed: true };
+  }
+}
+
+function replaying(inputs: readonly Choice[]): Choices {
+  const queues = new Map<string, Value[]>();
+  for (const { variable, value } of inputs) append(queues, variable.name, value);
+  const random = randomChoices(1);
+  return {
+    value(question) {
+      const next = question.unknown.kind === "variable" ? queues.get(question.unknown.name)?.shift() : undefined;
+      return next === undefined || typeof next === "string" ? random.value(question) : exact(next);
+    },
+  };
+}
+
+function exact(value: Value): Concrete {
+  if (typeof value === "object") return collection("seq", value.map(exact));
+  return typeof value === "boolean" ? bool(value) : int(typeof value === "number" ? value : 0);
+}
+
+function rough(value: Concrete): Value | undefined {
+  if (value.kind === "int") return Number(value.value);
+  if (value.kind === "bool") return value.value;
+  return value.kind === "seq" ? value.elements.map((each) => rough(each) ?? 0) : undefined;
+}
+
+/** The executions in which no loop has more than so many iterations. Undefined if that gets too long. */
+function unrolled(method: Method, depth: number): Method | undefined {
+  let [copies, longest] = [0, 0];
+  const copy = (block: Block, own: ReadonlySet<string>, suffix: string): Block =>
+    block.map((each): Statement => {
+      if (each.kind === "block" || each.kind === "if") return withBlocks(each, (inner) => copy(inner, own, suffix));
+      if (each.kind === "label") return { ...each, name: each.name + suffix };
+      return each.kind === "goto" && own.has(each.label) ? { ...each, label: each.label + suffix } : { ...each };
+    });
+  const body = withLoops(method.body ?? [], ({ condition, span }, inside) => {
+    const statements = allStatements(inside);
+    const own = new Set(statements.flatMap((each) => (each.kind === "label" ? [each.name] : [])));
+    const test = (then: Block): Statement => ({ kind: "if", span, condition, then, otherwise: [] });
+    let rest = test([{ kind: "assume", span: UNPLACED, assertion: truth(false) }]);
+    longest = Math.max(longest, statements.length * depth);
+    for (let count = 0; count < depth && longest <= UNROLLING.mostStatements; count++)
+      rest = test([{ kind: "block", span, body: copy(inside, own, `#${++copies}`) }, rest]);
+    return rest;
+  });
+  return Math.max(longest, allStatements(body).length) > UNROLLING.mostStatements ? undefined : { ...method, body };
+}

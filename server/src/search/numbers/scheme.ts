@@ -1,0 +1,74 @@
+// A way to prove a method's loops, with the guesses that it leaves open.
+import type { Expr } from "../../core/expressions";
+import type { Block, Method, Statement, While } from "../../core/program";
+import { allExpressions, isPure, withBlocks } from "../../core/traversal";
+import { cellsIn } from "./cells";
+
+/** `invariant` is the ordinary rule, with whatever clauses are found. */
+export type Rule = "invariant" | "pre-recursive" | "post-recursive";
+
+/** What to write for a guess, if it is in use. It may stand in several places, each with a form of its own. */
+export type Clauses = (guess: Expr, form?: Expr) => Expr[];
+
+/** What one loop's proof is made of. */
+export interface LoopProof {
+  readonly loop: While;
+  readonly rule: Rule;
+  /** They hold whenever the loop's head is reached. */
+  readonly invariants: readonly Expr[];
+  /** Of a post-recursive loop: what the rest of it is taken to achieve, and what it is taken to leave alone. */
+  readonly hypothesis: readonly Expr[];
+  readonly frame: readonly Expr[];
+  /** How to show the variables that the hypothesis keeps from the start of that rest. */
+  readonly present?: ReadonlyMap<string, Expr>;
+}
+
+export interface Scheme {
+  readonly proofs: readonly LoopProof[];
+  build(clauses: Clauses): Method;
+}
+
+export function guessesOf({ proofs }: Pick<Scheme, "proofs">): Expr[] {
+  return proofs.flatMap(({ invariants, hypothesis, frame }) => [...invariants, ...hypothesis, ...frame]);
+}
+
+/** Rewrites each loop, once those inside it have been rewritten. */
+export function withLoops(block: Block, change: (loop: While, body: Block) => Statement): Block {
+  return block.map((each) => {
+    if (each.kind === "block" || each.kind === "if") return withBlocks(each, (inner) => withLoops(inner, change));
+    return each.kind === "while" ? change(each, withLoops(each.body, change)) : each;
+  });
+}
+
+/** The loop with more invariants after its own. */
+export function annotated({ loop, invariants }: LoopProof, body: Block, clauses: Clauses): While {
+  return { ...loop, body, inductive: true, invariants: [...loop.invariants, ...invariants.flatMap((each) => clauses(each))] };
+}
+
+export function byInvariants(method: Method, proofs: readonly LoopProof[]): Scheme {
+  const build = (clauses: Clauses): Method => {
+    const change = (loop: While, body: Block): Statement => {
+      const proof = proofs.find((each) => each.loop === loop);
+      return proof ? annotated(proof, body, clauses) : { ...loop, body };
+    };
+    return { ...method, body: withLoops(method.body ?? [], change) };
+  };
+  return { proofs, build };
+}
+
+/** Copies, in an order in which each is well defined given those before it. */
+export function invariantProof(loop: While, guesses: readonly Expr[], rule: Rule = "invariant"): LoopProof {
+  const rank = (guess: Expr): number => {
+    const parts = allExpressions([guess]);
+    if (!isPure(guess)) return parts.some(({ kind }) => kind === "quantifier") ? 3 : 1;
+    const reads = parts.some(
+      (each) =>
+        (each.kind === "collection" && each.operator === "index") || (each.kind === "field" && each.receiver.kind !== "variable"),
+    );
+    if (parts.some(({ kind }) => kind === "quantifier"))
+      return cellsIn(guess).some(({ indices }) => indices.flatMap(cellsIn).length > 0) ? 6 : 5;
+    return reads || parts.some(({ kind }) => kind === "application") ? 4 : parts.some(({ kind }) => kind === "field") ? 2 : 0;
+  };
+  const invariants = guesses.map((each) => ({ ...each })).sort((a, b) => rank(a) - rank(b));
+  return { loop, rule, invariants, hypothesis: [], frame: [] };
+}

@@ -1,0 +1,207 @@
+// Runs a method once, as a sketch.
+import type { Expr, Variable, VariableUse } from "../../../core/expressions";
+import type { Block, Call, If, Method, Program, Statement, While } from "../../../core/program";
+import { allStatements } from "../../../core/traversal";
+import { bound, evaluate, locationOf } from "./evaluate";
+import { type Choice, type Taste, Unknowns } from "./unknowns";
+import { attempt, type Setting, Stuck, type Value, type World } from "./world";
+
+/** What happens in a run, in order. */
+export type Event =
+  | { readonly kind: "statement"; readonly statement: Statement }
+  | { readonly kind: "result"; readonly target: VariableUse; readonly value: Value | undefined }
+  | { readonly kind: "choice"; readonly choice: Choice }
+  | { readonly kind: "test"; readonly statement: If | While; readonly holds: boolean }
+  | { readonly kind: "head"; readonly statement: While; readonly first: boolean }
+  | { readonly kind: "exit"; readonly statement: While };
+
+export interface Plan {
+  readonly taste: Taste;
+  readonly setting: Setting;
+  readonly fuel: number;
+  /** A test or a statement is announced before it is evaluated. */
+  readonly listen?: (event: Event, world: World) => void;
+  /** The value for a parameter or a declaration, if it is not left to chance. */
+  readonly given?: (origin: Variable | Statement) => Value | undefined;
+  /** The run goes on past an assertion that is false. */
+  readonly lenient?: boolean;
+}
+
+export class Sketch {
+  readonly unknowns: Unknowns;
+  /** An assertion was false, or something was not well defined. */
+  failed = false;
+  steps = 0;
+  private readonly world: World;
+  private depth = 0;
+
+  constructor(
+    private readonly program: Program,
+    { parameters, results, requires, ensures, body = [] }: Method,
+    private readonly plan: Plan,
+  ) {
+    const unknowns = (this.unknowns = new Unknowns(plan.taste));
+    const world = (this.world = {
+      store: new Map(),
+      heap: new Map<string, Value>(),
+      setting: plan.setting,
+      onRead: unknowns.onRead,
+    });
+    const outcome = attempt(() => {
+      for (const each of [...parameters, ...results]) this.declare(each, each);
+      unknowns.assume(requires, world);
+      plan.setting.labels.set(undefined, new Map(world.heap));
+      if (this.block(body) === undefined) this.check(ensures);
+    });
+    if (outcome === Stuck.UNDEFINED) this.failed = true;
+  }
+
+  private declare(variable: Variable, origin: Variable | Statement): void {
+    const { plan, world } = this;
+    const choice = this.unknowns.declare(variable, world, this.depth === 0, plan.given?.(origin));
+    if (choice) plan.listen?.({ kind: "choice", choice }, world);
+  }
+
+  private check(assertions: readonly Expr[], world = this.world): void {
+    for (const each of assertions) {
+      const value = attempt(() => evaluate(each, world));
+      if (value !== false && value !== Stuck.UNDEFINED) continue;
+      this.failed = true;
+      if (!this.plan.lenient) throw Stuck.ABANDONED;
+    }
+  }
+
+  /** Returns the label of a jump that leaves the block. With a label, it starts there. */
+  private block(statements: Block, label?: string): string | undefined {
+    let target = label;
+    for (let next = 0; ; next++) {
+      if (target !== undefined) next = statements.findIndex((each) => labelsIn(each).has(target ?? ""));
+      if (next < 0 || next >= statements.length) return target;
+      if (++this.steps > this.plan.fuel) throw Stuck.ABANDONED;
+      target = this.statement(statements[next], target);
+    }
+  }
+
+  private statement(statement: Statement, label: string | undefined): string | undefined {
+    switch (statement.kind) {
+      case "block":
+        return this.block(statement.body, label);
+      case "if": {
+        const first = label === undefined ? this.test(statement) : statement.then.some((each) => labelsIn(each).has(label));
+        return this.block(first ? statement.then : statement.otherwise, label);
+      }
+      case "while":
+        return this.loop(statement);
+      case "goto":
+        return statement.label;
+      default:
+        this.plan.listen?.({ kind: "statement", statement }, this.world);
+        this.step(statement);
+        for (const target of statement.kind === "assign"
+          ? [statement.target]
+          : statement.kind === "call"
+            ? statement.targets
+            : [])
+          this.plan.listen?.({ kind: "result", target, value: this.world.store.get(target.name) }, this.world);
+        return undefined;
+    }
+  }
+
+  private test(statement: If | While): boolean {
+    const value = attempt(() => evaluate(statement.condition, this.world));
+    this.plan.listen?.({ kind: "test", statement, holds: value === true }, this.world);
+    if (value instanceof Stuck) throw value;
+    return value === true;
+  }
+
+  private loop(statement: While): string | undefined {
+    let target: string | undefined;
+    this.depth++;
+    for (let first = true; target === undefined; first = false) {
+      if (++this.steps > this.plan.fuel) throw Stuck.ABANDONED;
+      this.plan.listen?.({ kind: "head", statement, first }, this.world);
+      if (!this.plan.lenient) this.check(statement.invariants);
+      if (!this.test(statement)) break;
+      target = this.block(statement.body);
+    }
+    this.depth--;
+    this.plan.listen?.({ kind: "exit", statement }, this.world);
+    return target;
+  }
+
+  private step(statement: Statement): void {
+    const { unknowns, world } = this;
+    switch (statement.kind) {
+      case "declare":
+        return this.declare(statement.variable, statement);
+      case "assign": {
+        const { target, value } = statement;
+        if (value.kind === "variable" && unknowns.share(target.name, value.name, world)) return;
+        return unknowns.assign(target.name, this.valueOf(value), world);
+      }
+      case "write":
+        world.heap.set(locationOf(statement.target, world), evaluate(statement.value, world));
+        return;
+      case "new": {
+        const { target, fields, span } = statement;
+        unknowns.assign(target.name, unknowns.pick(target.type, world), world);
+        for (const { name, type } of this.program.fields.filter((each) => fields.includes(each.name)))
+          world.heap.set(
+            locationOf({ kind: "field", receiver: target, field: name, type, span }, world),
+            unknowns.pick(type, world) ?? name,
+          );
+        return;
+      }
+      case "call":
+        return this.call(statement);
+      case "assume":
+      case "inhale":
+        return unknowns.assume([statement.assertion], world);
+      case "assert":
+      case "exhale":
+        return this.check([statement.assertion]);
+      case "label":
+        world.setting.labels.set(statement.name, new Map(world.heap));
+        return;
+      default:
+    }
+  }
+
+  /** Ghost code may well compute what a sketch cannot. */
+  private valueOf(expr: Expr): Value | undefined {
+    const value = attempt(() => evaluate(expr, this.world));
+    if (value === Stuck.UNKNOWN) return undefined;
+    if (value instanceof Stuck) throw value;
+    return value;
+  }
+
+  /** The results, and the heap, are bent until the postcondition holds. */
+  private call({ method, args, targets }: Call): void {
+    const { unknowns, world } = this;
+    const callee = this.program.methods.find(({ name }) => name === method);
+    if (!callee) throw Stuck.ABANDONED;
+    const values = args.map((each) => this.valueOf(each) ?? "unknown");
+    const setting = { ...world.setting, labels: new Map([[undefined, new Map(world.heap)]]) };
+    const inside = bound({ store: new Map(), heap: world.heap, setting }, callee.parameters, values);
+    this.check(callee.requires, inside);
+    const own = new Unknowns(this.plan.taste);
+    const choices = callee.results.map((each) => own.declare(each, inside, false));
+    own.assume(callee.ensures, inside);
+    for (const [place, choice] of choices.entries()) {
+      unknowns.assign(targets[place].name, choice?.value, world);
+      if (choice) unknowns.tape.add(choice);
+    }
+  }
+}
+
+const labels = new WeakMap<Statement, ReadonlySet<string>>();
+
+function labelsIn(statement: Statement): ReadonlySet<string> {
+  let found = labels.get(statement);
+  if (!found)
+    labels.set(
+      statement,
+      (found = new Set(allStatements([statement]).flatMap((each) => (each.kind === "label" ? [each.name] : [])))),
+    );
+  return found;
+}

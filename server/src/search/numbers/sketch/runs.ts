@@ -1,0 +1,140 @@
+// Many sketches of one method: to see what its loops do, and to find inputs on which it fails.
+import type { Expr } from "../../../core/expressions";
+import { append } from "../../../core/maps";
+import type { Method, Program, While } from "../../../core/program";
+import { freeNames } from "../../../core/shapes";
+import { allExpressions, allStatements, bodyExpressions, conjuncts, contractExpressions } from "../../../core/traversal";
+import { LARGEST_PLAIN } from "../polynomial";
+import { type Plan, Sketch } from "./execute";
+import { type Definition, Dice, snapshot, type World } from "./world";
+
+/** The state at one arrival at a loop's head. */
+export interface Sample {
+  readonly world: World;
+  /** The arrival before it, in the same execution of the loop. */
+  readonly previous?: World;
+  /** Of that execution. */
+  readonly ending: { world?: World };
+}
+
+const LARGEST_SIZE = 9;
+const SAMPLING = { runs: 64, tries: 1500, fuel: 12_000, total: 150_000, kept: 220 };
+
+export class Runs {
+  private readonly definitions: ReadonlyMap<string, Definition>;
+  private readonly constants: readonly number[];
+  /** The large constants that bound loops. */
+  readonly scaled: readonly bigint[];
+
+  constructor(
+    private readonly program: Program,
+    private readonly method: Method,
+  ) {
+    this.definitions = definitionsOf(program);
+    const literals = integersIn([...contractExpressions(method), ...bodyExpressions(method)]);
+    this.constants = literals.map(Number).filter((each) => Number.isSafeInteger(each * 1000));
+    const statements = allStatements(method.body ?? []);
+    const conditions = statements.flatMap((each) => (each.kind === "while" ? [each.condition] : []));
+    const bounds = statements.flatMap((each) =>
+      each.kind === "assign" && each.value.type.kind === "int" && conditions.some((test) => freeNames(test).has(each.target.name))
+        ? [each.value]
+        : [],
+    );
+    this.scaled = integersIn([...conditions, ...bounds].flatMap(outsideCells)).filter((each) => each > LARGEST_PLAIN);
+  }
+
+  /** The same number gives the same plan. Sizes are at most `largest`, and with `scale` so are the large bounds. */
+  plan(number: number, largest: number, fuel: number, scale = false): Plan {
+    const dice = new Dice(number * 7919 + 1);
+    const [low, high] = [
+      [-2, 3],
+      [-9, 20],
+      [1, 40],
+      [0, 1],
+      [-50, 50],
+      [-30, -1],
+    ][number % 6];
+    const special = (): number => this.constants[dice.between(0, this.constants.length - 1)] + dice.between(-1, 1);
+    const datum = (): number =>
+      this.constants.length > 0 && number % 4 === 3 && dice.oneIn(3) ? special() : dice.between(low, high);
+    const pickSize = (): number => (dice.oneIn(12) ? 0 : dice.between(1, largest));
+    const size = (): number => {
+      if (!dice.oneIn(6)) return pickSize();
+      const odd = dice.oneIn(2) && this.constants.length > 0 ? special() : dice.between(-3, 0);
+      return scale && odd > LARGEST_PLAIN ? pickSize() : odd;
+    };
+    const literals = new Map(scale ? this.scaled.map((each) => [each, dice.between(2, largest)]) : []);
+    const setting = { definitions: this.definitions, literals, labels: new Map(), tables: new Map(), pickSize, horizon: 1 };
+    return { taste: { dice, size, datum }, setting, fuel };
+  }
+
+  run(plan: Plan, method = this.method): Sketch {
+    return new Sketch(this.program, method, plan);
+  }
+
+  /** For each loop, a fair selection of the states at its head, in no order. */
+  samples(): Map<While, Sample[]> {
+    const found = new Map<While, Sample[]>();
+    const loops = allStatements(this.method.body ?? []).filter((each) => each.kind === "while");
+    const reached = new Map<While, number>();
+    let steps = 0;
+    for (let number = 0; number < SAMPLING.tries && steps < SAMPLING.total; number++) {
+      const wanted = new Set(loops.filter((each) => (reached.get(each) ?? 0) < SAMPLING.runs));
+      if (wanted.size === 0) break;
+      const latest = new Map<While, Sample>();
+      const listen: Plan["listen"] = (event, now) => {
+        if ((event.kind !== "head" && event.kind !== "exit") || !wanted.has(event.statement)) return;
+        const before = latest.get(event.statement);
+        if (event.kind === "exit") {
+          if (before) before.ending.world = snapshot(now);
+          return;
+        }
+        const world = snapshot(now);
+        const sample = event.first || !before ? { world, ending: {} } : { world, previous: before.world, ending: before.ending };
+        latest.set(event.statement, sample);
+        append(found, event.statement, sample);
+      };
+      steps += 20 + this.run({ ...this.plan(number, LARGEST_SIZE, SAMPLING.fuel, true), listen, lenient: true }).steps;
+      for (const loop of latest.keys()) reached.set(loop, (reached.get(loop) ?? 0) + 1);
+    }
+    return new Map([...found].map(([loop, samples]) => [loop, select(samples)]));
+  }
+}
+
+/** Shuffles. The short runs, in which most corner cases lie, get as large a share as the long ones. */
+function select(samples: readonly Sample[]): Sample[] {
+  const dice = new Dice(samples.length);
+  const counts = new Map<object, number>();
+  for (const { world } of samples) counts.set(world.setting, (counts.get(world.setting) ?? 0) + 1);
+  return samples
+    .map((sample) => ({ sample, rank: dice.between(1, 1 << 20) * Math.sqrt(counts.get(sample.world.setting) ?? 1) }))
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, SAMPLING.kept)
+    .map(({ sample }) => sample);
+}
+
+function integersIn(roots: readonly Expr[]): bigint[] {
+  return [...new Set(allExpressions(roots).flatMap((each) => (each.kind === "integer" ? [each.value] : [])))];
+}
+
+/** The conjuncts that compare no element of an array: a constant that is compared with one is data. */
+function outsideCells(expr: Expr): Expr[] {
+  return conjuncts(expr).filter(
+    (part) => !allExpressions([part]).some((each) => each.kind === "collection" && each.operator === "index"),
+  );
+}
+
+function definitionsOf({ functions, predicates, domains }: Program): Map<string, Definition> {
+  const definitions = new Map<string, Definition>();
+  for (const { name, parameters, body } of [...functions, ...predicates]) if (body) definitions.set(name, { parameters, body });
+  for (const axiom of domains.flatMap(({ axioms }) => axioms).flatMap(({ body }) => conjuncts(body))) {
+    if (axiom.kind !== "quantifier" || axiom.quantifier !== "forall" || axiom.body.kind !== "binary") continue;
+    const { operator, left, right } = axiom.body;
+    if (operator !== "eq" || left.kind !== "domainApplication" || definitions.has(left.name)) continue;
+    const parameters = left.args.flatMap((each) => (each.kind === "variable" ? [each] : []));
+    const distinct = new Set(parameters.map(({ name }) => name)).size;
+    if (distinct === left.args.length && distinct === axiom.variables.length)
+      definitions.set(left.name, { parameters, body: right });
+  }
+  return definitions;
+}

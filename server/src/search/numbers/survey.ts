@@ -1,0 +1,201 @@
+// What can be read off the text of a method's loops: counters, scopes, and the accesses to arrays.
+import { not } from "../../core/build";
+import { displayName, type Expr, type Variable } from "../../core/expressions";
+import type { Block, Method, Program, Statement, While } from "../../core/program";
+import { replaceVariables } from "../../core/rewriting";
+import { freeNames, shapeOf } from "../../core/shapes";
+import {
+  allExpressions,
+  allStatements,
+  assignedIn,
+  bodyExpressions,
+  contractExpressions,
+  isPure,
+  statementExpressions,
+} from "../../core/traversal";
+import { assignmentOf, type Cell, cellsIn } from "./cells";
+import { type Counter, countingOf } from "./counters";
+import { bare, factsOf, mentions, readsHeap } from "./formulas";
+
+export interface Loop {
+  readonly statement: While;
+  readonly parent?: Loop;
+  /** The variables that can be named at its head. */
+  readonly scope: readonly Variable[];
+  readonly assigned: ReadonlySet<string>;
+  /** The values that assigned variables have before it, where those are known in terms that it leaves alone. */
+  readonly starts: ReadonlyMap<string, Expr>;
+  /** What variables that it leaves alone are, in terms of the state at the head of the loop around it. */
+  readonly locals: ReadonlyMap<string, Expr>;
+  /** Of several, the one that the condition bounds. */
+  readonly counter?: Counter;
+  /** The other counters, in terms of that one. */
+  readonly companions: ReadonlyMap<string, Expr>;
+  /** What has been assumed on the way to it, permissions too. */
+  readonly assumed: readonly Expr[];
+}
+
+export interface Access extends Cell {
+  /** The innermost loop around it, and the conditions that lead to it from there. */
+  readonly loop?: Loop;
+  readonly guards: readonly Expr[];
+  /** Set on a write. */
+  readonly value?: Expr;
+}
+
+interface Place {
+  readonly loop?: Loop;
+  readonly guards: readonly Expr[];
+  readonly scope: Variable[];
+  readonly values: Map<string, Expr>;
+  /** The numbers that this iteration has computed, in terms of the state at the loop's head. */
+  readonly computed: Map<string, Expr>;
+  readonly assumed: Expr[];
+}
+
+const LONGEST_COMPUTED = 200;
+
+export class Survey {
+  /** In the order of the text. */
+  readonly loops: Loop[] = [];
+  readonly accesses: Access[] = [];
+  /** All that is evaluated, each with the loop around it. */
+  readonly expressions: { readonly expr: Expr; readonly loop?: Loop }[] = [];
+  /** Names for quantifiers to bind, which the method does not use. */
+  readonly spare: readonly string[];
+  private constants?: readonly number[];
+  private readonly heapFunctions: ReadonlySet<string>;
+
+  constructor(
+    program: Program,
+    readonly method: Method,
+  ) {
+    this.heapFunctions = new Set(program.functions.filter(({ requires }) => !requires.every(isPure)).map(({ name }) => name));
+    const scope = [...method.parameters, ...method.results];
+    const names = [
+      ...[...scope, ...program.fields, ...program.functions, ...program.predicates, ...program.methods].map(({ name }) => name),
+      ...allStatements(method.body ?? []).flatMap((each) => (each.kind === "declare" ? [each.variable.name] : [])),
+      ...allExpressions([...contractExpressions(method), ...bodyExpressions(method)]).flatMap((each) => [...freeNames(each)]),
+    ];
+    const taken = new Set(names.map(displayName));
+    const numbered = Array.from({ length: taken.size + 6 }, (_, number) => `k${number + 1}`);
+    this.spare = ["k", "l", "u", "v", "w", "z", ...numbered].filter((each) => !taken.has(each));
+    const place: Place = {
+      guards: [],
+      scope,
+      values: new Map(),
+      computed: new Map(),
+      assumed: method.requires.map(bare).flatMap(factsOf),
+    };
+    this.walk(method.body ?? [], place);
+    for (const each of contractExpressions(method)) this.note(bare(each), place);
+  }
+
+  /** Whether a number is small, or next to one in the text. Other bounds are mostly those of the sketches themselves. */
+  isNear(value: number): boolean {
+    this.constants ??= [
+      1,
+      ...allExpressions(this.expressions.map(({ expr }) => expr)).flatMap((each) =>
+        each.kind === "integer" ? [Math.abs(Number(each.value))] : [],
+      ),
+    ];
+    return this.constants.some((each) => Math.abs(Math.abs(value) - each) <= 1);
+  }
+
+  /** Whether the loop may change its value. A loop forgets all that it holds of the heap. */
+  varies(expr: Expr, loop: Pick<Loop, "assigned">): boolean {
+    return mentions(expr, loop.assigned) || readsHeap(expr, this.heapFunctions);
+  }
+
+  private walk(block: Block, place: Place): void {
+    const { values, computed } = place;
+    const nested = (guards = place.guards): Place => ({
+      ...place,
+      guards,
+      scope: [...place.scope],
+      values: new Map(values),
+      computed: new Map(computed),
+      assumed: [...place.assumed],
+    });
+    for (const statement of block) {
+      if (statement.kind === "block") {
+        this.walk(statement.body, { ...place, scope: [...place.scope] });
+        continue;
+      }
+      if (statement.kind === "while") this.enter(statement, nested());
+      else if (statement.kind === "if") {
+        const condition = this.note(bare(statement.condition), place);
+        this.walk(statement.then, nested([...place.guards, condition]));
+        this.walk(statement.otherwise, nested([...place.guards, not(condition)]));
+      } else this.step(statement, place);
+      const assigned = assignedIn([statement]);
+      const isNumber = statement.kind === "assign" && place.loop && statement.value.type.kind === "int";
+      const number = isNumber ? replaceVariables(bare(statement.value), computed) : undefined;
+      for (const name of assigned)
+        if (number && cellsIn(number).length === 0 && shapeOf(number).length < LONGEST_COMPUTED) computed.set(name, number);
+        else computed.delete(name);
+      for (const [name, value] of values)
+        if (statement.kind === "label" || assigned.has(name) || mentions(value, assigned)) values.delete(name);
+      if (statement.kind === "assign" && !mentions(statement.value, assigned))
+        values.set(statement.target.name, bare(statement.value));
+    }
+  }
+
+  private step(statement: Statement, place: Place): void {
+    if (statement.kind === "declare") place.scope.push(statement.variable);
+    if (statement.kind === "assume" || statement.kind === "inhale") place.assumed.push(...factsOf(bare(statement.assertion)));
+    const assignment = assignmentOf(statement);
+    if (!assignment) {
+      for (const each of statementExpressions(statement)) this.note(bare(each), place);
+      return;
+    }
+    const [target, value] = [this.atHead(assignment.target, place), this.note(assignment.value, place)];
+    const { loop, guards } = place;
+    this.expressions.push({ expr: target, loop });
+    this.accesses.push(
+      ...cellsIn(target).map((cell, index) => ({ ...cell, loop, guards, value: index === 0 ? value : undefined })),
+    );
+  }
+
+  private atHead(expr: Expr, { computed }: Place): Expr {
+    return computed.size > 0 && expr.kind !== "variable" ? replaceVariables(expr, computed) : expr;
+  }
+
+  private note(written: Expr, place: Place): Expr {
+    const { loop, guards } = place;
+    const expr = this.atHead(written, place);
+    this.expressions.push({ expr, loop });
+    this.accesses.push(...cellsIn(expr).map((cell) => ({ ...cell, loop, guards })));
+    return expr;
+  }
+
+  private enter(statement: While, place: Place): void {
+    const assigned = assignedIn(statement.body);
+    const starts = new Map([...place.values].filter(([name, value]) => assigned.has(name) && !this.varies(value, { assigned })));
+    const { scope, assumed } = place;
+    const { counter, companions } = countingOf(statement, scope, starts);
+    const values = new Map([...place.values].filter(([name, value]) => !assigned.has(name) && !mentions(value, assigned)));
+    const locals = new Map([...place.computed].filter(([name]) => !assigned.has(name)));
+    const loop = {
+      statement,
+      parent: place.loop,
+      scope: [...scope],
+      assigned,
+      starts,
+      locals,
+      assumed: [...assumed],
+      counter,
+      companions,
+    };
+    this.loops.push(loop);
+    const inside = { ...place, loop, guards: [], values, computed: new Map<string, Expr>() };
+    this.note(bare(statement.condition), inside);
+    assumed.push(...statement.invariants.map(bare).flatMap(factsOf));
+    this.walk(statement.body, inside);
+  }
+}
+
+/** The loop and those around it, the innermost first. */
+export function nestOf(loop: Loop | undefined): Loop[] {
+  return loop ? [loop, ...nestOf(loop.parent)] : [];
+}

@@ -1,0 +1,83 @@
+// Answers questions about members, inside a worker.
+import { compareMembers } from "../search/compare";
+import type { Program } from "../core/program";
+import type { Inspection } from "../core/proof";
+import { outermost, type Span } from "../core/span";
+import type { EngineOptions } from "../engine/options";
+import { inspectWithLoops, loopInvariants } from "../search/numbers";
+import { needlessGhosts, repairError, repairMember, repairOrder } from "../search/ghosts";
+import type { InspectedJob } from "./messages";
+import type { Answers, Question, QuestionKind } from "./questions";
+
+/** Each holds all the states of its member. */
+const MOST_INSPECTIONS = 4;
+
+/** The member that a question is about. */
+export interface Topic {
+  readonly job: InspectedJob;
+  readonly member: string;
+  /** What the engine is shown of the program when it verifies the member. */
+  readonly slice: Program;
+  readonly options: EngineOptions;
+}
+
+/** Gives an inspection of the topic that knows these declarations too. */
+type Inspect = (uses?: readonly string[]) => Inspection;
+
+const ANSWERS: { readonly [Kind in QuestionKind]: (question: Question<Kind>, inspect: Inspect, topic: Topic) => Answers[Kind] } =
+  {
+    notes: (_, inspect) => inspect().notes(),
+    conditions: (_, inspect) => inspect().conditions(),
+    path: ({ through }, inspect) => inspect().path(through),
+    state: ({ through, step }, inspect) => inspect().state(through, step),
+    scope: ({ step }, inspect) => inspect().scope(step),
+    attempt: ({ through, step, assertion, uses }, inspect) => inspect(uses).attempt(through, step, assertion),
+    counterexample: ({ condition }, inspect) => inspect().counterexample(condition) ?? null,
+    profile: ({ condition }, inspect) => inspect().profile(condition),
+    repairMember: ({ contracts }, _, { job, slice, member, options }) =>
+      repairMember(job.program, member, options, { contracts }) ??
+      (contracts ? loopInvariants(slice, member, options) : undefined) ??
+      null,
+    loopInvariants: ({ error }, _, { slice, member, options }) => loopInvariants(slice, member, options, error) ?? null,
+    repairError: ({ error }, _, { job, member, options }) => repairError(job.program, member, options, error),
+    compare: (request, _, { job, options }) => compareMembers(job.program, request, options),
+    repairOrder: (_question, _inspect, { job }) => repairOrder(job.program),
+    needlessGhosts: (_question, _inspect, { job, member, options }) => needlessGhosts(job.program, member, options),
+  };
+
+export class Answerer {
+  /** The one used last comes last. */
+  private readonly inspections = new Map<string, Inspection>();
+
+  answer<Kind extends QuestionKind>(question: Question<Kind>, topic: Topic): Partial<Answers> {
+    const kind: Kind = question.kind;
+    const answers: Partial<Answers> = {};
+    answers[kind] = ANSWERS[kind](question, (uses) => this.inspect(topic, uses), topic);
+    return answers;
+  }
+
+  /** It sees the member's slice, so that its verdicts are those of the verification, unless that lacks something used. */
+  private inspect({ job, member, slice, options }: Topic, uses: readonly string[] = []): Inspection {
+    const { domains, fields, predicates, functions } = slice;
+    const known = new Set([...domains, ...fields, ...predicates, ...functions].map(({ name }) => name));
+    const sliced = uses.every((name) => known.has(name));
+    const key = `${job.text.key} ${sliced} ${member}`;
+    const inspection =
+      this.inspections.get(key) ??
+      inspectWithLoops(sliced ? slice : job.program, member, { ...options, lineOf: lineFinder(job), whole: job.program });
+    this.inspections.delete(key);
+    this.inspections.set(key, inspection);
+    for (const old of [...this.inspections.keys()].slice(0, -MOST_INSPECTIONS)) this.inspections.delete(old);
+    return inspection;
+  }
+}
+
+function lineFinder({ text: { sources } }: InspectedJob): (span: Span) => number {
+  const breaks = new Map<string, number[]>();
+  return (span) => {
+    const { file, start } = outermost(span);
+    const offsets = breaks.get(file) ?? Array.from((sources.get(file) ?? "").matchAll(/\n/g), ({ index }) => index);
+    breaks.set(file, offsets);
+    return offsets.findLastIndex((offset) => offset < start) + 2;
+  };
+}
