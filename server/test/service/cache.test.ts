@@ -80,7 +80,7 @@ describe("the cache's store", () => {
 
   it("gives the whole entry or none while other processes write, prune and are killed", async () => {
     const entry = ENTRY.map((each) => ({ ...each, message: "long ".repeat(2000) }));
-    const script = `const { Cache } = require("./server/src/pool/cache"), { sha256 } = require("./server/src/pool/fingerprint");
+    const script = `const { Cache } = require("./server/src/service/cache"), { sha256 } = require("./server/src/service/fingerprint");
       const cache = new Cache(process.argv[1], 20), entry = JSON.parse(process.argv[2]);
       for (let i = 0; i < 1e6; i++) cache.set(sha256(String(i % 50)), entry);`;
     const args = ["--require", "tsx/cjs", "--eval", script, scratch.path, JSON.stringify(entry)];
