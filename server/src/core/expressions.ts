@@ -1,15 +1,14 @@
 // Expressions and assertions of the core language. Nodes are immutable plain data, so they can be sent to a worker.
+import type { Origin } from "./origin";
 import type { Span } from "./span";
 import type { Type } from "./types";
 
-/**
- * A variable never shadows another. Where a front end has to rename or invent one, it appends `#` and a number, which
- * `displayName` takes off again.
- */
+/** A variable never shadows another. One that is renamed or invented has a `uniqueName`, and an origin that its uses repeat. */
 export interface Variable {
   readonly name: string;
   readonly type: Type;
   readonly span: Span;
+  readonly origin?: Origin;
 }
 
 export function displayName(name: string): string {
@@ -21,6 +20,7 @@ interface Node<Kind extends string> {
   /** Assertions have the type Bool. */
   readonly type: Type;
   readonly span: Span;
+  readonly origin?: Origin;
   /**
    * What to report if this assertion, or any part of it, does not hold: the second half of the code, and the rest of the message
    * after the colon. It is for the checks that a front end adds, and for assertions that have a name. On an `index` or

@@ -1,11 +1,13 @@
 // Statements and members of the core language.
 import type { Access, Expr, FieldAccess, PredicateInstance, Resource, Variable, VariableUse, Wand } from "./expressions";
+import type { Origin } from "./origin";
 import type { Span } from "./span";
 import type { Type } from "./types";
 
 interface Node<Kind extends string> {
   readonly kind: Kind;
   readonly span: Span;
+  readonly origin?: Origin;
   /** What to report if this statement fails, in place of the usual: the first half of the code, and the message up to the colon. */
   readonly blame?: { readonly error: string; readonly lead: string };
   /** How steps and hovers name a statement that a front end made for some construct of its own. An empty title hides it. */

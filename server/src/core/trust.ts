@@ -46,7 +46,8 @@ export function trustedIn(program: Program): Trusted[] {
   ];
 }
 
-function isAssumption({ kind, title, blame }: Statement): boolean {
+function isAssumption({ kind, title, blame, origin }: Statement): boolean {
+  if (origin) return origin.kind === "written" && (kind === "assume" || kind === "inhale");
   return kind === "assume" ? title !== "" : kind === "inhale" && (title === undefined || blame?.error === "assume.failed");
 }
 

@@ -36,6 +36,7 @@ const INDUCTION = {
 };
 
 function title({ options: { printer } }: Run, action: Action): string {
+  if (action.kind === "statement" && action.statement.origin) return action.statement.origin.spelling ?? "";
   if (action.kind === "statement") return action.statement.title ?? printer.statement(action.statement);
   if (action.kind === "branch") {
     const { condition } = action.statement;

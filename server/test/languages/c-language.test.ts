@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import {
   add,
   all,
-  compare,
+  binary,
   element,
   eq,
   exists,
@@ -122,7 +122,7 @@ describe("C", () => {
         "\\forall integer k; 0 <= k < i <= n ==> a[k] == \\old(a[k])",
       ],
       [
-        all([exists([bound], lt(k, i)), not(compare("or", lt(i, n), eq(i, n)))]),
+        all([exists([bound], lt(k, i)), not(binary("or", lt(i, n), eq(i, n)))]),
         "(\\exists integer k; k < i) && !(i < n || i == n)",
       ],
       [forall([variable("i#3")], lt(use(variable("i#3")), i)), "\\forall integer i1; i1 < i"],
@@ -133,7 +133,7 @@ describe("C", () => {
         "\\sum(0, i - 1, \\lambda integer m; a[m]) == n",
       ],
       [
-        all([compare("ge", size(a), n), eq(size(a), size(oldA))]),
+        all([binary("ge", size(a), n), eq(size(a), size(oldA))]),
         "\\valid(a + (0 .. n - 1)) && \\length(a) == \\old(\\length(a))",
       ],
     ];

@@ -1,6 +1,6 @@
 // The resources of an assertion: without its facts, and as a claim that two heaps agree on them.
 import { mapAssertion } from "../../core/assertions";
-import { all, compare, eq, given, rebuild, truth, UNPLACED } from "../../core/build";
+import { all, binary, eq, given, rebuild, truth, UNPLACED } from "../../core/build";
 import type { Access, Expr } from "../../core/expressions";
 import { remember } from "../../core/maps";
 import { shapeOf } from "../../core/shapes";
@@ -9,7 +9,7 @@ import { PERM } from "../../core/types";
 import { Inapplicable, rename, unchanged } from "./copy";
 
 const amount = (kind: "none" | "wildcard"): Expr => ({ kind: "amount", amount: kind, type: PERM, span: UNPLACED });
-const isPositive = (value: Expr): Expr => compare("lt", amount("none"), value);
+const isPositive = (value: Expr): Expr => binary("lt", amount("none"), value);
 
 export const at = (label: string, body: Expr): Expr => ({ kind: "old", label, body, type: body.type, span: body.span });
 

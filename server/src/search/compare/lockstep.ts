@@ -1,5 +1,5 @@
 // Runs the loops of two bodies side by side, with an invariant that relates their variables and heaps.
-import { all, compare, eq, not, size, sub, truth, UNPLACED, use } from "../../core/build";
+import { all, binary, eq, not, size, sub, truth, UNPLACED, use } from "../../core/build";
 import type { Expr, Variable, VariableUse } from "../../core/expressions";
 import type { Block, If, Statement, While } from "../../core/program";
 import { allStatements, isPure, targetsOf } from "../../core/traversal";
@@ -183,13 +183,13 @@ export class Lockstep {
         .map((b) =>
           a.type.kind === "int"
             ? eq(sub(a, b), sub(before(a), before(b)))
-            : compare("implies", eq(before(a), before(b)), eq(a, b)),
+            : binary("implies", eq(before(a), before(b)), eq(a, b)),
         ),
     );
     // These often show that indices stay in range.
     const single = assigned.flat().flatMap((each) => {
       if (each.type.kind === "seq") return [eq(size(each), size(before(each)))];
-      return each.type.kind === "int" ? [compare("ge", each, before(each)), compare("le", each, before(each))] : [];
+      return each.type.kind === "int" ? [binary("ge", each, before(each)), binary("le", each, before(each))] : [];
     });
     const guesses = [...related, ...single].map((fact) => ({ fact, id: this.guesses++ }));
     return {

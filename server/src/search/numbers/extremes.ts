@@ -1,6 +1,6 @@
 // Bounds for loops that add more or less, by a test or a remainder. If each such choice always went one way, the numbers would
 // have closed forms; and those often bound the real ones.
-import { compare, integer, rebuild } from "../../core/build";
+import { binary, integer, rebuild } from "../../core/build";
 import type { Expr } from "../../core/expressions";
 import type { Block, Method, Statement } from "../../core/program";
 import { allExpressions, allStatements } from "../../core/traversal";
@@ -59,7 +59,7 @@ export function boundsFrom(equations: readonly Expr[], real: Site): Expr[] {
     .filter((each) => !real.admits(each))
     .flatMap((equation) =>
       (["le", "ge"] as const).map((operator) =>
-        withClaim(equation, (claim) => (isComparison(claim) ? compare(operator, claim.left, claim.right) : claim)),
+        withClaim(equation, (claim) => (isComparison(claim) ? binary(operator, claim.left, claim.right) : claim)),
       ),
     )
     .filter((each) => real.admits(each));

@@ -73,7 +73,12 @@ function stepFor(event: Event, printer: Printer): Statement | undefined {
     return noted(`${printer.expression(condition)} is ${event.holds}`, condition.span);
   }
   if (event.kind !== "statement" || event.statement.kind === "label" || event.statement.kind === "declare") return undefined;
-  return noted(event.statement.title ?? printer.statement(event.statement), event.statement.span);
+  return noted(
+    event.statement.origin?.spelling ??
+      (event.statement.origin ? "" : event.statement.title) ??
+      printer.statement(event.statement),
+    event.statement.span,
+  );
 }
 
 /** What can go wrong in an event. */

@@ -1,5 +1,5 @@
 // What a loop's counter does, and how far the numbers that grow with it can get.
-import { compare, eq, given, integer, le, mod, or } from "../../../core/build";
+import { binary, eq, given, integer, le, mod, or } from "../../../core/build";
 import type { Expr } from "../../../core/expressions";
 import { distinct, put } from "../formulas";
 import { LARGEST_PLAIN, Polynomial, shifted } from "../polynomial";
@@ -21,7 +21,7 @@ export function counterBounds(site: Site): Expr[] {
 
 /** Holds from the second arrival at the loop's head on. */
 export function underWay({ counter }: Loop): Expr | undefined {
-  return counter?.start && compare(counter.step > 0 ? "gt" : "lt", counter.variable, counter.start);
+  return counter?.start && binary(counter.step > 0 ? "gt" : "lt", counter.variable, counter.start);
 }
 
 /** A guess that `target` is at most (`sign` 1) or at least (-1) `limit`. */
@@ -33,7 +33,7 @@ export interface Envelope {
 }
 
 export function statementOf({ target, sign, limit, guard }: Envelope): Expr {
-  return given(guard ? [guard] : [], compare(sign > 0 ? "le" : "ge", target, limit));
+  return given(guard ? [guard] : [], binary(sign > 0 ? "le" : "ge", target, limit));
 }
 
 /** The same once the loop is over. */

@@ -1,5 +1,5 @@
 // Inequalities that hold in all samples: between numbers, between a number and a part of an array, and between two parts.
-import { compare, forall, given, integer, le, lt, use, variable } from "../../../core/build";
+import { binary, forall, given, integer, le, lt, use, variable } from "../../../core/build";
 import type { BinaryOperator, Expr } from "../../../core/expressions";
 import { append } from "../../../core/maps";
 import { shapeOf } from "../../../core/shapes";
@@ -72,7 +72,7 @@ export function cellOrder(table: Table, terms: readonly Expr[], exact: ReadonlyS
         const seen = box.regions.reduce((sum, each) => sum | (signs.get(each) ?? 0), 0);
         if (seen !== bits || box.regions.every((each) => exact.has(each))) continue;
         if (!found.some((each) => (each.bits & ~bits) === 0 && contains(each.box, box)))
-          found.push({ box, bits, claim: compare(operator, table.cell, term) });
+          found.push({ box, bits, claim: binary(operator, table.cell, term) });
       }
     }
     return found.map(({ box, claim }) => table.throughout(box, claim, guard));
@@ -114,7 +114,7 @@ export function pairOrder(table: Table): Expr[] {
         ...(never(low, secondLow) ? [] : [le(secondLow, y)]),
         lt(y, secondHigh),
       ];
-      return [forall([variables[0], later], given(guards, compare(operator, table.cell, grid.at([y]))))];
+      return [forall([variables[0], later], given(guards, binary(operator, table.cell, grid.at([y]))))];
     });
   });
 }

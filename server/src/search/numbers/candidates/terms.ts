@@ -1,5 +1,5 @@
 // The terms, taken from the program's own statements, that a closed form may need beside variables and plain elements.
-import { all, compare, eq, integer, mod, not, UNPLACED, use, variable } from "../../../core/build";
+import { all, binary, eq, integer, mod, not, UNPLACED, use, variable } from "../../../core/build";
 import type { Expr, Variable } from "../../../core/expressions";
 import { replaceVariables } from "../../../core/rewriting";
 import { freeNames, shapeOf } from "../../../core/shapes";
@@ -107,7 +107,7 @@ export function flagsOf(site: Site): Expr[] {
     const values = site.varies(each) ? [...new Set(site.column(each))].filter((value) => !Number.isNaN(value)) : [];
     if (values.length === 2) return values.map((value) => eq(each, Polynomial.of(value).expr));
     const start = each.kind === "variable" && loop.starts.get(each.name);
-    return start && values.length > 2 && isMarker(each) ? [eq(each, start), compare("ne", each, start)] : [];
+    return start && values.length > 2 && isMarker(each) ? [eq(each, start), binary("ne", each, start)] : [];
   });
   const truths = loop.scope.filter(({ name, type }) => type.kind === "bool" && loop.assigned.has(name) && outlook.live.has(name));
   return [...numbers, ...truths.map(use).flatMap((each) => [each, not(each)])];
