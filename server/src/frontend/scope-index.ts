@@ -1,0 +1,59 @@
+// The record of what a checker has declared and resolved. It is kept only for the editor.
+import type { Span } from "../core/span";
+import { type Entity, touches } from "./editing";
+
+/** What the editor shows of a declaration. The comment above `span` is found for it. */
+export interface Description extends Pick<Entity, "kind" | "signature" | "parameters" | "contract"> {
+  /** The whole declaration, if that is more than the name. */
+  readonly span?: Span;
+  /** A local name that is known in all of its scope, as a label is, and not only from its declaration on. */
+  readonly hoisted?: boolean;
+  /** Its name is a keyword, as a constructor's is, so that it is no occurrence and cannot be renamed. */
+  readonly unnamed?: boolean;
+  /** It is not written anywhere: its name is that of this one after a prefix, as `isCons` is made of `Cons`. */
+  readonly derivedFrom?: Declaration;
+}
+
+/** `quote` gives the text of a span on one line, without comments. */
+export type Describe = (quote: (span: Span) => string) => Description;
+
+export interface Declaration {
+  readonly name: string;
+  /** Of the name. */
+  readonly span: Span;
+  /** Of a name that is not local. It stays the same when the declaration moves, so a reused index still finds it. */
+  readonly key?: string;
+  /** Of the scope of a local name. */
+  readonly extent?: Span;
+  readonly container?: Declaration;
+  readonly describe: Describe;
+}
+
+export interface Call {
+  readonly callee: Declaration;
+  readonly span: Span;
+  readonly args: readonly Span[];
+}
+
+export interface Caret {
+  readonly file: string;
+  readonly offset: number;
+}
+
+/** Of one declaration, or of the program's global names with those of its declarations as `parts`. */
+export class ScopeIndex {
+  readonly declarations: Declaration[] = [];
+  readonly references: { readonly span: Span; readonly target: Declaration }[] = [];
+  readonly calls: Call[] = [];
+  /** What may stand at the caret, scope by scope from the inside out. */
+  readonly offers: (readonly Declaration[])[] = [];
+  readonly words: string[] = [];
+  readonly parts: ScopeIndex[] = [];
+
+  /** `caret` is where a name is being completed. */
+  constructor(readonly caret?: Caret) {}
+
+  isCompleting(span: Span): boolean {
+    return span.file === this.caret?.file && touches(span, this.caret.offset);
+  }
+}
