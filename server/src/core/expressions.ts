@@ -58,7 +58,7 @@ export type BinaryOperator =
 export type CollectionOperator =
   | "literal" // (elements...), or (key, value, key, value, ...) for a map
   | "range" // (from, to): the integers from `from` up to but without `to`
-  | "size" // (any collection)
+  | "size" // (any collection), or the height of a value of an algebraic data type
   | "contains" // (element or key, collection): a Bool, but for a multiset the number of occurrences
   | "index" // (sequence, index) or (map, key)
   | "update" // (sequence, index, value) or (map, key, value)

@@ -23,6 +23,8 @@ export interface Decreases {
   readonly measure: readonly Expr[];
   readonly condition?: Expr;
   readonly span: Span;
+  /** A search's guess: natural numbers that bound this recursion or loop alone, and promise nothing of what it calls. */
+  readonly inferred?: true;
 }
 
 export type Block = readonly Statement[];
@@ -127,7 +129,7 @@ export interface DomainFunction extends Declaration<"domainFunction"> {
   readonly type: Type;
   /** A constant that differs from every other unique constant of its type. */
   readonly unique: boolean;
-  /** It is a constructor of an algebraic data type. The axioms say what that means; this only guides the solver. */
+  /** It is a constructor of an algebraic data type, whose values are finite trees. The axioms say all the rest. */
   readonly constructs?: boolean;
   /** The SMT-LIB operator that the function stands for. */
   readonly interpretation?: string;

@@ -51,6 +51,10 @@ export function typeParts(type: Type): readonly Type[] {
   }
 }
 
+export function typeDepth(type: Type): number {
+  return 1 + Math.max(0, ...typeParts(type).map(typeDepth));
+}
+
 /** Equal for equal types, and only for those. */
 export function typeKey(type: Type): string {
   const head = type.kind === "domain" ? `.${type.name}` : type.kind === "parameter" ? `'${type.name}` : type.kind;

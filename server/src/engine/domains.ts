@@ -1,7 +1,7 @@
 // Instantiates the axioms of domains at the types where their functions are used.
 import { remember } from "../core/maps";
 import { allExpressions, conjuncts } from "../core/traversal";
-import { sameType, typeKey, typeParts } from "../core/types";
+import { sameType, typeDepth, typeKey, typeParts } from "../core/types";
 import type { Type, TypeArguments } from "../core/types";
 import type { DomainAxiom } from "./declarations";
 import { evaluate } from "./expressions/evaluate";
@@ -35,7 +35,7 @@ export class DomainAxioms {
     const key = args.map(typeKey).join();
     if (known.has(key)) return;
     known.set(key, args);
-    this.deepest = Math.max(this.deepest, ...args.map(depth));
+    this.deepest = Math.max(this.deepest, ...args.map(typeDepth));
     for (const [entry, choices] of this.partial)
       if (entry.domain.name === domain) for (const types of choices) this.fill(entry, types, args);
   }
@@ -58,7 +58,7 @@ export class DomainAxioms {
 
   /** Tells how deep the program's own types go. */
   noteTypeArguments(args: readonly Type[]): void {
-    if (!this.instantiating) this.deepest = Math.max(this.deepest, ...args.map(depth));
+    if (!this.instantiating) this.deepest = Math.max(this.deepest, ...args.map(typeDepth));
   }
 
   private complete(entry: DomainAxiom, types: TypeArguments): void {
@@ -77,7 +77,7 @@ export class DomainAxioms {
   private instantiate(entry: DomainAxiom, types: TypeArguments): void {
     const done = remember(this.done, entry, () => new Set<string>());
     const key = entry.domain.typeParameters.map((each) => typeKey(types.get(each) ?? { kind: "parameter", name: each })).join();
-    if (done.has(key) || [...types.values()].some((each) => depth(each) > this.deepest + MOST_GROWTH)) return;
+    if (done.has(key) || [...types.values()].some((each) => typeDepth(each) > this.deepest + MOST_GROWTH)) return;
     done.add(key);
     const { run, instantiating } = this;
     this.instantiating = true;
@@ -88,10 +88,6 @@ export class DomainAxioms {
     }
     this.instantiating = instantiating;
   }
-}
-
-function depth(type: Type): number {
-  return 1 + Math.max(0, ...typeParts(type).map(depth));
 }
 
 function uses({ axiom }: DomainAxiom, parameter: string): boolean {

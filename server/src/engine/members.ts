@@ -2,7 +2,7 @@
 import type { Expr, Variable } from "../core/expressions";
 import type { FunctionDeclaration, Member, Method, Predicate } from "../core/program";
 import type { Span } from "../core/span";
-import { allStatements } from "../core/traversal";
+import { allExpressions, allStatements } from "../core/traversal";
 import { consume } from "./assertions/consume";
 import { produce } from "./assertions/produce";
 import { blame } from "./blame";
@@ -53,7 +53,7 @@ function start(run: Run, member: FunctionDeclaration | Method, empty: State, env
   const measures = [...decreases, ...statements.flatMap((each) => (each.kind === "while" ? each.decreases : []))].flatMap(
     ({ measure }) => measure,
   );
-  run.vocabulary.ranksMatter = measures.some(({ type }) => type.kind === "instance");
+  run.vocabulary.ranksMatter = allExpressions(measures).some(({ type }) => type.kind === "instance");
   checkExhaleSide(run, requires, env, illFormed("precondition"));
   return run.trace.advance({ kind: "precondition" }, requires.at(0)?.span ?? nameSpan, empty, () => {
     const heap = produce(run, requires, env, { blame: illFormed("precondition") });
@@ -68,7 +68,7 @@ function checkFunction(run: Run, declaration: FunctionDeclaration): void {
   const { parameters, requires, ensures, body, name, nameSpan } = declaration;
   const empty = arbitraryState(run, parameters);
   const state = start(run, declaration, empty, { ...envOf(empty), reading: true });
-  // The body is trusted to terminate where no measure applies. An application in a contract has no such excuse.
+  // Where no measure applies, `search/measures` answers for the recursion of the body, but not for that of the contract.
   const env = { ...envOf(state), reading: true, measure: state.measure, hypothesis: state.measure?.condition };
   // What the precondition applies must terminate too, which can be asked only now that the measure is known.
   if (state.measure)

@@ -18,6 +18,7 @@ export interface Measure {
   readonly span: Span;
   /** In the argument of a cut, which must end in any case: where the method's own measure applies. */
   readonly applies?: Term;
+  readonly inferred?: true;
 }
 
 const ORDER = "WellFoundedOrder";
@@ -38,7 +39,7 @@ export function evaluateMeasure(run: Run, clauses: readonly Decreases[], env: En
   const values = run.under(condition, () =>
     clause.measure.map((each) => ({ term: evaluate(run, each, inner), type: each.type })),
   );
-  return { condition, values, span: clause.span };
+  return { condition, values, span: clause.span, inferred: clause.inferred };
 }
 
 /** The measure for code that must end, whatever the method around it promises. */
@@ -75,7 +76,7 @@ function decreased(run: Run, now: Measure, before: Measure, index = 0): Term {
   if (!a || !b) return t.boolean(a !== undefined);
   if (!sameType(a.type, b.type)) return t.false;
   return t.or(
-    smaller(run, a.type, a.term, b.term),
+    now.inferred ? t.and(t.lt(a.term, b.term), t.le(t.int(0), b.term)) : smaller(run, a.type, a.term, b.term),
     t.and(run.theories.equal(a.term, b.term), decreased(run, now, before, index + 1)),
   );
 }
@@ -124,6 +125,7 @@ export function checkPromise(
   env: Env,
   span: Span,
 ): void {
+  if (measure.inferred) return;
   const text =
     clauses.length === 0 ? `${what} has no decreases clause.` : `the decreases clause of ${what} might not apply here.`;
   run.apart(() => {

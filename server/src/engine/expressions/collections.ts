@@ -6,6 +6,7 @@ import type { Maps } from "../../logic/theories/maps";
 import type { Sequences } from "../../logic/theories/sequences";
 import type { Unordered } from "../../logic/theories/sets";
 import { because, type Reason, reworded } from "../blame";
+import { heightOf } from "../datatypes";
 import type { Run } from "../run";
 import type { Env } from "../state";
 import { evaluate } from "./evaluate";
@@ -26,7 +27,7 @@ export function evaluateCollection(run: Run, expr: CollectionOperation, env: Env
     case "map":
       return onMap(run, theories.maps(vocabulary.sort(type.key), vocabulary.sort(type.value)), expr, args, env);
     default:
-      return illTyped(expr);
+      return type.kind === "domain" && expr.operator === "size" ? heightOf(run, type, args[0]) : illTyped(expr);
   }
 }
 

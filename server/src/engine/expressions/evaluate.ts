@@ -60,7 +60,10 @@ export function evaluate(run: Run, expr: Expr, env: Env): Term {
     case "predicate": {
       const args = locationArguments(run, expr, env);
       const snapshot = readResource(run, expr, args, env);
-      return expr.contents ? snapshot : rankOf(run, run.vocabulary.family(expr), snapshot, args);
+      if (expr.contents) return snapshot;
+      const rank = rankOf(run, run.vocabulary.family(expr), snapshot, args);
+      run.assume(t.le(t.int(0), rank));
+      return rank;
     }
     case "old":
       return evaluate(run, expr.body, atLabel(run, expr, env));

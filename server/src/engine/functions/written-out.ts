@@ -5,6 +5,7 @@ import { allExpressions } from "../../core/traversal";
 import type { Type } from "../../core/types";
 import { Bool, Int } from "../../logic/term";
 import type { Sym, Term, Variable } from "../../logic/term";
+import { constructorsOf } from "../datatypes";
 import type { Run } from "../run";
 
 /** The first parameter of an algebraic data type of which each recursive application passes on a part. */
@@ -15,12 +16,6 @@ export function structuralParameter(run: Run, { name, parameters }: FunctionDecl
       constructorsOf(run, parameter.type).length > 0 && calls.every((args) => isPartOf(run, args[at], parameter.name)),
   );
   return calls.length > 0 && index >= 0 ? index : undefined;
-}
-
-function constructorsOf({ declarations, vocabulary }: Run, type: Type): Sym[] {
-  if (type.kind !== "domain") return [];
-  const constructors = declarations.domain(type.name).functions.filter(({ constructs }) => constructs);
-  return constructors.map(({ name }) => vocabulary.domainFunction(type.name, name, type.args));
 }
 
 /** Only destructors lead down. A constructor, as in `count(Succ(n), k - 1)`, would lead to ever larger values. */
@@ -40,7 +35,7 @@ export function writtenOut(run: Run, type: Type, value: Variable): Term {
   const { t, axioms, names } = run;
   const describe = (symbol: Sym): void => {
     const written = (term: Term): Term => t.apply(symbol, term);
-    for (const maker of constructorsOf(run, type)) {
+    for (const { symbol: maker } of constructorsOf(run, type)) {
       if (maker.parameters.length === 0) {
         axioms.addAfter(maker, written(t.apply(maker)));
         continue;

@@ -1,11 +1,10 @@
 // The well-founded orders that a program's termination measures need.
-import type { Expr } from "../../../core/expressions";
+import { implies, lt, placed, size } from "../../../core/build";
 import type { Decreases, Domain, Member } from "../../../core/program";
 import { allStatements } from "../../../core/traversal";
-import { BOOL, sameType, type Type } from "../../../core/types";
+import { BOOL, type Type } from "../../../core/types";
 import { selfType } from "../check/globals";
 import type { Adt, Import } from "../syntax/tree";
-import { shapesOf } from "./adt";
 import { Formulas } from "./formulas";
 
 export const ORDER = "WellFoundedOrder";
@@ -52,20 +51,15 @@ export function isProperOrder({ typeParameters, functions }: Domain): boolean {
   return typeParameters.length === 1 && has("decreasing", 2) && has("bounded", 1);
 }
 
-/** A value is above those of its parts that have its own type, and above theirs in turn. */
+/** A value is above all that have a smaller height, such as its parts and theirs. */
 export function structuralOrder(adt: Adt, lowered: Domain): Domain {
   const write = new Formulas(adt.name.span);
   const self = selfType(adt);
-  const decreasing = (smaller: Expr, larger: Expr) => write.apply(ORDER, "decreasing", [self], [smaller, larger], BOOL);
-  const any = write.variable("value", self);
-  const bounded = write.apply(ORDER, "bounded", [self], [any], BOOL);
-
-  const shapes = shapesOf(adt, (i) => lowered.functions[i].parameters);
-  const recursive = shapes.map((shape) => ({ ...shape, below: shape.parts.filter(({ type }) => sameType(type, self)) }));
-  const steps = recursive
-    .filter(({ below }) => below.length > 0)
-    .map(({ parts, value, below }) => write.axiom(parts, [[value]], write.all(below.map((part) => decreasing(part, value)))));
-  // With no constructor to end on, every value would start an endless descent.
-  const descent = steps.length < shapes.length ? [...steps, write.transitivity([self, self, self], decreasing)] : [];
-  return write.theory(lowered.name + ORDER, lowered.typeParameters, [write.axiom([any], [[bounded]], bounded), ...descent]);
+  const [smaller, larger] = ["smaller", "larger"].map((name) => write.variable(name, self));
+  const decreasing = write.apply(ORDER, "decreasing", [self], [smaller, larger], BOOL);
+  const bounded = write.apply(ORDER, "bounded", [self], [larger], BOOL);
+  return write.theory(lowered.name + ORDER, lowered.typeParameters, [
+    write.axiom([larger], [[bounded]], bounded),
+    write.axiom([smaller, larger], [[decreasing]], placed(implies(lt(size(smaller), size(larger)), decreasing), adt.name.span)),
+  ]);
 }
