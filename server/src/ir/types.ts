@@ -1,0 +1,47 @@
+// The types of the IR.
+
+type Primitive = "int" | "boolean" | "resource" | "void" | "null" | "nothing" | "frac" | "zfrac" | "rational";
+type Composite = "array" | "seq" | "set" | "bag" | "map" | "option" | "either" | "tuple";
+
+/**
+ * A `frac` is a rational in (0, 1], and a `zfrac` one in [0, 1]. `nothing` is what `None` holds. An `opaque` type, such as
+ * `string`, has values that can only be compared, and so has a type `parameter` inside its own declaration.
+ */
+export interface Type {
+  readonly kind: Primitive | Composite | "class" | "adt" | "opaque" | "parameter";
+  readonly name: string;
+  readonly args: readonly Type[];
+}
+
+export const typeOf = (kind: Primitive | Composite, ...args: Type[]): Type => ({ kind, name: kind, args });
+export const opaque = (name: string): Type => ({ kind: "opaque", name, args: [] });
+export const typeParameter = (name: string): Type => ({ kind: "parameter", name, args: [] });
+
+export const INT = typeOf("int");
+export const BOOLEAN = typeOf("boolean");
+export const RESOURCE = typeOf("resource");
+export const RATIONAL = typeOf("rational");
+export const NULL = typeOf("null");
+export const VOID = typeOf("void");
+
+export function spellArguments(args: readonly Type[]): string {
+  return args.length === 0 ? "" : `<${args.map(spell).join(", ")}>`;
+}
+
+export function spell({ kind, name, args }: Type): string {
+  return kind === "array" ? `${spell(args[0])}[]` : name + spellArguments(args);
+}
+
+export function same(a: Type, b: Type): boolean {
+  return a === b || (a.kind === b.kind && a.name === b.name && a.args.every((each, i) => same(each, b.args[i])));
+}
+
+export const isFraction = ({ kind }: Type): boolean => kind === "frac" || kind === "zfrac" || kind === "rational";
+export const isNumber = (type: Type): boolean => type.kind === "int" || isFraction(type);
+export const isCollection = ({ kind }: Type): boolean => kind === "seq" || kind === "set" || kind === "bag" || kind === "map";
+
+/** Puts each argument in the place of the parameter at its position. */
+export function substituteType(type: Type, parameters: readonly Type[], args: readonly Type[]): Type {
+  if (type.kind === "parameter") return args.find((_, i) => parameters[i].name === type.name) ?? type;
+  return type.args.length === 0 ? type : { ...type, args: type.args.map((each) => substituteType(each, parameters, args)) };
+}
