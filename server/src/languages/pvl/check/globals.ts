@@ -79,7 +79,7 @@ export class Globals {
     if (!first || first === owner || owner.callables.length + owner.contract.clauses.length + owner.axioms.length > 0)
       return false;
     const outline = ({ kind, typeParameters }: Owner) => [kind, ...typeParameters.map(({ text }) => text)].join();
-    const key = ({ name, type, isStatic }: Field) => `${isStatic} ${written(type)} ${name.text}`;
+    const key = ({ name, type, isStatic, isFinal }: Field) => `${isStatic} ${isFinal} ${written(type)} ${name.text}`;
     return outline(first) === outline(owner) && owner.fields.every((each) => first.fields.map(key).includes(key(each)));
   }
 

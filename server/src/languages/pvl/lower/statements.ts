@@ -141,6 +141,9 @@ function lowerDeclaration(code: Code, { name, type: syntax }: Binding, written: 
 /** The object, or the array and the index, are evaluated before the value. */
 function lowerAssignment(code: Code, { target, value, span }: Assignment): Statement[] {
   const done = (place: Value, source: Value) => store(code, place, source, { span, title: quote(code, span) });
+  // Only these forms: a parameter gets its copy where its name is the target, and an inline call or a trigger would hide that.
+  if (target.kind !== "name" && target.kind !== "member" && target.kind !== "index")
+    throw illTyped(target.span, `Cannot assign to ${quote(code, target.span)}: it is not a variable, a field or an element.`);
   if (target.kind === "index") {
     const [array, index, source] = inOrder(code, [target.target, target.index, value]);
     if (array.type.kind !== "array") return done(lower(code, target), source);

@@ -76,7 +76,7 @@ export class FileParser {
     const groups = children
       .filter(({ type }) => type !== "import")
       .map((node) => attempt(read.span(node), report, () => readDeclaration(read, node, lost)));
-    diagnostics.push(...read.warnings.values());
+    diagnostics.push(...read.diagnostics.values());
     return { declarations: groups.includes(undefined) ? [] : groups.flatMap((each) => each ?? []), imports, diagnostics };
   }
 

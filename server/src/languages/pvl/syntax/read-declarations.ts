@@ -1,5 +1,6 @@
 // Reads classes, ADTs and their members off the concrete tree.
 import type { Concrete } from "../../../frontend/parsing/concrete";
+import { checkHeading } from "./headings";
 import { all, type ExpressionReader, one } from "./read-expressions";
 import { readBlock, readContract } from "./read-statements";
 import type { Callable, Declaration, Field, Name, Owner } from "./tree";
@@ -42,6 +43,7 @@ function typeParametersOf(read: ExpressionReader, node: Concrete): Name[] {
 }
 
 function readOwner(read: ExpressionReader, node: Concrete, lost: ReadonlySet<number>): Owner {
+  checkHeading(read, node, "class");
   const body = one(node, "class_body") ?? node;
   return {
     kind: node.type === "adt" ? "adt" : "class",
@@ -57,8 +59,10 @@ function readOwner(read: ExpressionReader, node: Concrete, lost: ReadonlySet<num
 
 function readFields(read: ExpressionReader, node: Concrete): Field[] {
   const type = read.type(all(node, ...TYPES)[0]);
-  const isStatic = modifiersOf(node).includes("static");
-  return all(node, "identifier").map((each) => ({ kind: "field", name: read.name(each), type, isStatic, span: read.span(node) }));
+  checkHeading(read, node, "field");
+  const [isStatic, isFinal] = ["static", "final"].map((word) => modifiersOf(node).includes(word));
+  const span = read.span(node);
+  return all(node, "identifier").map((each) => ({ kind: "field", name: read.name(each), type, isStatic, isFinal, span }));
 }
 
 function readCallable(read: ExpressionReader, node: Concrete, lost: ReadonlySet<number>): Callable {
@@ -69,10 +73,12 @@ function readCallable(read: ExpressionReader, node: Concrete, lost: ReadonlySet<
   const result = type ? read.type(type) : { name: "void", args: [], span: name.span };
   const modifiers = modifiersOf(node);
   const definition = read.expressions(one(node, "definition")?.children ?? []).at(0);
-  const kind = node.type === "run" || node.type === "constructor" ? node.type : undefined;
+  const ordinary = result.name === "resource" ? "predicate" : definition || modifiers.includes("pure") ? "function" : "method";
+  const kind = node.type === "run" || node.type === "constructor" ? node.type : ordinary;
+  checkHeading(read, node, kind);
   read.assigned = new Set();
   return {
-    kind: kind ?? (result.name === "resource" ? "predicate" : definition || modifiers.includes("pure") ? "function" : "method"),
+    kind,
     name,
     modifiers,
     contract: readContract(read, node),

@@ -2,6 +2,7 @@
 import type { Diagnostic } from "../../../core/diagnostics";
 import type { Span } from "../../../core/span";
 import type { Concrete } from "../../../frontend/parsing/concrete";
+import type { Abandoned } from "../../../frontend/problems";
 import { MAX_DEPTH, tooDeep, unsupported } from "../problems";
 import type { Arguments, Binding, Call, Expression, GhostArgument, Name, Quantifier, TypeSyntax } from "./tree";
 
@@ -45,13 +46,18 @@ export class ExpressionReader {
   /** The names that were assigned to, since this was last replaced. */
   assigned = new Set<string>();
   /** By the offset at which each starts. */
-  readonly warnings = new Map<number, Diagnostic>();
+  readonly diagnostics = new Map<number, Diagnostic>();
   private depth = 0;
 
   constructor(
     private readonly file: string,
     private readonly source: string,
   ) {}
+
+  /** Reports an error that leaves the rest of the file readable. */
+  refuse({ diagnostic }: Abandoned): void {
+    this.diagnostics.set(diagnostic.span.start, diagnostic);
+  }
 
   span({ start, end }: Pick<Concrete, "start" | "end">): Span {
     return { file: this.file, start, end };
@@ -92,7 +98,12 @@ export class ExpressionReader {
   type(node: Concrete): TypeSyntax {
     const span = this.span(node);
     return this.nested(node, () => {
-      if (node.type === "array_type") return { name: "[]", args: [this.type(node.children[0])], span };
+      if (node.type === "array_type") {
+        const [element, dimension] = node.children;
+        if (dimension.children.length > 0)
+          this.refuse(unsupported(this.span(dimension), "A size in the type of an array", "State it as `a.length == n`."));
+        return { name: "[]", args: [this.type(element)], span };
+      }
       const name = node.type === "named_type" ? this.name(node.children[0]).text : node.word;
       return { name, args: this.typeArguments(node) ?? [], span };
     });
@@ -136,7 +147,7 @@ export class ExpressionReader {
       case "unary":
         if (this.source.startsWith("--", node.start)) {
           const message = "This `--` negates twice, and decrements nothing. PVL has only `x--;`, as a statement of its own.";
-          this.warnings.set(node.start, { severity: "warning", code: "parser.warning", span, message });
+          this.diagnostics.set(node.start, { severity: "warning", code: "parser.warning", span, message });
         }
         return { kind: "unary", operator: word === "-" ? "negate" : "not", operand: part(0), span };
       case "binary":

@@ -159,6 +159,7 @@ export type Statement =
 
 export interface Field extends Node<"field">, Binding {
   readonly isStatic: boolean;
+  readonly isFinal: boolean;
 }
 
 export interface Callable extends Node<"method" | "function" | "predicate" | "constructor" | "run"> {
