@@ -29,6 +29,8 @@ interface Typed<Kind extends string> extends Node<Kind> {
   readonly type: Type;
   /** What to report if this assertion does not hold, as in core. */
   readonly reason?: { readonly code?: string; readonly text: string };
+  /** It is part of a trigger of a quantifier around it. `outward` counts the quantifiers to skip. */
+  readonly marks?: readonly { readonly outward: number; readonly group: string }[];
 }
 
 export type Builtin =
@@ -68,8 +70,8 @@ interface Applied<Kind extends string> extends Typed<Kind> {
   readonly callee: Callee;
   readonly args: readonly Expr[];
 }
-/** Of a function, or of a function of an ADT. `reveal` makes an opaque body known. */
-export type Application = Applied<"application"> & { readonly reveal?: true };
+/** Of a function. `reveal` makes an opaque body known. A function of an ADT is total, and reads no heap. */
+export type Application = Applied<"application"> & { readonly reveal?: true; readonly ofAdt?: true };
 /** All of an instance of a predicate. */
 export type Instance = Applied<"predicate">;
 /** Of a method or constructor. Afterwards each target gets the value that the callee yields at that index. */
@@ -117,8 +119,6 @@ export type Expr =
   | (Typed<"newArray"> & { readonly sizes: readonly Expr[] })
   | Quantifier
   | Sum
-  /** Its body, which is also a trigger of a quantifier around it. `outward` counts the quantifiers to skip. */
-  | (Typed<"trigger"> & { readonly outward: number; readonly group: string; readonly body: Expr })
   /** In the heap at the label. With no label: in the heap, and with the parameters, of the routine's start. */
   | (Typed<"old"> & { readonly label?: string; readonly body: Expr })
   | (Typed<"unfolding"> & { readonly instance: Instance; readonly amount?: Expr; readonly body: Expr })
