@@ -2,7 +2,7 @@
 import type { Access, Expr, FieldAccess, Wand } from "../core/expressions";
 import type { Block, Call, Havoc, Label, Method, Statement, While } from "../core/program";
 import { Rational } from "../core/rational";
-import { allStatements, conjuncts } from "../core/traversal";
+import { allStatements, conjuncts, hasLoopOfJumps } from "../core/traversal";
 import { BOOL } from "../core/types";
 import { isSymmetric } from "./assertions";
 import { consume } from "./consume";
@@ -21,22 +21,9 @@ interface Flow {
   readonly target?: string;
 }
 
-/** The labels that a later `goto` leads back to. */
-type LoopHeads = ReadonlySet<string>;
-
-function loopHeads(body: Block): LoopHeads {
-  const [passed, heads] = [new Set<string>(), new Set<string>()];
-  for (const statement of allStatements(body)) {
-    if (statement.kind === "label") passed.add(statement.name);
-    if (statement.kind === "goto" && passed.has(statement.label)) heads.add(statement.label);
-  }
-  return heads;
-}
-
 /** Runs a method's body or a proof script, which no jump leaves. */
 export function executeScript(state: State, body: Block): State {
-  const heads = loopHeads(body);
-  const flow = block({ ...state, generous: state.generous || heads.size > 0 }, body, heads);
+  const flow = block({ ...state, generous: state.generous || hasLoopOfJumps(body) }, body);
   return flow.target === undefined ? flow.state : giveUp("unsupported", state.site);
 }
 
@@ -54,7 +41,7 @@ const hasLabel = (statements: Block, name: string) =>
   allStatements(statements).some((each) => each.kind === "label" && each.name === name);
 
 /** With a label, starts there and not at the top. */
-function block(state: State, statements: Block, heads: LoopHeads, label?: string): Flow {
+function block(state: State, statements: Block, label?: string): Flow {
   const locals = statements.flatMap((each) => (each.kind === "declare" ? [each.variable] : []));
   let flow: Flow = { state: withCells(state, state.machine.openVariables(locals)), target: label };
   for (let next = 0; ; next++) {
@@ -63,24 +50,24 @@ function block(state: State, statements: Block, heads: LoopHeads, label?: string
     if (next < 0 || next >= statements.length) return flow;
     const statement = statements[next];
     state.machine.spend(statement.span);
-    flow = control({ ...flow.state, site: statement.span }, statement, heads, target);
+    flow = control({ ...flow.state, site: statement.span }, statement, target);
   }
 }
 
-function control(state: State, statement: Statement, heads: LoopHeads, label: string | undefined): Flow {
+function control(state: State, statement: Statement, label: string | undefined): Flow {
   switch (statement.kind) {
     case "block":
-      return block(state, statement.body, heads, label);
+      return block(state, statement.body, label);
     case "if": {
       const first = label === undefined ? holds(state, statement.condition) : hasLabel(statement.then, label);
-      return block(state, first ? statement.then : statement.otherwise, heads, label);
+      return block(state, first ? statement.then : statement.otherwise, label);
     }
     case "while":
-      return label === undefined ? loop(state, statement, heads) : giveUp("unsupported", statement.span);
+      return label === undefined ? loop(state, statement) : giveUp("unsupported", statement.span);
     case "goto":
       return { state, target: statement.label };
     case "label":
-      return { state: pass(state, statement, heads) };
+      return { state: pass(state, statement) };
     default:
       return { state: step(state, statement) };
   }
@@ -157,7 +144,7 @@ function call(caller: State, { method: name, args, targets }: Call): State {
 }
 
 /** Each iteration has only the invariant's resources, and loses whatever else it has gained. */
-function loop(before: State, { condition, invariants, body }: While, heads: LoopHeads): Flow {
+function loop(before: State, { condition, invariants, body }: While): Flow {
   const symmetric = isSymmetric(invariants);
   const check = (state: State) => consume(state, invariants, { selfFraming: symmetric, blameClauses: true });
   const { taken, rest: frame } = check(before);
@@ -169,16 +156,16 @@ function loop(before: State, { condition, invariants, body }: While, heads: Loop
   for (;;) {
     if (!symmetric) state = { ...state, heap: produce({ ...state, heap: [] }, invariants, { blameClauses: true }) };
     if (!holds({ ...state, site: condition.span }, condition)) return leave({ state });
-    const flow = block(state, body, heads);
+    const flow = block(state, body);
     if (flow.target !== undefined) return leave(flow);
     state = { ...flow.state, heap: check(flow.state).taken };
   }
 }
 
 /** A loop of `goto`s has its invariants checked, but keeps the whole heap. */
-function pass(state: State, { name, invariants, span }: Label, heads: LoopHeads): State {
+function pass(state: State, { name, invariants, span }: Label): State {
   if (!isSymmetric(invariants)) giveUp("unsupported", span);
-  if (heads.has(name)) consume(state, invariants, { blameClauses: true });
+  consume(state, invariants, { blameClauses: true });
   return withLabel(state, name);
 }
 

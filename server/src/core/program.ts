@@ -43,7 +43,7 @@ export type While = Node<"while"> & {
   /** Krait has found invariants for it, and speaks of their proof as an induction. */
   readonly inductive?: true;
 };
-/** The invariants are those of the loop that `goto`s make with this label as its head. */
+/** The invariants must hold whenever it is passed. If `goto`s make it the head of a loop, they are that loop's. */
 export type Label = Node<"label"> & {
   readonly name: string;
   readonly invariants: readonly Expr[];

@@ -124,6 +124,18 @@ export function assignedIn(block: Block): Set<string> {
   return new Set(variables.map(({ name }) => name));
 }
 
+/** Whether a `goto` leads backwards, or into a `while` from outside it. */
+export function hasLoopOfJumps(body: Block): boolean {
+  const [passed, awaited] = [new Set<string>(), new Set<string>()];
+  return allStatements(body).some((each) => {
+    if (each.kind === "label") passed.add(each.name);
+    if (each.kind === "while")
+      for (const inner of allStatements(each.body)) if (inner.kind === "label" && awaited.has(inner.name)) return true;
+    if (each.kind === "goto") awaited.add(each.label);
+    return each.kind === "goto" && passed.has(each.label);
+  });
+}
+
 export function decreasesExpressions(clauses: readonly Decreases[]): Expr[] {
   return clauses.flatMap(({ measure, condition }) => (condition ? [...measure, condition] : measure));
 }

@@ -1,6 +1,7 @@
 // Runs a control-flow graph, node by node, joining the states that meet.
 import { append } from "../../core/maps";
-import type { Block, If, While } from "../../core/program";
+import type { Block, If, Label, While } from "../../core/program";
+import { consume } from "../assertions/consume";
 import { decide } from "../assertions/walk";
 import { blame } from "../blame";
 import { evaluate } from "../expressions/evaluate";
@@ -9,7 +10,7 @@ import { envOf } from "../state";
 import type { State } from "../state";
 import { execute } from "./execute";
 import { buildGraph } from "./graph";
-import type { Node } from "./graph";
+import type { Loop, Node, Order } from "./graph";
 import { here, joinAll, resume } from "./join";
 import type { Point } from "./join";
 import { enterLoop, leaveLoop, repeatLoop } from "./loops";
@@ -31,15 +32,29 @@ class Execution {
     body: Block,
     state: State,
   ) {
-    const nodes = buildGraph(body);
-    this.waiting.set(nodes[0], [{ ...here(run, state), iterations: [] }]);
-    for (const node of nodes) {
-      const threads = this.waiting.get(node) ?? [];
-      this.waiting.delete(node);
-      const idle = !node.test && node.statements.every(({ kind }) => kind === "label") && node.loops.at(-1)?.head !== node;
-      const apart = threads.length <= 1 || (idle && threads.length <= MOST_APART);
-      for (const thread of apart ? threads : [joinAll(run, threads)]) this.visit(node, thread);
+    const { entry, order } = buildGraph(body);
+    this.waiting.set(entry, [{ ...here(run, state), iterations: [] }]);
+    this.traverse(order);
+  }
+
+  private traverse(order: Order): void {
+    for (const each of order) {
+      if ("head" in each) {
+        // What jumps into the middle of a loop runs as plain code, and enters the loop only when it comes to the head.
+        if ([...each.nodes].some((node) => node !== each.head && this.waiting.has(node))) this.traverse(each.body);
+        this.release(each.head, each);
+        this.traverse(each.body);
+      } else this.release(each);
     }
+  }
+
+  /** Runs a node for all that wait there. `loop` is the one that it heads. */
+  private release(node: Node, loop?: Loop): void {
+    const threads = this.waiting.get(node) ?? [];
+    this.waiting.delete(node);
+    const idle = !loop && !node.test && node.statements.every(({ kind }) => kind === "label");
+    const apart = threads.length <= 1 || (idle && threads.length <= MOST_APART);
+    for (const thread of apart ? threads : [joinAll(this.run, threads)]) this.visit(node, thread, loop);
   }
 
   /** Inside `package`, a state that proves impossible still counts, since it may be so only thanks to its footprint. */
@@ -47,15 +62,14 @@ class Execution {
     return this.run.path.dead && state.outer.length === 0;
   }
 
-  private visit(node: Node, thread: Thread): void {
+  private visit(node: Node, thread: Thread, loop?: Loop): void {
     const { run } = this;
     let { state, iterations } = thread;
     resume(run, thread);
-    const loop = node.loops.at(-1);
-    if (loop?.head === node) {
+    if (loop) {
       const entered = enterLoop(run, loop, state);
-      [state, iterations] = [entered.state, [...iterations, entered.iteration]];
-    }
+      [state, iterations] = [withoutLabelsOf(loop, entered.state), [...iterations, entered.iteration]];
+    } else if (node.origin?.invariants.length) state = assertInvariant(run, node.origin, state);
     for (const statement of node.statements) {
       if (this.isOver(state)) return;
       const from = state;
@@ -93,6 +107,24 @@ class Execution {
     if (innermost?.loop.head === target) repeatLoop(run, innermost, state);
     else append(this.waiting, target, { ...here(run, state), iterations });
   }
+}
+
+/** A label that was passed on the way into a loop may have been passed again before an arbitrary iteration. */
+function withoutLabelsOf({ nodes }: Loop, state: State): State {
+  const stale = new Set([...nodes].flatMap(({ origin }) => (origin?.kind === "label" ? [origin.name] : [])));
+  return stale.size === 0 ? state : { ...state, labels: new Map([...state.labels].filter(([name]) => !stale.has(name))) };
+}
+
+/** An invariant that stands at no loop's head is an assertion. */
+function assertInvariant(run: Run, statement: While | Label, state: State): State {
+  return run.trace.advance({ kind: "establish", statement }, statement.span, state, () => {
+    const { view, outer } = consume(run, statement.invariants, envOf(state), {
+      blame: (clause) => blame("invariant.not.established", clause.span, "The invariant is not established here"),
+      firsthand: true,
+      outer: state.outer,
+    });
+    return { ...state, heap: view, outer };
+  });
 }
 
 /** The points at which the body can end. */

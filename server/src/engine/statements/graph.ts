@@ -1,8 +1,8 @@
-// The control-flow graph of a method's body: basic blocks in execution order, and the loops that they form.
+// The control-flow graph of a method's body, in weak topological order (Bourdoncle, "Efficient chaotic iteration strategies with
+// widenings", 1993): blocks and nested loops, such that each edge leads forwards or to the head of a loop around it.
 import type { Expr, Variable } from "../../core/expressions";
-import { remember } from "../../core/maps";
+import { append } from "../../core/maps";
 import type { Block, Decreases, If, Label, Statement, While } from "../../core/program";
-import { Unsupported } from "../blame";
 
 export type Simple = Exclude<Statement, { kind: "block" | "if" | "while" | "goto" }>;
 
@@ -12,10 +12,9 @@ export interface Node {
   test?: If | While;
   successors: Node[];
   /** What makes it a possible loop head. */
-  origin?: While | Label;
-  /** The loops that it lies in, the outermost first. */
-  loops: Loop[];
-  readonly enclosing: readonly While[];
+  readonly origin?: While | Label;
+  /** The tests of the `while` statements that it is written in, the outermost first. */
+  enclosing: readonly Node[];
 }
 
 export interface Loop {
@@ -24,7 +23,11 @@ export interface Loop {
   readonly invariants: readonly Expr[];
   readonly decreases: readonly Decreases[];
   readonly nodes: ReadonlySet<Node>;
+  /** All but the head. */
+  readonly body: Order;
 }
+
+export type Order = readonly (Node | Loop)[];
 
 /** The variables declared so far in the enclosing blocks. */
 interface Scope {
@@ -50,8 +53,8 @@ class Builder {
     }
   }
 
-  private node(enclosing: readonly While[], origin?: While | Label): Node {
-    return { statements: [], successors: [], loops: [], enclosing, origin };
+  private node(enclosing: readonly Node[], origin?: While | Label): Node {
+    return { statements: [], successors: [], enclosing, origin };
   }
 
   /** Returns the node in which the block ends. */
@@ -69,7 +72,8 @@ class Builder {
         this.block(statement.otherwise, fork.successors[1], scope).successors = [join];
         current = join;
       } else if (statement.kind === "while") {
-        const head = this.node([...enclosing, statement], statement);
+        const head = this.node(enclosing, statement);
+        head.enclosing = [...enclosing, head];
         current.successors = [head];
         head.test = statement;
         head.successors = [this.node(head.enclosing), (current = this.node(enclosing))];
@@ -97,57 +101,67 @@ function variablesOf(innermost: Scope | undefined): Variable[] {
   return variables;
 }
 
-/** The reachable nodes, each after all that lead to it other than by a back edge, and with first outcomes first. */
-export function buildGraph(body: Block): Node[] {
+/** Where the body starts, and all that can be reached from there, with first outcomes first. */
+export function buildGraph(body: Block): { readonly entry: Node; readonly order: Order } {
   const { entry } = new Builder(body);
+  return { entry, order: arrange(reversePostorder([entry], (node) => node.successors)) };
+}
+
+function reversePostorder(roots: readonly Node[], successors: (node: Node) => readonly Node[]): Node[] {
   const order: Node[] = [];
-  const seen = new Set([entry]);
-  const stack = [{ node: entry, unvisited: [...entry.successors] }];
+  const seen = new Set<Node>();
+  const stack: { node?: Node; unvisited: Node[] }[] = [{ unvisited: [...roots] }];
   for (let top = stack.at(-1); top; top = stack.at(-1)) {
     const next = top.unvisited.pop();
     if (!next) {
-      order.push(top.node);
+      if (top.node) order.push(top.node);
       stack.pop();
     } else if (!seen.has(next)) {
       seen.add(next);
-      stack.push({ node: next, unvisited: [...next.successors] });
+      stack.push({ node: next, unvisited: [...successors(next)] });
     }
   }
-  order.reverse();
-  findLoops(order);
-  return order;
+  return order.reverse();
 }
 
-function findLoops(order: readonly Node[]): void {
-  const place = new Map(order.map((node, index) => [node, index]));
+/** The loops among the nodes are their strongly connected components (Kosaraju). Each is arranged in turn, less its head. */
+function arrange(nodes: readonly Node[], outerHead?: Node): Order {
+  const place = new Map(nodes.map((node, index) => [node, index]));
+  // All that is written in a `while` belongs to it, even what can only leave it, so it counts as leading back to the test.
+  const successors = (node: Node): Node[] =>
+    [...node.successors, ...node.enclosing.filter((test) => !outerHead?.enclosing.includes(test))].filter((each) =>
+      place.has(each),
+    );
   const predecessors = new Map<Node, Node[]>();
-  for (const node of order) for (const next of node.successors) remember(predecessors, next, () => []).push(node);
-  for (const [index, head] of order.entries()) {
-    const { origin } = head;
-    const latches = (predecessors.get(head) ?? []).filter((each) => (place.get(each) ?? 0) >= index);
-    if (latches.length === 0 && origin?.kind !== "while") continue;
-    const nodes = new Set([
-      ...latches,
-      ...(origin?.kind === "while" ? order.filter((each) => each.enclosing.includes(origin)) : []),
-      head,
-    ]);
-    for (const node of nodes) if (node !== head) for (const each of predecessors.get(node) ?? []) nodes.add(each);
-    // A `while` is inside the loop as a whole or not at all.
-    for (const inner of order.filter((each) => each !== head && each.origin?.kind === "while" && nodes.has(each))) {
-      for (const node of order) if (inner.origin?.kind === "while" && node.enclosing.includes(inner.origin)) nodes.add(node);
-    }
-    const nested = [...nodes].every((each) => each.loops.length === head.loops.length && each.loops.at(-1) === head.loops.at(-1));
-    if (!origin || nodes.has(order[0]) || !nested) {
-      const culprit = origin ?? [...nodes].find((each) => each.origin)?.origin ?? head.statements[0];
-      throw new Unsupported("This loop can be entered at more than one place, so it has no single invariant.", culprit.span);
-    }
-    const loop = {
-      head,
-      origin,
-      nodes,
-      invariants: origin.invariants,
-      decreases: origin.kind === "while" ? origin.decreases : [],
-    };
-    for (const node of nodes) node.loops = [...node.loops, loop];
-  }
+  for (const node of nodes) for (const next of successors(node)) append(predecessors, next, node);
+  const entered = new Set(outerHead?.successors);
+  const left = new Set(nodes);
+  return reversePostorder(nodes, successors).flatMap((first): Order => {
+    if (!left.delete(first)) return [];
+    const component = new Set([first]);
+    for (const node of component) for (const each of predecessors.get(node) ?? []) if (left.delete(each)) component.add(each);
+    const members = [...component].sort((a, b) => (place.get(a) ?? 0) - (place.get(b) ?? 0));
+    const entries = members.filter((node, index) => index === 0 || entered.has(node));
+    for (const node of members) for (const next of node.successors) if (!component.has(next)) entered.add(next);
+    return successors(first).some((each) => component.has(each)) ? [loopOf(members, entries)] : members;
+  });
+}
+
+/** A loop that is entered in its middle has several possible heads. Any is sound; the one with a contract is meant. */
+function loopOf(members: readonly Node[], entries: readonly Node[]): Loop {
+  const nodes = new Set(members);
+  const heads = (some: readonly Node[]): Omit<Loop, "nodes" | "body">[] =>
+    some.flatMap((head) => {
+      const { origin } = head;
+      if (!origin || !nodes.has(head)) return [];
+      return [{ head, origin, invariants: origin.invariants, decreases: origin.kind === "while" ? origin.decreases : [] }];
+    });
+  const entrances = entries.some(({ origin }) => origin) ? heads(entries) : heads(members);
+  const tests = heads([...entries, ...entrances.map(({ head }) => head)].flatMap((each) => each.enclosing));
+  const chosen =
+    tests.find(({ decreases }) => decreases.length > 0) ??
+    [...entrances, ...tests].find(({ invariants }) => invariants.length > 0) ??
+    [...tests, ...entrances][0];
+  const rest = members.filter((each) => each !== chosen.head);
+  return { ...chosen, nodes, body: arrange(rest, chosen.head) };
 }

@@ -1,6 +1,6 @@
 // Puts callees' bodies in the place of calls, and with a bound also copies of a loop's body in the place of the loop.
 import type { Block, Call, Method, Statement, While } from "../../core/program";
-import { allStatements, statementExpressions, withBlocks } from "../../core/traversal";
+import { allStatements, statementExpressions, withBlocks, hasLoopOfJumps } from "../../core/traversal";
 import { use } from "../../core/build";
 import type { Expr } from "../../core/expressions";
 import type { Declarations } from "../../engine/declarations";
@@ -15,14 +15,6 @@ export interface Limit {
   readonly within: (expr: Expr) => Expr | undefined;
 }
 
-export function hasBackwardJump(body: Block): boolean {
-  const passed = new Set<string>();
-  return allStatements(body).some((each) => {
-    if (each.kind === "label") passed.add(each.name);
-    return each.kind === "goto" && passed.has(each.label);
-  });
-}
-
 export class Expansion {
   /** Without a limit, loops stay, and so do the calls of recursive methods. */
   constructor(
@@ -33,7 +25,7 @@ export class Expansion {
 
   /** `active` names the methods that are being executed. */
   expand(block: Block, active: readonly string[]): Block {
-    if (this.limit && hasBackwardJump(block)) throw new Inapplicable("a loop is made of jumps");
+    if (this.limit && hasLoopOfJumps(block)) throw new Inapplicable("a loop is made of jumps");
     return this.block(block, active);
   }
 
@@ -83,7 +75,7 @@ export class Expansion {
 
   private call(call: Call, active: readonly string[]): Statement {
     const callee = this.declarations.method(call.method);
-    if (!callee.body || hasBackwardJump(callee.body)) return call;
+    if (!callee.body || hasLoopOfJumps(callee.body)) return call;
     if (!this.limit && this.declarations.recursive(callee.name, callee.name)) return call;
     if (this.limit && active.filter((each) => each === callee.name).length > this.limit.bound) return this.limit.beyond;
     return { kind: "block", body: this.inline(call, callee, callee.body, [...active, callee.name]), span: call.span };

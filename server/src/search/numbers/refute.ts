@@ -162,7 +162,7 @@ function rough(value: Concrete): Value | undefined {
   return value.kind === "seq" ? value.elements.map((each) => rough(each) ?? 0) : undefined;
 }
 
-/** The executions in which no loop has more than so many iterations. Undefined if that gets too long. */
+/** The executions in which no loop has more than so many iterations. Undefined if they cannot be written out. */
 function unrolled(method: Method, depth: number): Method | undefined {
   let [copies, longest] = [0, 0];
   const copy = (block: Block, own: ReadonlySet<string>, suffix: string): Block =>
@@ -181,5 +181,9 @@ function unrolled(method: Method, depth: number): Method | undefined {
       rest = test([{ kind: "block", span, body: copy(inside, own, `#${++copies}`) }, rest]);
     return rest;
   });
-  return Math.max(longest, allStatements(body).length) > UNROLLING.mostStatements ? undefined : { ...method, body };
+  const statements = allStatements(body);
+  // A jump into a loop has no one copy to go to.
+  const labels = new Set(statements.flatMap((each) => (each.kind === "label" ? [each.name] : [])));
+  if (statements.some((each) => each.kind === "goto" && !labels.has(each.label))) return undefined;
+  return Math.max(longest, statements.length) > UNROLLING.mostStatements ? undefined : { ...method, body };
 }
