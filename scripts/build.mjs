@@ -29,8 +29,10 @@ function bundle(name, entry, options = {}) {
     metafile: true,
     write: false,
     logLevel: "warning",
-    // Its ES module finds its .wasm through `import.meta`, which a CommonJS bundle lacks.
-    alias: { "web-tree-sitter": require.resolve("web-tree-sitter") },
+    // Their ES modules use `import.meta`, which a CommonJS bundle lacks.
+    alias: { "web-tree-sitter": require.resolve("web-tree-sitter"), fdir: require.resolve("fdir") },
+    // fdir wants it only for glob patterns.
+    external: ["picomatch"],
     ...options,
   });
 }

@@ -2,7 +2,8 @@
 import { resolve } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { readOriginal, readSource } from "../host/files";
-import { replaceSource } from "../host/rewriting";
+import { addToSource } from "../host/rewriting";
+import { composeAdditions } from "../ide/edits";
 import { languageOf } from "../languages";
 import { MEMBER_TIMEOUT_S } from "../service/defaults";
 import { repairAll, type Search } from "../service/repair-all";
@@ -46,7 +47,8 @@ export async function fixFile(name: string, options: FixOptions): Promise<FixRep
 
   const text = searches.findLast(({ fix }) => fix)?.fix?.result.text ?? original.text;
   const changed = text !== original.text;
-  const problem = changed && options.write ? replaceSource(path, original, text) : undefined;
+  const additions = searches.map(({ fix }) => fix?.additions ?? []).reduce(composeAdditions, []);
+  const problem = changed && options.write ? addToSource(path, original, additions) : undefined;
   const last = changed || options.explain ? await verifyFile(name, { ...options, text, timeoutMs: leftMs() }) : first;
   const wasCached = new Set(first.members.flatMap(({ cached, outline }) => (cached ? [outline.name] : [])));
   const members = last.members.map((member) => ({ ...member, cached: wasCached.has(member.outline.name) }));

@@ -1,9 +1,9 @@
 // Which files and members a command is about: directories, shards and names.
-import { readdirSync, statSync } from "node:fs";
+import { accessSync, constants } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import leven from "leven";
-import { languageOf } from "../languages";
 import type { MemberOutline } from "../frontend/language";
+import { isDirectory, walk } from "../host/directories";
 import { sha256 } from "../service/fingerprint";
 
 /** The index counts from 1. */
@@ -23,14 +23,6 @@ export interface Selection {
 
 const MOST_EDITS = 3;
 
-export function isDirectory(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
-
 /** A directory that cannot be listed, or that was named and has no program, stays in the list, so that it is reported. */
 export function select(names: readonly string[], shard?: Shard): Selection {
   const directories: string[] = [];
@@ -47,23 +39,27 @@ export function select(names: readonly string[], shard?: Shard): Selection {
   };
 }
 
-/** Hidden entries and `node_modules` are passed over. A link to a directory is not followed, since it may lead in a circle. */
 function programsIn(directory: string, searched: string[]): string[] {
-  let entries;
+  // With the least character for the separator, a directory's entries stay together.
+  const key = (path: string) => path.replaceAll(sep, "\0");
+  const paths = walk(resolve(directory))
+    .sync()
+    .map((path) => (path === "." ? directory : join(directory, path.endsWith(sep) ? path.slice(0, -1) : path)))
+    .sort((a, b) => (key(a) < key(b) ? -1 : 1));
+  return paths.filter((path) => {
+    if (!isDirectory(path)) return true;
+    searched.push(path);
+    return !canList(path);
+  });
+}
+
+function canList(directory: string): boolean {
   try {
-    entries = readdirSync(directory, { withFileTypes: true });
+    accessSync(directory, constants.R_OK);
+    return true;
   } catch {
-    return [directory];
+    return false;
   }
-  searched.push(directory);
-  return entries
-    .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
-    .sort((a, b) => (a.name < b.name ? -1 : 1))
-    .flatMap((entry) => {
-      const path = join(directory, entry.name);
-      if (entry.isDirectory()) return programsIn(path, searched);
-      return languageOf(path) && !isDirectory(path) ? [path] : [];
-    });
 }
 
 /** It depends on the file's path from the working directory alone, so no other file's coming or going moves it. */

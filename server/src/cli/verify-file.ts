@@ -3,6 +3,7 @@ import { extname, resolve } from "node:path";
 import { remember } from "../core/maps";
 import { type Trusted, trustedIn } from "../core/trust";
 import { analyzeSafely, refusal } from "../host/analysis";
+import { isDirectory } from "../host/directories";
 import { type FileText, normalizeLineEnds, readSource } from "../host/files";
 import { type Finding, findingsOf } from "../ide/findings";
 import { SourceLines } from "../ide/lines";
@@ -17,7 +18,7 @@ import type { Verifier } from "../service/verifier";
 import type { FileVerdict } from "../protocol";
 import { audit, type Conditions } from "./audit";
 import { explain, type ExplainOptions, type Explanation } from "./explain";
-import { isDirectory, isNamed } from "./selection";
+import { isNamed } from "./selection";
 
 export interface FileReport {
   /** As the user gave it, and absolute. */

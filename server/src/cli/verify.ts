@@ -29,7 +29,7 @@ export async function verifyCommand(command: VerifyCommand, installation: Instal
   const choose = () => {
     const selection = select(command.files, shard);
     group = selection.files;
-    return together ? { ...selection, files: group.slice(0, 1) } : selection;
+    return together ? { ...selection, files: group.slice(0, 1), group } : selection;
   };
   const optionsFor = (name: string) => ({ ...session.optionsFor(name), only, together: together ? group : [] });
   /** A file that has none of the members is not spoken of. */

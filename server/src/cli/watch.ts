@@ -1,48 +1,21 @@
 // `--watch`: verifies a file again whenever its text, or that of a file which it imports, is no longer what was verified.
-import { type FSWatcher, watch } from "node:fs";
-import { dirname, extname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { readSource } from "../host/files";
-import { languageOf } from "../languages";
+import { type FileText, readSource } from "../host/files";
+import { Watcher } from "../host/watcher";
 import type { Selection } from "./selection";
 import type { FileReport } from "./verify-file";
 
 /** An editor saves in several steps. */
 const SETTLE_MS = 60;
-/** For the directories that cannot be watched, such as one that is not there yet. */
-const POLL_MS = 1000;
 
 export interface Watched {
-  readonly select: () => Selection;
+  /** `group` has the files that are verified together with each of `files`. */
+  readonly select: () => Selection & { readonly group?: readonly string[] };
   readonly verify: (files: readonly string[], signal: AbortSignal) => AsyncIterable<FileReport>;
   /** Called with the latest report of every file, once all are current. */
   readonly onSettled: (reports: readonly FileReport[]) => Promise<void>;
-}
-
-/** Watches directories and not files, since saving often puts a new file in the place of the old one. */
-class Directories {
-  private watchers: FSWatcher[] = [];
-  private poll?: NodeJS.Timeout;
-
-  constructor(private readonly onChange: (path?: string) => void) {}
-
-  /** All are watched anew, since a directory too may have been replaced. */
-  follow(directories: Iterable<string>): void {
-    const before = this.watchers;
-    clearTimeout(this.poll);
-    this.poll = undefined;
-    this.watchers = [...new Set(directories)].flatMap((directory) => {
-      try {
-        const watcher = watch(directory, (_, name) => this.onChange(name === null ? undefined : resolve(directory, name)));
-        return [watcher.on("error", () => this.onChange())];
-      } catch {
-        this.poll ??= setTimeout(this.onChange, POLL_MS);
-        return [];
-      }
-    });
-    for (const each of before) each.close();
-  }
 }
 
 function isOutdated({ inputs }: FileReport): boolean {
@@ -51,45 +24,43 @@ function isOutdated({ inputs }: FileReport): boolean {
 
 export async function watchFiles({ select, verify, onSettled }: Watched): Promise<never> {
   const reports = new Map<string, FileReport>();
+  /** The texts that the pass under way started from. */
+  let texts = new Map<string, FileText>();
   let pass = new AbortController();
   let wake = (): void => undefined;
-  const changes = { any: false };
-  const directories = new Directories((path) => {
-    const isProgram =
-      path !== undefined && (languageOf(path) !== undefined || [...reports.values()].some(({ inputs }) => inputs.has(path)));
-    if (path !== undefined && !isProgram && extname(path) !== "") return;
-    changes.any = true;
-    if (isProgram) pass.abort();
+  const watcher = new Watcher((path) => {
+    if (texts.has(path) && !isDeepStrictEqual(readSource(path), texts.get(path))) pass.abort();
     wake();
   });
-  const known = () => [...reports.values()].flatMap(({ inputs }) => [...inputs.keys()]);
+  const inputs = () => [...reports.values()].flatMap((report) => [...report.inputs]);
+  let lastGroup: readonly string[] | undefined;
 
   for (let announced = false; ;) {
-    changes.any = false;
+    const suspicion = new Promise<void>((resolve) => (wake = resolve));
     pass = new AbortController();
-    const { files, directories: searched } = select();
-    const follow = () =>
-      directories.follow([...searched, ...[...files, ...known()].map((each) => dirname(each))].map((each) => resolve(each)));
-    follow();
+    const { files, directories, group } = select();
+    const watch = () => watcher.watch(new Set([...directories, ...files, ...texts.keys()].map((each) => resolve(each))));
+    const paths = [...(group ?? files).map((each) => resolve(each)), ...inputs().map(([path]) => path)];
+    texts = new Map(paths.map((path) => [path, readSource(path)]));
+    watch();
     const isStale = (name: string, report: FileReport) => !files.includes(name) || isOutdated(report);
     for (const [name, report] of reports) {
-      if (!isStale(name, report)) continue;
+      if (!isStale(name, report) && isDeepStrictEqual(group, lastGroup)) continue;
       reports.delete(name);
       announced = false;
     }
-    for await (const report of verify(
-      files.filter((each) => !reports.has(each)),
-      pass.signal,
-    )) {
+    lastGroup = group;
+    const due = files.filter((each) => !reports.has(each));
+    for await (const report of verify(due, pass.signal)) {
       reports.set(report.name, report);
       announced = false;
+      for (const [path, text] of report.inputs) texts.set(path, text);
     }
-    // An import may have changed before its directory was watched.
-    follow();
+    watch();
     const isCurrent = !pass.signal.aborted && ![...reports].some(([name, report]) => isStale(name, report));
     if (isCurrent && !announced) await onSettled(files.flatMap((each) => reports.get(each) ?? []));
     announced ||= isCurrent;
-    if (isCurrent) await new Promise<void>((resolve) => (changes.any ? resolve() : (wake = resolve)));
+    if (isCurrent) await suspicion;
     await sleep(SETTLE_MS);
   }
 }

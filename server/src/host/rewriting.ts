@@ -1,51 +1,46 @@
-// Replaces a source file so that nothing but the intended text changes, and no reader ever sees half of it.
-import { randomUUID } from "node:crypto";
-import * as fs from "node:fs";
-import { dirname, join } from "node:path";
-import { type Encoding, type OriginalFile, problemOf } from "./files";
+// Adds text to a source file. It goes between the bytes that are there, so even those that are not valid text are kept.
+import { accessSync, constants, readFileSync, statSync } from "node:fs";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import writeFileAtomic from "write-file-atomic";
+import { applyReplacements, type Replacement } from "../frontend/editing";
+import { decode, type OriginalFile, problemOf } from "./files";
 
-function encode(text: string, encoding: Encoding): Buffer {
-  return encoding === "utf16be" ? Buffer.from(text, "utf16le").swap16() : Buffer.from(text, encoding);
-}
-
-/** Follows symbolic links. Returns a problem, which completes the sentence "Cannot write FILE: ...", or else nothing. */
-export function replaceSource(path: string, original: OriginalFile, text: string): string | undefined {
-  const bytesOf = (content: string) => Buffer.concat([original.mark, encode(content, original.encoding)]);
-  if (!bytesOf(original.text).equals(original.bytes)) return "some of its bytes are not text, and would be lost";
-  let temporary: string | undefined;
+/** The additions are in order. Returns a problem, which completes the sentence "Cannot write FILE: ...", or else nothing. */
+export function addToSource(path: string, original: OriginalFile, additions: readonly Replacement[]): string | undefined {
+  const bytes = withAdditions(original.bytes, additions);
+  if (decode(bytes) !== applyReplacements(original.text, additions)) return "the new text does not fit between its bytes";
   try {
-    const target = fs.realpathSync(path);
-    const { mode, uid, gid } = fs.statSync(target);
-    if ((mode & 0o222) === 0) return "it is read-only";
-    fs.accessSync(target, fs.constants.W_OK);
-    temporary = join(dirname(target), `.krait-${randomUUID()}.tmp`);
-    const descriptor = fs.openSync(temporary, "wx", 0o600);
-    try {
-      fs.writeFileSync(descriptor, bytesOf(text));
-      keepOwner(descriptor, uid, gid);
-      fs.fchmodSync(descriptor, mode);
-      fs.fsyncSync(descriptor);
-    } finally {
-      fs.closeSync(descriptor);
-    }
-    if (!fs.readFileSync(target).equals(original.bytes)) return "it has changed since it was read";
-    fs.renameSync(temporary, target);
+    if ((statSync(path).mode & 0o222) === 0) return "it is read-only";
+    accessSync(path, constants.W_OK);
+    if (!readFileSync(path).equals(original.bytes)) return "it has changed since it was read";
+    writeFileAtomic.sync(path, bytes);
     return undefined;
   } catch (error) {
     return problemOf(error);
-  } finally {
-    if (temporary && fs.existsSync(temporary)) fs.rmSync(temporary);
   }
 }
 
-/** Only the superuser may give a file away, but others may still keep its group. */
-function keepOwner(descriptor: number, uid: number, gid: number): void {
-  for (const owner of [uid, -1]) {
-    try {
-      fs.fchownSync(descriptor, owner, gid);
-      return;
-    } catch {
-      // The file then belongs to whoever runs Krait, as it would after an editor's safe save.
-    }
+function withAdditions(bytes: Buffer, additions: readonly Replacement[]): Buffer {
+  const marked = getBOMEncoding(bytes);
+  const encode = (text: string) =>
+    marked === "utf-16be" ? Buffer.from(text, "utf16le").swap16() : Buffer.from(text, marked ?? "utf-8");
+  const parts: Buffer[] = [];
+  let from = 0;
+  for (const { start, text } of additions) {
+    const to = byteOffset(bytes, start, marked ? encode("\uFEFF").length : 0);
+    parts.push(bytes.subarray(from, to), encode(text));
+    from = to;
   }
+  return Buffer.concat([...parts, bytes.subarray(from)]);
+}
+
+/** The length of the longest prefix, of at least `least` bytes, whose text ends at the offset. By bisection. */
+function byteOffset(bytes: Buffer, offset: number, least: number): number {
+  let [low, high] = [least, bytes.length];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (decode(bytes.subarray(0, middle)).length <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return low;
 }

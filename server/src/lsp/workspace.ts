@@ -11,6 +11,7 @@ import type {
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { type FileText, readSource } from "../host/files";
 import type { Installation } from "../host/installation";
+import { Watcher } from "../host/watcher";
 import { languageOf, languages } from "../languages";
 import type { Analysis, Language } from "../frontend/language";
 import { together } from "../frontend/together";
@@ -23,7 +24,6 @@ import type { Status } from "../protocol";
 import { OpenDocument, type Surroundings } from "./document";
 import type { Settings } from "./settings";
 import { diagnosticsOf, statusOf } from "./view";
-import { Watcher } from "./watcher";
 
 export interface Client {
   diagnostics(params: PublishDiagnosticsParams): void;
@@ -39,10 +39,8 @@ export class Workspace implements Surroundings {
   private readonly languages = languages.map((language) =>
     together(language, (file) => this.settings.together.filter((group) => group.includes(file)).flat()),
   );
-  private readonly watcher = new Watcher(
-    () => this.importedFromDisk(),
-    (file) => this.reread(file),
-  );
+  /** Some editors report no changes on disk, and none reports those outside its folders or behind a link. */
+  private readonly watcher = new Watcher((file) => this.reread(file));
   verifier: Verifier;
   onVerified?: (document: OpenDocument) => void;
 
@@ -120,6 +118,7 @@ export class Workspace implements Surroundings {
     if (!document) return;
     document.close();
     this.documents.delete(file);
+    this.watchImports();
     const files = [...(this.found.get(document)?.keys() ?? [])].filter((each) => each !== file);
     this.found.delete(document);
     this.publishImported(file, uri);
@@ -130,7 +129,7 @@ export class Workspace implements Surroundings {
   dispose(): Promise<void> {
     for (const document of this.documents.values()) document.close();
     this.documents.clear();
-    this.watcher.dispose();
+    this.watchImports();
     return this.verifier.dispose();
   }
 
@@ -145,6 +144,7 @@ export class Workspace implements Surroundings {
   }
 
   publish(document: OpenDocument): void {
+    this.watchImports();
     const uriOf = (file: string) => this.uriOf(file);
     const byFile = diagnosticsOf(document, uriOf);
     if (byFile) {
@@ -173,9 +173,9 @@ export class Workspace implements Surroundings {
     }
   }
 
-  private importedFromDisk(): Set<string> {
+  private watchImports(): void {
     const imported = [...this.documents.values()].flatMap(({ imports }) => [...imports.keys()]);
-    return new Set(imported.filter((file) => !this.documents.has(file)));
+    this.watcher.watch(new Set(imported.filter((file) => !this.documents.has(file))));
   }
 
   private importersOf(file: string): OpenDocument[] {

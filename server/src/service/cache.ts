@@ -1,8 +1,8 @@
 // Results of decided members by key, in memory and on disk.
-import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
+import writeFileAtomic from "write-file-atomic";
 import { sha256 } from "./fingerprint";
 
 /** A node: the index of a declaration among the member's dependencies, and that of a span in its fingerprint. */
@@ -25,7 +25,7 @@ export type Entry = v.InferOutput<typeof Entry>;
 const MOST_ENTRIES = 10_000;
 const MOST_FILE_BYTES = 16 * 1024;
 /** Entries, and what a killed process left half written. Nothing else in the folder is ever deleted. */
-const OWN_FILE = /^[0-9a-f]{64}(\.[0-9a-f-]+\.tmp)?$/;
+const OWN_FILE = /^[0-9a-f]{64}(\.\d+)?$/;
 
 /** Drops what was used least recently. A disk that fails only makes it forget. */
 export class Cache {
@@ -82,16 +82,12 @@ export class Cache {
     const body = JSON.stringify(entry);
     const content = `${sha256(key + body)}\n${body}`;
     if (directory === undefined || Buffer.byteLength(content) > MOST_FILE_BYTES) return;
-    const temporary = join(directory, `${key}.${randomUUID()}.tmp`);
     attempt(() => {
       mkdirSync(directory, { recursive: true, mode: 0o700 });
       if (this.writesUntilPruning-- <= 0) this.prune(directory);
-      try {
-        writeFileSync(temporary, content);
-        renameSync(temporary, join(directory, key));
-      } catch {
-        rmSync(temporary, { force: true });
-      }
+      // A link in the place of an entry must not be written through.
+      rmSync(join(directory, key), { force: true });
+      writeFileAtomic.sync(join(directory, key), content, { fsync: false });
     });
   }
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { applyPatch } from "diff";
 import * as v from "valibot";
 import { readOriginal } from "../../src/host/files";
-import { replaceSource } from "../../src/host/rewriting";
+import { addToSource } from "../../src/host/rewriting";
 import { Scratch } from "../support/setup";
 import { krait } from "./run";
 
@@ -68,7 +68,9 @@ describe("krait fix", () => {
       "latin.vpr": (text) => Buffer.from(text, "latin1"),
       "little.vpr": (text) => wide(`\uFEFF${text.replaceAll("\n", "\r\n")}`),
       "big.vpr": (text) => wide(`\uFEFF${text}`).swap16(),
-      "unmarked.vpr": (text) => wide(`${text}// \uD800`),
+      "surrogate.vpr": (text) => wide(`\uFEFF// \uD800\n${text}`),
+      "windows.vpr": (text) => Buffer.from(text.replaceAll("{\n", "{ // \x93caf\xe9\x94 \x80\x81 \xf0\x9f\n"), "latin1"),
+      "pasted.vpr": (text) => Buffer.concat([Buffer.from("\uFEFF// 🐍 \uFFFD é\n"), Buffer.from(text, "latin1")]),
       "returns.vpr": (text) => Buffer.from(text.replaceAll("\n", "\r").trimEnd()),
       "mixed.vpr": (text) => Buffer.from(text.replace("\n", "\r\n")),
     };
@@ -87,14 +89,23 @@ describe("krait fix", () => {
     assert.deepEqual(readdirSync(join(scratch.path, "real")), ["a.vpr"]);
   });
 
-  it("prints the diff of a file that it cannot write without loss", () => {
+  it("adds after the byte-order mark what goes first, and keeps half a character at the end", () => {
+    for (const encode of [(text: string) => Buffer.from(text), (text: string) => Buffer.from(text, "utf16le")]) {
+      const bytes = (text: string) => Buffer.concat([encode(`\uFEFF${text}`), Buffer.from([0xe9])]);
+      const path = scratch.write("a.pvl", bytes("🐍b"));
+      const original = readOriginal(path);
+      assert(!("problem" in original));
+      const additions = [0, 2, 3].map((at) => ({ start: at, end: at, text: `<${at}>` }));
+      assert.deepEqual([addToSource(path, original, additions), readFileSync(path)], [undefined, bytes("<0>🐍<2>b<3>")]);
+    }
+  });
+
+  it("prints the diff of a file that it may not write", () => {
     chmodSync(scratch.write("locked.vpr", BROKEN), 0o444);
-    const odd = Buffer.concat([Buffer.from(`\uFEFF${BROKEN}`, "utf16le"), Buffer.from([32])]);
-    const path = scratch.write("odd.vpr", odd);
-    const { status, stdout, stderr } = fix("--write", "locked.vpr", "odd.vpr");
-    assert.match(stderr, /Cannot write locked\.vpr: it is read-only\.\n.*Cannot write odd\.vpr: some of its bytes are not text/);
-    assert.equal(stdout.match(/^\+ {2}unfold P\(x\)$/gm)?.length, 2);
-    assert.deepEqual([status, read("locked.vpr"), readFileSync(path)], [2, BROKEN, odd]);
+    const { status, stdout, stderr } = fix("--write", "locked.vpr");
+    assert.match(stderr, /Cannot write locked\.vpr: it is read-only\./);
+    assert.match(stdout, /^\+ {2}unfold P\(x\)$/m);
+    assert.deepEqual([status, read("locked.vpr")], [2, BROKEN]);
   });
 
   it("does not overwrite what was saved during the search", () => {
@@ -102,7 +113,7 @@ describe("krait fix", () => {
     const original = readOriginal(path);
     assert(!("problem" in original));
     scratch.write("a.vpr", BUG);
-    assert.equal(replaceSource(path, original, FIXED), "it has changed since it was read");
+    assert.equal(addToSource(path, original, [{ start: 0, end: 0, text: "// new\n" }]), "it has changed since it was read");
     assert.deepEqual([read("a.vpr"), readdirSync(scratch.path)], [BUG, ["a.vpr"]]);
   });
 

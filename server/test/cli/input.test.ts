@@ -67,7 +67,6 @@ describe("the command line's input", () => {
       text.replaceAll("\n", "\r\n"),
       text.replaceAll("\n", "\r"),
       Buffer.from(text, "latin1"),
-      Buffer.from(text, "utf16le"),
       Buffer.from(`\ufeff${text}`, "utf16le"),
       Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
     ];
@@ -79,6 +78,12 @@ describe("the command line's input", () => {
       results.map((each) => each.diagnostics.map(({ code, line, column, endColumn }) => [code, line, column, endColumn])),
       forms.map(() => [["assert.failed:assertion.false", 3, 17, 22]]),
     );
+  });
+
+  it("says how to save UTF-16 that has no byte-order mark", () => {
+    const { results } = verifyJson(scratch, [scratch.write("a.vpr", Buffer.from("method m() {}", "utf16le"))]);
+    assert.equal(results[0].verdict, "invalid");
+    assert.match(results[0].diagnostics[0].message, /UTF-16 without a byte-order mark\. Save it as UTF-8/);
   });
 
   it("keeps control characters off the terminal", () => {

@@ -81,32 +81,67 @@ describe("many files", () => {
     assert.ok(results[1].ms >= 2900);
   });
 
-  it("watches files, their imports and their directory", async () => {
-    scratch.write("src/main.vpr", 'import "../lib/part.vpr"\n');
-    scratch.write("src/other.vpr", GOOD);
-    scratch.write("lib/part.vpr", GOOD);
-    const child = spawn(process.execPath, [KRAIT, "verify", "--watch", "src"], { cwd: scratch.path, env: scratch.environment });
+  type Step = (change: () => unknown, tally: string, verdicts: string[]) => Promise<void>;
+  const save = (name: string, text: string) => () => renameSync(scratch.write("draft.tmp", text), join(scratch.path, name));
+  const link = (name: string, target: string) => () => {
+    symlinkSync(join(scratch.path, target), join(scratch.path, "link.tmp"));
+    renameSync(join(scratch.path, "link.tmp"), join(scratch.path, name));
+  };
+
+  async function watching(args: string[], steps: (step: Step) => Promise<void>): Promise<void> {
+    const child = spawn(process.execPath, [KRAIT, "verify", "--watch", ...args], { cwd: scratch.path, env: scratch.environment });
     let output = "";
     for (const stream of [child.stdout, child.stderr]) stream.on("data", (text: Buffer) => (output += text.toString()));
-    const step = async (change: () => unknown, tally: string, verdicts: string[]) => {
+    const step: Step = async (change, tally, verdicts) => {
       output = "";
       change();
       const shown = () => Array.from(output.matchAll(/^(\S+): (\w+) \(/gm), ([, file, verdict]) => `${file} ${verdict}`);
       await until(() => output.includes(`${tally}. Waiting`) && shown().length >= verdicts.length);
       assert.deepEqual([...new Set(shown())], verdicts);
     };
-    const save = (name: string, text: string) => () => renameSync(scratch.write("draft.tmp", text), join(scratch.path, name));
     try {
+      await steps(step);
+    } finally {
+      child.kill("SIGINT");
+    }
+    assert.deepEqual(await once(child, "exit"), [130, null]);
+  }
+
+  it("watches files, their imports and their directory", async () => {
+    scratch.write("src/main.vpr", 'import "../lib/part.vpr"\n');
+    scratch.write("src/other.vpr", GOOD);
+    scratch.write("lib/part.vpr", GOOD);
+    await watching(["src"], async (step) => {
       await step(() => undefined, "2 verified", ["src/main.vpr verified", "src/other.vpr verified"]);
       await step(save("lib/part.vpr", BAD), "1 verified, 1 failed", ["src/main.vpr failed"]);
       await step(() => rmSync(join(scratch.path, "lib/part.vpr")), "1 verified, 1 invalid", ["src/main.vpr invalid"]);
       await step(save("lib/part.vpr", GOOD), "2 verified", ["src/main.vpr verified"]);
       await step(() => scratch.write("src/new/more.vpr", BAD), "2 verified, 1 failed", ["src/new/more.vpr failed"]);
       await step(() => rmSync(join(scratch.path, "src/new"), { recursive: true }), "2 files: 2 verified", []);
-    } finally {
-      child.kill("SIGINT");
-    }
-    assert.deepEqual(await once(child, "exit"), [130, null]);
+      await step(() => scratch.write("src/v1.2/more.vpr", BAD), "2 verified, 1 failed", ["src/v1.2/more.vpr failed"]);
+    });
+  });
+
+  it("watches through symbolic links, wherever they are pointed", async () => {
+    scratch.write("src/main.vpr", 'import "../current/part.vpr"\n');
+    scratch.write("old/part.vpr", BAD);
+    scratch.write("new/part.vpr", GOOD);
+    scratch.write("elsewhere/real.txt", GOOD);
+    link("current", "new")();
+    link("src/linked.vpr", "elsewhere/real.txt")();
+    await watching(["src"], async (step) => {
+      await step(() => undefined, "2 verified", ["src/linked.vpr verified", "src/main.vpr verified"]);
+      await step(save("elsewhere/real.txt", BAD), "1 verified, 1 failed", ["src/linked.vpr failed"]);
+      await step(link("current", "old"), "2 failed", ["src/main.vpr failed"]);
+    });
+  });
+
+  it("watches for a file that joins a program of several", async () => {
+    scratch.write("src/a.vpr", GOOD);
+    await watching(["--together", "src"], async (step) => {
+      await step(() => undefined, "1 verified", ["src/a.vpr verified"]);
+      await step(save("src/b.vpr", BAD), "1 failed", ["src/a.vpr failed"]);
+    });
   });
 
   it("refuses options that make no sense", () => {

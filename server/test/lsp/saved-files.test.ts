@@ -24,7 +24,6 @@ const inEditor = (text: string) => [
 const onDisk = (text: string) => [
   ...inEditor(text),
   Buffer.from(text, "latin1"),
-  Buffer.from(text, "utf16le"),
   Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}`, "utf16le"),
   Buffer.from(`\uFEFF${text}`, "utf16le").swap16(),
 ];
