@@ -27,14 +27,9 @@ export function evaluateApplication(run: Run, expr: Application, env: Env): Term
   });
   const all = [...snapshotOf(run, layout, consumed, () => args), ...args];
   if (env.blame && env.measure) checkCall(run, env.measure, callee, inside, expr.span);
-  // In its own postcondition, the function applied to its own parameters is its result.
-  if (
-    env.result &&
-    callee === member &&
-    env.axiomOf === undefined &&
-    callee.parameters.every(({ name }, index) => env.scope.get(name) === args[index])
-  )
-    return env.result;
+  // In its own postcondition, the function applied to its own parameters is its result. A callee's postcondition has no blame.
+  const isOwn = callee === member && callee.parameters.every(({ name }, index) => env.scope.get(name) === args[index]);
+  if (isOwn && env.result && env.blame) return env.result;
   const unrolling = env.axiomOf !== undefined && declarations.recursive(env.axiomOf, callee.name);
   const value = t.apply(unrolling ? limited : full, ...all);
   if (admitted) run.assume(t.apply(admitted, ...all));

@@ -37,7 +37,8 @@ export function functionSymbols(run: Run, declaration: FunctionDeclaration): Fun
     const recursive = run.declarations.recursive(name, name);
     const limited = t.symbol(recursive ? `${name}.limited` : name, sorts, sort, { onUse });
     const full = recursive ? t.symbol(name, sorts, sort, { onUse, inTrigger: limited }) : limited;
-    const token = (role: string): Sym => t.symbol(`${name}.${role}`, sorts, Bool, { token: true, inTrigger: limited });
+    // A token alone calls for the axioms, since the value of a lemma may never reach the solver.
+    const token = (role: string): Sym => t.symbol(`${name}.${role}`, sorts, Bool, { token: true, inTrigger: limited, onUse });
     const admitted = requires.length + ensures.length > 0 ? token("admitted") : undefined;
     const symbols: FunctionSymbols = {
       layout,

@@ -14,6 +14,7 @@ import type { Blame } from "../blame";
 import { evaluate, readResource } from "../expressions/evaluate";
 import { NO_DEMAND, give, storeOf, tidy } from "../heap/heap";
 import { covers, everywhere } from "../heap/ranges";
+import { EMPTY_HEAP } from "../heap/table";
 import type { Demand, Heap, Share } from "../heap/table";
 import { assumeAgreement } from "../heap/totals";
 import { lacking } from "../messages";
@@ -78,8 +79,10 @@ export function fold(
   const { layout, tuple, opened } = predicateSymbols(run, predicate);
   const stores = layout.slots.map((slot) => (slot.whole ? run.fresh(predicate.name, slot.sort) : undefined));
   const folded = run.fresh(predicate.name, Snap);
-  const consumed = consume(run, instance.body, bodyEnv(run, instance, env), {
-    blame: () => withArguments(env.blame, predicate.parameters, access.location.args),
+  const inside = bodyEnv(run, instance, env);
+  const blame = (): Blame => withArguments(env.blame, predicate.parameters, access.location.args);
+  const consumed = consume(run, instance.body, inside, {
+    blame,
     scale: { exact: claim.share.amount, wild: claim.wild },
     reading: false,
     // The body was shown to be well defined for whole amounts, whose receivers are distinct where those of fractions need not be.
@@ -94,6 +97,11 @@ export function fold(
     },
   });
   const values = snapshotOf(run, layout, consumed, () => claim.share.args).map((value, index) => stores[index] ?? value);
+  // For the same reason a fraction may read what it does not hold, so its body must be well defined on its own values alone.
+  if (isScaled(run, claim))
+    run.trace.muted("uses", () =>
+      run.apart(() => produceFlow(run, instance.body, { ...inside, heap: EMPTY_HEAP }, { snapshot: { layout, values }, blame })),
+    );
   const snapshot = t.apply(tuple, ...values);
   run.assume(t.and(t.apply(opened, snapshot, ...claim.share.args), t.eq(folded, snapshot)));
   const share = { ...claim.share, amount: concreteAmount(run, claim) };
