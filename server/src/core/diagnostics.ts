@@ -15,6 +15,8 @@ export interface Diagnostic {
   /** The very conjunct or access that failed. It is the range shown if it starts on the line of `span`, else a related place. */
   readonly focus?: Related;
   readonly related?: readonly Related[];
+  /** The name that is called here, if nothing declares it. */
+  readonly unknownCallee?: string;
   /** The interpreter has run the program into this failure. */
   readonly confirmed?: true;
 }

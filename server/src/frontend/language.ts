@@ -13,6 +13,8 @@ export interface Host {
   readonly root: string;
   /** The text of an imported file, by its absolute path, or why it cannot be read. */
   read(path: string): { readonly text: string } | { readonly problem: string };
+  /** The files that form one program with this one, which may be among them. It is asked at each analysis. */
+  readonly together?: (file: string) => readonly string[];
   /** Routines that are to be members with all their results, even where the language would only inline them. */
   readonly entries?: readonly string[];
 }

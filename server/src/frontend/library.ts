@@ -6,7 +6,7 @@ import type { Host } from "./language";
 export type Extension = ".vpr" | ".pvl";
 
 /** A path with no extension means the file of the importing language. */
-export function libraryFile(path: string, extension: Extension, { root }: Host): string {
+export function libraryFile(path: string, extension: string, { root }: Host): string {
   return join(resolve(root, "library"), extname(path) === "" ? path + extension : path);
 }
 
@@ -38,8 +38,7 @@ export function libraryIndex(extension: Extension, host: Host): Map<string, stri
 export function withImportAdvice(diagnostics: readonly Diagnostic[], extension: Extension, host: Host): Diagnostic[] {
   let index: ReadonlyMap<string, string> | undefined;
   return diagnostics.map((each) => {
-    const name = /^There is no (?:method|function)[a-z ,]*? (\w+)(?: here)?\.$/.exec(each.message)?.[1];
-    const path = name && (index ??= libraryIndex(extension, host)).get(name);
+    const path = each.unknownCallee && (index ??= libraryIndex(extension, host)).get(each.unknownCallee);
     if (!path) return each;
     return {
       ...each,

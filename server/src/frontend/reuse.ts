@@ -34,11 +34,11 @@ export class Results<Result extends { readonly diagnostics: readonly Diagnostic[
   /** `check` records in an index of the declaration's own. */
   of(declaration: object, check: (index: ScopeIndex | undefined, expansion: Expansion) => Result): Result {
     let entry = this.kept.get(declaration);
-    if (!entry || this.expanded + entry.nodes > MAX_TOTAL_EXPANSION) {
+    if (!entry || this.index?.caret || this.expanded + entry.nodes > MAX_TOTAL_EXPANSION) {
       const [index, expansion] = [this.index && new ScopeIndex(this.index.caret), new Expansion(this.expanded)];
       entry = { result: check(index, expansion), index, nodes: expansion.nodes };
-      // An error may point into other declarations, which can move.
-      if (entry.result.diagnostics.length === 0) this.kept.set(declaration, entry);
+      // An error may point into other declarations, which can move. What is offered holds for one caret only.
+      if (entry.result.diagnostics.length === 0 && !index?.caret) this.kept.set(declaration, entry);
     }
     this.expanded += entry.nodes;
     if (entry.index) this.index?.parts.push(entry.index);

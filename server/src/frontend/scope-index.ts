@@ -29,8 +29,11 @@ export interface Declaration {
   readonly describe: Describe;
 }
 
+/** Enough of a declaration to find it again. */
+export type Target = Pick<Declaration, "name" | "span" | "key">;
+
 export interface Call {
-  readonly callee: Declaration;
+  readonly callee: Target;
   readonly span: Span;
   readonly args: readonly Span[];
 }
@@ -43,7 +46,7 @@ export interface Caret {
 /** Of one declaration, or of the program's global names with those of its declarations as `parts`. */
 export class ScopeIndex {
   readonly declarations: Declaration[] = [];
-  readonly references: { readonly span: Span; readonly target: Declaration }[] = [];
+  readonly references: { readonly span: Span; readonly target: Target }[] = [];
   readonly calls: Call[] = [];
   /** What may stand at the caret, scope by scope from the inside out. */
   readonly offers: (readonly Declaration[])[] = [];
@@ -52,6 +55,15 @@ export class ScopeIndex {
 
   /** `caret` is where a name is being completed. */
   constructor(readonly caret?: Caret) {}
+
+  withParts(): ScopeIndex[] {
+    return [this, ...this.parts.flatMap((part) => part.withParts())];
+  }
+
+  /** To complete a name, only the declaration around it has to be checked. */
+  asksFor(declaration: Span): boolean {
+    return !this.caret || this.isCompleting(declaration);
+  }
 
   isCompleting(span: Span): boolean {
     return span.file === this.caret?.file && touches(span, this.caret.offset);

@@ -13,11 +13,13 @@
 // can. Half-typed text reaches it as a sound tree in which each missing name has the empty text.
 import { append } from "../core/maps";
 import type { Span } from "../core/span";
-import type { Declaration, Describe, ScopeIndex } from "./scope-index";
+import type { Declaration, Describe, ScopeIndex, Target } from "./scope-index";
 
 export interface Name {
   readonly text: string;
   readonly span: Span;
+  /** How it is written, if a macro has renamed it. */
+  readonly spelling?: string;
 }
 
 /** `Meaning` is what the checker wants to know of a name. */
@@ -61,10 +63,15 @@ export class Scope<Meaning> {
   }
 
   /** `describe` is called only by the editor. */
-  declare({ text, span }: Name, meaning: Meaning, describe: Describe, container = this.container): Declared<Meaning> {
+  declare(
+    { text, span, spelling = text }: Name,
+    meaning: Meaning,
+    describe: Describe,
+    container = this.container,
+  ): Declared<Meaning> {
     const { extent } = this;
     const key = extent ? undefined : `${this.container?.key ?? ""}/${text}/${this.own(text).length}`;
-    const declared = { name: text, span, key, extent, container, describe, meaning };
+    const declared = { name: spelling, span, key, extent, container, describe, meaning };
     if (text === "") return declared;
     append(this.names, text, declared);
     this.index?.declarations.push(declared);
@@ -112,13 +119,13 @@ export class Scope<Meaning> {
   }
 
   /** The name at the span means this. Text that is checked more than once may mean several things. */
-  refer<Target extends Declaration | undefined>(span: Span, target: Target): Target {
+  refer<Meant extends Target | undefined>(span: Span, target: Meant): Meant {
     if (target) this.index?.references.push({ span, target });
     return target;
   }
 
   /** `span` runs from the callee's name to the closing parenthesis. The callee may be a guess, if no overload fits yet. */
-  call(callee: Declaration | undefined, span: Span, args: readonly { readonly span: Span }[]): void {
+  call(callee: Target | undefined, span: Span, args: readonly { readonly span: Span }[]): void {
     if (callee) this.index?.calls.push({ callee, span, args: args.map((each) => each.span) });
   }
 

@@ -58,9 +58,22 @@ export function tokenizeBy(lexicon: Lexicon, text: string): Tokens {
   return { tokens, trivia, paragraphs };
 }
 
+/** The first item that passes a test which all later ones pass too, or else the number of items. */
+export function firstIndex<Item>(items: readonly Item[], test: (item: Item) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (test(items[middle])) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
 /** The end of a line comment is still inside it. */
 export function isInTrivia({ trivia }: Tokens, text: string, offset: number): boolean {
-  return trivia.some(({ start, end }) => start < offset && (offset < end || (offset === end && text.startsWith("//", start))));
+  return trivia.some(
+    ({ start, end }) => start < offset && (offset < end || (offset === end && /^(\/\/|--)/.test(text.slice(start, end)))),
+  );
 }
 
 /** The stretches of ghost code must be in the order of the text. Tokens of no kind are left out. */
@@ -80,8 +93,8 @@ export function lexemesOf(
 
 /** What a run of comments says. */
 export function prose(comments: string): string {
-  const lines = [...comments.matchAll(new RegExp(COMMENT, "g"))].flatMap(([comment]) => {
-    if (comment.startsWith("//")) return comment.replace(/^\/+ ?/, "");
+  const lines = [...comments.matchAll(new RegExp(`${COMMENT}|--.*`, "g"))].flatMap(([comment]) => {
+    if (!comment.startsWith("/*")) return comment.replace(/^(\/+|-+) ?/, "");
     const inner = comment.slice(0, comment.endsWith("*/") ? -2 : undefined).replace(/^\/\*+/, "");
     return inner.split(/\r\n?|\n/).map((line) => line.replace(/^\s*(\*+ ?)?/, ""));
   });

@@ -8,6 +8,8 @@ import type { Extent } from "../editing";
 export interface Parsed {
   readonly text: string;
   readonly tree: Tree;
+  /** If the text has an error, how much of it is known to be accepted. */
+  readonly sound?: number;
 }
 
 /** The first token that no program can have at its place. */
@@ -26,6 +28,8 @@ async function load(path: string): Promise<Language> {
 }
 
 export class Grammar {
+  /** The work of all searches for a rejection so far. */
+  steps = 0;
   private readonly parser = new Parser();
 
   private constructor(readonly language: Language) {
@@ -52,7 +56,9 @@ export class Grammar {
     let step = "";
     let furthest: Rejection | undefined;
     let found: Rejection | undefined;
+    this.steps += text.length >> 3;
     this.parser.setLogger((message, isLexer) => {
+      this.steps++;
       if (isLexer || found) return;
       if (message.startsWith("process ")) step = message;
       // A reading that fails is dropped in silence as long as another goes on.
@@ -124,9 +130,9 @@ function firstError(tree: Tree): number {
  * The one replacement that leads to the new text. All that follows an error counts as replaced: tree-sitter would reuse a
  * subtree together with the errors inside it.
  */
-function difference({ text: before, tree }: Parsed, after: string): Edit {
+function difference({ text: before, tree, sound }: Parsed, after: string): Edit {
   const { hasError } = tree.rootNode;
-  const limit = Math.min(hasError ? firstError(tree) : before.length, after.length);
+  const limit = Math.min(hasError ? (sound ?? firstError(tree)) : before.length, after.length);
   let start = 0;
   while (start < limit && before.charCodeAt(start) === after.charCodeAt(start)) start++;
   const sameFromEnd = (i: number) => before.charCodeAt(before.length - 1 - i) === after.charCodeAt(after.length - 1 - i);

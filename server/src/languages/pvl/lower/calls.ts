@@ -1,4 +1,5 @@
 // Finds what a call means, among overloads and generics, and lowers it.
+import { Abandoned } from "../../../frontend/problems";
 import type { Expr, VariableUse } from "../../../core/expressions";
 import type { Statement } from "../../../core/program";
 import type { Span } from "../../../core/span";
@@ -64,10 +65,9 @@ export function lowerCall(scope: Scope, call: Call): Value {
     }
     const builtin = call.receiver ? undefined : lowerBuiltin(scope, call);
     if (builtin) return builtin;
-    throw illTyped(
-      name.span,
-      `There is no method, function or predicate ${name.text} ${call.receiver ? `in ${object ? spell(object.type) : quote(scope, call.receiver.span)}` : "here"}.`,
-    );
+    const where = call.receiver ? `in ${object ? spell(object.type) : quote(scope, call.receiver.span)}` : "here";
+    const { diagnostic } = illTyped(name.span, `There is no method, function or predicate ${name.text} ${where}.`);
+    throw new Abandoned({ ...diagnostic, unknownCallee: call.receiver ? undefined : name.text });
   }
   const typeArgs = call.typeArgs?.map((each) => resolve(scope, each));
   const { instance, receiver, args } = bindCall(scope, call, name, candidates, typeArgs, object);

@@ -93,7 +93,10 @@ export class Context implements TypeSite {
         span,
         `To speak of the assertion's ${name}, start the argument with \`var ${name}: ${this.show(arbitrary.type)}\`.`,
       );
-    else this.report(span, `There is no ${wanted} ${name}.`);
+    else {
+      const error = staticError("typechecker.error", span, `There is no ${wanted} ${name}.`);
+      this.diagnostics.push(wanted.startsWith("function") || wanted === "method" ? { ...error, unknownCallee: name } : error);
+    }
     return undefined;
   }
 

@@ -1,0 +1,109 @@
+// The editor's view of a language that declares and resolves through scopes.ts. The language's own checker walks the mended text.
+import { remember } from "../core/maps";
+import type { Assistant, Entity, Extent, Lexeme, Snippet, Suggestions, Survey } from "./editing";
+import type { Host } from "./language";
+import type { Concrete } from "./parsing/concrete";
+import type { Grammar } from "./parsing/grammar";
+import { loaderOf, type Syntax } from "./parsing/pieces";
+import { followers, HOLE } from "./parsing/recovery";
+import { isTooLarge } from "./problems";
+import { type Caret, ScopeIndex } from "./scope-index";
+import type { Sources } from "./sources";
+import { IndexedSurvey } from "./survey";
+import { firstIndex, isInTrivia, type Token } from "./tokens";
+
+/** What a survey must be told about a language. */
+export interface Dialect {
+  /** Undefined for punctuation. */
+  lexemeKind(token: Token): Lexeme["kind"] | undefined;
+  /** The part of the node, if any, that serves only the proof. */
+  ghostIn(node: Concrete): Extent | undefined;
+  /** The types of the nodes that can be folded away. Those of the type `import` are folded together. */
+  readonly folds: readonly string[];
+  /** In the order in which they are offered. The grammar says which of them fit. */
+  readonly keywords: readonly string[];
+  /** Those that start a statement or declaration, which is not likely in the middle of a line. */
+  readonly starters: readonly string[];
+  /** One is offered where the keyword `beside` is, or by default its label. Of two with one label, the first. */
+  readonly snippets: readonly (Snippet & { readonly beside?: string })[];
+  /** Why the entity cannot have this name whatever else is declared, as a sentence. */
+  misnaming(entity: Entity, name: string): string | undefined;
+  /** Whether the entity under the new name could not stand beside the other. Renaming also tries the new name out. */
+  wouldClash(entity: Entity, name: string, other: Entity): boolean;
+}
+
+/** Checks the program so as to fill the index. It may skip each declaration that the index does not ask for. */
+export type Resolve<Declaration> = (sources: Sources<Declaration>, index: ScopeIndex) => void;
+
+/** `resolver` is asked once for a series of programs, so what it gives may remember its results. */
+export function surveyor<Declaration>(
+  syntax: Syntax<Declaration>,
+  dialect: Dialect,
+  resolver: () => Resolve<Declaration>,
+  { grammar, host }: { readonly grammar: Grammar; readonly host: Host },
+): Omit<Assistant, "format" | "write"> {
+  const [loader, resolve] = [loaderOf(syntax, grammar, host, "mended"), resolver()];
+  const nothing = { problem: "only this file is asked for" };
+  const alone = loaderOf(syntax, grammar, { root: host.root, read: () => nothing }, "mended");
+  const tokensOf = new WeakMap<object, ReturnType<typeof syntax.tokenize>>();
+  /** Requests come in runs on one program. */
+  let latest: IndexedSurvey | undefined;
+
+  function surveyOf(sources: Sources<Declaration>, check: Resolve<Declaration>, caret?: Caret): IndexedSurvey {
+    return new IndexedSurvey(sources.files, {
+      host,
+      dialect,
+      suggest,
+      // The outlines of a file are one object for as long as its text stays the same.
+      tokenize: ({ text, outlines }) => remember(tokensOf, outlines, () => syntax.tokenize(isTooLarge(text) ? "" : text)),
+      resolve() {
+        const index = new ScopeIndex(caret);
+        check(sources, index);
+        return index;
+      },
+    });
+  }
+
+  function suggest(survey: IndexedSurvey, file: string, offset: number): Suggestions {
+    const { text, ...lexed } = survey.lexed(file);
+    const { tokens } = lexed;
+    const near = firstIndex(tokens, ({ end }) => end >= offset);
+    const typed = tokens.slice(near, near + 2).find(({ kind, start }) => kind !== "symbol" && start <= offset);
+    const word = { start: typed?.start ?? offset, end: typed?.end ?? offset };
+    const none = { word, entities: [], keywords: [], snippets: [] };
+    if (typed?.kind === "number" || typed?.kind === "path" || isInTrivia(lexed, text, offset) || isTooLarge(text)) return none;
+
+    const from = syntax.cut(text).findLast(({ start }) => start < word.start)?.start ?? 0;
+    const fitting = followers(grammar, syntax, text.slice(from, word.start), [syntax.leaves[0], ...dialect.keywords]);
+    const previous = tokens.findLast(({ end }) => end <= word.start);
+    const isMidLine = previous && !/^[{};]$/.test(previous.text) && !/[\r\n]/.test(text.slice(previous.end, word.start));
+    // After an operand, a word on the same line goes on with the expression.
+    const goesOn = isMidLine && previous.kind !== "keyword" && fitting.some((each) => dialect.starters.includes(each));
+    const keywords = dialect.keywords.filter((each) => fitting.includes(each) && !(goesOn && dialect.starters.includes(each)));
+    const offered = dialect.snippets.filter(({ label, beside = label }) => keywords.includes(beside));
+    const snippets = offered.filter((each) => offered.find(({ label }) => label === each.label) === each);
+    if (goesOn || !fitting.includes(syntax.leaves[0])) return { ...none, keywords, snippets };
+
+    const withHole = loader.load(file, `${text.slice(0, word.start)}${HOLE}${text.slice(word.end)}`);
+    const { entities, words } = surveyOf(withHole, resolve, { file, offset: word.start + 1 }).offers();
+    return { word, entities, keywords: [...new Set([...keywords, ...words])], snippets };
+  }
+
+  return {
+    survey(file: string, text: string): Survey {
+      const sources = loader.load(file, text);
+      if (!latest?.isOf(sources.texts)) latest = surveyOf(sources, resolve);
+      return latest;
+    },
+    entities: (file, text) => surveyOf(alone.load(file, text), resolver()).files.get(file)?.entities ?? [],
+    enclosing(text, offset) {
+      const piece = isTooLarge(text) ? undefined : syntax.cut(text).findLast(({ start }) => start <= offset);
+      if (!piece) return [];
+      const extents = grammar.enclosing(piece.text, offset - piece.start);
+      return extents.map(({ start, end }) => ({ start: piece.start + start, end: piece.start + end }));
+    },
+    dispose() {
+      for (const each of [loader, alone, grammar]) each.dispose();
+    },
+  };
+}
