@@ -1,8 +1,8 @@
 // Values of algebraic data types are finite trees, so each has a height that is above those of its parts.
-import { substituteType, typeDepth, typeKey } from "../core/types";
+import { substituteType, typeDepth, typeKey, typeParts } from "../core/types";
 import type { Type } from "../core/types";
 import { Int } from "../logic/term";
-import type { Sym, Term } from "../logic/term";
+import type { Sort, Sym, Term } from "../logic/term";
 import type { Run } from "./run";
 
 /** A type such as `Nest[T]` with a part of the type `Nest[Seq[T]]` reaches ever larger types. */
@@ -34,14 +34,47 @@ function hasFiniteValue(run: Run, type: Type, around: readonly string[] = []): b
   return constructors.some(({ parts }) => parts.every((part) => hasFiniteValue(run, part, [...around, key])));
 }
 
+function holdsTrees(run: Run, type: Type): boolean {
+  return type.kind === "domain" ? constructorsOf(run, type).length > 0 : typeParts(type).some((each) => holdsTrees(run, each));
+}
+
+/** Every collection is finite, so it too can be higher than all that it holds. */
+function aboveElements(run: Run, type: Type, sort: Sort, height: Sym): void {
+  const { t, axioms, theories, vocabulary } = run;
+  type Holding = (whole: Term, key: Term) => readonly [trigger: Term, isHeld: Term, part: Term];
+  const above = (part: Type, keySort: Sort, holding: Holding): void => {
+    if (!holdsTrees(run, part)) return;
+    axioms.law([sort, keySort], (whole, key) => {
+      const [[trigger, isHeld, held], top] = [holding(whole, key), t.apply(height, whole)];
+      return [[[top, trigger]], t.implies(isHeld, t.lt(heightOf(run, part, held), top))];
+    });
+  };
+  const [element, value] = typeParts(type);
+  const inner = vocabulary.sort(element);
+  if (type.kind === "seq") {
+    const seqs = theories.sequences(inner);
+    above(element, inner, (seq, x) => [seqs.contains(seq, x), seqs.contains(seq, x), x]);
+    above(element, Int, (seq, i) => [seqs.index(seq, i), t.and(t.le(t.int(0), i), t.lt(i, seqs.size(seq))), seqs.index(seq, i)]);
+  } else if (type.kind === "map") {
+    const maps = theories.maps(inner, vocabulary.sort(value));
+    const has = (map: Term, key: Term): Term => maps.keySets.has(maps.keys(map), key);
+    above(element, inner, (map, key) => [has(map, key), has(map, key), key]);
+    above(value, inner, (map, key) => [maps.index(map, key), has(map, key), maps.index(map, key)]);
+  } else {
+    const sets = type.kind === "set" ? theories.sets(inner) : theories.multisets(inner);
+    above(element, inner, (set, x) => [sets.contains(set, x), sets.has(set, x), x]);
+  }
+}
+
 /** 0 <= height(x), and height(xᵢ) < height(C(x₁, ..., xₙ)). */
 export function heightOf(run: Run, type: Type, value: Term): Term {
   const { t, axioms, names } = run;
   const describe = (height: Sym): void => {
     axioms.law([value.sort], (any) => [[t.apply(height, any)], t.le(t.int(0), t.apply(height, any))]);
+    if (type.kind !== "domain") return aboveElements(run, type, value.sort, height);
     if (!hasFiniteValue(run, type)) return;
     for (const { symbol, parts } of constructorsOf(run, type)) {
-      const below = [...parts.keys()].filter((index) => constructorsOf(run, parts[index]).length > 0);
+      const below = [...parts.keys()].filter((index) => holdsTrees(run, parts[index]));
       if (below.length === 0) continue;
       axioms.law(symbol.parameters, (...values) => {
         const whole = t.apply(height, t.apply(symbol, ...values));
