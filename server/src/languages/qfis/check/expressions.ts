@@ -7,7 +7,7 @@ import { binary, collection, FROM_ZERO, integer, length, plus, range, THEORY, us
 import { qfisPrinter } from "../printer";
 import { childrenOf } from "../syntax";
 import { SEQUENCE, typeName, typeOfName } from "../tokens";
-import type { Context, Place, Signature } from "./context";
+import type { Binding, Context, Place, Signature } from "./context";
 
 const COMPARISONS: Readonly<Record<string, BinaryOperator | undefined>> = {
   "=": "eq",
@@ -29,6 +29,13 @@ const CONNECTIVES: Readonly<Record<string, BinaryOperator | undefined>> = { and:
 
 /** A larger operand is not copied, or nesting would double the size at each level. */
 const MOST_COPIED = 40;
+
+/** The names that an expression is about: not those that only pick an element or a range. */
+function subjectsOf(node: Concrete): Concrete[] {
+  if (node.type === "name") return [node];
+  const isSelection = node.type === "element" || node.type === "range";
+  return node.children.slice(node.type === "application" ? 1 : 0, isSelection ? 1 : undefined).flatMap(subjectsOf);
+}
 
 export class Expressions {
   constructor(
@@ -199,16 +206,25 @@ export class Expressions {
   }
 
   private unary(node: Concrete): Expr | undefined {
-    const { context, place } = this;
-    const [span, inner] = [context.span(node), node.children[0]];
-    if (node.word === "old") {
-      if (place.entry) return new Expressions(context, { ...place, scope: place.entry }).lower(inner);
-      context.report(node, "`old` can be used only in `ensure`, `invariant`, `assert` and `assume`.", "consistency.error");
-      return undefined;
-    }
+    const [span, inner] = [this.context.span(node), node.children[0]];
+    if (node.word === "old") return this.old(node);
     const operand = this.typed(inner, node.word === "not" ? BOOL : INT);
     if (operand?.kind === "integer") return integer(-operand.value, span);
     return operand && { kind: "unary", type: operand.type, span, operator: node.word === "not" ? "not" : "negate", operand };
+  }
+
+  /** `old` changes only globals. Of a local or a result it would be the current value, and `B = old B` would always hold. */
+  private old(node: Concrete): Expr | undefined {
+    const { context, place } = this;
+    const names = subjectsOf(node).map((each) => context.text(each));
+    const having = (role: Binding["role"]) => names.find((name) => place.scope.get(name)?.role === role);
+    const own = having("global") ? undefined : having("variable");
+    if (place.entry && !own) return new Expressions(context, { ...place, scope: place.entry }).lower(node.children[0]);
+    const message = place.entry
+      ? `${own} is no global, so it has no old value. Keep the earlier value in another variable.`
+      : "`old` can be used only in `ensure`, `invariant`, `assert` and `assume`.";
+    context.report(node, message, "consistency.error");
+    return undefined;
   }
 
   private binary(node: Concrete): Expr | undefined {
