@@ -3,7 +3,7 @@ import type { Related } from "../../core/diagnostics";
 import type { MacroUse, Span } from "../../core/span";
 import { counted, type Expansion, MAX_DEPTH, tooDeep } from "../../frontend/problems";
 import type { Binding, Block, Call, Contract, Decreases, Expr, Macro, Name, New, Statement, TypeSyntax } from "./syntax/tree";
-import { labelsOf, localsOf } from "./syntax/tree";
+import { ASCRIPTION, labelsOf, localsOf } from "./syntax/tree";
 
 export interface MacroEnvironment {
   readonly hasMacros: boolean;
@@ -111,6 +111,8 @@ export class Expander {
     const inner = this.open(macro, expr, frame, "an expression");
     if (!inner || macro.body.kind === "block") return { kind: "invalid", span: at(expr.span, frame) };
     const body = this.expression(macro.body, inner);
+    if (expr.kind === "call" && expr.ascribed && body.kind !== "call")
+      this.environment.report(at(expr.ascribed.span, frame), ASCRIPTION);
     if (expr.kind === "name" || body.kind !== "call" || !(expr.reveal ?? expr.ascribed)) return body;
     return {
       ...body,
@@ -183,10 +185,11 @@ export class Expander {
     return { kind: "name", text: frame.renamed.get(name.text) ?? name.text, span: at(name.span, frame) };
   }
 
-  /** In `x.f` a parameter or macro called `f` counts only if it stands for the name of a declaration. */
+  /** In `x.f` a parameter called `f` counts if it stands for a declaration's name, and a macro unless `f` is a destructor too. */
   private fieldName(name: Name, frame: Frame): Name {
     const argument = frame.args.get(name.text);
-    const meaning = argument?.expr ?? this.environment.macro(name.text)?.body;
+    const macro = this.environment.isGlobal(name.text) ? undefined : this.environment.macro(name.text);
+    const meaning = argument?.expr ?? (macro?.parameters.length === 0 ? macro.body : undefined);
     if (meaning?.kind === "name") {
       const field = argument ? this.fieldName(meaning, argument.frame) : { ...meaning, span: at(name.span, frame) };
       if (this.environment.isGlobal(field.text) || !this.environment.isGlobal(name.text)) return field;
@@ -196,8 +199,10 @@ export class Expander {
 
   private type(type: TypeSyntax, frame: Frame): TypeSyntax {
     if (!frame.use) return type;
-    const argument = frame.args.get(type.name)?.expr;
-    const name = argument?.kind === "name" && this.environment.isGlobal(argument.text) ? argument.text : type.name;
+    let passed = type.name;
+    for (let each = frame.args.get(passed); each?.expr.kind === "name"; each = each.frame.args.get(passed))
+      passed = each.expr.text;
+    const name = this.environment.isGlobal(passed) ? passed : type.name;
     return { name, args: type.args.map((each) => this.type(each, frame)), span: at(type.span, frame) };
   }
 

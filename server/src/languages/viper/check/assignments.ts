@@ -6,6 +6,7 @@ import { REF, type Type } from "../../../core/types";
 import { viperPrinter } from "../printer";
 import { counted } from "../../../frontend/problems";
 import type * as syntax from "../syntax/tree";
+import { ASCRIPTION } from "../syntax/tree";
 import { finished, value } from "./clauses";
 import type { Context } from "./context";
 import { checkArguments, infer, skipArguments } from "./expressions";
@@ -107,6 +108,7 @@ function methodCall(context: Context, call: syntax.Call, written: readonly (Targ
     skipArguments(context, call);
     return finished(context, []);
   }
+  if (call.ascribed) context.report(call.ascribed.span, ASCRIPTION);
   const args = finished(context, checkArguments(context, call, signature.parameters));
   if (written.length !== signature.results.length) {
     context.report(

@@ -32,6 +32,8 @@ export interface Place {
 
 const STATEMENT: Place = { name: "a statement", old: true, introspection: "anywhere", wands: true };
 const INVARIANT: Place = { ...STATEMENT, name: "an invariant", introspection: "paired" };
+/** A callee or an iteration starts with less than is held before it, so `perm` would go down for ever. */
+const MEASURE: Place = { name: "a `decreases` clause", old: true, wands: true };
 export const PRECONDITION: Place = { name: "a precondition", introspection: "paired", wands: true };
 export const POSTCONDITION: Place = { ...PRECONDITION, name: "a postcondition", old: true };
 export const AXIOM: Place = { name: "an axiom", stateless: true };
@@ -57,7 +59,7 @@ export function checkFunction(context: Context, { requires, ensures, decreases, 
 }
 
 export function checkMeasures(context: Context, clauses: readonly Decreases[]): void {
-  checkPlace(context, decreasesExpressions(clauses), { ...STATEMENT, name: "a `decreases` clause" });
+  checkPlace(context, decreasesExpressions(clauses), MEASURE);
 }
 
 /** `scriptLocals` is given inside a proof script, and has the variables that the script declares. */
@@ -68,7 +70,9 @@ export function checkBlock(context: Context, block: Block, scriptLocals?: Set<st
   const [inInvariant, elsewhere] = [INVARIANT, STATEMENT].map((place): Place => (scriptLocals ? { ...place, lhs: true } : place));
   for (let next = pending.pop(); next; next = pending.pop()) {
     const invariants = next.kind === "while" || next.kind === "label" ? next.invariants : [];
-    const others = statementExpressions(next).filter((each) => !invariants.includes(each));
+    const measures = next.kind === "while" ? decreasesExpressions(next.decreases) : [];
+    const others = statementExpressions(next).filter((each) => !invariants.includes(each) && !measures.includes(each));
+    checkPlace(context, measures, MEASURE);
     checkPlace(context, invariants, inInvariant);
     checkPlace(context, others, elsewhere);
     if (scriptLocals) checkScriptStatement(context, next, scriptLocals);

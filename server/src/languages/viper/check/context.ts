@@ -5,7 +5,7 @@ import type { Span } from "../../../core/span";
 import type { Type } from "../../../core/types";
 import { viperPrinter } from "../printer";
 import { type StaticCode, staticError } from "../../../frontend/problems";
-import type { Binding, Name, TypeSyntax } from "../syntax/tree";
+import type { Binding, Macro, Name, TypeSyntax } from "../syntax/tree";
 import { describe, type Globals, type Signature, type TypeSite } from "./globals";
 import { Inference, UNKNOWN } from "./inference";
 
@@ -17,7 +17,11 @@ export class Context implements TypeSite {
   readonly inference = new Inference();
   readonly diagnostics: Diagnostic[] = [];
   uses = new Set<string>();
+  /** The domain or ADT that is being checked, and its type parameters. */
+  domain?: string;
   typeParameters: readonly string[] = [];
+  /** The macros that the declaration can use. */
+  macro: (name: string) => Macro | undefined = () => undefined;
   /** The type of `result`, where it may occur. */
   resultType?: Type;
   /** The labels of the method, where `old[...]` and `goto` may name them. */
@@ -86,6 +90,7 @@ export class Context implements TypeSite {
     const name = displayName(text);
     const arbitrary = this.arbitrary({ text, span });
     if (this.locals.has(text)) this.report(span, `${name} is a variable, but ${article(wanted)} is needed here.`);
+    else if (namesakes(text, this.locals.keys()).length > 1) this.report(span, ambiguous(name));
     else if (later)
       this.report(span, `${name} is used before its declaration.`, { span: later.span, message: "It is declared here" });
     else if (arbitrary)
@@ -117,8 +122,9 @@ export class Context implements TypeSite {
 
   label({ text, span }: Name): string {
     const name = this.labels.has(text) ? text : spelled(text, this.labels.keys());
-    if (!this.labels.has(name))
-      this.error("consistency.error", span, `There is no label ${displayName(text)} that can be named here.`);
+    if (this.labels.has(name)) return name;
+    const missing = `There is no label ${displayName(text)} that can be named here.`;
+    this.error("consistency.error", span, namesakes(text, this.labels.keys()).length > 1 ? ambiguous(text) : missing);
     return name;
   }
 
@@ -165,7 +171,8 @@ export class Context implements TypeSite {
   /** What a new declaration of this name would clash with. */
   declarationOf(name: string): Span | undefined {
     const global = this.inLibrary ? undefined : this.globals.get(name);
-    return this.locals.get(name)?.span ?? (global?.signature.kind === "broken" ? undefined : global?.span);
+    const own = this.locals.get(name) ?? this.macro(name)?.name;
+    return own?.span ?? (global?.signature.kind === "broken" ? undefined : global?.span);
   }
 
   private rebind(name: string, entry: Entry): void {
@@ -184,8 +191,17 @@ export function duplicateName({ text, span }: Name, other: Span): Diagnostic {
   return staticError("typechecker.error", span, message, { span: other, message: "The other declaration is here" });
 }
 
+function namesakes(name: string, candidates: Iterable<string>): string[] {
+  return [...candidates].filter((each) => displayName(each) === name);
+}
+
 function spelled(name: string, candidates: Iterable<string>): string {
-  return [...candidates].find((each) => displayName(each) === name) ?? name;
+  const found = namesakes(name, candidates);
+  return found.length === 1 ? found[0] : name;
+}
+
+function ambiguous(name: string): string {
+  return `Several uses of macros declare ${name}, so it is not clear which is meant. Pass the name as an argument.`;
 }
 
 function article(noun: string): string {

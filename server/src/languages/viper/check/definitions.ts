@@ -1,7 +1,7 @@
 // Expands, checks and lowers one top-level definition.
 import type { Diagnostic } from "../../../core/diagnostics";
 import type { Axiom, Domain, DomainFunction, Field, FunctionDeclaration, Member, Method, Predicate } from "../../../core/program";
-import { allExpressions } from "../../../core/traversal";
+import { allExpressions, decreasesExpressions } from "../../../core/traversal";
 import { BOOL } from "../../../core/types";
 import { Expander } from "../macros";
 import { lowerAdt } from "../plugins/adt";
@@ -83,17 +83,18 @@ function expanderFor(
 ): Expander {
   const { globals } = context;
   const macros = new Map<string, syntax.Macro>();
-  for (const macro of locals) {
-    const other = (macros.get(macro.name.text) ?? globals.macros.get(macro.name.text))?.name;
-    if (other) context.duplicate(macro.name, other.span);
-    else macros.set(macro.name.text, macro);
-  }
   // The library's proofs are not repeated, so nothing outside it may change what it says.
   const visible = (macro?: syntax.Macro) => (macro && context.inLibrary && !isLibrary(macro.span.file) ? undefined : macro);
+  context.macro = (name) => macros.get(name) ?? visible(globals.macros.get(name));
+  for (const macro of locals) {
+    const other = context.declarationOf(macro.name.text);
+    if (other) context.duplicate(macro.name, other);
+    else macros.set(macro.name.text, macro);
+  }
   return new Expander({
     expansion,
     hasMacros: macros.size + globals.macros.size > 0,
-    macro: (name) => macros.get(name) ?? visible(globals.macros.get(name)),
+    macro: context.macro,
     isGlobal: (name) => globals.get(name) !== undefined || globals.selectorsNamed(name).length > 0,
     fresh: (name) => context.fresh(name),
     report: (span, message, related) => context.error("parser.error", span, message, related),
@@ -162,9 +163,10 @@ function methodHeader(context: Context, macros: Expander, written: syntax.Method
   checkPlace(context, requires, PRECONDITION);
   checkPlace(context, ensures, POSTCONDITION);
   checkMeasures(context, measures);
-  for (const use of allExpressions(requires)) {
+  for (const use of allExpressions([...requires, ...decreasesExpressions(measures)])) {
     if (use.kind !== "variable" || !results.some(({ name }) => name === use.name)) continue;
-    context.error("consistency.error", use.span, `${use.name} is a result of the method, so it has no value in a precondition.`);
+    const message = `${use.name} is a result of the method, so it has no value in a precondition or a \`decreases\` clause.`;
+    context.error("consistency.error", use.span, message);
   }
   return { kind: "method", ...heading(written), parameters, results, requires, ensures, decreases: measures };
 }
@@ -176,7 +178,8 @@ function checkDistinct(context: Context, names: readonly syntax.Name[]): void {
   }
 }
 
-function declareTypeParameters(context: Context, { typeParameters }: syntax.Domain | syntax.Adt): void {
+function declareTypeParameters(context: Context, { name, typeParameters }: syntax.Domain | syntax.Adt): void {
+  context.domain = name.text;
   checkDistinct(context, typeParameters);
   context.typeParameters = typeParameters.map(({ text }) => text);
 }
@@ -184,7 +187,7 @@ function declareTypeParameters(context: Context, { typeParameters }: syntax.Doma
 function domain(context: Context, macros: Expander, written: syntax.Domain): Domain {
   declareTypeParameters(context, written);
   const interpretation = written.sorts?.get("SMTLIB");
-  if (written.sorts && interpretation === undefined) {
+  if (written.sorts && !interpretation) {
     context.error("unsupported", written.name.span, `Krait needs an SMTLIB entry in the interpretation of ${written.name.text}.`);
   }
   const functions = written.functions.map((each) => domainFunction(context, each));
@@ -203,8 +206,10 @@ function domainFunction(context: Context, written: syntax.DomainFunction): Domai
     written.parameters.flatMap(({ name }) => name ?? []),
   );
   const parameters = written.parameters.map(({ type }) => context.type(type));
-  const { interpretation } = written;
-  const unique = written.unique && parameters.length === 0;
+  const { name, unique, interpretation } = written;
+  if (unique && parameters.length > 0)
+    context.error("consistency.error", name.span, `Only a constant can be \`unique\`, and ${name.text} has parameters.`);
+  if (interpretation === "") context.error("consistency.error", name.span, `The interpretation of ${name.text} is empty.`);
   return {
     kind: "domainFunction",
     ...heading(written),

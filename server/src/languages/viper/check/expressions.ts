@@ -5,7 +5,7 @@ import type { Span } from "../../../core/span";
 import { BOOL, INSTANCE, INT, PERM, REF, substituteType, type Type } from "../../../core/types";
 import { counted } from "../../../frontend/problems";
 import type * as syntax from "../syntax/tree";
-import { isOperation } from "../syntax/tree";
+import { ASCRIPTION, isOperation } from "../syntax/tree";
 import type { Context } from "./context";
 import type { DomainFunctionSignature } from "./globals";
 import { UNKNOWN } from "./inference";
@@ -149,7 +149,9 @@ function domainApplication(
 ): Expr {
   if (typeParameters.length === 0)
     return { kind: "domainApplication", domain, name, typeArgs: [], args: argumentsFor(parameters), type, span };
-  const typeArgs = typeParameters.map(() => context.inference.fresh());
+  const typeArgs = typeParameters.map((each) =>
+    context.inference.fresh(domain === context.domain ? { kind: "parameter", name: each } : undefined),
+  );
   const instantiation = new Map(typeParameters.map((each, i) => [each, typeArgs[i]]));
   const args = argumentsFor(parameters.map((each) => substituteType(each, instantiation)));
   return { kind: "domainApplication", domain, name, typeArgs, args, type: substituteType(type, instantiation), span };
@@ -209,7 +211,7 @@ function triggerTerm(context: Context, term: syntax.Expr): Expr {
   if (term.kind === "old") return context.inference.settle(old(context, term, triggerTerm(context, term.body)));
   const named = isOperation(term, "acc") ? term.args[0] : term;
   if (!isPredicate(context, named) && !isWand(context, named)) return infer(context, term, "value");
-  return resource(context, named) ?? context.invalid(term.span);
+  return (named === term ? resource(context, term) : access(context, term)?.location) ?? context.invalid(term.span);
 }
 
 function forPerm(context: Context, expr: syntax.ForPerm): Expr {
@@ -307,6 +309,7 @@ export function wand(context: Context, expr: syntax.Expr): Wand | undefined {
 function location(context: Context, expr: syntax.Expr, wanted: string): FieldAccess | PredicateInstance | undefined {
   if (expr.kind === "call") {
     const signature = context.global(expr.callee, "predicate");
+    if (signature?.kind === "predicate" && expr.ascribed) context.report(expr.ascribed.span, ASCRIPTION);
     if (signature?.kind === "predicate") return instance(context, expr, signature.parameters);
     context.misplaced(expr.callee, signature, "predicate");
     skipArguments(context, expr);

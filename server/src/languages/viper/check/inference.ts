@@ -22,10 +22,13 @@ export class Inference {
   private readonly solutions = new Map<Type, Type | undefined>();
   private overloads: Overload[] = [];
   private postponed: Postponed[] = [];
+  private readonly preferences: (readonly [open: Type, preferred: Type])[] = [];
   private unsettled: (Expr | Variable)[] = [];
 
-  fresh(): Type {
+  /** `preferred` is the solution if nothing tells another. */
+  fresh(preferred?: Type): Type {
     const type: Type = { kind: "parameter", name: "?" };
+    if (preferred) this.preferences.push([type, preferred]);
     this.solutions.set(type, undefined);
     return type;
   }
@@ -91,7 +94,7 @@ export class Inference {
     return node;
   }
 
-  /** Decides what is still open as Viper does: a number is a Perm, and any other type is Int. */
+  /** Decides what is still open as Viper does: a number is a Perm, and any other type is the preferred one, or else Int. */
   finish(): void {
     if (this.solutions.size === 0) return;
     this.propagate();
@@ -100,6 +103,7 @@ export class Inference {
       this.propagate();
     }
     for (const overload of this.overloads.toReversed()) this.narrow(overload, true);
+    for (const [open, preferred] of this.preferences.splice(0)) if (this.isOpen(open)) this.unify(open, preferred);
     for (const node of this.unsettled) {
       const isGeneric = "typeArgs" in node && node.typeArgs.length > 0;
       if (!isGeneric && node.type.kind !== "parameter" && typeParts(node.type).length === 0) continue;

@@ -67,7 +67,16 @@ function decreases(read: ExpressionReader, parent: Concrete | undefined): Decrea
   });
 }
 
+function checkDistinct(read: ExpressionReader, names: readonly Concrete[] = []): void {
+  const seen = new Set<string>();
+  for (const name of names) {
+    if (seen.has(read.text(name))) read.error(name, `${read.text(name)} is listed twice.`);
+    seen.add(read.text(name));
+  }
+}
+
 function macro(read: ExpressionReader, node: Concrete): Macro {
+  checkDistinct(read, childOf(node, "macro_parameters")?.children);
   const body = lastChild(node);
   return {
     kind: "macro",
@@ -82,9 +91,12 @@ function macro(read: ExpressionReader, node: Concrete): Macro {
 }
 
 function domain(read: ExpressionReader, node: Concrete, span: Span): Domain {
-  const sorts = childOf(node, "sorts")?.children.map(
-    ({ children: [name, sort] }) => [read.text(name), read.quoted(sort)] as const,
+  const entries = childOf(node, "sorts")?.children;
+  checkDistinct(
+    read,
+    entries?.map(({ children }) => children[0]),
   );
+  const sorts = entries?.map(({ children: [name, sort] }) => [read.text(name), read.quoted(sort)] as const);
   return {
     kind: "domain",
     name: read.name(node.children[0]),
@@ -116,6 +128,11 @@ function domainFunction(read: ExpressionReader, node: Concrete): DomainFunction 
 }
 
 function adt(read: ExpressionReader, node: Concrete, span: Span): Adt {
+  const derivations = childrenOf(node, "derivation");
+  checkDistinct(
+    read,
+    derivations.map(({ children }) => children[0]),
+  );
   return {
     kind: "adt",
     name: read.name(node.children[0]),
@@ -126,7 +143,8 @@ function adt(read: ExpressionReader, node: Concrete, span: Span): Adt {
       parameters: read.bindings(lastChild(each)),
       span: read.span(each, each),
     })),
-    derivations: childrenOf(node, "derivation").map((each) => {
+    derivations: derivations.map((each) => {
+      for (const types of childrenOf(each, "type_arguments")) read.error(types, "What is derived takes no type arguments.");
       const [name, ...without] = read.names(each);
       return { name, without };
     }),

@@ -4,7 +4,17 @@ import type { Span } from "../../../core/span";
 import type { Concrete } from "../../../frontend/parsing/concrete";
 import { MAX_DEPTH, staticError, tooDeep } from "../../../frontend/problems";
 import type { Piece } from "./pieces";
-import { type Binding, COLLECTIONS, CONSTANTS, type Expr, type Name, type Operator, OPERATORS, type TypeSyntax } from "./tree";
+import {
+  ASCRIPTION,
+  type Binding,
+  COLLECTIONS,
+  CONSTANTS,
+  type Expr,
+  type Name,
+  type Operator,
+  OPERATORS,
+  type TypeSyntax,
+} from "./tree";
 
 const ORDERINGS = ["<", "<=", ">", ">="];
 /** A longer chain of `&&` or `||` becomes a balanced tree, which means the same and is shallow. */
@@ -241,8 +251,8 @@ export class ExpressionReader {
 
   private ascription(node: Concrete, span: Span): Expr {
     const inner = this.expression(node.children[0]);
-    if (inner.kind === "call") return { ...inner, ascribed: this.type(node.children[1]), span };
-    this.error(node.children[1], "Only a function application can be given a type, as in `(f(x): T)`.");
+    if (inner.kind === "call" && !inner.ascribed) return { ...inner, ascribed: this.type(node.children[1]), span };
+    this.error(node.children[1], ASCRIPTION);
     return inner;
   }
 }

@@ -43,6 +43,7 @@ export type Call = Node<"call"> & {
   readonly ascribed?: TypeSyntax;
   readonly reveal?: true;
 };
+export const ASCRIPTION = "Only a function application can be given a type, and only one, as in `(f(x): T)`.";
 /** A field, or a destructor or discriminator of an ADT. */
 export type Selection = Node<"selection"> & { readonly receiver: Expr; readonly name: Name };
 /** A map's keys and values alternate. */
