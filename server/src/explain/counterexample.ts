@@ -1,6 +1,6 @@
 // A failing check as concrete values, and whether the interpreter agrees.
-import { displayName } from "../core/expressions";
 import type { Variable } from "../core/expressions";
+import { spelled } from "../core/origin";
 import type { Program } from "../core/program";
 import { slotPath } from "../core/proof";
 import type { ConcreteView, Counterexample, ValueView } from "../core/proof";
@@ -19,9 +19,9 @@ import { peekInside } from "../engine/predicates/contents";
 import type { Run } from "../engine/run";
 import type { Snapshot, Step } from "../engine/trace";
 import { Model } from "./model";
-import { constantName, coordinatesOf, slotOf } from "./slots";
+import { constantName, coordinatesOf, slotOf } from "./fields";
 import type { Position } from "./states";
-import { variablesOf } from "./viewpoint";
+import { variablesOf } from "./variables";
 
 interface Cell {
   readonly family: Family;
@@ -128,9 +128,9 @@ function objectLabels(
   };
   const parameters = run.member.parameters;
   for (const [index, { state, cells }] of states.entries()) {
-    for (const { name: variable } of index === 0 ? parameters : variablesOf(run)) {
-      const value = state.store.get(variable);
-      if (value) name(model.value(value), displayName(variable));
+    for (const variable of index === 0 ? parameters : variablesOf(run)) {
+      const value = state.store.get(variable.name);
+      if (value) name(model.value(value), spelled(variable));
     }
     for (const { family, args, value, amount } of index === 0 ? [...cells, ...cells] : []) {
       if (family.kind !== "field" || model.number(amount).sign <= 0) continue;
@@ -143,9 +143,9 @@ function objectLabels(
   }
   const variables = variablesOf(run);
   for (const { state } of steps.toReversed()) {
-    for (const { name: variable } of variables) {
-      const value = states.some((each) => each.state.store.get(variable)) ? undefined : state.store.get(variable);
-      if (value && model.has(value)) name(model.value(value), displayName(variable));
+    for (const variable of variables) {
+      const value = states.some((each) => each.state.store.get(variable.name)) ? undefined : state.store.get(variable.name);
+      if (value && model.has(value)) name(model.value(value), spelled(variable));
     }
   }
   return labels;
@@ -174,9 +174,9 @@ function concreteView(
     if (!objects.has(show(value))) objects.set(show(value), { id: show(value), label: text, fields: [] });
     return { text, object: show(value) };
   };
-  const variables = declared.flatMap(({ name }) => {
-    const value = store.get(name);
-    return value ? [{ name: displayName(name), value: view(value) }] : [];
+  const variables = declared.flatMap((variable) => {
+    const value = store.get(variable.name);
+    return value ? [{ name: spelled(variable), value: view(value) }] : [];
   });
   const held = new Map<string, Cell & { readonly sum: Rational }>();
   for (const cell of cells.filter(({ amount }) => model.number(amount).sign > 0)) {

@@ -1,7 +1,7 @@
 // Answers questions about one member's proof, from its trace.
-import { displayName } from "../core/expressions";
 import type { Expr } from "../core/expressions";
 import { remember } from "../core/maps";
+import { isNameable } from "../core/origin";
 import type { Program } from "../core/program";
 import type {
   Condition,
@@ -27,12 +27,12 @@ import type { Step } from "../engine/trace";
 import { runMember } from "../engine/verify";
 import { counterexampleOf } from "./counterexample";
 import { notesOf } from "./notes";
-import { Routes } from "./routes";
-import type { Route } from "./routes";
+import { Executions } from "./executions";
+import type { Execution } from "./executions";
 import { positionAt, stateView, stepViews } from "./states";
 import type { Position } from "./states";
-import { variablesOf } from "./viewpoint";
-import type { LineOf } from "./viewpoint";
+import { variablesOf } from "./variables";
+import type { LineOf } from "./context";
 
 export interface InspectOptions extends EngineOptions {
   readonly lineOf: LineOf;
@@ -56,7 +56,7 @@ export function inspectMember(program: Program, name: string, options: InspectOp
   };
   const collectNotes = (): Notes => {
     const { run } = runMember(program, name, { ...options, traceOnly: true });
-    return notesOf(run, new Routes(run), options.lineOf);
+    return notesOf(run, new Executions(run), options.lineOf);
   };
   return {
     notes: () => (notes ??= collectNotes()),
@@ -76,16 +76,16 @@ interface Check {
 }
 
 class Proof {
-  private readonly routes: Routes;
+  private readonly executions: Executions;
   private readonly checks: readonly Check[];
   private readonly ids: ReadonlyMap<Obligation, number>;
-  private readonly known = new Map<string, Route>();
+  private readonly known = new Map<string, Execution>();
 
   constructor(
     readonly run: Run,
     private readonly options: InspectOptions,
   ) {
-    this.routes = new Routes(run);
+    this.executions = new Executions(run);
     this.checks = run.trace.steps.flatMap((step) =>
       step.checks.filter(({ blame }) => !blame.intercept).map((check) => ({ check, step })),
     );
@@ -104,31 +104,31 @@ class Proof {
   }
 
   path(through: Through): PathView {
-    const route = this.route(through);
+    const execution = this.execution(through);
     const target = this.target(through)?.step;
     const idOf = (check: Obligation): number[] => [this.ids.get(check)].filter((each) => each !== undefined);
-    return { steps: stepViews(this.run, route, route.stops, target, idOf), target: target?.id };
+    return { steps: stepViews(this.run, execution, execution.trees, target, idOf), target: target?.id };
   }
 
   state(through: Through, id: number): StateView {
-    const [route, step] = [this.route(through), this.step(id)];
+    const [execution, step] = [this.execution(through), this.step(id)];
     // The state at a failing check is that from before its whole assertion, and is compared with what came before that.
-    const enclosing = this.routes
+    const enclosing = this.executions
       .enclosing(step)
       .filter(({ action }) => action.kind !== "conjunct" || !this.failsIn(through, step));
     const previous = enclosing.map((each) => each.previous).find((each) => each);
     return stateView(
       this.run,
       this.position(through, step),
-      previous && positionAt(this.run, route, previous),
+      previous && positionAt(this.run, execution, previous),
       this.options.lineOf,
     );
   }
 
   scope(id: number): StepScope {
     const { store, labels } = this.step(id).state;
-    const variables = variablesOf(this.run).filter(({ name }) => store.get(name) && displayName(name) === name);
-    return { variables, labels: [...labels.keys()].filter((each) => each !== OLD && each !== LHS && displayName(each) === each) };
+    const variables = variablesOf(this.run).filter((each) => store.get(each.name) && isNameable(each));
+    return { variables, labels: [...labels.keys()].filter((each) => each !== OLD && each !== LHS && isNameable({ name: each })) };
   }
 
   attempt(through: Through, id: number, assertion: Expr): Trial {
@@ -160,7 +160,7 @@ class Proof {
     const target = this.target({ condition });
     if (target?.check.answer !== "failed") return undefined;
     const position = this.position({ condition }, target.step);
-    const steps = [...position.earlier, ...this.routes.enclosing(target.step)];
+    const steps = [...position.earlier, ...this.executions.enclosing(target.step)];
     return counterexampleOf(this.run, target.check, position, steps, this.options.whole);
   }
 
@@ -191,23 +191,25 @@ class Proof {
     return condition === undefined ? undefined : this.checks.at(condition);
   }
 
-  private route(through: Through): Route {
+  private execution(through: Through): Execution {
     const target = this.target(through);
     return remember(this.known, `${through.condition ?? ""} ${through.offset ?? ""}`, () =>
-      target ? this.routes.toCheck(target.step, target.check) : this.routes.through(through.offset),
+      target ? this.executions.toCheck(target.step, target.check) : this.executions.through(through.offset),
     );
   }
 
   private failsIn(through: Through, step: Step): Check | undefined {
     const target = this.target(through);
-    return target && target.check.answer !== "proved" && this.routes.enclosing(target.step).includes(step) ? target : undefined;
+    return target && target.check.answer !== "proved" && this.executions.enclosing(target.step).includes(step)
+      ? target
+      : undefined;
   }
 
   /** In and around the step of a check that was not proved, the state is that at the check: what comes after only assumes it. */
   private position(through: Through, step: Step): Position {
     const target = this.failsIn(through, step);
     return target
-      ? positionAt(this.run, this.route(through), target.step, target.check)
-      : positionAt(this.run, this.route(through), step);
+      ? positionAt(this.run, this.execution(through), target.step, target.check)
+      : positionAt(this.run, this.execution(through), step);
   }
 }

@@ -6,19 +6,19 @@ import type { Share } from "../engine/heap/table";
 import type { Step, Use } from "../engine/trace";
 import { listed } from "./remarks";
 import { permissionText, sharesOf } from "./permissions";
-import type { Voice } from "./permissions";
-import type { Routes } from "./routes";
+import type { StateContext } from "./context";
+import type { Executions } from "./executions";
 
 /** What a contract only passes on, from precondition to invariant to postcondition, is no use of it. */
 const PASSING = ["precondition", "postcondition", "wellformed", "establish", "invariant", "preserve"];
 
-export function needsOf(voice: Voice, routes: Routes, start: Step): Remark[] {
-  const { run } = voice;
+export function needsOf(context: StateContext, executions: Executions, start: Step): Remark[] {
+  const { run } = context;
   const { t } = run;
-  const required = sharesOf(voice, start.state.heap);
+  const required = sharesOf(context, start.state.heap);
   if (!run.member.body || required.length === 0) return [];
   const uses = run.trace.steps
-    .filter((step) => !routes.enclosing(step).some(({ action }) => PASSING.includes(action.kind)))
+    .filter((step) => !executions.enclosing(step).some(({ action }) => PASSING.includes(action.kind)))
     .flatMap((step) => step.uses);
   const isGiven = (term: Term): boolean =>
     subterms([term]).every((each) => each.kind !== "application" || each.symbol.birth === undefined || given.has(each));
@@ -42,8 +42,8 @@ export function needsOf(voice: Voice, routes: Routes, start: Step): Remark[] {
     // Amounts that are given away may add up, so only a single one tells how much is needed.
     const amount =
       exact.length === 0 ? run.wildcard() : exact.length === 1 && !exact[0].share.range ? exact[0].share.amount : share.amount;
-    if (own.length > 0) needed.push(permissionText(voice, { ...share, amount }));
-    else unused.push(permissionText(voice, share));
+    if (own.length > 0) needed.push(permissionText(context, { ...share, amount }));
+    else unused.push(permissionText(context, share));
   }
   return [...listed("The body needs", needed, "no permission"), ...listed("Required but never used", unused)];
 }

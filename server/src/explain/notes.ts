@@ -10,24 +10,24 @@ import type { Heap, Share } from "../engine/heap/table";
 import { evidentAmount, lastMoves } from "../engine/provenance";
 import type { Run } from "../engine/run";
 import type { Snapshot, Step, Use } from "../engine/trace";
+import { aliasOf } from "./facts";
 import { needsOf } from "./needs";
 import { amountText, permissionText, sharesOf } from "./permissions";
-import type { Voice } from "./permissions";
 import { listed } from "./remarks";
-import type { Routes } from "./routes";
-import { branchesOf, voiceAt } from "./viewpoint";
-import type { LineOf } from "./viewpoint";
+import type { Executions } from "./executions";
+import { branchesOf, contextAt } from "./context";
+import type { LineOf, StateContext } from "./context";
 
 /** How far back a value is looked for. */
 const MOST_EARLIER = 30;
 const DRAWN: Remark = { text: "What the wand's own state lacks is drawn into its footprint" };
 
-export function notesOf(run: Run, routes: Routes, lineOf: LineOf): Notes {
-  const voice = (step: Step, state: Snapshot): Voice => {
+export function notesOf(run: Run, executions: Executions, lineOf: LineOf): Notes {
+  const context = (step: Step, state: Snapshot): StateContext => {
     const earlier: Step[] = [];
-    for (let each = routes.enclosing(step).at(-1)?.previous; each && earlier.length < MOST_EARLIER; each = each.previous)
+    for (let each = executions.enclosing(step).at(-1)?.previous; each && earlier.length < MOST_EARLIER; each = each.previous)
       earlier.unshift(each);
-    return voiceAt(run, earlier, state, branchesOf(run, step.before), step.before, lineOf);
+    return contextAt(run, earlier, state, branchesOf(run, step.before), step.before, lineOf);
   };
   const bySpan = new Map<string, Note[]>();
   const note = (span: Span, remarks: readonly Remark[]): void => {
@@ -39,7 +39,7 @@ export function notesOf(run: Run, routes: Routes, lineOf: LineOf): Notes {
   const balances: Balance[] = [];
   const inners = new Map<Step, Use[]>();
   for (const step of run.trace.steps) {
-    const enclosing = routes.enclosing(step);
+    const enclosing = executions.enclosing(step);
     if (enclosing.some(({ action }) => action.kind === "wellformed")) continue;
     const owner = enclosing.find(({ action }) => action.kind !== "conjunct") ?? step;
     const scope = owner.action.kind === "invariant" ? owner.state : (owner.previous?.state ?? owner.state);
@@ -48,13 +48,13 @@ export function notesOf(run: Run, routes: Routes, lineOf: LineOf): Notes {
         .slice(1)
         .some(({ action }) => action.kind === "statement" && action.statement.kind === "package");
       const remarks = isWrittenIn(step, use)
-        ? accessRemarks(voice(step, { ...scope, heap: use.heap }), packaging ? { ...use, after: undefined } : use)
+        ? accessRemarks(context(step, { ...scope, heap: use.heap }), packaging ? { ...use, after: undefined } : use)
         : [];
       note(use.resource.span, packaging && use.kind === "take" && remarks.length > 0 ? [...remarks, DRAWN] : remarks);
       if (!use.inner) append(inners, owner, use);
     }
     if (step !== owner) continue;
-    const [before, after] = [voice(step, scope), voice(step, step.state)];
+    const [before, after] = [context(step, scope), context(step, step.state)];
     note(stepSpan(step), stepRemarks(before, after, step, inners.get(step) ?? []));
     if (step.action.kind !== "statement") continue;
     const { takes, gives } = exchange(before, after, step, inners.get(step) ?? []);
@@ -62,7 +62,7 @@ export function notesOf(run: Run, routes: Routes, lineOf: LineOf): Notes {
     if (gains.length + losses.length > 0) balances.push({ span: outermost(step.span), gains, losses });
   }
   const start = run.trace.steps.find(({ action }) => action.kind === "precondition");
-  if (start) note(run.member.nameSpan, needsOf(voice(start, start.state), routes, start));
+  if (start) note(run.member.nameSpan, needsOf(context(start, start.state), executions, start));
   return { notes: [...bySpan.values()].map(mergeNotes), balances };
 }
 
@@ -87,12 +87,12 @@ function mergeNotes(notes: readonly Note[]): Note {
 }
 
 /** What one heap has more of than another. */
-function surplus(voice: Voice, heap: Heap, other: Heap): Share[] {
-  const { t } = voice.run;
+function surplus(context: StateContext, heap: Heap, other: Heap): Share[] {
+  const { t } = context.run;
   const changed = (from: Heap, against: Heap): Heap =>
     new Map([...from].filter(([family, table]) => table !== against.get(family)));
-  const others = sharesOf(voice, changed(other, heap));
-  const own = sharesOf(voice, changed(heap, other));
+  const others = sharesOf(context, changed(other, heap));
+  const own = sharesOf(context, changed(heap, other));
   const minus = (share: Share, among: readonly Share[]): Share => ({
     ...share,
     amount: t.sub(
@@ -106,15 +106,16 @@ function surplus(voice: Voice, heap: Heap, other: Heap): Share[] {
   return [...own.map((share) => minus(share, others)), ...vanished].filter(({ amount }) => t.le(amount, t.zero) !== t.true);
 }
 
-function accessRemarks(voice: Voice, { kind, share, wild, value, heap, path, after, resource }: Use): Remark[] {
-  const { run, speaker, past } = voice;
+function accessRemarks(context: StateContext, { kind, share, wild, value, heap, path, after, resource }: Use): Remark[] {
+  const { run, reifier, history } = context;
   const { t } = run;
-  if (kind === "give") return listed("Gained here", [permissionText(voice, share)]);
-  const needs = wild && (kind === "read" || share.amount === t.zero) ? "any positive amount" : `\`${amountText(voice, share)}\``;
+  if (kind === "give") return listed("Gained here", [permissionText(context, share)]);
+  const needs =
+    wild && (kind === "read" || share.amount === t.zero) ? "any positive amount" : `\`${amountText(context, share)}\``;
   const need: Remark = { text: `Needed ${kind === "read" ? "to read it" : kind === "write" ? "to write it" : "here"}: ${needs}` };
-  const held = past.resolve(evidentAmount(run, heap, path, share));
+  const held = history.resolve(evidentAmount(run, heap, path, share));
   const table = tableOf(heap, share.family);
-  const others = sharesOf(voice, new Map([[share.family, table]])).filter(
+  const others = sharesOf(context, new Map([[share.family, table]])).filter(
     (each) => !run.knowledge.holds(path, t.not(run.theories.allEqual(each.args, share.args))) || each.range,
   );
   if ((share.range !== undefined || held === t.zero) && others.length > 0) {
@@ -125,14 +126,14 @@ function accessRemarks(voice: Voice, { kind, share, wild, value, heap, path, aft
     return [
       ...listed(
         table.kind === "total" ? "Held here through" : "Held here only if it is one of",
-        others.map((each) => permissionText(voice, each)),
+        others.map((each) => permissionText(context, each)),
       ),
       need,
       ...lost,
     ];
   }
   const depends = isOperation(held, "ite") ? ", which depends on the branch taken" : "";
-  const remarks: Remark[] = [{ text: `Held here: \`${amountText(voice, { amount: held })}\`${depends}` }, need];
+  const remarks: Remark[] = [{ text: `Held here: \`${amountText(context, { amount: held })}\`${depends}` }, need];
   const enough = kind === "read" || wild ? t.positive(held) : t.le(share.amount, held);
   if (held !== t.zero)
     remarks.push(
@@ -148,31 +149,31 @@ function accessRemarks(voice: Voice, { kind, share, wild, value, heap, path, aft
   }
   const shown =
     kind === "read" && value && held !== t.zero && resource.kind === "field"
-      ? speaker.alias(value, speaker.print(resource))
+      ? aliasOf(context, value, reifier.print(resource))
       : undefined;
   return [...remarks, ...listed("Value", shown === undefined ? [] : [shown])];
 }
 
-function texts(voice: Voice, shares: readonly Share[]): string[] {
-  return shares.map((each) => permissionText(voice, each));
+function texts(context: StateContext, shares: readonly Share[]): string[] {
+  return shares.map((each) => permissionText(context, each));
 }
 
 /** What a statement takes and gives. */
 function exchange(
-  before: Voice,
-  after: Voice,
+  before: StateContext,
+  after: StateContext,
   step: Step,
   uses: readonly Use[],
 ): { readonly takes: string[]; readonly gives: string[] } {
   const kind = step.action.kind === "statement" ? step.action.statement.kind : undefined;
   const former = step.previous?.state.heap ?? EMPTY_HEAP;
-  const moved = (way: Use["kind"], voice: Voice): string[] =>
+  const moved = (way: Use["kind"], context: StateContext): string[] =>
     texts(
-      voice,
+      context,
       uses
         .filter((use) => use.kind === way)
-        .map((use) => guarded(voice, step, use))
-        .filter(({ amount }) => voice.past.resolve(amount) !== voice.run.t.zero),
+        .map((use) => guarded(context, step, use))
+        .filter(({ amount }) => context.history.resolve(amount) !== context.run.t.zero),
     );
   if (kind === "assert" || kind === "cut" || kind === "assume" || kind === "refute") return { takes: [], gives: [] };
   if (kind === "new") return { takes: [], gives: texts(after, surplus(after, step.state.heap, former)) };
@@ -181,7 +182,7 @@ function exchange(
   return { takes: moved("take", before), gives: moved("give", after) };
 }
 
-function stepRemarks(before: Voice, after: Voice, step: Step, uses: readonly Use[]): Remark[] {
+function stepRemarks(before: StateContext, after: StateContext, step: Step, uses: readonly Use[]): Remark[] {
   const { action, frame = EMPTY_HEAP, state } = step;
   const { fields, predicates } = before.run.declarations.program;
   const hasHeap = fields.length + predicates.length > 0;
@@ -201,7 +202,7 @@ function stepRemarks(before: Voice, after: Voice, step: Step, uses: readonly Use
   if (statement.kind !== "call") return flow;
   const callee = before.run.declarations.method(statement.method);
   const clauses = (word: "requires" | "ensures"): Remark[] =>
-    callee[word].flatMap((each) => listed(`\`${callee.name}\` ${word}`, [before.speaker.print(each)]));
+    callee[word].flatMap((each) => listed(`\`${callee.name}\` ${word}`, [before.reifier.print(each)]));
   return [
     ...clauses("requires"),
     ...clauses("ensures"),
@@ -211,7 +212,7 @@ function stepRemarks(before: Voice, after: Voice, step: Step, uses: readonly Use
 }
 
 /** A resource under a condition of its assertion counts only there. */
-function guarded({ run }: Voice, step: Step, { share, wild, path }: Use): Share {
+function guarded({ run }: StateContext, step: Step, { share, wild, path }: Use): Share {
   const { t } = run;
   const guard = t.all(path.branchesSince(step.before));
   return { ...share, amount: t.when(guard, wild && share.amount === t.zero ? run.wildcard() : share.amount) };

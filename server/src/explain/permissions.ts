@@ -7,57 +7,49 @@ import type { Term } from "../logic/term";
 import type { Heap, Share } from "../engine/heap/table";
 import type { Run } from "../engine/run";
 import { wandShape } from "../engine/wands/shapes";
-import type { Past } from "./past";
-import type { Speaker } from "./speaker";
-
-/** All that is needed to speak of one state. */
-export interface Voice {
-  readonly run: Run;
-  readonly past: Past;
-  readonly speaker: Speaker;
-}
+import type { StateContext } from "./context";
 
 export type Held = Share & { readonly value?: Term };
 
-export function sharesOf({ run, past }: Voice, heap: Heap): Held[] {
+export function sharesOf({ run, history }: StateContext, heap: Heap): Held[] {
   const all = [...heap].flatMap(([family, table]): readonly Held[] =>
     table.kind === "total" ? table.parts : table.chunks.map((chunk) => ({ family, ...chunk })),
   );
-  return all.map((share) => ({ ...share, amount: past.resolve(share.amount) })).filter(({ amount }) => amount !== run.t.zero);
+  return all.map((share) => ({ ...share, amount: history.resolve(share.amount) })).filter(({ amount }) => amount !== run.t.zero);
 }
 
 /** Such as `x.f`, `list(x)` or `forall i: Int :: 0 <= i ==> a[i].f`. */
-export function resourceText(voice: Voice, share: Share): string {
-  return render(voice, share, (location) => location);
+export function resourceText(context: StateContext, share: Share): string {
+  return render(context, share, (location) => location);
 }
 
-export function amountText({ speaker }: Voice, { amount, range }: Pick<Share, "amount" | "range">): string {
-  return speaker.binding(range?.variables ?? [], () => speaker.text(amount) ?? "some");
+export function amountText({ names, reifier }: StateContext, { amount, range }: Pick<Share, "amount" | "range">): string {
+  return names.binding(range?.variables ?? [], () => reifier.text(amount) ?? "some");
 }
 
 /** As an assertion: `acc(x.f, 1/2)` or `list(x)`. */
-export function permissionText(voice: Voice, share: Share): string {
-  const { run, speaker } = voice;
-  return render(voice, share, (location) => {
+export function permissionText(context: StateContext, share: Share): string {
+  const { run, reifier } = context;
+  return render(context, share, (location) => {
     if (location.kind !== "field" && location.kind !== "predicate") return location;
-    const whole = voice.past.resolve(share.amount) === run.t.one;
+    const whole = context.history.resolve(share.amount) === run.t.one;
     const amount = whole
       ? undefined
-      : (speaker.say(share.amount) ?? { kind: "amount", amount: "wildcard", type: BOOL, span: location.span });
+      : (reifier.reify(share.amount) ?? { kind: "amount", amount: "wildcard", type: BOOL, span: location.span });
     return whole && location.kind === "predicate" ? location : { kind: "acc", type: BOOL, span: location.span, location, amount };
   });
 }
 
-function render(voice: Voice, share: Share, wrap: (location: Expr) => Expr): string {
-  const { run, speaker } = voice;
+function render(context: StateContext, share: Share, wrap: (location: Expr) => Expr): string {
+  const { run, names, reifier } = context;
   const { family, range } = share;
-  return speaker.binding(range?.variables ?? [], (variables) => {
-    const location = family.kind === "wand" ? wandOf(voice, share) : speaker.resource(share);
+  return names.binding(range?.variables ?? [], (variables) => {
+    const location = family.kind === "wand" ? wandOf(context, share) : reifier.resource(share);
     if (!location) return family.kind === "field" ? `….${family.name}` : family.kind === "wand" ? "a wand" : `${family.name}(…)`;
-    if (!range) return speaker.print(wrap(location));
-    const condition = range.condition === run.t.true ? undefined : speaker.say(range.condition);
-    const body = speaker.binary("implies", condition, wrap(location)) ?? wrap(location);
-    return speaker.print({
+    if (!range) return reifier.print(wrap(location));
+    const condition = range.condition === run.t.true ? undefined : reifier.reify(range.condition);
+    const body = reifier.binary("implies", condition, wrap(location)) ?? wrap(location);
+    return reifier.print({
       kind: "quantifier",
       type: BOOL,
       span: location.span,
@@ -70,10 +62,10 @@ function render(voice: Voice, share: Share, wrap: (location: Expr) => Expr): str
 }
 
 /** The wand as it was written where it was gained, with today's names for the values that it was made of. */
-function wandOf({ run, speaker }: Voice, { family, args }: Share): Expr | undefined {
+function wandOf({ run, reifier }: StateContext, { family, args }: Share): Expr | undefined {
   const uses = run.trace.steps.flatMap((step) => step.uses).filter(({ share }) => share.family === family);
   const wand = (uses.find(({ share }) => sameTerms(share.args, args)) ?? uses.at(0))?.resource;
   if (wand?.kind !== "wand") return undefined;
   const holes = wandShape(run.declarations, wand).holes.map((hole) => (hole.kind === "value" ? hole.expr : undefined));
-  return rewrite(wand, (expr) => (holes.includes(expr) ? speaker.say(args[holes.indexOf(expr)]) : undefined));
+  return rewrite(wand, (expr) => (holes.includes(expr) ? reifier.reify(args[holes.indexOf(expr)]) : undefined));
 }

@@ -1,5 +1,5 @@
-// The steps and states of a route, as the panel shows them.
-import { displayName } from "../core/expressions";
+// The steps and states of an execution, as the panel shows them.
+import { spelled } from "../core/origin";
 import type { Change, StateView, StepView } from "../core/proof";
 import { replaceVariables } from "../core/rewriting";
 import type { Path } from "../logic/path";
@@ -9,11 +9,13 @@ import type { Obligation } from "../engine/obligations";
 import type { Run } from "../engine/run";
 import type { Action, Snapshot, Step } from "../engine/trace";
 import { amountText, resourceText, sharesOf } from "./permissions";
-import type { Held, Voice } from "./permissions";
-import { flatten, narrowed } from "./routes";
-import type { Route, Stop } from "./routes";
-import { branchesOf, variablesOf, voiceAt } from "./viewpoint";
-import type { LineOf } from "./viewpoint";
+import type { Held } from "./permissions";
+import { flatten, narrowed } from "./executions";
+import type { Execution, StepTree } from "./executions";
+import { branchesOf, contextAt } from "./context";
+import type { LineOf, StateContext } from "./context";
+import { aliasOf, factsOf } from "./facts";
+import { variablesOf } from "./variables";
 
 const TITLES = {
   precondition: "precondition",
@@ -49,27 +51,29 @@ function title({ options: { printer } }: Run, action: Action): string {
   return printer.expression(action.arguments ? replaceVariables(action.expr, action.arguments) : action.expr);
 }
 
-/** The steps worth stopping at. Bookkeeping is left out, unless the target is in it. */
+/** The steps worth showing. Bookkeeping is left out, unless the target is in it. */
 export function stepViews(
   run: Run,
-  route: Route,
-  stops: readonly Stop[],
+  execution: Execution,
+  trees: readonly StepTree[],
   target: Step | undefined,
   idOf: (check: Obligation) => number[],
 ): StepView[] {
-  return stops.flatMap((stop, index): StepView[] => {
-    const { step, parts } = stop;
+  return trees.flatMap((tree, index): StepView[] => {
+    const { step, parts } = tree;
     const { id, span, action } = step;
-    const inside = flatten([stop]);
+    const inside = flatten([tree]);
     const idle =
       ["join", "test", "wellformed"].includes(action.kind) ||
       title(run, action) === "" ||
-      isInitialised(step, stops.at(index + 1)?.step) ||
-      (action.kind === "conjunct" && isRuledOut(run, route, step));
+      isInitialised(step, trees.at(index + 1)?.step) ||
+      (action.kind === "conjunct" && isRuledOut(run, execution, step));
     if (idle && !(target && inside.includes(target))) return [];
     const conditions = inside.flatMap(({ checks }) => checks.flatMap(idOf));
     const branch = action.kind === "branch" && { branch: true };
-    return [{ id, span, title: title(run, action), ...branch, conditions, parts: stepViews(run, route, parts, target, idOf) }];
+    return [
+      { id, span, title: title(run, action), ...branch, conditions, parts: stepViews(run, execution, parts, target, idOf) },
+    ];
   });
 }
 
@@ -84,37 +88,37 @@ function isInitialised({ action, span }: Step, next: Step | undefined): boolean 
   );
 }
 
-/** A conjunct under a condition that is false on this route. */
-function isRuledOut(run: Run, { decisions }: Route, { before }: Step): boolean {
+/** A conjunct under a condition that is false on this execution. */
+function isRuledOut(run: Run, { decisions }: Execution, { before }: Step): boolean {
   return !before.dead && narrowed(run, before, decisions).dead;
 }
 
-/** A state on a route, with what is known there. */
+/** A state on an execution, with what is known there. */
 export interface Position {
   readonly earlier: readonly Step[];
   readonly state: Snapshot;
   readonly path: Path;
-  /** The facts in the order that they were learnt on this route. */
+  /** The facts in the order that they were learnt on this execution. */
   readonly facts: readonly Term[];
   readonly decided: readonly Term[];
 }
 
 /** After a step; or, given one of its checks, at that check. */
-export function positionAt(run: Run, route: Route, step: Step, check?: Obligation): Position {
-  const all = flatten(route.stops);
+export function positionAt(run: Run, execution: Execution, step: Step, check?: Obligation): Position {
+  const all = flatten(execution.trees);
   const earlier = all.slice(0, all.indexOf(step) + (check ? 0 : 1));
   const path = check?.path ?? step.after;
-  const tops = route.stops.map((stop) => stop.step).filter((each) => earlier.includes(each));
+  const tops = execution.trees.map((tree) => tree.step).filter((each) => earlier.includes(each));
   const learnt = tops.flatMap((each) =>
     each.action.kind === "join" ? [] : each.after.since(each.after.commonAncestor(each.previous?.after ?? each.before)),
   );
   const rest = path.since(path.commonAncestor(tops.at(-1)?.after ?? run.knowledge.root));
   const facts = [...learnt, ...rest].filter(({ kind }) => kind !== "checked").map(({ fact }) => fact);
-  const joins = [...route.decisions].filter(([join]) => earlier.includes(join)).map(([, fact]) => fact);
+  const joins = [...execution.decisions].filter(([join]) => earlier.includes(join)).map(([, fact]) => fact);
   const state = check
     ? { ...step.state, ...stateBefore(earlier, step), ...(check.reason.lack && { heap: check.reason.lack.heap }) }
     : step.state;
-  return { earlier, state, path: narrowed(run, path, route.decisions), facts, decided: [...joins, ...branchesOf(run, path)] };
+  return { earlier, state, path: narrowed(run, path, execution.decisions), facts, decided: [...joins, ...branchesOf(run, path)] };
 }
 
 /** A conjunct reads the state from before its whole assertion. */
@@ -125,40 +129,42 @@ function stateBefore(earlier: readonly Step[], step: Step): Snapshot | undefined
 }
 
 export function stateView(run: Run, now: Position, before: Position | undefined, lineOf: LineOf): StateView {
-  const voice = voiceAt(run, now.earlier, now.state, now.decided, now.path, lineOf);
-  const { speaker, past } = voice;
-  const variables = variablesOf(run).flatMap(({ name }) => {
+  const context = contextAt(run, now.earlier, now.state, now.decided, now.path, lineOf);
+  const { reifier, history } = context;
+  const variables = variablesOf(run).flatMap((variable) => {
+    const { name } = variable;
     const [value, former] = [now.state.store.get(name), before?.state.store.get(name)];
     if (!value) return [];
-    const change: Change = !former ? "added" : past.resolve(former) === past.resolve(value) ? "same" : "changed";
-    return [{ name: displayName(name), value: speaker.alias(value, displayName(name)), change }];
+    const change: Change = !former ? "added" : history.resolve(former) === history.resolve(value) ? "same" : "changed";
+    return [{ name: spelled(variable), value: aliasOf(context, value, spelled(variable)), change }];
   });
   const known = new Set(before?.facts);
   const facts = new Map<string, Change>();
   for (const fact of now.facts) {
-    const said = speaker.facts(now.decided.includes(fact) ? past.resolveBelow(fact) : past.resolve(fact));
-    for (const text of said.map((each) => speaker.print(each)))
+    const said = factsOf(context, now.decided.includes(fact) ? history.resolveBelow(fact) : history.resolve(fact));
+    for (const text of said.map((each) => reifier.print(each)))
       if (!facts.has(text)) facts.set(text, known.has(fact) ? "same" : "added");
   }
   return {
     variables,
-    permissions: permissionViews(voice, now, before),
+    permissions: permissionViews(context, now, before),
     facts: [...facts].map(([text, change]) => ({ text, change })),
   };
 }
 
-function permissionViews(voice: Voice, now: Position, before: Position | undefined): StateView["permissions"] {
-  const { past, speaker } = voice;
-  const [held, former] = [sharesOf(voice, now.state.heap), before ? sharesOf(voice, before.state.heap) : []];
-  const key = ({ args, range }: Held): Term[] => [...args, ...(range ? [range.condition] : [])].map((each) => past.resolve(each));
+function permissionViews(context: StateContext, now: Position, before: Position | undefined): StateView["permissions"] {
+  const { history } = context;
+  const [held, former] = [sharesOf(context, now.state.heap), before ? sharesOf(context, before.state.heap) : []];
+  const key = ({ args, range }: Held): Term[] =>
+    [...args, ...(range ? [range.condition] : [])].map((each) => history.resolve(each));
   const twin = (share: Held, among: readonly Held[]): Held | undefined =>
     among.find((each) => each.family === share.family && sameTerms(key(each), key(share)));
-  const value = ({ value }: Held): Term | undefined => value && past.resolve(value);
+  const value = ({ value }: Held): Term | undefined => value && history.resolve(value);
   const view = (share: Held, change: Change): StateView["permissions"][number] => {
-    const resource = resourceText(voice, share);
+    const resource = resourceText(context, share);
     const shown =
-      share.family.kind === "field" && share.value && change !== "removed" ? speaker.alias(share.value, resource) : undefined;
-    return { resource, amount: amountText(voice, share), value: shown, change };
+      share.family.kind === "field" && share.value && change !== "removed" ? aliasOf(context, share.value, resource) : undefined;
+    return { resource, amount: amountText(context, share), value: shown, change };
   };
   const change = (share: Held, old = twin(share, former)): Change =>
     !old ? "added" : old.amount === share.amount && value(old) === value(share) ? "same" : "changed";

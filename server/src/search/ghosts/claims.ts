@@ -35,7 +35,7 @@ export function claimsFor(wording: Wording, share: Share, guard: Term): Claim[] 
   const varying = freeVariables(share.args);
   const parts = all.kind === "operation" && all.operator === "and" ? all.args : [all];
   const needed = t.all(parts.filter((each) => mentions(each, varying)));
-  return wording.voice.speaker.binding(varying, (variables) => {
+  return wording.context.names.binding(varying, (variables) => {
     const location = wording.location(share, variables);
     return [...new Set([needed, all])].flatMap((each): Claim[] => {
       const condition = each === t.true ? undefined : wording.say(each, variables);

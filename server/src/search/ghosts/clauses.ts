@@ -6,7 +6,7 @@ import type { Lack } from "../../engine/blame";
 import { evaluate } from "../../engine/expressions/evaluate";
 import { EMPTY_HEAP } from "../../engine/heap/table";
 import type { Heap } from "../../engine/heap/table";
-import { variablesOf } from "../../explain/viewpoint";
+import { variablesOf } from "../../explain/variables";
 import { evidentAmount, lastMoves } from "../../engine/provenance";
 import { envOf } from "../../engine/state";
 import { Store } from "../../engine/store";
@@ -135,8 +135,8 @@ class Openings {
     private readonly lookUp: (name: string) => Member,
   ) {
     this.lists = clauseLists(member);
-    const { stops, decisions } = failure.routes.toCheck(failure.steps[0], failure.check);
-    this.earlier = stops.map(({ step }) => step).slice(0, -1);
+    const { trees, decisions } = failure.executions.toCheck(failure.steps[0], failure.check);
+    this.earlier = trees.map(({ step }) => step).slice(0, -1);
     this.decided = [...decisions.values()];
   }
 

@@ -75,7 +75,7 @@ function variants(
   { statement, cost, guard }: Idea,
   { wording }: Spot,
 ): { readonly statement: Statement; readonly cost: number }[] {
-  const condition = guard && wording.voice.past.resolve(guard).kind !== "boolean" ? wording.say(guard) : undefined;
+  const condition = guard && wording.context.history.resolve(guard).kind !== "boolean" ? wording.say(guard) : undefined;
   if (!condition) return [{ statement, cost }];
   return [
     { statement, cost },
@@ -138,8 +138,8 @@ function fractionsHeld(heaps: Spot["heaps"]): Term[] {
 /** Gets what is missing out of what is held: unfolds an instance, or applies a wand. */
 function extract({ share, path }: Lack, spot: Spot, thorough: boolean): Idea[] {
   const { wording, heaps } = spot;
-  const { run, past } = wording.voice;
-  const wanted = { ...share, args: share.args.map((each) => past.resolve(each)) };
+  const { run, history } = wording.context;
+  const wanted = { ...share, args: share.args.map((each) => history.resolve(each)) };
   const instances = heaps.flatMap((heap) => [
     ...containers(run, heap, spot.kind === "next" ? path : spot.path, wanted, thorough),
     ...quantifiedContainers(run, heap, wanted),
@@ -162,21 +162,21 @@ function extract({ share, path }: Lack, spot: Spot, thorough: boolean): Idea[] {
   return [...instances.flatMap((each) => unfolds(each, spot)), ...applies];
 }
 
-function conditionOf({ wording: { run, voice } }: Spot, amount: Term): Term | undefined {
-  const positive = run.t.positive(voice.past.resolve(amount));
-  return positive.kind === "boolean" || !isOperation(voice.past.resolve(amount), "ite") ? undefined : positive;
+function conditionOf({ wording: { run, context } }: Spot, amount: Term): Term | undefined {
+  const positive = run.t.positive(context.history.resolve(amount));
+  return positive.kind === "boolean" || !isOperation(context.history.resolve(amount), "ite") ? undefined : positive;
 }
 
 /** All that is held of the instance. */
-export function heldAmount({ voice: { past }, run }: Spot["wording"], amount: Term): Term {
-  const held = past.resolve(amount);
+export function heldAmount({ context: { history }, run }: Spot["wording"], amount: Term): Term {
+  const held = history.resolve(amount);
   return (isOperation(held, "ite") ? held.args.slice(1).find((each) => each !== run.t.zero) : undefined) ?? held;
 }
 
 function unfolds({ family, chunk, doubt }: Source, spot: Spot): Idea[] {
   const { wording } = spot;
   const location = wording.location({ family, args: chunk.args });
-  if (location?.kind !== "predicate" || wording.voice.past.resolve(chunk.amount) === wording.run.t.zero) return [];
+  if (location?.kind !== "predicate" || wording.context.history.resolve(chunk.amount) === wording.run.t.zero) return [];
   const held = heldAmount(wording, chunk.amount);
   const amount = held.kind === "number" || held.kind === "application" ? wording.amount(held) : undefined;
   return [

@@ -4,7 +4,7 @@ import type { Variable } from "../../core/expressions";
 import type { Member, Statement } from "../../core/program";
 import { allExpressions, allStatements } from "../../core/traversal";
 import type { Span } from "../../core/span";
-import { variablesOf } from "../../explain/viewpoint";
+import { variablesOf } from "../../explain/variables";
 import { servedStep } from "./spots";
 import { newSpan, replaceStatements } from "./tree";
 import type { Failure } from "./trial";

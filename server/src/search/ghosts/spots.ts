@@ -1,8 +1,8 @@
 // The places before a failure at which a ghost statement could help.
 import type { Method } from "../../core/program";
 import type { Heap } from "../../engine/heap/table";
-import type { Stop } from "../../explain/routes";
-import { branchesOf } from "../../explain/viewpoint";
+import type { StepTree } from "../../explain/executions";
+import { branchesOf } from "../../explain/context";
 import type { Step } from "../../engine/trace";
 import type { Path } from "../../logic/path";
 import { Places } from "./tree";
@@ -68,9 +68,9 @@ export function spotsFor(failure: Failure, method: Method, thorough: boolean): S
   }
   const next = spot(slotBefore(places, served), state, served.before, spots.length > 0 ? "earlier" : "next");
   if (around.length > 0) return [...spots, ...next];
-  const route = failure.routes.toCheck(steps[0], check);
-  const decided = [...route.decisions.values(), ...branchesOf(run, served.before)];
-  const earlier = route.stops.slice(0, -1);
+  const execution = failure.executions.toCheck(steps[0], check);
+  const decided = [...execution.decisions.values(), ...branchesOf(run, served.before)];
+  const earlier = execution.trees.slice(0, -1);
   const ends = branchEnds(places, earlier, next.at(0)?.slot);
   const last = earlier.findLast(({ step }) => step.action.kind !== "join")?.step;
   const others = earlier
@@ -91,7 +91,7 @@ export function spotsFor(failure: Failure, method: Method, thorough: boolean): S
 }
 
 /** The last steps of branches: each is followed by a join, or by the failing step in another block. */
-function branchEnds(places: Places, earlier: readonly Stop[], next: Slot | undefined): Step[] {
+function branchEnds(places: Places, earlier: readonly StepTree[], next: Slot | undefined): Step[] {
   const ends = earlier
     .map(({ step }) => step)
     .filter((step, index) => {

@@ -5,7 +5,7 @@ import type { Expr } from "../../core/expressions";
 import type { Member, Program } from "../../core/program";
 import { outermost } from "../../core/span";
 import { evaluate } from "../../engine/expressions/evaluate";
-import { Routes } from "../../explain/routes";
+import { Executions } from "../../explain/executions";
 import { Enough } from "../../engine/obligations";
 import type { Obligation } from "../../engine/obligations";
 import type { EngineOptions } from "../../engine/options";
@@ -20,7 +20,7 @@ import { isNew } from "./tree";
 
 export interface Failure {
   readonly run: Run;
-  readonly routes: Routes;
+  readonly executions: Executions;
   readonly check: Obligation;
   /** The step that has the check, and then those that it lies in. */
   readonly steps: readonly Step[];
@@ -95,15 +95,15 @@ export class Bench {
     const step = run.trace.steps.find(({ checks }) => checks.some(isFailed));
     const check = step?.checks.find(isFailed);
     if (!step || !check) return { kind: "stuck" };
-    const routes = new Routes(run);
-    const steps = routes.enclosing(step);
-    const counts = (each: Step): boolean => each.action.kind !== "join" && !routes.enclosing(each).some(isAddition);
+    const executions = new Executions(run);
+    const steps = executions.enclosing(step);
+    const counts = (each: Step): boolean => each.action.kind !== "join" && !executions.enclosing(each).some(isAddition);
     const inAddition = steps.some(isAddition);
     const within = inAddition ? 0 : 1 - 1 / (1 + step.checks.indexOf(check));
     return {
       kind: "failed",
       run,
-      routes,
+      executions,
       check,
       steps,
       inAddition,

@@ -4,7 +4,7 @@ import type { Member } from "../../core/program";
 import { bodyExpressions, contractExpressions, isPure, subexpressions } from "../../core/traversal";
 import { REF } from "../../core/types";
 import type { Lack } from "../../engine/blame";
-import { branchesOf } from "../../explain/viewpoint";
+import { branchesOf } from "../../explain/context";
 import { replaceExpression, withMember } from "./draft";
 import type { Candidate, Draft } from "./draft";
 import { heldAmount } from "./ghosts";

@@ -5,9 +5,9 @@ import { replaceVariables } from "../../core/rewriting";
 import { allExpressions } from "../../core/traversal";
 import { BOOL, PERM } from "../../core/types";
 import type { Lack } from "../../engine/blame";
-import type { Location } from "../../explain/past";
-import type { Voice } from "../../explain/permissions";
-import { voiceAt } from "../../explain/viewpoint";
+import type { Location } from "../../explain/history";
+import type { StateContext } from "../../explain/context";
+import { contextAt } from "../../explain/context";
 import type { Run } from "../../engine/run";
 import { LHS, OLD } from "../../engine/state";
 import type { Snapshot } from "../../engine/trace";
@@ -18,7 +18,7 @@ import { newSpan } from "./tree";
 import type { Failure } from "./trial";
 
 export class Wording {
-  readonly voice: Voice;
+  readonly context: StateContext;
 
   constructor(
     readonly run: Run,
@@ -28,7 +28,7 @@ export class Wording {
     path: Path,
   ) {
     const own = variables.filter(({ name }) => displayName(name) === name);
-    this.voice = voiceAt(run, [], state, decided, path, () => 0, own);
+    this.context = contextAt(run, [], state, decided, path, () => 0, own);
   }
 
   /** Whether an expression may stand here, with these variables bound around it. */
@@ -47,18 +47,18 @@ export class Wording {
   }
 
   say(term: Term, bound?: readonly Variable[]): Expr | undefined {
-    const expr = this.voice.speaker.say(term);
+    const expr = this.context.reifier.reify(term);
     return expr && this.admits(expr, bound) ? expr : undefined;
   }
 
   location(location: Location, bound?: readonly Variable[]): FieldAccess | PredicateInstance | undefined {
-    const expr = this.voice.speaker.resource(location);
+    const expr = this.context.reifier.resource(location);
     return (expr?.kind === "field" || expr?.kind === "predicate") && this.admits(expr, bound) ? expr : undefined;
   }
 
   /** Nothing for all of it. An amount that cannot be named is some wildcard. */
   amount(term: Term): Expr | undefined {
-    const amount = this.voice.past.resolve(term);
+    const amount = this.context.history.resolve(term);
     if (amount === this.run.t.one) return undefined;
     const vague = subterms([amount]).some((each) => each.sort === Real && each.kind === "application" && each.symbol.positive);
     return (vague ? undefined : this.say(amount)) ?? wildcard();

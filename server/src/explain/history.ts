@@ -10,7 +10,7 @@ import type { Run } from "../engine/run";
 import type { Snapshot } from "../engine/trace";
 
 /** A state on the way. The one with no span is the member's start. */
-export interface Moment {
+export interface ProgramPoint {
   readonly state: Snapshot;
   readonly span?: Span;
 }
@@ -21,25 +21,33 @@ export interface Location {
 }
 
 /** A location, after the predicate instances that must be unfolded to reach it. */
-export type Holder = readonly Location[];
+export type AccessPath = readonly Location[];
 
-export class Past {
+export class History {
+  readonly now: ProgramPoint;
   private readonly resolved = new Map<Term, Term>();
-  private readonly holders = new Map<Heap, Map<Term, Location[]>>();
+  private readonly locationsByValue = new Map<Heap, Map<Term, Location[]>>();
   private readonly uses = new Map<Term, Location>();
   private readonly parts: Set<Sym>;
 
   constructor(
     private readonly run: Run,
     /** The oldest first. */
-    readonly moments: readonly Moment[],
+    readonly points: readonly ProgramPoint[],
     /** The outcome of each condition that the way has decided. */
     private readonly outcomes: ReadonlyMap<Term, boolean>,
     private readonly path: Path,
+    private readonly lineOf: (span: Span) => number,
   ) {
+    this.now = points[points.length - 1];
     this.parts = new Set([...run.vocabulary.predicates.values()].flatMap(({ parts }) => parts));
     for (const { uses } of run.trace.steps)
       for (const { value, share } of uses) if (value && !share.range && !this.uses.has(value)) this.uses.set(value, share);
+  }
+
+  /** What an `old` calls it. */
+  label({ span }: ProgramPoint): string | undefined {
+    return span && `line ${this.lineOf(span)}`;
   }
 
   /** The term as it is on this way. */
@@ -72,7 +80,7 @@ export class Past {
 
   /** The locations that hold a value. */
   direct(value: Term, heap: Heap): readonly Location[] {
-    const index = remember(this.holders, heap, () => {
+    const index = remember(this.locationsByValue, heap, () => {
       const made = new Map<Term, Location[]>();
       for (const [family, table] of heap) {
         if (table.kind === "total") remember(made, this.resolve(table.store), () => []).push({ family, args: [] });
@@ -86,13 +94,13 @@ export class Past {
   }
 
   /** How a value, a snapshot or a store is reached in a heap. */
-  holder(value: Term, heap: Heap): Holder | undefined {
+  accessPath(value: Term, heap: Heap): AccessPath | undefined {
     const direct = this.direct(value, heap).at(0);
     if (direct) return [direct];
-    if (isOperation(value, "ite")) return this.holder(value.args[1], heap) ?? this.holder(value.args[2], heap);
+    if (isOperation(value, "ite")) return this.accessPath(value.args[1], heap) ?? this.accessPath(value.args[2], heap);
     if (value.kind === "application" && value.symbol.role === "get") {
       const [store, ...args] = value.args;
-      const outer = this.holder(store, heap);
+      const outer = this.accessPath(store, heap);
       const family = outer?.at(-1)?.family;
       if (outer && family) return [...outer.slice(0, -1), { family, args }];
     }
@@ -103,9 +111,9 @@ export class Past {
   }
 
   /** The instance whose snapshot has this value as a part. */
-  private container(value: Term, heap: Heap): Holder | undefined {
+  private container(value: Term, heap: Heap): AccessPath | undefined {
     if (value.kind === "application" && this.parts.has(value.symbol)) {
-      const outer = this.holder(value.args[0], heap);
+      const outer = this.accessPath(value.args[0], heap);
       if (outer) return outer;
     }
     for (const [family, table] of heap) {
@@ -123,7 +131,7 @@ export class Past {
   }
 
   /** A store that was made of single chunks is current if its last value is. */
-  private asChunks(store: Term, heap: Heap): Holder | undefined {
+  private asChunks(store: Term, heap: Heap): AccessPath | undefined {
     const family = this.direct(store.args[store.args.length - 1], heap).find(
       (each) => each.family.stores.sort === store.sort,
     )?.family;

@@ -1,4 +1,4 @@
-// Picks one way through a trace whose branches have been joined.
+// Picks one execution, a single way through the program, from a trace whose branches have been joined.
 import { outermost } from "../core/span";
 import type { Span } from "../core/span";
 import { Path } from "../logic/path";
@@ -10,29 +10,30 @@ import type { Step } from "../engine/trace";
 
 const BUDGET = 300_000;
 
-export interface Stop {
+/** A step, and those inside it that the execution takes. */
+export interface StepTree {
   readonly step: Step;
-  readonly parts: readonly Stop[];
+  readonly parts: readonly StepTree[];
 }
 
-export interface Route {
+export interface Execution {
   /** From the start on, joins included. */
-  readonly stops: readonly Stop[];
+  readonly trees: readonly StepTree[];
   /** For each join on the way, the case that was taken. */
   readonly decisions: ReadonlyMap<Step, Term>;
 }
 
-export function flatten(stops: readonly Stop[]): Step[] {
-  return stops.flatMap(({ step, parts }) => [...flatten(parts), step]);
+export function flatten(trees: readonly StepTree[]): Step[] {
+  return trees.flatMap(({ step, parts }) => [...flatten(parts), step]);
 }
 
 /** The path, with the cases taken at the joins that it has passed. */
-export function narrowed(run: Run, path: Path, decisions: Route["decisions"]): Path {
+export function narrowed(run: Run, path: Path, decisions: Execution["decisions"]): Path {
   const taken = [...decisions].filter(([join]) => path.extends(join.after)).map(([, fact]) => fact);
   return taken.length === 0 ? path : run.knowledge.extend(new Path(run.t.true, "branch", path), run.t.all(taken), "assumed");
 }
 
-export class Routes {
+export class Executions {
   private readonly parents = new Map<Step, Step>();
 
   constructor(private readonly run: Run) {
@@ -48,25 +49,25 @@ export class Routes {
   }
 
   /** A way to a check, on which it fails if it does at all. */
-  toCheck(step: Step, check: Obligation): Route {
+  toCheck(step: Step, check: Obligation): Execution {
     const { run } = this;
     const enclosing = this.enclosing(step);
     const top = enclosing[enclosing.length - 1];
-    const route = this.build(check.answer === "proved" ? this.endAfter(top) : top, enclosing, (term, decisions) => {
+    const execution = this.build(check.answer === "proved" ? this.endAfter(top) : top, enclosing, (term, decisions) => {
       if (check.answer !== "failed") return true;
       const path = run.knowledge.extend(narrowed(run, check.path, decisions), term, "branch");
       return !path.dead && run.session.prove(path, check.goal, BUDGET) !== "proved";
     });
     // What follows a failure only assumes that it did not happen.
-    const cut = (stops: readonly Stop[]): readonly Stop[] => {
-      const at = stops.findIndex((stop) => enclosing.includes(stop.step));
-      return at < 0 ? stops : [...stops.slice(0, at), { ...stops[at], parts: cut(stops[at].parts) }];
+    const cut = (trees: readonly StepTree[]): readonly StepTree[] => {
+      const at = trees.findIndex((tree) => enclosing.includes(tree.step));
+      return at < 0 ? trees : [...trees.slice(0, at), { ...trees[at], parts: cut(trees[at].parts) }];
     };
-    return check.answer === "proved" ? route : { ...route, stops: cut(route.stops) };
+    return check.answer === "proved" ? execution : { ...execution, trees: cut(execution.trees) };
   }
 
   /** A way to an end, through the step at an offset if there is one. */
-  through(offset: number | undefined): Route {
+  through(offset: number | undefined): Execution {
     const { steps } = this.run.trace;
     const { file } = this.run.member.span;
     const size = ({ start, end }: Span): number => end - start;
@@ -80,7 +81,7 @@ export class Routes {
     const [nearest] = own.filter(covers).sort((a, b) => size(outermost(a.span)) - size(outermost(b.span)));
     const enclosing = own.some(covers) ? this.enclosing(nearest) : [];
     const top = enclosing.at(-1) ?? steps.find((step) => !this.parents.has(step));
-    return top ? this.build(this.endAfter(top), enclosing, () => true) : { stops: [], decisions: new Map() };
+    return top ? this.build(this.endAfter(top), enclosing, () => true) : { trees: [], decisions: new Map() };
   }
 
   /** An end that the step leads to: the member's own if it can be reached, and else that of an iteration. */
@@ -91,13 +92,17 @@ export class Routes {
     return ends.find(({ action }) => action.kind === "postcondition") ?? ends[ends.length - 1];
   }
 
-  private build(end: Step, wanted: readonly Step[], mayTake: (term: Term, decisions: Route["decisions"]) => boolean): Route {
+  private build(
+    end: Step,
+    wanted: readonly Step[],
+    mayTake: (term: Term, decisions: Execution["decisions"]) => boolean,
+  ): Execution {
     const decisions = new Map<Step, Term>();
     const leads = (side: Step | undefined): boolean => ancestry(side).some((each) => wanted.includes(each));
-    const back = (last: Step | undefined): Stop[] => {
-      const stops: Stop[] = [];
+    const back = (last: Step | undefined): StepTree[] => {
+      const trees: StepTree[] = [];
       for (let step = last; step;) {
-        stops.push({
+        trees.push({
           step,
           parts: back(
             wanted.find((each) => this.parents.get(each) === step && !ancestry(step?.inner).includes(each)) ?? step.inner,
@@ -113,9 +118,9 @@ export class Routes {
         decisions.set(step, then ? action.term : this.run.t.not(action.term));
         step = then ? action.then : action.otherwise;
       }
-      return stops.reverse();
+      return trees.reverse();
     };
-    return { stops: back(end), decisions };
+    return { trees: back(end), decisions };
   }
 }
 

@@ -1,0 +1,78 @@
+// Which of the user's variables names a value, and what bound variables are called.
+import { arbitraryIn } from "../core/cuts";
+import type { Expr, Variable as Declared } from "../core/expressions";
+import { spelled } from "../core/origin";
+import { allStatements } from "../core/traversal";
+import { REF, type Type } from "../core/types";
+import type { Term, Variable } from "../logic/term";
+import type { Run } from "../engine/run";
+import type { History } from "./history";
+
+/** The member's variables in the order of their declarations. */
+export function variablesOf({ member }: Run): Declared[] {
+  if (member.kind !== "method") return [...member.parameters];
+  const locals = allStatements(member.body ?? []).flatMap((each) =>
+    each.kind === "declare" ? [each.variable] : each.kind === "cut" ? arbitraryIn(each.assertion) : [],
+  );
+  return [...new Map([...member.parameters, ...member.results, ...locals].map((each) => [each.name, each])).values()];
+}
+
+export function typeOf({ vocabulary }: Run, { sort }: Term): Type {
+  return vocabulary.types.get(sort) ?? REF;
+}
+
+export class VariableNames {
+  private readonly byValue = new Map<Term, Declared>();
+  private readonly bound = new Map<Term, Declared>();
+
+  constructor(
+    private readonly run: Run,
+    private readonly history: History,
+    /** Of two with one value, the first names it. */
+    private readonly declared: readonly Declared[],
+  ) {
+    for (const variable of declared.toReversed()) {
+      const value = history.now.state.store.get(variable.name);
+      if (value) this.byValue.set(value, variable).set(history.resolve(value), variable);
+    }
+  }
+
+  variable(term: Term): Expr | undefined {
+    const variable = this.bound.get(term) ?? this.byValue.get(term);
+    return variable && { ...variable, kind: "variable", type: typeOf(this.run, term), span: this.run.member.nameSpan };
+  }
+
+  /** A variable as it was when it had this value. */
+  formerVariable(term: Term): Expr | undefined {
+    const span = this.run.member.nameSpan;
+    for (const point of this.history.points) {
+      const variable = this.declared.find(({ name }) => point.state.store.get(name) === term);
+      const body: Expr | undefined = variable && { ...variable, kind: "variable", span };
+      if (body) return { kind: "old", type: body.type, span, label: this.history.label(point) ?? "start", body };
+    }
+    return undefined;
+  }
+
+  isBound(term: Term): boolean {
+    return this.bound.has(term);
+  }
+
+  /** Gives bound variables names that are free, for as long as the work takes. */
+  binding<Result>(variables: readonly Variable[], work: (declared: Declared[]) => Result): Result {
+    const declared = variables.map((each) => {
+      const type = typeOf(this.run, each);
+      const taken = [...[...this.declared, ...variablesOf(this.run)].map(spelled), ...[...this.bound.values()].map(spelled)];
+      const letters = type.kind === "int" ? ["i", "j", "k", "m", "n"] : ["x", "y", "r", "u", "v"];
+      const name =
+        letters.find((letter) => !taken.includes(letter) && !this.run.declarations.has(letter)) ?? `${letters[0]}${taken.length}`;
+      const variable = { name, type, span: this.run.member.nameSpan };
+      this.bound.set(each, variable);
+      return variable;
+    });
+    try {
+      return work(declared);
+    } finally {
+      for (const each of variables) this.bound.delete(each);
+    }
+  }
+}
