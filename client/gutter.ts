@@ -49,11 +49,11 @@ function decoration(member: MemberStatus, mark: Mark): vscode.DecorationOptions 
   };
 }
 
-function describe({ name, verdict, reliesOn, cached, ms }: MemberStatus): string {
+function describe({ name, verdict, reliesOn, assumed, cached, ms }: MemberStatus): string {
   const time = cached ? "from the cache" : `${ms} ms`;
   switch (verdict) {
     case "verified":
-      if (!reliesOn) return `${name} is verified (${time}).`;
+      if (!reliesOn) return `${name} is verified${assumed ? `, assuming ${assumed.join(", ")}` : ""} (${time}).`;
       return `${name} is verified, but relies on ${reliesOn.join(", ")}, which ${reliesOn.length > 1 ? "are" : "is"} not.`;
     case "failed":
       return `${name} does not verify (${time}).`;

@@ -1,6 +1,6 @@
 // The active document's verdict or progress, in the status bar.
 import * as vscode from "vscode";
-import type { MemberState, Status } from "../server/src/protocol";
+import { type MemberState, type Status, trustPhrases } from "../server/src/protocol";
 
 interface Look {
   readonly text: string;
@@ -36,7 +36,8 @@ export class StatusBar implements vscode.Disposable {
   }
 }
 
-function lookOf({ members, verdict, stale }: Status): Look {
+function lookOf({ members, verdict, stale, assumed, trusted }: Status): Look {
+  const trusts = trustPhrases({ assumed, trusted });
   const names = (state: MemberState) => members.filter((member) => member.verdict === state).map((member) => member.name);
   const total = members.length;
   if (stale) {
@@ -64,7 +65,7 @@ function lookOf({ members, verdict, stale }: Status): Look {
         text:
           total === 0
             ? "$(circle-large-outline) Krait: nothing to verify"
-            : `$(pass-filled) Krait: ${total} of ${total} verified`,
+            : `$(pass-filled) Krait: ${total} of ${total} verified${trusts.length > 0 ? ` (${trusts.join("; ")})` : ""}`,
         tooltip: "Click to verify again.",
         command: "krait.verify",
       };

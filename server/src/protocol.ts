@@ -34,9 +34,35 @@ export interface MemberStatus {
   readonly ms: number;
   /** Set for a verified member whose proof leans on functions or predicates that failed or are inconclusive. */
   readonly reliesOn?: readonly string[];
+  /** Set for a verified member whose proof leans on assumptions of the setting `assume`. */
+  readonly assumed?: readonly string[];
 }
 
-export interface Status {
+/** How many there are of each: `assume`, `inhale` and `quasihavoc`; axioms; members with no body; `decreases _`; inhale-exhale pairs. */
+export type TrustCounts = Readonly<Partial<Record<"assumption" | "axiom" | "bodiless" | "termination" | "pair", number>>>;
+
+/** What a result takes on the user's word. */
+export interface Trust {
+  /** The names of the assumptions that any member leans on. */
+  readonly assumed?: readonly string[];
+  /** What the program's own text assumes. */
+  readonly trusted?: TrustCounts;
+}
+
+/** Such as "assumes termination" and "trusts 2 axioms, 1 member with no body". */
+export function trustPhrases({ assumed, trusted }: Trust): string[] {
+  const counted = (total = 0, noun: string, rest = "") => (total > 0 ? [`${total} ${noun}${total > 1 ? "s" : ""}${rest}`] : []);
+  const items = [
+    ...counted(trusted?.assumption, "assumption"),
+    ...counted(trusted?.axiom, "axiom"),
+    ...counted(trusted?.bodiless, "member", " with no body"),
+    ...counted(trusted?.termination, "unproved termination"),
+    ...counted(trusted?.pair, "inhale-exhale pair"),
+  ];
+  return [...(assumed ? [`assumes ${assumed.join(", ")}`] : []), ...(items.length > 0 ? [`trusts ${items.join(", ")}`] : [])];
+}
+
+export interface Status extends Trust {
   readonly uri: string;
   /** The version whose text was verified. */
   readonly version: number;

@@ -1,5 +1,6 @@
 // The command line's grammar.
 import { parseArgs } from "node:util";
+import { type Assumption, ASSUMPTIONS, isAssumption } from "../core/assumptions";
 import { messageOf } from "../host/files";
 import { defaultSolver, MEMBER_TIMEOUT_S, solverSeed } from "../service/defaults";
 import type { Shard } from "./selection";
@@ -20,6 +21,10 @@ Options of verify, fix and compare:
   --timeout SECONDS               Time limit for each file (default: none, but ${MEMBER_TIMEOUT_S} for each member)
   --no-cache                      Neither use nor store earlier results
   --solver embedded|PATH          The Z3 inside Krait (default), or a native one
+  --assume NAME,...               Take these on trust; a result that leans on one says so
+${Object.entries(ASSUMPTIONS)
+  .map(([name, meaning]) => `      ${name.padEnd(28)}${meaning}`)
+  .join("\n")}
 
 Options of verify and fix:
   --explain                       For each failure, print its path, its state and a counterexample
@@ -43,7 +48,7 @@ Options of compare:
 
 Environment:
   KRAIT_SOLVER                    The default of --solver, for the language server too
-  KRAIT_SEED                 The solver's random seed (default: 0), to see if a proof holds by luck
+  KRAIT_SEED                      The solver's random seed (default: 0), to see if a proof holds by luck
   KRAIT_CACHE_DIR                 Where results are cached
   NO_COLOR, FORCE_COLOR           Turn colour off or on
 
@@ -64,6 +69,7 @@ export interface FilesCommand {
   readonly explain: boolean;
   readonly cache: boolean;
   readonly solver: string;
+  readonly assume: readonly Assumption[];
   readonly jobs?: number;
 }
 
@@ -99,6 +105,7 @@ const OPTIONS = {
   timeout: { type: "string" },
   "no-cache": { type: "boolean" },
   solver: { type: "string" },
+  assume: { type: "string", multiple: true },
   together: { type: "boolean" },
   member: { type: "string", multiple: true },
   shard: { type: "string" },
@@ -112,7 +119,7 @@ const OPTIONS = {
   clientProcessId: { type: "string" },
 } as const;
 
-const SHARED = ["format", "timeout", "no-cache", "solver"];
+const SHARED = ["format", "timeout", "no-cache", "solver", "assume"];
 const OPTIONS_OF = {
   verify: [...SHARED, "explain", "jobs", "together", "member", "shard", "watch"],
   fix: [...SHARED, "explain", "jobs", "write", "contracts"],
@@ -154,6 +161,7 @@ export function parseCommand(args: readonly string[], environment: NodeJS.Proces
     explain: values.explain ?? false,
     cache: !values["no-cache"],
     solver: values.solver ?? defaultSolver(environment),
+    assume: assumptionsFrom(values.assume ?? []),
     jobs: values.jobs === undefined ? undefined : whole("--jobs", values.jobs, MOST.jobs),
   };
   if (name === "compare") {
@@ -181,6 +189,16 @@ function parse(args: readonly string[]) {
     // Node goes on to advise on arguments that start with a dash, which is rarely the mistake.
     throw new UsageError(`${messageOf(error).split(/\.\s/)[0]}.`);
   }
+}
+
+function assumptionsFrom(lists: readonly string[]): Assumption[] {
+  return lists
+    .flatMap((list) => list.split(","))
+    .map((written) => {
+      const name = written.trim();
+      if (isAssumption(name)) return name;
+      throw new UsageError(`Unknown assumption "${name}". --assume takes: ${Object.keys(ASSUMPTIONS).join(", ")}.`);
+    });
 }
 
 function milliseconds(seconds: string): number {

@@ -3,9 +3,10 @@ import type { Colors } from "picocolors/types";
 import type { Behaviour, Binding, Caveat, Comparison, Rule } from "../core/comparison";
 import { NOWHERE } from "../core/repair";
 import { outermost, type Span } from "../core/span";
-import type { Trusted } from "../core/trust";
+import { trustPhrases } from "../protocol";
+import { countsOf, type Trusted } from "../service/trust";
 import { location } from "./json";
-import { count, harmless, jsonLine } from "./reporter";
+import { harmless, jsonLine } from "./reporter";
 import { position } from "./text";
 import type { FileReport } from "./verify-file";
 
@@ -26,14 +27,6 @@ const RULES: Readonly<Record<Rule, string>> = {
   unrolling: "by unrolling, since no run goes past the bound",
 };
 
-const TRUSTED: Readonly<Record<Trusted["kind"], readonly [noun: string, rest: string]>> = {
-  assumption: ["assumption", ""],
-  axiom: ["axiom", ""],
-  bodiless: ["member", " with no body"],
-  termination: ["recursive function", " with no proof of termination"],
-  pair: ["inhale-exhale pair", ""],
-};
-
 const placeOf = (span?: Span): Span | undefined => (span && outermost(span).file !== NOWHERE ? outermost(span) : undefined);
 
 export function comparisonJson({ report, first, second, comparison, trusted }: Compared): string {
@@ -52,6 +45,7 @@ export function comparisonJson({ report, first, second, comparison, trusted }: C
     ms: report.ms,
     ...(difference && { confirmed: true, input: difference.input, runs: [difference.first, difference.second].map(behaviour) }),
     notes: comparison.caveats.map(located),
+    assumed: comparison.assumed,
     trusts: trusted.map(located),
   });
 }
@@ -64,11 +58,8 @@ export function comparisonText(result: Compared, colors: Colors): string {
   };
   const note = ({ span, message }: Caveat) =>
     `${place(span) ?? `${harmless(report.name)}:`} ${colors.cyan("note:")} ${harmless(message)}`;
-  const trusts = Object.entries(TRUSTED).flatMap(([kind, [noun, rest]]) => {
-    const total = trusted.filter((each) => each.kind === kind).length;
-    return total > 0 ? [count(total, noun) + rest] : [];
-  });
-  const notes = [...comparison.caveats, ...(trusts.length > 0 ? [{ message: `This trusts ${trusts.join(", ")}.` }] : [])];
+  const trusts = trustPhrases({ assumed: comparison.assumed, trusted: countsOf(trusted) });
+  const notes = [...comparison.caveats, ...trusts.map((each) => ({ message: `This ${each}.` }))];
   const lines = [
     ...notes.map(note),
     `${harmless(`${first} and ${second}`)}: ${verdictOf(result, colors)} ${colors.dim(`(${(report.ms / 1000).toFixed(2)} s)`)}`,

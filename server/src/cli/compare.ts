@@ -1,11 +1,11 @@
 // `krait compare`.
 import type { Comparison } from "../core/comparison";
 import { Dependencies } from "../core/dependencies";
-import { type Trusted, trustedIn } from "../core/trust";
 import type { Installation } from "../host/installation";
 import type { Analysis } from "../frontend/language";
 import { MEMBER_TIMEOUT_S } from "../service/defaults";
 import { jobOf, Unanswered } from "../service/inspector";
+import { openEnded, type Trusted, trustedIn } from "../service/trust";
 import { type CompareCommand, UsageError } from "./arguments";
 import { comparisonJson, comparisonText } from "./compare-output";
 import { isNamed, suggestion } from "./selection";
@@ -43,7 +43,8 @@ export async function compareCommand(command: CompareCommand, installation: Inst
   const plain = await ask(false);
   const searched = plain.verdict === "bounded" || plain.verdict === "inconclusive" ? await ask(true) : plain;
   const comparison = searched.verdict === "proved" ? searched : plain;
-  const trusted = comparison.verdict === "proved" || comparison.verdict === "bounded" ? trustedBy(analysis, [first, second]) : [];
+  const trusted =
+    comparison.verdict === "proved" || comparison.verdict === "bounded" ? trustedBy(analysis, [first, second], comparison) : [];
   const result = { report: report(), first, second, comparison, trusted };
   await print(command.format === "json" ? comparisonJson(result) : comparisonText(result, colorsFor(process.stdout)));
   return STATUS[comparison.verdict];
@@ -59,9 +60,9 @@ function fullName({ members }: Analysis, wanted: string, file: string): string {
 }
 
 /** What the two members and all that they reach take on trust. Loops and methods need not end: only runs that do are compared. */
-function trustedBy({ program }: Analysis, names: readonly string[]): Trusted[] {
+function trustedBy({ program }: Analysis, names: readonly string[], { assumed }: Comparison): Trusted[] {
   const reached = new Dependencies(program).closure(names);
-  return trustedIn(reached).filter(
+  return [...trustedIn(reached), ...openEnded(reached, () => assumed !== undefined)].filter(
     ({ kind, owner }) => kind !== "termination" || reached.functions.some(({ name }) => name === owner),
   );
 }

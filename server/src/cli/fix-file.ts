@@ -1,6 +1,7 @@
 // From a file's name to its repaired text, and the report on that.
 import { resolve } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { assuming } from "../host/analysis";
 import { readOriginal, readSource } from "../host/files";
 import { addToSource } from "../host/rewriting";
 import { composeAdditions } from "../ide/edits";
@@ -38,7 +39,7 @@ export async function fixFile(name: string, options: FixOptions): Promise<FixRep
   const first = await verifyFile(name, { ...options, text: original.text, explain: undefined });
   if (first.verdict !== "failed") return { report: first, searches: [], written: false };
   const host = { root: options.root, read: readSource };
-  const [document, assistant] = [await language.open(path, host), await language.assist(host)];
+  const [document, assistant] = [assuming(await language.open(path, host), () => options.assume), await language.assist(host)];
   const workshop = new Workshop(path, language.id, document, assistant, verifier);
   const limitMs = () => leftMs() ?? MEMBER_TIMEOUT_S * 1000;
   const searches = await repairAll(workshop, workshop.revise(original.text), first.members, { contracts, limitMs });

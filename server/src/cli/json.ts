@@ -21,6 +21,7 @@ export const jsonReporter: Reporter = {
       file: report.name,
       verdict: report.verdict,
       partial: partOf(report),
+      ...report.trust,
       ms: report.ms,
       diagnostics,
       ...report.repair,

@@ -12,7 +12,7 @@ export function sarifReporter(version: string, { shard }: Scope): Reporter {
   const results: Result[] = [];
   return {
     file(report) {
-      const properties = { verdict: report.verdict, partial: partOf(report) };
+      const properties = { verdict: report.verdict, partial: partOf(report), ...report.trust };
       artifacts.set(report.name, { location: { uri: uriOf(report.name) }, roles: ["analysisTarget"], properties });
       for (const finding of report.findings) {
         const { severity, code, message, span, related } = finding;

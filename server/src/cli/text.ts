@@ -4,6 +4,7 @@ import type { Colors } from "picocolors/types";
 import { outermost, type Span } from "../core/span";
 import type { Finding } from "../ide/findings";
 import { languageOf } from "../languages";
+import { trustPhrases } from "../protocol";
 import { isGivingUp } from "../service/results";
 import { explanationLines } from "./explanation-text";
 import { count, harmless, type Reporter, type Scope, shardText, shownName, tally, verdictText } from "./reporter";
@@ -101,11 +102,19 @@ function summaryLines(report: FileReport, colors: Colors): string[] {
         : colors.yellow;
   const caveat = verdict === "invalid" ? undefined : languageOf(report.path)?.caveat;
   const time = `${(report.ms / 1000).toFixed(2)} s`;
+  const remarks = [
+    details,
+    skipped.length > 0 && `${skipped.length} not checked`,
+    cached > 0 && `${cached} cached`,
+    time,
+    ...trustPhrases(verdict === "verified" ? report.trust : { assumed: report.trust.assumed }),
+    caveat,
+  ].filter((each) => typeof each === "string");
   return [
     ...conditional.map(({ outline, reliesOn }) => {
       const remark = `${outline.name} is verified, but relies on ${reliesOn.join(", ")}, which ${reliesOn.length > 1 ? "are" : "is"} not.`;
       return `${position(report, outline.nameSpan)} ${colors.cyan("note:")} ${harmless(remark)}`;
     }),
-    `${harmless(report.name)}: ${colors.bold(paint(verdictText(report)))} ${colors.dim(`(${details}${skipped.length > 0 ? `; ${skipped.length} not checked` : ""}${cached > 0 ? `; ${cached} cached` : ""}; ${time}${caveat ? `; ${caveat}` : ""})`)}`,
+    `${harmless(report.name)}: ${colors.bold(paint(verdictText(report)))} ${colors.dim(`(${remarks.join("; ")})`)}`,
   ];
 }

@@ -1,9 +1,9 @@
 // From a file's name to its report.
 import { extname, resolve } from "node:path";
+import type { Assumption } from "../core/assumptions";
 import { remember } from "../core/maps";
-import { type Trusted, trustedIn } from "../core/trust";
-import { analyzeSafely, refusal } from "../host/analysis";
 import { isDirectory } from "../host/directories";
+import { analyzeSafely, assuming, refusal } from "../host/analysis";
 import { type FileText, normalizeLineEnds, readSource } from "../host/files";
 import { type Finding, findingsOf } from "../ide/findings";
 import { SourceLines } from "../ide/lines";
@@ -12,10 +12,11 @@ import type { Analysis, Host, Language, MemberOutline } from "../frontend/langua
 import { together } from "../frontend/together";
 import { MEMBER_TIMEOUT_S } from "../service/defaults";
 import { jobOf } from "../service/inspector";
-import { fileVerdict, isError, type MemberReport } from "../service/results";
+import { assumedBy, fileVerdict, isError, type MemberReport } from "../service/results";
 import type { Run } from "../service/run";
+import { openEnded, type Trusted, trustedIn, countsOf } from "../service/trust";
 import type { Verifier } from "../service/verifier";
-import type { FileVerdict } from "../protocol";
+import type { FileVerdict, Trust } from "../protocol";
 import { audit, type Conditions } from "./audit";
 import { explain, type ExplainOptions, type Explanation } from "./explain";
 import { isNamed } from "./selection";
@@ -42,6 +43,7 @@ export interface FileReport {
   /** Only if an audit was asked for. The conditions go by their members' names. */
   readonly conditions?: ReadonlyMap<string, Conditions>;
   readonly trusted?: readonly Trusted[];
+  readonly trust: Trust;
   readonly lines: SourceLines;
   /** Set if the report is on a repaired text. */
   readonly repair?: { readonly diff: string; readonly written: boolean };
@@ -55,6 +57,7 @@ export interface FileOptions {
   /** The files that form one program with it. */
   readonly together?: readonly string[];
   readonly timeoutMs?: number;
+  readonly assume?: readonly Assumption[];
   readonly explain?: ExplainOptions["extent"];
   readonly audit?: boolean;
   /** The names of the members to verify, if not all. */
@@ -79,7 +82,7 @@ export interface LoadedFile {
 
 export async function loadFile(
   name: string,
-  options: Pick<FileOptions, "root" | "text" | "together"> & Pick<Host, "entries">,
+  options: Pick<FileOptions, "root" | "text" | "together" | "assume"> & Pick<Host, "entries">,
 ): Promise<LoadedFile> {
   const path = resolve(name);
   const inputs = new Map<string, FileText>();
@@ -106,7 +109,11 @@ export async function loadFile(
 
   const others = options.together?.map((each) => resolve(each)) ?? [];
   const document = await together(language, () => others).open(path, { root: options.root, read, entries: options.entries });
-  const analysis = analyzeSafely(document, path, source.text);
+  const analysis = analyzeSafely(
+    assuming(document, () => options.assume),
+    path,
+    source.text,
+  );
   document.dispose();
   if (!analysis.diagnostics.some(isError)) return { name, path, inputs, analysis, readable: true, language };
   return { name, path, inputs, analysis, readable: others.every((each) => analysis.sources.has(each)) };
@@ -132,6 +139,7 @@ export function reportOn(
     explanations: new Map(),
     members,
     skipped: [],
+    trust: { assumed: assumedBy(members), trusted: verdict === "invalid" ? undefined : countsOf(trustedIn(analysis.program)) },
     sources,
     lines,
   };
@@ -170,10 +178,14 @@ export async function verifyFile(name: string, options: FileOptions): Promise<Fi
   const deadline = performance.now() + (timeoutMs ?? Infinity) - ms;
   const asking = { inspector: options.verifier.inspector, job: jobOf(analysis, language.id) };
   const limitMs = () => (timeoutMs === undefined ? MEMBER_TIMEOUT_S * 1000 : deadline - performance.now());
+  const leans = (name: string) => members.some(({ outline, assumed }) => outline.name === name && assumed.length > 0);
   return {
     ...report,
     ...(options.explain && { explanations: await explain(report, { ...asking, limitMs, extent: options.explain }) }),
-    ...(options.audit && { conditions: await audit(members, { ...asking, limitMs }), trusted: trustedIn(analysis.program) }),
+    ...(options.audit && {
+      conditions: await audit(members, { ...asking, limitMs }),
+      trusted: [...trustedIn(analysis.program), ...openEnded(analysis.program, leans)],
+    }),
   };
 }
 

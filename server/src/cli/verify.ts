@@ -90,6 +90,7 @@ export async function startSession(command: FilesCommand, installation: Installa
     root: installation.root,
     verifier,
     timeoutMs: command.timeoutMs,
+    assume: command.assume,
     explain: command.explain ? (command.format === "text" ? "whole" : "confirmation") : undefined,
     audit: command.format === "html",
     onProgress: (run) => progress?.follow(name, run),

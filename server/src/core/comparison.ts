@@ -1,4 +1,5 @@
 // What `krait compare` finds out about two members.
+import type { Assumption } from "./assumptions";
 import type { Span } from "./span";
 
 export interface CompareRequest {
@@ -47,4 +48,5 @@ export type Conclusion =
 export type Comparison = Conclusion & {
   /** Why there is no proof, or what the verdict leaves out. */
   readonly caveats: readonly Caveat[];
+  readonly assumed?: readonly Assumption[];
 };

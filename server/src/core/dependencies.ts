@@ -1,6 +1,6 @@
 // What the verification of a member can depend on. The cache key covers just this, and the engine is shown nothing else.
 import type { Expr } from "./expressions";
-import type { Domain, Field, Member, Method, Program } from "./program";
+import type { Domain, Field, Member, Method, Program, Statement } from "./program";
 import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "./traversal";
 
 export type Declaration = Domain | Field | Member;
@@ -33,7 +33,7 @@ export class Dependencies {
 
   /**
    * The member, every domain, and all that these reach, in the program's order. Callees count with their contracts alone,
-   * unless the member proves termination, for which their bodies tell which calls are recursive, or is run to confirm a failure.
+   * unless the member proves termination, for which their bodies tell what they run, or is run to confirm a failure.
    */
   of(member: Declaration): Dependency[] {
     return this.reach([member], member.kind === "method" && (member.automatic ?? provesTermination(member)));
@@ -60,12 +60,9 @@ export class Dependencies {
     return { domains, fields: kept(fields), predicates: kept(predicates), functions: kept(functions), methods: kept(methods) };
   }
 
-  /** The other functions and predicates whose well-formedness the member's proof takes for granted. */
+  /** The member, the contracts that it calls, and the functions and predicates whose well-formedness its proof takes for granted. */
   assumedBy(member: Declaration): string[] {
-    return this.reach([member], false)
-      .map((each) => each.declaration)
-      .filter((each) => each !== member && (each.kind === "function" || each.kind === "predicate"))
-      .map((each) => each.name);
+    return this.reach([member], false).map(({ declaration }) => declaration.name);
   }
 
   private reach(roots: readonly Declaration[], calleeBodies: boolean): Dependency[] {
@@ -92,11 +89,12 @@ export class Dependencies {
   }
 }
 
-function provesTermination(method: Method): boolean {
-  return (
-    method.decreases.length > 0 ||
-    allStatements(method.body ?? []).some((each) => each.kind === "cut" || (each.kind === "while" && each.decreases.length > 0))
-  );
+function provesTermination({ decreases, body = [] }: Method): boolean {
+  const mustEnd = (each: Statement) =>
+    each.kind === "package"
+      ? allStatements(each.script).some(({ kind }) => kind === "call")
+      : each.kind === "cut" || (each.kind === "while" && each.decreases.length > 0);
+  return decreases.length > 0 || allStatements(body).some(mustEnd);
 }
 
 function namesUsed(declaration: Declaration, contractOnly: boolean): string[] {

@@ -1,3 +1,4 @@
+import type { Assumption } from "./assumptions";
 import type { Span } from "./span";
 
 export interface Related {
@@ -27,4 +28,6 @@ export type MemberVerdict = "verified" | "failed" | "inconclusive";
 export interface MemberResult {
   readonly verdict: MemberVerdict;
   readonly diagnostics: readonly Diagnostic[];
+  /** Those of the user's assumptions that it leans on. */
+  readonly assumed?: readonly Assumption[];
 }

@@ -1,4 +1,5 @@
-// A program's declarations by name, and who calls whom.
+// A program's declarations by name, and whose axioms a proof may use.
+import { CallGraph } from "../core/call-graph";
 import { append, remember } from "../core/maps";
 import type {
   Axiom,
@@ -11,7 +12,7 @@ import type {
   Predicate,
   Program,
 } from "../core/program";
-import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../core/traversal";
+import { allExpressions, bodyExpressions, contractExpressions } from "../core/traversal";
 
 export interface DomainAxiom {
   readonly domain: Domain;
@@ -27,13 +28,13 @@ export class Declarations {
   /** The axioms that apply no function. */
   readonly looseAxioms: DomainAxiom[] = [];
   private readonly functionsInAxioms = new Set<string>();
-  private readonly callees = new Map<string, readonly string[]>();
-  private readonly reached = { direct: new Map<string, Set<string>>(), any: new Map<string, Set<string>>() };
+  readonly calls: CallGraph;
+  private readonly mentioned = new Map<string, Set<string>>();
   private inTriggers?: Set<string>;
-  private readonly heights = new Map<string, number>();
 
   constructor(readonly program: Program) {
     for (const each of [...program.predicates, ...program.functions, ...program.methods]) this.members.set(each.name, each);
+    this.calls = new CallGraph([...this.members.values()]);
     for (const each of program.fields) this.fields.set(each.name, each);
     for (const domain of program.domains) {
       this.domains.set(domain.name, domain);
@@ -105,9 +106,8 @@ export class Declarations {
     return this.inTriggers.has(name);
   }
 
-  /** Whether two functions, or two methods, call each other. With the same name twice: whether it is recursive. */
   recursive(a: string, b: string): boolean {
-    return this.reach(a, "direct").has(b) && this.reach(b, "direct").has(a);
+    return this.calls.recursive(a, b);
   }
 
   /**
@@ -117,7 +117,7 @@ export class Declarations {
   mayRelyOn(user: string, used: string): boolean {
     if (user === used || this.recursive(user, used)) return false;
     const lower = this.height(used) - this.height(user) || (used < user ? -1 : 1);
-    return lower < 0 || !this.reach(used, "any").has(user);
+    return lower < 0 || !this.mentions(used).has(user);
   }
 
   private index(entry: DomainAxiom): void {
@@ -129,35 +129,19 @@ export class Declarations {
     if (applied.length === 0) this.looseAxioms.push(entry);
   }
 
-  /** Of a method, the methods that it calls; otherwise the functions applied and the predicates unfolded. */
-  private uses(name: string): readonly string[] {
-    return remember(this.callees, name, () => {
-      const member = this.members.get(name);
-      if (!member) return [];
-      if (member.kind === "method")
-        return allStatements(member.body ?? []).flatMap((each) => (each.kind === "call" ? [each.method] : []));
-      const names = allExpressions([...contractExpressions(member), ...bodyExpressions(member)]).flatMap((each) =>
-        each.kind === "application" ? [each.name] : each.kind === "unfolding" ? [each.access.location.predicate] : [],
-      );
-      return [...new Set(names)];
-    });
-  }
-
-  private calls(name: string): string[] {
-    return this.uses(name).filter((each) => this.members.get(each)?.kind !== "predicate");
-  }
-
-  private reach(name: string, how: "direct" | "any"): Set<string> {
-    return remember(this.reached[how], name, () => {
-      const seen = new Set(how === "direct" ? this.calls(name) : [...this.uses(name), ...this.functionsInAxioms]);
-      for (const each of seen) for (const next of how === "direct" ? this.calls(each) : this.uses(each)) seen.add(next);
+  /** What is reached through applications, the bodies of unfolded predicates, and axioms. */
+  private mentions(name: string): Set<string> {
+    return remember(this.mentioned, name, () => {
+      const seen = new Set([...this.calls.uses(name), ...this.functionsInAxioms]);
+      for (const each of seen) for (const next of this.calls.uses(each)) seen.add(next);
       return seen;
     });
   }
 
   /** It is larger for a caller than for a callee outside the caller's recursive group. */
   private height(name: string): number {
-    return remember(this.heights, name, () => new Set([name, ...this.reach(name, "direct")]).size);
+    const reached = this.calls.reach(name);
+    return reached.size + (reached.has(name) ? 0 : 1);
   }
 }
 

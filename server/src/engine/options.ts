@@ -1,3 +1,4 @@
+import type { Assumption } from "../core/assumptions";
 import type { Diagnostic } from "../core/diagnostics";
 import type { Printer } from "../core/printer";
 import type { Span } from "../core/span";
@@ -6,6 +7,7 @@ import type { Solver } from "../solver/solver";
 export interface EngineOptions {
   readonly solver: Solver;
   readonly printer: Printer;
+  readonly assume?: readonly Assumption[];
   /** For a search: a check that exhausts the solver gets one more try, not several, and contradictions are not looked for. */
   readonly impatient?: boolean;
   /** For a search: checks are taken as proved for this many steps, or until a step with this span, as an earlier run proved them. */

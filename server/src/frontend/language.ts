@@ -1,4 +1,5 @@
 // What the rest of Krait knows of a source language.
+import type { Assumption } from "../core/assumptions";
 import type { Diagnostic } from "../core/diagnostics";
 import type { Expr } from "../core/expressions";
 import type { Printer } from "../core/printer";
@@ -39,6 +40,8 @@ export interface Analysis {
   readonly members: readonly MemberOutline[];
   /** The text of every file that a span may name. */
   readonly sources: ReadonlyMap<string, string>;
+  /** What the user asks to be taken on trust. */
+  readonly assume?: readonly Assumption[];
 }
 
 /** One program, which remembers enough of the last analysis to make the next one quick. */

@@ -2,8 +2,9 @@
 import { setMaxListeners } from "node:events";
 import type { TextDocumentContentChangeEvent } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import type { Assumption } from "../core/assumptions";
 import { outermost, type Span } from "../core/span";
-import { analyzeSafely, emptyAnalysis, refusal } from "../host/analysis";
+import { analyzeSafely, assuming, emptyAnalysis, refusal } from "../host/analysis";
 import { type FileText, messageOf, normalizeLineEnds } from "../host/files";
 import { type Edit, editBetween } from "../ide/edits";
 import type { Analysis, Language, MemberOutline, SourceDocument } from "../frontend/language";
@@ -14,6 +15,7 @@ import type { Run, RunOptions } from "../service/run";
 export interface Surroundings {
   readonly root: string;
   read(path: string): FileText;
+  assumptionsFor(file: string): readonly Assumption[];
   start(analysis: Analysis, language: Language, options: RunOptions): Run;
   publish(document: OpenDocument): void;
   /** Follows the results of a verification that was neither stopped nor overtaken by an edit. */
@@ -65,10 +67,13 @@ export class OpenDocument {
       if (path !== file) this.imports.set(path, "text" in source ? source.text : undefined);
       return source;
     };
-    this.opening = language.open(file, { root: surroundings.root, read }).catch((error: unknown) => ({
-      analyze: (source: string) => refusal(file, source, "internal.error", `Krait cannot load its parser: ${messageOf(error)}`),
-      dispose: () => undefined,
-    }));
+    this.opening = language
+      .open(file, { root: surroundings.root, read })
+      .then((document) => assuming(document, () => surroundings.assumptionsFor(file)))
+      .catch((error: unknown) => ({
+        analyze: (source: string) => refusal(file, source, "internal.error", `Krait cannot load its parser: ${messageOf(error)}`),
+        dispose: () => undefined,
+      }));
   }
 
   get source(): string {

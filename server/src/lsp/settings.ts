@@ -1,6 +1,7 @@
 // The settings, which come as `initializationOptions` and as the section `krait` of a configuration change.
 import { isAbsolute, normalize } from "node:path";
 import * as v from "valibot";
+import { type Assumption, ASSUMPTIONS, isAssumption } from "../core/assumptions";
 import { defaultSolver, MEMBER_TIMEOUT_S } from "../service/defaults";
 
 export interface Settings {
@@ -9,6 +10,7 @@ export interface Settings {
   /** In seconds. */
   readonly memberTimeout: number;
   readonly inlayHints: boolean;
+  readonly assume: readonly Assumption[];
   /** Groups of absolute paths, each of which is one program. */
   readonly together: readonly (readonly string[])[];
 }
@@ -28,6 +30,7 @@ export function readSettings(given: unknown, complain: (message: string) => void
     solver: read("solver", v.string(), "", '"embedded" or a path') || defaultSolver(process.env),
     memberTimeout: read("memberTimeout", v.pipe(v.number(), v.gtValue(0)), MEMBER_TIMEOUT_S, "a positive number of seconds"),
     inlayHints: read("inlayHints", v.boolean(), false, "true or false"),
+    assume: read("assume", v.array(v.custom<Assumption>(isAssumption)), [], `a list of ${Object.keys(ASSUMPTIONS).join(", ")}`),
     together: read("together", GROUPS, [], "a list of lists of absolute paths"),
   };
 }

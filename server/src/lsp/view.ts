@@ -6,7 +6,7 @@ import { type Edit, moveSpan } from "../ide/edits";
 import { type Finding, findingsOf } from "../ide/findings";
 import { SourceLines } from "../ide/lines";
 import type { Analysis } from "../frontend/language";
-import { fileVerdict } from "../service/results";
+import { assumedBy, fileVerdict } from "../service/results";
 import type { Range, Status } from "../protocol";
 import type { OpenDocument } from "./document";
 
@@ -87,7 +87,9 @@ export function statusOf(document: OpenDocument, uriOf: UriOf): Status | undefin
     state: run.finished ? "done" : "verifying",
     verdict: run.finished ? fileVerdict(run.analysis, members) : undefined,
     stale: stale || undefined,
-    members: members.map(({ outline, state, cached, ms, reliesOn }) => {
+    assumed: assumedBy(members),
+    trusted: run.finished ? run.trusted : undefined,
+    members: members.map(({ outline, state, cached, ms, reliesOn, assumed }) => {
       const nameSpan = outermost(outline.nameSpan);
       return {
         name: outline.name,
@@ -98,6 +100,7 @@ export function statusOf(document: OpenDocument, uriOf: UriOf): Status | undefin
         cached,
         ms,
         reliesOn: reliesOn.length > 0 ? reliesOn : undefined,
+        assumed: assumed.length > 0 ? assumed : undefined,
       };
     }),
   };

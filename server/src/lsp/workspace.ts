@@ -9,6 +9,7 @@ import type {
   TextDocumentItem,
 } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import type { Assumption } from "../core/assumptions";
 import { type FileText, readSource } from "../host/files";
 import type { Installation } from "../host/installation";
 import { Watcher } from "../host/watcher";
@@ -64,6 +65,10 @@ export class Workspace implements Surroundings {
   /** Fulfilled once the first worker has loaded its solver, or has failed to. */
   async started(): Promise<void> {
     await this.verifier.solverProblem();
+  }
+
+  assumptionsFor(): readonly Assumption[] {
+    return this.settings.assume;
   }
 
   configure(settings: Settings): void {

@@ -12,7 +12,7 @@ export class CacheKeys {
   private readonly wholes = new Map<Declaration, Fingerprint>();
   private readonly indices = new Map<Fingerprint, ReadonlyMap<string, number>>();
 
-  /** `context` names all else that a result depends on: build, solver and language. */
+  /** `context` names all else that a result depends on: build, solver, language and assumptions. */
   constructor(
     private readonly dependencies: Dependencies,
     private readonly context: string,
@@ -24,7 +24,7 @@ export class CacheKeys {
   }
 
   /** Undefined if a diagnostic points at something other than a node that the key covers. */
-  toEntry(member: Declaration, diagnostics: readonly Diagnostic[]): Entry | undefined {
+  anchored(member: Declaration, diagnostics: readonly Diagnostic[]): Entry["diagnostics"] | undefined {
     if (diagnostics.length === 0) return [];
     const parts = this.dependencies.of(member);
     const anchor = (span: Span): Anchor => {
@@ -50,7 +50,7 @@ export class CacheKeys {
   }
 
   /** The entry must have been stored under the member's key. */
-  fromEntry(member: Declaration, entry: Entry): Diagnostic[] {
+  placed(member: Declaration, entry: Entry["diagnostics"]): Diagnostic[] {
     if (entry.length === 0) return [];
     const parts = this.dependencies.of(member);
     const spanAt = ([part, index]: Anchor) => this.fingerprintOf(parts[part]).spans[index];

@@ -3,13 +3,14 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } fr
 import { join } from "node:path";
 import * as v from "valibot";
 import writeFileAtomic from "write-file-atomic";
+import { type Assumption, isAssumption } from "../core/assumptions";
 import { sha256 } from "./fingerprint";
 
 /** A node: the index of a declaration among the member's dependencies, and that of a span in its fingerprint. */
 const Anchor = v.tuple([v.number(), v.number()]);
 const Place = v.object({ span: Anchor, message: v.string() });
 /** A member's diagnostics. It verified if none is an error. */
-const Entry = v.array(
+const Diagnostics = v.array(
   v.looseObject({
     severity: v.picklist(["error", "warning"]),
     code: v.string(),
@@ -19,6 +20,7 @@ const Entry = v.array(
     related: v.optional(v.array(Place)),
   }),
 );
+const Entry = v.object({ diagnostics: Diagnostics, assumed: v.array(v.custom<Assumption>(isAssumption)) });
 export type Anchor = v.InferOutput<typeof Anchor>;
 export type Entry = v.InferOutput<typeof Entry>;
 

@@ -25,8 +25,8 @@ export class Unanswered extends Error {
 }
 
 /** The program of an analysis, ready to be asked about. `language` is a language's id. */
-export function jobOf({ program, sources }: Analysis, language: string): InspectedJob {
-  return { program, language, text: { key: sha256(JSON.stringify([language, ...sources])), sources } };
+export function jobOf({ program, sources, assume = [] }: Analysis, language: string): InspectedJob {
+  return { program, language, assume, text: { key: sha256(JSON.stringify([language, assume, ...sources])), sources } };
 }
 
 const SEARCHES: readonly QuestionKind[] = ["repairMember", "repairError", "repairOrder", "needlessGhosts", "compare"];

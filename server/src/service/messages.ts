@@ -1,4 +1,5 @@
 // What the pool and its workers say to each other.
+import type { Assumption } from "../core/assumptions";
 import type { Diagnostic, MemberResult } from "../core/diagnostics";
 import type { Program } from "../core/program";
 import type { Answers, Question } from "./questions";
@@ -19,11 +20,12 @@ export interface WorkerSetup {
 export interface Job {
   readonly program: Program;
   readonly language: string;
+  readonly assume?: readonly Assumption[];
   /** Set on a program that questions are asked about. Its key is equal for equal texts, and only for those. */
   readonly text?: { readonly key: string; readonly sources: ReadonlyMap<string, string> };
 }
 
-export type InspectedJob = Required<Job>;
+export type InspectedJob = Job & Required<Pick<Job, "text">>;
 
 export interface Request {
   readonly member: string;

@@ -1,4 +1,5 @@
 // From the outcomes of tasks to the verdicts of members and files. Only a finished proof with no error is green.
+import type { Assumption } from "../core/assumptions";
 import type { Diagnostic, MemberResult, MemberVerdict } from "../core/diagnostics";
 import type { Analysis, MemberOutline } from "../frontend/language";
 import type { FileVerdict, MemberState } from "../protocol";
@@ -13,6 +14,14 @@ export interface MemberReport {
   readonly ms: number;
   /** For a verified member: the functions and predicates that it leans on, and that failed or are inconclusive. */
   readonly reliesOn: readonly string[];
+  /** For a verified member: the assumptions that it leans on, or that what it uses leans on. */
+  readonly assumed: readonly Assumption[];
+}
+
+/** Undefined if there are none. */
+export function assumedBy(members: readonly MemberReport[]): Assumption[] | undefined {
+  const names = [...new Set(members.flatMap(({ assumed }) => assumed))];
+  return names.length > 0 ? names : undefined;
 }
 
 export function isError({ severity }: Pick<Diagnostic, "severity">): boolean {

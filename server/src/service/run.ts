@@ -1,12 +1,14 @@
 // One verification of one program: from the cache where possible, else through the pool.
 import { Dependencies } from "../core/dependencies";
-import type { Diagnostic } from "../core/diagnostics";
+import { remember } from "../core/maps";
 import type { Analysis, MemberOutline } from "../frontend/language";
+import type { TrustCounts } from "../protocol";
 import type { Cache } from "./cache";
 import { CacheKeys } from "./cache-keys";
 import type { Interruption, Job } from "./messages";
 import type { Outcome, Pool, Task } from "./pool";
-import { diagnosticsOf, isGivingUp, type MemberReport, memberVerdict } from "./results";
+import { assumedBy, diagnosticsOf, isGivingUp, type MemberReport, memberVerdict } from "./results";
+import { countsOf, type Trusted, trustedIn } from "./trust";
 
 export interface RunOptions {
   /** For the whole program, and for each member. */
@@ -36,7 +38,8 @@ export class Run {
   private job: Job;
   private readonly dependencies: Dependencies;
   private readonly reports: MemberReport[];
-  private readonly assumed = new Map<string, readonly string[]>();
+  private readonly used = new Map<string, ReadonlySet<string>>();
+  private trustedItems?: readonly Trusted[];
   private unsettled: number;
   private submitted = false;
   private hasTurn = false;
@@ -49,10 +52,18 @@ export class Run {
     access: Promise<CacheAccess | undefined>,
     private readonly options: RunOptions,
   ) {
-    this.job = { program: analysis.program, language };
+    this.job = { program: analysis.program, language, assume: analysis.assume };
     this.dependencies = new Dependencies(analysis.program);
     this.reports = analysis.members.map((outline) => {
-      return { outline, state: outline.valid ? "waiting" : "invalid", diagnostics: [], cached: false, ms: 0, reliesOn: [] };
+      return {
+        outline,
+        state: outline.valid ? "waiting" : "invalid",
+        diagnostics: [],
+        cached: false,
+        ms: 0,
+        reliesOn: [],
+        assumed: [],
+      };
     });
     this.unsettled = this.waiting().length;
     this.done = new Promise((resolve) => (this.finish = resolve));
@@ -74,13 +85,20 @@ export class Run {
     const shaky = this.reports.filter(
       ({ state, outline }) => outline.kind !== "method" && (state === "failed" || state === "inconclusive"),
     );
-    if (shaky.length === 0) return [...this.reports];
-    const names = new Set(shaky.map((each) => each.outline.name));
-    return this.reports.map((report) =>
-      report.state === "verified"
-        ? { ...report, reliesOn: this.assumedBy(report.outline.name).filter((name) => names.has(name)) }
-        : report,
-    );
+    const leaning = this.reports.filter(({ assumed }) => assumed.length > 0);
+    if (shaky.length + leaning.length === 0) return [...this.reports];
+    return this.reports.map((report) => {
+      if (report.state !== "verified") return report;
+      const used = this.usedBy(report.outline.name);
+      const isUsed = ({ outline }: MemberReport) => used.has(outline.name);
+      const reliesOn = shaky.filter(isUsed).map(({ outline }) => outline.name);
+      return { ...report, reliesOn, assumed: assumedBy(leaning.filter(isUsed)) ?? [] };
+    });
+  }
+
+  /** How much the program's proofs take on the user's word. */
+  get trusted(): TrustCounts | undefined {
+    return countsOf((this.trustedItems ??= trustedIn(this.analysis.program)));
   }
 
   /** Leaves every undecided member inconclusive, at once. */
@@ -109,7 +127,8 @@ export class Run {
   }
 
   private submit(access: CacheAccess | undefined): void {
-    const keys = access && new CacheKeys(this.dependencies, `${access.context} ${this.job.language}`);
+    const keys =
+      access && new CacheKeys(this.dependencies, `${access.context} ${this.job.language} ${this.job.assume?.join() ?? ""}`);
     const tasks = this.waiting()
       .sort((a, b) => this.urgency(this.reports[b].outline) - this.urgency(this.reports[a].outline))
       .flatMap((index) => (access && keys ? this.lookUp(index, access.cache, keys) : [this.task(index)]));
@@ -130,17 +149,17 @@ export class Run {
     const key = keys.keyOf(member);
     const known = cache.get(key);
     if (known) {
-      this.settle(index, keys.fromEntry(member, known), true, 0);
+      this.settle(index, { diagnostics: keys.placed(member, known.diagnostics), assumed: known.assumed, cached: true, ms: 0 });
       return [];
     }
-    const store = (diagnostics: readonly Diagnostic[]) => {
-      const entry = diagnostics.some(isGivingUp) ? undefined : keys.toEntry(member, diagnostics);
-      if (entry) cache.set(key, entry);
+    const store = ({ diagnostics, assumed }: MemberReport) => {
+      const anchored = diagnostics.some(isGivingUp) ? undefined : keys.anchored(member, diagnostics);
+      if (anchored) cache.set(key, { diagnostics: anchored, assumed: [...assumed] });
     };
     return [this.task(index, store)];
   }
 
-  private task(index: number, store?: (diagnostics: readonly Diagnostic[]) => void): Omit<Task, "job"> {
+  private task(index: number, store?: (report: MemberReport) => void): Omit<Task, "job"> {
     return {
       member: this.reports[index].outline.name,
       limitMs: this.options.memberTimeoutMs ?? Infinity,
@@ -151,17 +170,19 @@ export class Run {
       },
       onOutcome: (outcome) => {
         this.conclude(index, outcome);
-        store?.(this.reports[index].diagnostics);
+        store?.(this.reports[index]);
       },
     };
   }
 
   private conclude(index: number, outcome: Outcome): void {
-    this.settle(index, diagnosticsOf(this.reports[index].outline, outcome), false, outcome.ms);
+    const diagnostics = diagnosticsOf(this.reports[index].outline, outcome);
+    const assumed = (outcome.kind === "decided" ? outcome.result.assumed : undefined) ?? [];
+    this.settle(index, { diagnostics, assumed, cached: false, ms: Math.round(outcome.ms) });
   }
 
-  private settle(index: number, diagnostics: readonly Diagnostic[], cached: boolean, ms: number): void {
-    this.reports[index] = { ...this.reports[index], state: memberVerdict(diagnostics), diagnostics, cached, ms: Math.round(ms) };
+  private settle(index: number, result: Pick<MemberReport, "diagnostics" | "assumed" | "cached" | "ms">): void {
+    this.reports[index] = { ...this.reports[index], ...result, state: memberVerdict(result.diagnostics) };
     if (--this.unsettled === 0) {
       clearTimeout(this.timer);
       this.finish();
@@ -169,12 +190,11 @@ export class Run {
     this.options.onProgress?.();
   }
 
-  private assumedBy(name: string): readonly string[] {
-    let names = this.assumed.get(name);
-    if (!names) {
+  /** The member, and all that its proof takes for granted. */
+  private usedBy(name: string): ReadonlySet<string> {
+    return remember(this.used, name, () => {
       const member = this.dependencies.declaration(name);
-      this.assumed.set(name, (names = member ? this.dependencies.assumedBy(member) : []));
-    }
-    return names;
+      return new Set(member ? this.dependencies.assumedBy(member) : []);
+    });
   }
 }

@@ -4,7 +4,7 @@ import { Dependencies } from "../core/dependencies";
 import type { Printer } from "../core/printer";
 import { isStackOverflow } from "../host/analysis";
 import { messageOf } from "../host/files";
-import { verifyWithLoops } from "../search/numbers";
+import { decideMember } from "../search/verify";
 import { cPrinter } from "../languages/c/printer";
 import { pvlPrinter } from "../languages/pvl/printer";
 import { qfisPrinter } from "../languages/qfis/printer";
@@ -74,7 +74,7 @@ function perform(backend: Backend, answerer: Answerer, work: Work | undefined, {
     if (!member || !work?.printer) throw new Error("the worker lacks the member, or its language's printer");
     const [slice, options] = [
       work.dependencies.slice(member),
-      { solver: seeded(backend.solver, solverSeed(process.env)), printer: work.printer },
+      { solver: seeded(backend.solver, solverSeed(process.env)), printer: work.printer, assume: work.job.assume },
     ];
     if (question) {
       const { text } = work.job;
@@ -83,7 +83,7 @@ function perform(backend: Backend, answerer: Answerer, work: Work | undefined, {
       reply({ kind: "answer", answers, spent: backend.isBroken(), swollen: backend.isSwollen() });
       return;
     }
-    const result = verifyWithLoops(slice, name, {
+    const result = decideMember(slice, name, {
       ...options,
       onDiagnostic: (diagnostic) => reply({ kind: "diagnostic", diagnostic }),
     });

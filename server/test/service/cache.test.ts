@@ -9,7 +9,11 @@ import { ROOT, Scratch, until } from "../support/setup";
 
 const NOBODY = 65534;
 const KEY = sha256("key");
-const ENTRY: Entry = [{ severity: "error", code: "a:b", message: "two\nlines", span: [0, 3] }];
+const ENTRY: Entry = {
+  diagnostics: [{ severity: "error", code: "a:b", message: "two\nlines", span: [0, 3] }],
+  assumed: ["termination"],
+};
+const GREEN: Entry = { diagnostics: [], assumed: [] };
 
 describe("the cache's store", () => {
   const scratch = new Scratch();
@@ -30,7 +34,7 @@ describe("the cache's store", () => {
   });
 
   it("ignores an entry that lies under another key", () => {
-    new Cache(scratch.path).set(KEY, []);
+    new Cache(scratch.path).set(KEY, GREEN);
     copyFileSync(join(scratch.path, KEY), join(scratch.path, sha256("other")));
     assert.equal(new Cache(scratch.path).get(sha256("other")), undefined);
   });
@@ -57,7 +61,7 @@ describe("the cache's store", () => {
     mkdirSync(join(scratch.path, sha256("folder")));
     const cache = new Cache(scratch.path, 20);
     assert.deepEqual([cache.get(KEY), cache.get(sha256("folder"))], [undefined, undefined]);
-    for (let i = 0; i < 100; i++) cache.set(sha256(`${i}`), []);
+    for (let i = 0; i < 100; i++) cache.set(sha256(`${i}`), GREEN);
     assert.ok(readdirSync(scratch.path).length <= 21);
   });
 
@@ -79,7 +83,7 @@ describe("the cache's store", () => {
   });
 
   it("gives the whole entry or none while other processes write, prune and are killed", async () => {
-    const entry = ENTRY.map((each) => ({ ...each, message: "long ".repeat(2000) }));
+    const entry = { ...ENTRY, diagnostics: ENTRY.diagnostics.map((each) => ({ ...each, message: "long ".repeat(2000) })) };
     const script = `const { Cache } = require("./server/src/service/cache"), { sha256 } = require("./server/src/service/fingerprint");
       const cache = new Cache(process.argv[1], 20), entry = JSON.parse(process.argv[2]);
       for (let i = 0; i < 1e6; i++) cache.set(sha256(String(i % 50)), entry);`;
@@ -107,17 +111,17 @@ describe("the cache's store", () => {
   it("stays within its bound, and deletes only its own files", () => {
     scratch.write("notes.txt", "");
     const cache = new Cache(scratch.path, 20);
-    for (let i = 0; i < 100; i++) cache.set(sha256(`${i}`), []);
+    for (let i = 0; i < 100; i++) cache.set(sha256(`${i}`), GREEN);
     const files = readdirSync(scratch.path);
     assert.ok(files.length <= 21 && files.includes("notes.txt") && files.includes(sha256("99")));
   });
 
   it("drops from memory what was used least recently", () => {
     const cache = new Cache(undefined, 2);
-    cache.set("a", []);
-    cache.set("b", []);
+    cache.set("a", GREEN);
+    cache.set("b", GREEN);
     cache.get("a");
-    cache.set("c", []);
+    cache.set("c", GREEN);
     assert.deepEqual(
       ["a", "b", "c"].filter((key) => cache.get(key)),
       ["a", "c"],

@@ -1,5 +1,6 @@
 // `--format html`: one page for all files, which needs no network and no script.
 import type { Condition } from "../../core/proof";
+import { trustPhrases } from "../../protocol";
 import { EMBEDDED } from "../../service/messages";
 import type { MemberReport } from "../../service/results";
 import { count, type Reporter, type Scope, shardText, tally, verdictText } from "../reporter";
@@ -71,11 +72,11 @@ function sectionOf(places: Places, solver: string): Markup {
     report.members.map((each) => memberOf(places, each)),
   ];
   const source = markup`<h3>Source</h3><p class="dim">✓ proved, ✗ failed, ? undecided, ! trusted</p>\n${places.files.map((each) => sourceOf(places, each))}`;
-  return markup`<section id="${places.id}"><h2>${report.name} ${verdictBadge(report)}</h2>
+  return markup`<section id="${places.id}"><h2>${report.name} ${verdictBadge(report)} <span class="dim">${trustPhrases(report.trust).join("; ")}</span></h2>
 ${findings.length > 0 && markup`<table>${findings}</table>`}${proofs}${report.readable && source}</section>\n`;
 }
 
-function memberOf(places: Places, { outline, state, ms, cached, reliesOn }: MemberReport): Markup {
+function memberOf(places: Places, { outline, state, ms, cached, reliesOn, assumed }: MemberReport): Markup {
   const conditions = places.report.conditions?.get(outline.name) ?? [];
   const row = ({ outcome, span, focus, goal, code, ms }: Condition) =>
     markup`<tr><td class="narrow">${badge(outcome)}</td><td class="narrow">${places.link(span)}</td>
@@ -89,6 +90,7 @@ function memberOf(places: Places, { outline, state, ms, cached, reliesOn }: Memb
     outline.kind,
     "problem" in conditions ? [] : count(conditions.length, "condition"),
     cached ? "cached" : time(ms),
+    assumed.length > 0 ? trustPhrases({ assumed }) : [],
   ].flat();
   const verdict = reliesOn.length > 0 ? badge("partial", `verified, relies on ${reliesOn.join(", ")}`) : badge(state);
   return markup`<details${state !== "verified" && markup` open`}><summary><code>${outline.name}</code> ${verdict} <span class="dim">${details.join(", ")}</span> ${places.link(outline.nameSpan)}</summary>${table}</details>\n`;

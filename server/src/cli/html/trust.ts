@@ -1,7 +1,8 @@
 // The section that lists all that a file's proofs take on trust.
+import { ASSUMPTIONS, isAssumption } from "../../core/assumptions";
 import { displayName } from "../../core/expressions";
-import type { Trusted } from "../../core/trust";
 import { languageOf } from "../../languages";
+import type { Trusted } from "../../service/trust";
 import { shownName } from "../reporter";
 import { type Markup, markup } from "./markup";
 import type { Places } from "./places";
@@ -38,6 +39,10 @@ export function trustOf(places: Places, solver: string): Markup {
     items.length > 0 && markup`<h4>${title}</h4><ul>${items.map((each) => markup`<li>${each}</li>`)}</ul>\n`;
   return markup`<h3>What the proofs trust</h3>
 ${absent.length > 0 && markup`<p>There are no ${absent.join(", no ")}.</p>`}${listed}
+${list(
+  "Assumed with --assume",
+  (report.trust.assumed ?? []).filter(isAssumption).map((name) => markup`<code>${name}</code>: ${ASSUMPTIONS[name]}.`),
+)}
 ${list(
   "Members that were not checked in this run",
   report.skipped.map(({ name, nameSpan }) => markup`<code>${name}</code> ${places.link(nameSpan)}`),

@@ -11,6 +11,7 @@ import type { State } from "../state";
 import { executeScript } from "../statements/flow";
 import { wandFunction } from "./apply";
 import { dependence, leftInEveryCase } from "./footprint";
+import { checkScript } from "./script";
 import { wandArguments } from "./shapes";
 import { checkWand } from "./well-formed";
 
@@ -24,6 +25,7 @@ export function packageWand(run: Run, { wand, script }: Package, state: State, b
   const { left, right, applied, results } = wandFunction(run, wand);
   const sources = [state.heap, ...state.outer];
   checkWand(run, wand, env, blame);
+  checkScript(run, script);
   const value = run.fresh("wand", Snap);
   const {
     variables,

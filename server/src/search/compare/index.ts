@@ -31,10 +31,14 @@ export function compareMembers(written: Program, request: CompareRequest, option
     const { pair, prover } = prepare(written, [a, b], options);
     const mismatch = mismatchOf(pair.members, options);
     if (mismatch) return { verdict: "invalid", caveats: [mismatch] };
-    if (!invariants) return comparePair(pair, bound, prover, options);
-    return new Rules(pair, prover).proveByInvariants()
-      ? { verdict: "proved", rule: "invariants", caveats: scopeOf(pair) }
-      : { verdict: "inconclusive", caveats: [] };
+    const comparison: Comparison = !invariants
+      ? comparePair(pair, bound, prover, options)
+      : new Rules(pair, prover).proveByInvariants()
+        ? { verdict: "proved", rule: "invariants", caveats: scopeOf(pair) }
+        : { verdict: "inconclusive", caveats: [] };
+    return prover.assumed.size > 0 && comparison.verdict !== "different"
+      ? { ...comparison, assumed: [...prover.assumed] }
+      : comparison;
   } catch (error) {
     if (!(error instanceof Inapplicable)) throw error;
     return { verdict: "inconclusive", caveats: [{ message: `They cannot be compared, since ${error.message}.` }] };

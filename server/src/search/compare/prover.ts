@@ -1,4 +1,5 @@
 // Verifies generated members with the ordinary engine, and the members whose contracts their proofs take for granted.
+import type { Assumption } from "../../core/assumptions";
 import type { Caveat } from "../../core/comparison";
 import { Dependencies } from "../../core/dependencies";
 import type { Diagnostic } from "../../core/diagnostics";
@@ -10,8 +11,8 @@ import { outermost } from "../../core/span";
 import type { EngineOptions } from "../../engine/options";
 import type { Run } from "../../engine/run";
 import { runMember } from "../../engine/verify";
-import { verifyWithLoops } from "../numbers";
 import { decide } from "../numbers/automatic";
+import { decideMember } from "../verify";
 import { MISMATCH } from "./product";
 
 const isError = ({ severity }: Diagnostic) => severity === "error";
@@ -33,6 +34,8 @@ export function caveatOf(error: Diagnostic): Caveat {
 }
 
 export class Prover {
+  /** What the proofs of the user's members have leaned on. */
+  readonly assumed = new Set<Assumption>();
   private readonly dependencies: Dependencies;
   private readonly verdicts = new Map<string, readonly Diagnostic[]>();
 
@@ -62,9 +65,11 @@ export class Prover {
   unfounded(program: Program, name: string): Caveat | undefined {
     const used = membersOf(new Dependencies(program).closure([name])).map((each) => each.name);
     for (const member of membersOf(this.dependencies.closure(used))) {
-      const error = remember(this.verdicts, member.name, () =>
-        verifyWithLoops(this.dependencies.slice(member), member.name, this.options).diagnostics.filter(isError),
-      ).at(0);
+      const error = remember(this.verdicts, member.name, () => {
+        const { diagnostics, assumed = [] } = decideMember(this.dependencies.slice(member), member.name, this.options);
+        for (const each of assumed) this.assumed.add(each);
+        return diagnostics.filter(isError);
+      }).at(0);
       if (error)
         return { message: `It relies on ${displayName(member.name)}, which is not verified. ${error.message}`, span: error.span };
     }

@@ -1,0 +1,9 @@
+// What a user can ask Krait to take on trust, by name.
+
+export const ASSUMPTIONS = {
+  termination: "Recursive functions are well defined; what a measured loop or a proof script runs ends",
+} as const;
+
+export type Assumption = keyof typeof ASSUMPTIONS;
+
+export const isAssumption = (name: unknown): name is Assumption => typeof name === "string" && Object.hasOwn(ASSUMPTIONS, name);
