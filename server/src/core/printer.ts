@@ -8,4 +8,11 @@ export interface Printer {
   /** Without the statements inside it. */
   statement(statement: Statement): string;
   type(type: Type): string;
+  /** For a language whose fields are not those of core. */
+  readonly fields?: {
+    /** Undefined for a field that holds the elements of arrays. */
+    name(field: string): string | undefined;
+    /** Whether the domain function gives the place of an element, from an array and an index. */
+    isSubscript(domainFunction: string): boolean;
+  };
 }

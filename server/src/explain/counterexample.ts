@@ -19,7 +19,7 @@ import { peekInside } from "../engine/predicates/contents";
 import type { Run } from "../engine/run";
 import type { Snapshot, Step } from "../engine/trace";
 import { Model } from "./model";
-import { constantName, coordinatesOf, slotOf } from "./fields";
+import { constantName, coordinatesOf, shownField } from "./fields";
 import type { Position } from "./states";
 import { variablesOf } from "./variables";
 
@@ -134,11 +134,11 @@ function objectLabels(
     }
     for (const { family, args, value, amount } of index === 0 ? [...cells, ...cells] : []) {
       if (family.kind !== "field" || model.number(amount).sign <= 0) continue;
-      const slot = slotOf(run, model, family.name, args[0]);
-      const constant = constantName(run, slot.owner);
-      if (constant !== undefined) name(model.value(slot.owner), constant);
-      const owner = labels.get(show(model.value(slot.owner)));
-      if (owner !== undefined) name(model.value(value), slotPath(owner, slot.name));
+      const field = shownField(run, model, family.name, args[0]);
+      const constant = constantName(run, field.owner);
+      if (constant !== undefined) name(model.value(field.owner), constant);
+      const owner = labels.get(show(model.value(field.owner)));
+      if (owner !== undefined) name(model.value(value), slotPath(owner, field.name));
     }
   }
   const variables = variablesOf(run);
@@ -189,7 +189,7 @@ function concreteView(
     const amount = sum.sign === 0 ? "folded" : sum.compare(Rational.ONE) === 0 ? "write" : sum.toString();
     if (family.kind === "predicate") predicates.push({ name: family.name, amount, args: args.map(view) });
     else {
-      const { owner, name } = slotOf(run, model, family.name, args[0]);
+      const { owner, name } = shownField(run, model, family.name, args[0]);
       objects.get(view(owner).object ?? "")?.fields.push({ name, amount, value: view(value) });
     }
   }

@@ -1,11 +1,12 @@
-// Writes core as C and ACSL.
-import { type Binary, type BinaryOperator, type CollectionOperation, displayName, type Expr } from "../../core/expressions";
-import type { Printer } from "../../core/printer";
-import type { Statement } from "../../core/program";
+// How C and ACSL spell core.
+import type { Binary, BinaryOperator, Expr, Variable } from "../../core/expressions";
+import { spelled } from "../../core/origin";
 import { rewrite } from "../../core/rewriting";
 import { freeNames } from "../../core/shapes";
 import { readSum } from "../../core/sums";
 import type { Type } from "../../core/types";
+import { atom, Level, type Printed } from "../../frontend/printing/precedence";
+import { FOREIGN, TablePrinter } from "../../frontend/printing/printer";
 
 export const SYMBOLS: Readonly<Partial<Record<BinaryOperator, string>>> = {
   implies: "==>",
@@ -24,22 +25,6 @@ export const SYMBOLS: Readonly<Partial<Record<BinaryOperator, string>>> = {
   remainder: "%",
 };
 
-const [FREE, IFF, IMPLIES, OR, AND, COMPARISON, SUM, PRODUCT, UNARY, ATOM] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
-const LEVELS: Readonly<Partial<Record<BinaryOperator, number>>> = {
-  implies: IMPLIES,
-  or: OR,
-  and: AND,
-  add: SUM,
-  sub: SUM,
-  mul: PRODUCT,
-  quotient: PRODUCT,
-  remainder: PRODUCT,
-};
-/** For the parts of core that no C program is lowered to. */
-const FOREIGN = "…";
-
-type Printed = readonly [text: string, level: number];
-
 /** The name of the variable that keeps an earlier value of another. */
 export function nameAt(name: string, label: string): string {
   return label === "Pre" ? `\\old(${name})` : `\\at(${name}, ${label})`;
@@ -47,161 +32,136 @@ export function nameAt(name: string, label: string): string {
 
 /** Undoes `nameAt`. */
 export function readNameAt(name: string): { readonly name: string; readonly label: string } | undefined {
-  const [, old, other, label] = /^(?:\\old\((.*)\)|\\at\((.*), (\w+)\))$/.exec(displayName(name)) ?? [];
+  const [, old, other, label] = /^(?:\\old\((.*)\)|\\at\((.*), (\w+)\))$/.exec(spelled({ name })) ?? [];
   return old ? { name: old, label: "Pre" } : other ? { name: other, label } : undefined;
 }
 
-class Writer {
+const open = (text: string): Printed => ({ text, level: Level.open });
+
+/** With `inBody`, the text is for a place where ACSL has no `\old`. */
+function printerFor(inBody: boolean): TablePrinter {
   /** The spelling of each bound variable. */
-  private readonly bound = new Map<string, string>();
+  let bound = new Map<string, string>();
+  const text = (expr: Expr): string => printer.text(expr);
+  const at = (inside: string, label: string): string => (inBody ? `\\at(${inside}, ${label})` : nameAt(inside, label));
 
-  /** With `inBody`, the text is for a place where ACSL has no `\old`. */
-  constructor(private readonly inBody: boolean) {}
-
-  print(expr: Expr, least = FREE): string {
-    const [text, level] = this.printed(expr);
-    return level < least ? `(${text})` : text;
-  }
-
-  private at(text: string, label: string): string {
-    return this.inBody ? `\\at(${text}, ${label})` : nameAt(text, label);
-  }
-
-  private printed(expr: Expr): Printed {
-    switch (expr.kind) {
-      case "integer":
-        return [String(expr.value), expr.value < 0n ? UNARY : ATOM];
-      case "boolean":
-        return [`\\${expr.value}`, ATOM];
-      case "variable": {
+  const printer: TablePrinter = new TablePrinter({
+    symbols: SYMBOLS,
+    levels: { eq: Level.order, ne: Level.order },
+    assignment: "=",
+    type,
+    expressions: {
+      boolean: ({ value }) => atom(`\\${value}`),
+      variable(expr) {
         const earlier = readNameAt(expr.name);
-        const name = earlier ? this.at(earlier.name, earlier.label) : (this.bound.get(expr.name) ?? displayName(expr.name));
-        return [name, /^[^ ]*$|^[\w\\]+\(.*\)$/.test(name) ? ATOM : FREE];
-      }
-      case "unary":
-        return [`${expr.operator === "not" ? "!" : "-"}${this.print(expr.operand, ATOM)}`, UNARY];
-      case "binary":
-        return this.binary(expr);
-      case "conditional":
-        return [`${this.print(expr.condition, OR)} ? ${this.print(expr.then, OR)} : ${this.print(expr.otherwise, OR)}`, FREE];
-      case "collection":
-        return this.collection(expr);
-      case "let":
-        return this.binding([expr.variable.name], expr, ([name]) => [
-          `\\let ${name} = ${this.print(expr.value)}; ${this.print(expr.body)}`,
-          FREE,
-        ]);
-      case "quantifier": {
-        const variables = expr.variables.map(({ name }) => name);
-        return this.binding(variables, expr, (names) => [
-          `\\${expr.quantifier} integer ${names.join(", ")}; ${this.print(expr.body)}`,
-          FREE,
-        ]);
-      }
-      case "domainApplication": {
+        const name = earlier ? at(earlier.name, earlier.label) : (bound.get(expr.name) ?? spelled(expr));
+        return /^[^ ]*$|^[\w\\]+\(.*\)$/.test(name) ? atom(name) : open(name);
+      },
+      binary: (expr) => binary(printer, expr),
+      conditional(expr) {
+        const [condition, then, otherwise] = [expr.condition, expr.then, expr.otherwise].map((each) =>
+          printer.operand(each, Level.or),
+        );
+        return open(`${condition} ? ${then} : ${otherwise}`);
+      },
+      let: (expr) => binding([expr.variable], expr, (name) => open(`\\let ${name} = ${text(expr.value)}; ${text(expr.body)}`)),
+      quantifier: (expr) =>
+        binding(expr.variables, expr, (names) => open(`\\${expr.quantifier} integer ${names}; ${text(expr.body)}`)),
+      domainApplication(expr) {
         const sum = readSum(expr);
-        if (!sum) return [FOREIGN, ATOM];
-        const ends = `${this.print(sum.from)}, ${this.predecessor(sum.to)}`;
-        return this.binding([sum.variable.name], expr, ([name]) => [
-          `\\sum(${ends}, \\lambda integer ${name}; ${this.print(sum.term)})`,
-          ATOM,
-        ]);
-      }
-      case "old":
-        return this.printed(expr.body);
-      default:
-        return [FOREIGN, ATOM];
-    }
-  }
+        if (!sum) return atom(FOREIGN);
+        const ends = `${text(sum.from)}, ${predecessor(printer, sum.to)}`;
+        return binding([sum.variable], expr, (name) => atom(`\\sum(${ends}, \\lambda integer ${name}; ${text(sum.term)})`));
+      },
+    },
+    collections: {
+      literal: (args) => atom(`{${printer.list(args)}}`),
+      update: ([array, index, value]) => atom(`{${text(array)} \\with [${text(index)}] = ${text(value)}}`),
+      index: ([array, index]) => cell(array, [index], (each) => each),
+      size: ([array]) => cell(array, [], (each) => `\\length(${each})`),
+    },
+    statements: {
+      assign: ({ target, value }) => assignment(spelled(target), value),
+      label: ({ name }) => `${spelled({ name })}:`,
+    },
+  });
+  return printer;
 
   /** A bound name is spelled unlike any that is free where it is bound. */
-  private binding(variables: readonly string[], scope: Expr, work: (names: string[]) => Printed): Printed {
-    const taken = new Set(
-      [...freeNames(scope)].map((name) => this.bound.get(name) ?? readNameAt(name)?.name ?? displayName(name)),
-    );
-    const outer = new Map(this.bound);
+  function binding(variables: readonly Variable[], scope: Expr, write: (names: string) => Printed): Printed {
+    const outer = bound;
+    const taken = new Set([...freeNames(scope)].map((name) => outer.get(name) ?? readNameAt(name)?.name ?? spelled({ name })));
+    bound = new Map(outer);
     const names = variables.map((variable) => {
-      const base = displayName(variable).replace(/\W/g, "") || "k";
+      const base = spelled(variable).replace(/\W/g, "") || "k";
       let name = base;
       for (let count = 1; taken.has(name); count++) name = `${base}${count}`;
       taken.add(name);
-      this.bound.set(variable, name);
+      bound.set(variable.name, name);
       return name;
     });
-    const result = work(names);
-    this.bound.clear();
-    for (const [variable, name] of outer) this.bound.set(variable, name);
-    return result;
+    try {
+      return write(names.join(", "));
+    } finally {
+      bound = outer;
+    }
   }
 
-  private predecessor(expr: Expr): string {
-    if (expr.kind === "integer") return String(expr.value - 1n);
-    if (expr.kind === "binary" && expr.operator === "add" && expr.right.kind === "integer" && expr.right.value === 1n)
-      return this.print(expr.left);
-    return `${this.print(expr, SUM)} - 1`;
-  }
-
-  private binary(expr: Binary): Printed {
-    const { operator, left, right } = expr;
-    if (operator === "div" || operator === "mod") return this.euclidean(expr);
-    if (operator === "ge" && left.kind === "collection" && left.operator === "size")
-      return [`\\valid(${this.present(left.args[0])} + (0 .. ${this.predecessor(right)}))`, ATOM];
-    if (operator === "eq" && left.type.kind === "bool") return [`${this.print(left, OR)} <==> ${this.print(right, OR)}`, IFF];
-    const chain = operator === "and" && chainOf(left, right);
-    if (chain) return [`${this.print(left)} ${chain.operator === "lt" ? "<" : "<="} ${this.print(chain.right, SUM)}`, AND];
-    const level = LEVELS[operator] ?? COMPARISON;
-    const [leftmost, rightmost] =
-      level === IMPLIES
-        ? [OR, IMPLIES]
-        : level === COMPARISON
-          ? [SUM, SUM]
-          : [level, level === AND || level === OR ? level : level + 1];
-    return [`${this.print(left, leftmost)} ${SYMBOLS[operator] ?? FOREIGN} ${this.print(right, rightmost)}`, level];
-  }
-
-  /** C has no such operators, but can say the same. */
-  private euclidean({ operator, left, right }: Binary): Printed {
-    const [a, b] = [this.print(left, PRODUCT), this.print(right, UNARY)];
-    const divisor = right.kind === "integer" && right.value > 0n ? right.value : undefined;
-    if (divisor && (divisor & (divisor - 1n)) === 0n)
-      return [operator === "div" ? `(${a} >> ${divisor.toString(2).length - 1})` : `(${a} & ${divisor - 1n})`, ATOM];
-    const rest = `(${a} % ${b} + ${divisor ?? `\\abs(${b})`}) % ${b}`;
-    return [operator === "mod" ? rest : `(${a} - ${rest}) / ${b}`, PRODUCT];
-  }
-
-  /** An array by its present name, for what does not change over time. */
-  private present(array: Expr): string {
-    return this.print(
-      rewrite(array, (each) =>
-        each.kind === "variable" && each.type.kind === "seq"
-          ? { ...each, name: readNameAt(each.name)?.name ?? each.name }
-          : undefined,
-      ),
-      ATOM,
-    );
-  }
-
-  private collection(expr: CollectionOperation): Printed {
-    const { operator, args } = expr;
-    if (operator === "literal") return [`{${args.map((each) => this.print(each)).join(", ")}}`, ATOM];
-    if (operator === "update") return [`{${this.print(args[0])} \\with [${this.print(args[1])}] = ${this.print(args[2])}}`, ATOM];
-    if (operator !== "index" && operator !== "size") return [FOREIGN, ATOM];
-    const indices: Expr[] = [];
-    let base = operator === "size" ? args[0] : expr;
-    for (; base.kind === "collection" && base.operator === "index"; base = base.args[0]) indices.unshift(base.args[1]);
-    const earlier = base.kind === "variable" ? readNameAt(base.name) : undefined;
-    const subscripts = indices.map((index) => `[${earlier ? this.indexAt(index, base) : this.print(index)}]`).join("");
-    const cell = (earlier?.name ?? this.print(base, ATOM)) + subscripts;
-    const text = operator === "size" ? `\\length(${cell})` : cell;
-    return [earlier ? this.at(text, earlier.label) : text, ATOM];
+  /** Of an earlier array, the `\at` goes around all the subscripts. */
+  function cell(array: Expr, indices: readonly Expr[], wrap: (cell: string) => string): Printed {
+    if (array.kind === "collection" && array.operator === "index") return cell(array.args[0], [array.args[1], ...indices], wrap);
+    const earlier = array.kind === "variable" ? readNameAt(array.name) : undefined;
+    const subscripts = indices.map((index) => `[${earlier ? indexAt(index, array) : text(index)}]`).join("");
+    const whole = wrap((earlier?.name ?? printer.operand(array)) + subscripts);
+    return atom(earlier ? at(whole, earlier.label) : whole);
   }
 
   /** `\old(a[i])` reads `i` at the start too. An index that the user wrote there has a span inside that of the array. */
-  private indexAt(index: Expr, { span }: Expr): string {
+  function indexAt(index: Expr, { span }: Expr): string {
     const isInside = span.file === index.span.file && span.start < index.span.start && index.span.end < span.end;
-    const text = this.print(index);
-    return isInside || [...freeNames(index)].every((name) => this.bound.has(name)) ? text : `\\at(${text}, Here)`;
+    return isInside || [...freeNames(index)].every((name) => bound.has(name)) ? text(index) : `\\at(${text(index)}, Here)`;
   }
+}
+
+export const cPrinter = printerFor(false);
+export const printInvariant = printerFor(true).expression;
+
+function binary(printer: TablePrinter, expr: Binary): Printed | undefined {
+  const { operator, left, right } = expr;
+  if (operator === "div" || operator === "mod") return euclidean(printer, expr);
+  if (operator === "ge" && left.kind === "collection" && left.operator === "size")
+    return atom(`\\valid(${printer.operand(present(left.args[0]))} + (0 .. ${predecessor(printer, right)}))`);
+  if (operator === "eq" && left.type.kind === "bool")
+    return { text: `${printer.operand(left, Level.or)} <==> ${printer.operand(right, Level.or)}`, level: Level.iff };
+  const link = operator === "and" ? chainOf(left, right) : undefined;
+  const symbol = link?.operator === "lt" ? "<" : "<=";
+  return link && { text: `${printer.text(left)} ${symbol} ${printer.operand(link.right, Level.sum)}`, level: Level.and };
+}
+
+function predecessor(printer: TablePrinter, expr: Expr): string {
+  if (expr.kind === "integer") return String(expr.value - 1n);
+  if (expr.kind === "binary" && expr.operator === "add" && expr.right.kind === "integer" && expr.right.value === 1n)
+    return printer.text(expr.left);
+  return `${printer.operand(expr, Level.sum)} - 1`;
+}
+
+/** C has no such operators, but can say the same. */
+function euclidean(printer: TablePrinter, { operator, left, right }: Binary): Printed {
+  const [a, b] = [printer.operand(left, Level.product), printer.operand(right, Level.unary)];
+  const divisor = right.kind === "integer" && right.value > 0n ? right.value : undefined;
+  if (divisor && (divisor & (divisor - 1n)) === 0n)
+    return atom(operator === "div" ? `(${a} >> ${divisor.toString(2).length - 1})` : `(${a} & ${divisor - 1n})`);
+  const rest = `(${a} % ${b} + ${divisor ?? `\\abs(${b})`}) % ${b}`;
+  return { text: operator === "mod" ? rest : `(${a} - ${rest}) / ${b}`, level: Level.product };
+}
+
+/** An array by its present name, for what does not change over time. */
+function present(array: Expr): Expr {
+  return rewrite(array, (each) =>
+    each.kind === "variable" && each.type.kind === "seq"
+      ? { ...each, name: readNameAt(each.name)?.name ?? each.name }
+      : undefined,
+  );
 }
 
 /** The last link of `a <= b && b < c`. */
@@ -217,42 +177,11 @@ function chainOf(left: Expr, right: Expr): Binary | undefined {
     : undefined;
 }
 
-const expression = (expr: Expr): string => new Writer(false).print(expr);
-
-export function printInvariant(expr: Expr): string {
-  return new Writer(true).print(expr);
-}
-
 function type(of: Type): string {
   return of.kind === "seq" ? `${type(of.element)}[]` : of.kind === "bool" ? "boolean" : "int";
 }
 
 function assignment(target: string, value: Expr): string {
-  if (value.kind !== "collection" || value.operator !== "update") return `${target} = ${expression(value)}`;
-  return assignment(`${target}[${expression(value.args[1])}]`, value.args[2]);
+  if (value.kind !== "collection" || value.operator !== "update") return `${target} = ${cPrinter.expression(value)}`;
+  return assignment(`${target}[${cPrinter.expression(value.args[1])}]`, value.args[2]);
 }
-
-function statement(each: Statement): string {
-  switch (each.kind) {
-    case "declare":
-      return `${type(each.variable.type)} ${displayName(each.variable.name)}`;
-    case "assign":
-      return assignment(displayName(each.target.name), each.value);
-    case "call":
-      return `${each.method}(${each.args.map(expression).join(", ")})`;
-    case "assert":
-    case "assume":
-      return `${each.kind} ${expression(each.assertion)}`;
-    case "if":
-    case "while":
-      return `${each.kind} (${expression(each.condition)})`;
-    case "label":
-      return `${displayName(each.name)}:`;
-    case "goto":
-      return `goto ${displayName(each.label)}`;
-    default:
-      return FOREIGN;
-  }
-}
-
-export const cPrinter: Printer = { expression, statement, type };

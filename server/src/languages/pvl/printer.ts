@@ -1,51 +1,97 @@
-// Writes core trees as PVL. It undoes what lowering made up, which it knows by the `$` that starts each such name.
-import { type BinaryOperator, type CollectionOperation, displayName, type Expr, type Quantifier } from "../../core/expressions";
-import type { Printer } from "../../core/printer";
-import type { Statement } from "../../core/program";
+// How PVL spells core. It undoes what lowering made up, which it knows by the `$` that starts each such name.
+import type { Expr, Quantifier, Variable } from "../../core/expressions";
+import { spelled } from "../../core/origin";
 import { isPure } from "../../core/traversal";
 import type { Type } from "../../core/types";
-
-const Level = {
-  open: 0,
-  conditional: 1,
-  implies: 2,
-  or: 3,
-  and: 4,
-  equality: 5,
-  comparison: 6,
-  member: 7,
-  sum: 8,
-  product: 9,
-  unary: 10,
-  atom: 11,
-} as const;
-
-type Shown = readonly [text: string, level: number];
-
-const OPERATORS: Readonly<Record<BinaryOperator, Shown>> = {
-  implies: ["==>", Level.implies],
-  or: ["||", Level.or],
-  and: ["&&", Level.and],
-  eq: ["==", Level.equality],
-  ne: ["!=", Level.equality],
-  lt: ["<", Level.comparison],
-  le: ["<=", Level.comparison],
-  gt: [">", Level.comparison],
-  ge: [">=", Level.comparison],
-  add: ["+", Level.sum],
-  sub: ["-", Level.sum],
-  mul: ["*", Level.product],
-  div: ["/", Level.product],
-  mod: ["%", Level.product],
-  quotient: ["quot", Level.product],
-  remainder: ["rem", Level.product],
-  fraction: ["\\", Level.product],
-};
+import { atom, Level } from "../../frontend/printing/precedence";
+import { TablePrinter } from "../../frontend/printing/printer";
 
 /** The variable that holds what AutoValue stands for. */
 export const LOAN = "the borrowed amount";
 
-export const pvlPrinter: Printer = { expression: (expr) => text(expr), statement, type: typeText };
+const text = (expr: Expr): string => printer.text(expr);
+const list = (exprs: readonly Expr[]): string => printer.list(exprs);
+const declared = (variable: Variable): string => `${typeText(variable.type)} ${spelled(variable)}`;
+const bare = (expr: Expr): Expr => (expr.kind === "asserting" ? bare(expr.body) : expr);
+
+const fields = {
+  name: (field: string) => (field.startsWith("$") ? undefined : field.slice(field.lastIndexOf(".") + 1)),
+  isSubscript: (domainFunction: string) => domainFunction === "$cell",
+};
+
+const printer: TablePrinter = new TablePrinter({
+  symbols: { fraction: "\\" },
+  associativity: { [Level.or]: "left", [Level.and]: "left", [Level.equality]: "left", [Level.order]: "left" },
+  assignment: "=",
+  type: typeText,
+  fields,
+  expressions: {
+    amount: ({ amount }) => (amount === "wildcard" ? atom("read") : undefined),
+    result: () => atom("\\result"),
+    binary(expr) {
+      const { operator, left, right } = expr;
+      if (operator === "fraction" && right.kind === "integer" && right.value === 1n) return printer.print(left);
+      if (operator === "fraction" && left.kind === "integer" && right.kind === "integer")
+        return { text: `${text(left)}\\${text(right)}`, level: Level.product };
+      if (operator === "and" && left.reason?.code === "receiver.null") return printer.print(right);
+      return operator === "and" && !isPure(expr) ? printer.infix(left, "**", right, Level.and) : undefined;
+    },
+    let: ({ variable, value, body }) => atom(`(\\let ${declared(variable)} = ${text(value)}; ${text(body)})`),
+    quantifier: (expr) => atom(quantifier(expr)),
+    application: ({ name, args }) => atom(applied(name, args)),
+    domainApplication: ({ name, args }) => atom(applied(name, args)),
+    predicate: ({ predicate, args }) => atom(applied(predicate, args)),
+    field(expr) {
+      const [receiver, name] = [bare(expr.receiver), fields.name(expr.field)];
+      if (name !== undefined) return atom(`${printer.operand(receiver)}.${name}`);
+      return receiver.kind === "domainApplication" && fields.isSubscript(receiver.name)
+        ? printer.subscript(receiver.args[0], text(receiver.args[1]))
+        : atom(`the element ${text(receiver)}`);
+    },
+    wand: ({ left, right }) => printer.infix(left, "-*", right, Level.implies),
+    acc({ location, amount }) {
+      if (location.kind === "predicate") return amount ? printer.prefix(`[${text(amount)}]`, location) : printer.print(location);
+      if (amount && isLoan(amount)) return printer.call("AutoValue", location);
+      return atom(`Perm(${text(location)}, ${amount ? text(amount) : "write"})`);
+    },
+    old: ({ label, body }) => printer.call(label === undefined ? "\\old" : `\\old[${spelled({ name: label })}]`, body),
+    unfolding: ({ access, body }) => ({ text: `\\unfolding ${text(access)} \\in ${text(body)}`, level: Level.open }),
+    inhaleExhale: ({ inhaled, exhaled }) => printer.call("\\polarity_dependent", inhaled, exhaled),
+  },
+  collections: {
+    literal(args, type) {
+      if (type.kind === "seq" && args.length > 0) return undefined;
+      const items = args.flatMap((each, i) => {
+        if (type.kind !== "map") return text(each);
+        return i % 2 === 0 ? `${text(each)} -> ${text(args[i + 1])}` : [];
+      });
+      return atom(`${typeText(type)}{${items.join(", ")}}`);
+    },
+    range: ([from, to]) => atom(`[${text(from)} .. ${text(to)}]`),
+    contains: ([element, whole]) => printer.infix(element, "in", whole, Level.member),
+    update: ([whole, index, value]) => printer.subscript(whole, `${text(index)} -> ${text(value)}`),
+    append: ([a, b]) => printer.infix(a, "+", b, Level.sum),
+    union: ([a, b]) => printer.infix(a, "+", b, Level.sum),
+    intersection: ([a, b]) => printer.infix(a, "*", b, Level.product),
+    difference: ([a, b]) => printer.infix(a, "-", b, Level.sum),
+    subset: ([a, b]) => printer.infix(a, "<=", b, Level.order),
+    keys: ([map]) => atom(`${printer.operand(map)}.keys`),
+    values: ([map]) => atom(`${printer.operand(map)}.values`),
+  },
+  statements: {
+    new: ({ target }) => `new ${typeText(target.type)}()`,
+    call: ({ method, args }) =>
+      applied(
+        method,
+        args.filter((each) => !isLoan(each)),
+      ),
+    havoc: ({ resource }) => `forget ${text(resource)}`,
+    block: () => "{ ... }",
+    isolated: () => "{ ... }",
+  },
+});
+
+export { printer as pvlPrinter };
 
 function typeText(type: Type): string {
   if ("spelling" in type && typeof type.spelling === "string") return type.spelling;
@@ -72,98 +118,8 @@ function typeText(type: Type): string {
   }
 }
 
-function text(expr: Expr, atLeast: number = Level.open): string {
-  const [shown, level] = show(expr);
-  return level < atLeast ? `(${shown})` : shown;
-}
-
-const atom = (shown: string): Shown => [shown, Level.atom];
-const list = (exprs: readonly Expr[]): string => exprs.map((each) => text(each)).join(", ");
-const bare = (expr: Expr): Expr => (expr.kind === "asserting" ? bare(expr.body) : expr);
-
-function infix(left: Expr, [operator, level]: Shown, right: Expr): Shown {
-  const [leftLevel, rightLevel] = level === Level.implies ? [level + 1, level] : [level, level + 1];
-  return [`${text(left, leftLevel)} ${operator} ${text(right, rightLevel)}`, level];
-}
-
-function show(expr: Expr): Shown {
-  switch (expr.kind) {
-    case "integer":
-      return [String(expr.value), expr.value < 0n ? Level.unary : Level.atom];
-    case "boolean":
-      return atom(String(expr.value));
-    case "null":
-      return atom("null");
-    case "amount":
-      return atom(expr.amount === "wildcard" ? "read" : expr.amount);
-    case "variable":
-      return atom(displayName(expr.name));
-    case "result":
-      return atom("\\result");
-    case "unary":
-      return [`${expr.operator === "not" ? "!" : "-"}${text(expr.operand, Level.atom)}`, Level.unary];
-    case "binary": {
-      const { operator, left, right } = expr;
-      if (operator === "fraction" && right.kind === "integer" && right.value === 1n) return show(left);
-      if (operator === "fraction" && left.kind === "integer" && right.kind === "integer")
-        return [`${text(left)}\\${text(right)}`, Level.product];
-      if (operator === "and" && left.reason?.code === "receiver.null") return show(right);
-      return infix(left, operator === "and" && !isPure(expr) ? ["**", Level.and] : OPERATORS[operator], right);
-    }
-    case "collection":
-      return collection(expr);
-    case "conditional":
-      return [
-        `${text(expr.condition, Level.implies)} ? ${text(expr.then)} : ${text(expr.otherwise, Level.conditional)}`,
-        Level.conditional,
-      ];
-    case "let":
-      return atom(
-        `(\\let ${typeText(expr.variable.type)} ${displayName(expr.variable.name)} = ${text(expr.value)}; ${text(expr.body)})`,
-      );
-    case "quantifier":
-      return atom(quantifier(expr));
-    case "application":
-    case "domainApplication":
-      return atom(applied(expr.name, expr.args));
-    case "predicate":
-      return atom(applied(expr.predicate, expr.args));
-    case "field": {
-      const receiver = bare(expr.receiver);
-      if (!expr.field.startsWith("$"))
-        return atom(`${text(receiver, Level.atom)}.${expr.field.slice(expr.field.lastIndexOf(".") + 1)}`);
-      return atom(
-        receiver.kind === "domainApplication" && receiver.name === "$cell"
-          ? text(receiver).slice(1)
-          : `the element ${text(receiver)}`,
-      );
-    }
-    case "wand":
-      return infix(expr.left, ["-*", Level.implies], expr.right);
-    case "acc": {
-      const { location, amount } = expr;
-      if (location.kind === "predicate") return amount ? [`[${text(amount)}]${text(location)}`, Level.unary] : show(location);
-      return atom(
-        amount && isLoan(amount) ? `AutoValue(${text(location)})` : `Perm(${text(location)}, ${amount ? text(amount) : "write"})`,
-      );
-    }
-    case "old":
-      return atom(`\\old${expr.label === undefined ? "" : `[${displayName(expr.label)}]`}(${text(expr.body)})`);
-    case "unfolding":
-      return [`\\unfolding ${text(expr.access)} \\in ${text(expr.body)}`, Level.open];
-    case "applying":
-    case "asserting":
-    case "forperm":
-      return show(expr.body);
-    case "perm":
-      return atom(`perm(${text(expr.resource)})`);
-    case "inhaleExhale":
-      return atom(`\\polarity_dependent(${list([expr.inhaled, expr.exhaled])})`);
-  }
-}
-
 function isLoan(expr: Expr): boolean {
-  return expr.kind === "variable" && displayName(expr.name) === LOAN;
+  return expr.kind === "variable" && spelled(expr) === LOAN;
 }
 
 function quantifier(expr: Quantifier): string {
@@ -171,7 +127,7 @@ function quantifier(expr: Quantifier): string {
   const word = expr.quantifier === "exists" ? "\\exists" : isPure(body) ? "\\forall" : "\\forall*";
   const isSplit = body.kind === "binary" && body.operator === (expr.quantifier === "exists" ? "and" : "implies");
   const parts = isSplit ? [body.left, body.right] : [body];
-  return `(${word} ${variables.map(({ name, type }) => `${typeText(type)} ${displayName(name)}`).join(", ")}; ${parts.map((each) => text(each)).join("; ")})`;
+  return `(${word} ${variables.map(declared).join(", ")}; ${parts.map(text).join("; ")})`;
 }
 
 /** A member is `f`, `new Owner`, `static Owner.f` or `Owner.f`. Type arguments and a list of parameter types may follow. */
@@ -180,12 +136,12 @@ function applied(name: string, args: readonly Expr[]): string {
   const path = name.replace(/\(.*/, "");
   const dot = path.indexOf(".");
   if (dot < 0 || path.startsWith("static ")) return `${path.replace(/^static /, "")}(${list(args)})`;
-  return `${text(args[0], Level.atom)}${path.slice(dot)}(${list(args.slice(1))})`;
+  return `${printer.operand(args[0])}${path.slice(dot)}(${list(args.slice(1))})`;
 }
 
 function builtIn(name: string, args: readonly Expr[]): string {
   const [, word = "", rest = ""] = /^\$(\w+) ?(.*)/.exec(name) ?? [];
-  const operand = (index: number) => text(args[index], Level.atom);
+  const operand = (index: number) => printer.operand(args[index]);
   const sum = (from: Expr, to: Expr, term: string) => `(\\sum int k = ${text(from)} .. ${text(to)}; ${term})`;
   switch (word) {
     case "cell":
@@ -210,86 +166,5 @@ function builtIn(name: string, args: readonly Expr[]): string {
       return ["committed", "Some", "Left", "Right"].includes(word) || args.length !== 1
         ? `${word}(${list(args)})`
         : `${operand(0)}.${word}`;
-  }
-}
-
-function collection({ operator, args, type }: CollectionOperation): Shown {
-  const [first, second, third] = args;
-  switch (operator) {
-    case "literal": {
-      const items = args
-        .map((each, i) => text(each) + (i === args.length - 1 ? "" : type.kind === "map" && i % 2 === 0 ? " -> " : ", "))
-        .join("");
-      return atom(type.kind === "seq" && args.length > 0 ? `[${items}]` : `${typeText(type)}{${items}}`);
-    }
-    case "range":
-      return atom(`[${text(first)} .. ${text(second)}]`);
-    case "size":
-      return atom(`|${text(first)}|`);
-    case "contains":
-      return infix(first, ["in", Level.member], second);
-    case "index":
-      return atom(`${text(first, Level.atom)}[${text(second)}]`);
-    case "update":
-      return atom(`${text(first, Level.atom)}[${text(second)} -> ${text(third)}]`);
-    case "take":
-      return atom(`${text(first, Level.atom)}[..${text(second)}]`);
-    case "drop":
-      return atom(`${text(first, Level.atom)}[${text(second)}..]`);
-    case "append":
-    case "union":
-      return infix(first, OPERATORS.add, second);
-    case "intersection":
-      return infix(first, OPERATORS.mul, second);
-    case "difference":
-      return infix(first, OPERATORS.sub, second);
-    case "subset":
-      return infix(first, OPERATORS.le, second);
-    case "keys":
-    case "values":
-      return atom(`${text(first, Level.atom)}.${operator}`);
-  }
-}
-
-function statement(node: Statement): string {
-  switch (node.kind) {
-    case "declare":
-      return `${typeText(node.variable.type)} ${displayName(node.variable.name)}`;
-    case "assign":
-    case "write":
-      return `${text(node.target)} = ${text(node.value)}`;
-    case "new":
-      return `new ${typeText(node.target.type)}()`;
-    case "call":
-      return applied(
-        node.method,
-        node.args.filter((each) => !isLoan(each)),
-      );
-    case "inhale":
-    case "exhale":
-    case "assert":
-    case "assume":
-    case "refute":
-      return `${node.kind} ${text(node.assertion)}`;
-    case "cut":
-      return `assert ${text(node.assertion)}`;
-    case "fold":
-    case "unfold":
-      return `${node.kind} ${text(node.access)}`;
-    case "package":
-    case "apply":
-      return `${node.kind} ${text(node.wand)}`;
-    case "havoc":
-      return `forget ${text(node.resource)}`;
-    case "block":
-    case "isolated":
-      return "{ ... }";
-    case "if":
-    case "while":
-      return `${node.kind} (${text(node.condition)})`;
-    case "label":
-      return `label ${displayName(node.name)}`;
-    case "goto":
-      return `goto ${displayName(node.label)}`;
   }
 }

@@ -1,136 +1,47 @@
-// Writes core trees as qfis. They come from the checker, or from the engine's account of a state.
-import {
-  type Binary,
-  type BinaryOperator,
-  type CollectionOperation,
-  displayName,
-  type Expr,
-  type Quantifier,
-} from "../../core/expressions";
-import type { Printer } from "../../core/printer";
-import type { Statement } from "../../core/program";
+// How qfis spells core. The trees come from the checker, or from the engine's account of a state.
+import type { BinaryOperator, Expr, Quantifier } from "../../core/expressions";
+import { spelled } from "../../core/origin";
 import { replaceVariables, rewrite } from "../../core/rewriting";
 import { allExpressions, subexpressions } from "../../core/traversal";
+import { atom, Level, type Printed } from "../../frontend/printing/precedence";
+import { TablePrinter } from "../../frontend/printing/printer";
 import { atEntry, binary, FROM_ZERO, length, plus, splitConstant, use } from "./encoding";
 import { typeName } from "./tokens";
 
-const [FREE, IFF, IMPLIES, OR, AND, NOT, COMPARISON, SUM, PRODUCT, PREFIX, ATOM] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
+const COMPARISONS: readonly BinaryOperator[] = ["eq", "ne", "lt", "le", "gt", "ge"];
 
-const INFIX: Readonly<Record<BinaryOperator, readonly [symbol: string, level: number]>> = {
-  implies: ["implies", IMPLIES],
-  or: ["or", OR],
-  and: ["and", AND],
-  eq: ["=", COMPARISON],
-  ne: ["/=", COMPARISON],
-  lt: ["<", COMPARISON],
-  le: ["<=", COMPARISON],
-  gt: [">", COMPARISON],
-  ge: [">=", COMPARISON],
-  add: ["+", SUM],
-  sub: ["-", SUM],
-  mul: ["*", PRODUCT],
-  div: ["//", PRODUCT],
-  fraction: ["//", PRODUCT],
-  quotient: ["quot", PRODUCT],
-  remainder: ["rem", PRODUCT],
-  mod: ["\\\\", PRODUCT],
-};
+const text = (expr: Expr): string => printer.text(expr);
 
-/** For the parts of core that no qfis program is lowered to. */
-const FOREIGN = "…";
+const printer: TablePrinter = new TablePrinter({
+  symbols: { implies: "implies", or: "or", and: "and", eq: "=", ne: "/=", div: "//", fraction: "//", mod: "\\\\" },
+  levels: { eq: Level.order, ne: Level.order },
+  associativity: { [Level.iff]: "none" },
+  assignment: ":=",
+  type: typeName,
+  prepare: fromOne,
+  expressions: {
+    variable: (expr) => (expr.name.startsWith(atEntry("")) ? { text: spelled(expr), level: Level.unary } : undefined),
+    unary: ({ operator, operand }) =>
+      operator === "not" ? { ...printer.prefix("not ", operand, Level.unary), level: Level.not } : undefined,
+    binary: ({ operator, left, right }) =>
+      operator === "eq" && left.type.kind === "bool" ? printer.infix(left, "iff", right, Level.iff) : undefined,
+    conditional: ({ condition, then, otherwise }) => atom(`if ${text(condition)} then ${text(then)} else ${text(otherwise)} end`),
+    quantifier,
+    old: ({ body, label }) => atom(`(${text(body)} at ${label ?? "start"})`),
+  },
+  collections: {
+    index: ([whole, index]) => printer.subscript(whole, text(plus(index, 1n))),
+    update: ([whole, index, value]) => printer.subscript(whole, `${text(plus(index, 1n))} := ${text(value)}`),
+    take: ([whole, count]) => atom(`${printer.operand(whole)}<<1:${bound(whole, count)}>>`),
+    drop([front, count]) {
+      const [whole, to] = front.kind === "collection" && front.operator === "take" ? front.args : [front];
+      return atom(`${printer.operand(whole)}<<${bound(whole, plus(count, 1n))}:${whole === front ? "0" : bound(whole, to)}>>`);
+    },
+  },
+  statements: {},
+});
 
-type Printed = readonly [text: string, level: number];
-
-function print(expr: Expr, least = FREE): string {
-  const [text, level] = written(expr);
-  return level < least ? `(${text})` : text;
-}
-
-function list(exprs: readonly Expr[]): string {
-  return exprs.map((each) => print(each)).join(", ");
-}
-
-function written(expr: Expr): Printed {
-  switch (expr.kind) {
-    case "integer":
-      return [String(expr.value), expr.value < 0n ? PREFIX : ATOM];
-    case "boolean":
-      return [String(expr.value), ATOM];
-    case "variable":
-      return [displayName(expr.name), expr.name.startsWith(atEntry("")) ? PREFIX : ATOM];
-    case "unary":
-      return expr.operator === "not" ? [`not ${print(expr.operand, PREFIX)}`, NOT] : [`-${print(expr.operand, ATOM)}`, PREFIX];
-    case "binary":
-      return infix(expr);
-    case "collection":
-      return sequence(expr);
-    case "conditional":
-      return [`if ${print(expr.condition)} then ${print(expr.then)} else ${print(expr.otherwise)} end`, ATOM];
-    case "quantifier":
-      return quantifier(expr);
-    case "application":
-    case "domainApplication":
-      return [`${displayName(expr.name)}(${list(expr.args)})`, ATOM];
-    case "let": // Its variable is named by the text of its value.
-    case "asserting":
-      return written(expr.body);
-    case "old":
-      return [`(${print(expr.body)} at ${expr.label ?? "start"})`, ATOM];
-    case "null":
-    case "amount":
-    case "result":
-    case "field":
-    case "predicate":
-    case "wand":
-    case "acc":
-    case "unfolding":
-    case "applying":
-    case "perm":
-    case "forperm":
-    case "inhaleExhale":
-      return [FOREIGN, ATOM];
-  }
-}
-
-function infix({ operator, left, right }: Binary): Printed {
-  if (operator === "eq" && left.type.kind === "bool") return [`${print(left, IMPLIES)} iff ${print(right, IMPLIES)}`, IFF];
-  const [symbol, level] = INFIX[operator];
-  const onLeft = level === IMPLIES || level === COMPARISON ? level + 1 : level;
-  const onRight = level <= AND ? level : level + 1;
-  return [`${print(left, onLeft)} ${symbol} ${print(right, onRight)}`, level];
-}
-
-function sequence({ operator, args }: CollectionOperation): Printed {
-  const [first, second, third] = args;
-  switch (operator) {
-    case "literal":
-      return [`[${list(args)}]`, ATOM];
-    case "size":
-      return [`|${print(first)}|`, ATOM];
-    case "index":
-      return [`${print(first, ATOM)}[${print(plus(second, 1n))}]`, ATOM];
-    case "update":
-      return [`${print(first, ATOM)}[${print(plus(second, 1n))} := ${print(third)}]`, ATOM];
-    case "append":
-      return [`${print(first, SUM)} ++ ${print(second, PRODUCT)}`, SUM];
-    case "take":
-      return [`${print(first, ATOM)}<<1:${bound(first, second)}>>`, ATOM];
-    case "drop": {
-      const [whole, to] = first.kind === "collection" && first.operator === "take" ? first.args : [first];
-      const last = whole === first ? "0" : bound(whole, to);
-      return [`${print(whole, ATOM)}<<${bound(whole, plus(second, 1n))}:${last}>>`, ATOM];
-    }
-    case "range":
-    case "contains":
-    case "union":
-    case "intersection":
-    case "difference":
-    case "subset":
-    case "keys":
-    case "values":
-      return [FOREIGN, ATOM];
-  }
-}
+export { printer as qfisPrinter };
 
 /** Equal for equal trees. Printing would do too, but would take exponential time on ranges of ranges. */
 function shape(root: Expr): string {
@@ -159,11 +70,11 @@ function bound(whole: Expr, place: Expr): string {
       [place.otherwise, place.then],
     ]) {
       const sums = [binary("add", size, direct, place.span), binary("add", direct, size, place.span)];
-      if (sums.some((sum) => same(sum, fromEnd))) return print(direct);
+      if (sums.some((sum) => same(sum, fromEnd))) return text(direct);
     }
   }
   const { rest, constant } = splitConstant(place);
-  return rest && constant <= 0n && same(rest, size) ? String(constant) : print(place);
+  return rest && constant <= 0n && same(rest, size) ? String(constant) : text(place);
 }
 
 /**
@@ -178,9 +89,9 @@ function quantifier({ quantifier, variables, body, span }: Quantifier): Printed 
     (each) => each.span.start === span.start && !each.name.endsWith(FROM_ZERO) && indices.includes(each.name),
   );
   const renamed = new Map(shifted.map((each) => [each.name, use({ ...each, name: each.name + FROM_ZERO }, each.span)]));
-  const names = variables.map(({ name }) => displayName(name)).join(", ");
-  const text = print(shifted.length > 0 ? fromOne(replaceVariables(body, renamed)) : body);
-  return [`${quantifier === "forall" ? "forall" : "exist"} ${names} :: ${text}`, FREE];
+  const names = variables.map(spelled).join(", ");
+  const inside = text(shifted.length > 0 ? fromOne(replaceVariables(body, renamed)) : body);
+  return { text: `${quantifier === "forall" ? "forall" : "exist"} ${names} :: ${inside}`, level: Level.open };
 }
 
 function isFromZero(expr: Expr | undefined): boolean {
@@ -190,28 +101,15 @@ function isFromZero(expr: Expr | undefined): boolean {
 /** Puts `i - 1` for each `i#1`, and tidies the sums and comparisons that this leaves. */
 function fromOne(root: Expr): Expr {
   return rewrite(root, (expr) => {
-    if (expr.kind === "variable" && isFromZero(expr)) return plus({ ...expr, name: displayName(expr.name) }, -1n);
+    if (expr.kind === "variable" && isFromZero(expr)) return plus({ ...expr, name: spelled(expr) }, -1n);
     if (expr.kind !== "binary") return undefined;
     const [left, right] = [fromOne(expr.left), fromOne(expr.right)];
-    const [, level] = INFIX[expr.operator];
+    const isSum = expr.operator === "add" || expr.operator === "sub";
     const shifts = [expr.left, expr.right].some((each) => isFromZero(splitConstant(each).rest));
-    if (!shifts || (level !== SUM && level !== COMPARISON)) return { ...expr, left, right };
-    if (level === SUM) return plus({ ...expr, left, right }, 0n);
+    if (!shifts || (!isSum && !COMPARISONS.includes(expr.operator))) return { ...expr, left, right };
+    if (isSum) return plus({ ...expr, left, right }, 0n);
     if (![expr.left, expr.right].some(isFromZero)) return { ...expr, left, right };
     if (expr.operator === "lt" && !isFromZero(expr.right)) return { ...expr, operator: "le", left: plus(left, 1n), right };
     return { ...expr, left: plus(left, 1n), right: plus(right, 1n) };
   });
 }
-
-function expression(expr: Expr): string {
-  return print(fromOne(expr));
-}
-
-/** The checker gives each statement its own text as a title. This is for those that have none. */
-function statement(of: Statement): string {
-  if (of.title !== undefined) return of.title;
-  if (of.kind === "assign") return `${expression(of.target)} := ${expression(of.value)}`;
-  return "assertion" in of ? `${of.kind} ${expression(of.assertion)}` : FOREIGN;
-}
-
-export const qfisPrinter: Printer = { expression, statement, type: typeName };

@@ -1,46 +1,9 @@
-// Writes core trees as Viper, with no more parentheses than the grammar needs. Workers load this file, so it needs no parser.
-import type { BinaryOperator, CollectionOperation, DomainApplication, Expr, Variable } from "../../core/expressions";
-import { displayName } from "../../core/expressions";
-import type { Printer } from "../../core/printer";
-import type { Statement } from "../../core/program";
+// How Viper spells core. Workers load this file, so it needs no parser.
+import type { Expr, Variable } from "../../core/expressions";
+import { spelled } from "../../core/origin";
 import { type Type, typeParts } from "../../core/types";
-
-const Level = {
-  any: 0,
-  conditional: 1,
-  implies: 2,
-  wand: 3,
-  or: 4,
-  and: 5,
-  equality: 6,
-  order: 7,
-  sum: 8,
-  product: 9,
-  unary: 10,
-  atom: 11,
-};
-
-type Infix = readonly [symbol: string, level: number];
-
-const INFIX: Record<BinaryOperator, Infix> = {
-  implies: ["==>", Level.implies],
-  or: ["||", Level.or],
-  and: ["&&", Level.and],
-  eq: ["==", Level.equality],
-  ne: ["!=", Level.equality],
-  lt: ["<", Level.order],
-  le: ["<=", Level.order],
-  gt: [">", Level.order],
-  ge: [">=", Level.order],
-  add: ["+", Level.sum],
-  sub: ["-", Level.sum],
-  mul: ["*", Level.product],
-  div: ["\\", Level.product],
-  mod: ["%", Level.product],
-  quotient: ["quot", Level.product],
-  remainder: ["rem", Level.product],
-  fraction: ["/", Level.product],
-};
+import { atom, greedy, Level, type Printed } from "../../frontend/printing/precedence";
+import { TablePrinter } from "../../frontend/printing/printer";
 
 const TYPE_NAMES = {
   int: "Int",
@@ -54,202 +17,75 @@ const TYPE_NAMES = {
   instance: "PredicateInstance",
 };
 
-/** What surrounds an expression: the loosest operator that needs no parentheses there, and whether an operator follows. */
-interface Place {
-  readonly level: number;
-  readonly followed: boolean;
-}
-
-const FREE: Place = { level: Level.any, followed: false };
-const RECEIVER: Place = { level: Level.atom, followed: true };
+const nameOf = (of: Type): string => (of.kind === "domain" || of.kind === "parameter" ? of.name : TYPE_NAMES[of.kind]);
 
 function type(of: Type): string {
-  const name = of.kind === "domain" || of.kind === "parameter" ? of.name : TYPE_NAMES[of.kind];
   const parts = typeParts(of);
-  return parts.length === 0 ? name : `${name}[${parts.map(type).join(", ")}]`;
+  return parts.length === 0 ? nameOf(of) : `${nameOf(of)}[${parts.map(type).join(", ")}]`;
 }
 
-function list(exprs: readonly Expr[]): string {
-  return exprs.map((each) => print(each, FREE)).join(", ");
-}
+const text = (expr: Expr): string => printer.text(expr);
+const declared = (variables: readonly Variable[]) => variables.map((each) => `${spelled(each)}: ${type(each.type)}`).join(", ");
+const binder = (head: string, body: Expr): Printed => greedy(`${head} ${text(body)}`);
 
-function variables(declared: readonly Variable[]): string {
-  return declared.map((each) => `${displayName(each.name)}: ${type(each.type)}`).join(", ");
-}
+const printer: TablePrinter = new TablePrinter({
+  symbols: { div: "\\" },
+  assignment: ":=",
+  type,
+  expressions: {
+    unary: ({ operator, operand }) => printer.prefix(operator === "not" ? "!" : "-", operand, Level.unary),
+    binary: ({ operator, left, right }) =>
+      operator === "fraction" && left.kind === "integer" && right.kind === "integer"
+        ? { text: `${text(left)}/${text(right)}`, level: Level.product }
+        : undefined,
+    let: ({ variable, value, body }) => binder(`let ${spelled(variable)} == (${text(value)}) in`, body),
+    quantifier: ({ quantifier, variables, triggers, body }) =>
+      binder(`${quantifier} ${declared(variables)} ::${triggers.map((terms) => ` {${printer.list(terms)}}`).join("")}`, body),
+    // The destructors and discriminators of an ADT are named `Type.member`.
+    domainApplication: ({ domain, name, args }) =>
+      name.startsWith(`${domain}.`) ? atom(printer.operand(args[0]) + spelled({ name: name.slice(domain.length) })) : undefined,
+    wand: ({ left, right }) => greedy(`${printer.operand(left, Level.or)} --* ${text(right)}`, Level.wand),
+    acc({ location, amount }) {
+      if (amount) return printer.call("acc", location, amount);
+      return location.kind === "predicate" ? printer.print(location) : printer.call("acc", location);
+    },
+    old: ({ label, body }) => printer.call(label === undefined ? "old" : `old[${spelled({ name: label })}]`, body),
+    unfolding: ({ access, body }) => binder(`unfolding ${text(access)} in`, body),
+    applying: ({ wand, body }) => binder(`applying (${text(wand)}) in`, body),
+    asserting: ({ assertion, body }) => binder(`asserting (${text(assertion)}) in`, body),
+    forperm: ({ variables, resource, body }) => binder(`forperm ${declared(variables)} [${text(resource)}] ::`, body),
+    inhaleExhale: ({ inhaled, exhaled }) => atom(`[${printer.list([inhaled, exhaled])}]`),
+  },
+  collections: {
+    literal(args, of) {
+      if (args.length === 0) return atom(`${type(of)}()`);
+      if (of.kind !== "map") return printer.call(nameOf(of), ...args);
+      return atom(`Map(${args.flatMap((key, i) => (i % 2 === 0 ? `${text(key)} := ${text(args[i + 1])}` : [])).join(", ")})`);
+    },
+    range: ([from, to]) => atom(`[${text(from)}..${text(to)})`),
+    contains: ([element, whole]) => printer.infix(element, "in", whole, Level.order),
+    update: ([whole, index, value]) => printer.subscript(whole, `${text(index)} := ${text(value)}`),
+    drop: ([front, from]) =>
+      front.kind === "collection" && front.operator === "take"
+        ? printer.subscript(front.args[0], `${text(from)}..${text(front.args[1])}`)
+        : undefined,
+    union: ([a, b]) => printer.infix(a, "union", b, Level.sum),
+    intersection: ([a, b]) => printer.infix(a, "intersection", b, Level.sum),
+    difference: ([a, b]) => printer.infix(a, "setminus", b, Level.sum),
+    subset: ([a, b]) => printer.infix(a, "subset", b, Level.sum),
+    keys: ([map]) => printer.call("domain", map),
+    values: ([map]) => printer.call("range", map),
+  },
+  statements: {
+    declare: ({ variable }) => `var ${declared([variable])}`,
+    new: ({ target, fields }) => `${text(target)} := new(${fields.join(", ")})`,
+    call: ({ targets, method, args }) =>
+      targets.length > 0 ? `${printer.list(targets)} := ${method}(${printer.list(args)})` : undefined,
+    havoc({ variables, condition, resource }) {
+      const head = variables.length > 0 ? `quasihavocall ${declared(variables)} ::` : "quasihavoc";
+      return `${head} ${condition ? `${text(condition)} ==> ` : ""}${text(resource)}`;
+    },
+  },
+});
 
-/** A form that ends in an expression which reaches as far as it can. */
-function open(head: string, body: Expr, { followed }: Place): string {
-  const text = `${head} ${print(body, FREE)}`;
-  return followed ? `(${text})` : text;
-}
-
-function infix([symbol, level]: Infix, left: Expr, right: Expr, place: Place): string {
-  const enclosed = level < place.level;
-  const associative = level === Level.and || level === Level.or;
-  const leftToRight = associative || level > Level.order;
-  const rightToLeft = level < Level.equality;
-  const first = print(left, { level: leftToRight ? level : level + 1, followed: true });
-  const second = print(right, { level: rightToLeft ? level : level + 1, followed: place.followed && !enclosed });
-  const tight = symbol === "/" && left.kind === "integer" && right.kind === "integer";
-  const text = tight ? `${first}/${second}` : `${first} ${symbol} ${second}`;
-  return enclosed ? `(${text})` : text;
-}
-
-function print(expr: Expr, place: Place): string {
-  switch (expr.kind) {
-    case "integer":
-      return expr.value < 0n && place.level > Level.unary ? `(${expr.value})` : `${expr.value}`;
-    case "boolean":
-      return `${expr.value}`;
-    case "null":
-    case "result":
-      return expr.kind;
-    case "amount":
-      return expr.amount;
-    case "variable":
-      return displayName(expr.name);
-    case "unary": {
-      const text = (expr.operator === "not" ? "!" : "-") + print(expr.operand, { level: Level.unary, followed: true });
-      return place.level > Level.unary ? `(${text})` : text;
-    }
-    case "binary":
-      return infix(INFIX[expr.operator], expr.left, expr.right, place);
-    case "collection":
-      return collection(expr, place);
-    case "conditional": {
-      const condition = print(expr.condition, { level: Level.implies, followed: true });
-      const text = `${condition} ? ${print(expr.then, FREE)} : ${print(expr.otherwise, FREE)}`;
-      return place.level > Level.conditional ? `(${text})` : text;
-    }
-    case "let":
-      return open(`let ${displayName(expr.variable.name)} == (${print(expr.value, FREE)}) in`, expr.body, place);
-    case "quantifier": {
-      const triggers = expr.triggers.map((terms) => ` {${list(terms)}}`).join("");
-      return open(`${expr.quantifier} ${variables(expr.variables)} ::${triggers}`, expr.body, place);
-    }
-    case "application":
-      return `${expr.name}(${list(expr.args)})`;
-    case "domainApplication":
-      return domainApplication(expr);
-    case "field":
-      return `${print(expr.receiver, RECEIVER)}.${expr.field}`;
-    case "predicate":
-      return `${expr.predicate}(${list(expr.args)})`;
-    case "wand": {
-      const left = print(expr.left, { level: Level.or, followed: true });
-      return open(`${left} --*`, expr.right, { ...place, followed: place.followed || place.level > Level.wand });
-    }
-    case "acc":
-      if (expr.amount) return `acc(${list([expr.location, expr.amount])})`;
-      return expr.location.kind === "predicate" ? print(expr.location, place) : `acc(${print(expr.location, FREE)})`;
-    case "old":
-      return `old${expr.label === undefined ? "" : `[${displayName(expr.label)}]`}(${print(expr.body, FREE)})`;
-    case "unfolding":
-      return open(`unfolding ${print(expr.access, FREE)} in`, expr.body, place);
-    case "applying":
-      return open(`applying (${print(expr.wand, FREE)}) in`, expr.body, place);
-    case "asserting":
-      return open(`asserting (${print(expr.assertion, FREE)}) in`, expr.body, place);
-    case "perm":
-      return `perm(${print(expr.resource, FREE)})`;
-    case "forperm":
-      return open(`forperm ${variables(expr.variables)} [${print(expr.resource, FREE)}] ::`, expr.body, place);
-    case "inhaleExhale":
-      return `[${list([expr.inhaled, expr.exhaled])}]`;
-  }
-}
-
-/** The destructors and discriminators of an ADT are named `Type.member`. */
-function domainApplication({ domain, name, args }: DomainApplication): string {
-  if (!name.startsWith(`${domain}.`)) return `${name}(${list(args)})`;
-  return print(args[0], RECEIVER) + displayName(name.slice(domain.length));
-}
-
-function collection(expr: CollectionOperation, place: Place): string {
-  const [first, second, third] = expr.args;
-  const free = (each: Expr) => print(each, FREE);
-  switch (expr.operator) {
-    case "literal":
-      return literal(expr);
-    case "range":
-      return `[${free(first)}..${free(second)})`;
-    case "size":
-      return `|${free(first)}|`;
-    case "contains":
-      return infix(["in", Level.order], first, second, place);
-    case "index":
-      return `${print(first, RECEIVER)}[${free(second)}]`;
-    case "update":
-      return `${print(first, RECEIVER)}[${free(second)} := ${free(third)}]`;
-    case "take":
-      return `${print(first, RECEIVER)}[..${free(second)}]`;
-    case "drop":
-      if (first.kind !== "collection" || first.operator !== "take") return `${print(first, RECEIVER)}[${free(second)}..]`;
-      return `${print(first.args[0], RECEIVER)}[${free(second)}..${free(first.args[1])}]`;
-    case "append":
-      return infix(["++", Level.sum], first, second, place);
-    case "difference":
-      return infix(["setminus", Level.sum], first, second, place);
-    case "union":
-    case "intersection":
-    case "subset":
-      return infix([expr.operator, Level.sum], first, second, place);
-    case "keys":
-      return `domain(${free(first)})`;
-    case "values":
-      return `range(${free(first)})`;
-  }
-}
-
-function literal(expr: CollectionOperation): string {
-  if (expr.args.length === 0) return `${type(expr.type)}()`;
-  const elements = expr.args.map((each) => print(each, FREE));
-  const entries =
-    expr.type.kind === "map" ? elements.flatMap((key, i) => (i % 2 === 0 ? `${key} := ${elements[i + 1]}` : [])) : elements;
-  return `${type(expr.type).split("[")[0]}(${entries.join(", ")})`;
-}
-
-function statement(of: Statement): string {
-  const show = (expr: Expr): string => print(expr, FREE);
-  switch (of.kind) {
-    case "declare":
-      return `var ${variables([of.variable])}`;
-    case "assign":
-    case "write":
-      return `${show(of.target)} := ${show(of.value)}`;
-    case "new":
-      return `${show(of.target)} := new(${of.fields.join(", ")})`;
-    case "call":
-      return `${of.targets.length > 0 ? `${list(of.targets)} := ` : ""}${of.method}(${list(of.args)})`;
-    case "inhale":
-    case "exhale":
-    case "assert":
-    case "assume":
-    case "refute":
-      return `${of.kind} ${show(of.assertion)}`;
-    case "cut":
-      return `assert ${show(of.assertion)}`;
-    case "fold":
-    case "unfold":
-      return `${of.kind} ${show(of.access.amount ? of.access : of.access.location)}`;
-    case "package":
-    case "apply":
-      return `${of.kind} ${show(of.wand)}`;
-    case "havoc": {
-      const head = of.variables.length > 0 ? `quasihavocall ${variables(of.variables)} ::` : "quasihavoc";
-      return `${head} ${of.condition ? `${show(of.condition)} ==> ` : ""}${show(of.resource)}`;
-    }
-    case "if":
-    case "while":
-      return `${of.kind} (${show(of.condition)})`;
-    case "label":
-      return `label ${displayName(of.name)}`;
-    case "goto":
-      return `goto ${displayName(of.label)}`;
-    case "block":
-    case "isolated":
-      return "{ … }";
-  }
-}
-
-export const viperPrinter: Printer = { expression: (expr) => print(expr, FREE), statement, type };
+export { printer as viperPrinter };
