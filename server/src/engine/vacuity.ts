@@ -1,6 +1,7 @@
 // Warns of a proof that is empty, because something that it assumes is false.
 import type { Diagnostic } from "../core/diagnostics";
-import type { Block } from "../core/program";
+import { isWritten } from "../core/origin";
+import type { Block, Statement } from "../core/program";
 import type { Span } from "../core/span";
 import { allStatements, substatements } from "../core/traversal";
 import type { Path } from "../logic/path";
@@ -9,62 +10,78 @@ import type { Step } from "./trace";
 
 const BUDGET = 20_000;
 /** Each question costs about as much as a failing check. */
-const MOST_ASSUMPTIONS = 4;
+const MOST_PATHS = 4;
 
 export function findVacuity(run: Run): Diagnostic[] {
   const { member, session, t, trace, knowledge } = run;
   const impossible = (path: Path): boolean => path.dead || session.prove(path, t.false, BUDGET) === "proved";
-  const warning = (code: string, { span }: Pick<Step, "span">, message: string): Diagnostic[] => [
-    { severity: "warning", code, span, message },
-  ];
+  const warning = (code: string, span: Span, message: string): Diagnostic[] => [{ severity: "warning", code, span, message }];
   const start = trace.steps.find(({ action }) => action.kind === "precondition");
   if (!start || !member.body) return [];
-  if ((start.after !== start.before || run.vocabulary.domains.inUse) && impossible(start.after)) {
-    if (!impossible(knowledge.root))
-      return warning(
-        "vacuous.precondition",
-        start,
-        `No state meets the precondition of ${member.name}, so its proof says nothing.`,
-      );
-    return warning(
-      "vacuous.axioms",
-      { span: member.nameSpan },
-      `The axioms that ${member.name} uses contradict each other, so its proof says nothing.`,
+
+  const meant = member.kind === "method" ? deliberateEnds(member.body) : new Set<Statement>();
+  const suspects = trace.steps.flatMap((step) => {
+    const { action, before, after } = step;
+    const cause = action.kind === "statement" && after !== before && !meant.has(action.statement) && causeOf(run, action.statement);
+    return cause ? [{ ...step, cause }] : [];
+  });
+  const latest = suspects.filter((step, index) => !suspects.at(index + 1)?.after.extends(step.after));
+  // A path that is plainly dead costs no question.
+  const asked = latest.filter((step, index) => step.after.dead || index < MOST_PATHS - 1 || index === latest.length - 1);
+  const dead = asked.filter(({ after }) => impossible(after));
+  for (const last of dead) {
+    const first = firstOf(
+      suspects.filter((step) => last.after.extends(step.after)),
+      ({ after }) => impossible(after),
     );
+    if (!impossible(first.before))
+      return warning("vacuous.unreachable", first.span, `${first.cause}, so what follows it is never checked.`);
   }
-  const cutOff = member.kind === "method" ? deliberateEnds(member.body) : new Set<Span>();
-  const assumptions = trace.steps.filter(
-    ({ action, span, before, after }) =>
-      action.kind === "statement" &&
-      ["assume", "inhale"].includes(action.statement.kind) &&
-      after !== before &&
-      !cutOff.has(span),
-  );
-  const latest = assumptions.filter((step, index) => !assumptions.at(index + 1)?.after.extends(step.after));
-  for (const last of latest.slice(0, MOST_ASSUMPTIONS)) {
-    if (!impossible(last.after)) continue;
-    const earlier = assumptions.filter((step) => last.after.extends(step.after));
-    let [low, high] = [0, earlier.length - 1];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (impossible(earlier[middle].after)) high = middle;
-      else low = middle + 1;
-    }
-    if (impossible(earlier[low].before)) continue;
-    return warning("vacuous.unreachable", earlier[low], "This assumption cannot hold here, so what follows it is never checked.");
-  }
-  return [];
+
+  const isSatisfiable = dead.length < asked.length || (start.after === start.before && !run.vocabulary.domains.inUse);
+  if (isSatisfiable || !impossible(start.after)) return [];
+  const { name, nameSpan } = member;
+  return impossible(knowledge.root)
+    ? warning("vacuous.axioms", nameSpan, `The axioms that ${name} uses contradict each other, so its proof says nothing.`)
+    : warning("vacuous.precondition", start.span, `No state meets the precondition of ${name}, so its proof says nothing.`);
 }
 
-/** `assume false` as the last statement of a block hides no code: it is the usual way to say that a path ends. */
-function deliberateEnds(body: Block): Set<Span> {
-  const blocks = allStatements(body).flatMap((each) =>
-    each.kind === "if" ? [each.then, each.otherwise] : [substatements(each)],
-  );
-  const lasts = [body, ...blocks].flatMap((block) => block.slice(-1));
-  return new Set(
-    lasts
-      .filter((each) => (each.kind === "assume" || each.kind === "inhale") && each.assertion.kind === "boolean")
-      .map(({ span }) => span),
-  );
+/** Why a path would die of this statement. A call that ends only ever shows that the path was dead before. */
+function causeOf({ declarations }: Run, statement: Statement): string | undefined {
+  switch (statement.kind) {
+    case "assume":
+    case "inhale":
+      return isWritten(statement) ? "This assumption cannot hold here" : "What this statement gives contradicts what is held here";
+    case "new":
+      return "A new object contradicts what is held here";
+    case "call": {
+      const { decreases } = declarations.method(statement.method);
+      const ends = decreases.some(({ kind }) => kind === "measure");
+      return ends ? undefined : "By its postcondition this call can never return here";
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** By bisection. The test holds of the last step, and of all after one of which it holds. */
+function firstOf<Each extends Step>(steps: readonly Each[], test: (step: Each) => boolean): Each {
+  let [low, high] = [0, steps.length - 1];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (test(steps[middle])) high = middle;
+    else low = middle + 1;
+  }
+  return steps[low];
+}
+
+/** These hide no code: `assume false` at the end of a block, and a call that ends a branch, as in a proof by contradiction. */
+function deliberateEnds(body: Block): Set<Statement> {
+  const isFalse = (each: Statement) => "assertion" in each && each.assertion.kind === "boolean";
+  const inner = allStatements(body).flatMap((each) => (each.kind === "if" ? [each.then, each.otherwise] : [substatements(each)]));
+  const branches = allStatements(body).flatMap((each) => (each.kind === "if" ? [each.then, each.otherwise] : []));
+  return new Set([
+    ...[body, ...inner].flatMap((block) => block.slice(-1).filter(isFalse)),
+    ...branches.flatMap((block) => allStatements(block).filter((each) => !isFalse(each)).slice(-1).filter(({ kind }) => kind === "call")),
+  ]);
 }
