@@ -22,7 +22,8 @@ export function findVacuity(run: Run): Diagnostic[] {
   const meant = member.kind === "method" ? deliberateEnds(member.body) : new Set<Statement>();
   const suspects = trace.steps.flatMap((step) => {
     const { action, before, after } = step;
-    const cause = action.kind === "statement" && after !== before && !meant.has(action.statement) && causeOf(run, action.statement);
+    const cause =
+      action.kind === "statement" && after !== before && !meant.has(action.statement) && causeOf(run, action.statement);
     return cause ? [{ ...step, cause }] : [];
   });
   const latest = suspects.filter((step, index) => !suspects.at(index + 1)?.after.extends(step.after));
@@ -51,7 +52,9 @@ function causeOf({ declarations }: Run, statement: Statement): string | undefine
   switch (statement.kind) {
     case "assume":
     case "inhale":
-      return isWritten(statement) ? "This assumption cannot hold here" : "What this statement gives contradicts what is held here";
+      return isWritten(statement) && statement.title === undefined
+        ? "This assumption cannot hold here"
+        : "What this statement gives contradicts what is held here";
     case "new":
       return "A new object contradicts what is held here";
     case "call": {
@@ -82,6 +85,11 @@ function deliberateEnds(body: Block): Set<Statement> {
   const branches = allStatements(body).flatMap((each) => (each.kind === "if" ? [each.then, each.otherwise] : []));
   return new Set([
     ...[body, ...inner].flatMap((block) => block.slice(-1).filter(isFalse)),
-    ...branches.flatMap((block) => allStatements(block).filter((each) => !isFalse(each)).slice(-1).filter(({ kind }) => kind === "call")),
+    ...branches.flatMap((block) =>
+      allStatements(block)
+        .filter((each) => !isFalse(each))
+        .slice(-1)
+        .filter(({ kind }) => kind === "call"),
+    ),
   ]);
 }

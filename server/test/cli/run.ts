@@ -15,6 +15,8 @@ const JsonLine = v.strictObject({
   file: v.string(),
   verdict: v.string(),
   partial: v.optional(v.strictObject({ checked: v.array(v.string()), skipped: v.array(v.string()) })),
+  assumed: v.optional(v.array(v.string())),
+  trusted: v.optional(v.record(v.string(), v.number())),
   ms: v.number(),
   diagnostics: v.array(
     v.strictObject({
