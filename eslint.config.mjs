@@ -6,28 +6,30 @@ import tseslint from "typescript-eslint";
 /** The folders of server/src, each with the others that it may import. */
 const LAYERS = {
   core: [],
+  results: ["core"],
   logic: ["core"],
   solver: ["core", "logic"],
   engine: ["core", "logic", "solver"],
-  frontend: ["core"],
-  ir: ["core", "frontend"],
-  languages: ["core", "frontend", "ir"],
+  frontend: ["core", "results"],
+  ir: ["core", "results", "frontend"],
+  languages: ["core", "results", "frontend", "ir"],
   concrete: ["core"],
-  explain: ["core", "logic", "solver", "engine", "concrete"],
-  search: ["core", "logic", "solver", "engine", "concrete", "explain"],
-  host: ["core", "frontend", "languages"],
-  service: ["core", "solver", "engine", "explain", "search", "frontend", "languages", "host"],
-  ide: ["core", "frontend", "languages"],
-  lsp: ["core", "frontend", "languages", "host", "service", "ide"],
-  cli: ["core", "frontend", "languages", "host", "service", "ide", "lsp"],
+  explain: ["core", "results", "logic", "solver", "engine", "concrete"],
+  search: ["core", "results", "logic", "solver", "engine", "concrete", "explain"],
+  host: ["core", "results", "frontend", "languages"],
+  service: ["core", "results", "solver", "engine", "explain", "search", "frontend", "languages", "host"],
+  ide: ["core", "results", "frontend", "languages"],
+  lsp: ["core", "results", "frontend", "languages", "host", "service", "ide"],
+  cli: ["core", "results", "frontend", "languages", "host", "service", "ide", "lsp"],
 };
 /** These know no source language, file system, process or editor. */
-const PURE = ["core", "logic", "engine", "concrete", "explain", "search"];
+const PURE = ["core", "results", "logic", "engine", "concrete", "explain", "search"];
 
 const NO_VSCODE = { regex: "^vscode$|^vscode-languageclient|(^|/)client/", message: "Only the client knows VS Code." };
 const NO_LSP = { regex: "^vscode-(languageserver|jsonrpc)", message: "Only lsp knows the protocol's library." };
 const NO_PACKAGES = { regex: "^[^.]", message: "This layer imports no package, and nothing of Node." };
 const NO_BACK_ENDS = { regex: "/solver/(embedded|native)$|/protocol$", message: "This layer is given its solver." };
+const NO_ENGINE_PARTS = { regex: "/engine/", message: "Other layers see the engine through engine/index.ts." };
 const NO_SERVER = { regex: "/server/src/(?!protocol$)", message: "The client shares only protocol.ts with the server." };
 
 const forbid = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
@@ -42,7 +44,7 @@ function layerRule([layer, allowed]) {
   return {
     files: [`server/src/${layer}/**`],
     rules: {
-      ...forbid(order, NO_VSCODE, ...(layer === "lsp" ? [] : [NO_LSP]), ...(pure ? [NO_PACKAGES, NO_BACK_ENDS] : [])),
+      ...forbid(order, NO_ENGINE_PARTS, NO_VSCODE, ...(layer === "lsp" ? [] : [NO_LSP]), ...(pure ? [NO_PACKAGES, NO_BACK_ENDS] : [])),
       "no-restricted-globals": ["error", ...(pure ? ["process", "require", "Buffer"] : [])],
     },
   };

@@ -1,5 +1,5 @@
 // For `--format html`: every condition of every member, with its result and time.
-import type { Condition } from "../core/proof";
+import type { Condition } from "../results/proof";
 import { Unanswered } from "../service/inspector";
 import type { MemberReport } from "../service/results";
 import { askerFor, type ExplainOptions, isCutShort } from "./explain";

@@ -1,8 +1,7 @@
 // The result of `krait compare`, as text and as JSON.
 import type { Colors } from "picocolors/types";
-import type { Behaviour, Binding, Caveat, Comparison, Rule } from "../core/comparison";
-import { NOWHERE } from "../core/repair";
-import { outermost, type Span } from "../core/span";
+import type { Behaviour, Binding, Caveat, Comparison, Rule } from "../results/comparison";
+import { NOWHERE, outermost, type Span } from "../core/span";
 import { trustPhrases } from "../protocol";
 import { countsOf, type Trusted } from "../service/trust";
 import { location } from "./json";

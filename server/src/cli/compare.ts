@@ -1,5 +1,5 @@
 // `krait compare`.
-import type { Comparison } from "../core/comparison";
+import type { Comparison } from "../results/comparison";
 import { Dependencies } from "../core/dependencies";
 import type { Installation } from "../host/installation";
 import type { Analysis } from "../frontend/language";

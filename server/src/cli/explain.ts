@@ -1,5 +1,5 @@
 // `--explain`: asks a worker how each failure comes about.
-import type { Condition } from "../core/proof";
+import type { Condition } from "../results/proof";
 import { outermost, type Span } from "../core/span";
 import { type Finding, findingsOf } from "../ide/findings";
 import { counterexampleView, stateView } from "../ide/proof-views";

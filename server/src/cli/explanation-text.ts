@@ -1,7 +1,7 @@
 // An explanation as lines for the terminal: the path, the state, and the counterexample or the profile.
 import type { Colors } from "picocolors/types";
-import { slotPath } from "../core/proof";
-import type { PathView, Profile, StepView } from "../core/proof";
+import { slotPath } from "../results/proof";
+import type { PathView, Profile, StepView } from "../results/proof";
 import type { Span } from "../core/span";
 import type { HeapNode, Picture, ProofCounterexample, ProofState, Slot } from "../protocol";
 import type { Explanation } from "./explain";

@@ -11,9 +11,8 @@ import type {
 } from "./expressions";
 import type { Origin } from "./origin";
 import type { Statement } from "./program";
-import { NOWHERE } from "./repair";
 import { rewrite } from "./rewriting";
-import type { Span } from "./span";
+import { NOWHERE, type Span } from "./span";
 import { subexpressions } from "./traversal";
 import { BOOL, INT, PERM, REF, type Type } from "./types";
 

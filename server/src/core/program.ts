@@ -12,6 +12,8 @@ interface Node<Kind extends string> {
   readonly blame?: { readonly error: string; readonly lead: string };
   /** How steps and hovers name a statement that a front end made for some construct of its own. An empty title hides it. */
   readonly title?: string;
+  /** Of an `inhale` or `exhale` that a front end has made: it trades with a lock or a forked thread. */
+  readonly synchronises?: true;
 }
 
 /**

@@ -18,3 +18,6 @@ export function outermost(span: Span): Span {
   while (place.use) place = place.use.span;
   return place;
 }
+
+/** The file of the nodes that stand in no text. */
+export const NOWHERE = "";

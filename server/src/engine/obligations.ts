@@ -1,5 +1,5 @@
 // Collects the checks of a member, proves them in batches, and turns those that fail into diagnostics.
-import type { Diagnostic } from "../core/diagnostics";
+import type { Diagnostic, MemberResult } from "../core/diagnostics";
 import { append } from "../core/maps";
 import { replaceVariables } from "../core/rewriting";
 import type { Span } from "../core/span";
@@ -52,12 +52,8 @@ export class Obligations {
     private readonly options: EngineOptions,
   ) {}
 
-  get failed(): boolean {
-    return this.errors > 0;
-  }
-
-  get inconclusive(): boolean {
-    return this.undecided > 0;
+  get result(): MemberResult {
+    return { verdict: this.errors > 0 ? "failed" : this.undecided > 0 ? "inconclusive" : "verified", diagnostics: this.diagnostics };
   }
 
   add(obligation: Obligation): void {
@@ -96,7 +92,7 @@ export class Obligations {
     const error: Diagnostic = { severity: "error", ...diagnostic };
     this.diagnostics.push(error);
     this.options.onDiagnostic?.(error);
-    if (++this.errors >= MOST_ERRORS) throw new Enough();
+    if (++this.errors >= MOST_ERRORS || this.options.stopsAt?.(error)) throw new Enough();
   }
 
   giveUp(why: string, diagnostic: Omit<Diagnostic, "severity" | "code">): void {

@@ -14,6 +14,10 @@ export interface EngineOptions {
   readonly presumed?: number | Span;
   /** Only the trace is wanted, so no check is proved. */
   readonly traceOnly?: boolean;
+  /** For a search: checks are neither proved nor assumed, so the trace goes wherever a run could that needed no permission. */
+  readonly unchecked?: boolean;
+  /** For a search: whether the run ends with this error. */
+  readonly stopsAt?: (error: Diagnostic) => boolean;
   /** Called with each error as soon as it is certain, so that it survives if the member is cut short. */
   readonly onDiagnostic?: (diagnostic: Diagnostic) => void;
 }

@@ -85,6 +85,7 @@ export class Run {
     if (!blame) return;
     const obligation: Obligation = { path: this.path, goal, blame, reason };
     this.trace.check(obligation);
+    if (this.options.unchecked) return this.assume(this.dereferenced(reason));
     if (this.trace.isBefore(this.options.presumed ?? 0) || this.knows(goal)) obligation.answer = "proved";
     else this.obligations.add(obligation);
     this.assume(goal, kind);
@@ -172,6 +173,12 @@ export class Run {
     } finally {
       [this.path, this.bound] = [path, bound];
     }
+  }
+
+  /** Even with no need for permission, no run gets past a field of null. */
+  private dereferenced({ lack }: Reason): Term {
+    const isAccess = lack?.share.family.kind === "field" && !lack.share.range && lack.share.amount.kind === "number";
+    return isAccess ? this.t.ne(lack.share.args[0], this.t.null) : this.t.true;
   }
 
   private boundSorts(): Sort[] {

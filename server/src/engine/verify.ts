@@ -3,6 +3,7 @@ import type { Program } from "../core/program";
 import { outermost } from "../core/span";
 import { Unsupported } from "./blame";
 import { Declarations } from "./declarations";
+import { FinishedRun } from "./finished";
 import { checkMember } from "./members";
 import { Enough } from "./obligations";
 import type { EngineOptions } from "./options";
@@ -15,7 +16,7 @@ export function verifyMember(program: Program, name: string, options: EngineOpti
 }
 
 /** The same, with the run and its trace. */
-export function runMember(program: Program, name: string, options: EngineOptions): { result: MemberResult; run: Run } {
+export function runMember(program: Program, name: string, options: EngineOptions): FinishedRun {
   const declarations = new Declarations(program);
   const run = new Run(declarations, declarations.member(name), options);
   const { obligations } = run;
@@ -42,6 +43,5 @@ export function runMember(program: Program, name: string, options: EngineOptions
   } finally {
     run.session.close();
   }
-  const verdict = obligations.failed ? "failed" : obligations.inconclusive ? "inconclusive" : "verified";
-  return { result: { verdict, diagnostics: obligations.diagnostics }, run };
+  return new FinishedRun(run, obligations.result);
 }

@@ -4,8 +4,7 @@ import type { Span } from "../core/span";
 import type { Path } from "../logic/path";
 import { isOperation } from "../logic/term";
 import type { Term } from "../logic/term";
-import type { Run } from "../engine/run";
-import type { Snapshot, Step } from "../engine/trace";
+import type { FinishedRun, Snapshot, Step } from "../engine";
 import { History } from "./history";
 import type { ProgramPoint } from "./history";
 import { Reifier } from "./reify";
@@ -14,7 +13,7 @@ import { VariableNames, variablesOf } from "./variables";
 export type LineOf = (span: Span) => number;
 
 export interface StateContext {
-  readonly run: Run;
+  readonly run: FinishedRun;
   readonly history: History;
   readonly names: VariableNames;
   readonly reifier: Reifier;
@@ -22,7 +21,7 @@ export interface StateContext {
 
 /** `earlier` are the steps before the state, and `decided` the conditions that are known to hold. */
 export function contextAt(
-  run: Run,
+  run: FinishedRun,
   earlier: readonly Step[],
   state: Snapshot,
   decided: readonly Term[],
@@ -49,6 +48,6 @@ export function contextAt(
 }
 
 /** The conditions of the branches that a path is in. */
-export function branchesOf(run: Run, path: Path): Term[] {
+export function branchesOf(run: FinishedRun, path: Path): Term[] {
   return path.branchesSince(run.knowledge.root);
 }

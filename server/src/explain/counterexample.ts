@@ -2,8 +2,8 @@
 import type { Variable } from "../core/expressions";
 import { spelled } from "../core/origin";
 import type { Program } from "../core/program";
-import { slotPath } from "../core/proof";
-import type { ConcreteView, Counterexample, ValueView } from "../core/proof";
+import { slotPath } from "../results/proof";
+import type { ConcreteView, Counterexample, ValueView } from "../results/proof";
 import { Rational } from "../core/rational";
 import { outermost } from "../core/span";
 import { randomChoices } from "../concrete/choices";
@@ -12,12 +12,8 @@ import { runMethod } from "../concrete/run";
 import { NULL, show } from "../concrete/values";
 import type { Value } from "../concrete/values";
 import type { Term } from "../logic/term";
-import { amountAt } from "../engine/heap/heap";
-import type { Family, Heap } from "../engine/heap/table";
-import type { Obligation } from "../engine/obligations";
-import { peekInside } from "../engine/predicates/contents";
-import type { Run } from "../engine/run";
-import type { Snapshot, Step } from "../engine/trace";
+import type { Family, FinishedRun, Heap, Obligation, Snapshot, Step } from "../engine";
+import type { Path } from "../logic/path";
 import { Model } from "./model";
 import { constantName, coordinatesOf, shownField } from "./fields";
 import type { Position } from "./states";
@@ -38,7 +34,7 @@ const DEPTH_SHOWN = 2;
 
 /** `steps` are those on the way, up to and with the one that has the check. */
 export function counterexampleOf(
-  run: Run,
+  run: FinishedRun,
   check: Obligation,
   position: Position,
   steps: readonly Step[],
@@ -51,11 +47,12 @@ export function counterexampleOf(
   // Of what is folded away: the fields of an instance's own arguments, and those that the way has touched.
   const matters = ({ args, value }: Cell, held: readonly Cell[]): boolean =>
     held.some((each) => each.args.includes(args[0])) || touched.some((each) => each.value === value);
-  run.path = position.path;
   const states = [start, position.state].map((state) => {
-    const cells = cellsOf(run, state.heap, touched);
-    return { state, cells: [...foldedIn(run, cells, DEPTH_SHOWN).filter((each) => matters(each, cells)), ...cells] };
+    const cells = cellsOf(run, position.path, state.heap, touched);
+    const folded = foldedIn(run, position.path, cells, DEPTH_SHOWN);
+    return { state, facts: folded.facts, cells: [...folded.cells.filter((each) => matters(each, cells)), ...cells] };
   });
+  const informed = run.knowledge.extend(position.path, run.t.all(states.map(({ facts }) => facts)), "assumed");
   const declared = steps.flatMap(({ action, state }) => {
     const name = action.kind === "statement" && action.statement.kind === "declare" ? action.statement.variable.name : undefined;
     return state.store.entries().filter(([each]) => each === name);
@@ -67,7 +64,7 @@ export function counterexampleOf(
     ...cells.flatMap(({ args, amount, value }) => [...args, ...args.flatMap((each) => coordinatesOf(run, each)), amount, value]),
   ];
   const model =
-    Model.find(run, run.path, check.goal, [...new Set(roots)]) ?? Model.find(run, position.path, check.goal, [...new Set(roots)]);
+    Model.find(run, informed, check.goal, [...new Set(roots)]) ?? Model.find(run, position.path, check.goal, [...new Set(roots)]);
   if (!model) return undefined;
   const labels = objectLabels(run, model, states, steps);
   const [first, last] = states.map(({ state, cells }, index) =>
@@ -83,7 +80,7 @@ export function counterexampleOf(
 }
 
 /** Of a quantified permission, the locations that the way has touched. */
-function cellsOf(run: Run, heap: Heap, touched: readonly Cell[]): Cell[] {
+function cellsOf(run: FinishedRun, path: Path, heap: Heap, touched: readonly Cell[]): Cell[] {
   return [...heap].flatMap(([family, table]): Cell[] => {
     if (family.kind === "wand") return [];
     if (table.kind === "chunks") return table.chunks.map((chunk) => ({ family, ...chunk }));
@@ -93,31 +90,32 @@ function cellsOf(run: Run, heap: Heap, touched: readonly Cell[]): Cell[] {
         family,
         args,
         summed: true,
-        amount: amountAt(run, heap, family, args),
+        amount: run.amountAt(heap, family, args, path),
         value: family.stores.get(table.store, args),
       }));
   });
 }
 
-/** The fields inside the predicate instances. What their bodies say is assumed, so that the model respects it. */
-function foldedIn(run: Run, cells: readonly Cell[], depth: number): Cell[] {
-  return cells.flatMap((cell) => {
-    if (cell.family.kind !== "predicate" || depth === 0) return [];
-    const held = run.t.positive(cell.amount);
-    return run.under(held, () => {
-      const inside = cellsOf(run, peekInside(run, cell.family, cell), []).map((each) => ({
-        ...each,
-        folded: true,
-        amount: run.t.when(held, each.amount),
-      }));
-      return [...inside.filter(({ family }) => family.kind === "field"), ...foldedIn(run, inside, depth - 1)];
-    });
+/** The fields inside the predicate instances, and what their bodies say, which the model is to respect. */
+function foldedIn(run: FinishedRun, path: Path, cells: readonly Cell[], depth: number): { cells: Cell[]; facts: Term } {
+  const { t } = run;
+  const instances = depth > 0 ? cells.filter(({ family }) => family.kind === "predicate") : [];
+  const parts = instances.map((cell) => {
+    const held = t.positive(cell.amount);
+    const opened = run.open(path, cell.family, cell);
+    const inside = cellsOf(run, opened.path, opened.value, []).map((each) => ({ ...each, folded: true, amount: t.when(held, each.amount) }));
+    const deeper = foldedIn(run, opened.path, inside, depth - 1);
+    return {
+      cells: [...inside.filter(({ family }) => family.kind === "field"), ...deeper.cells],
+      facts: t.implies(held, t.and(opened.facts, deeper.facts)),
+    };
   });
+  return { cells: parts.flatMap((each) => each.cells), facts: t.all(parts.map(({ facts }) => facts)) };
 }
 
 /** Each object is called after the first way to reach it from the start, so that it has one name throughout. */
 function objectLabels(
-  run: Run,
+  run: FinishedRun,
   model: Model,
   states: readonly { readonly state: Snapshot; readonly cells: readonly Cell[] }[],
   steps: readonly Step[],
@@ -152,7 +150,7 @@ function objectLabels(
 }
 
 function concreteView(
-  run: Run,
+  run: FinishedRun,
   model: Model,
   labels: ReadonlyMap<string, string>,
   declared: readonly Variable[],
@@ -215,7 +213,7 @@ function choicesFrom(model: Model, variables: readonly (readonly [string, Term])
 }
 
 function isConfirmed(
-  { declarations, member }: Run,
+  { declarations, member }: FinishedRun,
   { blame, reason }: Obligation,
   choices: Choices,
   whole = declarations.program,

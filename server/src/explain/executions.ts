@@ -3,10 +3,7 @@ import { outermost } from "../core/span";
 import type { Span } from "../core/span";
 import { Path } from "../logic/path";
 import type { Term } from "../logic/term";
-import type { Obligation } from "../engine/obligations";
-import { predecessors } from "../engine/provenance";
-import type { Run } from "../engine/run";
-import type { Step } from "../engine/trace";
+import { type FinishedRun, type Obligation, predecessors, type Step } from "../engine";
 
 const BUDGET = 300_000;
 
@@ -28,7 +25,7 @@ export function flatten(trees: readonly StepTree[]): Step[] {
 }
 
 /** The path, with the cases taken at the joins that it has passed. */
-export function narrowed(run: Run, path: Path, decisions: Execution["decisions"]): Path {
+export function narrowed(run: FinishedRun, path: Path, decisions: Execution["decisions"]): Path {
   const taken = [...decisions].filter(([join]) => path.extends(join.after)).map(([, fact]) => fact);
   return taken.length === 0 ? path : run.knowledge.extend(new Path(run.t.true, "branch", path), run.t.all(taken), "assumed");
 }
@@ -36,7 +33,7 @@ export function narrowed(run: Run, path: Path, decisions: Execution["decisions"]
 export class Executions {
   private readonly parents = new Map<Step, Step>();
 
-  constructor(private readonly run: Run) {
+  constructor(private readonly run: FinishedRun) {
     const { steps } = run.trace;
     for (const step of steps)
       for (const inner of steps.slice(step.first, step.id)) if (!this.parents.has(inner)) this.parents.set(inner, step);

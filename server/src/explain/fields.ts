@@ -2,17 +2,17 @@
 import { REF } from "../core/types";
 import { show } from "../concrete/values";
 import type { Term } from "../logic/term";
-import type { Run } from "../engine/run";
+import type { FinishedRun } from "../engine";
 import type { Model } from "./model";
 
 /** The arguments of the domain function that gives this receiver, such as an array and an index. */
-export function coordinatesOf(run: Run, receiver: Term): readonly Term[] {
+export function coordinatesOf(run: FinishedRun, receiver: Term): readonly Term[] {
   return domainFunctionOf(run, receiver) ? receiver.args : [];
 }
 
 /** `name` is that of a field, or a subscript with its brackets. */
 export function shownField(
-  run: Run,
+  run: FinishedRun,
   model: Model,
   field: string,
   receiver: Term,
@@ -26,7 +26,7 @@ export function shownField(
 }
 
 /** The name of a receiver that is a constant of a domain. */
-export function constantName(run: Run, receiver: Term): string | undefined {
+export function constantName(run: FinishedRun, receiver: Term): string | undefined {
   const constant = receiver.args.length === 0 ? domainFunctionOf(run, receiver) : undefined;
   const { member, options } = run;
   return (
@@ -34,6 +34,6 @@ export function constantName(run: Run, receiver: Term): string | undefined {
   );
 }
 
-function domainFunctionOf({ vocabulary }: Run, term: Term) {
+function domainFunctionOf({ vocabulary }: FinishedRun, term: Term) {
   return term.kind === "application" ? vocabulary.domainFunctions.get(term.symbol) : undefined;
 }

@@ -3,7 +3,7 @@ import type { Expr, PredicateInstance } from "../core/expressions";
 import { BOOL } from "../core/types";
 import { isOperation } from "../logic/term";
 import type { Term } from "../logic/term";
-import type { Run } from "../engine/run";
+import type { FinishedRun } from "../engine";
 import type { AccessPath, History, Location, ProgramPoint } from "./history";
 
 export class HeapReads {
@@ -11,7 +11,7 @@ export class HeapReads {
   private readonly opened = new Set<string>();
 
   constructor(
-    private readonly run: Run,
+    private readonly run: FinishedRun,
     private readonly history: History,
     /** Reifies arguments: all of them, or none. */
     private readonly all: (terms: readonly Term[], at: ProgramPoint) => Expr[] | undefined,

@@ -5,9 +5,7 @@ import type { Path } from "../logic/path";
 import { rebuild } from "../logic/substitution";
 import { isOperation } from "../logic/term";
 import type { Sym, Term } from "../logic/term";
-import type { Family, Heap } from "../engine/heap/table";
-import type { Run } from "../engine/run";
-import type { Snapshot } from "../engine/trace";
+import type { Family, FinishedRun, Heap, Snapshot } from "../engine";
 
 /** A state on the way. The one with no span is the member's start. */
 export interface ProgramPoint {
@@ -31,7 +29,7 @@ export class History {
   private readonly parts: Set<Sym>;
 
   constructor(
-    private readonly run: Run,
+    private readonly run: FinishedRun,
     /** The oldest first. */
     readonly points: readonly ProgramPoint[],
     /** The outcome of each condition that the way has decided. */

@@ -15,16 +15,8 @@ import type {
   StepScope,
   Through,
   Trial,
-} from "../core/proof";
-import { consume } from "../engine/assertions/consume";
-import { Unsupported, blame } from "../engine/blame";
-import { Enough, Obligations } from "../engine/obligations";
-import type { Obligation } from "../engine/obligations";
-import type { EngineOptions } from "../engine/options";
-import type { Run } from "../engine/run";
-import { LHS, OLD, envOf } from "../engine/state";
-import type { Step } from "../engine/trace";
-import { runMember } from "../engine/verify";
+} from "../results/proof";
+import { type EngineOptions, type FinishedRun, LHS, type Obligation, OLD, runMember, type Step } from "../engine";
 import { counterexampleOf } from "./counterexample";
 import { notesOf } from "./notes";
 import { Executions } from "./executions";
@@ -47,7 +39,7 @@ export function inspectMember(program: Program, name: string, options: InspectOp
   let notes: Notes | undefined;
   let proof: Proof | undefined;
   const ask = <Answer>(question: (proof: Proof) => Answer): Answer => {
-    proof ??= new Proof(runMember(program, name, options).run, options);
+    proof ??= new Proof(runMember(program, name, options), options);
     try {
       return question(proof);
     } finally {
@@ -55,7 +47,7 @@ export function inspectMember(program: Program, name: string, options: InspectOp
     }
   };
   const collectNotes = (): Notes => {
-    const { run } = runMember(program, name, { ...options, traceOnly: true });
+    const run = runMember(program, name, { ...options, traceOnly: true });
     return notesOf(run, new Executions(run), options.lineOf);
   };
   return {
@@ -82,7 +74,7 @@ class Proof {
   private readonly known = new Map<string, Execution>();
 
   constructor(
-    readonly run: Run,
+    readonly run: FinishedRun,
     private readonly options: InspectOptions,
   ) {
     this.executions = new Executions(run);
@@ -93,12 +85,12 @@ class Proof {
   }
 
   conditions(): Condition[] {
-    const { obligations } = this.run;
+    const { run } = this;
     return this.checks.map(({ check }, id) => {
       const { blame, reason, answer, ms = 0 } = check;
       const outcome: Outcome = answer ? OUTCOMES[answer] : "skipped";
-      const message = answer && answer !== "proved" ? obligations.complaint(check).message : undefined;
-      const goal = reason.goal(obligations.shower(check));
+      const message = answer && answer !== "proved" ? run.complaint(check).message : undefined;
+      const goal = reason.goal(run.shower(check));
       return { id, outcome, code: `${blame.error}:${reason.code}`, span: blame.span, focus: reason.span, goal, message, ms };
     });
   }
@@ -132,28 +124,9 @@ class Proof {
   }
 
   attempt(through: Through, id: number, assertion: Expr): Trial {
-    const { run } = this;
     const { state, path } = this.position(through, this.step(id));
-    const [kept, trial] = [
-      run.obligations,
-      new Obligations(run.t, run.axioms, run.session, { ...this.options, onDiagnostic: undefined }),
-    ];
-    [run.obligations, run.path] = [trial, path];
-    try {
-      const failure = blame("assert.failed", assertion.span, "It fails");
-      const env = { ...envOf({ ...state, outer: [] }), reading: run.member.kind === "function" };
-      run.trace.muted("nothing", () => consume(run, [assertion], env, { blame: () => failure, firsthand: true }));
-      trial.settle();
-    } catch (error) {
-      if (error instanceof Unsupported) return { outcome: "inconclusive", message: error.message };
-      if (!(error instanceof Enough)) throw error;
-    } finally {
-      run.obligations = kept;
-    }
-    return {
-      outcome: trial.failed ? "failed" : trial.inconclusive ? "inconclusive" : "proved",
-      message: trial.diagnostics.at(0)?.message,
-    };
+    const { verdict, diagnostics } = this.run.attempt(assertion, state, path);
+    return { outcome: verdict === "verified" ? "proved" : verdict, message: diagnostics.at(0)?.message };
   }
 
   counterexample(condition: number): Counterexample | undefined {

@@ -2,10 +2,10 @@ import type { Expr } from "../core/expressions";
 import { BOOL, INT, PERM, REF } from "../core/types";
 import { Real } from "../logic/term";
 import type { Term } from "../logic/term";
-import type { Run } from "../engine/run";
+import type { FinishedRun } from "../engine";
 
 /** The expression for a constant, or for a wildcard's unknown amount. */
-export function literal({ t, member: { nameSpan: span } }: Run, term: Term): Expr | undefined {
+export function literal({ t, member: { nameSpan: span } }: FinishedRun, term: Term): Expr | undefined {
   const integer = (value: bigint): Expr => ({ kind: "integer", type: INT, span, value });
   if (term === t.null) return { kind: "null", type: REF, span };
   if (term.kind === "boolean") return { kind: "boolean", type: BOOL, span, value: term.value };

@@ -11,7 +11,7 @@ import { Sequences } from "../logic/theories/sequences";
 import { Sets, Unordered } from "../logic/theories/sets";
 import { readValues } from "../solver/values";
 import type { ModelValue } from "../solver/values";
-import type { Run } from "../engine/run";
+import type { FinishedRun } from "../engine";
 
 const BUDGET = 800_000;
 const LONGEST = 8;
@@ -22,7 +22,7 @@ export class Model {
   private readonly names = new Map<ModelValue | undefined, number>();
 
   private constructor(
-    private readonly run: Run,
+    private readonly run: FinishedRun,
     private readonly roots: readonly Term[],
     private readonly answers: ReadonlyMap<Term, ModelValue>,
   ) {
@@ -30,7 +30,7 @@ export class Model {
   }
 
   /** It tries for small numbers and short sequences first, which people can follow. */
-  static find(run: Run, path: Path, goal: Term, roots: readonly Term[]): Model | undefined {
+  static find(run: FinishedRun, path: Path, goal: Term, roots: readonly Term[]): Model | undefined {
     const { t } = run;
     const expand = (term: Term, depth: number): Term[] => [
       term,
@@ -108,7 +108,7 @@ function ofSort(terms: readonly Term[], sort: Sort): Term[] {
 }
 
 /** The terms whose values tell the contents of a collection. */
-function observations({ t, theories }: Run, term: Term, roots: readonly Term[]): Term[] {
+function observations({ t, theories }: FinishedRun, term: Term, roots: readonly Term[]): Term[] {
   const theory = theories.collection(term.sort);
   if (theory instanceof Sequences)
     return [theory.size(term), ...Array.from({ length: LONGEST }, (_, index) => theory.index(term, t.int(index)))];

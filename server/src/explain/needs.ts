@@ -1,9 +1,8 @@
 // Compares what a member requires with what its body uses.
-import type { Remark } from "../core/proof";
+import type { Remark } from "../results/proof";
 import type { Term } from "../logic/term";
 import { subterms } from "../logic/term";
-import type { Share } from "../engine/heap/table";
-import type { Step, Use } from "../engine/trace";
+import type { Share, Step, Use } from "../engine";
 import { listed } from "./remarks";
 import { permissionText, sharesOf } from "./permissions";
 import type { StateContext } from "./context";

@@ -1,15 +1,9 @@
 // What hovers say: of each access, each statement, each loop and the member as a whole.
-import type { Balance, Note, Notes, Remark } from "../core/proof";
+import type { Balance, Note, Notes, Remark } from "../results/proof";
 import { append } from "../core/maps";
-import { outermost } from "../core/span";
-import type { Span } from "../core/span";
+import { outermost, type Span } from "../core/span";
 import { isOperation } from "../logic/term";
-import { sameLocations } from "../engine/heap/ranges";
-import { EMPTY_HEAP, tableOf } from "../engine/heap/table";
-import type { Heap, Share } from "../engine/heap/table";
-import { evidentAmount, lastMoves } from "../engine/provenance";
-import type { Run } from "../engine/run";
-import type { Snapshot, Step, Use } from "../engine/trace";
+import { EMPTY_HEAP, type FinishedRun, type Heap, sameLocations, type Share, type Snapshot, type Step, tableOf, type Use } from "../engine";
 import { aliasOf } from "./facts";
 import { needsOf } from "./needs";
 import { amountText, permissionText, sharesOf } from "./permissions";
@@ -22,7 +16,7 @@ import type { LineOf, StateContext } from "./context";
 const MOST_EARLIER = 30;
 const DRAWN: Remark = { text: "What the wand's own state lacks is drawn into its footprint" };
 
-export function notesOf(run: Run, executions: Executions, lineOf: LineOf): Notes {
+export function notesOf(run: FinishedRun, executions: Executions, lineOf: LineOf): Notes {
   const context = (step: Step, state: Snapshot): StateContext => {
     const earlier: Step[] = [];
     for (let each = executions.enclosing(step).at(-1)?.previous; each && earlier.length < MOST_EARLIER; each = each.previous)
@@ -113,13 +107,13 @@ function accessRemarks(context: StateContext, { kind, share, wild, value, heap, 
   const needs =
     wild && (kind === "read" || share.amount === t.zero) ? "any positive amount" : `\`${amountText(context, share)}\``;
   const need: Remark = { text: `Needed ${kind === "read" ? "to read it" : kind === "write" ? "to write it" : "here"}: ${needs}` };
-  const held = history.resolve(evidentAmount(run, heap, path, share));
+  const held = history.resolve(run.evidentAmount(heap, path, share));
   const table = tableOf(heap, share.family);
   const others = sharesOf(context, new Map([[share.family, table]])).filter(
     (each) => !run.knowledge.holds(path, t.not(run.theories.allEqual(each.args, share.args))) || each.range,
   );
   if ((share.range !== undefined || held === t.zero) && others.length > 0) {
-    const lost = lastMoves(run, after, path, share, "lost").map(({ text, step }) => ({
+    const lost = run.lastMoves(after, path, share, "lost").map(({ text, step }) => ({
       text: `It was ${text}`,
       place: step.span,
     }));
@@ -137,11 +131,11 @@ function accessRemarks(context: StateContext, { kind, share, wild, value, heap, 
   const enough = kind === "read" || wild ? t.positive(held) : t.le(share.amount, held);
   if (held !== t.zero)
     remarks.push(
-      ...lastMoves(run, after, path, share, "gained").map(({ text, step }) => ({ text: `Origin: ${text}`, place: step.span })),
+      ...run.lastMoves(after, path, share, "gained").map(({ text, step }) => ({ text: `Origin: ${text}`, place: step.span })),
     );
   if (!run.knowledge.holds(path, enough)) {
     remarks.push(
-      ...lastMoves(run, after, path, share, "lost").map(({ text, step }) => ({
+      ...run.lastMoves(after, path, share, "lost").map(({ text, step }) => ({
         text: `${held === t.zero ? "It" : "The rest"} was ${text}`,
         place: step.span,
       })),

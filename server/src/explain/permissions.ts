@@ -4,9 +4,7 @@ import { rewrite } from "../core/rewriting";
 import { BOOL } from "../core/types";
 import { sameTerms } from "../logic/term";
 import type { Term } from "../logic/term";
-import type { Heap, Share } from "../engine/heap/table";
-import type { Run } from "../engine/run";
-import { wandShape } from "../engine/wands/shapes";
+import { type FinishedRun, type Heap, type Share, wandShape } from "../engine";
 import type { StateContext } from "./context";
 
 export type Held = Share & { readonly value?: Term };

@@ -5,7 +5,7 @@ import { BOOL } from "../core/types";
 import type { Type } from "../core/types";
 import { Bool, isOperation } from "../logic/term";
 import type { Application, Forall, Term } from "../logic/term";
-import type { Run } from "../engine/run";
+import type { FinishedRun } from "../engine";
 import { collectionExpression } from "./collections";
 import { HeapReads } from "./heap-reads";
 import type { History, Location, ProgramPoint } from "./history";
@@ -34,7 +34,7 @@ export class Reifier {
   private nodes = 0;
 
   constructor(
-    private readonly run: Run,
+    private readonly run: FinishedRun,
     private readonly history: History,
     private readonly names: VariableNames,
   ) {

@@ -1,4 +1,4 @@
-import type { Remark } from "../core/proof";
+import type { Remark } from "../results/proof";
 
 /** A line that lists pieces of code. With none, it says `otherwise` or is left out. */
 export function listed(label: string, texts: readonly string[], otherwise?: string): Remark[] {

@@ -1,13 +1,11 @@
 // The steps and states of an execution, as the panel shows them.
 import { spelled } from "../core/origin";
-import type { Change, StateView, StepView } from "../core/proof";
+import type { Change, StateView, StepView } from "../results/proof";
 import { replaceVariables } from "../core/rewriting";
 import type { Path } from "../logic/path";
 import { sameTerms } from "../logic/term";
 import type { Term } from "../logic/term";
-import type { Obligation } from "../engine/obligations";
-import type { Run } from "../engine/run";
-import type { Action, Snapshot, Step } from "../engine/trace";
+import type { Action, FinishedRun, Obligation, Snapshot, Step } from "../engine";
 import { amountText, resourceText, sharesOf } from "./permissions";
 import type { Held } from "./permissions";
 import { flatten, narrowed } from "./executions";
@@ -37,7 +35,7 @@ const INDUCTION = {
   preserve: "induction step: after the iteration",
 };
 
-function title({ options: { printer } }: Run, action: Action): string {
+function title({ options: { printer } }: FinishedRun, action: Action): string {
   if (action.kind === "statement" && action.statement.origin) return action.statement.origin.spelling ?? "";
   if (action.kind === "statement") return action.statement.title ?? printer.statement(action.statement);
   if (action.kind === "branch") {
@@ -53,7 +51,7 @@ function title({ options: { printer } }: Run, action: Action): string {
 
 /** The steps worth showing. Bookkeeping is left out, unless the target is in it. */
 export function stepViews(
-  run: Run,
+  run: FinishedRun,
   execution: Execution,
   trees: readonly StepTree[],
   target: Step | undefined,
@@ -89,7 +87,7 @@ function isInitialised({ action, span }: Step, next: Step | undefined): boolean 
 }
 
 /** A conjunct under a condition that is false on this execution. */
-function isRuledOut(run: Run, { decisions }: Execution, { before }: Step): boolean {
+function isRuledOut(run: FinishedRun, { decisions }: Execution, { before }: Step): boolean {
   return !before.dead && narrowed(run, before, decisions).dead;
 }
 
@@ -104,7 +102,7 @@ export interface Position {
 }
 
 /** After a step; or, given one of its checks, at that check. */
-export function positionAt(run: Run, execution: Execution, step: Step, check?: Obligation): Position {
+export function positionAt(run: FinishedRun, execution: Execution, step: Step, check?: Obligation): Position {
   const all = flatten(execution.trees);
   const earlier = all.slice(0, all.indexOf(step) + (check ? 0 : 1));
   const path = check?.path ?? step.after;
@@ -128,7 +126,7 @@ function stateBefore(earlier: readonly Step[], step: Step): Snapshot | undefined
   )?.state;
 }
 
-export function stateView(run: Run, now: Position, before: Position | undefined, lineOf: LineOf): StateView {
+export function stateView(run: FinishedRun, now: Position, before: Position | undefined, lineOf: LineOf): StateView {
   const context = contextAt(run, now.earlier, now.state, now.decided, now.path, lineOf);
   const { reifier, history } = context;
   const variables = variablesOf(run).flatMap((variable) => {

@@ -5,11 +5,11 @@ import { spelled } from "../core/origin";
 import { allStatements } from "../core/traversal";
 import { REF, type Type } from "../core/types";
 import type { Term, Variable } from "../logic/term";
-import type { Run } from "../engine/run";
+import type { FinishedRun } from "../engine";
 import type { History } from "./history";
 
 /** The member's variables in the order of their declarations. */
-export function variablesOf({ member }: Run): Declared[] {
+export function variablesOf({ member }: FinishedRun): Declared[] {
   if (member.kind !== "method") return [...member.parameters];
   const locals = allStatements(member.body ?? []).flatMap((each) =>
     each.kind === "declare" ? [each.variable] : each.kind === "cut" ? arbitraryIn(each.assertion) : [],
@@ -17,7 +17,7 @@ export function variablesOf({ member }: Run): Declared[] {
   return [...new Map([...member.parameters, ...member.results, ...locals].map((each) => [each.name, each])).values()];
 }
 
-export function typeOf({ vocabulary }: Run, { sort }: Term): Type {
+export function typeOf({ vocabulary }: FinishedRun, { sort }: Term): Type {
   return vocabulary.types.get(sort) ?? REF;
 }
 
@@ -26,7 +26,7 @@ export class VariableNames {
   private readonly bound = new Map<Term, Declared>();
 
   constructor(
-    private readonly run: Run,
+    private readonly run: FinishedRun,
     private readonly history: History,
     /** Of two with one value, the first names it. */
     private readonly declared: readonly Declared[],

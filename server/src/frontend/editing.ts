@@ -1,6 +1,6 @@
 // What a language tells the editor features. All of it is to be had from text that does not parse, except for formatting.
 import type { Program } from "../core/program";
-import type { Repair } from "../core/repair";
+import type { Repair } from "../results/repair";
 import type { Span } from "../core/span";
 
 export type Extent = Pick<Span, "start" | "end">;

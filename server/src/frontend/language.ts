@@ -4,7 +4,7 @@ import type { Diagnostic } from "../core/diagnostics";
 import type { Expr } from "../core/expressions";
 import type { Printer } from "../core/printer";
 import type { Member, Program } from "../core/program";
-import type { StepScope } from "../core/proof";
+import type { StepScope } from "../results/proof";
 import type { Span } from "../core/span";
 import type { Assistant } from "./editing";
 

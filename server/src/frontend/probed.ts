@@ -1,7 +1,7 @@
 // Takes a tried assertion out of the method that a probe has wrapped it in.
 import type { Expr } from "../core/expressions";
 import type { Statement } from "../core/program";
-import type { StepScope } from "../core/proof";
+import type { StepScope } from "../results/proof";
 import { replaceVariables } from "../core/rewriting";
 
 /** `variables` has the step's variable for each parameter of that method. Undefined unless the statements are one `assert`. */

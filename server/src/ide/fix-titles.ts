@@ -1,5 +1,5 @@
 // What a quick fix is called.
-import type { Repair } from "../core/repair";
+import type { Repair } from "../results/repair";
 
 const MOST_PHRASES = 3;
 const LONGEST_PHRASE = 70;

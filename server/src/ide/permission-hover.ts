@@ -1,5 +1,5 @@
 // What a member's notes say at the cursor, and what its statements gain and lose on each line.
-import type { Balance, Note } from "../core/proof";
+import type { Balance, Note } from "../results/proof";
 import { outermost, type Span } from "../core/span";
 import type { Analysis, MemberOutline } from "../frontend/language";
 import type { Position } from "../protocol";

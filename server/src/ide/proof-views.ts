@@ -1,5 +1,5 @@
 // A member's proof in the terms of the protocol: places for spans, and one shape for all that is listed or drawn.
-import type { ConcreteView, Condition, Counterexample, Profile, StateView, StepView, ValueView } from "../core/proof";
+import type { ConcreteView, Condition, Counterexample, Profile, StateView, StepView, ValueView } from "../results/proof";
 import type { Span } from "../core/span";
 import type {
   HeapNode,

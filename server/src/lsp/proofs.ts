@@ -1,7 +1,7 @@
 // Answers the proof panel's requests.
 import * as v from "valibot";
 import type { CancellationToken, Connection } from "vscode-languageserver";
-import type { Through } from "../core/proof";
+import type { Through } from "../results/proof";
 import { analyzeSafely } from "../host/analysis";
 import { readSource } from "../host/files";
 import { memberAt } from "../ide/permission-hover";

@@ -2,7 +2,7 @@
 import { setMaxListeners } from "node:events";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { Dependencies } from "../core/dependencies";
-import type { Notes } from "../core/proof";
+import type { Notes } from "../results/proof";
 import { outermost, type Span } from "../core/span";
 import { SourceLines } from "../ide/lines";
 import type { Analysis, Language } from "../frontend/language";

@@ -1,9 +1,9 @@
 // Answers questions about members, inside a worker.
 import { compareMembers } from "../search/compare";
 import type { Program } from "../core/program";
-import type { Inspection } from "../core/proof";
+import type { Inspection } from "../results/proof";
 import { outermost, type Span } from "../core/span";
-import type { EngineOptions } from "../engine/options";
+import type { EngineOptions } from "../engine";
 import { inspectWithLoops, loopInvariants } from "../search/numbers";
 import { needlessGhosts, repairError, repairMember, repairOrder } from "../search/ghosts";
 import type { InspectedJob } from "./messages";

@@ -1,8 +1,8 @@
 // What a worker can be asked about a member. A new question is an entry in each table here, and one in `answers.ts`.
-import type { CompareRequest, Comparison } from "../core/comparison";
+import type { CompareRequest, Comparison } from "../results/comparison";
 import type { Expr } from "../core/expressions";
-import type { Condition, Counterexample, Notes, PathView, Profile, StateView, StepScope, Through, Trial } from "../core/proof";
-import type { Repair } from "../core/repair";
+import type { Condition, Counterexample, Notes, PathView, Profile, StateView, StepScope, Through, Trial } from "../results/proof";
+import type { Repair } from "../results/repair";
 import type { Span } from "../core/span";
 
 interface Arguments {

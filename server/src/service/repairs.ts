@@ -1,6 +1,6 @@
 // From a repair to text that may be offered. The search is not trusted: its result is written, analysed and verified anew.
 import type { Diagnostic } from "../core/diagnostics";
-import type { Repair } from "../core/repair";
+import type { Repair } from "../results/repair";
 import { outermost } from "../core/span";
 import { analyzeSafely } from "../host/analysis";
 import { normalizeLineEnds } from "../host/files";

@@ -2,8 +2,7 @@
 import { CallGraph } from "../core/call-graph";
 import { isWritten } from "../core/origin";
 import type { Decreases, Domain, FunctionDeclaration, Method, Program, Statement } from "../core/program";
-import { NOWHERE } from "../core/repair";
-import type { Span } from "../core/span";
+import { NOWHERE, type Span } from "../core/span";
 import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../core/traversal";
 import type { TrustCounts } from "../protocol";
 

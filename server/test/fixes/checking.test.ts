@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import type { Statement } from "../../src/core/program";
-import { type Insertion, NOWHERE } from "../../src/core/repair";
+import { NOWHERE } from "../../src/core/span";
+import type { Insertion } from "../../src/results/repair";
 import { readSource } from "../../src/host/files";
 import { installationAt } from "../../src/host/installation";
 import { composeAdditions } from "../../src/ide/edits";

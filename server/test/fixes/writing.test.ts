@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import type { Expr } from "../../src/core/expressions";
 import type { Method, Statement } from "../../src/core/program";
-import { type BlockPart, type ClauseKeyword, type Insertion, NOWHERE } from "../../src/core/repair";
-import type { Span } from "../../src/core/span";
+import type { BlockPart, ClauseKeyword, Insertion } from "../../src/results/repair";
+import { NOWHERE, type Span } from "../../src/core/span";
 import { allExpressions, allStatements, bodyExpressions } from "../../src/core/traversal";
 import { normalizeLineEnds, readSource } from "../../src/host/files";
 import { applyReplacements } from "../../src/frontend/editing";

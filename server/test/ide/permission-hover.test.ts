@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Note } from "../../src/core/proof";
+import type { Note } from "../../src/results/proof";
 import type { Span } from "../../src/core/span";
 import { Lines } from "../../src/ide/lines";
 import { balanceHints, permissionHover } from "../../src/ide/permission-hover";

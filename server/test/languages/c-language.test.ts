@@ -19,7 +19,7 @@ import {
   variable,
 } from "../../src/core/build";
 import type { Expr } from "../../src/core/expressions";
-import type { Insertion } from "../../src/core/repair";
+import type { Insertion } from "../../src/results/repair";
 import { sumOf } from "../../src/core/sums";
 import { allStatements } from "../../src/core/traversal";
 import { INT } from "../../src/core/types";

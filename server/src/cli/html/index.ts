@@ -1,5 +1,5 @@
 // `--format html`: one page for all files, which needs no network and no script.
-import type { Condition } from "../../core/proof";
+import type { Condition } from "../../results/proof";
 import { trustPhrases } from "../../protocol";
 import { EMBEDDED } from "../../service/messages";
 import type { MemberReport } from "../../service/results";

@@ -76,6 +76,11 @@ export function withTable(heap: Heap, family: Family, table: Table): Heap {
   return isEmpty(table) ? withoutEntry(heap, family) : withEntry(heap, family, table);
 }
 
+/** For a heap from which execution goes on twice: an open store would give a new location the same value both times. */
+export function closed(heap: Heap): Heap {
+  return new Map([...heap].map(([family, table]) => [family, table.kind === "total" ? { ...table, open: false } : table]));
+}
+
 /** Is told what must hold for an operation to be allowed. */
 export type Demand = (goal: Term) => void;
 

@@ -13,7 +13,7 @@ import { blame, withArguments } from "../blame";
 import type { Blame } from "../blame";
 import { evaluate, keepInSight } from "../expressions/evaluate";
 import { give, havoc, tidy, write } from "../heap/heap";
-import { EMPTY_HEAP } from "../heap/table";
+import { closed, EMPTY_HEAP } from "../heap/table";
 import { lacking } from "../messages";
 import { fold, unfold } from "../predicates/folding";
 import type { Run } from "../run";
@@ -115,8 +115,9 @@ export function execute(run: Run, statement: Simple, state: State): State {
     case "havoc":
       return havocResource(run, statement, state);
     case "label": {
-      const heap = statement.rewind === undefined ? state.heap : state.labels.get(statement.rewind)?.heap;
-      if (!heap) throw new Error(`the label to which ${statement.name} rewinds has not been passed`);
+      const kept = statement.rewind === undefined ? state.heap : state.labels.get(statement.rewind)?.heap;
+      if (!kept) throw new Error(`the label to which ${statement.name} rewinds has not been passed`);
+      const heap = statement.rewind === undefined ? kept : closed(kept);
       return { ...state, heap, labels: withLabel(state.labels, statement.name, heap) };
     }
   }

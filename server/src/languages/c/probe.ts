@@ -1,6 +1,6 @@
 // Wraps an assertion in a function of its own, so that it can be checked as if it stood at some step of a function.
 import { displayName, type Expr } from "../../core/expressions";
-import type { StepScope } from "../../core/proof";
+import type { StepScope } from "../../results/proof";
 import { rewrite } from "../../core/rewriting";
 import { freeNames } from "../../core/shapes";
 import type { Probe } from "../../frontend/language";

@@ -1,5 +1,5 @@
 // Wraps an assertion in a routine of its own, so that it can be checked as if it stood at some step of a routine.
-import type { StepScope } from "../../core/proof";
+import type { StepScope } from "../../results/proof";
 import type { Probe } from "../../frontend/language";
 import { atEntry, withoutOld } from "./encoding";
 

@@ -1,7 +1,7 @@
 // Wraps an assertion in a method of its own, so that it can be checked as if it stood at some step of a member.
 import { displayName, type Expr } from "../../core/expressions";
 import type { Program } from "../../core/program";
-import type { StepScope } from "../../core/proof";
+import type { StepScope } from "../../results/proof";
 import type { Probe } from "../../frontend/language";
 import { soleAssertion } from "../../frontend/probed";
 import { viperPrinter } from "./printer";

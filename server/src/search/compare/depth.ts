@@ -5,7 +5,7 @@ import { remember } from "../../core/maps";
 import type { FunctionDeclaration } from "../../core/program";
 import { allExpressions, subexpressions } from "../../core/traversal";
 import { BOOL } from "../../core/types";
-import type { Declarations } from "../../engine/declarations";
+import type { Declarations } from "../../engine";
 import { applicationOf } from "./product";
 
 export class Depths {

@@ -1,6 +1,6 @@
 // Where two concrete runs disagree, in the user's terms.
 import { UNPLACED, use } from "../../core/build";
-import type { Behaviour, Binding, Difference } from "../../core/comparison";
+import type { Behaviour, Binding, Difference } from "../../results/comparison";
 import { displayName, type Expr } from "../../core/expressions";
 import type { Printer } from "../../core/printer";
 import { REF } from "../../core/types";

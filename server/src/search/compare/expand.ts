@@ -3,8 +3,9 @@ import type { Block, Call, Method, Statement, While } from "../../core/program";
 import { allStatements, statementExpressions, withBlocks, hasLoopOfJumps } from "../../core/traversal";
 import { use } from "../../core/build";
 import type { Expr } from "../../core/expressions";
-import type { Declarations } from "../../engine/declarations";
+import type { Declarations } from "../../engine";
 import { assign, branch, declare, Inapplicable, rename, renameBlock, renameVariable, unchanged } from "./copy";
+import { acquires } from "./effects";
 import type { Product } from "./product";
 
 export interface Limit {
@@ -16,12 +17,17 @@ export interface Limit {
 }
 
 export class Expansion {
+  /** Inlined and unrolled code keeps the permissions that a call or a loop would leak. */
+  private readonly leaksMatter: boolean;
+
   /** Without a limit, loops stay, and so do the calls of recursive methods. */
   constructor(
     private readonly product: Product,
     private readonly declarations: Declarations,
     private readonly limit?: Limit,
-  ) {}
+  ) {
+    this.leaksMatter = acquires(product.pair.program);
+  }
 
   /** `active` names the methods that are being executed. */
   expand(block: Block, active: readonly string[]): Block {
@@ -62,6 +68,7 @@ export class Expansion {
 
   /** while (c) B is if (c) { B; if (c) { B; ... } }. Its invariants play no part. */
   private unroll(loop: While, active: readonly string[], { bound, beyond }: Limit): Block {
+    if (this.leaksMatter) throw new Inapplicable("a permission is inhaled, and may be one that a loop has leaked");
     const own = new Set(allStatements(loop.body).flatMap((each) => (each.kind === "label" ? [each.name] : [])));
     let rest: Block = [...this.guards(branch(loop.condition, [])), branch(loop.condition, [beyond])];
     for (let copies = 0; copies < bound; copies++) {
@@ -75,7 +82,7 @@ export class Expansion {
 
   private call(call: Call, active: readonly string[]): Statement {
     const callee = this.declarations.method(call.method);
-    if (!callee.body || hasLoopOfJumps(callee.body)) return call;
+    if (!callee.body || this.leaksMatter || hasLoopOfJumps(callee.body)) return call;
     if (!this.limit && this.declarations.recursive(callee.name, callee.name)) return call;
     if (this.limit && active.filter((each) => each === callee.name).length > this.limit.bound) return this.limit.beyond;
     return { kind: "block", body: this.inline(call, callee, callee.body, [...active, callee.name]), span: call.span };

@@ -4,7 +4,7 @@ import { all, binary, eq, given, rebuild, truth, UNPLACED } from "../../core/bui
 import type { Access, Expr } from "../../core/expressions";
 import { remember } from "../../core/maps";
 import { shapeOf } from "../../core/shapes";
-import { isPure } from "../../core/traversal";
+import { conjuncts, isPure } from "../../core/traversal";
 import { PERM } from "../../core/types";
 import { Inapplicable, rename, unchanged } from "./copy";
 
@@ -62,9 +62,14 @@ export function writtenAs(assertion: Expr, free: readonly string[]): string {
   return shapeOf(rename(assertion, { variable, label: unchanged }));
 }
 
+/** One key for each conjunct that holds a resource. */
+export function resourcesOf(clauses: readonly Expr[], free: readonly string[]): string[] {
+  const resources = clauses.flatMap(conjuncts).filter((each) => !isPure(each));
+  return resources.map((each) => writtenAs(mapResources(each, { access: (access) => access }), free));
+}
+
 export function sameResources(a: readonly Expr[], b: readonly Expr[], free: readonly string[]): boolean {
-  const [first, second] = [a, b].map((clauses) => writtenAs(mapResources(all(clauses), { access: (each) => each }), free));
-  return first === second;
+  return resourcesOf(a, free).join() === resourcesOf(b, free).join();
 }
 
 /**

@@ -2,7 +2,7 @@
 import type { Value } from "../../concrete/values";
 import { show } from "../../concrete/values";
 import { Model } from "../../explain/model";
-import type { Run } from "../../engine/run";
+import type { FinishedRun } from "../../engine";
 import { subterms, type Term } from "../../logic/term";
 import { keyOf } from "./tables";
 
@@ -24,7 +24,7 @@ function isPlain(value: Value): boolean {
       : value.kind !== "abstract";
 }
 
-export function hintsFrom(run: Run): Hint[] {
+export function hintsFrom(run: FinishedRun): Hint[] {
   const { steps } = run.trace;
   const store = steps.at(0)?.state.store;
   const args = run.member.parameters.flatMap(({ name }) => store?.get(name) ?? []);

@@ -1,15 +1,16 @@
 // Compares two functions or methods. docs/soundness.md says what "the same" means, and gives the argument for each rule.
 import { all } from "../../core/build";
-import type { Caveat, CompareRequest, Comparison, Difference } from "../../core/comparison";
+import type { Caveat, CompareRequest, Comparison, Difference } from "../../results/comparison";
 import { Dependencies } from "../../core/dependencies";
 import { displayName } from "../../core/expressions";
 import type { Program } from "../../core/program";
 import { conjuncts } from "../../core/traversal";
 import { sameType, type Type } from "../../core/types";
-import type { EngineOptions } from "../../engine/options";
+import type { EngineOptions } from "../../engine";
 import { aligned } from "./align";
 import { Inapplicable } from "./copy";
 import { differenceIn } from "./difference";
+import { acquires } from "./effects";
 import { Laboratory } from "./experiment";
 import { writtenAs } from "./footprints";
 import { type Hint, hintsFrom } from "./hints";
@@ -94,11 +95,13 @@ function comparePair(pair: Pair, bound: number, prover: Prover, { printer }: Eng
   const rule = rules.prove();
   if (rule) return { verdict: "proved", rule, caveats: scope };
 
+  if (rules.unseen && acquires(pair.program)) return { verdict: "inconclusive", caveats: [rules.unseen] };
   const { errors, run, unfounded } = rules.upTo(bound);
   for (const hint of errors.length > 0 ? hintsFrom(run) : []) {
     const found = search(TRIES_OF_A_HINT, hint);
     if (found) return different(found);
   }
+  if (rules.unseen) return { verdict: "inconclusive", caveats: [rules.unseen] };
   if (errors.length === 0 && !unfounded) {
     if (rules.staysWithin(bound)) return { verdict: "proved", rule: "unrolling", caveats: scope };
     return { verdict: "bounded", bound, caveats: [...rules.obstacles, ...scope] };

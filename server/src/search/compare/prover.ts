@@ -1,16 +1,13 @@
 // Verifies generated members with the ordinary engine, and the members whose contracts their proofs take for granted.
 import type { Assumption } from "../../core/assumptions";
-import type { Caveat } from "../../core/comparison";
+import type { Caveat } from "../../results/comparison";
 import { Dependencies } from "../../core/dependencies";
 import type { Diagnostic } from "../../core/diagnostics";
 import { displayName } from "../../core/expressions";
 import { remember } from "../../core/maps";
 import type { Member, Program } from "../../core/program";
-import { NOWHERE } from "../../core/repair";
-import { outermost } from "../../core/span";
-import type { EngineOptions } from "../../engine/options";
-import type { Run } from "../../engine/run";
-import { runMember } from "../../engine/verify";
+import { NOWHERE, outermost } from "../../core/span";
+import { type EngineOptions, type FinishedRun, runMember } from "../../engine";
 import { decide } from "../numbers/automatic";
 import { decideMember } from "../verify";
 import { MISMATCH } from "./product";
@@ -48,9 +45,9 @@ export class Prover {
   }
 
   /** For a member that has no loop to be dealt with automatically. */
-  run(program: Program, name: string): { readonly errors: readonly Diagnostic[]; readonly run: Run } {
-    const { result, run } = runMember(sliced(program, name), name, { ...this.options, impatient: true });
-    return { errors: result.diagnostics.filter(isError), run };
+  run(program: Program, name: string): { readonly errors: readonly Diagnostic[]; readonly run: FinishedRun } {
+    const run = runMember(sliced(program, name), name, { ...this.options, impatient: true });
+    return { errors: run.result.diagnostics.filter(isError), run };
   }
 
   /** The program with the invariants that prove the method, if Krait finds any. */

@@ -1,13 +1,14 @@
 // The ways to prove that two members agree. Each builds a program, which the ordinary engine then has to verify.
 import { truth } from "../../core/build";
-import type { Caveat, Rule } from "../../core/comparison";
+import type { Caveat, Rule } from "../../results/comparison";
 import type { Diagnostic } from "../../core/diagnostics";
 import type { Block, FunctionDeclaration, Program, Statement } from "../../core/program";
 import { allStatements, hasLoopOfJumps } from "../../core/traversal";
-import { Declarations } from "../../engine/declarations";
+import { Declarations } from "../../engine";
 import { withHypotheses } from "./calls";
 import { Inapplicable, STOP } from "./copy";
 import { Depths } from "./depth";
+import { unseenEffect } from "./effects";
 import { Expansion, type Limit } from "./expand";
 import { GUESS, Lockstep } from "./lockstep";
 import { both, claim, type Pair, Product, PRODUCT, type Two } from "./product";
@@ -25,6 +26,8 @@ const hasLoop = (block: Block) => allStatements(block).some(({ kind }) => kind =
 export class Rules {
   /** Why each rule that was tried gave no proof. */
   readonly obstacles: Caveat[] = [];
+  /** What stands in the way of every rule. */
+  readonly unseen?: Caveat;
   private readonly declarations: Declarations;
 
   constructor(
@@ -32,9 +35,11 @@ export class Rules {
     private readonly prover: Prover,
   ) {
     this.declarations = new Declarations(pair.program);
+    this.unseen = unseenEffect(pair);
   }
 
   prove(): Rule | undefined {
+    if (this.unseen) return undefined;
     for (const rule of ["contracts", "bodies", "induction", "lockstep"] as const) {
       const attempt = this.attempt(rule);
       if (attempt === true) return rule;
@@ -47,7 +52,7 @@ export class Rules {
   proveByInvariants(): boolean {
     const product = new Product(this.pair);
     const bodies = this.expanded(product);
-    if (!product.heapless || !bodies.some(hasLoop)) return false;
+    if (this.unseen || !product.heapless || !bodies.some(hasLoop)) return false;
     const rest = product.inTurn(bodies).filter((each) => each !== product.reached);
     const program = product.program(rest, this.pair.program, true);
     const proved = this.prover.withInvariants(program, PRODUCT);

@@ -1,15 +1,13 @@
 // The fold, unfold, apply and package statements that might get past a failure.
 import type { Expr } from "../../core/expressions";
 import type { Method, Statement } from "../../core/program";
-import type { Lack } from "../../engine/blame";
-import { peekInside } from "../../engine/predicates/contents";
-import { evidentAmount } from "../../engine/provenance";
+import type { Lack } from "../../engine";
 import { Snap, isOperation, subterms } from "../../logic/term";
 import type { Term } from "../../logic/term";
 import { withMember } from "./draft";
 import type { Candidate, Draft } from "./draft";
 import { withKeepsakes } from "./keepsakes";
-import { chunksOf, containers, distance, quantifiedContainers, wandAsHeld } from "./sources";
+import { chunksOf, containers, distance, follows, quantifiedContainers, wandAsHeld } from "./sources";
 import type { Source } from "./sources";
 import { spotsFor } from "./spots";
 import type { Spot } from "./spots";
@@ -90,7 +88,7 @@ function dependsOnBranch({ run, steps }: Failure, lack: Lack | undefined, ideas:
     return true;
   const table = lack?.heap.get(lack.share.family);
   const amounts =
-    table?.kind === "chunks" ? table.chunks.map(({ amount }) => run.knowledge.simplify(lack?.path ?? run.path, amount)) : [];
+    lack && table?.kind === "chunks" ? table.chunks.map(({ amount }) => run.knowledge.simplify(lack.path, amount)) : [];
   return (
     ideas.some(({ guard, statement }) => statement.kind === "unfold" && guard) || amounts.some((each) => isOperation(each, "ite"))
   );
@@ -114,7 +112,7 @@ function supply(failure: Failure, lack: Lack, { wording, kind, heaps, isAdjacent
     location?.kind === "predicate" && location.args.every((each) => each.kind === "variable" || each.kind === "null");
   const location = fits && (isPlain(written) || !isPlain(named)) ? written : named;
   if (location?.kind !== "predicate") return [];
-  const held = kind === "next" ? evidentAmount(run, lack.heap, lack.path, share) : run.t.zero;
+  const held = kind === "next" ? run.evidentAmount(lack.heap, lack.path, share) : run.t.zero;
   const rest = held.kind === "number" ? run.t.sub(share.amount, held) : share.amount;
   const hasParts =
     heaps.some((heap) => chunksOf(heap, "field").some(({ chunk }) => share.args.includes(chunk.args[0]))) ||
@@ -194,14 +192,9 @@ function reveal({ run, check, inAddition }: Failure, spot: Spot): Idea[] {
   const [heap] = spot.heaps;
   const held =
     spot.kind === "next" ? chunksOf(heap, "predicate").filter(({ family }) => run.declarations.predicate(family.name).body) : [];
-  run.path = check.path;
-  const telling = held.slice(-MOST_LOOKED_INTO).filter(
-    ({ family, chunk }) =>
-      run.apart(() => {
-        peekInside(run, family, chunk, heap);
-        return run.proves(check.goal);
-      }, run.t.positive(chunk.amount)).value,
-  );
+  const telling = held
+    .slice(-MOST_LOOKED_INTO)
+    .filter(({ family, chunk }) => follows(run, run.open(check.path, family, chunk, { heap }).path, check.goal));
   const about = new Set(subterms([check.goal]));
   // An instance may also hold a part of a field whose value the fact is about.
   const owners = chunksOf(heap, "field").flatMap(({ chunk }) => (about.has(chunk.value) ? chunk.args : []));

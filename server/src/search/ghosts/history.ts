@@ -2,8 +2,7 @@
 import type { Member, Statement } from "../../core/program";
 import type { Span } from "../../core/span";
 import { allStatements } from "../../core/traversal";
-import type { Run } from "../../engine/run";
-import type { Action } from "../../engine/trace";
+import type { Action, FinishedRun } from "../../engine";
 import { insertionsOf, withMember } from "./draft";
 import type { Draft } from "./draft";
 import { isNew, replaceStatements } from "./tree";
@@ -40,7 +39,7 @@ export class History {
   }
 
   /** Tells the variants of a good draft that were tried in vain, or differ from one that was only after the step that failed. */
-  hopelessBeside(good: Draft, { trace: { steps } }: Run): (variant: Draft) => boolean {
+  hopelessBeside(good: Draft, { trace: { steps } }: FinishedRun): (variant: Draft) => boolean {
     const begun = new Map(
       steps.toReversed().flatMap(({ action, first }) => ("statement" in action ? [[action.statement.span, first]] : [])),
     );

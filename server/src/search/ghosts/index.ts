@@ -1,12 +1,11 @@
 // Infers ghost statements and permission clauses. Nothing here is trusted: every draft is verified by the ordinary engine.
 import type { Diagnostic } from "../../core/diagnostics";
 import type { Member, Program } from "../../core/program";
-import type { Repair } from "../../core/repair";
-import { outermost } from "../../core/span";
-import type { Span } from "../../core/span";
+import type { Repair } from "../../results/repair";
+import { outermost, type Span } from "../../core/span";
 import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../../core/traversal";
-import type { EngineOptions } from "../../engine/options";
-import { reclaim, soleAccess } from "./claims";
+import type { EngineOptions } from "../../engine";
+import { reclaim, soleAccess } from "../contracts/claims";
 import { clauseLists, insertionsOf, membersOf, withClauses, withMember } from "./draft";
 import type { Draft } from "./draft";
 import { polish } from "./polish";

@@ -1,14 +1,17 @@
 // Makes a draft that works into one that a person would write. Each change is kept only if the draft still works.
 import type { Expr } from "../../core/expressions";
 import type { Block, Member, Statement } from "../../core/program";
-import { allStatements, conjuncts } from "../../core/traversal";
-import type { Run } from "../../engine/run";
-import { reclaim, soleAccess } from "./claims";
+import { shapeOf } from "../../core/shapes";
+import { allExpressions, allStatements, conjuncts } from "../../core/traversal";
+import type { FinishedRun } from "../../engine";
+import { reclaim, soleAccess } from "../contracts/claims";
+import { asAtStart, pathConditions, under } from "../contracts/conditions";
 import { clauseLists, lessOne, withClauses, withMember } from "./draft";
 import type { Draft } from "./draft";
 import { isGood } from "./search";
 import type { Found, Quest } from "./search";
 import { blocksOf, isNew, replaceStatements } from "./tree";
+import type { Trial } from "./trial";
 
 export function polish(quest: Quest, found: Found): Draft {
   const { bench, name, tolerated } = quest;
@@ -36,12 +39,37 @@ export function polish(quest: Quest, found: Found): Draft {
         .join(),
     ),
   );
+  member = narrowed(quest, withMember(found.draft, member));
   improve((each) => givenBack(each, (expr) => printer.expression(expr)));
   return withMember(found.draft, member);
 }
 
+/** Puts each new precondition under the conditions of the path that needs it, if no other path does. */
+function narrowed(quest: Quest, draft: Draft): Member {
+  const { bench, name, tolerated } = quest;
+  const member = bench.member(draft, name);
+  if (member.kind === "predicate") return member;
+  let best = member.requires;
+  const trialWith = (requires: readonly Expr[]): Trial => bench.try(withMember(draft, { ...member, requires }), name, tolerated);
+  const reachOf = (trial: Trial): number => (!isGood(quest, trial) ? -1 : trial.kind === "failed" ? trial.reach : Infinity);
+  let goal: number | undefined;
+  for (const [index, clause] of member.requires.entries()) {
+    const without = isNew(clause) ? trialWith(best.toSpliced(index, 1)) : undefined;
+    if (without?.kind !== "failed") continue;
+    const stated = allExpressions([clause]).map(shapeOf);
+    const conditions = pathConditions(without).filter((each) => !stated.includes(shapeOf(each)));
+    without.run.session.close();
+    for (const condition of conditions.toReversed()) {
+      goal ??= reachOf(trialWith(best));
+      const requires: readonly Expr[] = best.with(index, under(condition, best[index]));
+      if (reachOf(trialWith(requires)) >= goal) best = requires;
+    }
+  }
+  return { ...member, requires: best };
+}
+
 /** If the change takes out statements, the steps of the run before the first of them; they stay as they were. */
-function stepsBeforeLoss(run: Run, member: Member, changed: Member): number {
+function stepsBeforeLoss(run: FinishedRun, member: Member, changed: Member): number {
   const kept = new Set(statementsOf(changed).map(({ span }) => span));
   const lost = statementsOf(member)
     .map(({ span }) => span)
@@ -97,7 +125,7 @@ function givenBack(member: Member, text: (expr: Expr) => string): (() => Member)
   const firstOwn = member.ensures.findIndex((each) => !isNew(each));
   return member.requires.flatMap((clause) => {
     const promise = member.ensures.flatMap(conjuncts).find((each) => locationOf(each) === locationOf(clause));
-    const back = reclaim(clause)(soleAccess(clause)?.amount);
+    const back = asAtStart(reclaim(clause)(soleAccess(clause)?.amount));
     if (!soleAccess(clause)) return [];
     if (!promise)
       return isNew(clause)

@@ -1,12 +1,11 @@
 // Best-first search for a draft that verifies. Each failure suggests candidates; the one that gets furthest goes on.
 import type { Member } from "../../core/program";
-import type { Run } from "../../engine/run";
-import { clauseCandidates } from "./clauses";
+import type { FinishedRun } from "../../engine";
+import { keepsReachable } from "../contracts/reachability";
+import { clauseCandidates } from "../contracts/clauses";
 import type { Candidate, Draft } from "./draft";
 import { ghostCandidates } from "./ghosts";
 import { History } from "./history";
-import { isNew } from "./tree";
-import { isUnsatisfiable } from "./trial";
 import type { Bench, Failure, Trial } from "./trial";
 import { unfoldingCandidates } from "./unfoldings";
 
@@ -32,7 +31,7 @@ type Node = Place & (Candidate | { readonly more: () => Node[] });
 
 export interface Found {
   readonly draft: Draft;
-  readonly run: Run;
+  readonly run: FinishedRun;
   /** Whether the search has shown that a variant of the draft fails. */
   readonly hasFailed: (draft: Draft) => boolean;
 }
@@ -62,7 +61,8 @@ export function search(quest: Quest, start: Draft, known?: Trial): Found | undef
     if (!history.admit(node.draft)) continue;
     idle++;
     const trial = (node.draft === start ? known : undefined) ?? bench.try(node.draft, name, tolerated, node.added);
-    if (trial.kind === "stuck" || (requiresMore(bench.member(node.draft, name)) && isUnsatisfiable(trial.run))) continue;
+    if (trial.kind === "stuck") continue;
+    if (!keepsReachable(bench, node.draft, name, trial.kind === "failed" && !settlesFor?.(trial) ? trial : undefined)) continue;
     if (trial.kind === "verified" || settlesFor?.(trial))
       return { draft: node.draft, run: trial.run, hasFailed: history.hopelessBeside(node.draft, trial.run) };
     history.noteFailure(node.draft, trial);
@@ -83,10 +83,6 @@ function successors(quest: Quest, node: Place & Candidate, failure: Failure): No
   // New clauses must not be preferred to ghost code just because that takes longer to find.
   if (quest.contracts || !failure.check.reason.lack) return nodes(true);
   return [...nodes(false), { ...place, cost: spent + COST_OF_THOROUGH, more: () => nodes(true) }];
-}
-
-function requiresMore(member: Member): boolean {
-  return member.kind !== "predicate" && member.requires.some(isNew);
 }
 
 function candidatesFor({ bench, name, contracts }: Quest, failure: Failure, draft: Draft, thorough: boolean): Candidate[] {

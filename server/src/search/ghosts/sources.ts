@@ -2,10 +2,7 @@
 import type { Expr, Wand } from "../../core/expressions";
 import { replaceVariables } from "../../core/rewriting";
 import { allExpressions, assertionParts, isPure } from "../../core/traversal";
-import { tableOf } from "../../engine/heap/table";
-import type { Chunk, Family, Heap, Share } from "../../engine/heap/table";
-import { peekInside } from "../../engine/predicates/contents";
-import type { Run } from "../../engine/run";
+import { type Chunk, type Family, type FinishedRun, type Heap, type Share, tableOf } from "../../engine";
 import type { Path } from "../../logic/path";
 import { sameTerms, subterms } from "../../logic/term";
 import type { Term } from "../../logic/term";
@@ -21,6 +18,15 @@ export interface Source {
 
 const DEEPEST = 4;
 const MOST_GUESSES = 2;
+/** In the solver's resource units. It is small, since a wrong "no" costs only a candidate. */
+const BUDGET = 30_000;
+
+type Test = (path: Path, formula: Term) => boolean;
+
+/** True only if the formula holds on the path. */
+export function follows(run: FinishedRun, path: Path, formula: Term): boolean {
+  return run.knowledge.holds(path, formula) || run.session.prove(path, formula, BUDGET) === "proved";
+}
 
 function resources(assertion: Expr): Expr[] {
   if (isPure(assertion)) return [];
@@ -28,7 +34,7 @@ function resources(assertion: Expr): Expr[] {
 }
 
 /** After how many unfolds and applies an assertion can yield something of the family; infinite if never. */
-export function distance(run: Run, assertion: Expr | undefined, family: Family): number {
+export function distance(run: FinishedRun, assertion: Expr | undefined, family: Family): number {
   const seen = new Set<Expr>();
   let level = assertion ? [assertion] : [];
   for (let steps = 0; level.length > 0; steps++) {
@@ -65,29 +71,23 @@ export function chunksOf(heap: Heap, kind: Family["kind"]): { readonly family: F
 }
 
 /** The held instances that have, or may have, the location somewhere inside them. */
-export function containers(run: Run, heap: Heap, path: Path, wanted: Share, thorough = true): Source[] {
+export function containers(run: FinishedRun, heap: Heap, path: Path, wanted: Share, thorough = true): Source[] {
   const mayHave = ({ family }: { readonly family: Family }): boolean =>
     distance(run, run.declarations.predicate(family.name).body, wanted.family) < Infinity;
-  const has = (family: Family, chunk: Chunk, depth: number, isSame: (formula: Term) => boolean): boolean =>
-    run.apart(() => {
-      const inside = peekInside(run, family, chunk);
-      const table = tableOf(inside, wanted.family);
-      if (table.kind === "total" || (wanted.range && table.chunks.length > 0)) return true;
-      if (table.chunks.some(({ args }) => isSame(run.theories.allEqual(args, wanted.args)))) return true;
-      return (
-        depth > 1 &&
-        chunksOf(inside, "predicate")
-          .filter(mayHave)
-          .some((each) => has(each.family, each.chunk, depth - 1, isSame))
-      );
-    }).value;
-  run.path = path;
+  const has = (outside: Path, { family, chunk }: Omit<Source, "doubt">, depth: number, isSame: Test): boolean => {
+    const { value: inside, path: opened } = run.open(outside, family, chunk);
+    const table = tableOf(inside, wanted.family);
+    if (table.kind === "total" || (wanted.range && table.chunks.length > 0)) return true;
+    if (table.chunks.some(({ args }) => isSame(opened, run.theories.allEqual(args, wanted.args)))) return true;
+    return depth > 1 && chunksOf(inside, "predicate").some((each) => mayHave(each) && has(opened, each, depth - 1, isSame));
+  };
   const held = chunksOf(heap, "predicate").filter(mayHave);
-  for (const [depth, isSame] of [
-    [DEEPEST, (formula: Term) => run.knows(formula)],
-    [2, (formula: Term) => run.proves(formula)],
-  ] as const) {
-    const sure = held.filter(({ family, chunk }) => has(family, chunk, depth, isSame));
+  const attempts: [number, Test][] = [
+    [DEEPEST, (where, formula) => run.knowledge.holds(where, formula)],
+    [2, (where, formula) => follows(run, where, formula)],
+  ];
+  for (const [depth, isSame] of attempts) {
+    const sure = held.filter((each) => has(path, each, depth, isSame));
     if (sure.length > 0 || !thorough) return sure.map((each) => ({ ...each, doubt: 0 }));
   }
   const near = (chunk: Chunk): boolean => subterms(wanted.args).some((each) => chunk.args.includes(each) || each === chunk.value);
@@ -97,7 +97,7 @@ export function containers(run: Run, heap: Heap, path: Path, wanted: Share, thor
 }
 
 /** Instances under a quantified permission: those whose body, at some arguments, names the location directly. */
-export function quantifiedContainers(run: Run, heap: Heap, wanted: Share): Source[] {
+export function quantifiedContainers(run: FinishedRun, heap: Heap, wanted: Share): Source[] {
   return [...heap].flatMap(([family, table]) => {
     if (family.kind !== "predicate" || table.kind !== "total" || wanted.range) return [];
     const { parameters, body } = run.declarations.predicate(family.name);

@@ -1,9 +1,8 @@
 // The places before a failure at which a ghost statement could help.
 import type { Method } from "../../core/program";
-import type { Heap } from "../../engine/heap/table";
+import type { Heap, Step } from "../../engine";
 import type { StepTree } from "../../explain/executions";
 import { branchesOf } from "../../explain/context";
-import type { Step } from "../../engine/trace";
 import type { Path } from "../../logic/path";
 import { Places } from "./tree";
 import type { Slot } from "./tree";

@@ -1,10 +1,8 @@
 // Finds places in a method's body, and changes the body there.
 import type { Variable } from "../../core/expressions";
 import type { Block, Member, Method, Statement } from "../../core/program";
-import { NOWHERE } from "../../core/repair";
-import type { BlockPart } from "../../core/repair";
-import { outermost } from "../../core/span";
-import type { Span } from "../../core/span";
+import type { BlockPart } from "../../results/repair";
+import { NOWHERE, outermost, type Span } from "../../core/span";
 
 /** Between two statements of a block. With no owner, the block is the method's body. */
 export interface Slot {

@@ -1,25 +1,16 @@
 // Runs the ordinary engine on a draft, as far as its first new failure.
 import { Dependencies } from "../../core/dependencies";
 import type { Diagnostic } from "../../core/diagnostics";
-import type { Expr } from "../../core/expressions";
 import type { Member, Program } from "../../core/program";
 import { outermost } from "../../core/span";
-import { evaluate } from "../../engine/expressions/evaluate";
+import { type EngineOptions, type FinishedRun, type Obligation, runMember, type Step } from "../../engine";
 import { Executions } from "../../explain/executions";
-import { Enough } from "../../engine/obligations";
-import type { Obligation } from "../../engine/obligations";
-import type { EngineOptions } from "../../engine/options";
-import { openAll } from "../../engine/predicates/contents";
-import type { Run } from "../../engine/run";
-import { envOf } from "../../engine/state";
-import type { Step } from "../../engine/trace";
-import { runMember } from "../../engine/verify";
 import { applied } from "./draft";
 import type { Draft } from "./draft";
 import { isNew } from "./tree";
 
 export interface Failure {
-  readonly run: Run;
+  readonly run: FinishedRun;
   readonly executions: Executions;
   readonly check: Obligation;
   /** The step that has the check, and then those that it lies in. */
@@ -32,7 +23,7 @@ export interface Failure {
 
 /** `stuck`: it does not verify, and there is no failed check to work on. */
 export type Trial =
-  { readonly kind: "verified"; readonly run: Run } | { readonly kind: "stuck" } | ({ readonly kind: "failed" } & Failure);
+  { readonly kind: "verified"; readonly run: FinishedRun } | { readonly kind: "stuck" } | ({ readonly kind: "failed" } & Failure);
 
 export function errorKey({ code, span }: Pick<Diagnostic, "code" | "span">): string {
   const { file, start, end } = outermost(span);
@@ -48,26 +39,6 @@ function isAddition({ action }: Step): boolean {
   return "statement" in action && isNew(action.statement);
 }
 
-/** Whether the precondition cannot be met, or not in the case that a new clause is for. What its predicates hold counts too. */
-export function isUnsatisfiable(run: Run): boolean {
-  const start = run.trace.steps.find(({ action }) => action.kind === "precondition");
-  if (!start) return false;
-  try {
-    run.path = start.after;
-    run.unaided(() => openAll(run, start.state.heap, 4));
-    const env = envOf({ ...start.state, outer: [] });
-    const guards = run.member.kind === "predicate" ? [] : run.member.requires.filter(isNew).map(guardsOf);
-    const cases = run.glance(() => guards.map((each) => run.t.all(each.map((guard) => evaluate(run, guard, env)))));
-    return [...new Set(cases)].some((each) => run.session.prove(run.path, run.t.not(each), 200_000) === "proved");
-  } finally {
-    run.session.close();
-  }
-}
-
-function guardsOf(clause: Expr): Expr[] {
-  return clause.kind === "binary" && clause.operator === "implies" ? [clause.left, ...guardsOf(clause.right)] : [];
-}
-
 export class Bench {
   constructor(
     readonly program: Program,
@@ -81,14 +52,15 @@ export class Bench {
     return member;
   }
 
+  slice(draft: Draft, name: string): Program {
+    return new Dependencies(applied(this.program, draft)).slice(this.member(draft, name));
+  }
+
   /** Errors with a key in `tolerated` are passed over, and so are the checks that are `presumed`. */
   try(draft: Draft, name: string, tolerated: ReadonlySet<string> = new Set(), presumed?: EngineOptions["presumed"]): Trial {
-    const slice = new Dependencies(applied(this.program, draft)).slice(this.member(draft, name));
-    const onDiagnostic = (diagnostic: Diagnostic): void => {
-      if (!tolerated.has(errorKey(diagnostic))) throw new Enough();
-    };
-    const { run, result } = runMember(slice, name, { ...this.options, onDiagnostic, impatient: true, presumed });
-    const errors = result.diagnostics.filter((each) => each.severity === "error" && !tolerated.has(errorKey(each)));
+    const stopsAt = (error: Diagnostic): boolean => !tolerated.has(errorKey(error));
+    const run = runMember(this.slice(draft, name), name, { ...this.options, onDiagnostic: undefined, stopsAt, impatient: true, presumed });
+    const errors = run.result.diagnostics.filter((each) => each.severity === "error" && stopsAt(each));
     if (errors.length === 0) return { kind: "verified", run };
     const isFailed = (check: Obligation): boolean =>
       check.answer === "failed" && !check.blame.intercept && !tolerated.has(keyOf(check));

@@ -3,7 +3,7 @@ import type { Expr } from "../../core/expressions";
 import type { Member } from "../../core/program";
 import { bodyExpressions, contractExpressions, isPure, subexpressions } from "../../core/traversal";
 import { REF } from "../../core/types";
-import type { Lack } from "../../engine/blame";
+import type { Lack } from "../../engine";
 import { branchesOf } from "../../explain/context";
 import { replaceExpression, withMember } from "./draft";
 import type { Candidate, Draft } from "./draft";

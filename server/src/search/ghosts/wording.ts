@@ -4,13 +4,10 @@ import type { Access, Expr, FieldAccess, PredicateInstance, Variable } from "../
 import { replaceVariables } from "../../core/rewriting";
 import { allExpressions } from "../../core/traversal";
 import { BOOL, PERM } from "../../core/types";
-import type { Lack } from "../../engine/blame";
+import { type FinishedRun, type Lack, LHS, OLD, type Snapshot } from "../../engine";
 import type { Location } from "../../explain/history";
 import type { StateContext } from "../../explain/context";
 import { contextAt } from "../../explain/context";
-import type { Run } from "../../engine/run";
-import { LHS, OLD } from "../../engine/state";
-import type { Snapshot } from "../../engine/trace";
 import type { Path } from "../../logic/path";
 import { Real, subterms } from "../../logic/term";
 import type { Term } from "../../logic/term";
@@ -21,7 +18,7 @@ export class Wording {
   readonly context: StateContext;
 
   constructor(
-    readonly run: Run,
+    readonly run: FinishedRun,
     readonly state: Snapshot,
     private readonly variables: readonly Variable[],
     decided: readonly Term[],

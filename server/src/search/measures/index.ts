@@ -1,8 +1,7 @@
 // Decides what the engine leaves open about termination: by a measure that is guessed and proved, or by the user's assumption.
 import type { MemberResult } from "../../core/diagnostics";
 import type { Program } from "../../core/program";
-import type { EngineOptions } from "../../engine/options";
-import { verifyMember } from "../../engine/verify";
+import { type EngineOptions, verifyMember } from "../../engine";
 import { Gaps } from "./gaps";
 import { MeasureSearch } from "./search";
 

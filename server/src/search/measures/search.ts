@@ -8,8 +8,7 @@ import type { Expr } from "../../core/expressions";
 import type { Block, Decreases, Method, Program, While } from "../../core/program";
 import type { Span } from "../../core/span";
 import { withBlocks } from "../../core/traversal";
-import type { EngineOptions } from "../../engine/options";
-import { verifyMember } from "../../engine/verify";
+import { type EngineOptions, verifyMember } from "../../engine";
 import { type Candidate, Candidates } from "./candidates";
 import { callsIn, type Routine } from "./routines";
 

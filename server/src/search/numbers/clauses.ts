@@ -2,10 +2,9 @@
 import { placed, UNPLACED } from "../../core/build";
 import type { Diagnostic } from "../../core/diagnostics";
 import type { Method, Program } from "../../core/program";
-import type { Insertion, Repair } from "../../core/repair";
+import type { Insertion, Repair } from "../../results/repair";
 import { outermost } from "../../core/span";
-import type { Obligation } from "../../engine/obligations";
-import type { EngineOptions } from "../../engine/options";
+import type { EngineOptions, Obligation } from "../../engine";
 import { decide, settle } from "./automatic";
 import { Pruning } from "./prune";
 import { overlap } from "./replay";

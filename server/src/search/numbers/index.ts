@@ -1,12 +1,11 @@
 // Proves loops that have no invariants. docs/loops.md describes the method.
 import type { Diagnostic, MemberResult } from "../../core/diagnostics";
 import type { Method, Program } from "../../core/program";
-import type { Inspection } from "../../core/proof";
-import type { Repair } from "../../core/repair";
+import type { Inspection } from "../../results/proof";
+import type { Repair } from "../../results/repair";
 import { allStatements } from "../../core/traversal";
 import { inspectMember, type InspectOptions } from "../../explain";
-import type { EngineOptions } from "../../engine/options";
-import { verifyMember } from "../../engine/verify";
+import { type EngineOptions, verifyMember } from "../../engine";
 import { decide } from "./automatic";
 import { inferInvariants } from "./clauses";
 import { inspectAutomatic } from "./inspect";

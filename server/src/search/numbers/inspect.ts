@@ -2,7 +2,7 @@
 import type { Expr } from "../../core/expressions";
 import type { Printer } from "../../core/printer";
 import type { Method, Program } from "../../core/program";
-import type { Condition, Inspection, Note, Remark } from "../../core/proof";
+import type { Condition, Inspection, Note, Remark } from "../../results/proof";
 import { replaceVariables } from "../../core/rewriting";
 import { inspectMember, type InspectOptions } from "../../explain";
 import { decide, type Decision, headOf } from "./automatic";

@@ -11,10 +11,7 @@ import type { Span } from "../../core/span";
 import { declareSums } from "../../core/sums";
 import { isPure } from "../../core/traversal";
 import { BOOL } from "../../core/types";
-import type { Obligation } from "../../engine/obligations";
-import type { EngineOptions } from "../../engine/options";
-import type { Run } from "../../engine/run";
-import { runMember } from "../../engine/verify";
+import { type EngineOptions, type FinishedRun, type Obligation, runMember } from "../../engine";
 import type { Term } from "../../logic/term";
 import { guessesOf, type Scheme } from "./scheme";
 
@@ -26,7 +23,7 @@ export function withMethod(program: Program, method: Method): Program {
 }
 
 export class Pruning {
-  private readonly run: Run;
+  private readonly run: FinishedRun;
   /** The method's own checks, in their order. */
   readonly goals: Obligation[] = [];
   private readonly duties = new Map<Expr, Obligation[]>();
@@ -50,8 +47,8 @@ export class Pruning {
       return [{ ...given([use(flag)], form), span }];
     });
     const flagged = withMethod(program, { ...method, parameters: [...method.parameters, ...flags.values()] });
-    const { run, result } = runMember(flagged, method.name, { ...options, traceOnly: true, onDiagnostic: undefined });
-    [this.run, this.broken] = [run, result.verdict !== "verified"];
+    const run = runMember(flagged, method.name, { ...options, traceOnly: true, onDiagnostic: undefined });
+    [this.run, this.broken] = [run, run.result.verdict !== "verified"];
     const { steps } = run.trace;
     for (const [guess, { name }] of flags) {
       const term = steps.at(0)?.state.store.get(name);
@@ -127,7 +124,7 @@ export class Pruning {
   }
 
   complaint(goal: Obligation): Omit<Diagnostic, "severity"> {
-    return { ...this.run.obligations.complaint({ ...goal, answer: "failed" }), code: `${goal.blame.error}:${goal.reason.code}` };
+    return { ...this.run.complaint({ ...goal, answer: "failed" }), code: `${goal.blame.error}:${goal.reason.code}` };
   }
 
   private open(goals: readonly Obligation[]): Obligation[] {

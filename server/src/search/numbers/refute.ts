@@ -5,8 +5,7 @@ import { append } from "../../core/maps";
 import type { Block, Method, Program, Statement } from "../../core/program";
 import { allStatements, withBlocks } from "../../core/traversal";
 import { Model } from "../../explain/model";
-import type { EngineOptions } from "../../engine/options";
-import { runMember } from "../../engine/verify";
+import { type EngineOptions, runMember } from "../../engine";
 import { type Choices, randomChoices } from "../../concrete/choices";
 import type { WentWrong } from "../../concrete/outcome";
 import { runMethod } from "../../concrete/run";
@@ -74,7 +73,7 @@ export class Refuter {
     for (const depth of UNROLLING.depths) {
       const method = unrolled(this.method, depth);
       if (!method) return undefined;
-      const { run } = runMember(withMethod(this.program, method), method.name, {
+      const run = runMember(withMethod(this.program, method), method.name, {
         ...options,
         traceOnly: true,
         onDiagnostic: undefined,

@@ -1,6 +1,6 @@
 // Writes loop invariants into the ACSL comment before a loop, or into a new one.
 import { append } from "../../../core/maps";
-import type { Insertion, Repair } from "../../../core/repair";
+import type { Insertion, Repair } from "../../../results/repair";
 import type { Draft, Replacement, Writing } from "../../../frontend/editing";
 import { Page } from "../../../frontend/insertions/page";
 import { printInvariant } from "../printer";

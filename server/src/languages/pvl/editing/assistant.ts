@@ -1,5 +1,5 @@
 // PVL's side of the editor features.
-import type { Repair } from "../../../core/repair";
+import type { Repair } from "../../../results/repair";
 import type { Assistant, Draft, Entity, Extent, FormatOptions, Formatting, Survey, Writing } from "../../../frontend/editing";
 import { format } from "../../../frontend/format/format";
 import type { Host } from "../../../frontend/language";

@@ -1,5 +1,5 @@
 // Where new clauses go, and how they are laid out there. A contract stands above its member or loop.
-import type { ClauseKeyword } from "../../../core/repair";
+import type { ClauseKeyword } from "../../../results/repair";
 import type { Span } from "../../../core/span";
 import type { Concrete } from "../../../frontend/parsing/concrete";
 import { type Addition, Rank } from "../../../frontend/insertions/addition";

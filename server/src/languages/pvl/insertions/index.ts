@@ -2,7 +2,7 @@
 import type { Expr } from "../../../core/expressions";
 import { remember } from "../../../core/maps";
 import type { Statement } from "../../../core/program";
-import type { Insertion, Repair } from "../../../core/repair";
+import type { Insertion, Repair } from "../../../results/repair";
 import type { Span } from "../../../core/span";
 import type { Draft, Extent, Writing } from "../../../frontend/editing";
 import { type Concrete, treeCopier } from "../../../frontend/parsing/concrete";

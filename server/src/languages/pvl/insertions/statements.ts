@@ -1,5 +1,5 @@
 // Where new statements go, and how they are laid out there.
-import type { BlockPart } from "../../../core/repair";
+import type { BlockPart } from "../../../results/repair";
 import type { Concrete } from "../../../frontend/parsing/concrete";
 import { type Addition, Rank } from "../../../frontend/insertions/addition";
 import type { Page } from "../../../frontend/insertions/page";

@@ -8,6 +8,7 @@ import type {
   Variable,
   VariableUse,
 } from "../../../core/expressions";
+import { encoding } from "../../../core/origin";
 import type { Statement } from "../../../core/program";
 import { rewrite } from "../../../core/rewriting";
 import type { Span } from "../../../core/span";
@@ -121,5 +122,5 @@ export type Wording = Pick<Statement, "title" | "blame">;
 export const wording = (title: string, error: string, lead: string): Wording => ({ title, blame: { error, lead } });
 
 export function command(kind: "inhale" | "exhale" | "assert", assertion: Expr, words: Wording = { title: "" }): Statement[] {
-  return isTrue(assertion) ? [] : [{ kind, assertion, span: assertion.span, ...words }];
+  return isTrue(assertion) ? [] : [{ kind, assertion, span: assertion.span, ...words, origin: encoding(words.title === "" ? undefined : words.title) }];
 }

@@ -51,7 +51,8 @@ export function synchronise(scope: Scope, { keyword, operand, span }: Command): 
     keyword === "fork" || keyword === "join" ? thread(scope, keyword, object, shown) : monitor(scope, keyword, object, shown);
   const words = (isLast: boolean) => wording(isLast ? quote(scope, span) : "", `${keyword}.failed`, `Cannot ${keyword} ${shown}`);
   const giving = command(keyword === "notify" ? "assert" : "exhale", and(span, before), words(after.length === 0));
-  return [...kept.statements, ...giving, ...command("inhale", and(span, after), words(true))];
+  const trades = [...giving, ...command("inhale", and(span, after), words(true))];
+  return [...kept.statements, ...trades.map((each): Statement => (keyword === "notify" ? each : { ...each, synchronises: true }))];
 }
 
 interface Trade {

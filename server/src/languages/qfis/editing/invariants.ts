@@ -2,7 +2,7 @@
 import type { Expr } from "../../../core/expressions";
 import { append } from "../../../core/maps";
 import type { While } from "../../../core/program";
-import type { Repair } from "../../../core/repair";
+import type { Repair } from "../../../results/repair";
 import { allStatements } from "../../../core/traversal";
 import type { Draft, Replacement, Writing } from "../../../frontend/editing";
 import { qfisPrinter } from "../printer";

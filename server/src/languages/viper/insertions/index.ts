@@ -1,7 +1,7 @@
 // Writes a repair into Viper text. It only ever adds to it.
 import { remember } from "../../../core/maps";
 import type { Member, Statement } from "../../../core/program";
-import type { Insertion, Repair } from "../../../core/repair";
+import type { Insertion, Repair } from "../../../results/repair";
 import { outermost, type Span } from "../../../core/span";
 import type { Draft, Writing } from "../../../frontend/editing";
 import { type Concrete, treeCopier } from "../../../frontend/parsing/concrete";

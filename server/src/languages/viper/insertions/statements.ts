@@ -1,6 +1,6 @@
 // Where new statements go, and how they are laid out there.
 import type { Block } from "../../../core/program";
-import type { BlockPart } from "../../../core/repair";
+import type { BlockPart } from "../../../results/repair";
 import type { Span } from "../../../core/span";
 import type { Concrete } from "../../../frontend/parsing/concrete";
 import { childOf, childrenOf } from "../syntax/read-expressions";

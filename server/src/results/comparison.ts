@@ -1,6 +1,6 @@
 // What `krait compare` finds out about two members.
-import type { Assumption } from "./assumptions";
-import type { Span } from "./span";
+import type { Assumption } from "../core/assumptions";
+import type { Span } from "../core/span";
 
 export interface CompareRequest {
   readonly first: string;

@@ -4,12 +4,12 @@ import type { While } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";
 import { allExpressions, conjuncts } from "../../core/traversal";
 import { BOOL, INT, PERM } from "../../core/types";
-import type { Share } from "../../engine/heap/table";
+import type { Share } from "../../engine";
 import { freeVariables, mentions } from "../../logic/term";
 import type { Term } from "../../logic/term";
-import { newSpan } from "./tree";
-import { access } from "./wording";
-import type { Wording } from "./wording";
+import { newSpan } from "../ghosts/tree";
+import { access } from "../ghosts/wording";
+import type { Wording } from "../ghosts/wording";
 
 /** An assertion for any amount; no amount is all of it. */
 export type Claim = (amount: Expr | undefined) => Expr;

@@ -1,18 +1,16 @@
 // What a quick fix adds to a program. It never removes or changes anything.
-import type { Access, Expr, PredicateInstance } from "./expressions";
-import type { Block } from "./program";
-import type { Span } from "./span";
-
-/**
- * New nodes have a span with this file. If the wand of a new `package` or `apply`, or the assertion of a new clause, has a real
- * span, it is the program's own text there, which may be copied with its macros.
- */
-export const NOWHERE = "";
+import type { Access, Expr, PredicateInstance } from "../core/expressions";
+import type { Block } from "../core/program";
+import type { Span } from "../core/span";
 
 export type BlockPart = "body" | "then" | "otherwise" | "script";
 export type ClauseKeyword = "requires" | "ensures" | "invariant";
 
-/** `owner` is the span of a member or of a statement. No span that places an insertion comes from a macro's body. */
+/**
+ * `owner` is the span of a member or of a statement. No span that places an insertion comes from a macro's body.
+ * New nodes have a span in the file `NOWHERE`. If the wand of a new `package` or `apply`, or the assertion of a new clause, has
+ * a real span, it is the program's own text there, which may be copied with its macros.
+ */
 export type Insertion =
   /**
    * Before the statement at `before`, or else at the end of the block, which may not be written yet (an `else`, a script).

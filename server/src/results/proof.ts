@@ -1,7 +1,7 @@
 // A member's proof as it is shown to people. All texts are in the source language's own names and syntax.
-import type { Expr } from "./expressions";
-import type { Span } from "./span";
-import type { Type } from "./types";
+import type { Expr } from "../core/expressions";
+import type { Span } from "../core/span";
+import type { Type } from "../core/types";
 
 /** One line of a hover. Code is between backticks. With a place, the line goes on to say where: ", line 12". */
 export interface Remark {

@@ -1,26 +1,23 @@
 // The `requires`, `ensures` and `invariant` clauses that might supply a missing permission.
+import { all } from "../../core/build";
 import type { Expr } from "../../core/expressions";
 import type { FunctionDeclaration, Member, Method, While } from "../../core/program";
 import { allExpressions, bodyExpressions, conjuncts, contractExpressions } from "../../core/traversal";
-import type { Lack } from "../../engine/blame";
-import { evaluate } from "../../engine/expressions/evaluate";
-import { EMPTY_HEAP } from "../../engine/heap/table";
-import type { Heap } from "../../engine/heap/table";
+import { EMPTY_HEAP, type Heap, type Lack, type Snapshot, type Step, Store } from "../../engine";
 import { variablesOf } from "../../explain/variables";
-import { evidentAmount, lastMoves } from "../../engine/provenance";
-import { envOf } from "../../engine/state";
-import { Store } from "../../engine/store";
-import type { Snapshot, Step } from "../../engine/trace";
 import { subterms } from "../../logic/term";
 import type { Term } from "../../logic/term";
 import { claimsFor, half, overCounter, reclaim, soleAccess } from "./claims";
 import type { Claim } from "./claims";
-import { clauseLists, withClauses, withMember } from "./draft";
-import type { Candidate, ClauseList, Draft } from "./draft";
-import { Places, isNew } from "./tree";
-import type { Failure } from "./trial";
-import { wayToFailure } from "./unfoldings";
-import { Wording, guardOf, wildcard } from "./wording";
+import { pathConditions, under } from "./conditions";
+import { clauseLists, withClauses, withMember } from "../ghosts/draft";
+import type { Candidate, ClauseList, Draft } from "../ghosts/draft";
+import { Places, isNew } from "../ghosts/tree";
+import type { Failure } from "../ghosts/trial";
+import { wayToFailure } from "../ghosts/unfoldings";
+import { Wording, guardOf, wildcard } from "../ghosts/wording";
+
+const MOST_CONDITIONS = 4;
 
 /** A list of clauses that could take one more, and what that one might say. */
 interface Opening {
@@ -83,7 +80,7 @@ function amountsFor(failure: Failure, lack: Lack, member: Member, location: Expr
       (quantified ? isOf(failure, lack, each) : text(each.location) === text(location)) &&
       (!each.amount || wording.admits(each.amount)),
   );
-  const held = evidentAmount(run, lack.heap, lack.path, lack.share);
+  const held = run.evidentAmount(lack.heap, lack.path, lack.share);
   const needed = wording.amount(held.kind === "number" ? run.t.sub(lack.share.amount, held) : lack.share.amount);
   const isRead = lack.share.amount === run.t.zero;
   const least = !isRead ? [needed] : lack.share.family.kind === "predicate" ? [undefined, wildcard()] : [half(), wildcard()];
@@ -180,7 +177,11 @@ class Openings {
     const start = this.failure.run.trace.steps.find(({ action }) => action.kind === "precondition")?.state ?? this.lack.env;
     if (this.isRequiredAlready(start.heap)) return [];
     const isEmpty = start.heap.size === 0 && this.failure.steps.some(({ action }) => action.kind === "precondition");
-    return [this.opening(this.lists[0], index, { ...start, heap: isEmpty ? this.lack.env.heap : start.heap }, 0.8)];
+    const opening = this.opening(this.lists[0], index, { ...start, heap: isEmpty ? this.lack.env.heap : start.heap }, 0.8);
+    // With no condition, the clause may rule out another branch, such as the one for null.
+    const conditions = opening.claims.length > 0 ? pathConditions(this.failure).slice(0, MOST_CONDITIONS) : [];
+    const guarded = conditions.map((_, last): Claim => (amount) => under(all(conditions.slice(0, last + 1)), opening.claims[0](amount)));
+    return [{ ...opening, claims: [...opening.claims, ...guarded] }];
   }
 
   /** A second whole instance could be had only in a corner, such as the empty list. A predicate with no body may be a coin. */
@@ -188,7 +189,7 @@ class Openings {
     const { run } = this.failure;
     const { share, path } = this.lack;
     if (share.family.kind !== "predicate" || !run.declarations.predicate(share.family.name).body) return false;
-    return evidentAmount(run, start, path, share) === run.t.one;
+    return run.evidentAmount(start, path, share) === run.t.one;
   }
 
   private opening(list: ClauseList, index: number, state: Snapshot, cost: number): Opening {
@@ -246,7 +247,7 @@ class Openings {
   private postconditions(): Opening[] {
     const { failure, lack } = this;
     const { run } = failure;
-    const takers = lastMoves(run, this.earlier.at(-1), lack.path, lack.share, "lost").map(({ step }) => step);
+    const takers = run.lastMoves(this.earlier.at(-1), lack.path, lack.share, "lost").map(({ step }) => step);
     const parts = subterms(lack.share.args);
     return this.earlier.toReversed().flatMap((step): Opening[] => {
       const { action, previous, state } = step;
@@ -261,8 +262,7 @@ class Openings {
         !(takers.includes(step) || results.some((each) => parts.includes(each)))
       )
         return [];
-      run.path = step.before;
-      const values = run.glance(() => args.map((each) => evaluate(run, each, envOf({ ...previous.state, outer: [] }))));
+      const values = args.map((each) => run.evaluate(each, previous.state, step.before));
       const variables = [...callee.parameters, ...callee.results];
       const wording = new Wording(
         run,
