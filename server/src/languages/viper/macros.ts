@@ -74,7 +74,7 @@ export class Expander {
     this.enter(expr.span, frame);
     const expanded = expr.kind === "name" || expr.kind === "call" ? this.reference(expr, frame) : this.compound(expr, frame);
     this.depth--;
-    return expanded;
+    return "reveal" in expr && expr.reveal && expanded.kind === "call" ? { ...expanded, reveal: true } : expanded;
   }
 
   block(block: Block, outer = OUTERMOST): Block {
@@ -111,14 +111,10 @@ export class Expander {
     const inner = this.open(macro, expr, frame, "an expression");
     if (!inner || macro.body.kind === "block") return { kind: "invalid", span: at(expr.span, frame) };
     const body = this.expression(macro.body, inner);
-    if (expr.kind === "call" && expr.ascribed && body.kind !== "call")
-      this.environment.report(at(expr.ascribed.span, frame), ASCRIPTION);
-    if (expr.kind === "name" || body.kind !== "call" || !(expr.reveal ?? expr.ascribed)) return body;
-    return {
-      ...body,
-      reveal: expr.reveal ?? body.reveal,
-      ascribed: expr.ascribed ? this.type(expr.ascribed, frame) : body.ascribed,
-    };
+    if (expr.kind === "name" || !expr.ascribed) return body;
+    if (body.kind === "call") return { ...body, ascribed: this.type(expr.ascribed, frame) };
+    this.environment.report(at(expr.ascribed.span, frame), ASCRIPTION);
+    return body;
   }
 
   private invocation(call: Name | Call, frame: Frame): Block {

@@ -220,9 +220,10 @@ export class Expressions {
     const having = (role: Binding["role"]) => names.find((name) => place.scope.get(name)?.role === role);
     const own = having("global") ? undefined : having("variable");
     if (place.entry && !own) return new Expressions(context, { ...place, scope: place.entry }).lower(node.children[0]);
-    const message = place.entry
-      ? `${own} is no global, so it has no old value. Keep the earlier value in another variable.`
-      : "`old` can be used only in `ensure`, `invariant`, `assert` and `assume`.";
+    const message =
+      place.entry && own
+        ? `${own} is no global, so it has no old value. Keep the earlier value in another variable.`
+        : "`old` can be used only in `ensure`, `invariant`, `assert` and `assume`.";
     context.report(node, message, "consistency.error");
     return undefined;
   }
@@ -251,6 +252,7 @@ export class Expressions {
     for (let link = node; link.type === "binary" && COMPARISONS[link.word]; link = link.children[0]) links.unshift(link);
     const nodes = [links[0].children[0], ...links.map(({ children }) => children[1])];
     const words = links.map(({ word }) => word);
+    if (this.place.mode !== "code") for (const middle of nodes.slice(1, -1)) this.checkUnbroken(middle);
     const wanted = words.some((word) => /[<>]/.test(word)) ? INT : words.includes("≐") ? SEQUENCE : undefined;
     const first = this.typed(nodes[0], wanted);
     const others = nodes.slice(1).map((each) => this.typed(each, wanted ?? first?.type));
@@ -261,6 +263,17 @@ export class Expressions {
         .map((word, i) => binary(COMPARISONS[word] ?? "eq", parts[i], parts[i + 1], span(i, i + 1)))
         .reduce((left, right, i) => binary("and", left, right, span(0, i + 1)));
     return links.length === 1 ? chain([first, ...others]) : this.sharing(nodes, [first, ...others], chain);
+  }
+
+  /** Clauses need no separator, so `0 < x` with `-x < 0` on the next line would be read as the one chain `0 < x - x < 0`. */
+  private checkUnbroken(middle: Concrete): void {
+    for (let sum = middle; sum.type === "binary"; sum = sum.children[0]) {
+      const [left, right] = sum.children;
+      if (!/[\r\n]\s*-(?!-)/.test(this.context.text({ start: left.end, end: right.start }))) continue;
+      const message =
+        "Is this one clause or two? Put `;` before the `-` that starts a line, or parentheses around the difference.";
+      this.context.report(sum, message, "parser.error");
+    }
   }
 
   private quantifier(node: Concrete): Expr | undefined {

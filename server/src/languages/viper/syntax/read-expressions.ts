@@ -265,7 +265,7 @@ function isChain({ word, children: [left] }: Concrete): boolean {
 
 /** An annotation belongs to the operand that follows it at once: in `@reveal() f(x).g` to the call. */
 function revealed(expr: Expr): Expr {
-  if (expr.kind === "call") return { ...expr, reveal: true };
+  if (expr.kind === "call" || expr.kind === "name") return { ...expr, reveal: true };
   if (expr.kind === "selection") return { ...expr, receiver: revealed(expr.receiver) };
   if (expr.kind !== "operation" || !["index", "take", "drop", "update"].includes(expr.operator)) return expr;
   return { ...expr, args: expr.args.with(0, revealed(expr.args[0])) };

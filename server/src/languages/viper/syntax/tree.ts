@@ -7,7 +7,8 @@ export interface Node<Kind extends string> {
   readonly span: Span;
 }
 
-export type Name = Node<"name"> & { readonly text: string };
+/** `reveal` is for the application that a macro or its parameter may stand for. */
+export type Name = Node<"name"> & { readonly text: string; readonly reveal?: true };
 
 /** A built-in type is named by its keyword. */
 export interface TypeSyntax {
