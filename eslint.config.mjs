@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import globals from "globals";
@@ -32,6 +33,14 @@ const NO_BACK_ENDS = { regex: "/solver/(embedded|native)$|/protocol$", message: 
 const NO_ENGINE_PARTS = { regex: "/engine/", message: "Other layers see the engine through engine/index.ts." };
 const NO_SERVER = { regex: "/server/src/(?!protocol$)", message: "The client shares only protocol.ts with the server." };
 
+const LANGUAGES = readdirSync(new URL("server/src/languages", import.meta.url), { withFileTypes: true })
+  .filter((each) => each.isDirectory())
+  .map(({ name }) => name);
+const NO_OTHER_LANGUAGE = {
+  regex: `^(\\.\\./)+(languages/)?(${LANGUAGES.join("|")})(/|$)`,
+  message: "No language imports another. What they share is in frontend/.",
+};
+
 const forbid = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
 
 function layerRule([layer, allowed]) {
@@ -44,7 +53,14 @@ function layerRule([layer, allowed]) {
   return {
     files: [`server/src/${layer}/**`],
     rules: {
-      ...forbid(order, NO_ENGINE_PARTS, NO_VSCODE, ...(layer === "lsp" ? [] : [NO_LSP]), ...(pure ? [NO_PACKAGES, NO_BACK_ENDS] : [])),
+      ...forbid(
+        order,
+        NO_ENGINE_PARTS,
+        NO_VSCODE,
+        ...(layer === "languages" ? [NO_OTHER_LANGUAGE] : []),
+        ...(layer === "lsp" ? [] : [NO_LSP]),
+        ...(pure ? [NO_PACKAGES, NO_BACK_ENDS] : []),
+      ),
       "no-restricted-globals": ["error", ...(pure ? ["process", "require", "Buffer"] : [])],
     },
   };

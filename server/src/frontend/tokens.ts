@@ -30,6 +30,13 @@ export interface Lexicon {
 
 export const COMMENT = String.raw`//[^\r\n]*|/\*[^]*?(?:\*/|$)`;
 
+/** The text with spaces in place of what the pattern matches outside strings. */
+export function withoutComments(text: string, pattern = COMMENT): string {
+  return text.replace(new RegExp(String.raw`"[^"\r\n]*"|${pattern}`, "g"), (found) =>
+    found.startsWith('"') ? found : found.replace(/[^\r\n]/g, " "),
+  );
+}
+
 export function tokenizeBy(lexicon: Lexicon, text: string): Tokens {
   const pattern = `(${lexicon.trivia})|(${lexicon.name})|(\\d+)|(${lexicon.path})|${lexicon.symbol}`;
   const tokens: Token[] = [];

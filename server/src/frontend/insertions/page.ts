@@ -1,6 +1,7 @@
 // How a text is laid out: its lines, margins and comments, and the habits of its author.
 import type { Extent } from "../editing";
-import { ANNOTATION, codeOf, COMMENT } from "../../languages/viper/syntax/pieces";
+import { COMMENT, withoutComments } from "../tokens";
+import { type Addition, addition } from "./writer";
 
 const BREAK = /\r\n?|\n/;
 
@@ -9,9 +10,15 @@ export class Page {
   readonly code: string;
   /** One level of indentation. */
   readonly step: string;
+  private readonly asides: string;
 
-  constructor(readonly text: string) {
-    this.code = codeOf(text);
+  /** `annotation` is the pattern of what the language may write before a statement, such as `@name("value")`. */
+  constructor(
+    readonly text: string,
+    annotation?: string,
+  ) {
+    this.asides = annotation === undefined ? COMMENT : `${COMMENT}|${annotation}`;
+    this.code = withoutComments(text, this.asides);
     this.step = usualStep(this.code);
   }
 
@@ -75,16 +82,26 @@ export class Page {
     if (!this.startsLine(next) || from >= next) return undefined;
     const depth = this.margin(next).length;
     let top = next;
-    for (const { 0: found, index } of [
-      ...this.text.slice(from, next).matchAll(new RegExp(`${COMMENT}|${ANNOTATION}`, "g")),
-    ].reverse()) {
+    for (const { 0: found, index } of [...this.text.slice(from, next).matchAll(new RegExp(this.asides, "g"))].reverse()) {
       const start = from + index;
       const breaks = this.text.slice(start + found.length, top).split(BREAK).length - 1;
       const isApart = breaks > 1 || (breaks === 1 && this.margin(start).length > depth);
-      if (isApart && !found.startsWith("@")) break;
+      if (isApart && found.startsWith("/")) break;
       top = start;
     }
     return this.lineStart(top);
+  }
+
+  /** New lines before the code at the offset, or on its line if it does not start one. */
+  before(offset: number, lines: readonly string[]): Addition {
+    const gap = this.startsLine(offset) ? this.below(offset, this.margin(offset), [""]) : " ";
+    return addition(offset, lines.map((line) => line + gap).join(""));
+  }
+
+  /** New lines after a piece of code and its comments, or on its line if more code follows there. */
+  after({ start, end }: Extent, lines: readonly string[]): Addition {
+    const at = this.lineEndAfter(end);
+    return at === undefined ? addition(end, ` ${lines.join(" ")}`) : addition(at, this.below(at, this.margin(start), lines));
   }
 
   /** The text of lines, each after a line break and the margin. */

@@ -58,3 +58,15 @@ export function treeCopier(language: Language, leaves: readonly string[]): (tree
     return root;
   };
 }
+
+/** The nodes around a stretch of the text, from the outside in. */
+export function pathTo(node: Concrete, { start, end }: Pick<Concrete, "start" | "end">): Concrete[] {
+  const path = [];
+  for (
+    let each: Concrete | undefined = node;
+    each;
+    each = each.children.find((child) => child.start <= start && end <= child.end)
+  )
+    path.push(each);
+  return path;
+}

@@ -7,7 +7,7 @@ import type { Grammar } from "../../../frontend/parsing/grammar";
 import { isTooLarge } from "../problems";
 import { pvlStyle } from "../format/style";
 import { readImport } from "../imports";
-import { writeRepair } from "../insertions";
+import { writePvl } from "../insertions";
 import { upToOpenComment } from "../syntax/parse";
 import { scanFile } from "./scan-declarations";
 import { PvlSurvey } from "./survey";
@@ -45,7 +45,7 @@ export class PvlAssistant implements Assistant {
   }
 
   write(draft: Draft, repair: Repair): Writing | undefined {
-    return writeRepair(this.grammar, draft, repair);
+    return writePvl(this.grammar, draft, repair);
   }
 
   dispose(): void {

@@ -1,11 +1,13 @@
 // The text of new code, in the habits of the program around it.
 import type { Expr } from "../../../core/expressions";
-import type { Block, Statement } from "../../../core/program";
-import { substatements } from "../../../core/traversal";
+import type { Statement } from "../../../core/program";
 import type { Entity, Extent } from "../../../frontend/editing";
+import { Wording } from "../../../frontend/insertions/wording";
 import { pvlPrinter } from "../printer";
 
-export class Wording {
+export class PvlWording extends Wording {
+  readonly terminates = true;
+  protected readonly printer = pvlPrinter;
   /** The members before which `this.` is written: those that a local hides, and those that the program always writes so. */
   private readonly needsThis: (name: string) => boolean;
 
@@ -15,6 +17,7 @@ export class Wording {
     private readonly entities: readonly Entity[],
     place: Extent,
   ) {
+    super();
     const locals = entities.filter(({ scope }) => scope && scope.start < place.end && place.start < scope.end);
     const count = (pattern: string) => code.match(new RegExp(pattern, "g"))?.length ?? 0;
     // One bare spelling is that of the declaration.
@@ -34,33 +37,7 @@ export class Wording {
     return pvlPrinter.expression(expr).replace(/\bthis\.(\w+)/g, (whole, name: string) => (this.needsThis(name) ? whole : name));
   }
 
-  lines(block: Block, step: string): string[] {
-    return block.flatMap((statement) => {
-      const head = this.head(statement);
-      if (statement.kind !== "if" && statement.kind !== "package") return `${head};`;
-      const inner = this.lines(substatements(statement), step).map((line) => step + line);
-      return inner.length > 0 ? [`${head} {`, ...inner, "}"] : `${head} {}`;
-    });
-  }
-
-  /** As the title of a fix names it. */
-  phrase(statement: Statement): string {
-    return statement.kind === "if" ? this.lines([statement], "").join(" ") : this.head(statement);
-  }
-
-  /** Without the statements inside it, and without a semicolon. */
-  private head(statement: Statement): string {
-    switch (statement.kind) {
-      case "fold":
-      case "unfold":
-        return `${statement.kind} ${this.expression(statement.access)}`;
-      case "package":
-      case "apply":
-        return `${statement.kind} ${this.expression(statement.wand)}`;
-      case "if":
-        return `if (${this.expression(statement.condition)})`;
-      default:
-        return pvlPrinter.statement(statement);
-    }
+  protected override hasBlock({ kind }: Statement): boolean {
+    return kind === "if" || kind === "package";
   }
 }

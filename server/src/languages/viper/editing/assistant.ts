@@ -7,7 +7,7 @@ import type { Grammar } from "../../../frontend/parsing/grammar";
 import { viperStyle } from "../format/style";
 import { isInLibrary } from "../../../frontend/library";
 import { importedFile } from "../imports";
-import { writeRepair } from "../insertions";
+import { writeViper } from "../insertions";
 import { isTooLarge } from "../../../frontend/problems";
 import { cutIntoPieces } from "../syntax/pieces";
 import { type ScannedFile, scanFile } from "./scan-declarations";
@@ -54,7 +54,7 @@ export class ViperAssistant implements Assistant {
   }
 
   write(draft: Draft, repair: Repair, ownWords: boolean): Writing | undefined {
-    return writeRepair(this.grammar, draft, repair, ownWords);
+    return writeViper(this.grammar, draft, repair, ownWords);
   }
 
   dispose(): void {

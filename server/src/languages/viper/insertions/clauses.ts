@@ -1,42 +1,59 @@
 // Where new clauses go, and how they are laid out there.
-import type { ClauseKeyword } from "../../../results/repair";
-import type { Span } from "../../../core/span";
-import type { Concrete } from "../../../frontend/parsing/concrete";
-import { childOf } from "../syntax/read-expressions";
-import { type Addition, Rank } from "../../../frontend/insertions/addition";
+import { outermost } from "../../../core/span";
 import type { Page } from "../../../frontend/insertions/page";
+import { type Addition, addition, type Of, type Site } from "../../../frontend/insertions/writer";
+import type { Concrete } from "../../../frontend/parsing/concrete";
+import type { ViperWording } from "./wording";
 
 /** The order in which clauses are usually written. */
-export const CLAUSE_ORDER = ["requires", "ensures", "invariant", "decreases"];
+const CLAUSE_ORDER = ["requires", "ensures", "invariant", "decreases"];
 
-export const CLAUSE_OWNERS = ["method", "function", "while", "label"];
+const CLAUSE_OWNERS = ["method", "function", "while", "label"];
 
-function clausesOf(owner: Concrete): Concrete[] {
-  return (childOf(owner, "contract") ?? owner).children.filter(({ type }) => CLAUSE_ORDER.includes(type));
-}
-
-/** How many of the owner's clauses come before the new one. Undefined if none is at `before`. */
-export function clauseIndex(owner: Concrete, keyword: ClauseKeyword, before: Span | undefined): number | undefined {
-  const clauses = clausesOf(owner);
-  if (before) {
-    const index = clauses.findIndex(({ start, end }) => start <= before.start && before.start < end);
-    return index < 0 ? undefined : index;
-  }
+export function clauseSites(
+  page: Page,
+  path: readonly Concrete[],
+  wording: ViperWording,
+  clause: Of<"clause">,
+): Site<"clause">[] {
+  const owner = path.findLast(({ type }) => CLAUSE_OWNERS.includes(type));
+  if (!owner) return [];
+  const contract = owner.children.find(({ type }) => type === "contract") ?? owner;
+  const clauses = contract.children.filter(({ type }) => CLAUSE_ORDER.includes(type));
+  const before = clause.before && outermost(clause.before).start;
   const after = (type: string) => clauses.findLastIndex((each) => each.type === type) + 1;
-  return after(keyword) || after("requires");
+  const index =
+    before === undefined
+      ? after(clause.keyword) || after("requires")
+      : clauses.findIndex(({ start, end }) => start <= before && before < end);
+  const phraseOf = ({ keyword, assertion }: Of<"clause">) => `${keyword} ${wording.assertion(assertion)}`;
+  const write: Site<"clause">["write"] = (added) => {
+    const sorted = added.toSorted((a, b) => CLAUSE_ORDER.indexOf(a.keyword) - CLAUSE_ORDER.indexOf(b.keyword));
+    return {
+      additions: layOut(page, owner, clauses, index, sorted[0].keyword, sorted.map(phraseOf)),
+      phrases: added.map(phraseOf),
+    };
+  };
+  return index < 0 ? [] : [{ key: `${owner.start} ${index}`, order: index, write }];
 }
 
-export function writeClauses(page: Page, owner: Concrete, index: number, added: readonly string[]): Addition[] {
-  const clauses = clausesOf(owner);
+/** `index` of the owner's clauses come before the new ones, of which the first has the keyword. */
+function layOut(
+  page: Page,
+  owner: Concrete,
+  clauses: readonly Concrete[],
+  index: number,
+  keyword: string,
+  added: readonly string[],
+): Addition[] {
   const lines = page.usesSemicolons(clauses) ? added.map((line) => `${line};`) : added;
   const previousEnd = index > 0 ? page.pastSemicolon(clauses[index - 1].end) : headerEnd(page, owner);
   const model = [...clauses.slice(index), ...clauses].find(({ start }) => page.startsLine(start));
   const margin = model ? page.margin(model.start) : page.margin(owner.start) + page.step;
-  const addition = (at: number, text: string) => ({ at, text, rank: Rank.statement });
 
   // It joins the clauses of its own kind, where a comment or an empty line parts them from others.
   const next = clauses.at(index);
-  const above = next && lines[0].startsWith(next.type) ? page.lineAbove(previousEnd, next.start) : undefined;
+  const above = next?.type === keyword ? page.lineAbove(previousEnd, next.start) : undefined;
   if (above !== undefined) return [addition(above, page.above(above, margin, lines))];
   const lineEnd = page.lineEndAfter(previousEnd);
   if (lineEnd !== undefined) return [addition(lineEnd, page.below(lineEnd, margin, lines))];

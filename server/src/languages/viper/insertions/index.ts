@@ -1,126 +1,90 @@
-// Writes a repair into Viper text. It only ever adds to it.
+// Where the insertions of a repair go in Viper text.
 import { remember } from "../../../core/maps";
-import type { Member, Statement } from "../../../core/program";
-import type { Insertion, Repair } from "../../../results/repair";
+import type { Member } from "../../../core/program";
+import type { BlockPart, Repair } from "../../../results/repair";
 import { outermost, type Span } from "../../../core/span";
 import type { Draft, Writing } from "../../../frontend/editing";
-import { type Concrete, treeCopier } from "../../../frontend/parsing/concrete";
-import type { Grammar } from "../../../frontend/parsing/grammar";
-import { cutIntoPieces } from "../syntax/pieces";
-import { type Addition, Rank } from "../../../frontend/insertions/addition";
-import { CLAUSE_ORDER, CLAUSE_OWNERS, clauseIndex, writeClauses } from "./clauses";
 import { Page } from "../../../frontend/insertions/page";
-import { type Slot, slotsFor, writeStatements } from "./statements";
-import { Wording } from "./wording";
+import { keyOf, StatementLayout, type StatementPlace } from "../../../frontend/insertions/statements";
+import { type Site, unfoldings, writeRepair } from "../../../frontend/insertions/writer";
+import { type Concrete, pathTo, treeCopier } from "../../../frontend/parsing/concrete";
+import type { Grammar } from "../../../frontend/parsing/grammar";
+import { ANNOTATION, cutIntoPieces } from "../syntax/pieces";
+import { clauseSites } from "./clauses";
+import { ViperWording } from "./wording";
 
-type Of<Kind> = Extract<Insertion, { kind: Kind }>;
+const OWNERS: Readonly<Record<BlockPart, readonly string[]>> = {
+  body: ["method", "while", "block"],
+  then: ["if"],
+  otherwise: ["if"],
+  script: ["package"],
+};
 
-export function writeRepair(grammar: Grammar, draft: Draft, { insertions }: Repair, ownWords: boolean): Writing | undefined {
+export function writeViper(grammar: Grammar, draft: Draft, repair: Repair, ownWords: boolean): Writing | undefined {
   const { predicates, functions, methods } = draft.program;
   const members = [...predicates, ...functions, ...methods].filter(({ span }) => span.file === draft.file);
-  const page = new Page(draft.text);
+  const page = new Page(draft.text, ANNOTATION);
+  const layout = new StatementLayout(page);
   const pieces = cutIntoPieces(draft.text);
-  const writers = new Map<Member, MemberWriter>();
-  const phrases: string[] = [];
-  for (const insertion of insertions) {
-    const place = outermost(insertion.kind === "unfolding" ? insertion.around : insertion.owner);
+  const parsed = new Map<Member, { readonly root: Concrete; readonly wording: ViperWording }>();
+
+  /** Only the members that get new text are parsed. */
+  function within<Kind>(span: Span, sites: (path: Concrete[], wording: ViperWording, place: Span) => Site<Kind>[]): Site<Kind>[] {
+    const place = outermost(span);
     const member = members.find(({ span }) => span.file === place.file && span.start <= place.start && place.end <= span.end);
     const piece = pieces.findLast(({ start }) => start <= place.start);
-    if (!member || !piece) return undefined;
-    const writer = remember(writers, member, () => {
+    if (!member || !piece) return [];
+    const { root, wording } = remember(parsed, member, () => {
       // The spaces give each node the offset that it has in the whole text.
       const { tree } = grammar.parse(" ".repeat(piece.start) + piece.text);
       const root = treeCopier(grammar.language, [])(tree);
       tree.delete();
-      return new MemberWriter(page, root, new Wording(member, ownWords ? draft.sources : new Map()));
+      return { root, wording: new ViperWording(member, ownWords ? draft.sources : new Map()) };
     });
-    const added = writer.take(insertion, place);
-    if (!added) return undefined;
-    phrases.push(...added);
+    return sites(pathTo(root, place), wording, place);
   }
-  const additions = [...writers.values()].flatMap((writer) => writer.additions()).sort((a, b) => a.at - b.at || a.rank - b.rank);
-  return { additions: additions.map(({ at, text }) => ({ start: at, end: at, text })), phrases };
+
+  return writeRepair(repair, {
+    statements: ({ owner, part, before }) =>
+      within<"statements">(owner, (path, wording, span) =>
+        statementPlaces(page, path, span, part, before && outermost(before)).map((place) => ({
+          key: keyOf(place),
+          write(insertions) {
+            const block = insertions.flatMap((each) => each.statements);
+            return { additions: layout.write(place, block, wording), phrases: wording.phrases(block) };
+          },
+        })),
+      ),
+    clause: (clause) => within(clause.owner, (path, wording) => clauseSites(page, path, wording, clause)),
+    unfolding: ({ around }) =>
+      within<"unfolding">(around, (path, wording, { start, end }) => {
+        const node = path[path.length - 1];
+        const write: Site<"unfolding">["write"] = (insertions) => {
+          const heads = insertions.flatMap(({ accesses }) => accesses.map((each) => `unfolding ${wording.access(each)}`));
+          return unfoldings(node, heads, "in", isFollowed(path));
+        };
+        return node.start === start && node.end === end ? [{ key: `${start} ${end}`, order: -end, write }] : [];
+      }),
+  });
 }
 
-/** Gathers the insertions of one member by their places, since those that share one are laid out together. */
-class MemberWriter {
-  private readonly statements = new Map<string, { readonly slot: Slot; readonly block: Statement[] }>();
-  private readonly clauses = new Map<string, { readonly owner: Concrete; readonly index: number; readonly lines: string[] }>();
-  private readonly unfoldings = new Map<Concrete, { readonly enclosed: boolean; readonly heads: string[] }>();
-
-  constructor(
-    private readonly page: Page,
-    private readonly root: Concrete,
-    private readonly wording: Wording,
-  ) {}
-
-  /** Returns what it adds, or nothing if the text has no place for it. */
-  take(insertion: Insertion, place: Span): string[] | undefined {
-    const path = [this.root];
-    for (;;) {
-      const inner = path[path.length - 1].children.find(({ start, end }) => start <= place.start && place.end <= end);
-      if (!inner) break;
-      path.push(inner);
-    }
-    switch (insertion.kind) {
-      case "statements":
-        return this.takeStatements(insertion, path, place);
-      case "clause":
-        return this.takeClause(insertion, path);
-      case "unfolding":
-        return this.takeUnfolding(insertion, path, place);
-    }
+/** The end of an `else` that starts with `elseif` is the end of each of its branches. */
+function statementPlaces(page: Page, path: readonly Concrete[], owner: Span, part: BlockPart, before?: Span): StatementPlace[] {
+  // An `elseif` is known by the stretch from its condition to the end of the whole statement.
+  const node = path.findLast(({ type }) => OWNERS[part].includes(type));
+  if (!node) return [];
+  const blocks =
+    node.type === "block" ? [node] : node.children.filter(({ type, start }) => type === "block" && start >= owner.start);
+  const meant = part === "otherwise" ? blocks.slice(1) : blocks.slice(0, 1);
+  if (before) {
+    const next = meant.at(0)?.children.find(({ start, end }) => start <= before.start && before.start < end);
+    return next ? [{ kind: "before", node: next, block: meant[0] }] : [];
   }
-
-  additions(): Addition[] {
-    const { page, wording } = this;
-    const rank = (line: string) => CLAUSE_ORDER.findIndex((keyword) => line.startsWith(keyword));
-    const outerFirst = [...this.unfoldings].sort(([a], [b]) => b.end - a.end);
-    return [
-      ...[...this.statements.values()].map(({ slot, block }) => writeStatements(page, wording, slot, block)),
-      ...[...this.clauses.values()]
-        .sort((a, b) => a.index - b.index)
-        .flatMap(({ owner, index, lines }) =>
-          writeClauses(
-            page,
-            owner,
-            index,
-            lines.toSorted((a, b) => rank(a) - rank(b)),
-          ),
-        ),
-      ...outerFirst.flatMap(([{ start, end }, { enclosed, heads }]): Addition[] => [
-        { at: start, text: `${enclosed ? "(" : ""}${heads.join(" in ")} in `, rank: Rank.opening },
-        ...(enclosed ? [{ at: end, text: ")", rank: Rank.closing }] : []),
-      ]),
-    ];
-  }
-
-  private takeStatements({ part, before, statements }: Of<"statements">, path: Concrete[], owner: Span): string[] | undefined {
-    const slots = slotsFor(path, owner, part, before && outermost(before));
-    if (slots.length === 0) return undefined;
-    for (const slot of statements.length > 0 ? slots : [])
-      remember(this.statements, `${slot.kind} ${slot.node.start}`, () => ({ slot, block: [] })).block.push(...statements);
-    return this.wording
-      .heads(statements)
-      .map(({ statement, head }) => (statement.kind === "if" ? this.wording.oneLine([statement]) : head));
-  }
-
-  private takeClause({ keyword, before, assertion }: Of<"clause">, path: Concrete[]): string[] | undefined {
-    const owner = path.findLast(({ type }) => CLAUSE_OWNERS.includes(type));
-    const index = owner && clauseIndex(owner, keyword, before && outermost(before));
-    if (!owner || index === undefined) return undefined;
-    const line = `${keyword} ${this.wording.assertion(assertion)}`;
-    remember(this.clauses, `${owner.start} ${index}`, () => ({ owner, index, lines: [] })).lines.push(line);
-    return [line];
-  }
-
-  private takeUnfolding({ accesses }: Of<"unfolding">, path: Concrete[], around: Span): string[] | undefined {
-    const node = path[path.length - 1];
-    if (node.start !== around.start || node.end !== around.end) return undefined;
-    const heads = accesses.map((access) => `unfolding ${this.wording.access(access)}`);
-    if (heads.length > 0) remember(this.unfoldings, node, () => ({ enclosed: isFollowed(path), heads: [] })).heads.push(...heads);
-    return heads;
-  }
+  const ends = meant.map((block): StatementPlace => ({ kind: "end", node: block }));
+  const inline = !page.startsLine(node.start) || (part === "otherwise" && page.isOneLine(node));
+  if (part === "otherwise" && node.children.length % 2 === 0)
+    return [...ends, { kind: "newBlock", node, keyword: "else ", inline }];
+  return part === "script" && ends.length === 0 ? [{ kind: "newBlock", node, keyword: "", inline }] : ends;
 }
 
 /** An `unfolding` reaches as far as it can, so it needs parentheses if an operator follows the last node of the path. */

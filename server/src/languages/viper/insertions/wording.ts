@@ -1,13 +1,16 @@
 // The words of new code: the program's own where it has some for the same thing, and else the printer's.
 import type { Access, Expr, PredicateInstance } from "../../../core/expressions";
-import type { Block, Member, Statement } from "../../../core/program";
+import type { Block, Member } from "../../../core/program";
 import { rewrite } from "../../../core/rewriting";
 import { outermost, type Span } from "../../../core/span";
-import { allStatements, contractExpressions, statementExpressions, subexpressions, substatements } from "../../../core/traversal";
+import { allStatements, contractExpressions, statementExpressions, subexpressions } from "../../../core/traversal";
+import { Wording } from "../../../frontend/insertions/wording";
 import { viperPrinter } from "../printer";
 import { codeOf } from "../syntax/pieces";
 
-export class Wording {
+export class ViperWording extends Wording {
+  readonly terminates = false;
+  protected readonly printer = viperPrinter;
   /** The uses of macros in the member, by the printed form of what they stand for. */
   private readonly macros = new Map<string, string>();
   /** How often the member writes a whole predicate as `P(x)`, `acc(P(x))` and `acc(P(x), write)`. */
@@ -18,6 +21,7 @@ export class Wording {
     member: Member,
     private readonly sources: ReadonlyMap<string, string>,
   ) {
+    super();
     for (const root of contractExpressions(member)) this.learn(root);
     if (member.kind !== "method" && member.body) this.learn(member.body);
     for (const statement of member.kind === "method" ? allStatements(member.body ?? []) : [])
@@ -25,56 +29,27 @@ export class Wording {
   }
 
   /** On one line. */
-  assertion(expr: Expr): string {
-    return (expr.span.use ? undefined : this.copy(expr.span)) ?? this.print(expr);
+  override assertion(expr: Expr): string {
+    return (expr.span.use ? undefined : this.copy(expr.span)) ?? this.expression(expr);
   }
 
-  access(access: Access<PredicateInstance>): string {
+  override access(access: Access<PredicateInstance>): string {
     const { bare, wrapped, written } = this.habits;
-    if (access.amount || bare >= Math.max(wrapped, written)) return this.print(access);
-    return `acc(${this.print(access.location)}${written > wrapped ? ", write" : ""})`;
+    if (access.amount || bare >= Math.max(wrapped, written)) return this.expression(access);
+    return `acc(${this.expression(access.location)}${written > wrapped ? ", write" : ""})`;
   }
 
-  /** Each statement without those inside it. A declaration and the assignment after it are written as one. */
-  heads(block: Block): { readonly statement: Statement; readonly head: string }[] {
+  /** A declaration and the assignment after it are written as one. */
+  protected override heads(block: Block) {
     return block.flatMap((statement, index) => {
       if (statement.kind === "declare" && block.at(index + 1)?.kind === "assign") return [];
       const isDeclared = statement.kind === "assign" && index > 0 && block[index - 1].kind === "declare";
-      const head = isDeclared ? `${this.head(block[index - 1])} := ${this.print(statement.value)}` : this.head(statement);
+      const head = isDeclared ? `${this.head(block[index - 1])} := ${this.expression(statement.value)}` : this.head(statement);
       return [{ statement, head }];
     });
   }
 
-  private head(statement: Statement): string {
-    switch (statement.kind) {
-      case "fold":
-      case "unfold":
-        return `${statement.kind} ${this.access(statement.access)}`;
-      case "package":
-      case "apply":
-        return `${statement.kind} ${this.assertion(statement.wand)}`;
-      case "if":
-        return `if (${this.print(statement.condition)})`;
-      default:
-        return viperPrinter.statement(statement);
-    }
-  }
-
-  /** `ending` follows each statement that has no block. */
-  lines(block: Block, step: string, ending: string): string[] {
-    return this.heads(block).flatMap(({ statement, head }) => {
-      if (!hasBlock(statement)) return head + ending;
-      return [`${head} {`, ...this.lines(substatements(statement), step, ending).map((line) => step + line), "}"];
-    });
-  }
-
-  oneLine(block: Block): string {
-    return this.heads(block)
-      .map(({ statement, head }) => head + (hasBlock(statement) ? ` { ${this.oneLine(substatements(statement))} }` : ""))
-      .join("; ");
-  }
-
-  private print(expr: Expr): string {
+  expression(expr: Expr): string {
     if (this.macros.size === 0) return viperPrinter.expression(expr);
     const withMacros = rewrite(expr, (part) => {
       const name = this.macros.get(viperPrinter.expression(part));
@@ -104,8 +79,4 @@ export class Wording {
     if (!amount) this.habits[location.span.start === span.start ? "bare" : "wrapped"]++;
     else if (amount.kind === "amount" && amount.amount === "write") this.habits.written++;
   }
-}
-
-function hasBlock(statement: Statement): boolean {
-  return statement.kind === "if" || substatements(statement).length > 0;
 }

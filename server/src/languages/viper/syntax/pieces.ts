@@ -1,5 +1,5 @@
 // Cuts a file at its top-level keywords. Each piece is parsed alone, so that a syntax error stays within one declaration.
-import { COMMENT } from "../../../frontend/tokens";
+import { COMMENT, withoutComments } from "../../../frontend/tokens";
 
 export interface Piece {
   readonly start: number;
@@ -56,9 +56,7 @@ export function blank(text: string): string {
 
 /** The text with spaces in place of its comments and annotations. */
 export function codeOf(text: string): string {
-  return text.replace(new RegExp(`${COMMENT}|${STRING}|${ANNOTATION}`, "g"), (found) =>
-    found.startsWith('"') ? found : blank(found),
-  );
+  return withoutComments(text, `${COMMENT}|${ANNOTATION}`);
 }
 
 /** The offset of the last outermost `{` of the code. */
