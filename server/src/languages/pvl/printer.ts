@@ -149,6 +149,8 @@ function builtIn(name: string, args: readonly Expr[]): string {
       return `&${operand(0)}[${text(args[1])}]`;
     case "statics":
       return rest;
+    case "final":
+      return `${operand(0)}.${rest.slice(rest.lastIndexOf(".") + 1)}`;
     case "None":
       return word;
     case "tuple":

@@ -189,6 +189,13 @@ function parameterList({ parameters }: Callable): string {
   return `(${parameters.map(({ type }) => written(type)).join(", ")})`;
 }
 
+/** Its definition is put in the place of each call. A contract needs a call to be checked at, so it keeps a function a function. */
+export function isInline({ kind, modifiers, definition, body, contract }: Callable): boolean {
+  const hasContract = contract.clauses.length + contract.decreases.length > 0;
+  const isDefined = (definition ?? body) !== undefined;
+  return modifiers.includes("inline") && isDefined && (kind === "predicate" || (kind === "function" && !hasContract));
+}
+
 export function heading(callable: Callable): string {
   return (callable.kind === "constructor" ? callable.kind : callable.name.text) + parameterList(callable);
 }

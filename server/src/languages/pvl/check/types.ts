@@ -34,6 +34,14 @@ export function spell({ kind, name, args }: PvlType): string {
   return kind === "array" ? `${spell(args[0])}[]` : name + spellArguments(args);
 }
 
+/** Whether these stand for type parameters, of which nothing is known: not even that two are the same. */
+export function arePlaceholders(types: readonly PvlType[]): boolean {
+  const names = new Set(types.map(({ name }) => name));
+  return (
+    types.every(({ kind }) => kind === "opaque") && names.size === types.length && !names.has("string") && !names.has("char")
+  );
+}
+
 export const same = (a: PvlType, b: PvlType): boolean => spell(a) === spell(b);
 export const isFraction = ({ kind }: PvlType): boolean => kind === "frac" || kind === "zfrac" || kind === "rational";
 export const isNumber = (type: PvlType): boolean => type.kind === "int" || isFraction(type);
@@ -52,10 +60,17 @@ export function fits(actual: PvlType, wanted: PvlType): boolean {
   return isSum && actual.args.every((each, i) => each.kind === "nothing" || fits(each, wanted.args[i]));
 }
 
+/** Of a type that fits another: whether its fractions are sure to be in the other's range. */
+export function isWithin(actual: PvlType, wanted: PvlType): boolean {
+  if (wanted.kind === "frac" || wanted.kind === "zfrac") return ["frac", "nothing", wanted.kind].includes(actual.kind);
+  return actual.args.every((each, i) => isWithin(each, wanted.args[i]));
+}
+
 /** The type that both fit. */
 export function common(a: PvlType, b: PvlType): PvlType | undefined {
   if (isNumber(a) && isNumber(b)) return same(a, b) ? a : RATIONAL;
-  return fits(a, b) ? b : fits(b, a) ? a : undefined;
+  if (fits(a, b) && (isWithin(a, b) || !fits(b, a))) return b;
+  return fits(b, a) ? a : undefined;
 }
 
 /** Binds those of the type parameters in the pattern that are still open to the matching parts of the actual type. */

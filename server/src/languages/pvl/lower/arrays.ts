@@ -29,6 +29,7 @@ import {
   wording,
 } from "./build";
 import type { Library, Theory } from "./library";
+import { rangeOf } from "./ranges";
 import { invent, quote, type Scope } from "./scope";
 
 function arrays(library: Library): Theory {
@@ -141,7 +142,8 @@ export function allocate(scope: Scope, target: Variable, type: PvlType, sizes: r
     const cell = cellOf(library, reach(path.slice(0, -1)), use(path[level]));
     const each = (claim: Expr) => forall(path, implies(valid(path), claim), [cell]);
     const initial = defaultOf(library, reach(path).type, span);
-    if (level === sizes.length - 1) return [each(access(cell)), ...(initial ? [each(equal(cell, initial))] : [])];
+    if (level === sizes.length - 1)
+      return [access(cell), ...(initial ? [equal(cell, initial)] : rangeOf(scope, reach(path)))].map(each);
     const twin = reach(other).expr;
     const alike = and(
       span,

@@ -5,7 +5,7 @@ import { allStatements, statementExpressions } from "../../../core/traversal";
 import { illTyped, inconsistent } from "../problems";
 import type { Atomic, Barrier, Invariant, Name } from "../syntax/tree";
 import { and, at, command, variablesIn, wording } from "./build";
-import { type Code, keywordOf } from "./code";
+import { type Code, keywordOf, refuseHypothetical } from "./code";
 import { AFTER, allowOnly, BEFORE, clauses } from "./contracts";
 import { lowerAssertion } from "./expressions";
 import { overAll } from "./parallel";
@@ -48,6 +48,7 @@ function take(code: Code, names: readonly Name[]): { readonly assertions: Expr[]
 }
 
 export function lowerAtomic(code: Code, node: Atomic): Statement[] {
+  refuseHypothetical(code, node.span);
   const { assertions, inner } = take(code, node.invariants);
   const invariant = and(keywordOf(code, node.span), assertions);
   return [

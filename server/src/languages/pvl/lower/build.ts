@@ -91,6 +91,14 @@ export function unchecked(expr: Expr): Expr {
   return rewrite(expr, (each) => (each.kind === "asserting" ? unchecked(each.body) : undefined));
 }
 
+/** The body, once the operands have been found well defined. For those whose values it may not need. */
+export function evaluating(operands: readonly Expr[], body: Expr): Expr {
+  const checks = operands
+    .filter(({ kind }) => kind !== "variable" && kind !== "integer")
+    .map((each) => equal(each, unchecked(each)));
+  return checks.length > 0 ? asserting(and(body.span, checks), body) : body;
+}
+
 export function variablesIn(exprs: readonly Expr[]): Set<string> {
   return new Set(allExpressions(exprs).flatMap((each) => (each.kind === "variable" ? [each.name] : [])));
 }

@@ -8,8 +8,9 @@ import type { Call, Callable, Expression } from "../syntax/tree";
 import { elementType, isArrayOf, isMatrix, valuesOf } from "./arrays";
 import { access, amount, and, binary, equal, unchecked } from "./build";
 import { operation } from "./collections";
-import { lower, lowerAs, plain } from "./expressions";
-import { lowerAmount, lowerLocation, permission, token } from "./resources";
+import { convert, lower, lowerAs, plain } from "./expressions";
+import { finalIn } from "./finals";
+import { accessTo, locationOf, lowerAmount, permission, token } from "./resources";
 import { type Scope, specifying } from "./scope";
 
 /** Each takes as many arguments as it has parameters. */
@@ -24,7 +25,21 @@ export function lowerBuiltin(scope: Scope, call: Call): Value | undefined {
   if (!rule && name.text.startsWith("\\")) throw unsupported(name.span, `\`${name.text}\``);
   if (rule && rule.length !== args.length)
     throw illTyped(span, `${name.text} takes ${counted(rule.length, "argument")}, but has ${args.length}.`);
+  if (rule) refuseExtras(call);
   return rule?.(...args);
+}
+
+/** What only a call of the program's own members can have. */
+export function refuseExtras({ name, given, yields, typeArgs, reveal, nullSafe, span }: Call): void {
+  const extras = [
+    given.length > 0 && "given parameter",
+    yields.length > 0 && "yielded value",
+    typeArgs && "type parameter",
+    reveal && "body to reveal",
+    nullSafe && "form with `?.`",
+  ];
+  const extra = extras.find(Boolean);
+  if (extra) throw illTyped(span, `${name.text} is built in, and has no ${extra}.`);
 }
 
 export function classOf(scope: Scope, { expr, type }: Value): Home {
@@ -55,17 +70,17 @@ function permissions(scope: Scope, { span }: Call): Rules {
     Value: (location) => resource(permission(scope, location, some)),
     AutoValue: (location) => {
       if (scope.loan && scope.triggers.length > 0) throw unsupported(span, "AutoValue under a quantifier", "Use Value or Perm.");
-      return resource(access(lowerLocation(scope, location).expr, scope.loan ?? some));
+      const value = lower(scope, location);
+      return resource(scope.loan && !finalIn(value.expr) ? access(locationOf(value), scope.loan) : accessTo(scope, value, some));
     },
     PointsTo: (location, share, content) => {
-      const { expr, type } = lowerLocation(scope, location);
-      return resource(
-        and(span, [access(expr, lowerAmount(scope, share)), equal(unchecked(expr), lowerAs(scope, content, type))]),
-      );
+      const value = lower(scope, location);
+      const held = accessTo(scope, value, lowerAmount(scope, share));
+      return resource(and(span, [held, equal(unchecked(value.expr), convert(scope, lower(scope, content), value.type))]));
     },
     perm: (location) => {
       if (!scope.mayInspect) throw inconsistent(span, "`perm` can stand only in an assert, assume, inhale or exhale.");
-      return { expr: { kind: "perm", resource: lowerLocation(scope, location).expr, type: PERM, span }, type: RATIONAL };
+      return { expr: { kind: "perm", resource: locationOf(lower(scope, location)), type: PERM, span }, type: RATIONAL };
     },
     held: (lock) => resource(access(token(scope, "held", object(lock, classOf)))),
     idle: (thread) => resource(access(token(scope, "idle", object(thread, runOf)))),

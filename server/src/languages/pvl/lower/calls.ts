@@ -5,16 +5,30 @@ import type { Statement } from "../../../core/program";
 import type { Span } from "../../../core/span";
 import { allExpressions } from "../../../core/traversal";
 import { BOOL } from "../../../core/types";
-import { heading, type Home, type Instance } from "../check/globals";
-import { fits, infer, opaque, type PvlType, RESOURCE, same, spell, type Value } from "../check/types";
+import { heading, type Home, type Instance, isInline } from "../check/globals";
+import { arePlaceholders, fits, infer, opaque, type PvlType, RESOURCE, same, spell, type Value } from "../check/types";
 import { counted, illTyped, inconsistent, unsupported } from "../problems";
 import type { Arguments, Call, Callable, GhostArgument, Name, Owner } from "../syntax/tree";
 import { present } from "./arrays";
-import { access, and, asserting, at, declare, equal, implies, nonNull, truth, unchecked, use } from "./build";
-import { lowerBuiltin } from "./builtins";
+import {
+  access,
+  and,
+  asserting,
+  at,
+  command,
+  declare,
+  evaluating,
+  implies,
+  nonNull,
+  truth,
+  unchecked,
+  use,
+  wording,
+} from "./build";
+import { lowerBuiltin, refuseExtras } from "./builtins";
 import { operation } from "./collections";
 import { calleeScope, definitionOf, lend } from "./contracts";
-import { coerce, inOrder, lower, ownerNamed, plain } from "./expressions";
+import { coerce, convert, inOrder, lower, ownerNamed, plain } from "./expressions";
 import { invent, outcome, quote, resolve, type Scope, specifying } from "./scope";
 import { store } from "./stores";
 
@@ -40,6 +54,8 @@ function candidatesFor(scope: Scope, { receiver, ownerArgs, name }: Call): { can
     return { candidates: membersOf(home, name, !ownerArgs) };
   }
   if (receiver) {
+    if (ownerArgs)
+      throw illTyped(receiver.span, `${quote(scope, receiver.span)} is not a class or an ADT, so it takes no type arguments.`);
     const object = plain(lower(scope, receiver));
     return { candidates: object.type.kind === "class" ? membersOf(globals.homeOf(object.type), name) : [], object };
   }
@@ -55,11 +71,19 @@ function candidatesFor(scope: Scope, { receiver, ownerArgs, name }: Call): { can
   return { candidates: near.length > 0 ? near : adts.flatMap((each) => membersOf(globals.home(each), name, true)) };
 }
 
+/** Whether the call is a statement, and no fact. */
+export function callsVoidMethod(scope: Scope, call: Call): boolean {
+  const { candidates } = candidatesFor({ ...scope, effects: [] }, call);
+  const sized = candidates.filter(({ callable }) => callable.parameters.length === call.args.length);
+  return sized.length > 0 && sized.every(({ callable }) => callable.kind === "method" && callable.result.name === "void");
+}
+
 export function lowerCall(scope: Scope, call: Call): Value {
   const { name, span } = call;
   const { candidates, object } = candidatesFor(scope, call);
   if (candidates.length === 0) {
     if (object && object.type.kind !== "class") {
+      refuseExtras(call);
       const [target, ...args] = inOrder(scope, call.args, [object]);
       return operation(scope, target, name, args);
     }
@@ -70,12 +94,18 @@ export function lowerCall(scope: Scope, call: Call): Value {
     throw new Abandoned({ ...diagnostic, unknownCallee: call.receiver ? undefined : name.text });
   }
   const typeArgs = call.typeArgs?.map((each) => resolve(scope, each));
-  const { instance, receiver, args } = bindCall(scope, call, name, candidates, typeArgs, object);
-  const { kind, modifiers } = instance.callable;
+  const { instance, receiver, unused, args } = bindCall(scope, call, name, candidates, typeArgs, object);
+  const { kind } = instance.callable;
   if (call.nullSafe && (kind !== "predicate" || !receiver))
     throw illTyped(span, "`?.` can stand only before a predicate of an object.");
   if (call.reveal && kind !== "function") throw illTyped(span, "`reveal` can stand only before a call of a pure function.");
-  if (kind === "method") return invoke(scope, instance, call, receiver ? [receiver, ...args] : args, span);
+  if (kind === "method") {
+    const words = wording("", "call.failed", `Cannot call ${name.text}`);
+    if (unused) scope.effects?.push(...command("assert", evaluating([unused], truth(true, unused.span)), words));
+    return invoke(scope, instance, call, receiver ? [receiver, ...args] : args, span);
+  }
+  if (unused && kind === "predicate")
+    throw unsupported(unused.span, "An expression before a static predicate", "Name the predicate by its class.");
   if (call.yields.length > 0) throw illTyped(call.yields[0].name.span, "Only a method can yield values.");
 
   const { library, instances } = scope.world;
@@ -85,21 +115,22 @@ export function lowerCall(scope: Scope, call: Call): Value {
     library.type(instance.home.type);
     return { expr: library.datatype(instance.home.type).apply(instance.name, type, ...operands), type: instance.result };
   }
-  const isInline = modifiers.includes("inline") && (instance.callable.definition ?? instance.callable.body) !== undefined;
-  if (!isInline) instances.set(instance.name, instance);
-  const inlined = isInline ? inline(scope, instance, operands, span) : undefined;
-  if (kind === "function")
-    return {
-      expr: inlined ?? { kind: "application", name: instance.name, args: operands, reveal: call.reveal, type, span },
-      type: instance.result,
-    };
+  const inlined = isInline(instance.callable) ? inline(scope, instance, operands, span) : undefined;
+  if (!inlined) instances.set(instance.name, instance);
+  if (kind === "function") {
+    const expr = inlined ?? { kind: "application", name: instance.name, args: operands, reveal: call.reveal, type, span };
+    return { expr: evaluating(unused ? [unused] : [], expr), type: instance.result };
+  }
   const held = inlined ?? access({ kind: "predicate", predicate: instance.name, args: operands, type: BOOL, span });
   if (!receiver || !call.receiver || (receiver.kind === "variable" && receiver.name === "this" && !call.nullSafe))
     return { expr: held, type: RESOURCE };
   return { expr: call.nullSafe ? implies(nonNull(receiver), held) : and(span, [present(scope, receiver), held]), type: RESOURCE };
 }
 
-/** The instance that the arguments fit, with the ordinary arguments and then the given ones. */
+/**
+ * The instance that the arguments fit, with the ordinary arguments and then the given ones. `unused` is the receiver of a
+ * static member, which must still be evaluated.
+ */
 export function bindCall(
   scope: Scope,
   call: Arguments,
@@ -111,7 +142,11 @@ export function bindCall(
   const values = inOrder(scope, [...call.args, ...call.given.map(({ value }) => value)], object ? [object] : []).map(plain);
   const target = object ? values.shift() : scope.self && { ...scope.self, expr: at(name.span, scope.self.expr) };
   const [actual, given] = [values.slice(0, call.args.length), values.slice(call.args.length)];
-  const instance = choose(scope, name, candidates, actual, typeArgs);
+  const { overloads } = scope.world;
+  const place = `${name.span.file}:${name.span.start}`;
+  const settled = candidates.filter(({ callable }) => callable === overloads.get(place));
+  const instance = choose(scope, name, settled.length > 0 ? settled : candidates, actual, typeArgs);
+  if (scope.types.size > 0 && arePlaceholders([...scope.types.values()])) overloads.set(place, instance.callable);
   const isOwn = object !== undefined || ("receiver" in call ? call.receiver === undefined : true);
   if (instance.hasReceiver && (!target || !isOwn))
     throw illTyped(name.span, `${name.text} belongs to an object, and there is none here.`);
@@ -120,6 +155,10 @@ export function bindCall(
     instance.given.map((each) => each.name),
     `${name.text} has no given parameter`,
   );
+  // Where there is a precondition, that has the ranges of the parameters.
+  const hasPrecondition =
+    instance.callable.kind !== "predicate" && !isInline(instance.callable) && instance.home?.owner.kind !== "adt";
+  const pass = hasPrecondition ? convert : coerce;
   const ghosts = instance.given.map((parameter) => {
     const value = given.find((_, i) => call.given[i].name.text === parameter.name.text);
     if (!value)
@@ -127,10 +166,11 @@ export function bindCall(
         name.span,
         `${name.text} needs a value for ${parameter.name.text}: add \`given { ${parameter.name.text} = ... }\`.`,
       );
-    return coerce(scope, value, parameter.type);
+    return pass(scope, value, parameter.type);
   });
-  const args = [...actual.map((each, i) => coerce(scope, each, instance.parameters[i].type)), ...ghosts];
-  return { instance, receiver: instance.hasReceiver ? target?.expr : undefined, args };
+  const args = [...actual.map((each, i) => pass(scope, each, instance.parameters[i].type)), ...ghosts];
+  const unused = object && !instance.hasReceiver && target?.expr.kind !== "variable" ? target?.expr : undefined;
+  return { instance, receiver: instance.hasReceiver ? target?.expr : undefined, unused, args };
 }
 
 function checkGhosts(used: readonly Name[], declared: readonly Name[], complaint: string): void {
@@ -196,19 +236,20 @@ function instantiate(
 function inline(scope: Scope, instance: Instance, operands: readonly Expr[], span: Span): Expr {
   const { callable } = instance;
   if (scope.inlining.includes(callable)) throw inconsistent(span, `${callable.name.text} is inline, so it cannot be recursive.`);
+  const isFunction = callable.kind === "function";
   const inner = {
-    ...calleeScope(specifying(scope), instance, operands),
+    ...calleeScope(specifying(scope), instance, isFunction ? operands.map(unchecked) : operands),
     inlining: [...scope.inlining, callable],
     loan: scope.loan,
   };
   const definition = definitionOf(callable);
   const body = definition ? coerce(inner, lower(inner, definition), instance.result) : truth(true, span);
   scope.work.spend(allExpressions([body]).length, span);
-  if (!scope.effects || callable.kind !== "function") return body;
-  // Code evaluates each argument, even one that the body does not use.
-  const receiver = instance.hasReceiver ? [present(scope, operands[0])] : [];
-  const checks = [...receiver, ...operands.filter(({ kind }) => kind !== "variable").map((each) => equal(each, unchecked(each)))];
-  return checks.length > 0 ? asserting(and(span, checks), body) : body;
+  if (!isFunction) return body;
+  // Each argument is evaluated, even one that the body does not use.
+  const [first] = operands;
+  const mayBeNull = instance.hasReceiver && !(first.kind === "variable" && first.name === "this");
+  return evaluating(operands, mayBeNull ? asserting(present(scope, unchecked(first)), body) : body);
 }
 
 function yieldTargets(instance: Instance, yields: readonly GhostArgument[]): Name[] {

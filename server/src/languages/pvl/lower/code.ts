@@ -5,7 +5,7 @@ import type { Span } from "../../../core/span";
 import type { Value } from "../check/types";
 import { inconsistent } from "../problems";
 import type { Name } from "../syntax/tree";
-import { type Scope, textAt } from "./scope";
+import { quote, type Scope, textAt } from "./scope";
 
 /** A stretch of code that no jump enters or leaves. */
 export interface Zone {
@@ -34,6 +34,16 @@ export interface Team {
   readonly barriers: Map<Statement, ReadonlySet<string>>;
 }
 
+/** A `fork` of a thread whose postcondition speaks of the state at that moment. */
+export interface Fork {
+  readonly label: string;
+  readonly thread: Value;
+  /** Tells this start of the thread from all others. */
+  readonly stamp: Expr;
+  /** How many labels came before it. */
+  readonly labelCount: number;
+}
+
 export interface Code extends Scope {
   readonly labels: Set<string>;
   readonly zone: Zone;
@@ -41,6 +51,10 @@ export interface Code extends Scope {
   readonly everywhere: readonly Expr[];
   /** The `invariant` blocks around. One that an `atomic` around has taken is `undefined`. */
   readonly invariants: ReadonlyMap<string, Expr | undefined>;
+  /** Those that come earlier in this block and in the blocks around it. */
+  readonly forks: Fork[];
+  /** In the proof of a wand, which is not run where it stands. */
+  readonly isHypothetical?: boolean;
   /** The method has a `decreases` clause. */
   readonly mustEnd: boolean;
   /** Absent where a barrier cannot stand. */
@@ -61,6 +75,12 @@ export function checkJumps({ work, labels, zone: own }: Code): void {
       ).diagnostic,
     );
   }
+}
+
+export function refuseHypothetical(code: Code, span: Span): void {
+  if (!code.isHypothetical) return;
+  const keyword = keywordOf(code, span);
+  throw inconsistent(keyword, `The proof of a wand is never run, so it cannot use \`${quote(code, keyword)}\`.`);
 }
 
 /** The first word of a statement, to blame in place of all its lines. */

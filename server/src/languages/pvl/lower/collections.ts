@@ -14,6 +14,7 @@ import {
   conditional,
   contains,
   equal,
+  evaluating,
   forall,
   implies,
   integer,
@@ -22,7 +23,7 @@ import {
   unchecked,
   use,
 } from "./build";
-import { coerce, inOrder, plain, unite } from "./expressions";
+import { coerce, convert, inOrder, plain, unite } from "./expressions";
 import { membership } from "./operators";
 import { invent, quote, resolve, type Scope } from "./scope";
 
@@ -82,7 +83,7 @@ function subscriptTypes({ expr, type }: Value): [PvlType, PvlType] {
 
 export function indexed(scope: Scope, target: Value, index: Value): Value {
   const [key, type] = subscriptTypes(target);
-  return { expr: collection("index", scope.world.library.type(type), target.expr, coerce(scope, index, key)), type };
+  return { expr: collection("index", scope.world.library.type(type), target.expr, convert(scope, index, key)), type };
 }
 
 export function updated(scope: Scope, target: Value, index: Value, value: Value): Value {
@@ -123,7 +124,7 @@ function operationsOf(scope: Scope, target: Value): Operations {
     size: () => number(size(expr)),
     isEmpty: () => fact(equal(size(expr), integer(0, expr.span))),
     contains: (item) => membership(scope, item, target),
-    equals: (other) => fact(equal(expr, coerce(scope, other, type))),
+    equals: (other) => fact(equal(expr, convert(scope, other, type))),
     ...(type.kind === "seq" && onSequence(scope, target)),
     ...(type.kind === "map" && onMap(scope, target)),
   };
@@ -161,7 +162,7 @@ function onMap(scope: Scope, target: Value): Operations {
     add: (index, item) => updated(scope, target, index, item),
     disjoint: (other) => {
       const each = invent(scope, "key", type.args[0], expr.span);
-      const [here, there] = [expr, coerce(scope, other, type)].map((map) => contains(use(each), keys(map)));
+      const [here, there] = [expr, convert(scope, other, type)].map((map) => contains(use(each), keys(map)));
       return fact(forall([each], not(and(expr.span, [here, there]))));
     },
     remove: (index) => {
@@ -181,7 +182,7 @@ function onMap(scope: Scope, target: Value): Operations {
           ];
         });
       });
-      return { expr: removal.apply(name, expr.type, expr, coerce(scope, index, type.args[0])), type };
+      return { expr: removal.apply(name, expr.type, expr, convert(scope, index, type.args[0])), type };
     },
     items: () => {
       const pair = typeOf("tuple", ...type.args);
@@ -222,10 +223,13 @@ function selectors(scope: Scope, { expr, type }: Value): Operations {
     return {
       isEmpty: () => fact(isFirst),
       get: () => checked("get", 0, not(isFirst), "None"),
-      getOrElse: (other) => ({
-        expr: conditional(isFirst, coerce(scope, other, type.args[0]), part("get", 0).expr),
-        type: type.args[0],
-      }),
+      getOrElse: (other) => {
+        const fallback = coerce(scope, other, type.args[0]);
+        return {
+          expr: evaluating([fallback], conditional(isFirst, unchecked(fallback), part("get", 0).expr)),
+          type: type.args[0],
+        };
+      },
     };
   }
   return {

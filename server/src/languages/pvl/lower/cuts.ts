@@ -6,6 +6,7 @@ import { allStatements } from "../../../core/traversal";
 import { checkCut } from "../../../frontend/cuts";
 import { inconsistent } from "../problems";
 import type { Cut as Source, Expression, Statement } from "../syntax/tree";
+import { callsVoidMethod } from "./calls";
 import type { Code } from "./code";
 import { lowerAssertion } from "./expressions";
 import type { Local } from "./scope";
@@ -20,7 +21,7 @@ export function lowerCut(code: Code, { claim, body, span }: Source): Cut {
     .flatMap((locals) => [...locals])
     .filter(([, { expr }]) => expr.kind === "variable" && arbitrary.has(expr.name));
   const inner = { ...code, locals: new Map([...code.locals, ...bound]), mustEnd: true, team: undefined };
-  const steps = body.map((each) => asLemmaCall(code, each));
+  const steps = body.map((each) => asLemmaCall(inner, each));
   const lowered: Cut = {
     kind: "cut",
     assertion,
@@ -32,11 +33,8 @@ export function lowerCut(code: Code, { claim, body, span }: Source): Cut {
 }
 
 /** A step that calls a method states no fact of its own. */
-function asLemmaCall({ world: { globals } }: Code, step: Statement): Statement {
-  if (step.kind !== "command" || step.operand.kind !== "call") return step;
-  const { text } = step.operand.name;
-  const callables = [...globals.callables, ...[...globals.owners.values()].flatMap((each) => each.callables)];
-  const isLemma = callables.some(({ kind, name, result }) => kind === "method" && name.text === text && result.name === "void");
+function asLemmaCall(code: Code, step: Statement): Statement {
+  const isLemma = step.kind === "command" && step.operand.kind === "call" && callsVoidMethod(code, step.operand);
   return isLemma ? { kind: "evaluation", value: step.operand, span: step.span } : step;
 }
 

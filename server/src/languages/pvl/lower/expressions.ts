@@ -1,5 +1,5 @@
 // Checks an expression and gives its core form. Calls and allocations inside it become statements that run before it.
-import type { Expr, FieldAccess } from "../../../core/expressions";
+import type { Expr } from "../../../core/expressions";
 import type { Statement } from "../../../core/program";
 import type { Span } from "../../../core/span";
 import { BOOL, PERM, REF } from "../../../core/types";
@@ -11,6 +11,7 @@ import {
   INTEGER,
   isFraction,
   isNumber,
+  isWithin,
   type PvlType,
   RATIONAL,
   RESOURCE,
@@ -21,12 +22,29 @@ import {
 import { illTyped, inconsistent, unsupported } from "../problems";
 import type { Expression, Field, Member, Name } from "../syntax/tree";
 import { checkedLength, element } from "./arrays";
-import { amount, asserting, assign, at, binary, conditional, declare, integer, not, truth, use } from "./build";
+import {
+  amount,
+  and,
+  asserting,
+  assign,
+  at,
+  binary,
+  conditional,
+  declare,
+  evaluating,
+  integer,
+  not,
+  truth,
+  unchecked,
+  use,
+} from "./build";
 import { lowerCall } from "./calls";
 import { indexed, lowerLiteral, lowerRange, operation, sliced, updated } from "./collections";
+import { readFinal } from "./finals";
 import { lowerNew, lowerNewArray } from "./objects";
 import { lowerBinary } from "./operators";
 import { lowerLet, lowerQuantifier, lowerTrigger } from "./quantifiers";
+import { rangeOf } from "./ranges";
 import { lowerAmount, predicateAccess, scale } from "./resources";
 import { invent, quote, remember, type Scope, specifying } from "./scope";
 
@@ -104,10 +122,11 @@ function lowerNode(scope: Scope, node: Expression): Value {
     case "trigger":
       return lowerTrigger(scope, node);
     case "unfolding": {
-      const { access, assertion } = predicateAccess(scope, node.predicate);
+      const { access, guard, assertion } = predicateAccess(scope, node.predicate);
       const { expr: body, type } = plain(lower(specifying(scope), node.body));
       if (!access) return { expr: asserting(assertion, body), type };
-      return { expr: { kind: "unfolding", access, body, type: body.type, span }, type };
+      const unfolded: Expr = { kind: "unfolding", access, body, type: body.type, span };
+      return { expr: guard ? conditional(guard, unfolded, body) : unfolded, type };
     }
     case "foreign":
       throw unsupported(span, node.what);
@@ -167,7 +186,15 @@ export function plain(value: Value): Value {
   return value;
 }
 
-export function coerce(scope: Scope, { expr, type }: Value, wanted: PvlType): Expr {
+/** A value of the wanted type. If that has a narrower range, the value must be in it. */
+export function coerce(scope: Scope, value: Value, wanted: PvlType): Expr {
+  const expr = convert(scope, value, wanted);
+  if (isWithin(value.type, wanted)) return expr;
+  return asserting(and(expr.span, rangeOf(scope, { expr: unchecked(expr), type: wanted })), expr);
+}
+
+/** With no check of the range: for what is only compared or looked up, and where a contract or a statement has the check. */
+export function convert(scope: Scope, { expr, type }: Value, wanted: PvlType): Expr {
   if (!fits(type, wanted)) {
     const chain = expr.kind === "binary" && expr.operator === "and" ? " For `A ** b && c`, write `A ** (b && c)`." : "";
     const hint = type.kind === "resource" ? ` Resources are joined by \`**\`, and quantified by \`\\forall*\`.${chain}` : "";
@@ -179,7 +206,7 @@ export function coerce(scope: Scope, { expr, type }: Value, wanted: PvlType): Ex
   const made = expr.kind === "domainApplication" ? /^\$(None|Some|Left|Right) /.exec(expr.name)?.[1] : undefined;
   if (!made || expr.kind !== "domainApplication") throw unsupported(expr.span, `Using ${spell(type)} as ${spell(wanted)}`);
   const side = made === "Right" ? 1 : 0;
-  const args = expr.args.map((each) => coerce(scope, { expr: each, type: type.args[side] }, wanted.args[side]));
+  const args = expr.args.map((each) => convert(scope, { expr: each, type: type.args[side] }, wanted.args[side]));
   return at(expr.span, library.data(wanted, made, library.type(wanted), ...args));
 }
 
@@ -252,18 +279,14 @@ function choose(scope: Scope, condition: Expr, then: Expression, otherwise: Expr
   return branch(scope, condition, [guarded(scope, then), guarded(scope, otherwise)], span);
 }
 
-export function fieldOf(
-  scope: Scope,
-  home: Home,
-  field: Field,
-  receiver: Expr | undefined,
-  span: Span,
-): Value & { readonly expr: FieldAccess } {
+export function fieldOf(scope: Scope, home: Home, field: Field, receiver: Expr | undefined, span: Span): Value {
   const { library, globals } = scope.world;
-  const object = field.isStatic ? library.statics(home) : receiver;
+  const object = field.isStatic ? evaluating(receiver ? [receiver] : [], library.statics(home)) : receiver;
   if (!object) throw illTyped(span, `The field ${field.name.text} belongs to an object, and there is none here.`);
   const type = globals.type(field.type, field.isStatic ? new Map() : home.types);
-  return { expr: library.field(object, globals.fieldName(home, field), type, span), type };
+  const name = globals.fieldName(home, field);
+  const expr = field.isFinal ? readFinal(scope, object, name, type, field.isStatic) : library.field(object, name, type, span);
+  return { expr, type };
 }
 
 const fieldNamed = (home: Home | undefined, text: string) => home?.owner.fields.find(({ name }) => name.text === text);

@@ -10,7 +10,7 @@ import { checkJumps, type Code, keywordOf, zone } from "./code";
 import { AFTER, allowOnly, BEFORE, clauses, EVERYWHERE } from "./contracts";
 import { hasIterationContract, lowerRepetition } from "./loops";
 import { proofOf } from "./parallel";
-import { rangeOf } from "./resources";
+import { rangeOf } from "./ranges";
 import { nested } from "./scope";
 import { lowerAll, lowerApart } from "./statements";
 
@@ -66,7 +66,7 @@ function framed(code: Code, whole: Span, { requires, body, ensures }: Framed, is
       return [
         declare(any),
         assign({ ...any, name: expr.name }, use(any)),
-        ...rangeOf({ expr, type }).flatMap((each) => command("inhale", each)),
+        ...rangeOf(code, { expr, type }).flatMap((each) => command("inhale", each)),
       ];
     });
   return [

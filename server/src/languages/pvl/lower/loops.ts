@@ -1,6 +1,7 @@
 // Loops, with invariants or with an iteration contract.
-import type { Expr } from "../../../core/expressions";
+import type { Expr, Variable } from "../../../core/expressions";
 import type { Decreases, Statement } from "../../../core/program";
+import { replaceVariables } from "../../../core/rewriting";
 import { allStatements, writtenIn } from "../../../core/traversal";
 import { BOOLEAN, INTEGER } from "../check/types";
 import { unsupported } from "../problems";
@@ -8,9 +9,11 @@ import type { Expression, Loop } from "../syntax/tree";
 import {
   and,
   because,
+  between,
   binary,
   command,
   conditional,
+  declare,
   equal,
   implies,
   integer,
@@ -18,13 +21,14 @@ import {
   mentions,
   not,
   truth,
+  use,
   wording,
 } from "./build";
-import { type Code, keywordOf } from "./code";
+import { type Code, type Iterator, keywordOf } from "./code";
 import { allowOnly, clauses, lowerDecreases } from "./contracts";
 import { lower, lowerAs } from "./expressions";
 import { lowerThreads, runPlan } from "./parallel";
-import { rangeOf } from "./resources";
+import { rangeOf } from "./ranges";
 import { bind, nested, quote, remember, specifying } from "./scope";
 import { lowerAll, lowerBody } from "./statements";
 import { store } from "./stores";
@@ -57,7 +61,7 @@ export function lowerRepetition(code: Code, node: Loop): { statements: Statement
   const assigned = writtenIn([...effects, ...body]);
   const ranges = [...code.locals.values()]
     .filter(({ expr }) => expr.kind === "variable" && assigned.has(expr.name))
-    .flatMap((each) => rangeOf(each));
+    .flatMap((each) => rangeOf(code, each));
   const invariants = [...ranges, ...code.everywhere, ...stated];
   if (effects.length === 0)
     return { statements: [{ kind: "while", condition, invariants, decreases, body, span }], invariants, exit: not(condition) };
@@ -96,13 +100,27 @@ function counting(
   if (code.mustEnd || !mayHang || measure.length !== 1 || measure[0].type.kind !== "int") return undefined;
   const [now] = measure;
   const before = remember(code, now);
-  const smaller = and(now.span, [binary("lt", now, before.expr), binary("ge", before.expr, integer(0, now.span))]);
-  const claim = because(implies(condition, smaller), "the measure might not decrease, or might not be bounded.", "tuple.false");
-  return [
-    ...before.statements,
-    ...body,
-    ...command("assert", claim, wording("decreases", "termination.failed", "This might not terminate")),
-  ];
+  return [...before.statements, ...body, ...checkMeasure(implies(condition, decreasing(before.expr, now)))];
+}
+
+function decreasing(before: Expr, after: Expr): Expr {
+  return and(after.span, [binary("lt", after, before), binary("ge", before, integer(0, after.span))]);
+}
+
+function checkMeasure(claim: Expr): Statement[] {
+  const explained = because(claim, "the measure might not decrease, or might not be bounded.", "tuple.false");
+  return command("assert", explained, wording("decreases", "termination.failed", "This might not terminate"));
+}
+
+/** A loop with an iteration contract ends by its form, but a measure that is stated must be one. */
+function measuring({ measure, span }: Decreases, counter: Variable, { from, to }: Iterator): Statement[] {
+  if (measure.length === 0) return [];
+  const [now] = measure;
+  if (measure.length > 1 || now.type.kind !== "int" || mayReadHeap(now))
+    throw unsupported(span, "This measure beside an iteration contract", "Such a loop needs none.");
+  const next = replaceVariables(now, new Map([[counter.name, binary("add", use(counter), integer(1, span))]]));
+  const claim = implies(between(from, use(counter), to), decreasing(now, next));
+  return [declare(counter), ...checkMeasure(claim)];
 }
 
 /** The parts of `for (int i = from; i < to; i++)`. */
@@ -162,7 +180,8 @@ function lowerIterations(code: Code, node: Loop): Statement[] {
         wording("", "loop.failed", "The bound of the loop might not be constant"),
       )
     : [];
+  const measured = lowerDecreases(probe, contract).flatMap((each) => measuring(each, own, iterator));
   const end = conditional(binary("lt", iterator.from, iterator.to), iterator.to, iterator.from);
   const last = outside ? store(code, outside, { expr: end, type: INTEGER }, { span, title: "" }) : [];
-  return [...plan.setup, ...runPlan(code, plan, keywordOf(code, span), "iteration", stable), ...last];
+  return [...plan.setup, ...measured, ...runPlan(code, plan, keywordOf(code, span), "iteration", stable), ...last];
 }

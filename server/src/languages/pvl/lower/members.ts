@@ -2,7 +2,7 @@
 import type { Expr, Variable } from "../../../core/expressions";
 import type { FunctionDeclaration, Member, Method, Predicate, Statement } from "../../../core/program";
 import { allExpressions, allStatements, isPure, statementExpressions } from "../../../core/traversal";
-import type { Home, Instance } from "../check/globals";
+import { type Home, type Instance, isInline } from "../check/globals";
 import { attempt, illTyped, inconsistent, unsupported } from "../problems";
 import { access, amount, and, assign, because, binary, command, declare, nonNull, use } from "./build";
 import { checkJumps, type Code, keywordOf, zone } from "./code";
@@ -17,9 +17,11 @@ import {
   lowerDecreases,
   preconditions,
 } from "./contracts";
-import { lowerAs } from "./expressions";
+import { convert, lower } from "./expressions";
+import { checkConstructor } from "./finals";
 import { create } from "./objects";
-import { lends, loansIn, rangeOf } from "./resources";
+import { rangeOf } from "./ranges";
+import { lends, loansIn } from "./resources";
 import { bind, emptyScope, nested, type Scope, type Work, type World } from "./scope";
 import { lowerBody } from "./statements";
 import { lockInvariant, refuseCommitted } from "./synchronisation";
@@ -48,7 +50,7 @@ function enter(world: World, work: Work, { home, types, hasReceiver, parameters,
   return {
     scope: { ...scope, ...seat },
     variables,
-    implied: [...receiver, ...[...scope.locals.values()].flatMap((each) => rangeOf(each))],
+    implied: [...receiver, ...[...scope.locals.values()].flatMap((each) => rangeOf(scope, each))],
   };
 }
 
@@ -66,9 +68,9 @@ export function lowerMember(world: World, work: Work, instance: Instance, withBo
 
 function bodyOf(scope: Scope, { callable, result }: Instance): Expr | undefined {
   const definition = definitionOf(callable);
-  return (
-    definition && lowerAs({ ...scope, inlining: callable.modifiers.includes("inline") ? [callable] : [] }, definition, result)
-  );
+  if (!definition) return undefined;
+  // The range of the result is a postcondition.
+  return convert(scope, lower({ ...scope, inlining: isInline(callable) ? [callable] : [] }, definition), result);
 }
 
 function lowerPredicate(world: World, work: Work, instance: Instance): Predicate {
@@ -100,7 +102,7 @@ function lowerFunction(world: World, work: Work, instance: Instance): FunctionDe
   const type = world.library.type(instance.result);
   const result = { expr: { kind: "result", type, span: name.span }, type: instance.result } as const;
   const requires = [...implied, ...preconditions(scope, callable)];
-  const ensures = [...rangeOf(result), ...clauses({ ...scope, result }, contract, ["ensures"])];
+  const ensures = [...rangeOf(scope, result), ...clauses({ ...scope, result }, contract, ["ensures"])];
   const wand = allExpressions(requires).find(({ kind }) => kind === "wand");
   if (wand) throw unsupported(wand.span, "A magic wand in the precondition of a pure function");
   const resource = ensures.find((each) => !isPure(each));
@@ -154,7 +156,7 @@ function lowerMethod(world: World, work: Work, instance: Instance, withBody: boo
   const ranges = [
     ...(result ? [result] : []),
     ...ghosts.map((each, i) => ({ expr: use(each), type: instance.yields[i].type })),
-  ].flatMap((each) => rangeOf(each));
+  ].flatMap((each) => rangeOf(inside, each));
   const promised = [[EVERYWHERE], AFTER].flatMap((keywords) => clauses({ ...inside, result }, contract, keywords));
   const repaid = promised.some((each) => lends(each, loan.name)) ? [] : loans.map((each) => repayment(each, loan));
   if (work.diagnostics.length > 0) return undefined;
@@ -178,6 +180,8 @@ function lowerMethod(world: World, work: Work, instance: Instance, withBody: boo
     zone: zone("method", { label: work.invent("end"), result }),
     everywhere: [],
     invariants: new Map(),
+    forks: [],
+    initialisations: made && new Map(),
     mustEnd: decreases.length > 0,
   };
   const body = [...start, ...lowerStatements(code, instance)];
@@ -208,7 +212,12 @@ function lowerStatements(outer: Code, { callable, parameters, given }: Instance)
   const code = { ...outer, everywhere: clauses(outer, callable.contract, [EVERYWHERE]) };
   const statements = lowerBody(code, callable.body);
   checkJumps(code);
+  checkConstructor(code, statements);
   refuseCommitted(code, allStatements(statements).flatMap(computedBy));
+  refuseCommitted(
+    code,
+    [...(code.initialisations?.values() ?? [])].map(({ value }) => value),
+  );
   const label = code.zone.exit?.label;
   const leaves = (each: Statement | undefined) => each?.kind === "goto" && each.label === label;
   if (leaves(statements.at(-1))) statements.pop();

@@ -10,6 +10,7 @@ import { allocate } from "./arrays";
 import { access, command, declare, use } from "./build";
 import { bindCall, invoke } from "./calls";
 import { coerce, fieldOf, inOrder } from "./expressions";
+import { rangeOf } from "./ranges";
 import { token } from "./resources";
 import { outcome, quote, resolve, type Scope } from "./scope";
 import { refuseCommitted } from "./synchronisation";
@@ -23,13 +24,15 @@ function effectsOf({ effects }: Scope, span: Span): Statement[] {
 export function create(scope: Scope, home: Home, target: Variable, title: string): Statement[] {
   const { owner } = home;
   const { span } = target;
-  const fields = owner.fields
-    .filter(({ isStatic }) => !isStatic)
-    .map((each) => fieldOf(scope, home, each, use(target), span).expr.field);
+  const values = owner.fields
+    .filter(({ isStatic, isFinal }) => !isStatic && !isFinal)
+    .map((each) => fieldOf(scope, home, each, use(target), span));
+  const fields = values.flatMap(({ expr }) => (expr.kind === "field" ? [expr.field] : []));
+  const ranges = values.flatMap((each) => rangeOf(scope, each)).flatMap((each) => command("inhale", each));
   const idle = owner.callables.some(({ kind }) => kind === "run")
     ? command("inhale", access(token(scope, "idle", use(target))))
     : [];
-  return [{ kind: "new", target: use(target), fields, span, title }, ...idle];
+  return [{ kind: "new", target: use(target), fields, span, title }, ...ranges, ...idle];
 }
 
 export function lowerNew(scope: Scope, node: New): Value {

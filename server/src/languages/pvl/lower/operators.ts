@@ -6,7 +6,7 @@ import { illTyped } from "../problems";
 import type { Binary } from "../syntax/tree";
 import { and, binary, collection, contains, not, truth, unchecked } from "./build";
 import { concatenated, singleton, updated } from "./collections";
-import { branch, coerce, guarded, inOrder, lower, lowerAs, lowerAssertion, plain, unite } from "./expressions";
+import { branch, coerce, convert, guarded, inOrder, lower, lowerAs, lowerAssertion, plain, unite } from "./expressions";
 import type { Scope } from "./scope";
 
 const ON_NUMBERS = new Map<string, BinaryOperator>([
@@ -89,7 +89,7 @@ function onValues(scope: Scope, { operator, span }: Binary, left: Value, right: 
     return updated(scope, left, part("fst", 0), part("snd", 1));
   }
   if (kind !== "set" && kind !== "bag") return undefined;
-  const other = coerce(scope, right, typeOf(kind, ...args));
+  const other = (operator === "+" ? coerce : convert)(scope, right, typeOf(kind, ...args));
   const core = ON_SETS.get(operator);
   if (core) return { expr: collection(core, left.expr.type, left.expr, other), type: left.type };
   if (!ON_NUMBERS.has(operator)) return undefined;
@@ -101,6 +101,6 @@ function onValues(scope: Scope, { operator, span }: Binary, left: Value, right: 
 /** In a bag, `in` counts. */
 export function membership(scope: Scope, item: Value, { expr, type }: Value): Value | undefined {
   if (!["seq", "set", "bag", "map"].includes(type.kind)) return undefined;
-  const test = contains(coerce(scope, item, type.args[0]), expr);
+  const test = contains(convert(scope, item, type.args[0]), expr);
   return type.kind === "bag" ? { expr: { ...test, type: INT }, type: INTEGER } : { expr: test, type: BOOLEAN };
 }

@@ -1,5 +1,5 @@
 // Parallel blocks. One arbitrary thread is verified apart; the block takes all preconditions together, and gives all postconditions.
-import { displayName, type Expr } from "../../../core/expressions";
+import { displayName, type Expr, type Variable } from "../../../core/expressions";
 import type { Statement } from "../../../core/program";
 import { replaceVariables } from "../../../core/rewriting";
 import type { Span } from "../../../core/span";
@@ -130,10 +130,13 @@ export function lowerThreads(outer: Code, node: Threads, role: Role): Plan & { r
   );
   const scope = nested(outer);
   const setup: Statement[] = [];
+  const earlier: Variable[] = [];
   const iterators = node.iterators.map(({ name, type, range }): Iterator => {
     if (resolve(outer, type).kind !== "int" || !range) throw illTyped(type.span, "Only an int can have a range.");
     const [from, to] = [range.from, range.to].map((each) => {
-      const bound = lowerAs(specifying(outer), each, INTEGER);
+      const bound = lowerAs(specifying(scope), each, INTEGER);
+      if (mentions(bound, earlier))
+        throw unsupported(each.span, "A bound that depends on another iterator", "Nest two `par` blocks.");
       const kept = mayReadHeap(bound) ? remember(outer, bound) : { statements: [], expr: bound };
       // Where nothing is quantified over it, it must still be well defined.
       setup.push(
@@ -142,7 +145,9 @@ export function lowerThreads(outer: Code, node: Threads, role: Role): Plan & { r
       );
       return unchecked(kept.expr);
     });
-    return { variable: bind(scope, name, INTEGER), from, to };
+    const variable = bind(scope, name, INTEGER);
+    earlier.push(variable);
+    return { variable, from, to };
   });
 
   const [own, shared] = [clauses(scope, contract, [EVERYWHERE]), sharedContext(outer)];

@@ -8,15 +8,17 @@ import { allExpressions, allStatements, bodyExpressions, contractExpressions } f
 import type { MemberOutline } from "../../../frontend/language";
 import { Expansion } from "../../../frontend/problems";
 import { checkRecursion } from "../../../frontend/recursion";
-import { Globals, type Home } from "../check/globals";
+import { Globals, type Home, isInline } from "../check/globals";
 import { BOOLEAN, isFraction } from "../check/types";
 import { attempt, illTyped, unsupported } from "../problems";
 import type { Callable, Declaration } from "../syntax/tree";
 import { allowOnly } from "./contracts";
 import { refuseSynchronisation } from "./cuts";
 import { lowerAs } from "./expressions";
+import { finalIn } from "./finals";
 import { Library } from "./library";
 import { lowerLockInvariant, lowerMember } from "./members";
+import { settleOverloads } from "./overloads";
 import { emptyScope, Work, type World } from "./scope";
 
 export interface LoweredProgram {
@@ -53,12 +55,19 @@ class Lowering {
     texts: ReadonlyMap<string, string>,
     private readonly start: Span,
   ) {
-    this.world = { texts, globals: new Globals(declarations), library: new Library(start), instances: new Map() };
+    this.world = {
+      texts,
+      globals: new Globals(declarations),
+      library: new Library(start),
+      instances: new Map(),
+      overloads: new Map(),
+    };
     this.diagnostics = [...this.world.globals.diagnostics];
   }
 
   run(): LoweredProgram {
     const { globals, library } = this.world;
+    settleOverloads(this.world);
     // The library's members are lowered with the instances, if they are used.
     for (const callable of globals.callables) if (callable.span.file === this.start.file) this.declared(callable);
     for (const owner of globals.owners.values()) this.owner(globals.home(owner));
@@ -97,14 +106,12 @@ class Lowering {
   /** A generic member is verified once, with types of which nothing is known. */
   private declared(callable: Callable, home?: Home): void {
     const { globals } = this.world;
-    const { name, span, kind, modifiers, damaged } = callable;
+    const { name, span, damaged } = callable;
     const instance = this.checked(span, () => globals.instance(callable, home)).result;
     const { result, isSound } = this.checked(span, (work) => instance && lowerMember(this.world, work, instance, true));
     const isRepeated = globals.repeated.has(callable);
     // An inline definition is verified where it is used.
-    const isInline =
-      modifiers.includes("inline") && (kind === "function" || kind === "predicate") && (callable.definition ?? callable.body);
-    if (isInline) return;
+    if (isInline(callable)) return;
     if (instance) this.lowered.set(instance.name, isRepeated ? undefined : result);
     this.outlines.push({
       name: instance?.name ?? name.text,
@@ -214,7 +221,7 @@ class Lowering {
       this.checked(axiom.span, (work) => {
         const body = lowerAs(emptyScope(this.world, work, home), axiom, BOOLEAN);
         const stray = allExpressions([body]).find(
-          ({ kind }) => kind === "field" || kind === "application" || kind === "unfolding",
+          (each) => ["field", "application", "unfolding"].includes(each.kind) || finalIn(each),
         );
         if (stray) throw illTyped(stray.span, "An axiom may use only the functions of ADTs, and no field or element.");
         library.datatype(home.type).axioms.push({ kind: "axiom", body, span: axiom.span });

@@ -8,7 +8,7 @@ import { illTyped } from "../problems";
 import type { Let, Quantifier, Trigger } from "../syntax/tree";
 import { and, between, binary, implies, isTrue, mentions, unchecked, use } from "./build";
 import { coerce, lower, lowerAs } from "./expressions";
-import { rangeOf } from "./resources";
+import { rangeOf } from "./ranges";
 import { bind, nested, resolve, type Scope, specifying } from "./scope";
 import { lowerSum } from "./sums";
 
@@ -21,7 +21,10 @@ export function lowerQuantifier(outer: Scope, node: Quantifier): Value {
     if (range && type.kind !== "int") throw illTyped(written.span, "Only an int can have a range.");
     const bounds = range && [lowerAs(scope, range.from, INTEGER), lowerAs(scope, range.to, INTEGER)];
     const variable = bind(scope, name, type);
-    conditions.push(...rangeOf({ expr: use(variable), type }), ...(bounds ? [between(bounds[0], use(variable), bounds[1])] : []));
+    conditions.push(
+      ...rangeOf(scope, { expr: use(variable), type }),
+      ...(bounds ? [between(bounds[0], use(variable), bounds[1])] : []),
+    );
     return variable;
   });
   if (node.condition) conditions.push(lowerAs(scope, node.condition, BOOLEAN));

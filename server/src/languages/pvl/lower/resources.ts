@@ -1,15 +1,16 @@
 // Permissions and predicates, and the ways in which an assertion is scaled and taken apart.
 import { mapAssertion } from "../../../core/assertions";
 import type { Access, Expr, FieldAccess, PredicateInstance } from "../../../core/expressions";
-import type { Span } from "../../../core/span";
 import { conjuncts, isPure } from "../../../core/traversal";
 import { BOOL, REF } from "../../../core/types";
 import { RATIONAL, type Value } from "../check/types";
 import { illTyped, unsupported } from "../problems";
 import type { Expression } from "../syntax/tree";
-import { everyElement } from "./arrays";
-import { access, amount, and, at, because, binary, implies, not, truth, variablesIn } from "./build";
+import { elementType, everyElement } from "./arrays";
+import { access, amount, and, at, binary, implies, not, truth, variablesIn } from "./build";
 import { coerce, lower, lowerAssertion } from "./expressions";
+import { finalIn } from "./finals";
+import { rangeOfLocation } from "./ranges";
 import { type Scope, specifying } from "./scope";
 
 /** Where a permission is expected, `1/3` is a third. */
@@ -19,16 +20,34 @@ export function lowerAmount(scope: Scope, node: Expression): Expr {
   return coerce(scope, lower(specifying(scope), isDivision ? { ...node, operator: "\\" } : node), RATIONAL);
 }
 
-export function lowerLocation(scope: Scope, node: Expression): Value & { readonly expr: FieldAccess } {
-  const { expr, type } = lower(specifying(scope), node);
-  if (expr.kind === "field") return { expr, type };
-  const why = expr.kind === "collection" ? " Sequences and maps are values: they never change, and need no permission." : "";
-  throw illTyped(node.span, `A field or an array element is needed here.${why}`);
+export function locationOf({ expr }: Value): FieldAccess {
+  if (expr.kind === "field") return expr;
+  const why = finalIn(expr)
+    ? " A final field has no permission."
+    : expr.kind === "collection"
+      ? " Sequences and maps are values: they never change, and need no permission."
+      : "";
+  throw illTyped(expr.span, `A field or an array element is needed here.${why}`);
 }
 
-export function permission(scope: Scope, node: Expression, share: Expr): Expr {
-  if (node.kind === "every") return everyElement(scope, lower(specifying(scope), node.target), (cell) => access(cell, share));
-  return node.kind === "call" ? scale(lowerAssertion(scope, node), share) : access(lowerLocation(scope, node).expr, share);
+/** A final field needs no permission, so one to it says only that its object is there. */
+export function accessTo(scope: Scope, value: Value, share: Expr): Expr {
+  const { expr, type } = value;
+  if (finalIn(expr)) return expr.kind === "asserting" ? expr.assertion : truth(true, expr.span);
+  const location = locationOf(value);
+  return and(expr.span, [access(location, share), ...rangeOfLocation(scope, location, type, share)]);
+}
+
+export function permission(outer: Scope, node: Expression, share: Expr): Expr {
+  const scope = specifying(outer);
+  if (node.kind === "every") {
+    const array = lower(scope, node.target);
+    return everyElement(scope, array, (cell) => accessTo(scope, { expr: cell, type: elementType(array) }, share));
+  }
+  const value = lower(scope, node);
+  if (node.kind !== "call") return accessTo(scope, value, share);
+  if (value.type.kind !== "resource") throw illTyped(node.span, "A field, an array element or a predicate is needed here.");
+  return scale(value.expr, share);
 }
 
 /** `held`, `idle` and `running`. */
@@ -123,14 +142,4 @@ export function loansIn(
 
 export function lends(assertion: Expr, loan: string): boolean {
   return variablesIn([assertion]).has(loan);
-}
-
-/** What the type of a value promises: a frac lies in (0, 1], and a zfrac in [0, 1]. */
-export function rangeOf({ expr, type }: Value, span: Span = expr.span): Expr[] {
-  if (type.kind !== "frac" && type.kind !== "zfrac") return [];
-  const range = and(span, [
-    binary(type.kind === "frac" ? "lt" : "le", amount("none", span), expr),
-    binary("le", expr, amount("write", span)),
-  ]);
-  return [because(range, `a ${type.kind} must be ${type.kind === "frac" ? "above" : "at least"} none, and at most write.`)];
 }

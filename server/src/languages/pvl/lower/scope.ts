@@ -18,6 +18,8 @@ export interface World {
   readonly library: Library;
   /** Those that have been named. Each is lowered in its turn. */
   readonly instances: Map<string, Instance>;
+  /** For each call in a generic declaration, by its place: the overload that it means. */
+  readonly overloads: Map<string, Callable>;
 }
 
 /** The work on one member. */
@@ -69,6 +71,8 @@ export interface Scope {
   readonly destination?: { readonly span: Span; readonly variable: Variable; readonly type: PvlType };
   /** The variables that must keep their values here, each with the reason. */
   readonly frozen: ReadonlyMap<string, string>;
+  /** In the body of a constructor: the statements that assign to its final fields. */
+  readonly initialisations?: Map<Statement, { readonly field: string; readonly value: Expr }>;
   /** The labels so far. Absent where there is no earlier state to speak of. */
   readonly labels?: ReadonlySet<string>;
   /** `perm` has a meaning only in a statement, which is checked in the one state where it stands. */

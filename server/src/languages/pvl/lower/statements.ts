@@ -16,10 +16,11 @@ import { coerce, inOrder, lower, lowerAs, lowerAssertion } from "./expressions";
 import { lowerExtract, lowerFrame } from "./frames";
 import { lowerLoop } from "./loops";
 import { lowerRegion } from "./parallel";
-import { predicateAccess, rangeOf } from "./resources";
+import { rangeOf } from "./ranges";
+import { predicateAccess } from "./resources";
 import { freezing, invent, nested, quote, remember, resolve, visibleVariables } from "./scope";
 import { store } from "./stores";
-import { isSynchronisation, synchronise } from "./synchronisation";
+import { synchronise } from "./synchronisation";
 
 /** A statement with an error is reported and left out. */
 export function lowerAll(code: Code, statements: readonly Source[]): Statement[] {
@@ -32,7 +33,7 @@ export function lowerAll(code: Code, statements: readonly Source[]): Statement[]
 
 /** The body of something that has a scope of its own. */
 export function lowerBody(code: Code, body: Source | undefined): Statement[] {
-  return lowerAll(nested(code), body?.kind === "block" ? body.body : body ? [body] : []);
+  return lowerAll({ ...nested(code), forks: [...code.forks] }, body?.kind === "block" ? body.body : body ? [body] : []);
 }
 
 /** A body that no jump enters or leaves. */
@@ -88,11 +89,11 @@ function lowerStatement(code: Code, node: Source): Statement[] {
       const inner = {
         ...freezing(code, visibleVariables(code), "the proof of a wand changes nothing outside it."),
         team: undefined,
+        isHypothetical: true,
       };
       const script = lowerApart(inner, "proof of a wand", node.body);
-      const stray = allStatements(script).find(
-        (each) =>
-          isSynchronisation(each) || ["write", "new", "call", "while", "goto", "label", "isolated", "cut"].includes(each.kind),
+      const stray = allStatements(script).find(({ kind }) =>
+        ["write", "new", "call", "while", "goto", "label", "isolated", "cut"].includes(kind),
       );
       if (stray) throw inconsistent(stray.span, "The proof of a wand may have only ghost statements, and no loop, jump or `by`.");
       return [{ kind: "package", wand, script, span }];
@@ -133,7 +134,7 @@ function lowerDeclaration(code: Code, { name, type: syntax }: Binding, written: 
     attempt(span, code.work.report, () => lower({ ...code, destination: { span: written.span, variable, type } }, written));
   const target = { expr: use(variable), type };
   code.locals.set(name.text, target);
-  if (!value) return [{ kind: "declare", variable, span }, ...rangeOf(target).flatMap((each) => command("inhale", each))];
+  if (!value) return [{ kind: "declare", variable, span }, ...rangeOf(code, target).flatMap((each) => command("inhale", each))];
   if (value.expr.kind === "variable" && value.expr.name === variable.name) return [];
   return [declare(variable), ...store(code, target, value, { span, title: quote(code, span) })];
 }

@@ -1,10 +1,11 @@
 // Putting a value into a variable, a field or an array element.
 import type { Statement } from "../../../core/program";
-import type { Value } from "../check/types";
+import { isWithin, type Value } from "../check/types";
 import { illTyped, inconsistent } from "../problems";
 import { command, wording } from "./build";
-import { coerce } from "./expressions";
-import { rangeOf } from "./resources";
+import { convert } from "./expressions";
+import { initialise } from "./finals";
+import { rangeOf } from "./ranges";
 import { quote, type Scope } from "./scope";
 
 export function store(
@@ -13,11 +14,14 @@ export function store(
   source: Value,
   place: Pick<Statement, "span" | "title">,
 ): Statement[] {
-  const value = coerce(scope, source, type);
+  const value = convert(scope, source, type);
   const shown = quote(scope, target.span);
   const words = wording("", "assignment.failed", `Cannot assign to ${shown}`);
-  const checks =
-    source.type.kind === type.kind ? [] : rangeOf({ expr: value, type }).flatMap((each) => command("assert", each, words));
+  const checks = isWithin(source.type, type)
+    ? []
+    : rangeOf(scope, { expr: value, type }).flatMap((each) => command("assert", each, words));
+  const initialisation = initialise(scope, target, value, place);
+  if (initialisation) return [...checks, initialisation];
   if (target.kind === "field") return [...checks, { kind: "write", target, value, ...place }];
   if (target.kind !== "variable" || target.name === "this") {
     const why =

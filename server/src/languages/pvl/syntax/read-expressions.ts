@@ -101,7 +101,7 @@ export class ExpressionReader {
       if (node.type === "array_type") {
         const [element, dimension] = node.children;
         if (dimension.children.length > 0)
-          this.refuse(unsupported(this.span(dimension), "A size in the type of an array", "State it as `a.length == n`."));
+          this.warn(dimension, "A size in a type is a remark: it is neither assumed nor checked. State it as `a.length == n`.");
         return { name: "[]", args: [this.type(element)], span };
       }
       const name = node.type === "named_type" ? this.name(node.children[0]).text : node.word;
@@ -120,6 +120,10 @@ export class ExpressionReader {
 
   expression(node: Concrete): Expression {
     return this.nested(node, () => this.read(node, this.span(node)));
+  }
+
+  private warn(node: Concrete, message: string): void {
+    this.diagnostics.set(node.start, { severity: "warning", code: "parser.warning", span: this.span(node), message });
   }
 
   private typeArguments(node: Concrete): TypeSyntax[] | undefined {
@@ -145,10 +149,8 @@ export class ExpressionReader {
       case "parenthesized":
         return children.length === 1 ? part(0) : literal("tuple", [], children);
       case "unary":
-        if (this.source.startsWith("--", node.start)) {
-          const message = "This `--` negates twice, and decrements nothing. PVL has only `x--;`, as a statement of its own.";
-          this.diagnostics.set(node.start, { severity: "warning", code: "parser.warning", span, message });
-        }
+        if (this.source.startsWith("--", node.start))
+          this.warn(node, "This `--` negates twice, and decrements nothing. PVL has only `x--;`, as a statement of its own.");
         return { kind: "unary", operator: word === "-" ? "negate" : "not", operand: part(0), span };
       case "binary":
         return { kind: "binary", operator: SPELLINGS.get(word) ?? word, left: part(0), right: part(1), span };
