@@ -9,7 +9,6 @@ import { type Finding, findingsOf } from "../ide/findings";
 import { SourceLines } from "../ide/lines";
 import { languageOf, languages } from "../languages";
 import type { Analysis, Host, Language, MemberOutline } from "../frontend/language";
-import { together } from "../frontend/together";
 import { MEMBER_TIMEOUT_S } from "../service/defaults";
 import { jobOf } from "../service/inspector";
 import { assumedBy, fileVerdict, isError, type MemberReport } from "../service/results";
@@ -108,7 +107,7 @@ export async function loadFile(
     return refused("parser.error", "The file is empty: there is nothing to verify.", source.text, true);
 
   const others = options.together?.map((each) => resolve(each)) ?? [];
-  const document = await together(language, () => others).open(path, { root: options.root, read, entries: options.entries });
+  const document = await language.open(path, { root: options.root, read, together: () => others, entries: options.entries });
   const analysis = analyzeSafely(
     assuming(document, () => options.assume),
     path,

@@ -3,6 +3,7 @@ import type {
   Access,
   BinaryOperator,
   CollectionOperator,
+  DomainApplication,
   Expr,
   FieldAccess,
   PredicateInstance,
@@ -81,6 +82,16 @@ export function exists(variables: readonly Variable[], body: Expr): Expr {
 
 export function collection(operator: CollectionOperator, type: Type, ...args: readonly Expr[]): Expr {
   return { kind: "collection", type, span, operator, args };
+}
+
+export function applied(
+  domain: string,
+  name: string,
+  typeArgs: readonly Type[],
+  args: readonly Expr[],
+  type: Type,
+): DomainApplication {
+  return { kind: "domainApplication", type, span, domain, name, typeArgs, args };
 }
 
 export const size = (of: Expr): Expr => collection("size", INT, of);

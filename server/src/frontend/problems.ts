@@ -1,6 +1,6 @@
 // Static errors, and the limits that keep hostile input from exhausting the stack or the memory.
 import type { Diagnostic, Related } from "../core/diagnostics";
-import type { Span } from "../core/span";
+import { outermost, type Span } from "../core/span";
 
 export type StaticCode = "parser.error" | "typechecker.error" | "consistency.error" | "unsupported";
 
@@ -20,6 +20,17 @@ export const TOO_DEEP = `This is nested too deeply: the limit is ${MAX_DEPTH} le
 
 export function staticError(code: StaticCode, span: Span, message: string, related?: Related): Diagnostic {
   return { severity: "error", code, message, span, ...(related && { related: [related] }) };
+}
+
+/** By file and place, and only once where text was checked twice, as the middle of `a < b < c` is. */
+export function inOrder(diagnostics: readonly Diagnostic[], texts: ReadonlyMap<string, string>): Diagnostic[] {
+  const files = [...texts.keys()];
+  const key = (span: Span): string => `${span.file}:${span.start}-${span.end} ${span.use ? key(span.use.span) : ""}`;
+  const distinct = new Map(diagnostics.map((each) => [key(each.span) + each.message, each]));
+  return [...distinct.values()].sort((first, second) => {
+    const [a, b] = [outermost(first.span), outermost(second.span)];
+    return files.indexOf(a.file) - files.indexOf(b.file) || a.start - b.start;
+  });
 }
 
 export function counted(count: number, noun: string): string {

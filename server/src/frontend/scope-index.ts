@@ -11,26 +11,27 @@ export interface Description extends Pick<Entity, "kind" | "signature" | "parame
   /** Its name is a keyword, as a constructor's is, so that it is no occurrence and cannot be renamed. */
   readonly unnamed?: boolean;
   /** It is not written anywhere: its name is that of this one after a prefix, as `isCons` is made of `Cons`. */
-  readonly derivedFrom?: Declaration;
+  readonly derivedFrom?: Target;
 }
 
 /** `quote` gives the text of a span on one line, without comments. */
 export type Describe = (quote: (span: Span) => string) => Description;
 
-export interface Declaration {
+export interface Declaration extends Target {
+  /** Of the scope of a local name. */
+  readonly extent?: Span;
+  readonly container?: Target;
+  readonly describe: Describe;
+}
+
+/** Enough of a declaration to find it again. */
+export interface Target {
   readonly name: string;
   /** Of the name. */
   readonly span: Span;
   /** Of a name that is not local. It stays the same when the declaration moves, so a reused index still finds it. */
   readonly key?: string;
-  /** Of the scope of a local name. */
-  readonly extent?: Span;
-  readonly container?: Declaration;
-  readonly describe: Describe;
 }
-
-/** Enough of a declaration to find it again. */
-export type Target = Pick<Declaration, "name" | "span" | "key">;
 
 export interface Call {
   readonly callee: Target;

@@ -41,7 +41,7 @@ export class Scope<Meaning> {
     private readonly parent?: Scope<Meaning>,
     /** Absent if its names are known beyond one declaration. */
     private readonly extent?: Span,
-    private readonly container?: Declaration,
+    private readonly container?: Target,
   ) {}
 
   static program<Meaning>(index: ScopeIndex | undefined): Scope<Meaning> {
@@ -54,7 +54,7 @@ export class Scope<Meaning> {
   }
 
   /** For the local names of one declaration. All that is declared or resolved through it is recorded in the given index. */
-  enter(index: ScopeIndex | undefined, extent: Span, container?: Declaration): Scope<Meaning> {
+  enter(index: ScopeIndex | undefined, extent: Span, container?: Target): Scope<Meaning> {
     return new Scope(index, this, extent, container);
   }
 

@@ -118,7 +118,7 @@ export class IndexedSurvey implements Survey {
       const place = (offset: number) => `${basename(file)}, line ${text.slice(0, offset).split(/\r\n?|\n/).length}`;
       // The variables of the library are exempt.
       const other = entities.find(
-        (each) => each !== entity && !(isLibrary && each.scope) && dialect.wouldClash(entity, name, each),
+        (each) => each !== entity && !(isLibrary && each.scope) && meet(entity, each) && dialect.wouldClash(entity, name, each),
       );
       if (other) return `The name ${name} would clash with \`${other.signature}\` (${place(other.nameSpan.start)}).`;
 
@@ -162,4 +162,9 @@ export class IndexedSurvey implements Survey {
     if (!source) throw new Error(`${file} is not part of this program`);
     return source;
   }
+}
+
+/** Whether both can be named at some place. */
+function meet({ scope: a, nameSpan }: Entity, { scope: b, nameSpan: other }: Entity): boolean {
+  return !a || !b || (nameSpan.file === other.file && a.start < b.end && b.start < a.end);
 }

@@ -12,6 +12,14 @@ import type { Sources } from "./sources";
 import { IndexedSurvey } from "./survey";
 import { firstIndex, isInTrivia, type Token } from "./tokens";
 
+/** Where the grammar allows the first of the words, each that it allows is offered. */
+export interface Keywords {
+  /** With spaces between them. */
+  readonly words: string;
+  /** After an operand, a word on the same line goes on with the expression, and one on a new line starts something else. */
+  readonly role?: "infix" | "start";
+}
+
 /** What a survey must be told about a language. */
 export interface Dialect {
   /** Undefined for punctuation. */
@@ -20,15 +28,13 @@ export interface Dialect {
   ghostIn(node: Concrete): Extent | undefined;
   /** The types of the nodes that can be folded away. Those of the type `import` are folded together. */
   readonly folds: readonly string[];
-  /** In the order in which they are offered. The grammar says which of them fit. */
-  readonly keywords: readonly string[];
-  /** Those that start a statement or declaration, which is not likely in the middle of a line. */
-  readonly starters: readonly string[];
+  /** In the order in which they are offered. */
+  readonly keywords: readonly Keywords[];
   /** One is offered where the keyword `beside` is, or by default its label. Of two with one label, the first. */
   readonly snippets: readonly (Snippet & { readonly beside?: string })[];
   /** Why the entity cannot have this name whatever else is declared, as a sentence. */
   misnaming(entity: Entity, name: string): string | undefined;
-  /** Whether the entity under the new name could not stand beside the other. Renaming also tries the new name out. */
+  /** Whether the entity under the new name could not stand beside another whose scope meets its own. Renaming also tries the new name out. */
   wouldClash(entity: Entity, name: string, other: Entity): boolean;
 }
 
@@ -74,12 +80,14 @@ export function surveyor<Declaration>(
     if (typed?.kind === "number" || typed?.kind === "path" || isInTrivia(lexed, text, offset) || isTooLarge(text)) return none;
 
     const from = syntax.cut(text).findLast(({ start }) => start < word.start)?.start ?? 0;
-    const fitting = followers(grammar, syntax, text.slice(from, word.start), [syntax.leaves[0], ...dialect.keywords]);
-    const previous = tokens.findLast(({ end }) => end <= word.start);
-    const isMidLine = previous && !/^[{};]$/.test(previous.text) && !/[\r\n]/.test(text.slice(previous.end, word.start));
-    // After an operand, a word on the same line goes on with the expression.
-    const goesOn = isMidLine && previous.kind !== "keyword" && fitting.some((each) => dialect.starters.includes(each));
-    const keywords = dialect.keywords.filter((each) => fitting.includes(each) && !(goesOn && dialect.starters.includes(each)));
+    const groups = dialect.keywords.map(({ words, role }) => ({ words: words.split(" "), role }));
+    const symbols = new Set([syntax.leaves[0], ...groups.flatMap(({ words }) => words)]);
+    const fitting = followers(grammar, syntax, text.slice(from, word.start), [...symbols]);
+    const possible = groups.filter(({ words }) => fitting.includes(words[0]));
+    const startsLine = /[\r\n]/.test(text.slice(tokens.findLast(({ end }) => end <= word.start)?.end, word.start));
+    const goesOn = !startsLine && possible.some(({ role }) => role === "infix");
+    const likely = possible.filter(({ role }) => role !== (goesOn ? "start" : "infix"));
+    const keywords = [...new Set(likely.flatMap(({ words }) => words))].filter((each) => fitting.includes(each));
     const offered = dialect.snippets.filter(({ label, beside = label }) => keywords.includes(beside));
     const snippets = offered.filter((each) => offered.find(({ label }) => label === each.label) === each);
     if (goesOn || !fitting.includes(syntax.leaves[0])) return { ...none, keywords, snippets };

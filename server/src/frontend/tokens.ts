@@ -28,6 +28,8 @@ export interface Lexicon {
   readonly reserved: ReadonlySet<string>;
 }
 
+export const words = (text: string): string[] => text.split(" ");
+
 export const COMMENT = String.raw`//[^\r\n]*|/\*[^]*?(?:\*/|$)`;
 
 /** The text with spaces in place of what the pattern matches outside strings. */

@@ -80,6 +80,7 @@ async function harm(survey: Survey, changes: Changes, { name, language, host }: 
   const [main] = survey.files.keys();
   const over = (texts: ReadonlyMap<string, string>): Host => ({
     root: host.root,
+    together: host.together,
     read: (path) => {
       const text = texts.get(path);
       return text === undefined ? host.read(path) : { text };

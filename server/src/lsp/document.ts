@@ -14,6 +14,7 @@ import type { Run, RunOptions } from "../service/run";
 /** What a document needs of the workspace. */
 export interface Surroundings {
   readonly root: string;
+  readonly together: (file: string) => readonly string[];
   read(path: string): FileText;
   assumptionsFor(file: string): readonly Assumption[];
   start(analysis: Analysis, language: Language, options: RunOptions): Run;
@@ -68,7 +69,7 @@ export class OpenDocument {
       return source;
     };
     this.opening = language
-      .open(file, { root: surroundings.root, read })
+      .open(file, { root: surroundings.root, read, together: surroundings.together })
       .then((document) => assuming(document, () => surroundings.assumptionsFor(file)))
       .catch((error: unknown) => ({
         analyze: (source: string) => refusal(file, source, "internal.error", `Krait cannot load its parser: ${messageOf(error)}`),

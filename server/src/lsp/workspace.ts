@@ -15,7 +15,6 @@ import type { Installation } from "../host/installation";
 import { Watcher } from "../host/watcher";
 import { languageOf, languages } from "../languages";
 import type { Analysis, Language } from "../frontend/language";
-import { together } from "../frontend/together";
 import { Cache } from "../service/cache";
 import { defaultCacheDirectory } from "../service/defaults";
 import type { Inspector } from "../service/inspector";
@@ -37,10 +36,7 @@ export class Workspace implements Surroundings {
   private readonly documents = new Map<string, OpenDocument>();
   /** What each document has found, by the file that it lies in. */
   private readonly found = new Map<OpenDocument, ReadonlyMap<string, Diagnostic[]>>();
-  private readonly languages = languages.map((language) =>
-    together(language, (file) => this.settings.together.filter((group) => group.includes(file)).flat()),
-  );
-  /** Some editors report no changes on disk, and none reports those outside its folders or behind a link. */
+  readonly together = (file: string): string[] => this.settings.together.filter((group) => group.includes(file)).flat();
   private readonly watcher = new Watcher((file) => this.reread(file));
   verifier: Verifier;
   onVerified?: (document: OpenDocument) => void;
@@ -83,8 +79,7 @@ export class Workspace implements Surroundings {
 
   open({ uri, languageId, version, text }: TextDocumentItem): void {
     const file = fileOf(uri);
-    const language =
-      this.languages.find(({ id }) => id === languageId) ?? this.languages.find(({ id }) => id === languageOf(file)?.id);
+    const language = languages.find(({ id }) => id === languageId) ?? languageOf(file);
     if (!language) return;
     this.close(uri);
     const document = new OpenDocument(TextDocument.create(uri, languageId, version, text), file, language, this);

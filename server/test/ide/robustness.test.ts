@@ -9,7 +9,7 @@ import { semanticTokensOf } from "../../src/ide/semantic-tokens";
 import { signatureAt } from "../../src/ide/signature-help";
 import { applyReplacements, type Assistant, touches } from "../../src/frontend/editing";
 import { viper } from "../../src/languages/viper";
-import { RESERVED } from "../../src/languages/viper/editing/vocabulary";
+import { RESERVED } from "../../src/languages/viper/syntax/tokens";
 import { analyze, messagesOf, samplePrograms } from "../languages/support";
 import { ROOT } from "../support/setup";
 

@@ -11,6 +11,18 @@ export interface Concrete {
   readonly children: readonly Concrete[];
 }
 
+export function childrenOf(node: Concrete | undefined, type: string): Concrete[] {
+  return node?.children.filter((child) => child.type === type) ?? [];
+}
+
+export function childOf(node: Concrete | undefined, type: string): Concrete | undefined {
+  return node?.children.find((child) => child.type === type);
+}
+
+export function lastChild(node: Concrete): Concrete {
+  return node.children[node.children.length - 1];
+}
+
 interface Growing extends Concrete {
   word: string;
   readonly children: Concrete[];

@@ -23,6 +23,8 @@ export interface SyntaxProblem extends Extent {
 export interface Reading {
   /** After a syntax error, as much as the language trusts. For the editor, the tree of the mended text. */
   readonly root?: Concrete;
+  /** The tree lacks a part of the declaration. */
+  readonly isPartial?: boolean;
   /** The editor is told of none. */
   readonly problems: readonly SyntaxProblem[];
 }

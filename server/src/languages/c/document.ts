@@ -1,25 +1,25 @@
 // The analysis of a C file, from its text to the core language.
-import type { Analysis, SourceDocument } from "../../frontend/language";
+import type { Analysis, Host, SourceDocument } from "../../frontend/language";
 import type { Grammar } from "../../frontend/parsing/grammar";
-import { isTooLarge, tooLarge } from "../../frontend/problems";
+import { Loader } from "../../frontend/sources";
 import { lowerProgram } from "./lower/program";
 import { FileParser } from "./syntax/parse";
+import type { Declaration } from "./syntax/tree";
 
 export class CDocument implements SourceDocument {
-  private readonly parser: FileParser;
+  private readonly loader: Loader<Declaration>;
 
   constructor(
     private readonly file: string,
+    private readonly host: Host,
     private readonly grammar: Grammar,
-    private readonly entries: readonly string[] = [],
   ) {
-    this.parser = new FileParser(grammar, file);
+    this.loader = new Loader(host, [".c"], (each) => new FileParser(grammar, each));
   }
 
   analyze(text: string): Analysis {
-    const { file } = this;
-    const parsed = isTooLarge(text) ? { declarations: [], diagnostics: [tooLarge(file, text)] } : this.parser.parse(text);
-    return { ...lowerProgram(parsed, text, this.entries), sources: new Map([[file, text]]) };
+    const sources = this.loader.load(this.file, text);
+    return { ...lowerProgram(sources, this.host.entries), sources: sources.texts };
   }
 
   dispose(): void {

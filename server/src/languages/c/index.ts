@@ -20,6 +20,6 @@ export const c: Language = {
   caveat: "integers are mathematical, and variable-length sizes assumed positive",
   invitationIn,
   probe: cProbe,
-  open: async (file, host) => new CDocument(file, await grammar(host), host.entries),
+  open: async (file, host) => new CDocument(file, host, await grammar(host)),
   assist: () => Promise.resolve(cAssistant),
 };

@@ -2,7 +2,7 @@
 import type { Span } from "../../core/span";
 import { Abandoned, staticError } from "../../frontend/problems";
 
-export { attempt, counted, isTooLarge, MAX_DEPTH, staticError, tooDeep, tooLarge } from "../../frontend/problems";
+export { attempt, counted, isTooLarge, MAX_DEPTH, staticError, tooDeep } from "../../frontend/problems";
 
 export function illTyped(span: Span, message: string): Abandoned {
   return new Abandoned(staticError("typechecker.error", span, message));

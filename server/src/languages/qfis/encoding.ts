@@ -1,17 +1,27 @@
 // How qfis is written in the core language. The checker builds with these, and the printer undoes them.
-import type { Binary, BinaryOperator, CollectionOperator, Expr, Variable, VariableUse } from "../../core/expressions";
+import { add, at, binary, collection, conditional, integer, size } from "../../core/build";
+import type { Expr, Variable } from "../../core/expressions";
+import { encoding, spelled, uniqueName } from "../../core/origin";
 import { rewrite } from "../../core/rewriting";
 import type { Span } from "../../core/span";
-import { BOOL, INT, type Type } from "../../core/types";
 
 /** The domain of all predicates, specification functions and axioms. */
-export const THEORY = "specification#0";
+export const THEORY = uniqueName("specification", 0);
 
-/** Core counts from 0, and a trigger cannot match `i - 1`. So a quantifier binds `i#1`, which stands for `i - 1`. */
-export const FROM_ZERO = "#1";
+/** A second variable or function that is shown by the same name. */
+function twin<Named extends Pick<Variable, "name" | "origin">>(named: Named): Named {
+  return { ...named, name: uniqueName(spelled(named), 1), origin: encoding(spelled(named)) };
+}
 
-/** `f#1` equals `f`, but no definition is triggered by it. */
-export const LIMITED = "#1";
+/** Core counts from 0, and a trigger cannot match `i - 1`. So a quantifier over `i` binds a twin, which stands for `i - 1`. */
+export const fromZero: (variable: Variable) => Variable = twin;
+
+export function isFromZero(expr: Pick<Variable, "name" | "origin">): boolean {
+  return expr.name === uniqueName(spelled(expr), 1);
+}
+
+/** The twin of a function equals it, but triggers no definition. */
+export const limited = twin;
 
 /** The parameter for a global that the routine may modify. The global's own name is then a result. */
 export function atEntry(global: string): string {
@@ -28,26 +38,7 @@ export function withoutOld(root: Expr, kept: readonly string[] = []): Expr {
   );
 }
 
-export function use({ name, type }: Variable, span: Span): VariableUse {
-  return { kind: "variable", name, type, span };
-}
-
-export function integer(value: bigint, span: Span): Expr {
-  return { kind: "integer", type: INT, span, value };
-}
-
-export function binary(operator: BinaryOperator, left: Expr, right: Expr, span: Span): Binary {
-  const type = ["add", "sub", "mul", "div", "mod"].includes(operator) ? INT : BOOL;
-  return { kind: "binary", type, span, operator, left, right };
-}
-
-export function collection(operator: CollectionOperator, type: Type, args: readonly Expr[], span: Span): Expr {
-  return { kind: "collection", type, span, operator, args };
-}
-
-export function length(sequence: Expr): Expr {
-  return collection("size", INT, [sequence], sequence.span);
-}
+export const length = (sequence: Expr): Expr => at(sequence.span, size(sequence));
 
 /** An integer as a constant and the rest, if there is any. */
 export function splitConstant(expr: Expr): { readonly rest?: Expr; readonly constant: bigint } {
@@ -66,21 +57,21 @@ export function plus(expr: Expr, amount: bigint): Expr {
   const { span } = expr;
   const { rest, constant } = splitConstant(expr);
   const total = constant + amount;
-  if (!rest) return integer(total, span);
-  return total === 0n ? rest : binary(total > 0n ? "add" : "sub", rest, integer(total > 0n ? total : -total, span), span);
+  if (!rest) return at(span, integer(total));
+  return total === 0n ? rest : at(span, binary(total > 0n ? "add" : "sub", rest, at(span, integer(total > 0n ? total : -total))));
 }
 
 /** The place that a bound of a range means: 0 is the last, -1 the one before. */
 function place(sequence: Expr, bound: Expr): Expr {
   const { span } = bound;
   if (bound.kind === "integer") return bound.value > 0n ? bound : plus(length(sequence), bound.value);
-  const [condition, otherwise] = [binary("gt", bound, integer(0n, span), span), binary("add", length(sequence), bound, span)];
-  return { kind: "conditional", type: INT, span, condition, then: bound, otherwise };
+  const isPositive = at(span, binary("gt", bound, at(span, integer(0))));
+  return at(span, conditional(isPositive, bound, at(span, add(length(sequence), bound))));
 }
 
 /** `A<<from:to>>`. Core's slices clamp, so a range is always defined. */
 export function range(sequence: Expr, from: Expr, to: Expr, span: Span): Expr {
   const is = (bound: Expr, value: bigint) => bound.kind === "integer" && bound.value === value;
-  const front = is(to, 0n) ? sequence : collection("take", sequence.type, [sequence, place(sequence, to)], span);
-  return is(from, 1n) ? front : collection("drop", sequence.type, [front, plus(place(sequence, from), -1n)], span);
+  const front = is(to, 0n) ? sequence : at(span, collection("take", sequence.type, sequence, place(sequence, to)));
+  return is(from, 1n) ? front : at(span, collection("drop", sequence.type, front, plus(place(sequence, from), -1n)));
 }

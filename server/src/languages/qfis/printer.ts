@@ -1,11 +1,12 @@
 // How qfis spells core. The trees come from the checker, or from the engine's account of a state.
+import { add, at, use } from "../../core/build";
 import type { BinaryOperator, Expr, Quantifier } from "../../core/expressions";
 import { spelled } from "../../core/origin";
 import { replaceVariables, rewrite } from "../../core/rewriting";
 import { allExpressions, subexpressions } from "../../core/traversal";
 import { atom, Level, type Printed } from "../../frontend/printing/precedence";
 import { TablePrinter } from "../../frontend/printing/printer";
-import { atEntry, binary, FROM_ZERO, length, plus, splitConstant, use } from "./encoding";
+import { atEntry, fromZero, isFromZero, length, plus, splitConstant } from "./encoding";
 import { typeName } from "./tokens";
 
 const COMPARISONS: readonly BinaryOperator[] = ["eq", "ne", "lt", "le", "gt", "ge"];
@@ -69,7 +70,7 @@ function bound(whole: Expr, place: Expr): string {
       [place.then, place.otherwise],
       [place.otherwise, place.then],
     ]) {
-      const sums = [binary("add", size, direct, place.span), binary("add", direct, size, place.span)];
+      const sums = [add(size, direct), add(direct, size)];
       if (sums.some((sum) => same(sum, fromEnd))) return text(direct);
     }
   }
@@ -85,31 +86,29 @@ function quantifier({ quantifier, variables, body, span }: Quantifier): Printed 
   const indices = allExpressions([body]).flatMap((each) =>
     each.kind === "collection" && each.operator === "index" && each.args[1].kind === "variable" ? each.args[1].name : [],
   );
-  const shifted = variables.filter(
-    (each) => each.span.start === span.start && !each.name.endsWith(FROM_ZERO) && indices.includes(each.name),
-  );
-  const renamed = new Map(shifted.map((each) => [each.name, use({ ...each, name: each.name + FROM_ZERO }, each.span)]));
+  const shifted = variables.filter((each) => each.span.start === span.start && !isFromZero(each) && indices.includes(each.name));
+  const renamed = new Map(shifted.map((each) => [each.name, at(each.span, use(fromZero(each)))]));
   const names = variables.map(spelled).join(", ");
   const inside = text(shifted.length > 0 ? fromOne(replaceVariables(body, renamed)) : body);
   return { text: `${quantifier === "forall" ? "forall" : "exist"} ${names} :: ${inside}`, level: Level.open };
 }
 
-function isFromZero(expr: Expr | undefined): boolean {
-  return expr?.kind === "variable" && expr.name.endsWith(FROM_ZERO);
+function isShifted(expr: Expr | undefined): boolean {
+  return expr?.kind === "variable" && isFromZero(expr);
 }
 
-/** Puts `i - 1` for each `i#1`, and tidies the sums and comparisons that this leaves. */
+/** Puts `i - 1` for each `i` that counts from 0, and tidies the sums and comparisons that this leaves. */
 function fromOne(root: Expr): Expr {
   return rewrite(root, (expr) => {
     if (expr.kind === "variable" && isFromZero(expr)) return plus({ ...expr, name: spelled(expr) }, -1n);
     if (expr.kind !== "binary") return undefined;
     const [left, right] = [fromOne(expr.left), fromOne(expr.right)];
     const isSum = expr.operator === "add" || expr.operator === "sub";
-    const shifts = [expr.left, expr.right].some((each) => isFromZero(splitConstant(each).rest));
+    const shifts = [expr.left, expr.right].some((each) => isShifted(splitConstant(each).rest));
     if (!shifts || (!isSum && !COMPARISONS.includes(expr.operator))) return { ...expr, left, right };
     if (isSum) return plus({ ...expr, left, right }, 0n);
-    if (![expr.left, expr.right].some(isFromZero)) return { ...expr, left, right };
-    if (expr.operator === "lt" && !isFromZero(expr.right)) return { ...expr, operator: "le", left: plus(left, 1n), right };
+    if (![expr.left, expr.right].some(isShifted)) return { ...expr, left, right };
+    if (expr.operator === "lt" && !isShifted(expr.right)) return { ...expr, operator: "le", left: plus(left, 1n), right };
     return { ...expr, left: plus(left, 1n), right: plus(right, 1n) };
   });
 }

@@ -1,32 +1,55 @@
-// Parses one declaration, or says what is wrong with it.
+// How a qfis file becomes declarations, and what is wrong with one that does not parse.
+import type { Span } from "../../core/span";
 import { describeCharacter } from "../../frontend/characters";
 import type { Extent } from "../../frontend/editing";
-import { type Concrete, treeCopier } from "../../frontend/parsing/concrete";
-import type { Grammar, Parsed, Rejection } from "../../frontend/parsing/grammar";
-import { endsTooDeep, MAX_DEPTH, TOO_DEEP } from "../../frontend/problems";
-import { tokenize } from "./tokens";
+import type { Concrete } from "../../frontend/parsing/concrete";
+import { expectations, type Wording } from "../../frontend/parsing/expected";
+import type { Grammar, Parsed } from "../../frontend/parsing/grammar";
+import type { Piece, Reading, Syntax, SyntaxProblem } from "../../frontend/parsing/pieces";
+import { endsTooDeep, MAX_DEPTH, staticError, TOO_DEEP } from "../../frontend/problems";
+import type { Name } from "../../frontend/scopes";
+import type { ParsedFile } from "../../frontend/sources";
+import { words } from "../../frontend/tokens";
+import { cutIntoPieces, tokenize } from "./tokens";
 
-export interface SyntaxProblem extends Extent {
-  readonly code: "parser.error" | "unsupported";
-  readonly message: string;
+/** One declaration. */
+export interface Part {
+  readonly keyword: string;
+  /** Absent after a syntax error. Its offsets count from the start of `text`. */
+  readonly node?: Concrete;
+  /** What it declares, as far as its tokens tell. */
+  readonly names: readonly Name[];
+  readonly span: Span;
+  /** With the space and the comments that follow it. */
+  readonly extent: Span;
+  readonly text: string;
 }
 
-/** Offsets count from the start of the piece. A piece that holds only comments has neither part. */
-export interface Reading {
-  readonly declaration?: Concrete;
-  readonly problem?: SyntaxProblem;
-}
+export const qfisSyntax: Syntax<Part> = {
+  extensions: [".qfis"],
+  leaves: words("name label integer"),
+  fillers: words(") ] } >> end then else loop until do name INTEGER := :: | : ("),
+  tokenize,
+  cut: cutIntoPieces,
+  explain: (grammar, parsed) => ({ problems: [describe(grammar, parsed)] }),
+  read,
+};
 
-/** Tokens that are named together, where the first of them is possible. */
-const GROUPS: readonly (readonly [description: string, tokens: string])[] = [
-  ["an expression", "forall exist name integer true false not old if ( [ | -"],
-  ["a statement", "assert assume name if from"],
-  ["an operator", "implies iff or and = ≐ /= < <= > >= + - ++ ∘ * // \\\\ [ << ≪ ("],
-  ["a declaration", "routine global predicate function axiom"],
-  ["a name", "name"],
-  ["a label", "label"],
-];
-const SAMPLES: Readonly<Record<string, string | undefined>> = { name: "x", label: "_x" };
+const WORDING: Wording = {
+  groups: [
+    ["an expression", "forall exist name integer true false not old if ( [ | -"],
+    ["a statement", "assert assume name if from"],
+    ["an operator", "implies iff or and = ≐ /= < <= > >= + - ++ ∘ * // \\\\ [ << ≪ ("],
+    ["a declaration", "routine global predicate function axiom"],
+    ["a name", "name"],
+    ["a label", "label"],
+  ],
+  classes: new Map([
+    ["name", ["x", "a name"]],
+    ["label", ["_x", "a label"]],
+  ]),
+  unnamed: [";", "≫"],
+};
 
 /** What people bring along from other languages. */
 const HABITS: readonly (readonly [RegExp, string])[] = [
@@ -39,59 +62,36 @@ const HABITS: readonly (readonly [RegExp, string])[] = [
   [/^\/\//, "A comment starts with `--`."],
 ];
 
-export class Reader {
-  private readonly copy;
+function read(file: string, { start: base, text }: Piece, { root }: Reading): ParsedFile<Part> {
+  const spanOf = ({ start, end }: Extent): Span => ({ file, start: base + start, end: base + end });
+  const { tokens } = tokenize(text);
+  if (tokens.length === 0) return { declarations: [], diagnostics: [] };
+  const keyword = tokens[0].text;
+  const named = keyword === "global" ? tokens : keyword === "axiom" ? [] : tokens.slice(1, 2);
+  const names = named.filter(({ kind }) => kind === "name").map((each) => ({ text: each.text, span: spanOf(each) }));
+  const node = root?.children.at(0);
+  const deep = node && tooDeep(node);
+  const span = spanOf({ start: tokens[0].start, end: tokens[tokens.length - 1].end });
+  return {
+    declarations: [{ keyword, node: deep ? undefined : node, names, span, extent: spanOf({ start: 0, end: text.length }), text }],
+    diagnostics: deep ? [staticError("unsupported", spanOf(deep), TOO_DEEP)] : [],
+  };
+}
 
-  constructor(private readonly grammar: Grammar) {
-    this.copy = treeCopier(grammar.language, ["name", "label", "integer"]);
-  }
-
-  read(text: string): Reading {
-    const parsed = this.grammar.parse(text);
-    try {
-      if (parsed.tree.rootNode.hasError) return { problem: this.describe(parsed) };
-      const declaration = this.copy(parsed.tree).children.at(0);
-      const deep = declaration && tooDeep(declaration);
-      if (!deep) return { declaration };
-      return { problem: { code: "unsupported", start: deep.start, end: deep.end, message: TOO_DEEP } };
-    } finally {
-      parsed.tree.delete();
-    }
-  }
-
-  private describe(parsed: Parsed): SyntaxProblem {
-    const rejection = this.grammar.rejection(parsed.text, parsed);
-    const { tokens } = tokenize(parsed.text);
-    const found = tokens.find(({ end }) => end > (rejection?.offset ?? 0));
-    const { start, end } = found ?? tokens.at(-1) ?? { start: 0, end: 0 };
-    const problem = (message: string): SyntaxProblem => ({ code: "parser.error", start, end, message });
-    if (endsTooDeep(parsed.text.slice(0, start))) return problem(TOO_DEEP);
-    const stray = found && !/[≪≫∘≐]/.test(found.text) && describeCharacter(found.text, "qfis");
-    if (stray) return problem(stray);
-    const expected = rejection ? this.expectations(parsed, rejection) : "something else";
-    if (!found) return problem(`Expected ${expected}, but the declaration ends here.`);
-    const rest = parsed.text.slice(parsed.text[start - 1] === "=" && found.text === "=" ? start - 1 : start);
-    const hint = HABITS.find(([pattern]) => pattern.test(rest))?.[1];
-    return problem(`Expected ${expected}, but found \`${found.text.slice(0, 40)}\`.${hint ? ` ${hint}` : ""}`);
-  }
-
-  private expectations(parsed: Parsed, { offset, state }: Rejection): string {
-    const { grammar } = this;
-    const fits = (symbol: string): boolean => {
-      const trial = `${parsed.text.slice(0, offset)}\n${SAMPLES[symbol] ?? symbol} `;
-      return (grammar.rejection(trial, parsed)?.offset ?? Infinity) > offset;
-    };
-    const open = new Set(grammar.lookahead(state).filter((symbol) => ![";", "≫"].includes(symbol)));
-    const groups = GROUPS.flatMap(([description, members]) => {
-      const symbols = members.split(" ");
-      if (!open.has(symbols[0]) || !fits(symbols[0])) return [];
-      for (const symbol of symbols) open.delete(symbol);
-      return description;
-    });
-    const singles = [...open].filter((symbol) => grammar.language.idForNodeType(symbol, false) !== null && fits(symbol));
-    const all = [...singles.sort().map((symbol) => `\`${symbol}\``), ...groups];
-    return all.join(", ").replace(/, (?!.*, )/, " or ") || "something else";
-  }
+function describe(grammar: Grammar, parsed: Parsed): SyntaxProblem {
+  const rejection = grammar.rejection(parsed.text, parsed);
+  const { tokens } = tokenize(parsed.text);
+  const found = tokens.find(({ end }) => end > (rejection?.offset ?? 0));
+  const { start, end } = found ?? tokens.at(-1) ?? { start: 0, end: 0 };
+  const problem = (message: string): SyntaxProblem => ({ start, end, message });
+  if (endsTooDeep(parsed.text.slice(0, start))) return problem(TOO_DEEP);
+  const stray = found && !/[≪≫∘≐]/.test(found.text) && describeCharacter(found.text, "qfis");
+  if (stray) return problem(stray);
+  const expected = expectations(grammar, parsed, rejection, WORDING);
+  if (!found) return problem(`Expected ${expected}, but the declaration ends here.`);
+  const rest = parsed.text.slice(parsed.text[start - 1] === "=" && found.text === "=" ? start - 1 : start);
+  const hint = HABITS.find(([pattern]) => pattern.test(rest))?.[1];
+  return problem(`Expected ${expected}, but found \`${found.text.slice(0, 40)}\`.${hint ? ` ${hint}` : ""}`);
 }
 
 /** Each `elseif` counts as a level, since it becomes one. */
@@ -104,12 +104,4 @@ function tooDeep(root: Concrete): Concrete | undefined {
       pending.push({ node: child, depth: depth + 1 + (node.type === "if" ? i : 0) });
   }
   return undefined;
-}
-
-export function childrenOf(node: Concrete | undefined, type: string): Concrete[] {
-  return node?.children.filter((each) => each.type === type) ?? [];
-}
-
-export function childOf(node: Concrete | undefined, type: string): Concrete | undefined {
-  return node?.children.find((each) => each.type === type);
 }

@@ -1,6 +1,7 @@
 // The words of qfis, and the cutting of any text into tokens and declarations.
 import { BOOL, INT, type Type } from "../../core/types";
-import { type Lexicon, type Token, tokenizeBy, type Tokens } from "../../frontend/tokens";
+import type { Piece } from "../../frontend/parsing/pieces";
+import { type Lexicon, tokenizeBy, type Tokens } from "../../frontend/tokens";
 
 export const DECLARATIONS = ["routine", "global", "predicate", "function", "axiom"];
 export const TYPES = ["INTEGER", "SEQUENCE", "BOOLEAN"];
@@ -26,24 +27,10 @@ export function tokenize(text: string): Tokens {
   return tokenizeBy(LEXICON, text);
 }
 
-/** One declaration, up to the start of the next. The first piece may be whatever stands before any declaration. */
-export interface Piece {
-  readonly start: number;
-  readonly text: string;
-  readonly tokens: readonly Token[];
-}
-
-/** The keyword of a declaration occurs nowhere else, so a broken one cannot swallow the next. */
-export function cutIntoPieces(text: string, tokens = tokenize(text).tokens): Piece[] {
-  const groups: Token[][] = [[]];
-  for (const token of tokens) {
-    if (DECLARATIONS.includes(token.text)) groups.push([]);
-    groups[groups.length - 1].push(token);
-  }
-  return groups.map((group, i) => {
-    const start = i === 0 ? 0 : group[0].start;
-    return { start, text: text.slice(start, groups.at(i + 1)?.[0].start), tokens: group };
-  });
+/** The keyword of a declaration occurs nowhere else, so a broken one cannot swallow the next. The first piece has no keyword. */
+export function cutIntoPieces(text: string): Piece[] {
+  const starts = [0, ...tokenize(text).tokens.flatMap((each) => (DECLARATIONS.includes(each.text) ? each.start : []))];
+  return starts.map((start, i) => ({ start, text: text.slice(start, starts.at(i + 1)) }));
 }
 
 export const SEQUENCE: Type = { kind: "seq", element: INT };

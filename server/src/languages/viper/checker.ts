@@ -1,11 +1,14 @@
 // Checks the definitions of a program, and finds those that are unusable because of an error in something that they use.
 import type { Diagnostic } from "../../core/diagnostics";
 import type { Domain, Field, Member } from "../../core/program";
-import { duplicateName } from "./check/context";
+import type { Host } from "../../frontend/language";
+import { isInLibrary } from "../../frontend/library";
+import { checkRecursion } from "../../frontend/recursion";
+import { Results } from "../../frontend/reuse";
+import type { ScopeIndex } from "../../frontend/scope-index";
+import { Context, duplicateName } from "./check/context";
 import { type Checked, checkDefinition } from "./check/definitions";
 import { Globals, type Owner } from "./check/globals";
-import { Expansion, MAX_TOTAL_EXPANSION } from "../../frontend/problems";
-import { checkRecursion } from "../../frontend/recursion";
 import type { Declaration, Definition, Macro } from "./syntax/tree";
 
 export type Core = Field | Member | Domain;
@@ -20,31 +23,22 @@ export interface CheckedProgram {
 }
 
 export class Checker {
-  /** The parser gives the same object for a definition as long as its text and position stay the same. */
-  private results = new WeakMap<Definition, Checked & { readonly nodes: number }>();
-  private fingerprint = "";
-  private macros: readonly Macro[] = [];
+  private readonly results = new Results<Checked>();
 
-  check(declarations: readonly Declaration[], isLibrary: (file: string) => boolean): CheckedProgram {
-    const declared = declarations.filter((each) => each.kind !== "import");
-    const globals = new Globals(declared);
-    this.forgetIfChanged(globals);
+  constructor(private readonly host: Host) {}
 
-    const checked = new Map<Definition, Checked>();
-    let expanded = 0;
-    for (const each of declared) {
-      if (each.kind === "macro" || each.kind === "broken") continue;
-      const [known, expansion] = [this.results.get(each), new Expansion(expanded)];
-      const result =
-        known && expanded + known.nodes <= MAX_TOTAL_EXPANSION
-          ? known
-          : { ...checkDefinition(each, globals, isLibrary, expansion), nodes: expansion.nodes };
-      expanded += result.nodes;
-      // An error may point into other definitions, which can move.
-      if (result.diagnostics.length === 0) this.results.set(each, result);
-      checked.set(each, result);
-    }
+  /** For the editor. Macros go first, so that a name in one is declared as it is written, and not as some use has made it. */
+  resolve(declarations: readonly Declaration[], index: ScopeIndex): void {
+    const globals = this.begin(declarations, index);
+    const asked = declarations.filter((each) => each.kind !== "broken").filter(({ span }) => index.asksFor(span));
+    for (const each of asked) if (each.kind === "macro") this.checkOne(each, globals);
+    for (const each of asked) if (each.kind !== "macro") this.checkOne(each, globals);
+  }
 
+  check(declared: readonly Declaration[]): CheckedProgram {
+    const globals = this.begin(declared, undefined);
+    const definitions = declared.filter((each) => each.kind !== "macro" && each.kind !== "broken");
+    const checked = new Map(definitions.map((each) => [each, this.checkOne(each, globals)]));
     const results = [...checked.values()];
     const recursion = checkRecursion(results.flatMap(({ core }) => (core?.kind === "function" ? [core] : [])));
     const diagnostics = [
@@ -52,7 +46,7 @@ export class Checker {
       ...results.flatMap((each) => each.diagnostics),
       ...[...recursion.values()].flat(),
     ];
-    const clashing = new Set(globals.clashes.flatMap(({ name, owner }) => [owner, globals.get(name.text)?.owner]));
+    const clashing = new Set(globals.clashes.flatMap(({ name, owner }) => [owner, globals.get(name.text)?.meaning.owner]));
     const faulty = declared.filter((each) => {
       if (each.kind === "macro") return false;
       return each.kind === "broken" || clashing.has(each) || recursion.has(each.name.text) || !checked.get(each)?.core;
@@ -60,21 +54,24 @@ export class Checker {
     return { globals, diagnostics, ...survivors(checked, globals, new Set(faulty)) };
   }
 
-  private forgetIfChanged(globals: Globals): void {
-    const fingerprint = globals.fingerprint();
-    const macros = [...globals.macros.values()];
-    const same =
-      fingerprint === this.fingerprint &&
-      macros.length === this.macros.length &&
-      macros.every((each, i) => each === this.macros[i]);
-    if (!same) this.results = new WeakMap();
-    this.fingerprint = fingerprint;
-    this.macros = macros;
+  private begin(declarations: readonly Declaration[], index: ScopeIndex | undefined): Globals {
+    const globals = new Globals(declarations, index);
+    this.results.begin([globals.fingerprint(), ...globals.macros], index);
+    return globals;
+  }
+
+  private checkOne(definition: Definition | Macro, globals: Globals): Checked {
+    return this.results.of(definition, (index, expansion) => {
+      const { span } = definition;
+      const scope = globals.scope.enter(index, span, definition.kind === "macro" ? undefined : globals.declarationOf(definition));
+      const context = new Context(globals, scope, span, (file) => isInLibrary(file, this.host));
+      return checkDefinition(context, definition, expansion);
+    });
   }
 }
 
 function survivors(checked: ReadonlyMap<Definition, Checked>, globals: Globals, unusable: Set<Declaration | undefined>) {
-  const ownerOf = (name: string) => globals.get(name)?.owner;
+  const ownerOf = (name: string) => globals.get(name)?.meaning.owner;
   if (unusable.size > 0) {
     const users = new Map<Declaration | undefined, Definition[]>();
     for (const [definition, { uses }] of checked) {

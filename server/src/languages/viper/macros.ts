@@ -2,15 +2,18 @@
 import type { Related } from "../../core/diagnostics";
 import type { MacroUse, Span } from "../../core/span";
 import { counted, type Expansion, MAX_DEPTH, tooDeep } from "../../frontend/problems";
+import type { ScopeIndex } from "../../frontend/scope-index";
 import type { Binding, Block, Call, Contract, Decreases, Expr, Macro, Name, New, Statement, TypeSyntax } from "./syntax/tree";
 import { ASCRIPTION, labelsOf, localsOf } from "./syntax/tree";
 
 export interface MacroEnvironment {
   readonly hasMacros: boolean;
   readonly expansion: Expansion;
+  /** For the editor. It is told of the names that expansion takes away: those of macros and of their parameters. */
+  readonly index?: ScopeIndex;
   macro(name: string): Macro | undefined;
   isGlobal(name: string): boolean;
-  /** `name#N`, for a number that is new in the declaration. */
+  /** A name that is new in the declaration. */
   fresh(name: string): string;
   report(span: Span, message: string, related?: Related): void;
 }
@@ -24,6 +27,7 @@ interface Frame {
 
 /** An argument is expanded where it is used, but in the frame that it was written in. */
 interface Argument {
+  readonly parameter: Name;
   readonly expr: Expr;
   readonly frame: Frame;
 }
@@ -32,6 +36,11 @@ const OUTERMOST: Frame = { args: new Map(), renamed: new Map() };
 
 function at(span: Span, { use }: Frame): Span {
   return use ? { file: span.file, start: span.start, end: span.end, use } : span;
+}
+
+function frameOf(macro: string, span: Span, parameters: readonly Name[], given: readonly Expr[], frame: Frame): Frame {
+  const args = new Map(parameters.map((parameter, i) => [parameter.text, { parameter, expr: given[i], frame }]));
+  return { use: { macro, span }, args, renamed: OUTERMOST.renamed };
 }
 
 type Kind = "an expression" | "a statement";
@@ -58,8 +67,24 @@ export class Expander {
   private isExpanding = false;
   /** The macros that have been reported as recursive. */
   private readonly recursive = new Set<string>();
+  /** For the editor, each argument that has been passed, and those that have been put in. */
+  private readonly passed = new Map<Expr, Frame>();
+  private readonly used = new Set<Expr>();
 
   constructor(private readonly environment: MacroEnvironment) {}
+
+  /** The body with a missing name for each parameter. */
+  alone({ name, parameters, body }: Macro): Macro["body"] {
+    const args = parameters.map((each): Name => ({ ...each, text: "", span: { ...each.span, end: each.span.start } }));
+    const frame = frameOf(name.text, name.span, parameters, args, OUTERMOST);
+    return body.kind === "block"
+      ? { ...body, body: this.block(body.body, this.bind(labelsOf(body.body), frame)) }
+      : this.expression(body, frame);
+  }
+
+  *unusedArguments(): Generator<Expr> {
+    for (const [expr, frame] of this.passed) if (!this.used.has(expr)) yield this.expression(expr, frame);
+  }
 
   contract({ requires, ensures, decreases }: Contract): Contract {
     return {
@@ -95,6 +120,17 @@ export class Expander {
     if (this.isExpanding) this.environment.expansion.grow(1, at(span, frame));
   }
 
+  private refer(span: Span, { text, span: declared }: Name): void {
+    this.environment.index?.references.push({ span, target: { name: text, span: declared } });
+  }
+
+  /** The argument takes the place of the name at the span. */
+  private take(span: Span, argument: Argument): Argument {
+    this.refer(span, argument.parameter);
+    if (this.environment.index) this.used.add(argument.expr);
+    return argument;
+  }
+
   private expressions(exprs: readonly Expr[], frame: Frame): Expr[] {
     const expanded: Expr[] = [];
     for (const expr of exprs) expanded.push(this.expression(expr, frame));
@@ -103,12 +139,12 @@ export class Expander {
 
   private reference(expr: Name | Call, frame: Frame): Expr {
     const argument = expr.kind === "name" ? frame.args.get(expr.text) : undefined;
-    if (argument) return this.expression(argument.expr, argument.frame);
+    if (argument) return this.expression(this.take(expr.span, argument).expr, argument.frame);
     const callee = this.name(expr.kind === "name" ? expr : expr.callee, frame);
     const macro = this.environment.macro(callee.text);
     if (!macro) return this.plain(expr, callee, frame);
 
-    const inner = this.open(macro, expr, frame, "an expression");
+    const inner = this.open(macro, callee, expr, frame, "an expression");
     if (!inner || macro.body.kind === "block") return { kind: "invalid", span: at(expr.span, frame) };
     const body = this.expression(macro.body, inner);
     if (expr.kind === "name" || !expr.ascribed) return body;
@@ -119,13 +155,14 @@ export class Expander {
 
   private invocation(call: Name | Call, frame: Frame): Block {
     const argument = call.kind === "name" ? frame.args.get(call.text) : undefined;
-    if (argument?.expr.kind === "call") return this.invocation(argument.expr, argument.frame);
+    if (argument?.expr.kind === "call") return this.invocation(argument.expr, this.take(call.span, argument).frame);
     const callee = this.name(call.kind === "name" ? call : call.callee, frame);
     const macro = this.environment.macro(callee.text);
     if (!macro) return [{ kind: "invocation", call: this.plain(call, callee, frame), span: at(call.span, frame) }];
 
-    const inner = this.open(macro, call, frame, "a statement");
-    return inner && macro.body.kind === "block" ? this.block(macro.body.body, this.bind(labelsOf(macro.body.body), inner)) : [];
+    const inner = this.open(macro, callee, call, frame, "a statement");
+    if (!inner || macro.body.kind !== "block") return [{ kind: "block", body: [], span: at(call.span, frame) }];
+    return this.block(macro.body.body, this.bind(labelsOf(macro.body.body), inner));
   }
 
   private plain(expr: Name | Call, callee: Name, frame: Frame): Name | Call {
@@ -142,11 +179,15 @@ export class Expander {
   }
 
   /** The frame for the macro's body, unless this use of it is wrong. */
-  private open(macro: Macro, call: Name | Call, frame: Frame, needed: Kind): Frame | undefined {
+  private open(macro: Macro, callee: Name, call: Name | Call, frame: Frame, needed: Kind): Frame | undefined {
     const name = macro.name.text;
-    if (this.recursive.has(name)) return undefined;
     const span = at(call.span, frame);
     const given = call.kind === "call" ? call.args : [];
+    this.refer(callee.span, macro.name);
+    const { index } = this.environment;
+    index?.calls.push({ callee: { name, span: macro.name.span }, span, args: given.map((each) => each.span) });
+    for (const each of index ? given : []) this.passed.set(each, frame);
+    if (this.recursive.has(name)) return undefined;
     const cycle = cycleThrough(name, frame);
     const fault = cycle
       ? `is recursive (${cycle.join(" uses ")}), so its expansion would never end`
@@ -157,8 +198,7 @@ export class Expander {
       return undefined;
     }
     this.isExpanding = true;
-    const args = new Map(macro.parameters.map(({ text }, i) => [text, { expr: given[i], frame }]));
-    return { use: { macro: name, span }, args, renamed: OUTERMOST.renamed };
+    return frameOf(name, span, macro.parameters, given, frame);
   }
 
   /** A parameter in a binding place declares the name that was passed for it, so that one is not renamed. */
@@ -172,13 +212,14 @@ export class Expander {
   private name(name: Name, frame: Frame): Name {
     if (!frame.use) return name;
     const argument = frame.args.get(name.text);
-    if (argument?.expr.kind === "name") return this.name(argument.expr, argument.frame);
+    if (argument?.expr.kind === "name") return this.name(argument.expr, this.take(name.span, argument).frame);
     if (argument) {
       const place = { span: at(name.span, frame), message: "The macro uses it here" };
       const message = `This argument of the macro ${frame.use.macro} must be a plain name.`;
       this.environment.report(at(argument.expr.span, argument.frame), message, place);
     }
-    return { kind: "name", text: frame.renamed.get(name.text) ?? name.text, span: at(name.span, frame) };
+    const renamed = frame.renamed.get(name.text);
+    return { kind: "name", text: renamed ?? name.text, spelling: renamed && name.text, span: at(name.span, frame) };
   }
 
   /** In `x.f` a parameter called `f` counts if it stands for a declaration's name, and a macro unless `f` is a destructor too. */
@@ -188,7 +229,11 @@ export class Expander {
     const meaning = argument?.expr ?? (macro?.parameters.length === 0 ? macro.body : undefined);
     if (meaning?.kind === "name") {
       const field = argument ? this.fieldName(meaning, argument.frame) : { ...meaning, span: at(name.span, frame) };
-      if (this.environment.isGlobal(field.text) || !this.environment.isGlobal(name.text)) return field;
+      const counts = this.environment.isGlobal(field.text) || !this.environment.isGlobal(name.text);
+      if (counts && argument) this.take(name.span, argument);
+      else if (counts && macro) this.refer(name.span, macro.name);
+      // In a macro on its own, it is not known which of the two is meant.
+      if (counts || field.text === "") return field;
     }
     return { kind: "name", text: name.text, span: at(name.span, frame) };
   }
@@ -199,6 +244,9 @@ export class Expander {
     for (let each = frame.args.get(passed); each?.expr.kind === "name"; each = each.frame.args.get(passed))
       passed = each.expr.text;
     const name = this.environment.isGlobal(passed) ? passed : type.name;
+    const parameter = frame.args.get(type.name)?.parameter;
+    if (parameter && (name !== type.name || !this.environment.isGlobal(name)))
+      this.refer({ ...type.span, end: type.span.start + type.name.length }, parameter);
     return { name, args: type.args.map((each) => this.type(each, frame)), span: at(type.span, frame) };
   }
 

@@ -62,7 +62,7 @@ export class Code {
   private readonly names = new Set<string>();
   private count = 0;
 
-  constructor(private readonly text: string) {}
+  constructor(private readonly texts: ReadonlyMap<string, string>) {}
 
   /** Grows with each name that is made. */
   get age(): number {
@@ -80,8 +80,8 @@ export class Code {
     return { name: this.name(name), type, span };
   }
 
-  quote({ start, end }: Span): string {
-    const text = this.text
+  quote({ file, start, end }: Span): string {
+    const text = (this.texts.get(file) ?? "")
       .slice(start, Math.min(end, start + 200))
       .replace(/\s+/g, " ")
       .replace(/;$/, "");

@@ -5,9 +5,9 @@ import type { Method } from "../../../core/program";
 import { declareSums } from "../../../core/sums";
 import { allStatements } from "../../../core/traversal";
 import type { Analysis } from "../../../frontend/language";
-import { attempt } from "../../../frontend/problems";
+import { attempt, inOrder } from "../../../frontend/problems";
+import type { Sources } from "../../../frontend/sources";
 import { illTyped } from "../problems";
-import type { ParsedFile } from "../syntax/parse";
 import type { Declaration, Definition, Enumerator, FunctionDeclaration, VariableDeclaration } from "../syntax/tree";
 import { isSpecification } from "./builtins";
 import { Budget } from "./code";
@@ -16,7 +16,7 @@ import { type Effects, type File, Unit } from "./unit";
 
 type Report = (diagnostic: Diagnostic) => void;
 
-function fileOf(declarations: readonly Declaration[], text: string, report: Report): File {
+function fileOf({ declarations, texts }: Sources<Declaration>, report: Report): File {
   const globals = new Map<string, VariableDeclaration | Enumerator>();
   const [functions, contracts] = [new Map<string, FunctionDeclaration>(), new Map<string, FunctionDeclaration>()];
   const definitions = new Map<string, Definition>();
@@ -41,7 +41,8 @@ function fileOf(declarations: readonly Declaration[], text: string, report: Repo
   };
   for (const each of declarations) attempt(each.span, report, () => add(each));
   const effectsOf = (name: string): Effects => remember(effects, name, () => ({ globals: new Set(), written: new Set() }));
-  return { text, budget: new Budget(4 * text.length), globals, functions, contracts, definitions, effectsOf };
+  const length = [...texts.values()].reduce((sum, text) => sum + text.length, 0);
+  return { texts, budget: new Budget(4 * length), globals, functions, contracts, definitions, effectsOf };
 }
 
 /** The functions that are inlined into this one, directly or not. */
@@ -69,7 +70,8 @@ function rootsOf(file: File, entries: readonly string[]): FunctionDeclaration[] 
     roots.push(each);
     for (const callee of inlinedIn(file, each)) reached.add(callee);
   }
-  return roots.sort((a, b) => a.span.start - b.span.start);
+  const files = [...file.texts.keys()];
+  return roots.sort((a, b) => files.indexOf(a.span.file) - files.indexOf(b.span.file) || a.span.start - b.span.start);
 }
 
 interface Lowered {
@@ -96,14 +98,10 @@ function lowerAll(file: File, roots: readonly FunctionDeclaration[], entries: re
   }
 }
 
-export function lowerProgram(
-  { declarations, diagnostics: unread }: ParsedFile,
-  text: string,
-  entries: readonly string[] = [],
-): Omit<Analysis, "sources"> {
-  const diagnostics = [...unread];
+export function lowerProgram(sources: Sources<Declaration>, entries: readonly string[] = []): Omit<Analysis, "sources"> {
+  const diagnostics = [...sources.diagnostics];
   const report: Report = (each) => diagnostics.push(each);
-  const file = fileOf(declarations, text, report);
+  const file = fileOf(sources, report);
   const isSound = diagnostics.length === 0;
   for (const each of file.globals.values())
     if (each.kind === "enumerator" || each.storage !== "extern")
@@ -120,9 +118,9 @@ export function lowerProgram(
     for (const { name, body = [] } of methods.values())
       if (allStatements(body).some((each) => each.kind === "call" && !methods.has(each.method))) methods.delete(name);
   }
-  const distinct = new Map(diagnostics.map((each) => [`${each.span.start} ${each.message}`, each]));
+  const distinct = new Map(diagnostics.map((each) => [`${each.span.file}:${each.span.start} ${each.message}`, each]));
   return {
-    diagnostics: [...distinct.values()].sort((a, b) => a.span.start - b.span.start),
+    diagnostics: inOrder([...distinct.values()], sources.texts),
     program: declareSums({ domains: [], fields: [], predicates: [], functions: [], methods: [...methods.values()] }),
     members: roots.map((root) => {
       const { name, span, nameSpan } = root;

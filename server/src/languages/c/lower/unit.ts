@@ -25,7 +25,7 @@ export interface Effects {
 }
 
 export interface File {
-  readonly text: string;
+  readonly texts: ReadonlyMap<string, string>;
   readonly budget: Budget;
   readonly globals: ReadonlyMap<string, VariableDeclaration | Enumerator>;
   /** The definition of each function, or else a prototype. */
@@ -61,7 +61,7 @@ export class Unit {
     /** Globals start with their initial values, and not with any. */
     private readonly isMain: boolean,
   ) {
-    this.code = new Code(file.text);
+    this.code = new Code(file.texts);
     this.scope = { unit: this, code: this.code, names: new Names(), moments: {} };
   }
 

@@ -3,6 +3,7 @@ import type { Diagnostic } from "../../../core/diagnostics";
 import { type Concrete, treeCopier } from "../../../frontend/parsing/concrete";
 import type { Grammar } from "../../../frontend/parsing/grammar";
 import { Abandoned, attempt, MAX_SYNTAX_ERRORS, tooManyErrors } from "../../../frontend/problems";
+import type { ParsedFile } from "../../../frontend/sources";
 import { LIBRARY_TYPES } from "../library";
 import { malformed, unsupported } from "../problems";
 import type { CType } from "../types";
@@ -13,12 +14,6 @@ import { readBlock } from "./read-statements";
 import { Source } from "./source";
 import { covering, partnerOf, type Token, tokenize, TYPE_WORDS } from "./tokens";
 import type { Clause, Declaration, FunctionDeclaration } from "./tree";
-
-export interface ParsedFile {
-  readonly declarations: readonly Declaration[];
-  /** Of declarations that could not be read at all. Any function may depend on those. */
-  readonly diagnostics: readonly Diagnostic[];
-}
 
 /** A declaration ends with a semicolon, or with the body of a function. */
 export function cutIntoDeclarations(tokens: readonly Token[]): Token[][] {
@@ -50,7 +45,8 @@ export class FileParser {
     this.copy = treeCopier(grammar.language, ["identifier", "number_literal", "string_literal", "primitive_type"]);
   }
 
-  parse(text: string): ParsedFile {
+  /** The errors are those of declarations that could not be read at all. Any function may depend on those. */
+  read(text: string): ParsedFile<Declaration> {
     const diagnostics: Diagnostic[] = [];
     const report = (each: Diagnostic): number => diagnostics.push(each);
     const types = new Map(LIBRARY_TYPES);
@@ -63,6 +59,10 @@ export class FileParser {
       return attempt(piece[0].span, report, () => this.readOrRescue(piece, types)) ?? [];
     });
     return { declarations, diagnostics };
+  }
+
+  dispose(): void {
+    this.trees.clear();
   }
 
   private treeOf(source: Source): Concrete {
@@ -83,13 +83,13 @@ export class FileParser {
   /** Of a function with a syntax error in its body, the heading still counts, so that the other functions can be verified. */
   private readOrRescue(piece: readonly Token[], types: Map<string, CType>): Declaration[] {
     try {
-      return this.read(new Source(piece, types));
+      return this.declarations(new Source(piece, types));
     } catch (error) {
       const open = piece.findIndex(({ text }) => text === "{");
       const last = piece[piece.length - 1];
       if (!(error instanceof Abandoned) || piece[open - 1]?.text !== ")" || partnerOf(piece, open) !== piece.length - 1)
         throw error;
-      const heading = this.read(new Source([...piece.slice(0, open + 1), last], types));
+      const heading = this.declarations(new Source([...piece.slice(0, open + 1), last], types));
       if (!heading.some(({ kind }) => kind === "function")) throw error;
       return heading.map((each) =>
         each.kind === "function" ? { ...each, problem: error.diagnostic, calls: callsIn(piece.slice(open)) } : each,
@@ -97,7 +97,7 @@ export class FileParser {
     }
   }
 
-  private read(source: Source): Declaration[] {
+  private declarations(source: Source): Declaration[] {
     const notes = source.takeAnnotations(0).flatMap((each) => readAnnotation(each, source.types));
     const contract = notes.filter((each) => "keyword" in each);
     const declarations = this.treeOf(source).children.flatMap((node) => readTopLevel(source, node, contract));

@@ -4,9 +4,9 @@ import type { Assistant, Draft, Entity, Extent, FormatOptions, Formatting, Surve
 import { format } from "../../../frontend/format/format";
 import type { Host } from "../../../frontend/language";
 import type { Grammar } from "../../../frontend/parsing/grammar";
+import { isInLibrary, libraryFile } from "../../../frontend/library";
 import { isTooLarge } from "../problems";
 import { pvlStyle } from "../format/style";
-import { readImport } from "../imports";
 import { writePvl } from "../insertions";
 import { upToOpenComment } from "../syntax/parse";
 import { scanFile } from "./scan-declarations";
@@ -25,8 +25,10 @@ export class PvlAssistant implements Assistant {
     if (this.latest?.main.file === file && this.latest.main.text === text) return this.latest;
     const files = new Map([[file, scanFile(file, readable(text))]]);
     for (const { imports } of files.values()) {
-      for (const found of imports.map(({ path }) => readImport(path, this.host)))
-        if (found && !files.has(found.file)) files.set(found.file, scanFile(found.file, found.text));
+      for (const path of imports.map((each) => libraryFile(each.path, ".pvl", this.host))) {
+        const source = files.has(path) || !isInLibrary(path, this.host) ? undefined : this.host.read(path);
+        if (source && "text" in source) files.set(path, scanFile(path, source.text));
+      }
     }
     const [main, ...library] = files.values();
     return (this.latest = new PvlSurvey(main, library, this.host));

@@ -1,22 +1,15 @@
 // Parses the successive versions of one file, and says what is wrong with one that does not parse.
 import type { Diagnostic } from "../../../core/diagnostics";
-import type { Span } from "../../../core/span";
 import { describeCharacter } from "../../../frontend/characters";
 import { treeCopier } from "../../../frontend/parsing/concrete";
 import type { Grammar, Parsed } from "../../../frontend/parsing/grammar";
 import { endsTooDeep, TOO_DEEP } from "../../../frontend/problems";
+import type { ParsedFile } from "../../../frontend/sources";
 import { COMMENT } from "../../../frontend/tokens";
-import { attempt, isTooLarge, staticError, tooLarge } from "../problems";
+import { attempt, staticError } from "../problems";
 import { readDeclaration } from "./read-declarations";
 import { ExpressionReader, skipTrivia } from "./read-expressions";
 import type { Declaration } from "./tree";
-
-export interface ParsedFile {
-  /** Empty after an error that is not confined to the body of a method. */
-  readonly declarations: readonly Declaration[];
-  readonly imports: readonly { readonly path: string; readonly span: Span }[];
-  readonly diagnostics: readonly Diagnostic[];
-}
 
 const LEAVES = ["identifier", "integer", "text", "builtin_name", "trigger_start", "star", "assumed", "library_path"];
 const MAX_SYNTAX_ERRORS = 10;
@@ -53,8 +46,8 @@ export class FileParser {
     this.copy = treeCopier(grammar.language, LEAVES);
   }
 
-  parse(text: string): ParsedFile {
-    if (isTooLarge(text)) return { declarations: [], imports: [], diagnostics: [tooLarge(this.file, text)] };
+  /** There are no declarations after an error that is not confined to the body of a method. */
+  read(text: string): ParsedFile<Declaration> {
     const diagnostics: Diagnostic[] = [];
     const lost = new Set<number>();
     let parsed = this.reparse(upToOpenComment(text));
@@ -72,7 +65,7 @@ export class FileParser {
     const { children } = this.copy(parsed.tree);
     const imports = children
       .filter(({ type }) => type === "import")
-      .map(({ children: [path] }) => ({ path: text.slice(path.start + 1, path.end - 1), span: read.span(path) }));
+      .map(({ children: [path] }) => ({ path: text.slice(path.start + 1, path.end - 1), library: true, span: read.span(path) }));
     const groups = children
       .filter(({ type }) => type !== "import")
       .map((node) => attempt(read.span(node), report, () => readDeclaration(read, node, lost)));

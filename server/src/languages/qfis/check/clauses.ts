@@ -1,21 +1,23 @@
 // Lowers the clauses of contracts, invariants and assertions, so that a failure names the clause's label.
+import { and, at } from "../../../core/build";
 import type { Expr } from "../../../core/expressions";
 import { subexpressions } from "../../../core/traversal";
 import { BOOL } from "../../../core/types";
-import type { Concrete } from "../../../frontend/parsing/concrete";
-import { binary, withoutOld } from "../encoding";
+import { childOf, type Concrete, lastChild } from "../../../frontend/parsing/concrete";
+import { withoutOld } from "../encoding";
 import { qfisPrinter } from "../printer";
-import { childOf } from "../syntax";
 import type { Context, Place } from "./context";
 import { Expressions } from "./expressions";
 
 export function lowerClause(context: Context, clause: Concrete, place: Place): Expr | undefined {
   const written = childOf(clause, "label");
   const label = written && context.text(written);
-  const expr = new Expressions(context, { ...place, label }).typed(clause.children[clause.children.length - 1], BOOL);
+  if (written && !place.isStateless)
+    place.scope.declare(context.name(written), { kind: "label" }, () => ({ kind: "label", signature: context.text(written) }));
+  const expr = new Expressions(context, { ...place, label }).typed(lastChild(clause), BOOL);
   if (!expr || !label || place.mode === "logic") return expr;
   // A precondition speaks of the state at entry, without saying so.
-  const shown = (claim: Expr) => qfisPrinter.expression(place.entry ? claim : withoutOld(claim));
+  const shown = (claim: Expr) => qfisPrinter.expression(place.allowsOld ? claim : withoutOld(claim));
   return mapClaims(expr, (claim) => ({
     ...claim,
     reason: { text: `in ${label}, ${shown(claim)} might not hold.` },
@@ -25,7 +27,7 @@ export function lowerClause(context: Context, clause: Concrete, place: Place): E
 /** A postcondition that reads `B[1]` also promises that there is such an element. */
 export function withDefinedness(postcondition: Expr): Expr {
   return mapClaims(postcondition, (claim) =>
-    checksOf(claim).reduceRight((rest, check) => binary("and", check, rest, claim.span), claim),
+    checksOf(claim).reduceRight((rest, check) => at(claim.span, and(check, rest)), claim),
   );
 }
 

@@ -1,69 +1,64 @@
 // What the check of one declaration knows, and what it has found.
+import { use } from "../../../core/build";
 import type { Diagnostic } from "../../../core/diagnostics";
 import type { Expr, Variable } from "../../../core/expressions";
+import { encoding, uniqueName } from "../../../core/origin";
 import type { Span } from "../../../core/span";
 import type { Extent } from "../../../frontend/editing";
-import type { Concrete } from "../../../frontend/parsing/concrete";
-import { childOf, childrenOf } from "../syntax";
-import { formOf, type Piece, typeName, typeOfName } from "../tokens";
-
-export interface Signature {
-  readonly kind: "routine" | "function" | "predicate";
-  readonly name: string;
-  readonly nameSpan: Span;
-  readonly parameters: readonly Variable[];
-  readonly results: readonly Variable[];
-  readonly modifies: ReadonlySet<string>;
-}
-
-/** What the whole file declares. */
-export interface Declared {
-  readonly globals: Map<string, Variable>;
-  readonly callables: Map<string, Signature>;
-  /** Names from declarations that do not parse. Nothing is reported about their uses. */
-  readonly broken: Set<string>;
-}
-
-export interface Binding {
-  readonly role: "parameter" | "variable" | "global" | "bound";
-  readonly span: Span;
-  readonly value: Expr;
-}
+import { childOf, childrenOf, type Concrete } from "../../../frontend/parsing/concrete";
+import type { Name, Scope } from "../../../frontend/scopes";
+import type { Part } from "../syntax";
+import { formOf, typeName, typeOfName } from "../tokens";
+import type { Binding, Globals, Meaning } from "./globals";
 
 /** Where an expression stands. */
 export interface Place {
-  readonly scope: ReadonlyMap<string, Binding>;
-  /** The scope inside `old`, where that may be written. */
-  readonly entry?: ReadonlyMap<string, Binding>;
+  readonly scope: Scope<Meaning>;
+  /** Outside routines there are no globals. */
+  readonly isStateless?: boolean;
+  /** The globals that the routine may modify. */
+  readonly modifies?: ReadonlySet<string>;
+  readonly allowsOld?: boolean;
+  /** Globals have the values that they had at the routine's entry. */
+  readonly isAtEntry?: boolean;
   /** Code would run, so it has no quantifiers and no specification functions. Axioms and triggers are not checked for bounds. */
   readonly mode: "code" | "assertion" | "logic";
   /** Of the clause. */
   readonly label?: string;
 }
 
+export const typed = ({ name, type }: Variable): string => `${name}: ${typeName(type)}`;
+
+const KINDS = { parameter: "parameter", variable: "variable", bound: "variable", global: "field" } as const;
+
 export class Context {
   readonly diagnostics: Diagnostic[] = [];
   /** The routines, predicates and functions that the declaration names. */
   readonly uses = new Set<string>();
-  private usesBroken = false;
   private invented = 1;
 
+  /** Nothing is `isTrusted` that has an error found earlier, or that uses a declaration which does not parse. */
   constructor(
-    private readonly file: string,
-    private readonly piece: Piece,
-    readonly declared: Declared,
+    readonly part: Part,
+    readonly globals: Globals,
+    private isTrusted: boolean,
   ) {}
 
   get isSound(): boolean {
-    return this.diagnostics.length === 0 && !this.usesBroken;
+    return this.diagnostics.length === 0 && this.isTrusted;
   }
 
   span({ start, end }: Extent): Span {
-    return { file: this.file, start: this.piece.start + start, end: this.piece.start + end };
+    const { file, start: base } = this.part.extent;
+    return { file, start: base + start, end: base + end };
   }
 
   text({ start, end }: Extent): string {
-    return this.piece.text.slice(start, end);
+    return this.part.text.slice(start, end);
+  }
+
+  name(node: Concrete): Name {
+    return { text: this.text(node), span: this.span(node) };
   }
 
   /** On one line, with no comments. */
@@ -73,9 +68,9 @@ export class Context {
       .replace(/\s+/g, " ");
   }
 
-  /** A variable's name that is shown as the given text. */
-  invent(shown: string): string {
-    return `${shown}#${++this.invented}`;
+  /** A variable that is shown as the text of its value. */
+  invent(node: Concrete, { type, span }: Expr): Variable {
+    return { name: uniqueName("operand", ++this.invented), type, span, origin: encoding(`(${this.phrase(node)})`) };
   }
 
   report(node: Extent, message: string, code = "typechecker.error"): void {
@@ -83,7 +78,7 @@ export class Context {
   }
 
   reportUnknown(name: Concrete, message: string): void {
-    if (this.declared.broken.has(this.text(name))) this.usesBroken = true;
+    if (this.globals.has(this.text(name), "broken")) this.isTrusted = false;
     else this.report(name, message);
   }
 
@@ -115,9 +110,26 @@ export class Context {
   }
 
   /** No variable hides another. */
-  bind(scope: Map<string, Binding>, variable: Variable, role: Binding["role"], value: Expr): void {
-    const earlier = scope.get(variable.name);
+  bind(
+    place: Pick<Place, "scope" | "isStateless">,
+    variable: Variable,
+    kind: Binding["kind"],
+    value: Expr = use(variable),
+  ): void {
+    const { name: text, span } = variable;
+    const earlier = place.scope.lookup(text, (each) => isVariable(each, place)).at(0);
     if (earlier) this.reportTaken(variable, earlier.span);
-    else scope.set(variable.name, { role, span: variable.span, value });
+    const whole = kind === "global" ? this.part.span : undefined;
+    place.scope.declare({ text, span }, { kind, value }, () => ({ kind: KINDS[kind], span: whole, signature: typed(variable) }));
   }
+}
+
+export function isVariable(meaning: Meaning, { isStateless }: Pick<Place, "isStateless">): meaning is Binding {
+  return "value" in meaning && !(isStateless && meaning.kind === "global");
+}
+
+/** What the name means as a variable. It records nothing. */
+export function bindingOf(name: string, place: Place): Binding | undefined {
+  const meaning = place.scope.lookup(name, (each) => isVariable(each, place)).at(0)?.meaning;
+  return meaning && isVariable(meaning, place) ? meaning : undefined;
 }

@@ -1,13 +1,29 @@
 // Checks expressions and lowers them. An expression with an error has no core form.
+import {
+  and,
+  applied,
+  asserting,
+  at,
+  binary,
+  collection,
+  conditional,
+  integer,
+  le,
+  ne,
+  size,
+  truth,
+  use,
+} from "../../../core/build";
 import type { BinaryOperator, Expr } from "../../../core/expressions";
 import { allExpressions } from "../../../core/traversal";
 import { BOOL, INT, sameType, type Type } from "../../../core/types";
-import type { Concrete } from "../../../frontend/parsing/concrete";
-import { binary, collection, FROM_ZERO, integer, length, plus, range, THEORY, use } from "../encoding";
+import { childrenOf, type Concrete, lastChild } from "../../../frontend/parsing/concrete";
+import { counted } from "../../../frontend/problems";
+import { atEntry, fromZero, length, plus, range, THEORY } from "../encoding";
 import { qfisPrinter } from "../printer";
-import { childrenOf } from "../syntax";
 import { SEQUENCE, typeName, typeOfName } from "../tokens";
-import type { Binding, Context, Place, Signature } from "./context";
+import { bindingOf, type Context, isVariable, type Place } from "./context";
+import { type Binding, isCallable, type Meaning, type Signature } from "./globals";
 
 const COMPARISONS: Readonly<Record<string, BinaryOperator | undefined>> = {
   "=": "eq",
@@ -61,8 +77,27 @@ export class Expressions {
         nodes,
         callee.parameters.map(({ type }) => type),
       );
-    this.context.report(call, `${callee.name} takes ${count} argument${count === 1 ? "" : "s"}, but is given ${nodes.length}.`);
+    this.context.report(call, `${callee.name} takes ${counted(count, "argument")}, but is given ${nodes.length}.`);
+    this.skip(nodes);
     return undefined;
+  }
+
+  /** What is called, of whatever kind. */
+  callee(call: Concrete): Signature | undefined {
+    const { context, place } = this;
+    const name = context.name(call.children[0]);
+    const found = place.scope.refer(name.span, context.globals.callable(name.text));
+    place.scope.call(
+      found,
+      context.span(call),
+      call.children.slice(1).map((each) => ({ span: context.span(each) })),
+    );
+    return found?.meaning;
+  }
+
+  /** For the editor, finds the names in what is not lowered because of an error. */
+  skip(nodes: readonly Concrete[]): void {
+    if (this.place.scope.index) this.all(nodes, []);
   }
 
   /** `A[i]`, or with a third part `A[i := x]`. */
@@ -73,13 +108,13 @@ export class Expressions {
       parts &&
       this.sharing(node.children, parts, ([sequence, index, ...value]) => {
         const args = [sequence, plus(index, -1n), ...value];
-        const body = value.length > 0 ? collection("update", SEQUENCE, args, span) : collection("index", INT, args, span);
-        const [name, at] = node.children.map((each) => this.context.phrase(each));
+        const body = value.length > 0 ? collection("update", SEQUENCE, ...args) : collection("index", INT, ...args);
+        const [name, place] = node.children.map((each) => this.context.phrase(each));
         const demand = (check: Expr, risk: string) =>
-          this.worded(check, "index.out.of.bounds", `${name}[${at}] might be undefined: ${risk}.`);
-        const below = demand(binary("le", integer(1n, span), index, span), `the index ${at} might be less than 1`);
-        const above = demand(binary("le", index, length(sequence), span), `the index ${at} might be greater than |${name}|`);
-        return this.checked(index.kind === "integer" && index.value > 0n ? above : binary("and", below, above, span), body);
+          this.worded(at(span, check), "index.out.of.bounds", `${name}[${place}] might be undefined: ${risk}.`);
+        const below = demand(le(at(span, integer(1)), index), `the index ${place} might be less than 1`);
+        const above = demand(le(index, length(sequence)), `the index ${place} might be greater than |${name}|`);
+        return this.checked(index.kind === "integer" && index.value > 0n ? above : at(span, and(below, above)), at(span, body));
       })
     );
   }
@@ -92,9 +127,9 @@ export class Expressions {
       case "name":
         return this.variable(node);
       case "integer":
-        return integer(BigInt(context.text(node)), span);
+        return at(span, integer(BigInt(context.text(node))));
       case "boolean":
-        return { kind: "boolean", type: BOOL, span, value: node.word === "true" };
+        return at(span, truth(node.word === "true"));
       case "parenthesized":
         return this.lower(children[0]);
       case "sequence": {
@@ -102,11 +137,11 @@ export class Expressions {
           children,
           children.map(() => INT),
         );
-        return elements && collection("literal", SEQUENCE, elements, span);
+        return elements && at(span, { ...collection("literal", SEQUENCE), args: elements });
       }
       case "length": {
         const sequence = this.typed(children[0], SEQUENCE);
-        return sequence && { ...length(sequence), span };
+        return sequence && at(span, size(sequence));
       }
       case "application":
         return this.application(node);
@@ -124,7 +159,7 @@ export class Expressions {
       case "conditional": {
         const [condition, then] = [this.typed(children[0], BOOL), this.lower(children[1])];
         const otherwise = this.typed(children[2], then?.type);
-        return condition && then && otherwise && { kind: "conditional", type: then.type, span, condition, then, otherwise };
+        return condition && then && otherwise && at(span, conditional(condition, then, otherwise));
       }
       case "quantifier":
         return this.quantifier(node);
@@ -140,14 +175,13 @@ export class Expressions {
 
   /** Builds with operands that may be copied freely. */
   private sharing(nodes: readonly Concrete[], parts: readonly Expr[], build: (parts: Expr[]) => Expr): Expr {
-    const names = parts.map((part, i) => {
-      if (allExpressions([part]).length <= MOST_COPIED) return undefined;
-      return { name: this.context.invent(`(${this.context.phrase(nodes[i])})`), type: part.type, span: part.span };
-    });
+    const names = parts.map((part, i) =>
+      allExpressions([part]).length > MOST_COPIED ? this.context.invent(nodes[i], part) : undefined,
+    );
     return names.reduceRight(
       (body, variable, i): Expr =>
         variable ? { kind: "let", type: body.type, span: body.span, variable, value: parts[i], body } : body,
-      build(names.map((variable, i) => (variable ? use(variable, variable.span) : parts[i]))),
+      build(names.map((variable, i) => (variable ? at(variable.span, use(variable)) : parts[i]))),
     );
   }
 
@@ -157,17 +191,27 @@ export class Expressions {
   }
 
   private checked(assertion: Expr, body: Expr): Expr {
-    return this.place.mode === "logic" ? body : { kind: "asserting", type: body.type, span: body.span, assertion, body };
+    return this.place.mode === "logic" ? body : at(body.span, asserting(assertion, body));
+  }
+
+  private offer(node: Concrete): void {
+    const { place } = this;
+    const isLogical = (each: Meaning) => place.mode !== "code" && isCallable(each) && each.kind !== "routine";
+    place.scope.offer(this.context.span(node), (each) => isVariable(each, place) || isLogical(each));
   }
 
   private variable(node: Concrete): Expr | undefined {
-    const { context } = this;
-    const name = context.text(node);
-    const value = this.place.scope.get(name)?.value;
-    if (value) return { ...value, span: context.span(node) };
-    if (context.declared.globals.has(name))
+    const { context, place } = this;
+    const { text: name, span } = context.name(node);
+    this.offer(node);
+    const meaning = place.scope.resolve({ text: name, span }, (each) => isVariable(each, place))?.meaning;
+    if (meaning?.kind === "global" && place.isAtEntry && place.modifies?.has(name))
+      return at(span, use({ name: atEntry(name), type: meaning.value.type }));
+    if (meaning && isVariable(meaning, place)) return at(span, meaning.value);
+    place.scope.refer(span, context.globals.scope.own(name).at(0));
+    if (context.globals.has(name, "global"))
       context.report(node, `An axiom holds in every state, so it cannot name the global ${name}.`);
-    else if (context.declared.callables.has(name))
+    else if (context.globals.callable(name))
       context.report(node, `${name} is not a variable. Write its arguments in parentheses.`);
     else context.reportUnknown(node, `There is no variable ${name} here.`);
     return undefined;
@@ -177,8 +221,9 @@ export class Expressions {
     const { context, place } = this;
     const [head] = node.children;
     const name = context.text(head);
-    const callee = context.declared.callables.get(name);
-    if (!callee && place.scope.has(name))
+    const callee = this.callee(node);
+    this.offer(head);
+    if (!callee && bindingOf(name, place))
       context.report(
         head,
         `${name} is a variable, and takes no arguments. If the parenthesis starts a new clause, put \`;\` before it.`,
@@ -190,18 +235,9 @@ export class Expressions {
     else {
       context.uses.add(name);
       const args = this.arguments(callee, node);
-      return (
-        args && {
-          kind: "domainApplication",
-          type: typeOfName(name),
-          span: context.span(node),
-          domain: THEORY,
-          name,
-          typeArgs: [],
-          args,
-        }
-      );
+      return args && at(context.span(node), applied(THEORY, name, [], args, typeOfName(name)));
     }
+    this.skip(node.children.slice(callee ? 1 : 0));
     return undefined;
   }
 
@@ -209,7 +245,7 @@ export class Expressions {
     const [span, inner] = [this.context.span(node), node.children[0]];
     if (node.word === "old") return this.old(node);
     const operand = this.typed(inner, node.word === "not" ? BOOL : INT);
-    if (operand?.kind === "integer") return integer(-operand.value, span);
+    if (operand?.kind === "integer") return at(span, integer(-operand.value));
     return operand && { kind: "unary", type: operand.type, span, operator: node.word === "not" ? "not" : "negate", operand };
   }
 
@@ -217,13 +253,13 @@ export class Expressions {
   private old(node: Concrete): Expr | undefined {
     const { context, place } = this;
     const names = subjectsOf(node).map((each) => context.text(each));
-    const having = (role: Binding["role"]) => names.find((name) => place.scope.get(name)?.role === role);
+    const having = (kind: Binding["kind"]) => names.find((name) => bindingOf(name, place)?.kind === kind);
     const own = having("global") ? undefined : having("variable");
-    if (place.entry && !own) return new Expressions(context, { ...place, scope: place.entry }).lower(node.children[0]);
-    const message =
-      place.entry && own
-        ? `${own} is no global, so it has no old value. Keep the earlier value in another variable.`
-        : "`old` can be used only in `ensure`, `invariant`, `assert` and `assume`.";
+    if (place.allowsOld && !own) return new Expressions(context, { ...place, isAtEntry: true }).lower(node.children[0]);
+    this.skip(node.children);
+    const message = place.allowsOld && own
+      ? `${own} is no global, so it has no old value. Keep the earlier value in another variable.`
+      : "`old` can be used only in `ensure`, `invariant`, `assert` and `assume`.";
     context.report(node, message, "consistency.error");
     return undefined;
   }
@@ -234,15 +270,15 @@ export class Expressions {
     const type = ARITHMETIC[node.word] ? INT : operator ? BOOL : SEQUENCE;
     const parts = this.all(node.children, [type, type]);
     if (!parts) return undefined;
-    if (!operator) return collection("append", SEQUENCE, parts, span);
+    if (!operator) return at(span, collection("append", SEQUENCE, ...parts));
     const [left, right] = parts;
     if ((operator !== "div" && operator !== "mod") || (right.kind === "integer" && right.value !== 0n))
-      return binary(operator, left, right, span);
+      return at(span, binary(operator, left, right));
     const written = node.children.slice(1);
     return this.sharing(written, [right], ([divisor]) => {
       const text = `the divisor ${this.context.phrase(written[0])} might be zero.`;
-      const check = this.worded(binary("ne", divisor, integer(0n, span), divisor.span), "division.by.zero", text);
-      return this.checked(check, binary(operator, left, divisor, span));
+      const check = this.worded(at(divisor.span, ne(divisor, at(span, integer(0)))), "division.by.zero", text);
+      return this.checked(check, at(span, binary(operator, left, divisor)));
     });
   }
 
@@ -260,8 +296,8 @@ export class Expressions {
     const span = (from: number, to: number) => this.context.span({ start: nodes[from].start, end: nodes[to].end });
     const chain = (parts: Expr[]): Expr =>
       words
-        .map((word, i) => binary(COMPARISONS[word] ?? "eq", parts[i], parts[i + 1], span(i, i + 1)))
-        .reduce((left, right, i) => binary("and", left, right, span(0, i + 1)));
+        .map((word, i) => at(span(i, i + 1), binary(COMPARISONS[word] ?? "eq", parts[i], parts[i + 1])))
+        .reduce((left, right, i) => at(span(0, i + 1), and(left, right)));
     return links.length === 1 ? chain([first, ...others]) : this.sharing(nodes, [first, ...others], chain);
   }
 
@@ -280,28 +316,27 @@ export class Expressions {
     const { context, place } = this;
     if (place.mode === "code") {
       context.report(node, "A quantifier can be used only in specifications.", "consistency.error");
+      new Expressions(context, { ...place, mode: "logic" }).skip([node]);
       return undefined;
     }
     const written = childrenOf(node, "trigger");
-    const last = node.children[node.children.length - 1];
+    const last = lastChild(node);
     const indices = this.indexNames(written.length > 0 ? written : [last]);
-    const [scope, entry] = [new Map(place.scope), place.entry && new Map(place.entry)];
+    const inner = { ...place, scope: place.scope.nested(context.span(node)) };
     const variables = context.variables(node).map((declared) => {
       const isIndex = declared.type === INT && indices.has(declared.name);
-      const variable = isIndex ? { ...declared, name: declared.name + FROM_ZERO } : declared;
-      const value = plus(use(variable, variable.span), isIndex ? 1n : 0n);
-      context.bind(scope, declared, "bound", value);
-      entry?.set(declared.name, { role: "bound", span: declared.span, value });
+      const variable = isIndex ? fromZero(declared) : declared;
+      context.bind(inner, declared, "bound", plus(at(variable.span, use(variable)), isIndex ? 1n : 0n));
       return variable;
     });
-    const inTrigger = new Expressions(context, { scope, entry, mode: "logic" });
+    const inTrigger = new Expressions(context, { ...inner, mode: "logic" });
     const triggers = written.map((each) =>
       inTrigger.trigger(
         each,
         variables.map(({ name }) => name),
       ),
     );
-    const body = new Expressions(context, { ...place, scope, entry }).typed(last, BOOL);
+    const body = new Expressions(context, inner).typed(last, BOOL);
     if (!body || !triggers.every((each) => each !== undefined)) return undefined;
     const quantifier = node.word === "forall" ? "forall" : "exists";
     return { kind: "quantifier", type: BOOL, span: context.span(node), quantifier, variables, triggers, body };

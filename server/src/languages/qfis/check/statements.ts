@@ -1,14 +1,16 @@
 // Checks the instructions of one routine and lowers them.
-import type { Expr, VariableUse } from "../../../core/expressions";
+import { at, negation, use } from "../../../core/build";
+import type { VariableUse } from "../../../core/expressions";
+import { written } from "../../../core/origin";
 import type { Statement } from "../../../core/program";
 import { BOOL, sameType } from "../../../core/types";
-import type { Concrete } from "../../../frontend/parsing/concrete";
-import { use } from "../encoding";
-import { childOf, childrenOf } from "../syntax";
+import { childOf, childrenOf, type Concrete, lastChild } from "../../../frontend/parsing/concrete";
+import { counted } from "../../../frontend/problems";
 import { typeName, typeOfName } from "../tokens";
 import { lowerClause } from "./clauses";
-import type { Context, Place, Signature } from "./context";
+import { type Context, isVariable, type Place } from "./context";
 import { Expressions } from "./expressions";
+import type { Signature } from "./globals";
 
 export class Statements {
   private readonly code: Expressions;
@@ -30,12 +32,13 @@ export class Statements {
   private statement(node: Concrete): Statement | Statement[] | undefined {
     const { context, code } = this;
     const { children } = node;
-    const own = () => ({ span: context.span(node), title: context.phrase(node) });
+    const own = () => ({ span: context.span(node), origin: written(context.phrase(node)) });
     switch (node.type) {
       case "assignment":
         return this.assignment(node);
       case "element_assignment": {
         const target = this.target(children[0]);
+        if (!target) code.skip(children);
         const value = target && code.access(node);
         return value && { kind: "assign", ...own(), target, value };
       }
@@ -57,10 +60,15 @@ export class Statements {
     }
   }
 
+  private offerRoutines(node: Concrete): void {
+    this.place.scope.offer(this.context.span(node), ({ kind }) => kind === "routine");
+  }
+
   private target(node: Concrete): VariableUse | undefined {
     const { context, routine } = this;
     const name = context.text(node);
-    const role = this.place.scope.get(name)?.role;
+    this.offerRoutines(node);
+    const role = this.place.scope.resolve(context.name(node), (each) => isVariable(each, this.place))?.meaning.kind;
     if (!role) context.reportUnknown(node, `There is no variable ${name} here. Declare it after \`local\`.`);
     else if (role === "parameter")
       context.report(node, `The argument ${name} cannot be assigned to. Copy it to a local variable.`);
@@ -72,17 +80,19 @@ export class Statements {
 
   private assignment(node: Concrete): Statement | undefined {
     const { context } = this;
-    const [names, source] = [node.children.slice(0, -1), node.children[node.children.length - 1]];
+    const [names, source] = [node.children.slice(0, -1), lastChild(node)];
+    if (source.type === "name" || source.type === "application") this.offerRoutines(source.children.at(0) ?? source);
     const callee = source.type === "application" ? context.text(source.children[0]) : "";
-    if (context.declared.callables.get(callee)?.kind === "routine" || context.declared.broken.has(callee))
+    if (context.globals.callable(callee)?.meaning.kind === "routine" || context.globals.has(callee, "broken"))
       return this.call(node, source, names);
     if (names.length > 1) {
       context.report(node, "Only a call of a routine can assign to several variables at once.");
+      this.code.skip(node.children);
       return undefined;
     }
     const target = this.target(names[0]);
     const value = this.code.typed(source, target?.type);
-    return target && value && { kind: "assign", span: context.span(node), title: context.phrase(node), target, value };
+    return target && value && { kind: "assign", span: context.span(node), origin: written(context.phrase(node)), target, value };
   }
 
   /** Every global is an argument, and those that the callee may modify are targets too. */
@@ -90,18 +100,20 @@ export class Statements {
     const { context } = this;
     const [head, span] = [call.children[0], context.span(statement)];
     const method = context.text(head);
-    const callee = context.declared.callables.get(method);
+    const callee = this.code.callee(call);
+    this.offerRoutines(head);
     if (callee?.kind !== "routine") {
       context.reportUnknown(
         head,
         callee ? `${method} is a ${callee.kind}, and only a routine can be called.` : `There is no routine ${method}.`,
       );
+      this.code.skip([...names, ...call.children.slice(1)]);
       return undefined;
     }
     context.uses.add(method);
     const args = this.code.arguments(callee, call);
     const targets = this.targets(statement, callee, names);
-    const globals = [...context.declared.globals.values()].map((each) => use(each, span));
+    const globals = context.globals.variables.map((each) => at(span, use(each)));
     const modified = globals.filter(({ name }) => callee.modifies.has(name));
     for (const { name } of modified.filter(({ name }) => !this.routine.modifies.has(name)))
       context.report(
@@ -109,9 +121,9 @@ export class Statements {
         `${method} may modify ${name}, so ${this.routine.name} needs \`modify ${name}\` too.`,
         "consistency.error",
       );
-    const title = context.phrase(statement);
+    const origin = written(context.phrase(statement));
     return (
-      args && targets && { kind: "call", span, title, method, args: [...args, ...globals], targets: [...targets, ...modified] }
+      args && targets && { kind: "call", span, origin, method, args: [...args, ...globals], targets: [...targets, ...modified] }
     );
   }
 
@@ -122,10 +134,8 @@ export class Statements {
   ): VariableUse[] | undefined {
     const { context } = this;
     if (nodes.length !== results.length) {
-      context.report(
-        statement,
-        `${name} has ${results.length} result${results.length === 1 ? "" : "s"}, but this assigns to ${nodes.length}.`,
-      );
+      context.report(statement, `${name} has ${counted(results.length, "result")}, but this assigns to ${nodes.length}.`);
+      this.code.skip(nodes);
       return undefined;
     }
     const seen = new Set<string>();
@@ -146,7 +156,7 @@ export class Statements {
     const { context } = this;
     const branches = childrenOf(node, "branch").map((branch, i) => ({
       span: context.span({ start: i === 0 ? node.start : branch.start, end: node.end }),
-      title: `${i === 0 ? "if" : "elseif"} ${context.phrase(branch.children[0])}`,
+      origin: written(`${i === 0 ? "if" : "elseif"} ${context.phrase(branch.children[0])}`),
       condition: this.code.typed(branch.children[0], BOOL),
       then: this.blockOf(branch),
     }));
@@ -165,8 +175,11 @@ export class Statements {
     const exit = this.code.typed(until.children[0], BOOL);
     const body = this.blockOf(node);
     if (!exit) return [];
-    const condition: Expr = { kind: "unary", type: BOOL, span: exit.span, operator: "not", operand: exit };
+    const condition = at(exit.span, negation(exit));
     const span = context.span({ start: node.children[1].start, end: node.end });
-    return [...start, { kind: "while", span, title: context.phrase(until), condition, invariants, decreases: [], body }];
+    return [
+      ...start,
+      { kind: "while", span, origin: written(context.phrase(until)), condition, invariants, decreases: [], body },
+    ];
   }
 }

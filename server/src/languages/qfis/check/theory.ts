@@ -1,30 +1,31 @@
 // Makes one domain of the predicates, specification functions and axioms, with triggers under which definitions do not loop.
-import { displayName, type DomainApplication, type Expr, type Quantifier } from "../../../core/expressions";
+import { applied, eq, forall, placed, use } from "../../../core/build";
+import type { DomainApplication, Expr, Quantifier } from "../../../core/expressions";
 import { append } from "../../../core/maps";
+import { spelled } from "../../../core/origin";
 import type { Domain, DomainFunction } from "../../../core/program";
 import { rewrite } from "../../../core/rewriting";
 import { allExpressions } from "../../../core/traversal";
-import { BOOL } from "../../../core/types";
-import { binary, LIMITED, THEORY, use } from "../encoding";
+import { limited, THEORY } from "../encoding";
 import { typeOfName } from "../tokens";
-import type { Signature } from "./context";
+import type { Signature } from "./globals";
 
 export function theoryOf(signatures: readonly Signature[], axioms: readonly Expr[]): Domain[] {
   const span = signatures.at(0)?.nameSpan ?? axioms.at(0)?.span;
   if (!span) return [];
   const definitions = new Definitions(axioms);
   const stated = axioms.map((axiom) => definitions.triggered(axiom)).map((axiom) => definitions.eager(axiom));
-  const limited = signatures.filter(({ name }) => definitions.limited.has(name));
-  const functions = [...signatures.map((each) => declaration(each, "")), ...limited.map((each) => declaration(each, LIMITED))];
-  const all = [...stated, ...limited.map(synonym)].map((body) => ({ kind: "axiom" as const, span: body.span, body }));
+  const recursive = signatures.filter(({ name }) => definitions.limited.has(name));
+  const functions = [...signatures.map(declaration), ...recursive.map(declaration).map(limited)];
+  const all = [...stated, ...recursive.map(synonym)].map((body) => ({ kind: "axiom" as const, span: body.span, body }));
   return [{ kind: "domain", name: THEORY, span, nameSpan: span, typeParameters: [], functions, axioms: all }];
 }
 
-function declaration({ name, nameSpan, parameters }: Signature, suffix: string): DomainFunction {
+function declaration({ name, nameSpan, parameters }: Signature): DomainFunction {
   const types = parameters.map(({ type }) => type);
   return {
     kind: "domainFunction",
-    name: name + suffix,
+    name,
     nameSpan,
     span: nameSpan,
     parameters: types,
@@ -33,14 +34,10 @@ function declaration({ name, nameSpan, parameters }: Signature, suffix: string):
   };
 }
 
-/** `f(x) = f#1(x)`, for each `f(x)` that the proof mentions. */
+/** Each `f(x)` that the proof mentions equals its limited twin. */
 function synonym({ name, nameSpan: span, parameters }: Signature): Expr {
-  const args = parameters.map((each) => use(each, span));
-  const full: Expr = { kind: "domainApplication", type: typeOfName(name), span, domain: THEORY, name, typeArgs: [], args };
-  const body = binary("eq", full, { ...full, name: name + LIMITED }, span);
-  return args.length === 0
-    ? body
-    : { kind: "quantifier", type: BOOL, span, quantifier: "forall", variables: parameters, triggers: [[full]], body };
+  const full = applied(THEORY, name, [], parameters.map(use), typeOfName(name));
+  return placed(forall(parameters, eq(full, limited(full)), [full]), span);
 }
 
 /** The application that an axiom defines: `forall ... :: [condition implies] f(...) = ...`, if `f(...)` has all the variables. */
@@ -84,7 +81,7 @@ class Definitions {
         if (expr === head) return expr;
         if (expr.kind !== "domainApplication" || !recursive.has(expr.name) || expr.args.every(isMatched)) return undefined;
         this.limited.add(expr.name);
-        return { ...expr, name: expr.name + LIMITED, args: expr.args.map(limit) };
+        return { ...limited(expr), args: expr.args.map(limit) };
       });
     return { ...quantifier, triggers: [[head]], body: limit(quantifier.body) };
   }
@@ -94,9 +91,9 @@ class Definitions {
     const head = axiom.kind === "quantifier" ? axiom.triggers.at(0)?.at(0) : undefined;
     if (head?.kind !== "domainApplication" || !this.heads.has(head) || !this.limited.has(head.name)) return axiom;
     const recursive = this.leadingBackTo(head.name);
-    const recurs = (each: Expr) => each !== head && each.kind === "domainApplication" && recursive.has(displayName(each.name));
+    const recurs = (each: Expr) => each !== head && each.kind === "domainApplication" && recursive.has(spelled(each));
     if (allExpressions([axiom]).some(recurs)) return axiom;
-    return rewrite(axiom, (expr) => (expr === head ? { ...head, name: head.name + LIMITED } : undefined));
+    return rewrite(axiom, (expr) => (expr === head ? limited(head) : undefined));
   }
 
   private leadingBackTo(name: string): Set<string> {

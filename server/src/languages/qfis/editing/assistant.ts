@@ -1,26 +1,23 @@
 // The editor features' view of qfis.
 import type { Assistant } from "../../../frontend/editing";
 import { format } from "../../../frontend/format/format";
+import type { Host } from "../../../frontend/language";
 import type { Grammar } from "../../../frontend/parsing/grammar";
-import { isTooLarge } from "../../../frontend/problems";
+import { type Resolve, surveyor } from "../../../frontend/surveyor";
+import { Checker } from "../check/program";
+import { type Part, qfisSyntax } from "../syntax";
+import { qfisDialect } from "./dialect";
 import { writeInvariants } from "./invariants";
-import { scanFile } from "./scan";
 import { qfisStyle } from "./style";
-import { QfisSurvey } from "./survey";
 
-export function qfisAssistant(grammar: Grammar): Assistant {
-  const readable = (text: string) => (isTooLarge(text) ? "" : text);
-  /** Requests come in runs on one text. */
-  let latest: QfisSurvey | undefined;
+export function qfisAssistant(host: Host, grammar: Grammar): Assistant {
+  const resolver = (): Resolve<Part> => {
+    const checker = new Checker();
+    return ({ declarations }, index) => checker.check(declarations, index);
+  };
   return {
-    survey(file, text) {
-      if (latest?.files.get(file)?.text !== text) latest = new QfisSurvey(file, scanFile(file, readable(text)));
-      return latest;
-    },
-    entities: (file, text) => scanFile(file, readable(text)).entities,
-    enclosing: (text, offset) => grammar.enclosing(readable(text), offset),
+    ...surveyor(qfisSyntax, qfisDialect, resolver, { grammar, host }),
     format: (text, options) => format(grammar, qfisStyle, text, options),
     write: writeInvariants,
-    dispose: () => grammar.dispose(),
   };
 }

@@ -1,5 +1,6 @@
 // Viper's rules on what may stand where, checked on the core form of a declaration.
-import { displayName, type Expr, type ForPerm, type Quantifier } from "../../../core/expressions";
+import type { Expr, ForPerm, Quantifier } from "../../../core/expressions";
+import { spelled } from "../../../core/origin";
 import type { Block, Decreases, FunctionDeclaration, Predicate, Statement } from "../../../core/program";
 import {
   allStatements,
@@ -92,8 +93,8 @@ function checkScriptStatement(context: Context, statement: Statement, locals: Se
   if (statement.kind === "while") forbid("contain a loop");
   if (statement.kind === "cut") forbid("contain `@by()`");
   if (statement.kind === "goto") forbid("contain a jump");
-  for (const { name } of statement.kind === "assign" ? [statement.target] : statement.kind === "call" ? statement.targets : []) {
-    if (!locals.has(name)) forbid(`assign to ${displayName(name)}, which is declared outside it`);
+  for (const target of statement.kind === "assign" ? [statement.target] : statement.kind === "call" ? statement.targets : []) {
+    if (!locals.has(target.name)) forbid(`assign to ${spelled(target)}, which is declared outside it`);
   }
 }
 
@@ -162,7 +163,7 @@ function checkNode(context: Context, expr: Expr, place: Place): boolean {
       if (expr.kind === "applying" && place.inPredicate) return forbid("`applying`", "typechecker.error");
       return !place.stateless || forbid(`\`${expr.kind}\``);
     case "application": {
-      const signature = place.stateless && context.globals.get(expr.name)?.signature;
+      const signature = place.stateless && context.globals.signatureOf(expr.name);
       const isPartial = signature?.kind === "function" && signature.hasPrecondition;
       return !isPartial || forbid(`The function ${expr.name} has a precondition, so it`, "typechecker.error");
     }
@@ -177,11 +178,11 @@ function checkNode(context: Context, expr: Expr, place: Place): boolean {
 /** The variables are bound by matching the resource's arguments against those of the chunks that are held. */
 function checkForPerm(context: Context, { variables, resource }: ForPerm): void {
   const args = resource.kind === "wand" ? allExpressions([resource]) : subexpressions(resource);
-  for (const { name } of variables) {
-    if (args.some((arg) => arg.kind === "variable" && arg.name === name)) continue;
+  for (const variable of variables) {
+    if (args.some((arg) => arg.kind === "variable" && arg.name === variable.name)) continue;
     context.report(
       resource.span,
-      `The variable ${displayName(name)} of \`forperm\` must itself be a receiver or an argument of this resource.`,
+      `The variable ${spelled(variable)} of \`forperm\` must itself be a receiver or an argument of this resource.`,
     );
   }
 }
@@ -202,9 +203,9 @@ function checkTriggers(context: Context, { variables, triggers }: Quantifier): v
       const fault = triggerFault(context, term);
       if (fault) context.report(term.span, `${viperPrinter.expression(term)} cannot be a trigger: ${fault}.`);
     }
-    for (const { name } of variables) {
-      if (parts.some((part) => part.kind === "variable" && part.name === name)) continue;
-      context.error("consistency.error", terms[0].span, `This trigger does not mention the variable ${displayName(name)}.`);
+    for (const variable of variables) {
+      if (parts.some((part) => part.kind === "variable" && part.name === variable.name)) continue;
+      context.error("consistency.error", terms[0].span, `This trigger does not mention the variable ${spelled(variable)}.`);
     }
   }
 }

@@ -1,17 +1,18 @@
 // What is known while one declaration is checked and lowered: its local names, the globals that it uses, and its errors.
 import type { Diagnostic, Related } from "../../../core/diagnostics";
-import { displayName, type Expr, type Variable, type Wand } from "../../../core/expressions";
+import type { Expr, Variable } from "../../../core/expressions";
+import { spelled, uniqueName, written } from "../../../core/origin";
 import type { Span } from "../../../core/span";
 import type { Type } from "../../../core/types";
+import { attempt, type StaticCode, staticError } from "../../../frontend/problems";
+import type { Describe, Target } from "../../../frontend/scope-index";
+import { Scope, type Wanted } from "../../../frontend/scopes";
 import { viperPrinter } from "../printer";
-import { type StaticCode, staticError } from "../../../frontend/problems";
-import type { Binding, Macro, Name, TypeSyntax } from "../syntax/tree";
+import type { Binding, Call, Macro, Name, TypeSyntax } from "../syntax/tree";
+import { typed } from "./descriptions";
 import { describe, type Globals, type Signature, type TypeSite } from "./globals";
 import { Inference, UNKNOWN } from "./inference";
-
-export type Role = "parameter" | "result" | "local" | "bound";
-export type Local = { readonly role: Role; readonly variable: Variable } | { readonly role: "wand"; readonly wand?: Wand };
-type Entry = Local & { readonly span: Span };
+import { type Local, lookup, type Meaning, type Named, OFFERS, ofKind, type Role, shown } from "./names";
 
 export class Context implements TypeSite {
   readonly inference = new Inference();
@@ -20,12 +21,8 @@ export class Context implements TypeSite {
   /** The domain or ADT that is being checked, and its type parameters. */
   domain?: string;
   typeParameters: readonly string[] = [];
-  /** The macros that the declaration can use. */
-  macro: (name: string) => Macro | undefined = () => undefined;
   /** The type of `result`, where it may occur. */
   resultType?: Type;
-  /** The labels of the method, where `old[...]` and `goto` may name them. */
-  labels: ReadonlyMap<string, Span> = new Map();
   /** In the argument of a cut: where the cut stands, and the quantified variables of its claim. */
   argument?: { readonly span: Span; readonly arbitrary: readonly Variable[] };
   /** Set for an expression that will be copied to places where other variables are in scope. */
@@ -35,20 +32,27 @@ export class Context implements TypeSite {
   /** While it does so, the side that stands for each pair. */
   pairSide?: 0 | 1;
 
-  private readonly locals = new Map<string, Entry>();
   /** The enclosing blocks declare these further down. In the core language their scope has begun already. */
-  private readonly upcoming = new Map<string, Name>();
-  private readonly undo: (() => void)[] = [];
+  private upcoming = Scope.program<Name>(undefined);
+  /** For the editor, every scope that has been opened, and the last name for which something was offered. */
+  private readonly opened: { readonly extent: Span; readonly scope: Scope<Meaning> }[] = [];
+  private offered?: Span;
+  private readonly inLibrary: boolean;
   private counter = 0;
 
   /** A library file is exempt from clashes with globals, which it cannot foresee, and from the program's macros. */
   constructor(
     readonly globals: Globals,
-    readonly inLibrary: boolean,
-  ) {}
+    public scope: Scope<Meaning>,
+    private readonly place: Span,
+    private readonly isLibrary: (file: string) => boolean,
+  ) {
+    this.inLibrary = isLibrary(place.file);
+  }
 
-  fresh(name: string): string {
-    return `${displayName(name)}#${++this.counter}`;
+  /** A name that is new in the declaration. */
+  fresh(spelling: string): string {
+    return uniqueName(spelling, ++this.counter);
   }
 
   use(name: string): void {
@@ -81,123 +85,172 @@ export class Context implements TypeSite {
     return this.globals.type(syntax, this);
   }
 
+  typeNamed(name: Name): Signature | "parameter" | undefined {
+    const { scope } = this;
+    this.offer(name, OFFERS.type);
+    if (scope.refer(name.span, lookup(scope, "typeParameter", name.text).at(0))) return "parameter";
+    this.use(name.text);
+    return scope.refer(name.span, this.globals.get(name.text))?.meaning.signature;
+  }
+
+  /** The construct around a name knows best what may stand there, and it speaks first. */
+  offer({ span }: Pick<Name, "span">, wanted: Wanted<Meaning>, words: readonly string[] = []): void {
+    if (span === this.offered || !this.scope.index?.isCompleting(span)) return;
+    this.offered = span;
+    this.scope.offer(span, wanted);
+    this.scope.offerWords(span, words);
+  }
+
+  /** Work that only serves the editor. Its errors are dropped. */
+  aside(work: () => void): void {
+    if (!this.scope.index) return;
+    const errors = this.diagnostics.length;
+    attempt(this.place, () => undefined, work);
+    this.diagnostics.length = errors;
+  }
+
   /** The global of this name. If there is none, that is reported as a missing `wanted`. */
-  global({ text, span }: Name, wanted: string): Exclude<Signature, { kind: "broken" }> | undefined {
-    this.use(text);
-    const signature = this.globals.get(text)?.signature;
-    if (signature) return signature.kind === "broken" ? undefined : signature;
-    const later = this.upcoming.get(text);
-    const name = displayName(text);
-    const arbitrary = this.arbitrary({ text, span });
-    if (this.locals.has(text)) this.report(span, `${name} is a variable, but ${article(wanted)} is needed here.`);
-    else if (namesakes(text, this.locals.keys()).length > 1) this.report(span, ambiguous(name));
-    else if (later)
-      this.report(span, `${name} is used before its declaration.`, { span: later.span, message: "It is declared here" });
-    else if (arbitrary)
-      this.report(
-        span,
-        `To speak of the assertion's ${name}, start the argument with \`var ${name}: ${this.show(arbitrary.type)}\`.`,
-      );
-    else {
-      const error = staticError("typechecker.error", span, `There is no ${wanted} ${name}.`);
-      this.diagnostics.push(wanted.startsWith("function") || wanted === "method" ? { ...error, unknownCallee: name } : error);
-    }
-    return undefined;
+  global(name: Name, wanted: string, isCalled = false): Exclude<Signature, { kind: "broken" }> | undefined {
+    this.use(name.text);
+    const signature = this.scope.refer(name.span, this.globals.get(name.text))?.meaning.signature;
+    if (!signature) this.diagnostics.push({ ...this.missing(name, wanted), ...(isCalled && { unknownCallee: name.text }) });
+    return signature?.kind === "broken" ? undefined : signature;
+  }
+
+  callee({ callee, span, args }: Call, wanted: string): ReturnType<Context["global"]> {
+    this.offer(callee, OFFERS.operand);
+    if (this.scope.index) this.scope.call(this.globals.get(callee.text), span, args);
+    return this.global(callee, wanted, true);
   }
 
   /** The claim's variable that this name means in an argument. A macro that the argument uses has names of its own. */
-  arbitrary({ text, span }: Pick<Name, "text" | "span">): Variable | undefined {
-    if (!this.argument || this.argument.span.use !== span.use) return undefined;
-    return this.argument.arbitrary.find(({ name }) => displayName(name) === displayName(text));
+  arbitrary(name: Name): Variable | undefined {
+    if (!this.argument || this.argument.span.use !== name.span.use) return undefined;
+    return this.argument.arbitrary.find((each) => spelled(each) === shown(name));
   }
 
   misplaced({ text, span }: Name, found: Signature | undefined, wanted: string): void {
     if (found) this.report(span, `${text} is ${describe(found)}, but ${article(wanted)} is needed here.`);
   }
 
-  /** A name that a macro has declared is also known by its plain spelling, where nothing else has that. */
-  local(name: string): Local | undefined {
-    return this.locals.get(name) ?? (this.globals.get(name) ? undefined : this.locals.get(spelled(name, this.locals.keys())));
+  /** The library's proofs are not repeated, so nothing outside it may change what it says. */
+  macro(text: string): Macro | undefined {
+    const macro = lookup(this.scope, "macro", text).at(0)?.meaning.macro;
+    return macro && this.inLibrary && !this.isLibrary(macro.span.file) ? undefined : macro;
   }
 
-  label({ text, span }: Name): string {
-    const name = this.labels.has(text) ? text : spelled(text, this.labels.keys());
-    if (this.labels.has(name)) return name;
-    const missing = `There is no label ${displayName(text)} that can be named here.`;
-    this.error("consistency.error", span, namesakes(text, this.labels.keys()).length > 1 ? ambiguous(text) : missing);
-    return name;
+  /** With a span, the name there refers to it. */
+  local({ text, span }: Pick<Name, "text"> & Partial<Name>): Local | undefined {
+    const found = lookup(this.scope, "local", text).at(-1) ?? (this.globals.get(text) ? undefined : this.lent("local", text));
+    if (span) this.scope.refer(span, found);
+    return found?.meaning.local;
   }
 
-  /** What is declared during the work is forgotten after it. */
-  scoped<T>(work: () => T): T {
-    const mark = this.undo.length;
-    const result = work();
-    while (this.undo.length > mark) this.undo.pop()?.();
-    return result;
+  /** Its name in the core language. */
+  label(name: Name): string {
+    const { text, span } = name;
+    this.offer(name, OFFERS.label);
+    const found = this.scope.refer(span, lookup(this.scope, "label", text).at(0) ?? this.lent("label", text));
+    const missing = `There is no label ${shown(name)} that can be named here.`;
+    if (!found) this.error("consistency.error", span, this.namesakes("label", text).length > 1 ? ambiguous(text) : missing);
+    return found?.meaning.text ?? text;
+  }
+
+  /** What is declared during the work is known only in the extent. */
+  scoped<T>(extent: Span, work: () => T, container?: Target): T {
+    const { scope, upcoming } = this;
+    this.scope = scope.nested(extent, container);
+    this.upcoming = upcoming.nested(extent);
+    if (scope.index) this.opened.push({ extent, scope: this.scope });
+    try {
+      return work();
+    } finally {
+      Object.assign(this, { scope, upcoming });
+    }
+  }
+
+  /** Does the work in the scope that was open at the place. */
+  backAt({ file, start }: Span, work: () => void): void {
+    const { scope } = this;
+    this.scope =
+      this.opened.findLast(({ extent }) => extent.file === file && extent.start <= start && start < extent.end)?.scope ?? scope;
+    work();
+    this.scope = scope;
   }
 
   announce(names: readonly Name[]): void {
-    for (const name of names) if (!this.upcoming.has(name.text)) this.assign(this.upcoming, name.text, name);
+    for (const name of names)
+      if (!this.later(name)) this.upcoming.declare(name, name, () => ({ kind: "variable", signature: "" }));
   }
 
   declareAll(bindings: readonly Binding[], role: Role): Variable[] {
-    return bindings.map(({ name, type }) => this.declare(name, this.type(type), role));
+    const [kind, hoisted] = [role === "parameter" ? role : "variable", role !== "bound"] as const;
+    return bindings.map((each) =>
+      this.declare(each.name, this.type(each.type), role, (quote) => ({ kind, hoisted, signature: typed(each, quote) })),
+    );
   }
 
-  declare(name: Name, type: Type, role: Role): Variable {
-    const renamed = role === "bound" && (this.renamesBound || this.upcoming.has(name.text));
-    const variable = { name: renamed ? this.fresh(name.text) : name.text, type, span: name.span };
-    this.introduce(name, { role, variable });
+  declare(name: Name, type: Type, role: Role, describe: Describe): Variable {
+    const renamed = role === "bound" && (this.renamesBound || this.later(name) !== undefined);
+    const origin = (renamed || name.spelling !== undefined) && { origin: written(shown(name)) };
+    const variable = { name: renamed ? this.fresh(shown(name)) : name.text, type, span: name.span, ...origin };
+    this.introduce(name, { role, variable }, describe);
     return variable;
   }
 
-  introduce(name: Name, local: Local): void {
+  introduce(name: Name, local: Local, describe: Describe): void {
     const other = this.declarationOf(name.text);
-    const later = local.role === "bound" ? undefined : this.upcoming.get(name.text);
+    const [later, label] = local.role === "bound" ? [] : [this.later(name), lookup(this.scope, "label", name.text).at(0)];
     if (other) this.duplicate(name, other);
     else if (later && later !== name) this.duplicate(later, name.span);
-    else if (local.role !== "bound" && this.labels.has(name.text)) this.duplicate(name, this.labels.get(name.text) ?? name.span);
-    this.rebind(name.text, { ...local, span: name.span });
+    else if (label) this.duplicate(name, label.span);
+    this.scope.declare(name, { kind: "local", text: name.text, local }, describe);
   }
 
-  /** Makes each variable in scope that has a replacement stand for that. */
-  redirect(replacements: ReadonlyMap<string, Variable>): void {
-    for (const [name, entry] of this.locals) {
-      const variable = entry.role === "wand" ? undefined : replacements.get(entry.variable.name);
-      if (variable) this.rebind(name, { role: "local", variable, span: entry.span });
-    }
+  /** Makes the name of a variable stand for another. */
+  redirect(text: string, variable: Variable): void {
+    for (const { name, span, describe } of lookup(this.scope, "local", text))
+      this.scope.declare({ text, span, spelling: name }, { kind: "local", text, local: { role: "local", variable } }, describe);
   }
 
   /** What a new declaration of this name would clash with. */
   declarationOf(name: string): Span | undefined {
     const global = this.inLibrary ? undefined : this.globals.get(name);
-    const own = this.locals.get(name) ?? this.macro(name)?.name;
-    return own?.span ?? (global?.signature.kind === "broken" ? undefined : global?.span);
+    const own = lookup(this.scope, "local", name).at(-1) ?? this.macro(name)?.name;
+    return own?.span ?? (global?.meaning.signature.kind === "broken" ? undefined : global?.span);
   }
 
-  private rebind(name: string, entry: Entry): void {
-    this.assign(this.locals, name, entry);
+  private later({ text }: Name): Name | undefined {
+    return this.upcoming.lookup(text).at(0)?.meaning;
   }
 
-  private assign<T>(map: Map<string, T>, key: string, value: T): void {
-    const before = map.get(key);
-    map.set(key, value);
-    this.undo.push(() => (before === undefined ? map.delete(key) : map.set(key, before)));
+  /** A name that a macro has declared is also known by its plain spelling, where nothing else has that. */
+  private lent<Kind extends "local" | "label">(kind: Kind, spelling: string): Named<Kind> | undefined {
+    const found = this.namesakes(kind, spelling);
+    return found.length === 1 ? lookup(this.scope, kind, found[0]).at(-1) : undefined;
+  }
+
+  private namesakes(kind: "local" | "label", spelling: string): string[] {
+    const locals = this.scope.chain().flatMap((each) => (each === this.globals.scope ? [] : ofKind(kind, each.declarations())));
+    return [...new Set(locals.filter(({ name }) => name === spelling).map(({ meaning }) => meaning.text))];
+  }
+
+  private missing(written: Name, wanted: string): Diagnostic {
+    const error = (message: string, related?: Related) => staticError("typechecker.error", written.span, message, related);
+    const [name, later, arbitrary] = [shown(written), this.later(written), this.arbitrary(written)];
+    if (lookup(this.scope, "local", written.text).length > 0)
+      return error(`${name} is a variable, but ${article(wanted)} is needed here.`);
+    if (this.namesakes("local", written.text).length > 1) return error(ambiguous(name));
+    if (later) return error(`${name} is used before its declaration.`, { span: later.span, message: "It is declared here" });
+    if (arbitrary)
+      return error(`To speak of the assertion's ${name}, start the argument with \`var ${name}: ${this.show(arbitrary.type)}\`.`);
+    return error(`There is no ${wanted} ${name}.`);
   }
 }
 
-export function duplicateName({ text, span }: Name, other: Span): Diagnostic {
-  const message = `The name ${displayName(text)} is already taken.`;
-  return staticError("typechecker.error", span, message, { span: other, message: "The other declaration is here" });
-}
-
-function namesakes(name: string, candidates: Iterable<string>): string[] {
-  return [...candidates].filter((each) => displayName(each) === name);
-}
-
-function spelled(name: string, candidates: Iterable<string>): string {
-  const found = namesakes(name, candidates);
-  return found.length === 1 ? found[0] : name;
+export function duplicateName(name: Name, other: Span): Diagnostic {
+  const message = `The name ${shown(name)} is already taken.`;
+  return staticError("typechecker.error", name.span, message, { span: other, message: "The other declaration is here" });
 }
 
 function ambiguous(name: string): string {

@@ -19,8 +19,9 @@ import {
   POSTCONDITION,
   PRECONDITION,
 } from "./consistency";
-import { Context } from "./context";
-import type { Globals } from "./globals";
+import type { Context } from "./context";
+import { description, typed } from "./descriptions";
+import { resolveMacro, resolveUnusedArguments } from "./macro-bodies";
 import { methodBody } from "./statements";
 
 export interface Checked {
@@ -33,39 +34,33 @@ export interface Checked {
   readonly bodyUses?: ReadonlySet<string>;
 }
 
-export function checkDefinition(
-  definition: syntax.Definition,
-  globals: Globals,
-  isLibrary: (file: string) => boolean,
-  expansion: Expansion,
-): Checked {
-  const context = new Context(globals, isLibrary(definition.span.file));
-  const { diagnostics, uses } = context;
+export function checkDefinition(context: Context, definition: syntax.Definition | syntax.Macro, expansion: Expansion): Checked {
+  const { diagnostics, uses, scope } = context;
   const guarded = <T>(work: () => T) => {
     const before = diagnostics.length;
     const result = attempt(definition.name.span, (diagnostic) => diagnostics.push(diagnostic), work);
     return diagnostics.length === before ? result : undefined;
   };
+  const macros = expanderFor(context, definition.kind === "method" ? definition.macros : [], expansion);
   if (definition.kind !== "method") {
-    return {
-      core: guarded(() => lower(context, expanderFor(context, [], expansion, isLibrary), definition)),
-      diagnostics,
-      uses,
-      bodyUses: new Set(),
-    };
+    if (definition.kind === "macro") resolveMacro(context, macros, definition);
+    const core = definition.kind === "macro" ? undefined : guarded(() => lower(context, macros, definition));
+    resolveUnusedArguments(context, macros);
+    return { core, diagnostics, uses, bodyUses: new Set() };
   }
 
-  const macros = expanderFor(context, definition.macros, expansion, isLibrary);
   const header = guarded(() => methodHeader(context, macros, definition));
-  const written = definition.body;
+  const written = definition.damaged && !scope.index ? undefined : definition.body;
   context.uses = new Set();
+  for (const macro of definition.macros) resolveMacro(context, macros, macro);
   const body =
     written &&
     guarded(() => {
-      const lowered = methodBody(context, macros.block(written));
+      const lowered = methodBody(context, macros.block(written), definition.span);
       checkBlock(context, lowered);
       return lowered;
     });
+  resolveUnusedArguments(context, macros);
   const isSound = diagnostics.length === 0 && !definition.damaged;
   return {
     core: header && body && isSound ? { ...header, body } : header,
@@ -75,26 +70,18 @@ export function checkDefinition(
   };
 }
 
-function expanderFor(
-  context: Context,
-  locals: readonly syntax.Macro[],
-  expansion: Expansion,
-  isLibrary: (file: string) => boolean,
-): Expander {
-  const { globals } = context;
-  const macros = new Map<string, syntax.Macro>();
-  // The library's proofs are not repeated, so nothing outside it may change what it says.
-  const visible = (macro?: syntax.Macro) => (macro && context.inLibrary && !isLibrary(macro.span.file) ? undefined : macro);
-  context.macro = (name) => macros.get(name) ?? visible(globals.macros.get(name));
+function expanderFor(context: Context, locals: readonly syntax.Macro[], expansion: Expansion): Expander {
+  const { globals, scope } = context;
   for (const macro of locals) {
     const other = context.declarationOf(macro.name.text);
     if (other) context.duplicate(macro.name, other);
-    else macros.set(macro.name.text, macro);
+    scope.declare(macro.name, other ? { kind: "inert" } : { kind: "macro", macro }, description(macro));
   }
   return new Expander({
     expansion,
-    hasMacros: macros.size + globals.macros.size > 0,
-    macro: context.macro,
+    index: scope.index,
+    hasMacros: locals.length + globals.macros.length > 0,
+    macro: (name) => context.macro(name),
     isGlobal: (name) => globals.get(name) !== undefined || globals.selectorsNamed(name).length > 0,
     fresh: (name) => context.fresh(name),
     report: (span, message, related) => context.error("parser.error", span, message, related),
@@ -181,6 +168,12 @@ function checkDistinct(context: Context, names: readonly syntax.Name[]): void {
 function declareTypeParameters(context: Context, { name, typeParameters }: syntax.Domain | syntax.Adt): void {
   context.domain = name.text;
   checkDistinct(context, typeParameters);
+  for (const each of typeParameters)
+    context.scope.declare(each, { kind: "typeParameter" }, () => ({
+      kind: "typeParameter",
+      signature: each.text,
+      hoisted: true,
+    }));
   context.typeParameters = typeParameters.map(({ text }) => text);
 }
 
@@ -205,6 +198,9 @@ function domainFunction(context: Context, written: syntax.DomainFunction): Domai
     context,
     written.parameters.flatMap(({ name }) => name ?? []),
   );
+  const scope = context.scope.nested(written.span, context.globals.declarationOf(written));
+  for (const each of written.parameters)
+    if (each.name) scope.declare(each.name, { kind: "inert" }, (quote) => ({ kind: "parameter", signature: typed(each, quote) }));
   const parameters = written.parameters.map(({ type }) => context.type(type));
   const { name, unique, interpretation } = written;
   if (unique && parameters.length > 0)

@@ -1,14 +1,16 @@
 // Resolves, types and lowers expressions and assertions. The types are final only after `Inference.finish`.
 import type { Access, Expr, FieldAccess, PredicateInstance, Resource, Wand } from "../../../core/expressions";
-import { displayName } from "../../../core/expressions";
+import { at, use } from "../../../core/build";
 import type { Span } from "../../../core/span";
 import { BOOL, INSTANCE, INT, PERM, REF, substituteType, type Type } from "../../../core/types";
 import { counted } from "../../../frontend/problems";
+import type { Describe } from "../../../frontend/scope-index";
 import type * as syntax from "../syntax/tree";
 import { ASCRIPTION, isOperation } from "../syntax/tree";
 import type { Context } from "./context";
 import type { DomainFunctionSignature } from "./globals";
 import { UNKNOWN } from "./inference";
+import { isGlobal, type Meaning, OFFERS, shown } from "./names";
 import { applyOperator, collectionType, expect } from "./operators";
 
 /** Only an assertion may hold resources. */
@@ -88,10 +90,11 @@ function constant(context: Context, { word, span }: syntax.Constant): Expr {
 
 function variable(context: Context, name: syntax.Name, position: Position): Expr {
   const { span } = name;
-  const local = context.local(name.text);
+  context.offer(name, OFFERS.operand, context.resultType ? ["result"] : []);
+  const local = context.local(name);
   if (!local) context.misplaced(name, context.global(name, "variable"), "variable");
-  else if (local.role !== "wand") return { kind: "variable", name: local.variable.name, type: local.variable.type, span };
-  else if (position === "value") context.report(span, `The wand ${displayName(name.text)} ${NOT_A_VALUE}`);
+  else if (local.role !== "wand") return at(span, use(local.variable));
+  else if (position === "value") context.report(span, `The wand ${shown(name)} ${NOT_A_VALUE}`);
   else if (local.wand) return { ...local.wand, span };
   return context.invalid(span);
 }
@@ -104,14 +107,14 @@ export function checkArguments(context: Context, { callee, args, span }: syntax.
   return checked;
 }
 
-/** Finds the errors in the arguments of something that cannot be called. */
-export function skipArguments(context: Context, { args }: syntax.Call): void {
-  for (const arg of args) check(context, arg, UNKNOWN);
+/** Finds the names and the errors in what is not lowered, such as the arguments of something that cannot be called. */
+export function skip(context: Context, exprs: readonly syntax.Expr[]): void {
+  for (const expr of exprs) check(context, expr, UNKNOWN);
 }
 
 function call(context: Context, expr: syntax.Call, position: Position): Expr {
   const { callee, span } = expr;
-  const signature = context.global(callee, position === "value" ? "function" : "function or predicate");
+  const signature = context.callee(expr, position === "value" ? "function" : "function or predicate");
   let applied: Expr;
   if (signature?.kind === "function") {
     const args = checkArguments(context, expr, signature.parameters);
@@ -125,7 +128,7 @@ function call(context: Context, expr: syntax.Call, position: Position): Expr {
     else if (signature?.kind !== "method") context.misplaced(callee, signature, "function");
     else
       context.report(span, `The method ${callee.text} cannot be called in an expression. Assign its result to a variable first.`);
-    skipArguments(context, expr);
+    skip(context, expr.args);
     return context.invalid(span);
   }
   return expr.ascribed ? expect(context, applied, context.type(expr.ascribed)) : applied;
@@ -160,11 +163,17 @@ function domainApplication(
 function selection(context: Context, { receiver: base, name, span }: syntax.Selection): Expr {
   const receiver = infer(context, base, "value");
   const type = context.inference.head(receiver.type);
+  const isMember = (each: Meaning) =>
+    each.kind === "selector"
+      ? type.kind === "domain" && type.name === each.signature.domain
+      : type.kind === "ref" && isGlobal(each, "field");
+  context.offer(name, type.kind === "parameter" ? (each) => each.kind === "selector" || isGlobal(each, "field") : isMember);
   const selectors = context.globals.selectorsNamed(name.text);
-  const selector = selectors.find(({ domain }) => type.kind === "domain" && type.name === domain) ?? selectors.at(0);
+  const selector = context.scope.refer(name.span, selectors.find(({ meaning }) => isMember(meaning)) ?? selectors.at(0));
   if (selector) {
-    context.use(selector.domain);
-    return domainApplication(context, selector, span, ([parameter]) => [expect(context, receiver, parameter)]);
+    const { signature } = selector.meaning;
+    context.use(signature.domain);
+    return domainApplication(context, signature, span, ([parameter]) => [expect(context, receiver, parameter)]);
   }
   const signature = context.global(name, type.kind === "domain" ? "destructor or field" : "field");
   if (signature?.kind === "field")
@@ -183,20 +192,25 @@ function collection(context: Context, expr: syntax.Collection): Expr {
 
 function old(context: Context, { label, span }: syntax.Old, body: Expr): Expr {
   if (!label) return { kind: "old", body, type: body.type, span };
+  context.offer(label, OFFERS.label, ["lhs"]);
   return { kind: "old", label: label.text === "lhs" ? "lhs" : context.label(label), body, type: body.type, span };
 }
 
 function letIn(context: Context, expr: syntax.Let, position: Position): Expr {
   const value = infer(context, expr.value, "value");
-  return context.scoped(() => {
-    const bound = context.inference.settle(context.declare(expr.name, value.type, "bound"));
+  return context.scoped(expr.span, () => {
+    const describe: Describe = (quote) => ({
+      kind: "variable",
+      signature: `let ${shown(expr.name)} == (${quote(expr.value.span)})`,
+    });
+    const bound = context.inference.settle(context.declare(expr.name, value.type, "bound", describe));
     const body = infer(context, expr.body, position);
     return { kind: "let", variable: bound, value, body, type: body.type, span: expr.span };
   });
 }
 
 function quantifier(context: Context, expr: syntax.Quantifier, position: Position): Expr {
-  return context.scoped(() => {
+  return context.scoped(expr.span, () => {
     const variables = context.declareAll(expr.variables, "bound");
     const triggers = expr.triggers.map(({ terms, span }) => {
       if (terms.length === 0) context.error("consistency.error", span, "A trigger must have at least one term.");
@@ -215,7 +229,7 @@ function triggerTerm(context: Context, term: syntax.Expr): Expr {
 }
 
 function forPerm(context: Context, expr: syntax.ForPerm): Expr {
-  return context.scoped(() => {
+  return context.scoped(expr.span, () => {
     const variables = context.declareAll(expr.variables, "bound");
     const held = resource(context, expr.resource);
     const body = check(context, expr.body, BOOL);
@@ -277,15 +291,16 @@ function heapOperation(context: Context, expr: syntax.Operation, position: Posit
     const [applied, rest] = [wand(context, args[0]), withBody()];
     return applied && { kind: "applying", wand: applied, ...rest };
   }
+  context.aside(() => skip(context, args));
   return context.invalid(span, `\`${operator}\` may stand only at the start of the right side of a wand that is being packaged.`);
 }
 
 export function isPredicate(context: Context, expr: syntax.Expr): boolean {
-  return expr.kind === "call" && context.globals.get(expr.callee.text)?.signature.kind === "predicate";
+  return expr.kind === "call" && context.globals.signatureOf(expr.callee.text)?.kind === "predicate";
 }
 
 export function isWand(context: Context, expr: syntax.Expr): boolean {
-  return isOperation(expr, "--*") || (expr.kind === "name" && context.local(expr.text)?.role === "wand");
+  return isOperation(expr, "--*") || (expr.kind === "name" && context.local({ text: expr.text })?.role === "wand");
 }
 
 /** Reports that the expression is not what is wanted, unless it has an error of its own. */
@@ -308,11 +323,11 @@ export function wand(context: Context, expr: syntax.Expr): Wand | undefined {
 
 function location(context: Context, expr: syntax.Expr, wanted: string): FieldAccess | PredicateInstance | undefined {
   if (expr.kind === "call") {
-    const signature = context.global(expr.callee, "predicate");
+    const signature = context.callee(expr, "predicate");
     if (signature?.kind === "predicate" && expr.ascribed) context.report(expr.ascribed.span, ASCRIPTION);
     if (signature?.kind === "predicate") return instance(context, expr, signature.parameters);
     context.misplaced(expr.callee, signature, "predicate");
-    skipArguments(context, expr);
+    skip(context, expr.args);
     return undefined;
   }
   if (expr.kind !== "selection" || context.globals.selectorsNamed(expr.name.text).length > 0) {
@@ -337,13 +352,14 @@ function access(context: Context, expr: syntax.Expr): Access | undefined {
 /** What is folded or unfolded: an instance, bare or in `acc`, of a predicate that has a body. */
 export function predicateAccess(context: Context, expr: syntax.Expr): Access<PredicateInstance> | undefined {
   const named = isOperation(expr, "acc") ? expr.args[0] : expr;
+  context.offer(named.kind === "call" ? named.callee : named, OFFERS.predicate);
   if (named.kind !== "call") {
     reject(context, expr, "a predicate instance");
     return undefined;
   }
   const held = access(context, expr);
   if (held?.location.kind !== "predicate") return undefined;
-  const signature = context.globals.get(named.callee.text)?.signature;
+  const signature = context.globals.signatureOf(named.callee.text);
   if (signature?.kind === "predicate" && signature.abstract) {
     context.report(expr.span, `The predicate ${named.callee.text} has no body, so it cannot be folded or unfolded.`);
   }

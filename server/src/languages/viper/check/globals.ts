@@ -3,8 +3,13 @@
 import type { Span } from "../../../core/span";
 import { BOOL, INT, PERM, REF, type Type } from "../../../core/types";
 import { counted } from "../../../frontend/problems";
+import type { Describe, ScopeIndex, Target } from "../../../frontend/scope-index";
+import { Scope } from "../../../frontend/scopes";
 import type { Adt, Broken, Definition, Domain, Macro, Name, TypeSyntax } from "../syntax/tree";
+import { discriminatorOf } from "../syntax/tree";
+import { type Describable, description, guess, typed } from "./descriptions";
 import { UNKNOWN } from "./inference";
+import { lookup, type Meaning, type Named, ofKind } from "./names";
 
 export interface DomainFunctionSignature {
   readonly kind: "domainFunction";
@@ -28,13 +33,6 @@ export type Signature =
 
 export type Owner = Definition | Broken;
 
-export interface Global {
-  readonly signature: Signature;
-  readonly span: Span;
-  /** The top-level declaration that it is, or is part of. */
-  readonly owner: Owner;
-}
-
 /** Two declarations of one name. */
 export interface Clash {
   readonly name: Name;
@@ -44,8 +42,8 @@ export interface Clash {
 
 /** Where a type is written. */
 export interface TypeSite {
-  readonly typeParameters: readonly string[];
-  use(name: string): void;
+  /** What the name of a type means there. */
+  typeNamed(name: Name): Signature | "parameter" | undefined;
   report(span: Span, message: string): void;
 }
 
@@ -67,50 +65,61 @@ export function selfType({ name, typeParameters }: Domain | Adt): Type {
 }
 
 export class Globals {
-  readonly macros = new Map<string, Macro>();
+  readonly scope: Scope<Meaning>;
+  readonly macros: Macro[] = [];
   readonly clashes: Clash[] = [];
-  private readonly names = new Map<string, Global>();
-  /** The destructors and discriminators of ADTs. Different ADTs may use the same name. */
-  private readonly selectors = new Map<string, (Global & { readonly signature: DomainFunctionSignature })[]>();
+  private readonly declared = new Map<Describable, Target>();
 
-  constructor(declarations: readonly (Owner | Macro)[]) {
+  constructor(declarations: readonly (Owner | Macro)[], index: ScopeIndex | undefined) {
+    this.scope = Scope.program(index);
     const owners = declarations.filter((each) => each.kind !== "macro");
     for (const each of owners) {
       if (each.kind === "domain" || each.kind === "adt")
-        this.add(each.name, each, { kind: "domain", arity: each.typeParameters.length });
+        this.add(each, each, { kind: "domain", arity: each.typeParameters.length });
     }
     for (const each of owners) if (each.kind !== "broken") this.declare(each);
     for (const each of owners) if (each.kind === "adt") this.declareSelectors(each);
     for (const each of declarations) if (each.kind === "macro") this.declareMacro(each);
-    for (const owner of owners) {
-      if (owner.kind !== "broken") continue;
-      for (const name of owner.names) if (!this.names.has(name.text)) this.add(name, owner, { kind: "broken" });
+    for (const owner of owners.filter((each) => each.kind === "broken")) {
+      for (const name of owner.names.filter(({ text }) => !this.get(text)))
+        this.scope.declare(name, { kind: "global", signature: { kind: "broken" }, owner }, guess(owner, name));
     }
   }
 
-  get(name: string): Global | undefined {
-    return this.names.get(name);
+  /** Of two with one name, the one that was entered first. */
+  get(name: string): Named<"global"> | undefined {
+    return this.scope.own(name).find((each): each is Named<"global"> => each.meaning.kind === "global");
   }
 
-  selectorsNamed(name: string): DomainFunctionSignature[] {
-    return this.selectors.get(name)?.map(({ signature }) => signature) ?? [];
+  signatureOf(name: string): Signature | undefined {
+    return this.get(name)?.meaning.signature;
+  }
+
+  declarationOf(written: Describable): Target | undefined {
+    return this.declared.get(written);
+  }
+
+  selectorsNamed(name: string): Named<"selector">[] {
+    return ofKind("selector", this.scope.own(name));
   }
 
   /** By its core name, `Type.isConstructor`. */
   isDiscriminator(name: string): boolean {
     const [domain, constructor] = name.split(".is");
-    const signature = this.names.get(constructor)?.signature;
+    const signature = this.signatureOf(constructor);
     return signature?.kind === "domainFunction" && signature.domain === domain;
   }
 
   allFields(): string[] {
-    return [...this.names].filter(([, { signature }]) => signature.kind === "field").map(([name]) => name);
+    const names = new Set(this.scope.declarations().map(({ name }) => name));
+    return [...names].filter((name) => this.signatureOf(name)?.kind === "field");
   }
 
   /** Equal for two programs only if the check of a declaration cannot tell them apart, but for positions and macros. */
   fingerprint(): string {
-    const selectors = [...this.selectors.values()].flat().map(({ signature }) => signature);
-    return JSON.stringify([[...this.names].map(([name, { signature }]) => [name, signature]), selectors]);
+    return JSON.stringify(
+      this.scope.declarations().map(({ name, meaning }) => [name, "signature" in meaning && meaning.signature]),
+    );
   }
 
   type(syntax: TypeSyntax, site: TypeSite): Type {
@@ -126,10 +135,8 @@ export class Globals {
     const container = CONTAINERS.get(name);
     if (container) return withArity(1, { kind: container, element: args[0] });
     if (name === "Map") return withArity(2, { kind: "map", key: args[0], value: args[1] });
-    if (site.typeParameters.includes(name)) return withArity(0, { kind: "parameter", name });
-
-    site.use(name);
-    const signature = this.names.get(name)?.signature;
+    const signature = site.typeNamed({ kind: "name", text: name, span: { ...span, end: span.start + name.length } });
+    if (signature === "parameter") return withArity(0, { kind: "parameter", name });
     if (signature?.kind === "domain") return withArity(signature.arity, { kind: "domain", name, args });
     if (signature?.kind === "broken") return UNKNOWN;
     site.report(span, signature ? `${name} is ${describe(signature)}, not a type.` : `There is no type ${name}.`);
@@ -139,25 +146,29 @@ export class Globals {
 
   /** Faults are reported when the declaration itself is checked. */
   private quietType(syntax: TypeSyntax, typeParameters: readonly string[] = []): Type {
-    return this.type(syntax, { typeParameters, use: () => undefined, report: () => undefined });
+    const typeNamed = ({ text }: Name) => (typeParameters.includes(text) ? "parameter" : this.signatureOf(text));
+    return this.type(syntax, { typeNamed, report: () => undefined });
   }
 
-  private add(name: Name, owner: Owner, signature: Signature): void {
-    const other = this.names.get(name.text);
+  private add(written: Describable, owner: Definition, signature: Signature): void {
+    const { name } = written;
+    if (!name) return;
+    const other = this.get(name.text);
     if (other) this.blameLater(name, owner, other);
-    else this.names.set(name.text, { signature, span: name.span, owner });
+    const container = this.declared.get(owner);
+    this.declared.set(written, this.scope.declare(name, { kind: "global", signature, owner }, description(written), container));
   }
 
   /** Names are not entered in the order of the text, but it is the second one there that is the duplicate. */
-  private blameLater(name: Name, owner: Owner, other: Global): void {
+  private blameLater(name: Name, owner: Owner, other: Named<"global" | "selector">): void {
     const isLater = other.span.file !== name.span.file || other.span.start < name.span.start;
     if (isLater) this.clashes.push({ name, owner, other: other.span });
-    else this.clashes.push({ name: { ...name, span: other.span }, owner: other.owner, other: name.span });
+    else this.clashes.push({ name: { ...name, span: other.span }, owner: other.meaning.owner, other: name.span });
   }
 
   private declare(owner: Definition): void {
-    const types = (typed: readonly { readonly type: TypeSyntax }[]) => typed.map(({ type }) => this.quietType(type));
-    const add = (signature: Signature) => this.add(owner.name, owner, signature);
+    const types = (list: readonly { readonly type: TypeSyntax }[]) => list.map(({ type }) => this.quietType(type));
+    const add = (signature: Signature) => this.add(owner, owner, signature);
     switch (owner.kind) {
       case "field":
         return add({ kind: "field", type: this.quietType(owner.type) });
@@ -170,7 +181,7 @@ export class Globals {
       case "method":
         return add({ kind: "method", parameters: types(owner.parameters), results: types(owner.results) });
       case "domain":
-        for (const { name } of owner.axioms) if (name) this.add(name, owner, { kind: "axiom" });
+        for (const axiom of owner.axioms) this.add(axiom, owner, { kind: "axiom" });
         return this.declareFunctions(owner);
       case "adt":
         return this.declareFunctions(owner);
@@ -182,7 +193,7 @@ export class Globals {
     for (const each of owner.kind === "domain" ? owner.functions : owner.constructors) {
       const parameters = each.parameters.map(({ type }) => this.quietType(type, typeParameters));
       const type = each.kind === "constructor" ? selfType(owner) : this.quietType(each.type, typeParameters);
-      this.add(each.name, owner, {
+      this.add(each, owner, {
         kind: "domainFunction",
         name: each.name.text,
         domain: owner.name.text,
@@ -196,33 +207,38 @@ export class Globals {
   private declareSelectors(owner: Adt): void {
     const domain = owner.name.text;
     const typeParameters = owner.typeParameters.map(({ text }) => text);
-    const add = (name: Name, type: Type, isDiscriminator: boolean) => {
-      const namesakes = this.selectors.get(name.text) ?? [];
-      const global = this.names.get(name.text);
-      const sibling = namesakes.find((each) => each.owner === owner);
+    const add = (name: Name, type: Type, isDiscriminator: boolean, container: Target | undefined, describe: Describe) => {
+      const global = this.get(name.text);
+      const sibling = this.selectorsNamed(name.text).find(({ meaning }) => meaning.owner === owner);
       if (sibling) this.blameLater(name, owner, sibling);
       else if (global && isDiscriminator) this.clashes.push({ name, owner, other: global.span });
-      else if (global?.signature.kind === "field") this.blameLater(name, owner, global);
-      const parameters = [selfType(owner)];
-      const signature: Signature = {
-        kind: "domainFunction",
-        name: `${domain}.${name.text}`,
-        domain,
-        typeParameters,
-        parameters,
-        type,
-      };
-      this.selectors.set(name.text, [...namesakes, { signature, span: name.span, owner }]);
+      else if (global?.meaning.signature.kind === "field") this.blameLater(name, owner, global);
+      const common = { name: `${domain}.${name.text}`, domain, typeParameters, parameters: [selfType(owner)], type };
+      this.scope.declare(
+        name,
+        { kind: "selector", signature: { kind: "domainFunction", ...common }, owner },
+        describe,
+        container,
+      );
     };
-    for (const { name, parameters } of owner.constructors) {
-      add({ ...name, text: `is${name.text}` }, BOOL, true);
-      for (const parameter of parameters) add(parameter.name, this.quietType(parameter.type, typeParameters), false);
+    for (const constructor of owner.constructors) {
+      const [declared, text] = [this.declared.get(constructor), discriminatorOf(constructor.name.text)];
+      add({ ...constructor.name, text }, BOOL, true, declared, () => ({
+        kind: "field",
+        signature: `${text}: Bool`,
+        derivedFrom: declared,
+      }));
+      for (const each of constructor.parameters) {
+        const type = this.quietType(each.type, typeParameters);
+        add(each.name, type, false, declared, (quote) => ({ kind: "field", signature: typed(each, quote) }));
+      }
     }
   }
 
   private declareMacro(macro: Macro): void {
-    const other = this.macros.get(macro.name.text)?.name ?? this.names.get(macro.name.text);
+    const other = lookup(this.scope, "macro", macro.name.text).at(0) ?? this.get(macro.name.text);
     if (other) this.clashes.push({ name: macro.name, owner: macro, other: other.span });
-    else this.macros.set(macro.name.text, macro);
+    else this.macros.push(macro);
+    this.scope.declare(macro.name, other ? { kind: "inert" } : { kind: "macro", macro }, description(macro));
   }
 }

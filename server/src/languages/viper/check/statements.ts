@@ -1,6 +1,6 @@
 // Checks and lowers statements. One with an error may be left out, since its method will not be verified.
 import type { Block, Statement } from "../../../core/program";
-import type { Span } from "../../../core/span";
+import { outermost, type Span } from "../../../core/span";
 import { BOOL } from "../../../core/types";
 import type * as syntax from "../syntax/tree";
 import { isOperation, labelsOf, localsOf } from "../syntax/tree";
@@ -9,22 +9,32 @@ import { assertion, assertions, decreases, finished, value } from "./clauses";
 import type { Context } from "./context";
 import { cut, declareLocals } from "./cuts";
 import { holdsResources, predicateAccess, resource, wand } from "./expressions";
+import { lookup, shown } from "./names";
 import { wandDeclaration, withProofScript } from "./wands";
 
-export function methodBody(context: Context, body: syntax.Block): Block {
-  const labels = new Map<string, Span>();
-  for (const name of labelsOf(body)) {
-    const other = labels.get(name.text) ?? context.declarationOf(name.text);
-    if (name.text === "lhs") context.error("parser.error", name.span, "The label lhs is reserved for the left side of a wand.");
-    else if (other) context.duplicate(name, other);
-    else labels.set(name.text, name.span);
-  }
-  context.labels = labels;
-  return block(context, body);
+export function methodBody(context: Context, body: syntax.Block, extent: Span): Block {
+  return context.scoped(extent, () => {
+    for (const name of labelsOf(body)) {
+      const { text, span } = name;
+      const other = lookup(context.scope, "label", text).at(0)?.span ?? context.declarationOf(text);
+      if (text === "lhs") context.error("parser.error", span, "The label lhs is reserved for the left side of a wand.");
+      else if (other) context.duplicate(name, other);
+      else
+        context.scope.declare(name, { kind: "label", text }, () => ({
+          kind: "label",
+          signature: `label ${shown(name)}`,
+          hoisted: true,
+        }));
+    }
+    return block(context, body);
+  });
 }
 
 function block(context: Context, statements: syntax.Block): Block {
-  return context.scoped(() => {
+  if (statements.length === 0) return [];
+  const [first, last] = [statements[0].span, statements[statements.length - 1].span];
+  const [from, to] = first.use === last.use && last.use ? [first, last] : [outermost(first), outermost(last)];
+  return context.scoped({ ...from, end: to.end }, () => {
     context.announce(localsOf(statements));
     return statements.flatMap((each) => statement(context, each));
   });
@@ -99,7 +109,7 @@ function packageWand(context: Context, written: syntax.Package): Statement | und
 }
 
 function havoc(context: Context, { variables: bindings, body, span }: syntax.Havoc): Statement | undefined {
-  return context.scoped(() => {
+  return context.scoped(span, () => {
     const variables = context.declareAll(bindings, "bound");
     const [guard, named] = isOperation(body, "==>") ? body.args : [undefined, body];
     const condition = guard && value(context, guard, BOOL);

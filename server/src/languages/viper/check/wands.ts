@@ -1,5 +1,6 @@
 // The wand syntax of 2015, in terms of today's: named wands, and ghost operations on the right side of a packaged wand.
 import type { VariableUse, Variable } from "../../../core/expressions";
+import { spelled } from "../../../core/origin";
 import type { Statement } from "../../../core/program";
 import { allExpressions } from "../../../core/traversal";
 import type * as syntax from "../syntax/tree";
@@ -18,21 +19,21 @@ export function wandDeclaration(context: Context, { name, wand: written, span }:
     const copies = new Map<string, Variable & VariableUse>();
     for (const use of allExpressions([named])) {
       if (use.kind !== "variable" || copies.has(use.name)) continue;
-      const role = context.local(use.name)?.role;
+      const role = context.local({ text: use.name })?.role;
       if (role !== "local" && role !== "result") continue;
-      const copy = temporary(context, use.name, use.type, span, saving);
+      const copy = temporary(context, spelled(use), use.type, span, saving);
       saving.push({ kind: "assign", target: copy, value: use, span });
       copies.set(use.name, copy);
     }
-    named = context.scoped(() => {
-      context.redirect(copies);
+    named = context.scoped(span, () => {
+      for (const [text, copy] of copies) context.redirect(text, copy);
       context.renamesBound = true;
       const saved = finished(context, wand(context, written));
       context.renamesBound = false;
       return saved;
     });
   }
-  context.introduce(name, { role: "wand", wand: named });
+  context.introduce(name, { role: "wand", wand: named }, (quote) => ({ kind: "variable", span, signature: quote(span) }));
   return saving;
 }
 

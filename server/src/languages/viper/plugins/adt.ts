@@ -1,31 +1,33 @@
 // An algebraic data type is a domain with constructors, destructors, discriminators and a tag that numbers the constructors.
-import type { Expr } from "../../../core/expressions";
+import { applied, eq, implies, integer, le, lt, use, variable } from "../../../core/build";
+import type { Expr, VariableUse } from "../../../core/expressions";
+import { encoding, uniqueName } from "../../../core/origin";
 import type { Axiom, Domain, DomainFunction, Program } from "../../../core/program";
 import type { Span } from "../../../core/span";
 import { allExpressions, bodyExpressions, contractExpressions } from "../../../core/traversal";
 import { BOOL, INT, substituteType, type Type, typeKey, typeParts } from "../../../core/types";
 import type { Context } from "../check/context";
 import { selfType } from "../check/globals";
-import { type Adt, heading } from "../syntax/tree";
-import { type Bound, Formulas } from "./formulas";
+import { type Adt, discriminatorOf, heading } from "../syntax/tree";
+import { axiom, balanced, bound, theory, transitivity } from "./axioms";
 
+const TAG = uniqueName("tag", 0);
 const CONTAINS = { domain: "ContainsDomain", name: "contains" };
 /** A type such as `Nest[T]` with a part of the type `Nest[Seq[T]]` reaches ever larger types. */
 const MAX_CONTAINMENTS = 200;
 
 /** A constructor applied to variables. */
-export interface Shape {
+interface Shape {
   readonly name: string;
-  readonly parts: readonly Bound[];
+  readonly parts: readonly VariableUse[];
   readonly value: Expr;
 }
 
-export function shapesOf(adt: Adt, partTypes: (constructor: number) => readonly Type[]): Shape[] {
-  const write = new Formulas(adt.name.span);
+function shapesOf(adt: Adt, partTypes: (constructor: number) => readonly Type[]): Shape[] {
   const self = selfType(adt);
   return adt.constructors.map(({ name, parameters }, index) => {
-    const parts = partTypes(index).map((type, i) => write.variable(parameters[i].name.text, type));
-    return { name: name.text, parts, value: write.apply(adt.name.text, name.text, typeParts(self), parts, self) };
+    const parts = partTypes(index).map((type, i) => bound(parameters[i].name.text, type));
+    return { name: name.text, parts, value: applied(adt.name.text, name.text, typeParts(self), parts, self) };
   });
 }
 
@@ -33,44 +35,43 @@ export function lowerAdt(context: Context, adt: Adt): Domain {
   const domain = adt.name.text;
   if (adt.constructors.length === 0)
     context.error("consistency.error", adt.name.span, `The ADT ${domain} needs at least one constructor.`);
-  const write = new Formulas(adt.name.span);
   const self = selfType(adt);
   const shapes = shapesOf(adt, (i) => adt.constructors[i].parameters.map(({ type }) => context.type(type)));
   const select = (member: string, type: Type, from: Expr) =>
-    write.apply(domain, `${domain}.${member}`, typeParts(self), [from], type);
-  const tag = (of: Expr) => select("tag#0", INT, of);
-  const any = write.variable("value#0", self);
-  const hasTag = (of: Expr, index: number) => write.relate(tag(of), "eq", write.integer(index));
+    applied(domain, `${domain}.${member}`, typeParts(self), [from], type);
+  const tag = (of: Expr) => select(TAG, INT, of);
+  const any = use(variable(uniqueName("value", 0), self, encoding("value")));
+  const hasTag = (of: Expr, index: number) => eq(tag(of), integer(index));
 
   // The constructors come first, in the order of the text.
   const functions = adt.constructors.map(({ name }, i): DomainFunction => {
     const parameters = shapes[i].parts.map(({ type }) => type);
     return { ...declared(name.text, name.span, parameters, self), constructs: true };
   });
-  functions.push(declared(`${domain}.tag#0`, adt.name.span, [self], INT));
+  functions.push({ ...declared(`${domain}.${TAG}`, adt.name.span, [self], INT), origin: encoding(`${domain}.tag`) });
   const axioms: Axiom[] = [];
-  const cases = [write.relate(write.integer(0), "le", tag(any)), write.relate(tag(any), "lt", write.integer(shapes.length))];
+  const cases = [le(integer(0), tag(any)), lt(tag(any), integer(shapes.length))];
   const observations = [tag(any)];
 
   shapes.forEach(({ name, parts, value }, index) => {
     const written = adt.constructors[index];
-    functions.push(declared(`${domain}.is${name}`, written.name.span, [self], BOOL));
+    functions.push(declared(`${domain}.${discriminatorOf(name)}`, written.name.span, [self], BOOL));
     functions.push(
       ...parts.map((part, i) => declared(`${domain}.${part.name}`, written.parameters[i].name.span, [self], part.type)),
     );
 
-    const injective = parts.map((part) => write.relate(select(part.name, part.type, value), "eq", part));
-    axioms.push(write.axiom(parts, [[value]], write.all([hasTag(value, index), ...injective])));
-    const test = select(`is${name}`, BOOL, any);
-    axioms.push(write.axiom([any], [[test]], write.relate(test, "eq", hasTag(any, index))));
+    const injective = parts.map((part) => eq(select(part.name, part.type, value), part));
+    axioms.push(axiom(adt.name.span, parts, [[value]], balanced([hasTag(value, index), ...injective])));
+    const test = select(discriminatorOf(name), BOOL, any);
+    axioms.push(axiom(adt.name.span, [any], [[test]], eq(test, hasTag(any, index))));
 
     const destructed = parts.map((part) => select(part.name, part.type, any));
-    const rebuilt = write.apply(domain, name, typeParts(self), destructed, self);
-    cases.push(write.relate(hasTag(any, index), "implies", write.relate(any, "eq", rebuilt)));
+    const rebuilt = applied(domain, name, typeParts(self), destructed, self);
+    cases.push(implies(hasTag(any, index), eq(any, rebuilt)));
     observations.push(...destructed);
   });
   const triggers = observations.map((term) => [term]);
-  axioms.push(write.axiom([any], triggers, write.all(cases)), ...derivedAxioms(context, adt, shapes));
+  axioms.push(axiom(adt.name.span, [any], triggers, balanced(cases)), ...derivedAxioms(context, adt, shapes));
   return { kind: "domain", ...heading(adt), typeParameters: context.typeParameters, functions, axioms };
 }
 
@@ -78,15 +79,14 @@ function declared(name: string, span: Span, parameters: readonly Type[], type: T
   return { kind: "domainFunction", name, nameSpan: span, span, parameters, type, unique: false };
 }
 
-function contains(write: Formulas, part: Expr, whole: Expr): Expr {
-  return write.apply(CONTAINS.domain, CONTAINS.name, [part.type, whole.type], [part, whole], BOOL);
+function contains(part: Expr, whole: Expr): Expr {
+  return applied(CONTAINS.domain, CONTAINS.name, [part.type, whole.type], [part, whole], BOOL);
 }
 
 /** `derives { contains without x }`: a value contains each of its parts, but for those named. */
 function derivedAxioms(context: Context, adt: Adt, shapes: readonly Shape[]): Axiom[] {
-  const write = new Formulas(adt.name.span);
   return adt.derivations.flatMap(({ name, without }) => {
-    const signature = context.globals.get(CONTAINS.name)?.signature;
+    const signature = context.scope.refer(name.span, context.globals.get(CONTAINS.name))?.meaning.signature;
     context.use(CONTAINS.name);
     if (name.text !== CONTAINS.name) context.report(name.span, `Only \`contains\` can be derived, not ${name.text}.`);
     else if (
@@ -97,14 +97,15 @@ function derivedAxioms(context: Context, adt: Adt, shapes: readonly Shape[]): Ax
       context.report(name.span, "To derive `contains`, add import <adt/derives.vpr>.");
     }
     for (const { text, span } of without) {
+      const selector = context.globals.selectorsNamed(text).find(({ meaning }) => meaning.owner === adt);
+      context.scope.offer(span, (each) => each.kind === "selector" && each.owner === adt);
+      context.scope.refer(span, selector);
       if (!shapes.some(({ parts }) => parts.some((part) => part.name === text)))
         context.report(span, `${adt.name.text} has no destructor ${text}.`);
     }
     return shapes.flatMap(({ parts, value }) => {
-      const facts = parts
-        .filter((part) => !without.some(({ text }) => text === part.name))
-        .map((part) => contains(write, part, value));
-      return facts.length === 0 ? [] : [write.axiom(parts, [[value]], write.all(facts))];
+      const facts = parts.filter((part) => !without.some(({ text }) => text === part.name)).map((part) => contains(part, value));
+      return facts.length === 0 ? [] : [axiom(adt.name.span, parts, [[value]], balanced(facts))];
     });
   });
 }
@@ -123,7 +124,7 @@ export function containmentTheory(program: Program, deriving: readonly Adt[]): D
     if (expr.kind === "domainApplication" && expr.domain === CONTAINS.domain) add(expr.typeArgs[0], expr.typeArgs[1]);
   }
 
-  const write = new Formulas(deriving[0].name.span);
+  const { span } = deriving[0].name;
   const axioms = new Map<string, Axiom>();
   for (const pair of pairs.values()) {
     for (const type of pair) for (const part of partTypes(program, deriving, type)) add(part, type);
@@ -134,14 +135,11 @@ export function containmentTheory(program: Program, deriving: readonly Adt[]): D
       ]) {
         if (typeKey(b) !== typeKey(alsoB)) continue;
         add(a, c);
-        axioms.set(
-          [a, b, c].map(typeKey).join(" "),
-          write.transitivity([a, b, c], (part, whole) => contains(write, part, whole)),
-        );
+        axioms.set([a, b, c].map(typeKey).join(" "), transitivity(span, [a, b, c], contains));
       }
     }
   }
-  return [write.theory(`${CONTAINS.domain}.transitivity`, [], [...axioms.values()])];
+  return [theory(span, `${CONTAINS.domain}.transitivity`, [], [...axioms.values()])];
 }
 
 function isGround(type: Type): boolean {

@@ -1,11 +1,12 @@
 // The well-founded orders that a program's termination measures need.
-import { implies, lt, placed, size } from "../../../core/build";
+import { applied, implies, lt, size } from "../../../core/build";
 import type { Decreases, Domain, Member } from "../../../core/program";
 import { allStatements } from "../../../core/traversal";
 import { BOOL, type Type } from "../../../core/types";
+import type { Import } from "../../../frontend/sources";
 import { selfType } from "../check/globals";
-import type { Adt, Import } from "../syntax/tree";
-import { Formulas } from "./formulas";
+import type { Adt } from "../syntax/tree";
+import { axiom, bound, theory } from "./axioms";
 
 export const ORDER = "WellFoundedOrder";
 
@@ -33,7 +34,7 @@ export function missingImports(clauses: readonly Decreases[], isDeclared: (domai
     measure.flatMap(({ type }): Import[] => {
       const [file, ...domains] = STANDARD_ORDERS[type.kind] ?? [];
       const files = [...(isDeclared(ORDER) ? [] : ["declaration"]), ...(file && !domains.some(isDeclared) ? [file] : [])];
-      return files.map((each) => ({ kind: "import", path: `decreases/${each}.vpr`, library: true, span }));
+      return files.map((each) => ({ path: `decreases/${each}.vpr`, library: true, span }));
     }),
   );
 }
@@ -53,13 +54,13 @@ export function isProperOrder({ typeParameters, functions }: Domain): boolean {
 
 /** A value is above all that have a smaller height, such as its parts and theirs. */
 export function structuralOrder(adt: Adt, lowered: Domain): Domain {
-  const write = new Formulas(adt.name.span);
+  const { span } = adt.name;
   const self = selfType(adt);
-  const [smaller, larger] = ["smaller", "larger"].map((name) => write.variable(name, self));
-  const decreasing = write.apply(ORDER, "decreasing", [self], [smaller, larger], BOOL);
-  const bounded = write.apply(ORDER, "bounded", [self], [larger], BOOL);
-  return write.theory(lowered.name + ORDER, lowered.typeParameters, [
-    write.axiom([larger], [[bounded]], bounded),
-    write.axiom([smaller, larger], [[decreasing]], placed(implies(lt(size(smaller), size(larger)), decreasing), adt.name.span)),
+  const [smaller, larger] = ["smaller", "larger"].map((name) => bound(name, self));
+  const decreasing = applied(ORDER, "decreasing", [self], [smaller, larger], BOOL);
+  const bounded = applied(ORDER, "bounded", [self], [larger], BOOL);
+  return theory(span, lowered.name + ORDER, lowered.typeParameters, [
+    axiom(span, [larger], [[bounded]], bounded),
+    axiom(span, [smaller, larger], [[decreasing]], implies(lt(size(smaller), size(larger)), decreasing)),
   ]);
 }

@@ -1,6 +1,7 @@
 // Says what is wrong with a piece that does not parse.
 import { describeCharacter } from "../../../frontend/characters";
-import type { Grammar, Parsed, Rejection } from "../../../frontend/parsing/grammar";
+import { expectations, fits, type Wording } from "../../../frontend/parsing/expected";
+import type { Grammar, Parsed } from "../../../frontend/parsing/grammar";
 import { endsTooDeep, TOO_DEEP } from "../../../frontend/problems";
 import { blank, codeOf } from "./pieces";
 
@@ -16,29 +17,28 @@ export interface SyntaxProblem {
 const TRIVIA = /(?:[ \t\r\n\f\uFEFF]+|\/\/[^\r\n]*|\/\*[^]*?\*\/)*/y;
 const TOKEN = /[\w$']+|"[^"\r\n]*"|<==>|==>|--\*|\/\*|[:=!<>]=|::|\.\.|&&|\|\||\+\+|[^]/uy;
 
-const words = (text: string) => text.split(" ");
 const EXPRESSION_STARTS = `identifier integer ( [ | ! - @ true false null result none write wildcard epsilon acc perm old let forall exists forperm unfolding applying asserting folding packaging domain range Seq Set Multiset Map`;
 const STATEMENT_STARTS = `identifier ( { @ define var wand if while label goto inhale exhale assert assume refute fold unfold package apply quasihavoc quasihavocall old folding packaging Seq Set Multiset Map`;
 
-/** Tokens that are named together, where the first of them is possible. */
-const GROUPS: readonly (readonly [description: string, tokens: readonly string[]])[] = [
-  ["an expression", ["forall", ...words(EXPRESSION_STARTS)]],
-  ["a type", words("Int Bool Perm Rational Ref Seq Set Multiset Map identifier")],
-  ["an operator", words("&& || ==> <==> --* == != < <= > >= in + - ++ union intersection setminus subset * / \\ % ? . [ (")],
-  ["a statement", ["inhale", ...words(STATEMENT_STARTS)]],
-  ["a declaration", words("method import define field function predicate domain adt @")],
-  ["a name", words("identifier folding packaging wand")],
-];
-
-/** For the tokens that do not stand for themselves: an example, and what to call them. */
-const CLASSES = new Map([
-  ["identifier", ["x", "a name"]],
-  ["annotation_name", ["x", "the name of an annotation"]],
-  ["string", ['"x"', "a string in double quotes"]],
-  ["library_path", ["<x>", "a path in angle brackets"]],
-  ["star", ["*", "`*`"]],
-  ["underscore", ["_", "`_`"]],
-]);
+const WORDING: Wording = {
+  groups: [
+    ["an expression", `forall ${EXPRESSION_STARTS}`],
+    ["a type", "Int Bool Perm Rational Ref Seq Set Multiset Map identifier"],
+    ["an operator", "&& || ==> <==> --* == != < <= > >= in + - ++ union intersection setminus subset * / \\ % ? . [ ("],
+    ["a statement", `inhale ${STATEMENT_STARTS}`],
+    ["a declaration", "method import define field function predicate domain adt @"],
+    ["a name", "identifier folding packaging wand"],
+  ],
+  classes: new Map([
+    ["identifier", ["x", "a name"]],
+    ["annotation_name", ["x", "the name of an annotation"]],
+    ["string", ['"x"', "a string in double quotes"]],
+    ["library_path", ["<x>", "a path in angle brackets"]],
+    ["star", ["*", "`*`"]],
+    ["underscore", ["_", "`_`"]],
+  ]),
+  unnamed: [";", "end", "comment"],
+};
 
 const MAX_ERRORS_PER_PIECE = 5;
 const MAX_STATEMENT_LINES = 8;
@@ -75,12 +75,6 @@ function withoutStatement(grammar: Grammar, parsed: Parsed, { start, end }: Synt
   return code.slice(0, from) + blank(code.slice(from, to)) + code.slice(to);
 }
 
-/** Whether the token may come after the text up to the offset. */
-function fits(grammar: Grammar, parsed: Parsed, offset: number, token: string): boolean {
-  const trial = `${parsed.text.slice(0, offset)}\n${CLASSES.get(token)?.[0] ?? token} `;
-  return (grammar.rejection(trial, parsed)?.offset ?? Infinity) > offset;
-}
-
 function describeFirst(grammar: Grammar, parsed: Parsed): SyntaxProblem {
   const { text } = parsed;
   const rejection = grammar.rejection(text, parsed);
@@ -89,7 +83,7 @@ function describeFirst(grammar: Grammar, parsed: Parsed): SyntaxProblem {
   if (endsTooDeep(text.slice(0, accepted))) return { accepted, start: accepted - 1, end: accepted, message: TOO_DEEP };
   const start = offset + (matchAt(TRIVIA, text, offset)?.length ?? 0);
   const token = matchAt(TOKEN, text, start);
-  const expected = () => (rejection ? expectations(grammar, parsed, rejection) : "something else");
+  const expected = () => expectations(grammar, parsed, rejection, WORDING);
   if (token === undefined) {
     const message = `Expected ${expected()}, but the declaration ends here.`;
     return { accepted, start: Math.max(accepted - 1, 0), end: accepted, message };
@@ -108,20 +102,4 @@ function describeStray(token: string): string | undefined {
   if (token === "/*") return "This comment is never closed: `*/` is missing.";
   if (token === '"') return 'This string is not closed on its line: `"` is missing.';
   return describeCharacter(token, "Viper");
-}
-
-function expectations(grammar: Grammar, parsed: Parsed, { offset, state }: Rejection): string {
-  const candidates = new Set(grammar.lookahead(state));
-  const possible = (token: string) => fits(grammar, parsed, offset, token);
-  const groups: string[] = [];
-  const covered = new Set([";", "end", "comment"]);
-  for (const [description, tokens] of GROUPS) {
-    if (covered.has(tokens[0]) || !candidates.has(tokens[0]) || !possible(tokens[0])) continue;
-    groups.push(description);
-    for (const token of tokens) covered.add(token);
-  }
-  const isToken = (symbol: string) => CLASSES.has(symbol) || grammar.language.idForNodeType(symbol, false) !== null;
-  const singles = [...candidates].sort().filter((symbol) => !covered.has(symbol) && isToken(symbol) && possible(symbol));
-  const all = [...singles.map((token) => CLASSES.get(token)?.[1] ?? `\`${token}\``), ...groups];
-  return all.length > 1 ? `${all.slice(0, -1).join(", ")} or ${all[all.length - 1]}` : (all[0] ?? "something else");
 }

@@ -1,12 +1,7 @@
 // Cuts a file at its top-level keywords. Each piece is parsed alone, so that a syntax error stays within one declaration.
+import type { Piece } from "../../../frontend/parsing/pieces";
 import { COMMENT, withoutComments } from "../../../frontend/tokens";
 
-export interface Piece {
-  readonly start: number;
-  readonly text: string;
-}
-
-export { COMMENT };
 const STRING = String.raw`"[^"\r\n]*"`;
 export const ANNOTATION = String.raw`@[\w$'.]+\s*\((?:${STRING}|[^"(){}])*\)`;
 const KEYWORD = String.raw`import\s*<[^<>\r\n]*>|(?:import|define|field|function|predicate|method|adt|domain(?!\s*\())(?![\w$'])`;

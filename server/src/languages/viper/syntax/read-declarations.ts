@@ -1,7 +1,7 @@
 // From concrete trees to the syntax of statements and declarations.
 import type { Span } from "../../../core/span";
-import type { Concrete } from "../../../frontend/parsing/concrete";
-import { childOf, childrenOf, type ExpressionReader, lastChild, variant } from "./read-expressions";
+import { childOf, childrenOf, type Concrete, lastChild } from "../../../frontend/parsing/concrete";
+import { type ExpressionReader, variant } from "./read-expressions";
 import type { Adt, Block, Contract, Declaration, Decreases, Domain, DomainFunction, Expr, Macro, New, Statement } from "./tree";
 import { COMMANDS } from "./tree";
 
@@ -11,7 +11,7 @@ type MacroHome = Macro[] | string;
 export function readDeclarations(read: ExpressionReader, root: Concrete): Declaration[] {
   const annotations = childrenOf(root, "annotation");
   const opaque = annotations.some((each) => read.isAnnotation(each, "opaque"));
-  return root.children.flatMap((node) => (node.type === "annotation" ? [] : declaration(read, node, opaque)));
+  return root.children.flatMap((node) => (["annotation", "import"].includes(node.type) ? [] : declaration(read, node, opaque)));
 }
 
 function declaration(read: ExpressionReader, node: Concrete, opaque: boolean): Declaration | Declaration[] {
@@ -19,8 +19,6 @@ function declaration(read: ExpressionReader, node: Concrete, opaque: boolean): D
   const [first] = node.children;
   const head = () => ({ name: read.name(first), parameters: read.bindings(childOf(node, "parameters")), span });
   switch (node.type) {
-    case "import":
-      return { kind: "import", path: read.quoted(first), library: first.type === "library_path", span };
     case "macro":
       return macro(read, node);
     case "field":

@@ -1,9 +1,9 @@
 // From concrete trees to the syntax of types and expressions.
 import type { Diagnostic } from "../../../core/diagnostics";
 import type { Span } from "../../../core/span";
-import type { Concrete } from "../../../frontend/parsing/concrete";
+import { childOf, childrenOf, type Concrete, lastChild } from "../../../frontend/parsing/concrete";
 import { MAX_DEPTH, staticError, tooDeep } from "../../../frontend/problems";
-import type { Piece } from "./pieces";
+import type { Piece } from "../../../frontend/parsing/pieces";
 import {
   ASCRIPTION,
   type Binding,
@@ -24,18 +24,6 @@ export function variant<Word extends string>(words: readonly Word[], node: Concr
   const word = words.find((each) => each === node.word);
   if (word === undefined) throw new Error(`the grammar has an unknown ${node.type}: ${node.word}`);
   return word;
-}
-
-export function childrenOf(node: Concrete | undefined, type: string): Concrete[] {
-  return node?.children.filter((child) => child.type === type) ?? [];
-}
-
-export function childOf(node: Concrete, type: string): Concrete | undefined {
-  return node.children.find((child) => child.type === type);
-}
-
-export function lastChild(node: Concrete): Concrete {
-  return node.children[node.children.length - 1];
 }
 
 function withoutParentheses(node: Concrete): Concrete {

@@ -7,8 +7,13 @@ export interface Node<Kind extends string> {
   readonly span: Span;
 }
 
-/** `reveal` is for the application that a macro or its parameter may stand for. */
-export type Name = Node<"name"> & { readonly text: string; readonly reveal?: true };
+export type Name = Node<"name"> & {
+  readonly text: string;
+  /** A name that a macro declares gets a `text` of its own at each use, and keeps the written one here. */
+  readonly spelling?: string;
+  /** For the application that a macro or its parameter may stand for. */
+  readonly reveal?: true;
+};
 
 /** A built-in type is named by its keyword. */
 export interface TypeSyntax {
@@ -159,7 +164,6 @@ interface Named<Kind extends string> extends Node<Kind> {
   readonly name: Name;
 }
 
-export type Import = Node<"import"> & { readonly path: string; readonly library: boolean };
 export type Macro = Named<"macro"> & {
   readonly parameters: readonly Name[];
   readonly body: Expr | (Node<"block"> & { readonly body: Block });
@@ -185,7 +189,7 @@ export type Method = Callable<"method"> &
     readonly body?: Block;
     /** Those defined in its body. They are known in the whole method. */
     readonly macros: readonly Macro[];
-    /** The body has a syntax error, and is left out. */
+    /** The body has a syntax error. What there is of it serves only the editor. */
     readonly damaged?: true;
   };
 
@@ -205,6 +209,8 @@ export type Domain = Named<"domain"> & {
 };
 
 export type Constructor = Callable<"constructor">;
+/** The name of the test for a constructor. */
+export const discriminatorOf = (constructor: string): string => `is${constructor}`;
 export type Adt = Named<"adt"> & {
   readonly typeParameters: readonly Name[];
   readonly constructors: readonly Constructor[];
@@ -215,7 +221,7 @@ export type Adt = Named<"adt"> & {
 export type Broken = Node<"broken"> & { readonly keyword: string; readonly names: readonly Name[] };
 
 export type Definition = Field | Predicate | FunctionSyntax | Method | Domain | Adt;
-export type Declaration = Import | Macro | Definition | Broken;
+export type Declaration = Macro | Definition | Broken;
 
 /** What the core form of every declaration starts with. */
 export function heading({ name, span }: Named<string>): { name: string; nameSpan: Span; span: Span } {
