@@ -120,6 +120,11 @@ export class Declarations {
     return lower < 0 || !this.mentions(used).has(user);
   }
 
+  /** Whether a function unfolds a predicate, itself or through others. */
+  unfolds(name: string, predicate: string): boolean {
+    return this.member(predicate).kind === "predicate" && this.mentions(name).has(predicate);
+  }
+
   private index(entry: DomainAxiom): void {
     const applied = allExpressions([entry.axiom.body]).filter(
       (each) => each.kind === "application" || each.kind === "domainApplication",

@@ -79,7 +79,7 @@ export class Triggers {
   }
 
   private pattern(term: Term, variables: readonly Variable[]): Term {
-    if (!mentions(term, variables)) return isPlain(term) ? term : this.names.name(term);
+    if (!mentions(term, variables) && !isPlain(term)) return this.names.name(term);
     const args = term.args.map((each) => this.pattern(each, variables));
     if (term.kind === "operation") return this.t.operation(term.operator, term.sort, args);
     return term.kind === "application" ? this.t.apply(term.symbol.inTrigger ?? term.symbol, ...args) : term;

@@ -2,7 +2,7 @@ import type { Application } from "../../core/expressions";
 import type { Term } from "../../logic/term";
 import { consume, snapshotOf } from "../assertions/consume";
 import { blame, withArguments } from "../blame";
-import { evaluate } from "../expressions/evaluate";
+import { evaluate, keepInSight } from "../expressions/evaluate";
 import type { Run } from "../run";
 import { enter } from "../state";
 import type { Env } from "../state";
@@ -23,13 +23,16 @@ export function evaluateApplication(run: Run, expr: Application, env: Env): Term
   );
   const consumed = consume(run, callee.requires, inside, {
     blame: env.blame && (() => withArguments(violated, callee.parameters, expr.args)),
-    incidental: true,
+    // A pure precondition may be a step of a proof, as in a lemma that only demands its argument.
+    incidental: layout.slots.length > 0 || env.quantified.length > 0,
   });
   const all = [...snapshotOf(run, layout, consumed, () => args), ...args];
   if (env.blame && env.measure) checkCall(run, env.measure, callee, inside, expr.span);
   // In its own postcondition, the function applied to its own parameters is its result. A callee's postcondition has no blame.
   const isOwn = callee === member && callee.parameters.every(({ name }, index) => env.scope.get(name) === args[index]);
   if (isOwn && env.result && env.blame) return env.result;
+  // In the axiom of a predicate's facts, the definition of a function that unfolds it would lead from each instance to the next.
+  if (env.axiomOf !== undefined && declarations.unfolds(callee.name, env.axiomOf)) return t.apply(limited, ...all);
   const unrolling = env.axiomOf !== undefined && declarations.recursive(env.axiomOf, callee.name);
   const value = t.apply(unrolling ? limited : full, ...all);
   if (admitted) run.assume(t.apply(admitted, ...all));
@@ -40,5 +43,5 @@ export function evaluateApplication(run: Run, expr: Application, env: Env): Term
       for (const clause of callee.ensures) run.assume(evaluate(run, clause, { ...inside, result: value, side: "inhale" }));
     });
   }
-  return value;
+  return keepInSight(run, value, env);
 }

@@ -2,6 +2,7 @@
 import type { Expr } from "../../core/expressions";
 import type { FunctionDeclaration } from "../../core/program";
 import { allExpressions } from "../../core/traversal";
+import { sameTerms, subterms } from "../../logic/term";
 import type { Term, Trigger, Variable } from "../../logic/term";
 import { produce } from "../assertions/produce";
 import { evaluate } from "../expressions/evaluate";
@@ -11,7 +12,7 @@ import { BLANK, enter } from "../state";
 import type { Env } from "../state";
 import { framingAxiom } from "./framing";
 import type { FunctionSymbols } from "./symbols";
-import { countingParameter, numeral, structuralParameter, writtenOut } from "./written-out";
+import { countingParameter, numeral, structuralParameter, isLiteral } from "./literals";
 
 export function addFunctionAxioms(run: Run, declaration: FunctionDeclaration, symbols: FunctionSymbols): void {
   const { t, axioms, member } = run;
@@ -58,39 +59,52 @@ function quantify({ t, trace }: Run, source: Expr, variables: readonly Variable[
 }
 
 /**
- * The body is unrolled once where the function is applied, all the way down a value that is written out, and wherever a predicate
- * that it recurses on is opened. On a second try it is also unrolled for the instances just inside those, and all the way
- * down from a small numeral.
+ * The body is unrolled once where the function is applied or a predicate that it recurses on is opened, and all the way down
+ * a literal of a data type. A second try unrolls it twice in those places, and all the way down from a small numeral.
  */
 function addDefinition(run: Run, declaration: FunctionDeclaration, body: Expr, symbols: FunctionSymbols): void {
   const { t, axioms } = run;
-  const { full, limited, revealed, layout } = symbols;
+  const { full, limited, fuel, revealed, layout } = symbols;
   const { variables, formula } = whereAdmitted(run, declaration, symbols, (env, result) => {
     run.assume(t.eq(result, evaluate(run, body, env)));
   });
-  axioms.addAfter(revealed ?? full, quantify(run, body, variables, [t.apply(revealed ?? full, ...variables)], formula));
+  const unrollAt = (...trigger: Term[]): Term => quantify(run, body, variables, trigger, formula);
+  const [applied, stopped] = [revealed ?? full, limited].map((symbol) => t.apply(symbol, ...variables));
+  axioms.addAfter(revealed ?? full, unrollAt(applied));
   if (revealed || full === limited) return;
-  const place = structuralParameter(run, declaration, body);
-  if (place !== undefined) {
-    const written = writtenOut(run, declaration.parameters[place].type, variables[layout.slots.length + place]);
-    axioms.addAfter(limited, quantify(run, body, variables, [t.apply(limited, ...variables), written], formula));
-  }
-  const counter = countingParameter(declaration);
-  if (counter !== undefined) {
-    axioms.addToReserve(limited, () => {
-      const { trigger, facts } = numeral(run, variables[layout.slots.length + counter]);
-      return t.and(facts, quantify(run, body, variables, [t.apply(limited, ...variables), trigger], formula));
-    });
-  }
+
   const unfolded = allExpressions([body]).flatMap((each) => (each.kind === "unfolding" ? [each.access.location.predicate] : []));
-  for (const [index, { family, whole }] of layout.slots.entries()) {
-    if (whole || !unfolded.includes(family.name)) continue;
-    const { opened, exposed } = predicateSymbols(run, run.declarations.predicate(family.name));
+  const opened = layout.slots.flatMap(({ family, whole }, index): Trigger[] => {
+    if (whole || !unfolded.includes(family.name)) return [];
     const keys = family.keys.map((sort, at) => t.placeholder(at, sort));
-    const applied = t.apply(limited, ...variables);
-    axioms.add(quantify(run, body, variables, [applied, t.apply(opened, variables[index], ...keys)], formula));
-    axioms.addToReserve(exposed, () => quantify(run, body, variables, [applied, t.apply(exposed, variables[index])], formula));
-  }
+    return [[stopped, t.apply(predicateSymbols(run, run.declarations.predicate(family.name)).opened, variables[index], ...keys)]];
+  });
+  for (const trigger of opened) axioms.add(unrollAt(...trigger));
+  axioms.addToReserve(limited, () =>
+    t.and(t.forall(variables, [[applied], ...opened], refuel(run, variables, formula)), unrollAt(t.apply(fuel, ...variables))),
+  );
+
+  const args = variables.slice(layout.slots.length);
+  const place = structuralParameter(run, declaration, body);
+  if (place !== undefined)
+    axioms.addAfter(limited, unrollAt(stopped, isLiteral(run, declaration.parameters[place].type, args[place])));
+  const counter = countingParameter(declaration);
+  if (counter === undefined) return;
+  const { trigger, facts } = numeral(run, args[counter]);
+  axioms.addToReserve(limited, () => t.and(facts, unrollAt(stopped, trigger)));
+}
+
+/** Gives fuel to each recursive application in a definition. */
+function refuel({ t, vocabulary }: Run, variables: readonly Variable[], definition: Term): Term {
+  const recursive = [...vocabulary.functions.values()].filter(({ full, limited }) => full !== limited);
+  const calls = subterms([definition], ({ kind }) => kind !== "forall").flatMap((term) =>
+    recursive.flatMap(({ limited, fuel }) =>
+      term.kind === "application" && term.symbol === limited && !sameTerms(term.args, variables)
+        ? [t.apply(fuel, ...term.args)]
+        : [],
+    ),
+  );
+  return t.all(calls);
 }
 
 /** The value depends on a store only at the locations that the precondition holds. */

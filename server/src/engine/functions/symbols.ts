@@ -14,6 +14,8 @@ export interface FunctionSymbols {
   readonly full: Sym;
   /** Equal to `full`, but does not unroll. It is `full` itself if the function is not recursive. */
   readonly limited: Sym;
+  /** Only a trigger: it unrolls a recursive application once more on a second try. */
+  readonly fuel: Sym;
   /** Holds where the precondition is known to. A function with no contract needs none. */
   readonly admitted?: Sym;
   /** Holds where the body of an opaque function is revealed. */
@@ -44,6 +46,7 @@ export function functionSymbols(run: Run, declaration: FunctionDeclaration): Fun
       layout,
       full,
       limited,
+      fuel: token("fuel"),
       admitted,
       revealed: declaration.opaque ? token("revealed") : undefined,
     };

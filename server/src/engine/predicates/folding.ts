@@ -165,7 +165,7 @@ export function produceBody(
       share: { family, args },
     },
   } = instance;
-  const { layout, tuple, parts, opened } = predicateSymbols(run, predicate);
+  const { layout, tuple, parts, opened, inspected } = predicateSymbols(run, predicate);
   const values = parts.map((part, index) => partOf(run, tuple, part, index, snapshot));
   // The facts of a body may unfold the predicate again, without end.
   const silent = env.axiomOf !== undefined || env.unfolding.includes(predicate.name);
@@ -173,9 +173,7 @@ export function produceBody(
   const onChild = (share: Share, value: Term): void => {
     if (share.family === family && !share.range && !layout.lopsided)
       run.assume(t.implies(t.positive(share.amount), nested(run, family, [value, ...share.args], [snapshot, ...args])));
-    if (share.family.kind !== "predicate") return;
-    if (!share.range) run.assume(t.apply(predicateSymbols(run, run.declarations.predicate(share.family.name)).exposed, value));
-    if (!run.vocabulary.ranksMatter) return;
+    if (share.family.kind !== "predicate" || !run.vocabulary.ranksMatter) return;
     const rank = rankOf(run, share.family, share.range ? share.family.stores.get(value, share.args) : value, share.args);
     run.assume(everywhere(run, share, t.implies(t.positive(share.amount), t.lt(rank, rankOf(run, family, snapshot, args)))));
   };
@@ -185,6 +183,9 @@ export function produceBody(
     strength: silent ? "silent" : scale ? "exact" : "reading",
     onShare: silent ? undefined : onChild,
   });
+  // Not in the axiom of a predicate's facts, which would then lead from each instance to the next.
+  if (env.axiomOf !== undefined && run.declarations.member(env.axiomOf).kind === "function")
+    run.assume(t.apply(inspected, snapshot, ...args));
   if (silent) return flow.heap;
   run.assume(t.apply(opened, snapshot, ...args));
   if (!layout.lopsided) {

@@ -1,14 +1,17 @@
 // The symbols of a predicate. Its snapshot is the tuple of the values in its body.
 import { remember } from "../../core/maps";
 import type { Predicate } from "../../core/program";
+import { allExpressions } from "../../core/traversal";
 import { Bool, Int, Snap } from "../../logic/term";
 import type { Sym, Term } from "../../logic/term";
 import { noteAges } from "../allocation";
 import { layoutOf } from "../assertions/leaves";
 import type { Layout } from "../assertions/leaves";
+import { produce } from "../assertions/produce";
 import { framingAxiom } from "../functions/framing";
 import type { Family } from "../heap/table";
 import type { Run } from "../run";
+import { BLANK, enter } from "../state";
 
 /** The axiom of a wider one takes two steps, so that it does not spell out the whole tuple for each part. */
 const WIDEST_PLAIN_TUPLE = 24;
@@ -19,8 +22,8 @@ export interface PredicateSymbols {
   readonly parts: readonly Sym[];
   /** Holds of the snapshot and the arguments of an instance that was folded or unfolded. */
   readonly opened: Sym;
-  /** Holds of the snapshot of an instance that an unfold has brought to light. */
-  readonly exposed: Sym;
+  /** Holds of the snapshot and the arguments of an instance that a function's definition unfolds. */
+  readonly inspected: Sym;
 }
 
 export function predicateSymbols(run: Run, predicate: Predicate): PredicateSymbols {
@@ -65,8 +68,26 @@ export function predicateSymbols(run: Run, predicate: Predicate): PredicateSymbo
     };
     const tuple: Sym = t.symbol(`${predicate.name}.tuple`, sorts, Snap, { onUse: invertible });
     const opened: Sym = t.symbol(`${predicate.name}.opened`, [Snap, ...parameters], Bool, { onUse: extensional });
-    return { layout, tuple, parts, opened, exposed: t.symbol(`${predicate.name}.exposed`, [Snap], Bool) };
+    const inspected = t.symbol(`${predicate.name}.inspected`, [Snap, ...parameters], Bool, { token: true });
+    axioms.addToReserve(inspected, () => factsAxiom(run, predicate));
+    return { layout, tuple, parts, opened, inspected };
   });
+}
+
+/** The facts of the body hold of each instance that a function unfolds. */
+function factsAxiom(run: Run, predicate: Predicate): Term {
+  const { t } = run;
+  const { name, parameters, body } = predicate;
+  if (!body || allExpressions([body]).some(({ kind }) => kind === "applying" || kind === "inhaleExhale")) return t.true;
+  const { layout, parts, inspected } = predicateSymbols(run, predicate);
+  const { variables, facts } = run.detached(() =>
+    run.bind(inspected.parameters, ([snapshot, ...args]) => {
+      const env = { ...enter(BLANK, parameters, args), reading: true, axiomOf: name };
+      produce(run, [body], env, { snapshot: { layout, values: parts.map((part) => t.apply(part, snapshot)) } });
+    }),
+  );
+  const token = t.apply(inspected, ...variables);
+  return t.forall(variables, [[token]], t.implies(token, facts));
 }
 
 /** The depth of an instance, which is more than that of each instance in its body. It is a natural number. */

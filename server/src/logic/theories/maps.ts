@@ -47,13 +47,12 @@ export class Maps extends Collection {
       [valueSets.has(values(m), v)],
       t.implies(valueSets.has(values(m), v), t.and(keySets.has(keys(m), source(m, v)), t.eq(index(m, source(m, v)), v))),
     ]);
-    axioms.law([M, K], (m, k) => [
-      [
-        [values(m), index(m, k)],
-        [values(m), keySets.has(keys(m), k)],
-      ],
+    // `values(m)` is not in the trigger, since it may occur only inside a quantifier, where the solver does not see it.
+    const isValue = axioms.quantified([M, K], (m, k) => [
+      [index(m, k), keySets.has(keys(m), k)],
       t.implies(keySets.has(keys(m), k), valueSets.has(values(m), index(m, k))),
     ]);
+    axioms.addAfter(values.symbol, isValue);
     axioms.law([M], (m) => [[valueSets.size(values(m))], t.le(valueSets.size(values(m)), keySets.size(keys(m)))]);
   }
 }

@@ -7,6 +7,8 @@ import type { Operation, Workshop } from "./signature";
 /** What sets and multisets have in common. `contains` gives a Boolean for the one and a count for the other. */
 export abstract class Unordered extends Collection {
   readonly size = this.declare("size", [this.sort], Int);
+  /** Equal to `size`. The laws speak of this one, so that only the sizes which a program names are compared in pairs. */
+  protected readonly card = this.declare("card", [this.sort], Int);
   readonly union = this.declare("union", [this.sort, this.sort], this.sort);
   readonly intersection = this.declare("intersection", [this.sort, this.sort], this.sort);
   readonly difference = this.declare("difference", [this.sort, this.sort], this.sort);
@@ -24,7 +26,6 @@ export abstract class Unordered extends Collection {
     this.add = this.declare("add", [sort, element], sort);
     this.contains = this.declare("in", [sort, element], occurrence);
     workshop.extensional(this.contains.symbol, [1]);
-    workshop.extensional(this.size.symbol);
   }
 
   literal(elements: readonly Term[]): Term {
@@ -38,18 +39,13 @@ export abstract class Unordered extends Collection {
   protected abstract covered(a: Term, b: Term, x: Term): Term;
 
   protected commonLaws(): void {
-    const { t, axioms, sort: S, element: E, size, contains, empty, subset, difference, intersection } = this;
+    const { t, axioms, sort: S, element: E, size, card, contains, empty, subset, difference, intersection } = this;
     const zero = t.int(0);
-    const [some, outside, witness] = [
-      this.declare("some", [S], E),
-      this.declare("outside", [S, S], E),
-      this.declare("differ", [S, S], E),
-    ];
+    // Skolem functions: two elements that the first operand has and the second lacks, and one at which they differ.
+    const [outside, another, witness] = ["outside", "another", "differ"].map((name) => this.declare(name, [S, S], E));
+    axioms.law([S], (s) => [[size(s)], t.eq(size(s), card(s))]);
     axioms.law([E], (x) => [[contains(empty, x)], t.not(this.has(empty, x))]);
-    axioms.law([S], (s) => [
-      [size(s)],
-      t.and(t.le(zero, size(s)), t.eq(t.eq(size(s), zero), t.eq(s, empty)), t.or(t.eq(s, empty), this.has(s, some(s)))),
-    ]);
+    axioms.law([S], (s) => [[card(s)], t.and(t.le(zero, card(s)), t.eq(t.eq(card(s), zero), t.eq(s, empty)))]);
     this.extensionality((a, b) => t.ne(contains(a, witness(a, b)), contains(b, witness(a, b))));
     axioms.law([S, S], (a, b) => [[subset(a, b)], t.or(subset(a, b), t.not(this.covered(a, b, outside(a, b))))]);
     axioms.law([S, S, E], (a, b, x) => [
@@ -61,27 +57,42 @@ export abstract class Unordered extends Collection {
     ]);
     axioms.law([S, S], (a, b) => [
       [
-        [subset(a, b), size(a)],
-        [subset(a, b), size(b)],
+        [subset(a, b), card(a)],
+        [subset(a, b), card(b)],
       ],
-      t.implies(subset(a, b), t.or(t.lt(size(a), size(b)), t.eq(a, b))),
+      t.implies(subset(a, b), t.or(t.lt(card(a), card(b)), t.eq(a, b))),
     ]);
     axioms.law([S, S], (a, b) => [
-      [size(difference(a, b)), size(intersection(a, b))],
-      t.and(t.eq(t.add(size(difference(a, b)), size(intersection(a, b))), size(a)), t.le(size(intersection(a, b)), size(b))),
+      [card(difference(a, b)), card(intersection(a, b))],
+      t.and(t.eq(t.add(card(difference(a, b)), card(intersection(a, b))), card(a)), t.le(card(intersection(a, b)), card(b))),
     ]);
-    axioms.addToReserve(size.symbol, () =>
+    axioms.law([S, S], (a, b) => {
+      const common = card(intersection(a, b));
+      const whole = (x: Term, y: Term): Term => t.implies(this.covered(x, y, outside(x, y)), t.eq(common, card(x)));
+      return [[common], t.and(whole(a, b), whole(b, a))];
+    });
+    axioms.addToReserve(card.symbol, () =>
       axioms.quantified([S, E, E], (s, x, y) => [
-        [[size(s), contains(s, x), contains(s, y)]],
-        t.implies(t.and(this.has(s, x), this.has(s, y), t.ne(x, y)), t.le(t.int(2), size(s))),
+        [[card(s), contains(s, x), contains(s, y)]],
+        t.implies(t.and(this.has(s, x), this.has(s, y), t.ne(x, y)), t.le(t.int(2), card(s))),
       ]),
     );
-    axioms.addToReserve(size.symbol, () =>
-      axioms.quantified([S, S], (a, b) => [
-        [[size(a), size(b)]],
-        t.or(t.le(size(a), size(b)), t.not(this.covered(a, b, outside(a, b)))),
-      ]),
+    axioms.addToReserve(card.symbol, () =>
+      // If `a` is larger than `b`, it has an element that `b` lacks; if by two, another; and if it is as large, it is `b` or has one.
+      axioms.quantified([S, S], (a, b) => {
+        const [x, y] = [outside(a, b), another(a, b)];
+        const exceeds = (by: number): Term => t.le(t.add(card(b), t.int(by)), card(a));
+        const [hasOne, hasTwo] = [t.not(this.covered(a, b, x)), t.not(this.covered(a, this.add(b, x), y))];
+        return [[[size(a), size(b)]], t.and(t.implies(exceeds(0), t.or(t.eq(a, b), hasOne)), t.implies(exceeds(2), hasTwo))];
+      }),
     );
+  }
+
+  /** What is not empty has an element. */
+  protected inhabited(): Term {
+    const { t, sort: S } = this;
+    const some = this.declare("some", [S], this.element);
+    return this.axioms.quantified([S], (s) => [[this.card(s)], t.or(t.eq(s, this.empty), this.has(s, some(s)))]);
   }
 
   /** States how often `x` occurs in the result of an operation, to be used when `x` is asked for there or in an operand. */
@@ -94,13 +105,13 @@ export abstract class Unordered extends Collection {
   }
 
   protected addition(value: (isNew: Term, before: Term) => Term, growth: (s: Term, x: Term) => Term): void {
-    const { t, axioms, sort: S, element: E, contains, add, size } = this;
+    const { t, axioms, sort: S, element: E, contains, add, card } = this;
     axioms.law([S, E], (s, x) => [[add(s, x)], this.has(add(s, x), x)]);
     axioms.law([S, E, E], (s, x, y) => [
       [contains(add(s, x), y), [add(s, x), contains(s, y)]],
       t.eq(contains(add(s, x), y), value(this.workshop.equal(x, y), contains(s, y))),
     ]);
-    axioms.law([S, E], (s, x) => [[size(add(s, x))], t.eq(size(add(s, x)), t.add(size(s), growth(s, x)))]);
+    axioms.law([S, E], (s, x) => [[card(add(s, x))], t.eq(card(add(s, x)), t.add(card(s), growth(s, x)))]);
   }
 }
 
@@ -118,8 +129,9 @@ export class Sets extends Unordered {
   }
 
   protected laws(): void {
-    const { t, axioms, sort: S, size, union, intersection } = this;
+    const { t, axioms, sort: S, card, union, intersection } = this;
     this.commonLaws();
+    axioms.add(this.inhabited());
     this.addition(
       (isNew, before) => t.or(isNew, before),
       (s, x) => t.ite(this.contains(s, x), t.int(0), t.int(1)),
@@ -128,8 +140,8 @@ export class Sets extends Unordered {
     this.pointwise(intersection, (a, b) => t.and(a, b));
     this.pointwise(this.difference, (a, b) => t.and(a, t.not(b)));
     axioms.law([S, S], (a, b) => [
-      [size(union(a, b)), size(intersection(a, b))],
-      t.eq(t.add(size(union(a, b)), size(intersection(a, b))), t.add(size(a), size(b))),
+      [card(union(a, b)), card(intersection(a, b))],
+      t.eq(t.add(card(union(a, b)), card(intersection(a, b))), t.add(card(a), card(b))),
     ]);
   }
 }
@@ -148,11 +160,14 @@ export class Multisets extends Unordered {
   }
 
   protected laws(): void {
-    const { t, axioms, sort: S, element: E, size, contains, union } = this;
+    const { t, axioms, sort: S, element: E, card, contains, union } = this;
     const [zero, one] = [t.int(0), t.int(1)];
     this.commonLaws();
+    // Each witness is counted in every multiset, which doubles the cost of a proof about sizes.
+    const inhabited = this.inhabited();
+    axioms.addToReserve(card.symbol, () => inhabited);
     axioms.law([S, E], (s, x) => [[contains(s, x)], t.le(zero, contains(s, x))]);
-    axioms.law([S, E], (s, x) => [[[contains(s, x), size(s)]], t.le(contains(s, x), size(s))]);
+    axioms.law([S, E], (s, x) => [[[contains(s, x), card(s)]], t.le(contains(s, x), card(s))]);
     this.addition(
       (isNew, before) => t.ite(isNew, t.add(before, one), before),
       () => one,
@@ -160,6 +175,6 @@ export class Multisets extends Unordered {
     this.pointwise(union, (a, b) => t.add(a, b));
     this.pointwise(this.intersection, (a, b) => t.min(a, b));
     this.pointwise(this.difference, (a, b) => t.max(zero, t.sub(a, b)));
-    axioms.law([S, S], (a, b) => [[size(union(a, b))], t.eq(size(union(a, b)), t.add(size(a), size(b)))]);
+    axioms.law([S, S], (a, b) => [[card(union(a, b))], t.eq(card(union(a, b)), t.add(card(a), card(b)))]);
   }
 }

@@ -1,5 +1,6 @@
 // The well-founded orders that a program's termination measures need.
-import { applied, implies, lt, size } from "../../../core/build";
+import { applied, implies, le, lt, size } from "../../../core/build";
+import type { Expr } from "../../../core/expressions";
 import type { Decreases, Domain, Member } from "../../../core/program";
 import { allStatements } from "../../../core/traversal";
 import { BOOL, type Type } from "../../../core/types";
@@ -56,11 +57,19 @@ export function isProperOrder({ typeParameters, functions }: Domain): boolean {
 export function structuralOrder(adt: Adt, lowered: Domain): Domain {
   const { span } = adt.name;
   const self = selfType(adt);
-  const [smaller, larger] = ["smaller", "larger"].map((name) => bound(name, self));
-  const decreasing = applied(ORDER, "decreasing", [self], [smaller, larger], BOOL);
+  const [smaller, middle, larger] = ["smaller", "middle", "larger"].map((name) => bound(name, self));
+  const below = (a: Expr, b: Expr) => applied(ORDER, "decreasing", [self], [a, b], BOOL);
+  const [decreasing, known] = [below(smaller, larger), below(smaller, middle)];
   const bounded = applied(ORDER, "bounded", [self], [larger], BOOL);
   return theory(span, lowered.name + ORDER, lowered.typeParameters, [
     axiom(span, [larger], [[bounded]], bounded),
     axiom(span, [smaller, larger], [[decreasing]], implies(lt(size(smaller), size(larger)), decreasing)),
+    // For a lemma that proves by induction that a value is below another.
+    axiom(
+      span,
+      [smaller, middle, larger],
+      [[known, decreasing]],
+      implies(known, implies(le(size(middle), size(larger)), decreasing)),
+    ),
   ]);
 }

@@ -1,4 +1,4 @@
-// Lets the solver run a recursive function to its end on a value that is written out, such as Cons(x, Cons(y, Nil())) or 3.
+// Lets the solver run a recursive function to its end on a literal, as Dafny does: a value such as Cons(x, Cons(y, Nil())) or 3.
 import type { Expr } from "../../core/expressions";
 import type { FunctionDeclaration } from "../../core/program";
 import { allExpressions } from "../../core/traversal";
@@ -28,25 +28,25 @@ function isPartOf(run: Run, expr: Expr, whole: string): boolean {
 }
 
 /**
- * A term that the solver has for `value` only if a constructor makes it, from parts that are written out too where they have the
- * same type. It is a mere trigger: its laws only ever make it true, and nothing follows from it.
+ * A term that the solver has for `value` only if a constructor makes it, from parts that are literals too where they have the
+ * same type. It is only a trigger: its laws only ever make it true, and nothing follows from it.
  */
-export function writtenOut(run: Run, type: Type, value: Variable): Term {
+export function isLiteral(run: Run, type: Type, value: Variable): Term {
   const { t, axioms, names } = run;
   const describe = (symbol: Sym): void => {
-    const written = (term: Term): Term => t.apply(symbol, term);
+    const literal = (term: Term): Term => t.apply(symbol, term);
     for (const { symbol: maker } of constructorsOf(run, type)) {
       if (maker.parameters.length === 0) {
-        axioms.addAfter(maker, written(t.apply(maker)));
+        axioms.addAfter(maker, literal(t.apply(maker)));
         continue;
       }
       axioms.law(maker.parameters, (...parts) => {
         const whole = t.apply(maker, ...parts);
-        return [[[whole, ...parts.filter(({ sort }) => sort === value.sort).map(written)]], written(whole)];
+        return [[[whole, ...parts.filter(({ sort }) => sort === value.sort).map(literal)]], literal(whole)];
       });
     }
   };
-  return t.apply(names.shared(`written<${value.sort}>`, [value.sort], Bool, describe), value);
+  return t.apply(names.shared(`literal<${value.sort}>`, [value.sort], Bool, describe), value);
 }
 
 const LARGEST_NUMERAL = 16;
@@ -59,7 +59,7 @@ export function countingParameter({ parameters, decreases }: FunctionDeclaration
   return parameters.findIndex(({ name }) => name === only.name);
 }
 
-/** A mere trigger like `writtenOut`, which the solver has for the small numerals once it is told the facts. */
+/** Only a trigger, like `isLiteral`, which the solver has for the small numerals once it is told the facts. */
 export function numeral({ t, names }: Run, value: Variable): { readonly trigger: Term; readonly facts: Term } {
   const symbol = names.shared("numeral", [Int], Bool, () => undefined);
   const facts = Array.from({ length: LARGEST_NUMERAL + 1 }, (_, each) => t.apply(symbol, t.int(each)));
