@@ -8,7 +8,7 @@ import { produce } from "./assertions/produce";
 import { blame } from "./blame";
 import type { Blame } from "./blame";
 import { aside, checkExhaleSide, checkSelfFraming, illFormed } from "./contracts";
-import { evaluate, keepInSight } from "./expressions/evaluate";
+import { evaluate, keepForTriggers } from "./expressions/evaluate";
 import { EMPTY_HEAP } from "./heap/table";
 import type { Run } from "./run";
 import { OLD, envOf, withLabel } from "./state";
@@ -78,7 +78,7 @@ function checkFunction(run: Run, declaration: FunctionDeclaration): void {
   const failure = blame("function.not.wellformed", nameSpan, `The body of ${name} is not well defined`);
   const result = body
     ? run.trace.stay({ kind: "body" }, body.span, state, () =>
-        keepInSight(run, evaluate(run, body, { ...env, blame: failure, hypothesis: run.t.true }), env),
+        keepForTriggers(run, evaluate(run, body, { ...env, blame: failure, hypothesis: run.t.true }), env),
       )
     : run.fresh("result", run.vocabulary.sort(declaration.type));
   checkSelfFraming(run, ensures, { ...env, result }, "postcondition");

@@ -36,7 +36,7 @@ export class Vocabulary {
   private readonly families = new Map<string, Family>();
   private readonly tokens = new Map<object, Term>();
   /** The values that the solver has been shown, and the values and chunks that are older than some allocation. */
-  readonly sighted: Marks<Term>;
+  readonly mentioned: Marks<Term>;
   readonly dated: Marks<Term | Chunk>;
   readonly crowds: Crowds;
   /** The number of objects allocated so far. */
@@ -46,7 +46,7 @@ export class Vocabulary {
 
   constructor(private readonly run: Run) {
     this.domains = new DomainAxioms(run);
-    this.sighted = new Marks(run);
+    this.mentioned = new Marks(run);
     this.dated = new Marks(run);
     this.crowds = new Crowds(run);
   }

@@ -2,12 +2,14 @@
 import type { Binary, Conditional, DomainApplication, Expr, Old, Resource } from "../../core/expressions";
 import { conjuncts } from "../../core/traversal";
 import { substituteType } from "../../core/types";
+import type { Type } from "../../core/types";
 import { Rational } from "../../core/rational";
 import { Int, Real, subterms } from "../../logic/term";
 import type { Term } from "../../logic/term";
 import { locationArguments } from "../assertions/claims";
 import { consume } from "../assertions/consume";
 import { Unsupported, because } from "../blame";
+import { constructorsOf } from "../datatypes";
 import { evaluateApplication } from "../functions/application";
 import { NO_DEMAND, amountAt, read } from "../heap/heap";
 import type { Demand } from "../heap/table";
@@ -47,7 +49,7 @@ export function evaluate(run: Run, expr: Expr, env: Env): Term {
     case "let":
       return evaluate(run, expr.body, {
         ...env,
-        store: env.store.set(expr.variable.name, keepInSight(run, evaluate(run, expr.value, env), env)),
+        store: env.store.set(expr.variable.name, keepForTriggers(run, evaluate(run, expr.value, env), env)),
       });
     case "quantifier":
       return evaluateQuantifier(run, expr, env, (body, inner) => evaluate(run, body, inner));
@@ -97,15 +99,15 @@ function defined(value: Term | undefined, name: string): Term {
   return value;
 }
 
-/** Shows the solver a value that no fact may come to mention, since users write such terms to set off triggers. */
-export function keepInSight(run: Run, value: Term, env: Env): Term {
+/** Lets triggers match a value even if no fact mentions it: users write terms just to instantiate quantifiers and definitions. */
+export function keepForTriggers(run: Run, value: Term, env: Env): Term {
   const applies = (term: Term): boolean => term.kind === "application" && term.args.length > 0;
   if (env.quantified.length > 0 || env.axiomOf !== undefined) return value;
-  const { sighted } = run.vocabulary;
-  const enter = (term: Term): boolean => term.kind === "operation" && term.operator !== "ite" && !sighted.holds(term);
+  const { mentioned } = run.vocabulary;
+  const enter = (term: Term): boolean => term.kind === "operation" && term.operator !== "ite" && !mentioned.holds(term);
   const outermost = subterms([value], enter).filter(applies);
   run.assume(run.t.all(outermost.map((each) => run.names.mention(each))));
-  sighted.note(value);
+  mentioned.note(value);
   return value;
 }
 
@@ -160,6 +162,14 @@ function evaluateDomainApplication(run: Run, expr: DomainApplication, env: Env):
   );
 }
 
+/** A value of an enumeration is one of its constants. The axioms say so only of a value that is tested or taken apart. */
+function assumeEnumerated(run: Run, type: Type, values: readonly Term[]): void {
+  const { t } = run;
+  const constructors = constructorsOf(run, type);
+  if (constructors.length === 0 || constructors.some(({ parts }) => parts.length > 0)) return;
+  for (const value of values) run.assume(t.any(constructors.map(({ symbol }) => t.eq(value, t.apply(symbol)))));
+}
+
 /** Each conjunct is evaluated under those before it. */
 function evaluateConjunction(run: Run, parts: readonly Expr[], env: Env): Term {
   if (parts.length === 1) return evaluate(run, parts[0], env);
@@ -185,40 +195,32 @@ function evaluateBinary(run: Run, expr: Binary, env: Env): Term {
   const [a, b] = real ? [t.toReal(left), t.toReal(right)] : [left, right];
   switch (operator) {
     case "eq":
-      if (a === b) keepInSight(run, a, env);
-      return run.theories.equal(a, b);
     case "ne":
-      return t.not(run.theories.equal(a, b));
+      if (a === b) keepForTriggers(run, a, env);
+      if (env.quantified.length === 0) assumeEnumerated(run, substituteType(expr.left.type, env.types), [a, b]);
+      return operator === "eq" ? run.theories.equal(a, b) : t.not(run.theories.equal(a, b));
     case "lt":
-      return t.lt(a, b);
     case "le":
-      return t.le(a, b);
+    case "add":
+    case "sub":
+    case "mul":
+      return t[operator](a, b);
     case "gt":
       return t.lt(b, a);
     case "ge":
       return t.le(b, a);
-    case "add":
-      return t.add(a, b);
-    case "sub":
-      return t.sub(a, b);
-    case "mul":
-      return t.mul(a, b);
     case "div":
     case "mod":
     case "quotient":
     case "remainder":
     case "fraction": {
-      const zero = right.sort === Int ? t.int(0) : t.zero;
-      run.require(
-        t.ne(right, zero),
-        env.blame,
-        because(
-          "division.by.zero",
-          expr.right,
-          (shown) => `the divisor ${shown} might be zero.`,
-          (shown) => `${shown} != 0`,
-        ),
+      const reason = because(
+        "division.by.zero",
+        expr.right,
+        (shown) => `the divisor ${shown} might be zero.`,
+        (shown) => `${shown} != 0`,
       );
+      run.require(t.ne(right, right.sort === Int ? t.int(0) : t.zero), env.blame, reason);
       if (operator === "quotient" || operator === "remainder") return t.truncated(operator === "quotient" ? "div" : "mod", a, b);
       return operator === "fraction" ? t.divide(a, b) : t.euclidean(operator, a, b);
     }

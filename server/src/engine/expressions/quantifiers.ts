@@ -6,7 +6,7 @@ import { amountAt, storeOf } from "../heap/heap";
 import { tableOf } from "../heap/table";
 import type { Run } from "../run";
 import type { Env } from "../state";
-import { atLabel, evaluate, keepInSight } from "./evaluate";
+import { atLabel, evaluate, keepForTriggers } from "./evaluate";
 
 /** `evaluateBody` is `evaluate`, or something that also demands the body. */
 export function evaluateQuantifier(run: Run, expr: Quantifier, env: Env, evaluateBody: (body: Expr, env: Env) => Term): Term {
@@ -26,7 +26,7 @@ export function evaluateQuantifier(run: Run, expr: Quantifier, env: Env, evaluat
   // A witness is often a term that only the body itself mentions.
   if (expr.quantifier === "exists")
     for (const each of subterms([shifted], ({ free }) => free.length > 0))
-      if (each.free.length === 0) keepInSight(run, each, env);
+      if (each.free.length === 0) keepForTriggers(run, each, env);
   run.trace.quantifiers.set((expr.quantifier === "exists" ? run.t.not(term) : term).id, expr);
   return term;
 }

@@ -2,7 +2,7 @@ import type { Application } from "../../core/expressions";
 import type { Term } from "../../logic/term";
 import { consume, snapshotOf } from "../assertions/consume";
 import { blame, withArguments } from "../blame";
-import { evaluate, keepInSight } from "../expressions/evaluate";
+import { evaluate, keepForTriggers } from "../expressions/evaluate";
 import type { Run } from "../run";
 import { enter } from "../state";
 import type { Env } from "../state";
@@ -13,7 +13,7 @@ import { functionSymbols } from "./symbols";
 export function evaluateApplication(run: Run, expr: Application, env: Env): Term {
   const { t, declarations, member } = run;
   const callee = declarations.function(expr.name);
-  const { layout, full, limited, admitted, revealed } = functionSymbols(run, callee);
+  const { layout, full, limited, canCall, revealed } = functionSymbols(run, callee);
   const args = expr.args.map((each) => evaluate(run, each, env));
   const inside = { ...enter(env, callee.parameters, args), reading: true };
   const violated = blame(
@@ -28,14 +28,14 @@ export function evaluateApplication(run: Run, expr: Application, env: Env): Term
   });
   const all = [...snapshotOf(run, layout, consumed, () => args), ...args];
   if (env.blame && env.measure) checkCall(run, env.measure, callee, inside, expr.span);
-  // In its own postcondition, the function applied to its own parameters is its result. A callee's postcondition has no blame.
+  // In its own postcondition, the function applied to its own parameters is its result. Only its own text has a blame.
   const isOwn = callee === member && callee.parameters.every(({ name }, index) => env.scope.get(name) === args[index]);
   if (isOwn && env.result && env.blame) return env.result;
-  // In the axiom of a predicate's facts, the definition of a function that unfolds it would lead from each instance to the next.
+  // In the axiom of a predicate's facts, unrolling a function that unfolds the predicate would be a matching loop.
   if (env.axiomOf !== undefined && declarations.unfolds(callee.name, env.axiomOf)) return t.apply(limited, ...all);
   const unrolling = env.axiomOf !== undefined && declarations.recursive(env.axiomOf, callee.name);
   const value = t.apply(unrolling ? limited : full, ...all);
-  if (admitted) run.assume(t.apply(admitted, ...all));
+  if (canCall) run.assume(t.apply(canCall, ...all));
   if (revealed && expr.reveal && !unrolling) run.assume(t.apply(revealed, ...all));
   // The induction hypothesis: within a recursive group, postconditions are known only of the calls that were checked.
   if (env.blame && env.hypothesis && declarations.recursive(member.name, callee.name)) {
@@ -43,5 +43,5 @@ export function evaluateApplication(run: Run, expr: Application, env: Env): Term
       for (const clause of callee.ensures) run.assume(evaluate(run, clause, { ...inside, result: value, side: "inhale" }));
     });
   }
-  return keepInSight(run, value, env);
+  return keepForTriggers(run, value, env);
 }

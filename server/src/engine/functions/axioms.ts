@@ -16,29 +16,29 @@ import { countingParameter, numeral, structuralParameter, isLiteral } from "./li
 
 export function addFunctionAxioms(run: Run, declaration: FunctionDeclaration, symbols: FunctionSymbols): void {
   const { t, axioms, member } = run;
-  const { full, limited, admitted, layout } = symbols;
+  const { full, limited, canCall, layout } = symbols;
   if (full !== limited)
     axioms.law(full.parameters, (...all) => [[t.apply(full, ...all)], t.eq(t.apply(full, ...all), t.apply(limited, ...all))]);
   if (layout.slots.some((each) => each.whole)) addFraming(run, declaration, symbols);
   if (member.kind === "function" && !run.declarations.mayRelyOn(member.name, declaration.name)) return;
   const { body, ensures } = declaration;
   if (ensures.length > 0) {
-    const { variables, formula } = whereAdmitted(run, declaration, symbols, (env, result) => {
+    const { variables, formula } = underPrecondition(run, declaration, symbols, (env, result) => {
       for (const clause of ensures) run.assume(evaluate(run, clause, { ...env, result }));
     });
     axioms.addAfter(
-      admitted ?? limited,
-      quantify(run, ensures[0], variables, [t.apply(admitted ?? limited, ...variables)], formula),
+      canCall ?? limited,
+      quantify(run, ensures[0], variables, [t.apply(canCall ?? limited, ...variables)], formula),
     );
   }
   if (body) addDefinition(run, declaration, body, symbols);
 }
 
-/** For arbitrary arguments to which the function is admitted: all that `state` assumes, on the heap of the precondition. */
-function whereAdmitted(
+/** For arbitrary arguments that meet the precondition: all that `state` assumes, on the precondition's heap. */
+function underPrecondition(
   run: Run,
   { name, parameters, requires }: FunctionDeclaration,
-  { layout, limited, admitted }: FunctionSymbols,
+  { layout, limited, canCall }: FunctionSymbols,
   state: (env: Env, result: Term) => void,
 ): { readonly variables: readonly Variable[]; readonly formula: Term } {
   const { t } = run;
@@ -49,7 +49,7 @@ function whereAdmitted(
       state({ ...env, heap }, t.apply(limited, ...all));
     }),
   );
-  return { variables, formula: t.implies(admitted ? t.apply(admitted, ...variables) : t.true, facts) };
+  return { variables, formula: t.implies(canCall ? t.apply(canCall, ...variables) : t.true, facts) };
 }
 
 function quantify({ t, trace }: Run, source: Expr, variables: readonly Variable[], trigger: Trigger, formula: Term): Term {
@@ -65,7 +65,7 @@ function quantify({ t, trace }: Run, source: Expr, variables: readonly Variable[
 function addDefinition(run: Run, declaration: FunctionDeclaration, body: Expr, symbols: FunctionSymbols): void {
   const { t, axioms } = run;
   const { full, limited, fuel, revealed, layout } = symbols;
-  const { variables, formula } = whereAdmitted(run, declaration, symbols, (env, result) => {
+  const { variables, formula } = underPrecondition(run, declaration, symbols, (env, result) => {
     run.assume(t.eq(result, evaluate(run, body, env)));
   });
   const unrollAt = (...trigger: Term[]): Term => quantify(run, body, variables, trigger, formula);
@@ -108,7 +108,7 @@ function refuel({ t, vocabulary }: Run, variables: readonly Variable[], definiti
 }
 
 /** The value depends on a store only at the locations that the precondition holds. */
-function addFraming(run: Run, declaration: FunctionDeclaration, { layout, limited, admitted }: FunctionSymbols): void {
+function addFraming(run: Run, declaration: FunctionDeclaration, { layout, limited, canCall }: FunctionSymbols): void {
   const { t } = run;
   const sorts = layout.slots.map((each) => each.sort);
   const stores = layout.slots.filter((each) => each.whole);
@@ -124,7 +124,7 @@ function addFraming(run: Run, declaration: FunctionDeclaration, { layout, limite
         slot.whole ? variables[sorts.length + stores.indexOf(slot)] : first[index],
       );
       const trigger = [t.apply(limited, ...first, ...args), t.apply(limited, ...second, ...args)];
-      const valid = admitted ? t.apply(admitted, ...first, ...args) : t.true;
+      const valid = canCall ? t.apply(canCall, ...first, ...args) : t.true;
       return { first, second, trigger, valid, conclusion: t.eq(trigger[0], trigger[1]) };
     },
   );

@@ -16,8 +16,8 @@ export interface FunctionSymbols {
   readonly limited: Sym;
   /** Only a trigger: it unrolls a recursive application once more on a second try. */
   readonly fuel: Sym;
-  /** Holds where the precondition is known to. A function with no contract needs none. */
-  readonly admitted?: Sym;
+  /** Holds where the precondition was checked, like Dafny's `canCall`. A function with no contract needs none. */
+  readonly canCall?: Sym;
   /** Holds where the body of an opaque function is revealed. */
   readonly revealed?: Sym;
 }
@@ -39,15 +39,15 @@ export function functionSymbols(run: Run, declaration: FunctionDeclaration): Fun
     const recursive = run.declarations.recursive(name, name);
     const limited = t.symbol(recursive ? `${name}.limited` : name, sorts, sort, { onUse });
     const full = recursive ? t.symbol(name, sorts, sort, { onUse, inTrigger: limited }) : limited;
-    // A token alone calls for the axioms, since the value of a lemma may never reach the solver.
+    // A token also releases the axioms, since the value of a lemma may never reach the solver.
     const token = (role: string): Sym => t.symbol(`${name}.${role}`, sorts, Bool, { token: true, inTrigger: limited, onUse });
-    const admitted = requires.length + ensures.length > 0 ? token("admitted") : undefined;
+    const canCall = requires.length + ensures.length > 0 ? token("canCall") : undefined;
     const symbols: FunctionSymbols = {
       layout,
       full,
       limited,
       fuel: token("fuel"),
-      admitted,
+      canCall,
       revealed: declaration.opaque ? token("revealed") : undefined,
     };
     run.theories.extensional(limited);

@@ -57,7 +57,7 @@ function isScaled({ t }: Run, { share, wild }: Claim): boolean {
   return share.amount !== t.one || wild !== t.false;
 }
 
-/** An `unfolding` in the body speaks of whole amounts, so with any other amount of the instance it may only look. */
+/** An `unfolding` in the body speaks of whole amounts, so in a scaled body it only reads, as it does in a function. */
 function bodyEnv(run: Run, { predicate, claim, written }: Instance, env: Env): Env {
   return {
     ...enter(env, predicate.parameters, claim.share.args, written),
@@ -110,7 +110,7 @@ export function fold(
   return { ...consumed, heap };
 }
 
-/** A snapshot's store knows just the locations that the body holds, so that nothing else tells two snapshots apart. */
+/** A snapshot's store is constrained only where the body holds permission, since two fractions must have equal snapshots. */
 function copyValues(run: Run, share: Share, some: Term, from: Term, to: Term): void {
   const { family, args } = share;
   if (share.range) assumeAgreement(run, family, to, from, (location) => covers(run, share, location));
@@ -159,15 +159,11 @@ export function produceBody(
   temporary: boolean,
 ): Heap {
   const { t } = run;
-  const {
-    predicate,
-    claim: {
-      share: { family, args },
-    },
-  } = instance;
+  const { predicate } = instance;
+  const { family, args } = instance.claim.share;
   const { layout, tuple, parts, opened, inspected } = predicateSymbols(run, predicate);
   const values = parts.map((part, index) => partOf(run, tuple, part, index, snapshot));
-  // The facts of a body may unfold the predicate again, without end.
+  // Facts are skipped in an axiom, and where they could unfold the predicate again without end.
   const silent = env.axiomOf !== undefined || env.unfolding.includes(predicate.name);
   const unfolding = temporary ? [...env.unfolding, predicate.name] : env.unfolding;
   const onChild = (share: Share, value: Term): void => {
@@ -183,7 +179,7 @@ export function produceBody(
     strength: silent ? "silent" : scale ? "exact" : "reading",
     onShare: silent ? undefined : onChild,
   });
-  // Not in the axiom of a predicate's facts, which would then lead from each instance to the next.
+  // The axiom of a predicate's facts gives no such token: on a recursive predicate that would be a matching loop.
   if (env.axiomOf !== undefined && run.declarations.member(env.axiomOf).kind === "function")
     run.assume(t.apply(inspected, snapshot, ...args));
   if (silent) return flow.heap;
@@ -208,7 +204,7 @@ export function evaluateUnfolding(run: Run, expr: Unfolding, env: Env): Term {
   // Only a body whose very receivers or conditions unfold it again gets this deep.
   if (env.unfolding.filter((each) => each === predicate).length > 2) return run.fresh("deep", run.vocabulary.sort(expr.type));
   const { heap } = run.trace.muted("uses", () => unfold(run, expr.access, env, [], true));
-  // What was unfolded silently has no real amounts.
+  // A recursive `unfolding` took no permission, so the amounts in its heap mean nothing and may only be read.
   return evaluate(run, expr.body, {
     ...env,
     heap,

@@ -13,7 +13,7 @@ import type { Family } from "../heap/table";
 import type { Run } from "../run";
 import { BLANK, enter } from "../state";
 
-/** The axiom of a wider one takes two steps, so that it does not spell out the whole tuple for each part. */
+/** The injectivity axiom repeats the tuple for each part, which is quadratic. For a wider tuple it goes through a relation. */
 const WIDEST_PLAIN_TUPLE = 24;
 
 export interface PredicateSymbols {
@@ -74,11 +74,11 @@ export function predicateSymbols(run: Run, predicate: Predicate): PredicateSymbo
   });
 }
 
-/** The facts of the body hold of each instance that a function unfolds. */
+/** The facts of the body hold of each instance that a function unfolds. An inhale-exhale pair may use `perm`, which has no meaning here. */
 function factsAxiom(run: Run, predicate: Predicate): Term {
   const { t } = run;
   const { name, parameters, body } = predicate;
-  if (!body || allExpressions([body]).some(({ kind }) => kind === "applying" || kind === "inhaleExhale")) return t.true;
+  if (!body || allExpressions([body]).some(({ kind }) => kind === "inhaleExhale")) return t.true;
   const { layout, parts, inspected } = predicateSymbols(run, predicate);
   const { variables, facts } = run.detached(() =>
     run.bind(inspected.parameters, ([snapshot, ...args]) => {

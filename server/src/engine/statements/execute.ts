@@ -11,7 +11,7 @@ import { produce } from "../assertions/produce";
 import type { Flow } from "../assertions/walk";
 import { blame, withArguments } from "../blame";
 import type { Blame } from "../blame";
-import { evaluate, keepInSight } from "../expressions/evaluate";
+import { evaluate, keepForTriggers } from "../expressions/evaluate";
 import { give, havoc, tidy, write } from "../heap/heap";
 import { closed, EMPTY_HEAP } from "../heap/table";
 import { lacking } from "../messages";
@@ -54,7 +54,7 @@ export function execute(run: Run, statement: Simple, state: State): State {
       );
       return {
         ...state,
-        store: state.store.set(statement.target.name, keepInSight(run, evaluate(run, statement.value, env), env)),
+        store: state.store.set(statement.target.name, keepForTriggers(run, evaluate(run, statement.value, env), env)),
       };
     }
     case "write":
@@ -132,7 +132,7 @@ function writeField(run: Run, statement: Extract<Simple, { kind: "write" }>, sta
     blameFor(statement, "assignment.failed", (show) => `Cannot write ${show(target)}`),
   );
   const share = { family: run.vocabulary.family(target), args: locationArguments(run, target, env), amount: t.one };
-  const written = keepInSight(run, evaluate(run, value, env), env);
+  const written = keepForTriggers(run, evaluate(run, value, env), env);
   const reason = lacking(run, target, { share, wild: t.false }, false, env, state.heap);
   run.trace.use({ kind: "write", resource: target, share, wild: false, value: written, heap: state.heap, path: run.path });
   const heap = write(run, state.heap, share.family, share.args, written, (goal) => {
@@ -160,7 +160,7 @@ function call(run: Run, statement: Call, state: State): State {
     ...enter(
       outside,
       callee.parameters,
-      args.map((each) => keepInSight(run, evaluate(run, each, outside), outside)),
+      args.map((each) => keepForTriggers(run, evaluate(run, each, outside), outside)),
       args,
     ),
     labels: new Map(),
