@@ -1,6 +1,6 @@
 // The result of `krait compare`, as text and as JSON.
 import type { Colors } from "picocolors/types";
-import type { Behaviour, Binding, Caveat, Comparison, Rule } from "../results/comparison";
+import type { Behaviour, NamedValue, Caveat, Comparison, Rule } from "../results/comparison";
 import { NOWHERE, outermost, type Span } from "../core/span";
 import { trustPhrases } from "../protocol";
 import { countsOf, type Trusted } from "../service/trust";
@@ -65,7 +65,7 @@ export function comparisonText(result: Compared, colors: Colors): string {
   ];
   if (comparison.verdict === "different") {
     const { input, ...runs } = comparison.difference;
-    const listed = (bindings: readonly Binding[]) => bindings.map(({ name, value }) => `${name} = ${value}`).join(", ");
+    const listed = (bindings: readonly NamedValue[]) => bindings.map(({ name, value }) => `${name} = ${value}`).join(", ");
     const ending = ({ outputs, choices, failure }: Behaviour) =>
       (failure
         ? `${failure.message}${place(failure.span)?.replace(/^(.*):$/, " at $1") ?? ""}`

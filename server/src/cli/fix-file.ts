@@ -8,7 +8,7 @@ import { composeAdditions } from "../ide/edits";
 import { languageOf } from "../languages";
 import { MEMBER_TIMEOUT_S } from "../service/defaults";
 import { repairAll, type Search } from "../service/repair-all";
-import { Workshop } from "../service/repairs";
+import { RepairChecker } from "../service/repairs";
 import { type FileOptions, type FileReport, verifyFile } from "./verify-file";
 
 export interface FixOptions extends FileOptions {
@@ -40,9 +40,9 @@ export async function fixFile(name: string, options: FixOptions): Promise<FixRep
   if (first.verdict !== "failed") return { report: first, searches: [], written: false };
   const host = { root: options.root, read: readSource };
   const [document, assistant] = [assuming(await language.open(path, host), () => options.assume), await language.assist(host)];
-  const workshop = new Workshop(path, language.id, document, assistant, verifier);
+  const checker = new RepairChecker(path, language.id, document, assistant, verifier);
   const limitMs = () => leftMs() ?? MEMBER_TIMEOUT_S * 1000;
-  const searches = await repairAll(workshop, workshop.revise(original.text), first.members, { contracts, limitMs });
+  const searches = await repairAll(checker, checker.revise(original.text), first.members, { contracts, limitMs });
   document.dispose();
   assistant.dispose();
 

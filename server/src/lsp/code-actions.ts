@@ -36,7 +36,7 @@ export class CodeActions {
 
   /** For the failures on the lines that are asked about. */
   async repairs(params: CodeActionParams, reports: readonly MemberReport[]): Promise<CodeAction[]> {
-    const failed = reports.filter((report) => this.search.workshop.canRepair(report));
+    const failed = reports.filter((report) => this.search.checker.canRepair(report));
     const proved = reports.filter((report) => report.state === "verified" && this.search.methodOf(report)?.automatic);
     const searches = [
       ...failed.map((report) => this.repairsOf(report, params)),
@@ -47,11 +47,11 @@ export class CodeActions {
 
   /** For the static errors on those lines. A name is offered if the program has fewer errors with it. */
   spellings(params: CodeActionParams, survey: () => Survey): CodeAction[] {
-    const { workshop, revision } = this.search;
+    const { checker, revision } = this.search;
     const errorsOf = ({ diagnostics }: Analysis) => diagnostics.filter(isError);
     const errors = errorsOf(revision.analysis);
     const helps = (guess: Replacement) =>
-      errorsOf(workshop.revise(applyReplacements(revision.text, [guess])).analysis).length < errors.length;
+      errorsOf(checker.revise(applyReplacements(revision.text, [guess])).analysis).length < errors.length;
     const asked = errors.filter((each) => each.span.file === this.document.file && this.isAsked(each, params));
     return asked.slice(0, MOST_RESPELLED).flatMap((error) => {
       const guess = respellings(survey(), error.span).find(helps);

@@ -10,7 +10,7 @@ import { jobOf, Unanswered } from "../service/inspector";
 import type { InspectedJob } from "../service/messages";
 import type { Answers, Question, QuestionKind } from "../service/questions";
 import { repairAll } from "../service/repair-all";
-import type { Fix, Limits, Revision, Workshop } from "../service/repairs";
+import type { Fix, Limits, Revision, RepairChecker } from "../service/repairs";
 import { isError, isGivingUp, type MemberReport } from "../service/results";
 
 /** A light bulb that comes later than this helps nobody. */
@@ -39,17 +39,17 @@ export class FixSearch {
   private readonly complete = new Map<string, Fix>();
 
   constructor(
-    readonly workshop: Workshop,
+    readonly checker: RepairChecker,
     readonly revision: Revision,
     readonly signal: AbortSignal,
   ) {
-    this.job = jobOf(revision.analysis, workshop.language);
+    this.job = jobOf(revision.analysis, checker.language);
     this.limits = { limitMs: () => SEARCH_LIMIT_MS, signal };
   }
 
   /** One search at a time, so that one that is asked for has little to wait for. */
   async prepare(reports: readonly MemberReport[]): Promise<void> {
-    const failed = reports.filter((each) => this.workshop.canRepair(each)).slice(0, MOST_UNASKED);
+    const failed = reports.filter((each) => this.checker.canRepair(each)).slice(0, MOST_UNASKED);
     for (const report of failed) for (const error of failuresOf(report)) await this.forError(report, error);
     for (const report of failed) await Promise.all([this.forMember(report), this.allClauses(report)]);
   }
@@ -65,7 +65,7 @@ export class FixSearch {
       const goal = { member: report.outline.name, error: { code: error.code, span: error.span } };
       const fixes: Fix[] = [];
       for (const repair of (await this.ask(goal.member, { kind: "repairError", error: goal.error })) ?? []) {
-        const fix = await this.workshop.check(this.revision, repair, goal, report.diagnostics, this.limits);
+        const fix = await this.checker.check(this.revision, repair, goal, report.diagnostics, this.limits);
         if (fix) fixes.push(fix);
         if (fix?.verifies && isGhostOnly(repair)) this.complete.set(goal.member, fix);
       }
@@ -94,7 +94,7 @@ export class FixSearch {
       const repair =
         this.loopsOf(report).length > 0 &&
         (await this.ask(member, { kind: "loopInvariants", error: error && { span: error.span } }));
-      return repair ? this.workshop.check(this.revision, repair, { member, error }, report.diagnostics, this.limits) : undefined;
+      return repair ? this.checker.check(this.revision, repair, { member, error }, report.diagnostics, this.limits) : undefined;
     });
   }
 
@@ -109,20 +109,20 @@ export class FixSearch {
   /** The ghost code for every member that it makes verify. Each fix is to the result of the one before. */
   async forAll(cancellation: AbortSignal): Promise<Fix[]> {
     const limits = { ...this.limits, signal: AbortSignal.any([this.signal, cancellation]) };
-    const reports = await this.workshop.verify(this.revision, this.workshop.ownMembers(this.revision), limits);
-    const searches = await repairAll(this.workshop, this.revision, reports, { ...limits, contracts: false });
+    const reports = await this.checker.verify(this.revision, this.checker.ownMembers(this.revision), limits);
+    const searches = await repairAll(this.checker, this.revision, reports, { ...limits, contracts: false });
     return searches.flatMap(({ fix }) => fix ?? []);
   }
 
   /** Verifies the text as it is, saved or not. */
   reportsOn(names: readonly string[]): Promise<MemberReport[]> {
-    return this.workshop.verify(this.revision, names, this.limits);
+    return this.checker.verify(this.revision, names, this.limits);
   }
 
   /** The ghost statements that verified methods can do without. */
   async needlessGhosts(): Promise<Span[]> {
     const found: Span[] = [];
-    for (const { outline, state } of await this.reportsOn(this.workshop.ownMembers(this.revision))) {
+    for (const { outline, state } of await this.reportsOn(this.checker.ownMembers(this.revision))) {
       if (outline.kind === "method" && state === "verified")
         found.push(...((await this.ask(outline.name, { kind: "needlessGhosts" })) ?? []));
     }
@@ -135,7 +135,7 @@ export class FixSearch {
       const complete = this.complete.get(member);
       if (complete) return complete;
       const repair = await this.ask(member, { kind: "repairMember", contracts });
-      return repair ? this.workshop.check(this.revision, repair, { member }, report.diagnostics, this.limits) : undefined;
+      return repair ? this.checker.check(this.revision, repair, { member }, report.diagnostics, this.limits) : undefined;
     });
   }
 
@@ -145,7 +145,7 @@ export class FixSearch {
     question: Question & { readonly kind: Kind },
   ): Promise<Answers[Kind] | undefined> {
     try {
-      return await this.workshop.ask<Kind>(this.job, member, question, this.limits);
+      return await this.checker.ask<Kind>(this.job, member, question, this.limits);
     } catch (error) {
       if (error instanceof Unanswered) return undefined;
       throw error;

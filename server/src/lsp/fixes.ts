@@ -3,7 +3,7 @@ import { type CancellationToken, CodeActionKind, RequestType } from "vscode-lang
 import type { ClientCapabilities, CodeAction, CodeActionParams, Connection, ServerCapabilities } from "vscode-languageserver";
 import { remember } from "../core/maps";
 import { memberAt } from "../ide/permission-hover";
-import { Workshop } from "../service/repairs";
+import { RepairChecker } from "../service/repairs";
 import {
   NEEDLESS_GHOSTS,
   type NeedlessGhostsReply,
@@ -118,8 +118,8 @@ class Fixes {
     const analysis = await document.currentAnalysis();
     if (!analysis || signal.aborted) return undefined;
     return remember(this.actions, signal, () => {
-      const workshop = new Workshop(document.file, document.language.id, source, assistant, this.programs.workspace.verifier);
-      const search = new FixSearch(workshop, { text: document.text.getText(), analysis }, signal);
+      const checker = new RepairChecker(document.file, document.language.id, source, assistant, this.programs.workspace.verifier);
+      const search = new FixSearch(checker, { text: document.text.getText(), analysis }, signal);
       return new CodeActions(document, search, this.versioned);
     });
   }

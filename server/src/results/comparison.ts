@@ -14,7 +14,7 @@ export interface CompareRequest {
 export type Rule = "contracts" | "bodies" | "induction" | "lockstep" | "invariants" | "unrolling";
 
 /** A variable or a location, such as `x` or `a[0]`, and its value. */
-export interface Binding {
+export interface NamedValue {
   readonly name: string;
   readonly value: string;
 }
@@ -27,14 +27,14 @@ export interface Caveat {
 /** How one of the two members ends on the input. */
 export interface Behaviour {
   /** The results and locations on which the two disagree. */
-  readonly outputs: readonly Binding[];
+  readonly outputs: readonly NamedValue[];
   /** The values that the run took for variables which the member reads before it assigns them. */
-  readonly choices: readonly Binding[];
+  readonly choices: readonly NamedValue[];
   readonly failure?: Caveat;
 }
 
 export interface Difference {
-  readonly input: readonly Binding[];
+  readonly input: readonly NamedValue[];
   readonly first: Behaviour;
   readonly second: Behaviour;
 }

@@ -1,7 +1,7 @@
 // Repairs a whole file, member by member.
 import { Dependencies } from "../core/dependencies";
 import { jobOf, Unanswered } from "./inspector";
-import type { Fix, Limits, Revision, Workshop } from "./repairs";
+import type { Fix, Limits, Revision, RepairChecker } from "./repairs";
 import type { MemberReport } from "./results";
 
 /** Members that call each other could ask more of each other for ever. */
@@ -23,28 +23,28 @@ export interface Search {
  * has changed. `reports` are on the text at the start.
  */
 export async function repairAll(
-  workshop: Workshop,
+  checker: RepairChecker,
   start: Revision,
   reports: readonly MemberReport[],
   options: RepairOptions,
 ): Promise<Search[]> {
   const { contracts, signal } = options;
   const latest = new Map(reports.map((report) => [report.outline.name, report]));
-  const pending = new Set(reports.filter((each) => workshop.canRepair(each)).map(({ outline }) => outline.name));
+  const pending = new Set(reports.filter((each) => checker.canRepair(each)).map(({ outline }) => outline.name));
   const searches: Search[] = [];
   let revision = start;
-  let job = jobOf(start.analysis, workshop.language);
+  let job = jobOf(start.analysis, checker.language);
   let order: readonly string[] | undefined;
   while (pending.size > 0 && !signal?.aborted) {
     let [member] = pending;
     try {
-      if (pending.size > 1) order ??= await workshop.ask(job, member, { kind: "repairOrder" }, options);
+      if (pending.size > 1) order ??= await checker.ask(job, member, { kind: "repairOrder" }, options);
       member = order?.find((name) => pending.has(name)) ?? member;
       // A hopeless search must leave time for those that wait.
       const share = { signal, limitMs: () => options.limitMs() / Math.min(pending.size, 2) };
-      const repair = await workshop.ask(job, member, { kind: "repairMember", contracts }, share);
+      const repair = await checker.ask(job, member, { kind: "repairMember", contracts }, share);
       const known = [...latest.values()].flatMap(({ diagnostics }) => diagnostics);
-      const fix = repair ? await workshop.check(revision, repair, { member }, known, options) : undefined;
+      const fix = repair ? await checker.check(revision, repair, { member }, known, options) : undefined;
       searches.push({
         member,
         fix,
@@ -53,11 +53,11 @@ export async function repairAll(
       pending.delete(member);
       if (!fix) continue;
       revision = fix.result;
-      job = jobOf(revision.analysis, workshop.language);
-      for (const report of await workshop.verify(revision, affectedBy(fix, member), options)) {
+      job = jobOf(revision.analysis, checker.language);
+      for (const report of await checker.verify(revision, affectedBy(fix, member), options)) {
         const { name } = report.outline;
         latest.set(name, report);
-        if (workshop.canRepair(report) && searches.filter((each) => each.member === name).length < MOST_SEARCHES)
+        if (checker.canRepair(report) && searches.filter((each) => each.member === name).length < MOST_SEARCHES)
           pending.add(name);
         else pending.delete(name);
       }

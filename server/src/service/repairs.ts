@@ -34,7 +34,7 @@ export interface Limits {
 }
 
 /** Checks the repairs of one file. */
-export class Workshop {
+export class RepairChecker {
   /** `language` is a language's id. */
   constructor(
     private readonly file: string,

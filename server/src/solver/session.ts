@@ -10,7 +10,7 @@ import type { Solver, SolverContext } from "./solver";
 export type Answer = "proved" | "failed" | "exhausted";
 
 /** Settings under which the solver often gets on where it does not under the others. */
-const TEMPERS = {
+const CONFIGURATIONS = {
   usual: ["smt.arith.solver 2"],
   other: ["smt.arith.solver 6"],
 };
@@ -42,7 +42,7 @@ interface Level {
 }
 
 export class Session {
-  private temper: keyof typeof TEMPERS = "usual";
+  private configuration: keyof typeof CONFIGURATIONS = "usual";
   private extra: readonly string[] = [];
   private context?: SolverContext;
   /** Axioms that the solver has lost, and must be told again. */
@@ -139,7 +139,7 @@ export class Session {
   /** Goes on in a fresh context, with the other settings. */
   restart(): void {
     this.close();
-    this.temper = this.temper === "usual" ? "other" : "usual";
+    this.configuration = this.configuration === "usual" ? "other" : "usual";
   }
 
   /** Ends the solver's context. Another question opens a fresh one. */
@@ -171,7 +171,8 @@ export class Session {
     if (this.context) return this.context.run(commands);
     this.context = this.solver.open();
     return this.context.run(
-      [...OPTIONS, ...TEMPERS[this.temper], ...this.extra].map((option) => `(set-option :${option})\n`).join("") + commands,
+      [...OPTIONS, ...CONFIGURATIONS[this.configuration], ...this.extra].map((option) => `(set-option :${option})\n`).join("") +
+        commands,
     );
   }
 }

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { prepare } from "../../src/search/compare";
 import { differenceIn } from "../../src/search/compare/difference";
-import { Laboratory } from "../../src/search/compare/experiment";
+import { DifferentialTester } from "../../src/search/compare/testing";
 import { Rules } from "../../src/search/compare/rules";
 import { viper } from "../../src/languages/viper";
 import { sha256 } from "../../src/service/fingerprint";
@@ -52,8 +52,8 @@ describe("random comparisons", () => {
       const text = PRELUDE + method("one", seed, -1) + method("other", seed, (seed * 7) % 30);
       const program = parse(text);
       const { pair, prover } = prepare(program, [program.methods[1], program.methods[2]], { solver, printer: viper.printer });
-      const [rules, laboratory] = [new Rules(pair, prover), new Laboratory(pair)];
-      const differs = Array.from({ length: 80 }, (_, input) => laboratory.observe(input)).some(
+      const [rules, tester] = [new Rules(pair, prover), new DifferentialTester(pair)];
+      const differs = Array.from({ length: 80 }, (_, input) => tester.observe(input)).some(
         (each) => each && differenceIn(each, viper.printer),
       );
       // The precondition keeps every run within the bound.

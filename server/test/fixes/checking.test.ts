@@ -13,7 +13,7 @@ import type { SourceDocument } from "../../src/frontend/language";
 import { viper } from "../../src/languages/viper";
 import { defaultSolver } from "../../src/service/defaults";
 import { repairAll } from "../../src/service/repair-all";
-import { Workshop } from "../../src/service/repairs";
+import { RepairChecker } from "../../src/service/repairs";
 import { Verifier } from "../../src/service/verifier";
 import { ROOT } from "../support/setup";
 
@@ -32,12 +32,12 @@ method stock(x: Ref, y: Ref, z: Ref) requires false { unfold P(x); unfold P(y); 
 
 describe("checking a repair", () => {
   let [verifier, document, assistant]: [Verifier?, SourceDocument?, Assistant?] = [];
-  let workshop: Workshop;
+  let checker: RepairChecker;
   before(async () => {
     const host = { root: ROOT, read: readSource };
     verifier = new Verifier({ installation: installationAt(ROOT), solver: defaultSolver(process.env) });
     [document, assistant] = [await viper.open(FILE, host), await viper.assist(host)];
-    workshop = new Workshop(FILE, viper.id, document, assistant, verifier);
+    checker = new RepairChecker(FILE, viper.id, document, assistant, verifier);
   });
   after(async () => {
     document?.dispose();
@@ -48,7 +48,7 @@ describe("checking a repair", () => {
   /** Each step is a statement of `stock` by its text, and the index of the statement of `m` that it goes before. */
   async function passes(goal: "error" | "member", steps: Record<string, number>, falsePrecondition = false): Promise<boolean> {
     const limits = { limitMs: () => 60_000 };
-    const base = workshop.revise(PROGRAM);
+    const base = checker.revise(PROGRAM);
     const [method, stock] = base.analysis.program.methods;
     const isWritten = (text: string) => (each: Statement) => viper.printer.statement(each) === text;
     const insertions = Object.entries(steps).map(([text, index]): Insertion => {
@@ -58,11 +58,10 @@ describe("checking a repair", () => {
     });
     const assertion = { ...stock.requires[0], span: { file: NOWHERE, start: 0, end: 0 } };
     if (falsePrecondition) insertions.push({ kind: "clause", owner: method.span, keyword: "requires", assertion });
-    const [{ diagnostics }] = await workshop.verify(base, ["m"], limits);
+    const [{ diagnostics }] = await checker.verify(base, ["m"], limits);
     const aim = { member: "m", error: goal === "error" ? diagnostics[0] : undefined };
     return (
-      (await workshop.check(base, { insertions, changedContracts: [], brokenCallers: [] }, aim, diagnostics, limits)) !==
-      undefined
+      (await checker.check(base, { insertions, changedContracts: [], brokenCallers: [] }, aim, diagnostics, limits)) !== undefined
     );
   }
 
@@ -78,11 +77,11 @@ describe("checking a repair", () => {
 
   it("keeps what it has checked when time runs out", async () => {
     const second = "method second(x: Ref) requires P(x) { x.f := 2 }";
-    const base = workshop.revise(PROGRAM + second);
-    const reports = await workshop.verify(base, ["m", "second"], { limitMs: () => 60_000 });
+    const base = checker.revise(PROGRAM + second);
+    const reports = await checker.verify(base, ["m", "second"], { limitMs: () => 60_000 });
     // The clock is read for the order, the first search, its check, and the look at what that affects.
     let readings = 0;
-    const searches = await repairAll(workshop, base, reports, { contracts: false, limitMs: () => (++readings > 4 ? 0 : 60_000) });
+    const searches = await repairAll(checker, base, reports, { contracts: false, limitMs: () => (++readings > 4 ? 0 : 60_000) });
     assert.deepEqual(
       searches.map(({ member, fix, excuse }) => [member, fix?.phrases, excuse]),
       [

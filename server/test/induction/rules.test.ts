@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Block, Statement } from "../../src/core/program";
 import { allExpressions } from "../../src/core/traversal";
-import { decide } from "../../src/search/numbers/automatic";
+import { decide } from "../../src/search/numbers/decide";
 import { c } from "../../src/languages/c";
 import { loadEmbedded } from "../../src/solver/embedded";
 import type { Solver } from "../../src/solver/solver";

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import type { Program } from "../../src/core/program";
-import { prove } from "../../src/search/numbers/automatic";
+import { prove } from "../../src/search/numbers/decide";
 import { runMethod } from "../../src/concrete/run";
 import { collection, int } from "../../src/concrete/values";
 import { c } from "../../src/languages/c";

@@ -2,20 +2,20 @@
 import { eq, use } from "../../core/build";
 import type { Variable } from "../../core/expressions";
 import type { Method } from "../../core/program";
-import { assign, Supply } from "./copy";
+import { assign, NameSupply } from "../transform/rename";
 import { both, type Two } from "./product";
 
 /** Above the numbers of front ends, and below those of the product. */
 const FIRST_NUMBER = 900_000;
 
 /** A parameter, and the result that has its final value if the method may change it. */
-interface Slot {
+interface Passed {
   readonly input: number | string;
   readonly parameter: Variable;
   readonly result?: Variable;
 }
 
-function slotsOf({ parameters, results, passing = [] }: Method): Slot[] {
+function passedTo({ parameters, results, passing = [] }: Method): Passed[] {
   return passing.map(({ input, result }, index) => ({
     input,
     parameter: parameters[index],
@@ -30,20 +30,20 @@ function slotsOf({ parameters, results, passing = [] }: Method): Slot[] {
 export function aligned(methods: Two<Method>): Two<Method> | undefined {
   const [first, second] = methods.map(({ passing }) => passing?.map(({ input, result }) => [input, result !== undefined]));
   if (!first || !second || JSON.stringify(first) === JSON.stringify(second)) return undefined;
-  const supply = new Supply(FIRST_NUMBER);
-  const all = methods.flatMap(slotsOf);
+  const supply = new NameSupply(FIRST_NUMBER);
+  const all = methods.flatMap(passedTo);
   const globals = [...new Map(all.filter(({ input }) => typeof input === "string").map((each) => [each.input, each])).values()];
   const changed = new Map(all.flatMap(({ input, result }) => (result ? [[input, result] as const] : [])));
   const twin = (variable: Variable): Variable => ({ ...variable, name: supply.name(variable.name) });
   return both(methods, (method) => {
-    const own = slotsOf(method);
-    const slots = [
+    const own = passedTo(method);
+    const passed = [
       ...own.filter(({ input }) => typeof input === "number"),
       ...globals.map(
-        ({ input, parameter }): Slot => own.find((each) => each.input === input) ?? { input, parameter: twin(parameter) },
+        ({ input, parameter }): Passed => own.find((each) => each.input === input) ?? { input, parameter: twin(parameter) },
       ),
     ];
-    const outputs = slots.flatMap(({ input, parameter, result }) => {
+    const outputs = passed.flatMap(({ input, parameter, result }) => {
       const other = changed.get(input);
       if (!other) return [];
       return [{ parameter, result: result ?? twin(typeof input === "number" ? parameter : other), kept: !result }];
@@ -52,12 +52,12 @@ export function aligned(methods: Two<Method>): Two<Method> | undefined {
     return {
       ...method,
       name: supply.name(method.name),
-      parameters: slots.map(({ parameter }) => parameter),
+      parameters: passed.map(({ parameter }) => parameter),
       results: [
         ...method.results.filter((each) => !own.some(({ result }) => result === each)),
         ...outputs.map(({ result }) => result),
       ],
-      passing: slots.map(({ input, parameter }) => ({
+      passing: passed.map(({ input, parameter }) => ({
         input,
         result: outputs.find((each) => each.parameter === parameter)?.result.name,
       })),

@@ -4,7 +4,7 @@ import type { Expr, Variable } from "../../core/expressions";
 import type { Block, Call } from "../../core/program";
 import { BOOL } from "../../core/types";
 import { withBlocks } from "../../core/traversal";
-import { assign, assume, declare } from "./copy";
+import { assign, assume, declare } from "../transform/rename";
 import { both, type Product, type Two } from "./product";
 
 /** What is kept of one call, once it has returned. */

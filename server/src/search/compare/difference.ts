@@ -1,13 +1,13 @@
 // Where two concrete runs disagree, in the user's terms.
 import { UNPLACED, use } from "../../core/build";
-import type { Behaviour, Binding, Difference } from "../../results/comparison";
+import type { Behaviour, NamedValue, Difference } from "../../results/comparison";
 import { displayName, type Expr } from "../../core/expressions";
 import type { Printer } from "../../core/printer";
 import { REF } from "../../core/types";
 import type { FieldChunk } from "../../concrete/heap";
 import type { Reason } from "../../concrete/outcome";
 import { equal, show, type Value } from "../../concrete/values";
-import type { Ending, Observation } from "./experiment";
+import type { Ending, Observation } from "./testing";
 import { both, type Two } from "./product";
 import type { Entry } from "./tables";
 
@@ -28,7 +28,7 @@ export function differenceIn(observation: Observation, printer: Printer): Differ
   const { endings, args, fields } = observation;
   const failures = endings.filter(({ failure }) => failure).length;
   if (failures === 2) return undefined;
-  const words = new Wording(observation, printer);
+  const words = new ValuePrinter(observation, printer);
   const found = failures === 0 ? disagreements(observation, words) : [];
   if (failures === 0 && found.length === 0) return undefined;
   const behaviour = ({ failure, choices, method, results }: Ending, index: number): Behaviour => ({
@@ -52,14 +52,14 @@ export function differenceIn(observation: Observation, printer: Printer): Differ
 }
 
 /** Objects that the runs have made have no identity in common, so they are matched as they are met, and compared by their fields. */
-function disagreements({ endings, args, fields, read, tables }: Observation, words: Wording): Two<Binding>[] {
+function disagreements({ endings, args, fields, read, tables }: Observation, words: ValuePrinter): Two<NamedValue>[] {
   const cells = [...args, ...fields.map(({ cell }) => cell)];
   const isNew = (object: Value): boolean => {
     const origin = tables.originOf(object);
     if (origin) return origin.args.flatMap(objectsIn).some(isNew);
     return !cells.some(({ value }) => value && objectsIn(value).some((each) => equal(each, object)));
   };
-  const found: Two<Binding>[] = [];
+  const found: Two<NamedValue>[] = [];
   const matched = new Set<string>();
   const check = (names: Two<string>, values: Two<Value | undefined>): void => {
     const [a, b] = values;
@@ -90,7 +90,7 @@ function disagreements({ endings, args, fields, read, tables }: Observation, wor
   return found;
 }
 
-class Wording {
+class ValuePrinter {
   private readonly labels = new Map<string, string>();
 
   constructor(
@@ -111,7 +111,7 @@ class Wording {
       if (this.labels.has(show(chunk.args[0]))) name(chunk.cell.value, this.location(chunk));
   }
 
-  binding(name: string, value: Value): Binding {
+  binding(name: string, value: Value): NamedValue {
     const [shown, text] = [displayName(name), this.text(value)];
     return { name: shown, value: text === shown ? (value.kind === "ref" ? "an object" : "some value") : text };
   }
@@ -126,7 +126,7 @@ class Wording {
   }
 
   /** The values of domains' functions on the input, such as the length of an array. */
-  entries(): Binding[] {
+  entries(): NamedValue[] {
     const { tables } = this.observation;
     const isGiven = (value: Value) => value.kind !== "ref" || this.labels.has(show(value));
     return [...tables.entries.values()]

@@ -4,7 +4,7 @@ import { allStatements, statementExpressions, withBlocks, hasLoopOfJumps } from 
 import { use } from "../../core/build";
 import type { Expr } from "../../core/expressions";
 import type { Declarations } from "../../engine";
-import { assign, branch, declare, Inapplicable, rename, renameBlock, renameVariable, unchanged } from "./copy";
+import { assign, branch, declare, Inapplicable, rename, renameBlock, renameVariable, unchanged } from "../transform/rename";
 import { acquires } from "./effects";
 import type { Product } from "./product";
 

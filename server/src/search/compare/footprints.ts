@@ -6,7 +6,7 @@ import { remember } from "../../core/maps";
 import { shapeOf } from "../../core/shapes";
 import { conjuncts, isPure } from "../../core/traversal";
 import { PERM } from "../../core/types";
-import { Inapplicable, rename, unchanged } from "./copy";
+import { Inapplicable, rename, unchanged } from "../transform/rename";
 
 const amount = (kind: "none" | "wildcard"): Expr => ({ kind: "amount", amount: kind, type: PERM, span: UNPLACED });
 const isPositive = (value: Expr): Expr => binary("lt", amount("none"), value);

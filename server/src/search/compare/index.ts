@@ -8,10 +8,10 @@ import { conjuncts } from "../../core/traversal";
 import { sameType, type Type } from "../../core/types";
 import type { EngineOptions } from "../../engine";
 import { aligned } from "./align";
-import { Inapplicable } from "./copy";
+import { Inapplicable } from "../transform/rename";
 import { differenceIn } from "./difference";
 import { acquires } from "./effects";
-import { Laboratory } from "./experiment";
+import { DifferentialTester } from "./testing";
 import { writtenAs } from "./footprints";
 import { type Hint, hintsFrom } from "./hints";
 import { asMethod, both, type Pair, Product, type Subject, type Two } from "./product";
@@ -76,11 +76,11 @@ function mismatchOf(members: Two<Subject>, { printer }: EngineOptions): Caveat |
 
 /** Runs come first, since they are quick and leave no doubt; then proofs; then all runs up to the bound. */
 function comparePair(pair: Pair, bound: number, prover: Prover, { printer }: EngineOptions): Comparison {
-  const laboratory = new Laboratory(pair);
+  const tester = new DifferentialTester(pair);
   const search = (tries: number, hint?: Hint): Difference | undefined => {
     const found: Difference[] = [];
     for (let seed = 1; seed <= tries && found.length < CANDIDATES; seed++) {
-      const observation = laboratory.observe(seed, hint);
+      const observation = tester.observe(seed, hint);
       const difference = observation && differenceIn(observation, printer);
       if (difference) found.push(difference);
     }

@@ -4,7 +4,7 @@ import type { Expr, Variable, VariableUse } from "../../core/expressions";
 import type { Block, If, Statement, While } from "../../core/program";
 import { allStatements, isPure, targetsOf } from "../../core/traversal";
 import { sameType } from "../../core/types";
-import { assign, assume, branch, declare, Inapplicable, STOP } from "./copy";
+import { assign, assume, branch, declare, Inapplicable, STOP } from "../transform/rename";
 import { agreement, at } from "./footprints";
 import { both, claim, type Product, type Two } from "./product";
 

@@ -3,7 +3,17 @@ import { all, eq, truth, UNPLACED, use, variable } from "../../core/build";
 import type { Expr, Variable } from "../../core/expressions";
 import type { Block, FunctionDeclaration, Method, Program, Statement } from "../../core/program";
 import { allExpressions, bodyExpressions, isPure } from "../../core/traversal";
-import { assign, assume, declare, Inapplicable, label, rename, renameBlock, renameVariable, Supply } from "./copy";
+import {
+  assign,
+  assume,
+  declare,
+  Inapplicable,
+  label,
+  rename,
+  renameBlock,
+  renameVariable,
+  NameSupply,
+} from "../transform/rename";
 import { agreement, factsOf, loosened, sameResources } from "./footprints";
 
 export type Subject = Method | FunctionDeclaration;
@@ -64,7 +74,7 @@ export interface Side {
 }
 
 export class Product {
-  readonly supply = new Supply();
+  readonly supply = new NameSupply();
   readonly sides: Two<Side>;
   readonly parameters: readonly Variable[];
   /** The label of the empty heap. */

@@ -8,7 +8,7 @@ import { remember } from "../../core/maps";
 import type { Member, Program } from "../../core/program";
 import { NOWHERE, outermost } from "../../core/span";
 import { type EngineOptions, type FinishedRun, runMember } from "../../engine";
-import { decide } from "../numbers/automatic";
+import { decide } from "../numbers/decide";
 import { decideMember } from "../verify";
 import { MISMATCH } from "./product";
 

@@ -6,7 +6,7 @@ import { replaceVariables, rewrite } from "../../core/rewriting";
 import { shapeOf } from "../../core/shapes";
 import { allExpressions, conjuncts } from "../../core/traversal";
 import { INSTANCE } from "../../core/types";
-import { Inapplicable, rename, Supply, unchanged } from "./copy";
+import { Inapplicable, rename, NameSupply, unchanged } from "../transform/rename";
 import { Datatypes } from "./datatypes";
 import { factsOf, loosened, sameResources } from "./footprints";
 import { applicationOf, type Two } from "./product";
@@ -55,7 +55,7 @@ export function appliesItself({ name, body }: FunctionDeclaration): boolean {
 /** The program with the lemma. For a `clause`, the caller must have verified that the first function terminates by it. */
 export function withLemma(program: Program, [leader, other]: Two<FunctionDeclaration>, order: Order): Program {
   const { name, parameters, body, type } = leader;
-  const supply = new Supply();
+  const supply = new NameSupply();
   const names = parameters.map((each) => each.name);
   const renaming = {
     variable: supply.renamer(other.parameters.map((each, index) => [each.name, names[index]])),

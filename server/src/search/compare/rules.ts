@@ -6,7 +6,7 @@ import type { Block, FunctionDeclaration, Program, Statement } from "../../core/
 import { allStatements, hasLoopOfJumps } from "../../core/traversal";
 import { Declarations } from "../../engine";
 import { withHypotheses } from "./calls";
-import { Inapplicable, STOP } from "./copy";
+import { Inapplicable, STOP } from "../transform/rename";
 import { Depths } from "./depth";
 import { unseenEffect } from "./effects";
 import { Expansion, type Limit } from "./expand";

@@ -7,25 +7,25 @@ import { EMPTY_HEAP, type Heap, type Lack, type Snapshot, type Step, Store } fro
 import { variablesOf } from "../../explain/variables";
 import { subterms } from "../../logic/term";
 import type { Term } from "../../logic/term";
-import { claimsFor, half, overCounter, reclaim, soleAccess } from "./claims";
-import type { Claim } from "./claims";
+import { templatesFor, half, overCounter, templateOf, soleAccess } from "./templates";
+import type { ClauseTemplate } from "./templates";
 import { pathConditions, under } from "./conditions";
-import { clauseLists, withClauses, withMember } from "../ghosts/draft";
-import type { Candidate, ClauseList, Draft } from "../ghosts/draft";
-import { Places, isNew } from "../ghosts/tree";
-import type { Failure } from "../ghosts/trial";
+import { clauseLists, withClauses, withMember } from "../draft";
+import type { Candidate, ClauseList, Draft } from "../draft";
+import { BlockIndex, isNew } from "../blocks";
+import type { Failure } from "../trial";
 import { wayToFailure } from "../ghosts/unfoldings";
-import { Wording, guardOf, wildcard } from "../ghosts/wording";
+import { ScopedReifier, guardOf, wildcard } from "../ghosts/reifier";
 
 const MOST_CONDITIONS = 4;
 
 /** A list of clauses that could take one more, and what that one might say. */
-interface Opening {
+interface ClauseSite {
   readonly member: Member;
   readonly list: ClauseList;
   readonly index: number;
-  readonly claims: readonly Claim[];
-  readonly wording: Wording;
+  readonly templates: readonly ClauseTemplate[];
+  readonly scope: ScopedReifier;
   readonly cost: number;
 }
 
@@ -38,18 +38,18 @@ export function clauseCandidates(
   const { lack } = failure.check.reason;
   if (!lack || lack.share.family.kind === "wand") return [];
   const { printer } = failure.run.options;
-  const openings = new Openings(failure, lack, member, lookUp).all();
-  const additions = openings.flatMap(({ member: owner, list, index, claims, wording, cost }) =>
-    claims.flatMap((claim, order) => {
-      const location = soleAccess(claim(undefined))?.location;
+  const sites = new ClauseSites(failure, lack, member, lookUp).all();
+  const additions = sites.flatMap(({ member: owner, list, index, templates, scope, cost }) =>
+    templates.flatMap((template, order) => {
+      const location = soleAccess(template(undefined))?.location;
       const isThere = list.clauses.some(
-        (each) => isNew(each) && printer.expression(reclaim(each)(undefined)) === printer.expression(claim(undefined)),
+        (each) => isNew(each) && printer.expression(templateOf(each)(undefined)) === printer.expression(template(undefined)),
       );
       if (!location || isThere) return [];
-      return amountsFor(failure, lack, owner, location, wording).map((amount, rank) => ({
-        draft: withMember(draft, withClauses(owner, list, list.clauses.toSpliced(index, 0, claim(amount)))),
+      return amountsFor(failure, lack, owner, location, scope).map((amount, rank) => ({
+        draft: withMember(draft, withClauses(owner, list, list.clauses.toSpliced(index, 0, template(amount)))),
         cost: cost + 0.7 * order + 1.5 * rank,
-        topic: `${list.keyword} ${list.loop?.span.start ?? owner.name} ${printer.expression(claim(amount))}`,
+        topic: `${list.keyword} ${list.loop?.span.start ?? owner.name} ${printer.expression(template(amount))}`,
       }));
     }),
   );
@@ -67,7 +67,7 @@ function distinct({ run }: Failure, amounts: readonly (Expr | undefined)[]): (Ex
 }
 
 /** What the member says of the same location elsewhere comes first, since that is what it passes on; then the least that will do. */
-function amountsFor(failure: Failure, lack: Lack, member: Member, location: Expr, wording: Wording): (Expr | undefined)[] {
+function amountsFor(failure: Failure, lack: Lack, member: Member, location: Expr, scope: ScopedReifier): (Expr | undefined)[] {
   if (member.kind === "function") return [undefined];
   const { run } = failure;
   const text = (expr: Expr): string => run.options.printer.expression(expr);
@@ -78,10 +78,10 @@ function amountsFor(failure: Failure, lack: Lack, member: Member, location: Expr
   const siblings = accesses.filter(
     (each) =>
       (quantified ? isOf(failure, lack, each) : text(each.location) === text(location)) &&
-      (!each.amount || wording.admits(each.amount)),
+      (!each.amount || scope.admits(each.amount)),
   );
   const held = run.evidentAmount(lack.heap, lack.path, lack.share);
-  const needed = wording.amount(held.kind === "number" ? run.t.sub(lack.share.amount, held) : lack.share.amount);
+  const needed = scope.amount(held.kind === "number" ? run.t.sub(lack.share.amount, held) : lack.share.amount);
   const isRead = lack.share.amount === run.t.zero;
   const least = !isRead ? [needed] : lack.share.family.kind === "predicate" ? [undefined, wildcard()] : [half(), wildcard()];
   return distinct(failure, [...siblings.slice(0, 1).map(({ amount }) => amount), ...least]);
@@ -95,7 +95,7 @@ function amendments(failure: Failure, lack: Lack, draft: Draft, member: Function
     each.kind === "acc" && isOf(failure, lack, each) ? [each.amount] : [],
   );
   const failing = steps[0].action.kind === "conjunct" ? steps[0].action.expr : undefined;
-  const needed = new Wording(run, lack.env, [], [], lack.path).amount(lack.share.amount);
+  const needed = new ScopedReifier(run, lack.env, [], [], lack.path).amount(lack.share.amount);
   const amounts = distinct(failure, [...(lack.wild ? [] : [needed]), undefined, ...stated, half(), wildcard()]).slice(0, 4);
   return clauseLists(member).flatMap((list) =>
     list.clauses.flatMap((clause, index) => {
@@ -104,7 +104,7 @@ function amendments(failure: Failure, lack: Lack, draft: Draft, member: Function
       const current = run.options.printer.expression(clause);
       return amounts
         .map((amount, rank) => {
-          const amended = reclaim(clause)(amount);
+          const amended = templateOf(clause)(amount);
           const text = run.options.printer.expression(amended);
           return {
             text,
@@ -118,7 +118,7 @@ function amendments(failure: Failure, lack: Lack, draft: Draft, member: Function
   );
 }
 
-class Openings {
+class ClauseSites {
   private readonly lists: ClauseList[];
   private readonly earlier: Step[];
   /** The cases that the failing way takes at its joins. */
@@ -137,7 +137,7 @@ class Openings {
     this.decided = [...decisions.values()];
   }
 
-  all(): Opening[] {
+  all(): ClauseSite[] {
     const { failure, lack, member, lists } = this;
     const way = wayToFailure(failure, lack, member);
     const top = failure.steps[failure.steps.length - 1].action.kind;
@@ -149,14 +149,12 @@ class Openings {
     if (own && root && (top === "wellformed" || top === "precondition")) {
       const index = own.clauses.findIndex((each) => allExpressions([each]).includes(root));
       if (member.kind === "function" && own.keyword === "ensures") return this.requirement(member.requires.length);
-      return [this.opening(own, index, { ...lack.env, store: lack.env.scope }, 0)];
+      return [this.site(own, index, { ...lack.env, store: lack.env.scope }, 0)];
     }
     const loop = this.enclosingLoop();
     const list = loop && lists.find((each) => each.loop === loop.statement);
     return [
-      ...(loop && list
-        ? [this.opening(list, list.clauses.length, loop.step.state, 0.8)]
-        : this.requirement(member.requires.length)),
+      ...(loop && list ? [this.site(list, list.clauses.length, loop.step.state, 0.8)] : this.requirement(member.requires.length)),
       ...this.postconditions(),
     ];
   }
@@ -173,15 +171,19 @@ class Openings {
     return undefined;
   }
 
-  private requirement(index: number): Opening[] {
+  private requirement(index: number): ClauseSite[] {
     const start = this.failure.run.trace.steps.find(({ action }) => action.kind === "precondition")?.state ?? this.lack.env;
     if (this.isRequiredAlready(start.heap)) return [];
     const isEmpty = start.heap.size === 0 && this.failure.steps.some(({ action }) => action.kind === "precondition");
-    const opening = this.opening(this.lists[0], index, { ...start, heap: isEmpty ? this.lack.env.heap : start.heap }, 0.8);
+    const site = this.site(this.lists[0], index, { ...start, heap: isEmpty ? this.lack.env.heap : start.heap }, 0.8);
     // With no condition, the clause may rule out another branch, such as the one for null.
-    const conditions = opening.claims.length > 0 ? pathConditions(this.failure).slice(0, MOST_CONDITIONS) : [];
-    const guarded = conditions.map((_, last): Claim => (amount) => under(all(conditions.slice(0, last + 1)), opening.claims[0](amount)));
-    return [{ ...opening, claims: [...opening.claims, ...guarded] }];
+    const conditions = site.templates.length > 0 ? pathConditions(this.failure).slice(0, MOST_CONDITIONS) : [];
+    const guarded = conditions.map(
+      (_, last): ClauseTemplate =>
+        (amount) =>
+          under(all(conditions.slice(0, last + 1)), site.templates[0](amount)),
+    );
+    return [{ ...site, templates: [...site.templates, ...guarded] }];
   }
 
   /** A second whole instance could be had only in a corner, such as the empty list. A predicate with no body may be a coin. */
@@ -192,24 +194,24 @@ class Openings {
     return run.evidentAmount(start, path, share) === run.t.one;
   }
 
-  private opening(list: ClauseList, index: number, state: Snapshot, cost: number): Opening {
+  private site(list: ClauseList, index: number, state: Snapshot, cost: number): ClauseSite {
     const { failure, lack, member } = this;
     const { run } = failure;
-    const slot = list.loop && member.kind === "method" ? new Places(member).of(list.loop) : undefined;
+    const position = list.loop && member.kind === "method" ? new BlockIndex(member).of(list.loop) : undefined;
     const variables =
       list.keyword === "requires" || member.kind === "function"
         ? member.parameters
-        : slot
-          ? new Places(member).scope(slot)
+        : position
+          ? new BlockIndex(member).scope(position)
           : [...member.parameters, ...member.results];
     const labels = list.keyword === "requires" ? new Map() : state.labels;
-    const wording = new Wording(run, { ...state, labels }, variables, this.decided, run.knowledge.root);
-    const direct = claimsFor(wording, lack.share, guardOf(failure, lack));
-    const widened = list.loop?.kind === "while" ? direct.flatMap((claim) => this.widen(claim, list, wording)) : [];
+    const scope = new ScopedReifier(run, { ...state, labels }, variables, this.decided, run.knowledge.root);
+    const direct = templatesFor(scope, lack.share, guardOf(failure, lack));
+    const widened = list.loop?.kind === "while" ? direct.flatMap((template) => this.widen(template, list, scope)) : [];
     const quantified = this.lists
       .flatMap(({ clauses }) => clauses.flatMap(conjuncts))
-      .filter((each) => each.kind === "quantifier" && isOf(failure, lack, each) && wording.admits(each));
-    const reused = quantified.slice(0, 2).map(reclaim);
+      .filter((each) => each.kind === "quantifier" && isOf(failure, lack, each) && scope.admits(each));
+    const reused = quantified.slice(0, 2).map(templateOf);
     const isSingle =
       lack.share.range === undefined &&
       widened.length === 0 &&
@@ -219,23 +221,23 @@ class Openings {
       member,
       list,
       index,
-      wording,
+      scope,
       cost,
-      claims: isSingle ? [...direct, ...reused] : [...reused, ...widened, ...direct],
+      templates: isSingle ? [...direct, ...reused] : [...reused, ...widened, ...direct],
     };
   }
 
-  private widen(claim: Claim, { loop }: ClauseList, wording: Wording): Claim[] {
+  private widen(template: ClauseTemplate, { loop }: ClauseList, scope: ScopedReifier): ClauseTemplate[] {
     const { run } = this.failure;
     const before =
       run.trace.steps.find(({ action }) => action.kind === "establish" && action.statement === loop) ?? this.earlier.at(-1);
     const start = (counter: string): Expr | undefined => {
       const value = before?.state.store.get(counter);
-      return value && wording.say(value);
+      return value && scope.say(value);
     };
     return loop?.kind === "while"
       ? overCounter(
-          claim,
+          template,
           loop,
           start,
           variablesOf(run).map(({ name }) => name),
@@ -244,12 +246,12 @@ class Openings {
   }
 
   /** A callee could give back what it was given, or give permission to what it returns. */
-  private postconditions(): Opening[] {
+  private postconditions(): ClauseSite[] {
     const { failure, lack } = this;
     const { run } = failure;
     const takers = run.lastMoves(this.earlier.at(-1), lack.path, lack.share, "lost").map(({ step }) => step);
     const parts = subterms(lack.share.args);
-    return this.earlier.toReversed().flatMap((step): Opening[] => {
+    return this.earlier.toReversed().flatMap((step): ClauseSite[] => {
       const { action, previous, state } = step;
       if (action.kind !== "statement" || action.statement.kind !== "call" || !previous) return [];
       const { method, args, targets } = action.statement;
@@ -264,7 +266,7 @@ class Openings {
         return [];
       const values = args.map((each) => run.evaluate(each, previous.state, step.before));
       const variables = [...callee.parameters, ...callee.results];
-      const wording = new Wording(
+      const scope = new ScopedReifier(
         run,
         { store: Store.EMPTY.bind(variables, [...values, ...results]), heap: EMPTY_HEAP, labels: new Map() },
         variables,
@@ -276,9 +278,9 @@ class Openings {
           member: this.lookUp(method),
           list: clauseLists(callee)[1],
           index: 0,
-          wording,
+          scope,
           cost: 0.3,
-          claims: claimsFor(wording, lack.share, run.t.true),
+          templates: templatesFor(scope, lack.share, run.t.true),
         },
       ];
     });

@@ -4,19 +4,19 @@ import type { Expr } from "../../core/expressions";
 import { allExpressions, conjuncts } from "../../core/traversal";
 import { branchesOf } from "../../explain/context";
 import { follows } from "../ghosts/sources";
-import { newSpan } from "../ghosts/tree";
-import type { Failure } from "../ghosts/trial";
-import { Wording } from "../ghosts/wording";
+import { newSpan } from "../blocks";
+import type { Failure } from "../trial";
+import { ScopedReifier } from "../ghosts/reifier";
 
 /** The branches that lead to the failure, the outermost first, as far as a precondition can state them and leaves them open. */
 export function pathConditions({ run, executions, steps, check }: Failure): Expr[] {
   const start = run.trace.steps.find(({ action }) => action.kind === "precondition");
   if (!start || !check.path.extends(start.after)) return [];
   const joins = [...executions.toCheck(steps[0], check).decisions.values()].toReversed();
-  const wording = new Wording(run, { ...start.state, labels: new Map() }, run.member.parameters, [], run.knowledge.root);
+  const scope = new ScopedReifier(run, { ...start.state, labels: new Map() }, run.member.parameters, [], run.knowledge.root);
   return [...new Set([...joins, ...branchesOf(run, check.path)])]
     .filter((term) => term.free.length === 0 && !follows(run, start.after, term))
-    .flatMap((term) => wording.say(term) ?? []);
+    .flatMap((term) => scope.say(term) ?? []);
 }
 
 /** The clause under one more condition. */

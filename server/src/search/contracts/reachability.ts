@@ -13,9 +13,9 @@ import { allExpressions, bodyExpressions } from "../../core/traversal";
 import { type FinishedRun, type Heap, runMember, type Step } from "../../engine";
 import type { Path } from "../../logic/path";
 import type { Term } from "../../logic/term";
-import { type Draft, withMember } from "../ghosts/draft";
-import { isNew } from "../ghosts/tree";
-import type { Bench, Failure } from "../ghosts/trial";
+import { type Draft, withMember } from "../draft";
+import { isNew } from "../blocks";
+import type { DraftVerifier, Failure } from "../trial";
 
 /** In the solver's resource units, for each path. More would find deeper contradictions, and slow every draft with a quantifier. */
 const BUDGET = 200_000;
@@ -31,12 +31,14 @@ interface Point {
 }
 
 /** Of a draft that still fails, only the points before the failure count: from there on, ghost code may be missing. */
-export function keepsReachable(bench: Bench, draft: Draft, name: string, failure?: Failure): boolean {
-  const member = bench.member(draft, name);
+export function keepsReachable(verifier: DraftVerifier, draft: Draft, name: string, failure?: Failure): boolean {
+  const member = verifier.member(draft, name);
   if (member.kind === "predicate" || !member.requires.some(isNew)) return true;
   const former: Member = { ...member, requires: member.requires.filter((each) => !isNew(each)) };
-  const options = { ...bench.options, unchecked: true, traceOnly: true };
-  const [before, after] = [former, member].map((each) => new Reach(runMember(bench.slice(withMember(draft, each), name), name, options)));
+  const options = { ...verifier.options, unchecked: true, traceOnly: true };
+  const [before, after] = [former, member].map(
+    (each) => new Reach(runMember(verifier.slice(withMember(draft, each), name), name, options)),
+  );
   const last = failure?.steps.at(-1);
   const end = before.run.trace.steps.find(({ action, span }) => span === last?.span && action.kind === last.action.kind);
   const points = last ? before.points.filter(({ step }) => step.id < (end?.first ?? 0)) : before.points;
@@ -60,8 +62,11 @@ function pointsOf(step: Step, inBody: ReadonlySet<Span>, member: Member): Point[
     ...checks.filter(({ reason }) => !reason.lack).map(({ reason, path }) => ({ span: reason.span, kind: "check", path, step })),
   ].filter((each) => inBody.has(each.span));
   if (action.kind === "branch") return [{ span, kind: String(action.holds), path: after, step }];
-  const isStart = action.kind === "postcondition" || action.kind === "preserve" || (action.kind === "statement" && !isNew(action.statement));
-  return isStart ? [{ span: action.kind === "postcondition" ? member.nameSpan : span, kind: action.kind, path: before, step }, ...parts] : parts;
+  const isStart =
+    action.kind === "postcondition" || action.kind === "preserve" || (action.kind === "statement" && !isNew(action.statement));
+  return isStart
+    ? [{ span: action.kind === "postcondition" ? member.nameSpan : span, kind: action.kind, path: before, step }, ...parts]
+    : parts;
 }
 
 class Reach {
@@ -76,7 +81,8 @@ class Reach {
     const inBody = new Set(allExpressions(bodyExpressions(member)).flatMap((each) => (isNew(each) ? [] : [each.span])));
     this.points = trace.steps.flatMap((step) => pointsOf(step, inBody, member));
     this.gains = trace.steps.filter(
-      ({ action }) => action.kind === "precondition" || (action.kind === "statement" && ["inhale", "call"].includes(action.statement.kind)),
+      ({ action }) =>
+        action.kind === "precondition" || (action.kind === "statement" && ["inhale", "call"].includes(action.statement.kind)),
     );
   }
 

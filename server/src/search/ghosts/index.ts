@@ -5,16 +5,16 @@ import type { Repair } from "../../results/repair";
 import { outermost, type Span } from "../../core/span";
 import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../../core/traversal";
 import type { EngineOptions } from "../../engine";
-import { reclaim, soleAccess } from "../contracts/claims";
-import { clauseLists, insertionsOf, membersOf, withClauses, withMember } from "./draft";
-import type { Draft } from "./draft";
-import { polish } from "./polish";
+import { templateOf, soleAccess } from "../contracts/templates";
+import { clauseLists, insertionsOf, membersOf, withClauses, withMember } from "../draft";
+import type { Draft } from "../draft";
+import { minimise } from "./minimise";
 import { search } from "./search";
-import type { Found, Quest } from "./search";
-import { isNew, replaceStatements } from "./tree";
-import { Bench, errorKey, keyOf } from "./trial";
-import type { Trial } from "./trial";
-import { wildcard } from "./wording";
+import type { Found, RepairProblem } from "./search";
+import { isNew, replaceStatements } from "../blocks";
+import { DraftVerifier, errorKey, keyOf } from "../trial";
+import type { Trial } from "../trial";
+import { wildcard } from "./reifier";
 
 const UNCHANGED: Draft = new Map();
 
@@ -25,10 +25,10 @@ export function repairMember(
   options: EngineOptions,
   { contracts }: { readonly contracts: boolean },
 ): Repair | undefined {
-  const quest = { bench: new Bench(program, options), name, contracts: false };
-  const first = quest.bench.try(UNCHANGED, name);
+  const problem = { verifier: new DraftVerifier(program, options), name, contracts: false };
+  const first = problem.verifier.try(UNCHANGED, name);
   if (first.kind !== "failed") return undefined;
-  return repair(quest, first) ?? (contracts ? repair({ ...quest, contracts }, first) : undefined);
+  return repair(problem, first) ?? (contracts ? repair({ ...problem, contracts }, first) : undefined);
 }
 
 /** What makes one error go, with no new one before it: ghost code, or else clauses. */
@@ -38,52 +38,52 @@ export function repairError(
   options: EngineOptions,
   error: Pick<Diagnostic, "code" | "span">,
 ): Repair[] {
-  const bench = new Bench(program, options);
+  const verifier = new DraftVerifier(program, options);
   const target = errorKey(error);
   // The errors before it are passed over.
   const tolerated = new Set<string>();
-  let first = bench.try(UNCHANGED, name);
+  let first = verifier.try(UNCHANGED, name);
   while (first.kind === "failed" && keyOf(first.check) !== target)
-    first = bench.try(UNCHANGED, name, tolerated.add(keyOf(first.check)), first.steps[0].first);
+    first = verifier.try(UNCHANGED, name, tolerated.add(keyOf(first.check)), first.steps[0].first);
   if (first.kind !== "failed") return [];
   const failure = first;
   const served = failure.steps[failure.steps.length - 1].span;
   // The same statement may go on to fail in another way, which is no fix to the user's eye.
-  const settlesFor: Quest["settlesFor"] = ({ reach, check, steps, inAddition }) =>
+  const settlesFor: RepairProblem["settlesFor"] = ({ reach, check, steps, inAddition }) =>
     reach > failure.reach &&
     !inAddition &&
     keyOf(check) !== target &&
     (steps[steps.length - 1].span !== served || (check.blame.span !== failure.check.blame.span && !check.reason.lack));
   const found =
-    repair({ bench, name, tolerated, settlesFor, contracts: false }, failure) ??
-    repair({ bench, name, tolerated, settlesFor, contracts: true }, failure);
+    repair({ verifier, name, tolerated, settlesFor, contracts: false }, failure) ??
+    repair({ verifier, name, tolerated, settlesFor, contracts: true }, failure);
   return found ? [found] : [];
 }
 
-function repair(quest: Quest, failure: Trial): Repair | undefined {
-  const found = search(quest, UNCHANGED, failure);
-  return found && finish(quest, found);
+function repair(problem: RepairProblem, failure: Trial): Repair | undefined {
+  const found = search(problem, UNCHANGED, failure);
+  return found && finish(problem, found);
 }
 
-function finish(quest: Quest, found: Found): Repair | undefined {
-  const { bench, name } = quest;
-  let draft = polish(quest, found);
+function finish(problem: RepairProblem, found: Found): Repair | undefined {
+  const { verifier, name } = problem;
+  let draft = minimise(problem, found);
   // A callee that was given a postcondition has to live up to it.
   for (const callee of [...found.draft.keys()].filter((each) => each !== name)) {
-    const own = { bench, name: callee, contracts: false };
+    const own = { verifier, name: callee, contracts: false };
     const repaired = search(own, draft);
     if (!repaired) return undefined;
     draft = repaired.draft;
   }
-  let broken = brokenCallers(bench, draft);
-  const gentler = broken.length > 0 ? withWildcards(bench.member(draft, name)) : undefined;
+  let broken = brokenCallers(verifier, draft);
+  const gentler = broken.length > 0 ? withWildcards(verifier.member(draft, name)) : undefined;
   if (
     gentler &&
-    bench.try(withMember(draft, gentler), name).kind === "verified" &&
-    brokenCallers(bench, withMember(draft, gentler)).length < broken.length
+    verifier.try(withMember(draft, gentler), name).kind === "verified" &&
+    brokenCallers(verifier, withMember(draft, gentler)).length < broken.length
   ) {
     draft = withMember(draft, gentler);
-    broken = brokenCallers(bench, draft);
+    broken = brokenCallers(verifier, draft);
   }
   return {
     insertions: [...draft.values()].flatMap(insertionsOf),
@@ -105,7 +105,7 @@ function withWildcards(member: Member): Member {
     return withClauses(
       changed,
       list,
-      list.clauses.map((each) => (isNew(each) && soleAccess(each)?.amount ? reclaim(each)(wildcard()) : each)),
+      list.clauses.map((each) => (isNew(each) && soleAccess(each)?.amount ? templateOf(each)(wildcard()) : each)),
     );
   }, member);
 }
@@ -118,26 +118,26 @@ function callees(member: Member): string[] {
   return [...applied, ...statements.flatMap((each) => (each.kind === "call" ? [each.method] : []))];
 }
 
-function brokenCallers(bench: Bench, draft: Draft): string[] {
+function brokenCallers(verifier: DraftVerifier, draft: Draft): string[] {
   const changed = changedContracts(draft);
-  return membersOf(bench.program)
+  return membersOf(verifier.program)
     .filter((member) => !draft.has(member.name) && callees(member).some((each) => changed.includes(each)))
-    .filter(({ name }) => bench.try(draft, name).kind !== "verified" && bench.try(UNCHANGED, name).kind === "verified")
+    .filter(({ name }) => verifier.try(draft, name).kind !== "verified" && verifier.try(UNCHANGED, name).kind === "verified")
     .map(({ name }) => name);
 }
 
 /** The ghost statements that a method which verifies can do without, all at once. */
 export function needlessGhosts(program: Program, name: string, options: EngineOptions): Span[] {
-  const bench = new Bench(program, options);
-  const method = bench.member(UNCHANGED, name);
-  if (method.kind !== "method" || bench.try(UNCHANGED, name).kind !== "verified") return [];
+  const verifier = new DraftVerifier(program, options);
+  const method = verifier.member(UNCHANGED, name);
+  if (method.kind !== "method" || verifier.try(UNCHANGED, name).kind !== "verified") return [];
   const ghosts = allStatements(method.body ?? []).filter(
     ({ kind, span }) => ["fold", "unfold", "package", "apply"].includes(kind) && !span.use,
   );
   const needless = new Set<unknown>();
   const canGo = (some: readonly unknown[]): boolean => {
     const without = replaceStatements(method, (each) => (needless.has(each) || some.includes(each) ? [] : undefined));
-    return bench.try(withMember(UNCHANGED, without), name).kind === "verified";
+    return verifier.try(withMember(UNCHANGED, without), name).kind === "verified";
   };
   for (const [index, ghost] of ghosts.entries()) {
     const next = ghosts.at(index + 1);

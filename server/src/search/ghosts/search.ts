@@ -3,14 +3,14 @@ import type { Member } from "../../core/program";
 import type { FinishedRun } from "../../engine";
 import { keepsReachable } from "../contracts/reachability";
 import { clauseCandidates } from "../contracts/clauses";
-import type { Candidate, Draft } from "./draft";
-import { ghostCandidates } from "./ghosts";
-import { History } from "./history";
-import type { Bench, Failure, Trial } from "./trial";
+import type { Candidate, Draft } from "../draft";
+import { ghostCandidates } from "./statements";
+import { TriedDrafts } from "./tried";
+import type { DraftVerifier, Failure, Trial } from "../trial";
 import { unfoldingCandidates } from "./unfoldings";
 
-export interface Quest {
-  readonly bench: Bench;
+export interface RepairProblem {
+  readonly verifier: DraftVerifier;
   readonly name: string;
   readonly contracts: boolean;
   /** The keys of the errors that may stay. */
@@ -19,7 +19,7 @@ export interface Quest {
   readonly settlesFor?: (failure: Failure) => boolean;
 }
 
-interface Place {
+interface Progress {
   readonly cost: number;
   /** The furthest that the drafts before it got, and what has been tried since that. */
   readonly reach: number;
@@ -27,7 +27,7 @@ interface Place {
 }
 
 /** A draft to try; or the candidates of a failure that are costly to find, for when the obvious ones have not worked. */
-type Node = Place & (Candidate | { readonly more: () => Node[] });
+type Node = Progress & (Candidate | { readonly more: () => Node[] });
 
 export interface Found {
   readonly draft: Draft;
@@ -42,15 +42,15 @@ const MOST_RUNS_FOR_ONE_ERROR = 25;
 const MOST_COST = 14;
 const COST_OF_THOROUGH = 1.6;
 
-export function isGood({ settlesFor }: Quest, trial: Trial): trial is Exclude<Trial, { kind: "stuck" }> {
+export function isGood({ settlesFor }: RepairProblem, trial: Trial): trial is Exclude<Trial, { kind: "stuck" }> {
   return trial.kind === "verified" || (trial.kind === "failed" && (settlesFor?.(trial) ?? false));
 }
 
 /** `known` is the trial of the start, if there has been one. */
-export function search(quest: Quest, start: Draft, known?: Trial): Found | undefined {
-  const { bench, name, tolerated, settlesFor } = quest;
+export function search(problem: RepairProblem, start: Draft, known?: Trial): Found | undefined {
+  const { verifier, name, tolerated, settlesFor } = problem;
   const open: Node[] = [{ draft: start, cost: 0, topic: "", reach: -1, topics: [] }];
-  const history = new History(name);
+  const tried = new TriedDrafts(name);
   let [furthest, idle] = [-1, 0];
   while (open.length > 0 && idle < (settlesFor ? MOST_RUNS_FOR_ONE_ERROR : MOST_RUNS_WITHOUT_PROGRESS)) {
     const [node] = open.sort((a, b) => b.reach - a.reach || a.cost - b.cost).splice(0, 1);
@@ -58,36 +58,42 @@ export function search(quest: Quest, start: Draft, known?: Trial): Found | undef
       open.push(...node.more());
       continue;
     }
-    if (!history.admit(node.draft)) continue;
+    if (!tried.admit(node.draft)) continue;
     idle++;
-    const trial = (node.draft === start ? known : undefined) ?? bench.try(node.draft, name, tolerated, node.added);
+    const trial = (node.draft === start ? known : undefined) ?? verifier.try(node.draft, name, tolerated, node.added);
     if (trial.kind === "stuck") continue;
-    if (!keepsReachable(bench, node.draft, name, trial.kind === "failed" && !settlesFor?.(trial) ? trial : undefined)) continue;
+    if (!keepsReachable(verifier, node.draft, name, trial.kind === "failed" && !settlesFor?.(trial) ? trial : undefined))
+      continue;
     if (trial.kind === "verified" || settlesFor?.(trial))
-      return { draft: node.draft, run: trial.run, hasFailed: history.hopelessBeside(node.draft, trial.run) };
-    history.noteFailure(node.draft, trial);
+      return { draft: node.draft, run: trial.run, hasFailed: tried.hopelessBeside(node.draft, trial.run) };
+    tried.noteFailure(node.draft, trial);
     if (trial.reach > furthest) [furthest, idle] = [trial.reach, 0];
-    open.push(...successors(quest, node, trial));
+    open.push(...successors(problem, node, trial));
   }
   return undefined;
 }
 
-function successors(quest: Quest, node: Place & Candidate, failure: Failure): Node[] {
+function successors(problem: RepairProblem, node: Progress & Candidate, failure: Failure): Node[] {
   const progressed = failure.reach > node.reach;
   const spent = progressed ? 0 : node.cost + (failure.inAddition ? 0.5 : 2);
-  const place = { reach: Math.max(failure.reach, node.reach), topics: progressed ? [] : [...node.topics, node.topic] };
+  const progress = { reach: Math.max(failure.reach, node.reach), topics: progressed ? [] : [...node.topics, node.topic] };
   const nodes = (thorough: boolean): Node[] =>
-    candidatesFor(quest, failure, node.draft, thorough)
-      .map((candidate) => ({ ...candidate, ...place, cost: spent + candidate.cost }))
-      .filter(({ cost, topic }) => cost <= MOST_COST && !place.topics.includes(topic));
+    candidatesFor(problem, failure, node.draft, thorough)
+      .map((candidate) => ({ ...candidate, ...progress, cost: spent + candidate.cost }))
+      .filter(({ cost, topic }) => cost <= MOST_COST && !progress.topics.includes(topic));
   // New clauses must not be preferred to ghost code just because that takes longer to find.
-  if (quest.contracts || !failure.check.reason.lack) return nodes(true);
-  return [...nodes(false), { ...place, cost: spent + COST_OF_THOROUGH, more: () => nodes(true) }];
+  if (problem.contracts || !failure.check.reason.lack) return nodes(true);
+  return [...nodes(false), { ...progress, cost: spent + COST_OF_THOROUGH, more: () => nodes(true) }];
 }
 
-function candidatesFor({ bench, name, contracts }: Quest, failure: Failure, draft: Draft, thorough: boolean): Candidate[] {
-  const member = bench.member(draft, name);
-  const lookUp = (other: string): Member => bench.member(draft, other);
+function candidatesFor(
+  { verifier, name, contracts }: RepairProblem,
+  failure: Failure,
+  draft: Draft,
+  thorough: boolean,
+): Candidate[] {
+  const member = verifier.member(draft, name);
+  const lookUp = (other: string): Member => verifier.member(draft, other);
   try {
     return [
       ...(member.kind === "method" ? ghostCandidates(failure, draft, member, thorough) : []),

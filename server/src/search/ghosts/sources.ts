@@ -6,8 +6,8 @@ import { type Chunk, type Family, type FinishedRun, type Heap, type Share, table
 import type { Path } from "../../logic/path";
 import { sameTerms, subterms } from "../../logic/term";
 import type { Term } from "../../logic/term";
-import { newSpan } from "./tree";
-import type { Wording } from "./wording";
+import { newSpan } from "../blocks";
+import type { ScopedReifier } from "./reifier";
 
 export interface Source {
   readonly family: Family;
@@ -127,8 +127,8 @@ export function quantifiedContainers(run: FinishedRun, heap: Heap, wanted: Share
 }
 
 /** A held wand as it was written where it was gained, with the variables that now have the values of then. */
-export function wandAsHeld(wording: Wording, { family, chunk }: Omit<Source, "doubt">): Wand | undefined {
-  const { run, state } = wording;
+export function wandAsHeld(scope: ScopedReifier, { family, chunk }: Omit<Source, "doubt">): Wand | undefined {
+  const { run, state } = scope;
   for (const step of run.trace.steps.toReversed()) {
     const use = step.uses.find(
       ({ kind, share }) => kind === "give" && share.family === family && sameTerms(share.args, chunk.args),
@@ -139,11 +139,11 @@ export function wandAsHeld(wording: Wording, { family, chunk }: Omit<Source, "do
     const renamed = new Map<string, Expr>();
     for (const variable of allExpressions([written]).filter((each) => each.kind === "variable")) {
       const then = step.state.store.get(variable.name);
-      const now = then && then !== state.store.get(variable.name) ? wording.say(then) : undefined;
+      const now = then && then !== state.store.get(variable.name) ? scope.say(then) : undefined;
       if (now) renamed.set(variable.name, now);
     }
     const wand = renamed.size > 0 || passed ? { ...replaceVariables(written, renamed), span: newSpan() } : written;
-    if (wand.kind === "wand" && wording.admits(wand)) return wand;
+    if (wand.kind === "wand" && scope.admits(wand)) return wand;
   }
   return undefined;
 }

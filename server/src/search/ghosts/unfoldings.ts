@@ -5,13 +5,13 @@ import { bodyExpressions, contractExpressions, isPure, subexpressions } from "..
 import { REF } from "../../core/types";
 import type { Lack } from "../../engine";
 import { branchesOf } from "../../explain/context";
-import { replaceExpression, withMember } from "./draft";
-import type { Candidate, Draft } from "./draft";
-import { heldAmount } from "./ghosts";
+import { replaceExpression, withMember } from "../draft";
+import type { Candidate, Draft } from "../draft";
+import { heldAmount } from "./statements";
 import { containers, quantifiedContainers } from "./sources";
-import { servedStep } from "./spots";
-import type { Failure } from "./trial";
-import { Wording, access } from "./wording";
+import { servedStep } from "./points";
+import type { Failure } from "../trial";
+import { ScopedReifier, access } from "./reifier";
 
 /** The expressions from a root of the member down to the one that reads the resource, or applies the function that needs it. */
 export function wayToFailure({ check }: Failure, { resource }: Lack, member: Member): Expr[] {
@@ -45,7 +45,7 @@ export function unfoldingCandidates(failure: Failure, draft: Draft, member: Memb
   const way = lack ? wayToFailure(failure, lack, member) : [];
   if (!lack || way.length === 0 || failure.inAddition) return [];
   const served = servedStep(failure)?.action;
-  const hasSlot =
+  const hasPosition =
     member.kind === "method" &&
     served !== undefined &&
     served.kind !== "precondition" &&
@@ -54,12 +54,12 @@ export function unfoldingCandidates(failure: Failure, draft: Draft, member: Memb
   const variables = store
     .entries()
     .map(([name, { sort }]) => ({ name, type: run.vocabulary.types.get(sort) ?? REF, span: member.span }));
-  const wording = new Wording(run, { ...lack.env, store }, variables, branchesOf(run, lack.path), lack.path);
+  const scope = new ScopedReifier(run, { ...lack.env, store }, variables, branchesOf(run, lack.path), lack.path);
   const sources = [...containers(run, lack.heap, lack.path, lack.share), ...quantifiedContainers(run, lack.heap, lack.share)];
   return sources.flatMap(({ family, chunk, doubt }) => {
-    const location = wording.location({ family, args: chunk.args });
+    const location = scope.location({ family, args: chunk.args });
     if (location?.kind !== "predicate") return [];
-    const amount = member.kind === "function" ? undefined : wording.amount(heldAmount(wording, chunk.amount));
+    const amount = member.kind === "function" ? undefined : scope.amount(heldAmount(scope, chunk.amount));
     return scopesOf(way).map((body, index) => ({
       draft: withMember(
         draft,
@@ -71,7 +71,7 @@ export function unfoldingCandidates(failure: Failure, draft: Draft, member: Memb
           body,
         }),
       ),
-      cost: doubt + 0.2 * index + (hasSlot ? 5 : 0),
+      cost: doubt + 0.2 * index + (hasPosition ? 5 : 0),
       topic: `${run.options.printer.expression(location)} ${body.span.start}`,
     }));
   });

@@ -5,12 +5,12 @@ import type { Method, Program } from "../../core/program";
 import type { Insertion, Repair } from "../../results/repair";
 import { outermost } from "../../core/span";
 import type { EngineOptions, Obligation } from "../../engine";
-import { decide, settle } from "./automatic";
-import { Pruning } from "./prune";
+import { decide, settle } from "./decide";
+import { Houdini } from "../houdini";
 import { overlap } from "./replay";
 import type { LoopProof } from "./scheme";
-import { schemesFor } from "./search";
-import { Runs } from "./sketch/runs";
+import { schemesFor } from "./strategy";
+import { Runs } from "./sampling/runs";
 
 /** A method with more checks than these that no invariant proves has other problems. */
 const MOST_UNPROVED = 3;
@@ -22,7 +22,7 @@ export function inferInvariants(
   options: EngineOptions,
   error?: Pick<Diagnostic, "span">,
 ): Repair | undefined {
-  const proofs = method.automatic ? proofsOfAutomatic(program, method, options) : search(program, method, options, error);
+  const proofs = method.automatic ? inferredProofs(program, method, options) : search(program, method, options, error);
   const { file, start, end } = outermost(method.span);
   const insertions = proofs.flatMap(({ loop: { span }, invariants }): Insertion[] => {
     const isOwn = !span.use && span.file === file && start <= span.start && span.end <= end;
@@ -34,7 +34,7 @@ export function inferInvariants(
 }
 
 /** A post-recursive induction yields no invariant, and those of the loops inside it speak of its own states. */
-function proofsOfAutomatic(program: Program, method: Method, options: EngineOptions): readonly LoopProof[] {
+function inferredProofs(program: Program, method: Method, options: EngineOptions): readonly LoopProof[] {
   const { result, proofs } = decide(program, method, options, true);
   return result.verdict === "verified" && proofs.every(({ rule }) => rule !== "post-recursive") ? proofs : [];
 }
@@ -47,21 +47,21 @@ function search(
 ): readonly LoopProof[] {
   let best: { readonly unproved: number; readonly finish: () => readonly LoopProof[] } | undefined;
   for (const scheme of schemesFor(program, method, new Runs(program, method), true)) {
-    const pruning = new Pruning(program, scheme, options);
-    if (pruning.broken) break;
+    const houdini = new Houdini(program, scheme, options);
+    if (houdini.broken) break;
     const canStay = (goal: Obligation): boolean =>
       error !== undefined && !overlap(goal.blame.span, error.span) && goal.blame.span.file !== UNPLACED.file;
-    let { goals } = pruning;
-    let open = pruning.prove(goals);
-    for (; open && canStay(open) && pruning.goals.length - goals.length < MOST_UNPROVED; open = pruning.prove(goals)) {
+    let { goals } = houdini;
+    let open = houdini.prove(goals);
+    for (; open && canStay(open) && houdini.goals.length - goals.length < MOST_UNPROVED; open = houdini.prove(goals)) {
       const given = open;
       goals = goals.filter((each) => each !== given);
     }
-    const unproved = pruning.goals.length - goals.length;
+    const unproved = houdini.goals.length - goals.length;
     if (open || (best && best.unproved <= unproved)) continue;
     const finish = (): readonly LoopProof[] => {
-      pruning.polish(goals);
-      return settle(program, scheme, pruning.needed(goals)).proofs;
+      houdini.minimise(goals);
+      return settle(program, scheme, houdini.needed(goals)).proofs;
     };
     best = { unproved, finish };
     if (unproved === 0) break;

@@ -4,7 +4,7 @@ import { binary, integer, rebuild } from "../../core/build";
 import type { Expr } from "../../core/expressions";
 import type { Block, Method, Statement } from "../../core/program";
 import { allExpressions, allStatements } from "../../core/traversal";
-import type { Site } from "./candidates/site";
+import type { LoopHead } from "./candidates/head";
 import { isComparison, withClaim } from "./formulas";
 import { Polynomial } from "./polynomial";
 import { withLoops } from "./scheme";
@@ -54,7 +54,7 @@ function isChoice(condition: Expr): boolean {
 }
 
 /** The inequalities, made of a variant's equations, that hold of the real loop. */
-export function boundsFrom(equations: readonly Expr[], real: Site): Expr[] {
+export function boundsFrom(equations: readonly Expr[], real: LoopHead): Expr[] {
   return equations
     .filter((each) => !real.admits(each))
     .flatMap((equation) =>

@@ -6,9 +6,9 @@ import { freeNames, shapeOf } from "../../core/shapes";
 import { allStatements, assignedIn, isPure, statementExpressions } from "../../core/traversal";
 import { bare, distinct, factsOf, forEach, isWritten, put } from "./formulas";
 import { shifted } from "./polynomial";
-import { nestOf, type Survey } from "./survey";
+import { nestOf, type LoopAnalysis } from "./analysis";
 
-export interface Outlook {
+export interface Lookahead {
   /** Guesses at what has to hold here. */
   readonly goals: readonly Expr[];
   readonly live: ReadonlySet<string>;
@@ -18,18 +18,18 @@ const MOST_GOALS = 16;
 const LONGEST_GOAL = 1200;
 
 /** The goals are those at the loop's exit, and the variables those that are live at its head. */
-export function outlooksOf(survey: Survey): Map<While, Outlook> {
-  const outlooks = new Map<While, Outlook>();
-  const labels = new Map<string, Outlook>();
+export function lookaheadsOf(analysis: LoopAnalysis): Map<While, Lookahead> {
+  const lookaheads = new Map<While, Lookahead>();
+  const labels = new Map<string, Lookahead>();
   const claims = (assertions: readonly Expr[]): Expr[] => assertions.map(bare).flatMap(factsOf).filter(isPure);
   const namesIn = (exprs: readonly Expr[]): string[] => exprs.flatMap((each) => [...freeNames(each)]);
-  const block = (statements: Block, after: Outlook): Outlook =>
+  const block = (statements: Block, after: Lookahead): Lookahead =>
     statements.reduceRight((rest, each) => {
       const { goals, live } = before(each, rest);
       return { live, goals: distinct(goals.filter((goal) => shapeOf(goal).length <= LONGEST_GOAL)).slice(0, MOST_GOALS) };
     }, after);
 
-  function before(statement: Statement, after: Outlook): Outlook {
+  function before(statement: Statement, after: Lookahead): Lookahead {
     const assigned = assignedIn([statement]);
     const read = statement.kind === "assign" ? [statement.value] : statementExpressions(statement);
     const live = new Set([...[...after.live].filter((each) => !assigned.has(each)), ...namesIn(read)]);
@@ -44,7 +44,7 @@ export function outlooksOf(survey: Survey): Map<While, Outlook> {
         return (
           labels.get(statement.label) ?? {
             goals: [],
-            live: new Set(survey.loops.flatMap(({ scope }) => scope.map(({ name }) => name))),
+            live: new Set(analysis.loops.flatMap(({ scope }) => scope.map(({ name }) => name))),
           }
         );
       case "label":
@@ -63,8 +63,8 @@ export function outlooksOf(survey: Survey): Map<While, Outlook> {
     }
   }
 
-  function branches(condition: Expr, then: Outlook, otherwise: Outlook): Outlook {
-    const under = (guard: Expr, own: Outlook, other: Outlook): Expr[] =>
+  function branches(condition: Expr, then: Lookahead, otherwise: Lookahead): Lookahead {
+    const under = (guard: Expr, own: Lookahead, other: Lookahead): Expr[] =>
       own.goals.map((each) => {
         if (other.goals.some((twin) => shapeOf(twin) === shapeOf(each))) return each;
         return each.kind === "boolean" && !each.value ? not(guard) : given([guard], each);
@@ -76,7 +76,7 @@ export function outlooksOf(survey: Survey): Map<While, Outlook> {
   }
 
   /** What a loop asserts in each iteration is a goal for all values of its counter. */
-  function loop(statement: While, after: Outlook): Outlook {
+  function loop(statement: While, after: Lookahead): Lookahead {
     const { condition, invariants, body } = statement;
     const atHead = new Set([...after.live, ...namesIn([condition, ...invariants])]);
     // What follows a jump out of the loop is no goal of each iteration.
@@ -85,25 +85,25 @@ export function outlooksOf(survey: Survey): Map<While, Outlook> {
     const own = block(body, { goals: [], live: atHead });
     for (const [name, each] of outside) labels.set(name, each);
     const live = new Set([...atHead, ...own.live]);
-    const found = survey.loops.find((each) => each.statement === statement);
+    const found = analysis.loops.find((each) => each.statement === statement);
     const { variable, step = 0, start, end } = found?.counter ?? {};
     const range = (index: Expr): Expr[] =>
       start && end ? (step > 0 ? [le(start, index), lt(index, end)] : [le(shifted(end, 1), index), le(index, start)]) : [];
-    const name = survey.spare[nestOf(found).length - 1];
+    const name = analysis.spare[nestOf(found).length - 1];
     const general = own.goals.map((each) =>
       variable && start && end && freeNames(each).has(variable.name) ? forEach(variable.name, name, range, each) : each,
     );
     const goals = [
       ...after.goals,
       ...general,
-      ...claims(invariants).filter((each) => !survey.method.automatic || isWritten(each)),
+      ...claims(invariants).filter((each) => !analysis.method.automatic || isWritten(each)),
     ];
     if (allStatements(body).some(({ kind }) => kind === "while")) block(body, { goals, live });
-    outlooks.set(statement, { goals: distinct([...after.goals, ...general]), live });
+    lookaheads.set(statement, { goals: distinct([...after.goals, ...general]), live });
     return { goals, live };
   }
 
-  const { body = [], ensures } = survey.method;
+  const { body = [], ensures } = analysis.method;
   block(body, { goals: claims(ensures), live: new Set(namesIn(ensures)) });
-  return outlooks;
+  return lookaheads;
 }

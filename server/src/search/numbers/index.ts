@@ -6,9 +6,9 @@ import type { Repair } from "../../results/repair";
 import { allStatements } from "../../core/traversal";
 import { inspectMember, type InspectOptions } from "../../explain";
 import { type EngineOptions, verifyMember } from "../../engine";
-import { decide } from "./automatic";
+import { decide } from "./decide";
 import { inferInvariants } from "./clauses";
-import { inspectAutomatic } from "./inspect";
+import { inspectInferred } from "./inspect";
 
 function methodOf({ methods }: Program, name: string): Method | undefined {
   return methods.find((each) => each.name === name && each.body);
@@ -22,7 +22,7 @@ export function verifyWithLoops(program: Program, name: string, options: EngineO
 
 export function inspectWithLoops(program: Program, name: string, options: InspectOptions): Inspection {
   const method = methodOf(program, name);
-  return method?.automatic ? inspectAutomatic(program, method, options) : inspectMember(program, name, options);
+  return method?.automatic ? inspectInferred(program, method, options) : inspectMember(program, name, options);
 }
 
 export function loopInvariants(

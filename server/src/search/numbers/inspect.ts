@@ -5,11 +5,11 @@ import type { Method, Program } from "../../core/program";
 import type { Condition, Inspection, Note, Remark } from "../../results/proof";
 import { replaceVariables } from "../../core/rewriting";
 import { inspectMember, type InspectOptions } from "../../explain";
-import { decide, type Decision, headOf } from "./automatic";
+import { decide, type Decision, headOf } from "./decide";
 import { isExact, overlap } from "./replay";
 import type { LoopProof } from "./scheme";
 
-export function inspectAutomatic(program: Program, method: Method, options: InspectOptions): Inspection {
+export function inspectInferred(program: Program, method: Method, options: InspectOptions): Inspection {
   const decision = decide(program, method, options, true);
   const inner = inspectMember(decision.program, method.name, options);
   const conditions = (): Condition[] => inner.conditions().map((each) => asReported(each, decision));

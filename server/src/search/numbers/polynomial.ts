@@ -4,7 +4,7 @@ import type { Expr } from "../../core/expressions";
 import { shapeOf } from "../../core/shapes";
 import { INT } from "../../core/types";
 
-/** A larger constant is an atom, since a sketch may put a small number in its place. */
+/** A larger constant is an atom, since a sample run may put a small number in its place. */
 export const LARGEST_PLAIN = 24;
 
 export interface Monomial {

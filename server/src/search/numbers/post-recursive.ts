@@ -5,15 +5,15 @@ import type { Expr, Variable } from "../../core/expressions";
 import type { Block, Method, Statement, While } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";
 import { allExpressions, allStatements, isPure, statementExpressions } from "../../core/traversal";
-import type { Guesses } from "./candidates";
+import type { Candidates } from "./candidates";
 import { counterBounds } from "./candidates/bounds";
 import { restricted } from "./candidates/goals";
-import type { Site } from "./candidates/site";
+import type { LoopHead } from "./candidates/head";
 import { type Box, Table } from "./candidates/table";
 import { quantifiedGoals } from "./pre-recursive";
 import { annotated, type Clauses, invariantProof, type LoopProof, type Scheme, withLoops } from "./scheme";
-import { numberAt } from "./sketch/evaluate";
-import { nestOf } from "./survey";
+import { numberAt } from "./sampling/evaluate";
+import { nestOf } from "./analysis";
 
 const PLAIN: readonly Statement["kind"][] = ["declare", "assign", "assert", "assume", "block", "if", "while", "label", "goto"];
 const OF_THE_HEAP: readonly Expr["kind"][] = ["field", "predicate", "application", "old", "perm", "forperm", "inhaleExhale"];
@@ -36,8 +36,8 @@ function isSelfContained(method: Method, loop: While, changed: readonly Variable
 const copyOf = ({ name, type }: Variable, when: string): Variable => variable(`${name} ${when}#0`, type);
 const [START, STEP] = ["before", "after the step"];
 
-export function postRecursive(site: Site, others: readonly Guesses[]): Scheme | undefined {
-  const { loop, survey } = site;
+export function postRecursive(head: LoopHead, others: readonly Candidates[]): Scheme | undefined {
+  const { loop, analysis } = head;
   const { statement } = loop;
   const changed = loop.scope.filter(({ name }) => loop.assigned.has(name));
   const renaming =
@@ -46,25 +46,25 @@ export function postRecursive(site: Site, others: readonly Guesses[]): Scheme | 
       replaceVariables(expr, new Map(changed.map((each) => [from(each).name, use(copyOf(each, when))])));
   const [atStart, atStep] = [renaming((each) => each, START), renaming((each) => copyOf(each, START), STEP)];
 
-  const grids = site.grids.filter((each) => site.varies(each));
-  const window = grids.length === 1 && grids[0].rank === 1 && loop.counter ? windowOf(new Table(site, grids[0])) : undefined;
-  const goals = quantifiedGoals(site);
-  if (!window || goals.length === 0 || !isSelfContained(survey.method, statement, changed)) return undefined;
+  const grids = head.grids.filter((each) => head.varies(each));
+  const window = grids.length === 1 && grids[0].rank === 1 && loop.counter ? windowOf(new Table(head, grids[0])) : undefined;
+  const goals = quantifiedGoals(head);
+  if (!window || goals.length === 0 || !isSelfContained(analysis.method, statement, changed)) return undefined;
   const [low, high] = window.ends[0].map(atStart);
   const hypothesis = goals.map((goal) => restricted(restricted(goal, "lower", low), "upper", high));
-  const frame = (): Expr[] => frameOf(grids[0].whole, atStart(grids[0].whole), low, high, survey.spare);
+  const frame = (): Expr[] => frameOf(grids[0].whole, atStart(grids[0].whole), low, high, analysis.spare);
   const present = new Map(changed.map((each) => [copyOf(each, START).name, use(each)]));
   const own: LoopProof = {
-    ...invariantProof(statement, counterBounds(site), "post-recursive"),
+    ...invariantProof(statement, counterBounds(head), "post-recursive"),
     hypothesis,
     frame: frame(),
     present,
   };
   const proofs = others.map((each) => {
-    const isInside = nestOf(each.site.loop).includes(loop);
+    const isInside = nestOf(each.head.loop).includes(loop);
     return invariantProof(
-      each.site.loop.statement,
-      isInside ? [...each.rich, ...(each.site.varies(grids[0]) ? frame() : [])] : each.plain,
+      each.head.loop.statement,
+      isInside ? [...each.rich, ...(each.head.varies(grids[0]) ? frame() : [])] : each.plain,
     );
   });
   const build = (clauses: Clauses): Method => {
@@ -73,22 +73,22 @@ export function postRecursive(site: Site, others: readonly Guesses[]): Scheme | 
       const proof = proofs.find((each) => each.loop === original);
       return proof ? annotated(proof, body, clauses) : { ...original, body };
     };
-    return { ...survey.method, body: withLoops(survey.method.body ?? [], change) };
+    return { ...analysis.method, body: withLoops(analysis.method.body ?? [], change) };
   };
   return { proofs: [own, ...proofs], build };
 }
 
 /** The smallest part of the array outside which the rest of the loop changes nothing. */
 function windowOf(table: Table): Box | undefined {
-  const { site, rows, grid, cell, boxes, regions } = table;
+  const { head, rows, grid, cell, boxes, regions } = table;
   const values = table.column(cell);
   const changes = (row: number): boolean => {
-    const { world } = site.samples[rows[row].sample].ending;
-    return world !== undefined && numberAt(grid.at(rows[row].indices.map(integer)), world) !== values[row];
+    const { state } = head.samples[rows[row].sample].ending;
+    return state !== undefined && numberAt(grid.at(rows[row].indices.map(integer)), state) !== values[row];
   };
   const touched = regions.filter((each) => each.some(changes));
   return boxes.findLast(
-    (box) => touched.every((each) => box.regions.includes(each)) && box.ends[0].some((each) => site.varies(each)),
+    (box) => touched.every((each) => box.regions.includes(each)) && box.ends[0].some((each) => head.varies(each)),
   );
 }
 

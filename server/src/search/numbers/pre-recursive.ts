@@ -3,67 +3,69 @@ import { eq, forall, given, le, lt, use } from "../../core/build";
 import type { Expr } from "../../core/expressions";
 import { freeNames } from "../../core/shapes";
 import { allExpressions, allStatements, statementExpressions } from "../../core/traversal";
-import type { Guesses } from "./candidates";
+import type { Candidates } from "./candidates";
 import { counterBounds } from "./candidates/bounds";
 import { atCounter, permissionsFor, restricted } from "./candidates/goals";
 import { scalarOrder } from "./candidates/order";
-import type { Site } from "./candidates/site";
+import type { LoopHead } from "./candidates/head";
 import { Table } from "./candidates/table";
 import { distinct, mentions } from "./formulas";
 import { byInvariants, invariantProof, type Scheme } from "./scheme";
 
 /** The goals after a loop that speak of many elements. */
-export function quantifiedGoals(site: Site): Expr[] {
-  return site.outlook.goals.filter((goal) => site.sees(goal) && allExpressions([goal]).some(({ kind }) => kind === "quantifier"));
+export function quantifiedGoals(head: LoopHead): Expr[] {
+  return head.lookahead.goals.filter(
+    (goal) => head.sees(goal) && allExpressions([goal]).some(({ kind }) => kind === "quantifier"),
+  );
 }
 
 /** The loop counts up to a bound that its body does not mention, so its first iterations are the same loop with a smaller bound. */
-export function preRecursive(site: Site, others: readonly Guesses[]): Scheme | undefined {
-  const { statement, counter } = site.loop;
+export function preRecursive(head: LoopHead, others: readonly Candidates[]): Scheme | undefined {
+  const { statement, counter } = head.loop;
   if (counter?.step !== 1) return undefined;
   const { variable, end } = counter;
   const inside = allStatements(statement.body).flatMap(statementExpressions);
   if (end && inside.some((each) => mentions(each, freeNames(end)))) return undefined;
-  const hypotheses = quantifiedGoals(site).map((goal) =>
+  const hypotheses = quantifiedGoals(head).map((goal) =>
     [
       ...(freeNames(goal).has(variable.name) ? [goal] : []),
-      ...atCounter(site, goal).reverse(),
+      ...atCounter(head, goal).reverse(),
       restricted(goal, "upper", variable),
-    ].find((each) => site.admits(each)),
+    ].find((each) => head.admits(each)),
   );
   if (hypotheses.length === 0 || hypotheses.includes(undefined)) return undefined;
-  const bounds = [...counterBounds(site), ...(end ? [] : scalarOrder(site, [variable]))];
+  const bounds = [...counterBounds(head), ...(end ? [] : scalarOrder(head, [variable]))];
   const facts = [
-    ...permissionsFor(site),
+    ...permissionsFor(head),
     ...bounds,
     ...hypotheses.filter((each) => each !== undefined),
-    ...untouched(site, variable),
+    ...untouched(head, variable),
   ];
-  return byInvariants(site.survey.method, [
+  return byInvariants(head.analysis.method, [
     invariantProof(statement, distinct(facts), "pre-recursive"),
-    ...others.map((each) => invariantProof(each.site.loop.statement, each.site.loop.parent ? each.rich : each.plain)),
+    ...others.map((each) => invariantProof(each.head.loop.statement, each.head.loop.parent ? each.rich : each.plain)),
   ]);
 }
 
 /** The frame of the smaller loop: it has not been at the elements from the counter on, which are as the method found them. */
-function untouched(site: Site, counter: Expr): Expr[] {
-  const { grids, loop } = site;
+function untouched(head: LoopHead, counter: Expr): Expr[] {
+  const { grids, loop } = head;
   const { start, end } = loop.counter ?? {};
   const single = grids.filter(({ rank }) => rank === 1);
   return single
-    .filter((each) => site.varies(each))
+    .filter((each) => head.varies(each))
     .flatMap((grid) => {
-      const { variables, cell } = new Table(site, grid);
+      const { variables, cell } = new Table(head, grid);
       const index = use(variables[0]);
       return single
-        .filter((each) => !site.varies(each) && end && start && each.at([index]).type.kind === cell.type.kind)
+        .filter((each) => !head.varies(each) && end && start && each.at([index]).type.kind === cell.type.kind)
         .flatMap(
           (before) =>
             [start, counter]
               .flatMap((from) =>
                 from && end ? forall(variables, given([le(from, index), lt(index, end)], eq(cell, before.at([index])))) : [],
               )
-              .find((each) => site.admits(each)) ?? [],
+              .find((each) => head.admits(each)) ?? [],
         );
     });
 }

@@ -1,39 +1,39 @@
-// The solver seldom sees that `n * n / n` is `n`. Told the quotient, which the sketches suggest, it only has to multiply.
+// The solver seldom sees that `n * n / n` is `n`. Told the quotient, which the sample runs suggest, it only has to multiply.
 import { add, all, eq, given, integer, le, lt, mul, sub } from "../../core/build";
 import type { Binary, Expr } from "../../core/expressions";
 import type { Block, Method, Statement } from "../../core/program";
 import { allExpressions, statementExpressions, substatements, withBlocks } from "../../core/traversal";
 import { equationFor, LEVELS } from "./candidates/equations";
-import type { Site } from "./candidates/site";
+import type { LoopHead } from "./candidates/head";
 import { distinct } from "./formulas";
 
 const DIVISIONS: readonly Binary["operator"][] = ["div", "mod", "quotient", "remainder"];
 
 /** For each statement of a loop that divides by an unknown, a fact that is true of any three integers. */
-export function quotientHints(sites: readonly Site[]): Map<Statement, Expr> {
+export function quotientHints(heads: readonly LoopHead[]): Map<Statement, Expr> {
   const hints = new Map<Statement, Expr>();
-  const visit = (site: Site, block: Block): void => {
+  const visit = (head: LoopHead, block: Block): void => {
     for (const statement of block) {
-      if (statement.kind === "block") visit(site, statement.body);
-      if (statement.kind === "if") visit(site, [...statement.then, ...statement.otherwise]);
+      if (statement.kind === "block") visit(head, statement.body);
+      if (statement.kind === "if") visit(head, [...statement.then, ...statement.otherwise]);
       if (statement.kind !== "assign" && statement.kind !== "assert") continue;
       const divisions = distinct(allExpressions(statementExpressions(statement)))
         .filter((each) => each.kind === "binary")
         .filter(({ operator, right }) => DIVISIONS.includes(operator) && right.kind !== "integer");
-      const facts = divisions.flatMap((each) => (site.sees(each) ? hintFor(site, each) : []));
+      const facts = divisions.flatMap((each) => (head.sees(each) ? hintFor(head, each) : []));
       if (facts.length > 0) hints.set(statement, all(facts));
     }
   };
-  for (const site of sites) visit(site, site.loop.statement.body);
+  for (const head of heads) visit(head, head.loop.statement.body);
   return hints;
 }
 
 /** If `0 <= y * q <= x < y * q + y`, then `x / y` is `q` and the remainder is `x - y * q`, however one rounds. */
-function hintFor(site: Site, division: Binary): Expr[] {
+function hintFor(head: LoopHead, division: Binary): Expr[] {
   const { left: x, right: y, operator } = division;
   const quotient: Expr = { ...division, operator: "div" };
-  const rows = [...site.samples.keys()].filter((row) => site.column(site.loop.statement.condition)[row] === 1);
-  const terms = { base: site.base, others: [], column: (expr: Expr) => site.column(expr) };
+  const rows = [...head.samples.keys()].filter((row) => head.column(head.loop.statement.condition)[row] === 1);
+  const terms = { base: head.base, others: [], column: (expr: Expr) => head.column(expr) };
   const equation = equationFor(quotient, terms, rows, LEVELS[0]);
   if (equation?.kind !== "binary") return [];
   const scale = equation.left.kind === "binary" && equation.left.operator === "mul" ? equation.left.left : undefined;

@@ -10,12 +10,12 @@ import { type Choices, randomChoices } from "../../concrete/choices";
 import type { WentWrong } from "../../concrete/outcome";
 import { runMethod } from "../../concrete/run";
 import { bool, collection, int, type Value as Concrete } from "../../concrete/values";
-import { withMethod } from "./prune";
+import { withMethod } from "../houdini";
 import { withLoops } from "./scheme";
-import type { Event, Plan } from "./sketch/execute";
-import type { Runs } from "./sketch/runs";
-import type { Choice } from "./sketch/unknowns";
-import type { Value } from "./sketch/world";
+import type { Event, Plan } from "./sampling/execute";
+import type { Runs } from "./sampling/runs";
+import type { Choice } from "./sampling/unknowns";
+import type { Value } from "./sampling/state";
 
 /** A run that the interpreter has seen go wrong. */
 export interface Witness {
@@ -42,7 +42,7 @@ const FUEL = { run: 30_000, round: 300_000, interpreter: 5_000_000 };
 const MOST_UNCONFIRMED = 5;
 const UNROLLING = { depths: [1, 2, 3, 5], mostStatements: 500, budget: 60_000, mostChecks: 500 };
 
-export class Refuter {
+export class BugFinder {
   private unconfirmed = 0;
 
   constructor(
@@ -59,10 +59,10 @@ export class Refuter {
         count < runs && steps < FUEL.round && this.unconfirmed < MOST_UNCONFIRMED;
         count++, number++
       ) {
-        const sketch = this.runs.run(this.runs.plan(number, largest, FUEL.run));
-        const witness = sketch.failed && !sketch.unknowns.bent && this.confirm(this.runs.plan(number, largest, FUEL.run));
+        const sampled = this.runs.run(this.runs.plan(number, largest, FUEL.run));
+        const witness = sampled.failed && !sampled.unknowns.bent && this.confirm(this.runs.plan(number, largest, FUEL.run));
         if (witness) return witness;
-        steps += sketch.steps;
+        steps += sampled.steps;
       }
     }
     return undefined;
@@ -115,11 +115,11 @@ export class Refuter {
     return undefined;
   }
 
-  /** Whatever the sketch ran, the interpreter runs the method as it was written. */
-  private confirm(plan: Plan, sketched = this.method): Witness | undefined {
+  /** Whatever the sample run ran, the interpreter runs the method as it was written. */
+  private confirm(plan: Plan, executed = this.method): Witness | undefined {
     const events: Event[] = [];
-    const sketch = this.runs.run({ ...plan, listen: (event) => events.push(event) }, sketched);
-    const inputs = [...sketch.unknowns.tape];
+    const sampled = this.runs.run({ ...plan, listen: (event) => events.push(event) }, executed);
+    const inputs = [...sampled.unknowns.tape];
     const { name } = this.method;
     const failure = (methods: readonly Method[]): WentWrong | undefined => {
       const { outcome } = runMethod({ ...this.program, methods }, name, { choices: replaying(inputs), fuel: FUEL.interpreter });

@@ -8,9 +8,9 @@ import { outermost, type Span } from "../../core/span";
 import type { Type } from "../../core/types";
 import { isWritten } from "./formulas";
 import type { Witness } from "./refute";
-import type { Event } from "./sketch/execute";
-import type { Choice } from "./sketch/unknowns";
-import type { Value } from "./sketch/world";
+import type { Event } from "./sampling/execute";
+import type { Choice } from "./sampling/unknowns";
+import type { Value } from "./sampling/state";
 
 /** Of a longer run only the end is shown. */
 const MOST_EVENTS = 600;

@@ -14,7 +14,7 @@ import { flagsOf, guardsFor, sumsAt, termsBeside } from "./terms";
 const MOST_CORNERS = 12;
 
 /** For an array that the loop changes. */
-export class ArrayGuesses {
+export class ArrayCandidates {
   readonly equations: Expr[];
   /** The regions that have no closed form. */
   private open: readonly Region[];
@@ -24,14 +24,14 @@ export class ArrayGuesses {
     this.open = table.regions;
     this.beside = termsBeside(table);
     // Two arrays that change may well have a constant sum, which says too little of each.
-    this.equations = this.close(this.beside.filter((each) => !table.site.varies(each)));
-    if (table.site.survey.method.automatic !== true) this.equations.push(...this.close(this.beside));
+    this.equations = this.close(this.beside.filter((each) => !table.head.varies(each)));
+    if (table.head.analysis.method.automatic !== true) this.equations.push(...this.close(this.beside));
   }
 
   /** With them come the equations that need more terms, or hold under a condition. */
   inequalities(): Expr[] {
     const { table, beside } = this;
-    const { site, variables, cell } = table;
+    const { head, variables, cell } = table;
     const loose = this.open;
     if (loose.length === 0) return [];
     const exact = new Set(table.regions.filter((each) => !loose.includes(each)));
@@ -39,7 +39,7 @@ export class ArrayGuesses {
     const sums = isCopied(table)
       ? []
       : sumsAt(
-          site,
+          head,
           variables.map(use).flatMap((each) => [shifted(each, 1), each]),
           variables,
         );
@@ -70,7 +70,7 @@ export class ArrayGuesses {
     guard?: Expr,
   ): { equations: Expr[]; closed: Region[] } {
     const { table } = this;
-    const terms = { base: [...table.variables.map(use), ...table.site.base], others, column: (expr: Expr) => table.column(expr) };
+    const terms = { base: [...table.variables.map(use), ...table.head.base], others, column: (expr: Expr) => table.column(expr) };
     const levels = isCopied(table) ? LEVELS.slice(1, 2) : guard ? LEVELS.slice(0, -1) : LEVELS;
     const pieces = piecesOf(table, terms, levels, regions, guard);
     return {
@@ -83,25 +83,25 @@ export class ArrayGuesses {
 /** What a loop has found out about an array that it only reads. */
 export function findingsOn(table: Table): Expr[] {
   if (table.cell.type.kind !== "int") return [];
-  const found = [undefined, ...flagsOf(table.site)].flatMap((guard) => cellOrder(table, comparands(table), new Set(), guard));
-  return found.filter((each) => table.site.varies(each));
+  const found = [undefined, ...flagsOf(table.head)].flatMap((guard) => cellOrder(table, comparands(table), new Set(), guard));
+  return found.filter((each) => table.head.varies(each));
 }
 
-function valuesOf({ site, grid }: Table): Expr[] {
-  return site.survey.accesses.flatMap(({ value, grid: { key } }) => (value && key === grid.key ? [value] : []));
+function valuesOf({ head, grid }: Table): Expr[] {
+  return head.analysis.accesses.flatMap(({ value, grid: { key } }) => (value && key === grid.key ? [value] : []));
 }
 
 /** Elements that are only ever copied are linear in what they are copied from. */
 function isCopied(table: Table): boolean {
   return valuesOf(table).every(
-    (value) => value.kind === "integer" || cellOf(value) !== undefined || (value.kind === "variable" && !table.site.sees(value)),
+    (value) => value.kind === "integer" || cellOf(value) !== undefined || (value.kind === "variable" && !table.head.sees(value)),
   );
 }
 
 /** What the program compares the elements with, and what is in sight. Indices count only if the elements may be such. */
 function comparands(table: Table): Expr[] {
-  const { site, grid, variables } = table;
-  const { accesses, loops, expressions } = site.survey;
+  const { head, grid, variables } = table;
+  const { accesses, loops, expressions } = head.analysis;
   const here = variables.map(use);
   const compared = allExpressions(expressions.map(({ expr }) => expr))
     .filter(isComparison)
@@ -109,7 +109,7 @@ function comparands(table: Table): Expr[] {
       ...(cellOf(left)?.grid.key === grid.key ? [right] : []),
       ...(cellOf(right)?.grid.key === grid.key ? [left] : []),
     ])
-    .map((each) => (site.varies(each) && !cellOf(each) ? put(each, site.loop.counter?.variable.name ?? "", here[0]) : each));
+    .map((each) => (head.varies(each) && !cellOf(each) ? put(each, head.loop.counter?.variable.name ?? "", here[0]) : each));
   const tests = loops.flatMap(({ statement }) => factsOf(statement.condition).filter((each) => cellsIn(each).length === 0));
   const indices = new Set([...accesses.flatMap((each) => each.indices), ...tests].flatMap((each) => [...freeNames(each)]));
   const isIndex = (expr: Expr): boolean => cellsIn(expr).length === 0 && mentions(expr, indices);
@@ -118,17 +118,17 @@ function comparands(table: Table): Expr[] {
     return atoms.some(isIndex) || monomials.length > 1;
   });
   const numbers = counts
-    ? [...site.scalars, ...here, ...site.base, ...site.base.map((each) => shifted(each, 1))]
-    : site.scalars.filter((each) => !isIndex(each));
-  const beside = site.grids.filter(({ key, rank }) => key !== grid.key && rank === grid.rank).map((each) => each.at(here));
+    ? [...head.scalars, ...here, ...head.base, ...head.base.map((each) => shifted(each, 1))]
+    : head.scalars.filter((each) => !isIndex(each));
+  const beside = head.grids.filter(({ key, rank }) => key !== grid.key && rank === grid.rank).map((each) => each.at(here));
   const names = variables.map(({ name }) => name);
-  return distinct([...compared, ...numbers, ...site.cursors, ...beside]).filter(
-    (each) => each.type.kind === "int" && site.sees(each, names),
+  return distinct([...compared, ...numbers, ...head.cursors, ...beside]).filter(
+    (each) => each.type.kind === "int" && head.sees(each, names),
   );
 }
 
-function comparesPairs({ site: { survey, outlook }, grid }: Table): boolean {
-  return allExpressions([...survey.expressions.map(({ expr }) => expr), ...outlook.goals])
+function comparesPairs({ head: { analysis, lookahead }, grid }: Table): boolean {
+  return allExpressions([...analysis.expressions.map(({ expr }) => expr), ...lookahead.goals])
     .filter(isComparison)
     .some(({ left, right }) => [left, right].every((side) => cellOf(side)?.grid.key === grid.key));
 }

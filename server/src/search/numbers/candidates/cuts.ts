@@ -6,39 +6,39 @@ import { allExpressions } from "../../../core/traversal";
 import { cellsIn, type Grid } from "../cells";
 import { distinct, factsOf, isComparison, limitOn, put, rangeOf } from "../formulas";
 import { Polynomial, shifted } from "../polynomial";
-import { type Access, type Loop, nestOf } from "../survey";
-import type { Site } from "./site";
+import { type Access, type Loop, nestOf } from "../analysis";
+import type { LoopHead } from "./head";
 
 const MOST_CUTS = [0, 11, 6, 4];
 
 /** For one dimension. Of cuts that always coincide, the simplest is kept. */
-export function cutsOf(site: Site, grid: Grid, dimension: number): Expr[] {
-  const { survey, loop } = site;
+export function cutsOf(head: LoopHead, grid: Grid, dimension: number): Expr[] {
+  const { analysis, loop } = head;
   const top = nestOf(loop).at(-1);
-  const own = survey.accesses.filter((each) => each.grid.key === grid.key);
+  const own = analysis.accesses.filter((each) => each.grid.key === grid.key);
   const near = own.filter((each) => nestOf(each.loop).at(-1) === top);
   const reach = (accesses: typeof own): Expr[] => accesses.flatMap((each) => extremes(each.indices[dimension], each.loop));
   const tested = allExpressions([loop.statement.condition]).filter(
-    (each) => each.kind === "variable" && each.type.kind === "int" && site.varies(each),
+    (each) => each.kind === "variable" && each.type.kind === "int" && head.varies(each),
   );
   const cuts = [
     integer(0),
-    ...limitsOf(site, grid, dimension),
+    ...limitsOf(head, grid, dimension),
     ...reach(near.filter(({ value }) => value)),
     ...reach(near),
     ...near.flatMap((each) => testedPlaces(each, dimension).flatMap((place) => extremes(place, each.loop))),
     ...(loop.counter?.end ? [] : tested.flatMap((each) => [each, shifted(each, 1)])),
-    ...reach(own).filter((each) => !site.varies(each)),
-    ...(survey.method.automatic || grid.whole.type.kind !== "seq" || dimension > 0 ? [] : [size(grid.whole)]),
+    ...reach(own).filter((each) => !head.varies(each)),
+    ...(analysis.method.automatic || grid.whole.type.kind !== "seq" || dimension > 0 ? [] : [size(grid.whole)]),
   ];
   const seen = new Set<string>();
   return distinct(cuts.map((each) => shifted(each, 0)))
     .filter((cut) => {
       const isLive = allExpressions([cut]).every(
-        (each) => each.kind !== "variable" || !loop.assigned.has(each.name) || site.outlook.live.has(each.name),
+        (each) => each.kind !== "variable" || !loop.assigned.has(each.name) || head.lookahead.live.has(each.name),
       );
-      if (!isLive || !site.sees(cut) || cellsIn(cut).some((each) => each.grid.key === grid.key)) return false;
-      const values = site.column(cut);
+      if (!isLive || !head.sees(cut) || cellsIn(cut).some((each) => each.grid.key === grid.key)) return false;
+      const values = head.column(cut);
       return !values.includes(NaN) && !seen.has(values.join()) && seen.add(values.join());
     })
     .slice(0, MOST_CUTS[grid.rank]);
@@ -85,9 +85,9 @@ function extremes(index: Expr, innermost: Loop | undefined): Expr[] {
 }
 
 /** The sizes that are assumed of the array, and the ends of the ranges over which assumptions and goals speak of it. */
-function limitsOf({ loop, outlook }: Site, grid: Grid, dimension: number): Expr[] {
+function limitsOf({ loop, lookahead }: LoopHead, grid: Grid, dimension: number): Expr[] {
   const name = (whole: Expr): string | undefined => (whole.kind === "variable" ? whole.name : undefined);
-  return allExpressions([...loop.assumed, ...outlook.goals]).flatMap((expr) => {
+  return allExpressions([...loop.assumed, ...lookahead.goals]).flatMap((expr) => {
     if (isComparison(expr))
       return [
         [expr.left, expr.right],

@@ -1,4 +1,4 @@
-// Closed forms, guessed from the sketches: for each number that a loop changes, and for each part of each array.
+// Closed forms, guessed from the sample runs: for each number that a loop changes, and for each part of each array.
 import { eq, integer, mul, not } from "../../../core/build";
 import type { Expr } from "../../../core/expressions";
 import { shapeOf } from "../../../core/shapes";

@@ -7,11 +7,11 @@ import { allExpressions, isPure } from "../../../core/traversal";
 import { cellsIn } from "../cells";
 import { distinct, isWritten, limitOn, mentions, withGuards } from "../formulas";
 import { Polynomial, shifted } from "../polynomial";
-import { nestOf } from "../survey";
-import type { Site } from "./site";
+import { nestOf } from "../analysis";
+import type { LoopHead } from "./head";
 
 /** The goal with the counter in place of its last value: first everywhere, then only in the ranges of quantifiers. */
-export function atCounter({ loop: { counter } }: Site, goal: Expr): Expr[] {
+export function atCounter({ loop: { counter } }: LoopHead, goal: Expr): Expr[] {
   if (!counter?.end) return [];
   const { variable, end } = counter;
   const atom = Polynomial.of(end).atoms.at(0);
@@ -50,28 +50,28 @@ export function restricted(
 }
 
 /** What the loop is to achieve and to keep. */
-export function aimsOf(site: Site): Expr[] {
-  const { loop, outlook } = site;
+export function aimsOf(head: LoopHead): Expr[] {
+  const { loop, lookahead } = head;
   const kept = loop.assumed
-    .filter((each) => cellsIn(each).length > 0 || site.varies(each))
-    .filter((each) => !site.survey.method.automatic || isWritten(each));
-  const parts = allExpressions(outlook.goals).filter((each) => each.kind === "quantifier");
-  return distinct([...outlook.goals, ...kept, ...parts]).filter((each) => isPure(each) && site.sees(each));
+    .filter((each) => cellsIn(each).length > 0 || head.varies(each))
+    .filter((each) => !head.analysis.method.automatic || isWritten(each));
+  const parts = allExpressions(lookahead.goals).filter((each) => each.kind === "quantifier");
+  return distinct([...lookahead.goals, ...kept, ...parts]).filter((each) => isPure(each) && head.sees(each));
 }
 
 /** Each formula whole, or else for the part that the counter has passed and the part that it has not. */
-export function partsOf(site: Site, formulas: readonly Expr[], guard?: Expr): Expr[] {
-  const { counter } = site.loop;
+export function partsOf(head: LoopHead, formulas: readonly Expr[], guard?: Expr): Expr[] {
+  const { counter } = head.loop;
   const now = counter && (counter.step > 0 ? counter.variable : shifted(counter.variable, 1));
   const admitted = (forms: readonly Expr[]): Expr[] =>
     distinct(forms)
       .map((each) => given(guard ? [guard] : [], each))
-      .filter((each) => site.varies(each) && site.admits(each));
+      .filter((each) => head.varies(each) && head.admits(each));
   return formulas.flatMap((goal) => {
     const whole = admitted([goal]);
     const isQuantified = allExpressions([goal]).some(({ kind }) => kind === "quantifier");
     if (whole.length > 0 && isQuantified) return whole;
-    const moved = admitted(atCounter(site, goal));
+    const moved = admitted(atCounter(head, goal));
     if (!now || !isQuantified) return [...whole, ...moved];
     const halves = (["upper", "lower"] as const).flatMap((side) => {
       const cutAt = (choose: (variables: readonly Variable[]) => Variable | undefined): Expr =>
@@ -85,19 +85,19 @@ export function partsOf(site: Site, formulas: readonly Expr[], guard?: Expr): Ex
 }
 
 /** The permissions that the loop needs, and what was assumed between them. They are not guesses, so none is pruned. */
-export function permissionsFor(site: Site): Expr[] {
-  const { loop, survey } = site;
+export function permissionsFor(head: LoopHead): Expr[] {
+  const { loop, analysis } = head;
   if (!loop.statement.invariants.every(isPure)) return [];
   const holder = nestOf(loop.parent).find(({ statement }) => !statement.invariants.every(isPure));
   const held = holder ? holder.statement.invariants : loop.assumed;
-  const inside = survey.expressions.filter((each) => nestOf(each.loop).includes(loop));
+  const inside = analysis.expressions.filter((each) => nestOf(each.loop).includes(loop));
   const resources = (exprs: readonly Expr[]): string[] =>
     allExpressions(exprs).flatMap((each) =>
       each.kind === "field" ? [each.field] : each.kind === "predicate" ? [each.predicate] : [],
     );
   const touched = new Set(resources(inside.map(({ expr }) => expr)));
-  const usesHeap = site.varies(all(inside.map(({ expr }) => expr).filter(({ kind }) => kind === "application")));
+  const usesHeap = head.varies(all(inside.map(({ expr }) => expr).filter(({ kind }) => kind === "application")));
   return distinct(held).filter(
-    (each) => !isPure(each) && site.sees(each) && resources([each]).some((name) => usesHeap || touched.has(name)),
+    (each) => !isPure(each) && head.sees(each) && resources([each]).some((name) => usesHeap || touched.has(name)),
   );
 }

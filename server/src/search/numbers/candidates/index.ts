@@ -6,26 +6,26 @@ import { allExpressions, isPure } from "../../../core/traversal";
 import { cellOf, type Grid } from "../cells";
 import { distinct, limitOn, put, rangeOf } from "../formulas";
 import { Polynomial } from "../polynomial";
-import { ArrayGuesses, findingsOn } from "./arrays";
+import { ArrayCandidates, findingsOn } from "./arrays";
 import { counterBounds } from "./bounds";
 import { aimsOf, partsOf, permissionsFor } from "./goals";
-import { NumberGuesses } from "./numbers";
-import type { Site } from "./site";
+import { NumberCandidates } from "./numbers";
+import type { LoopHead } from "./head";
 import { Table } from "./table";
 import { flagsOf } from "./terms";
 
 const HIGHEST_RANK = 3;
 const MOST_INHERITED = 24;
 
-export class Guesses {
-  private made?: { readonly numbers: NumberGuesses; readonly arrays: readonly ArrayGuesses[] };
+export class Candidates {
+  private made?: { readonly numbers: NumberCandidates; readonly arrays: readonly ArrayCandidates[] };
   private plainOnes?: Expr[];
   private richOnes?: Expr[];
 
   /** `before` are the guesses for the loops that come before it or around it. */
   constructor(
-    readonly site: Site,
-    private readonly before: readonly Guesses[],
+    readonly head: LoopHead,
+    private readonly before: readonly Candidates[],
   ) {}
 
   get equations(): Expr[] {
@@ -34,72 +34,72 @@ export class Guesses {
 
   /** Permissions, the counter's bounds, equations and the goals. */
   get plain(): readonly Expr[] {
-    const { site } = this;
+    const { head } = this;
     return (this.plainOnes ??= distinct([
-      ...permissionsFor(site),
-      ...counterBounds(site),
+      ...permissionsFor(head),
+      ...counterBounds(head),
       ...this.references(),
       ...this.equations,
-      ...partsOf(site, aimsOf(site)),
+      ...partsOf(head, aimsOf(head)),
     ]));
   }
 
   /** Those, with inequalities, with what holds under a condition, and with what the loop has to keep for others. */
   get rich(): readonly Expr[] {
     if (this.richOnes) return this.richOnes;
-    const { site, plain, parts } = this;
+    const { head, plain, parts } = this;
     const known = new Set(plain.map(shapeOf));
-    const flagged = flagsOf(site).flatMap((flag) => partsOf(site, aimsOf(site), flag));
-    const tests = site.survey.expressions.filter(({ expr, loop }) => loop === site.loop && expr.type.kind === "bool");
+    const flagged = flagsOf(head).flatMap((flag) => partsOf(head, aimsOf(head), flag));
+    const tests = head.analysis.expressions.filter(({ expr, loop }) => loop === head.loop && expr.type.kind === "bool");
     const tested = new Set(allExpressions(tests.map(({ expr }) => expr)).map((each) => cellOf(each)?.grid.key));
     return (this.richOnes = distinct([
       ...plain,
       ...parts.numbers.inequalities(),
       ...parts.arrays.flatMap((each) => each.inequalities()),
-      ...this.tables((grid) => !site.varies(grid) && tested.has(grid.key)).flatMap(findingsOn),
+      ...this.tables((grid) => !head.varies(grid) && tested.has(grid.key)).flatMap(findingsOn),
       ...flagged.filter((each) => each.kind === "binary" && !known.has(shapeOf(each.right))),
       ...this.inherited(),
     ]));
   }
 
-  private get parts(): NonNullable<Guesses["made"]> {
+  private get parts(): NonNullable<Candidates["made"]> {
     return (this.made ??= {
-      numbers: new NumberGuesses(this.site, () => this.before.map(({ parts }) => parts.numbers)),
-      arrays: this.tables((grid) => this.site.varies(grid)).map((table) => new ArrayGuesses(table)),
+      numbers: new NumberCandidates(this.head, () => this.before.map(({ parts }) => parts.numbers)),
+      arrays: this.tables((grid) => this.head.varies(grid)).map((table) => new ArrayCandidates(table)),
     });
   }
 
   private tables(wanted: (grid: Grid) => boolean): Table[] {
-    return this.site.grids.filter((grid) => grid.rank <= HIGHEST_RANK && wanted(grid)).map((grid) => new Table(this.site, grid));
+    return this.head.grids.filter((grid) => grid.rank <= HIGHEST_RANK && wanted(grid)).map((grid) => new Table(this.head, grid));
   }
 
   /** References in fields that the loop holds and leaves alone. */
   private references(): Expr[] {
-    const { site } = this;
-    const fields = allExpressions(site.survey.expressions.map(({ expr }) => expr)).filter(
+    const { head } = this;
+    const fields = allExpressions(head.analysis.expressions.map(({ expr }) => expr)).filter(
       (each) => each.kind === "field" && each.type.kind !== "int",
     );
     return distinct(fields)
       .map((body) => eq(body, { kind: "old", type: body.type, span: body.span, body }))
-      .filter((each) => site.admits(each));
+      .filter((each) => head.admits(each));
   }
 
   /** What the loop around it may need, and what the loop before it has achieved, as far as this one may spoil it. */
   private inherited(): Expr[] {
-    const { site, before } = this;
-    const { parent } = site.loop;
+    const { head, before } = this;
+    const { parent } = head.loop;
     const isOfInterest = (guess: Expr): boolean => guess.kind !== "binary" || guess.operator === "implies";
     const atStake = (guesses: readonly Expr[]): Expr[] =>
       guesses
-        .filter((each) => isPure(each) && isOfInterest(each) && site.sees(each) && site.varies(each))
+        .filter((each) => isPure(each) && isOfInterest(each) && head.sees(each) && head.varies(each))
         .slice(0, MOST_INHERITED);
-    const around = before.find((each) => each.site.loop === parent)?.rich ?? [];
-    const previous = before.findLast((each) => each.site.loop.parent === parent);
-    const { variable, end } = previous?.site.loop.counter ?? {};
+    const around = before.find((each) => each.head.loop === parent)?.rich ?? [];
+    const previous = before.findLast((each) => each.head.loop.parent === parent);
+    const { variable, end } = previous?.head.loop.counter ?? {};
     const achieved = variable && end ? (previous?.rich ?? []).map((each) => put(each, variable.name, end)) : [];
     return [
-      ...atStake(around).filter((each) => site.admits(each)),
-      ...partsOf(site, atStake(achieved.filter((each) => !isVacuous(each)))),
+      ...atStake(around).filter((each) => head.admits(each)),
+      ...partsOf(head, atStake(achieved.filter((each) => !isVacuous(each)))),
     ];
   }
 }

@@ -4,50 +4,50 @@ import type { Expr } from "../../../core/expressions";
 import { shapeOf } from "../../../core/shapes";
 import { isComparison } from "../formulas";
 import { Polynomial } from "../polynomial";
-import { afterwards, type Envelope, envelopesOf, statementOf, underWay } from "./bounds";
+import { afterwards, type LinearBound, linearBoundsOf, statementOf, underWay } from "./bounds";
 import { equationFor, LEVELS } from "./equations";
 import { scalarOrder } from "./order";
-import type { Site } from "./site";
+import type { LoopHead } from "./head";
 import { flagsOf, sumsAt } from "./terms";
 
-export class NumberGuesses {
+export class NumberCandidates {
   readonly equations: Expr[] = [];
   /** Those with no closed form in the counters. */
   private readonly loose: Expr[] = [];
-  private envelopes?: Envelope[];
+  private linearBounds?: LinearBound[];
 
   /** `before` are the guesses for the loops that come before it or around it. */
   constructor(
-    private readonly site: Site,
-    private readonly before: () => readonly NumberGuesses[],
+    private readonly head: LoopHead,
+    private readonly before: () => readonly NumberCandidates[],
   ) {
-    const { loop, outlook, scalars, cursors } = site;
-    const truths = loop.scope.filter(({ name, type }) => type.kind === "bool" && outlook.live.has(name)).map(use);
-    const others = [...scalars.filter((each) => !site.varies(each)), ...scalars, ...cursors];
+    const { loop, lookahead, scalars, cursors } = head;
+    const truths = loop.scope.filter(({ name, type }) => type.kind === "bool" && lookahead.live.has(name)).map(use);
+    const others = [...scalars.filter((each) => !head.varies(each)), ...scalars, ...cursors];
     const isClosed = (equation: Expr): boolean =>
       isComparison(equation) &&
       Polynomial.of(equation.right).atoms.every(
-        (atom) => !site.varies(atom) || site.base.some((each) => shapeOf(each) === shapeOf(atom)),
+        (atom) => !head.varies(atom) || head.base.some((each) => shapeOf(each) === shapeOf(atom)),
       );
-    for (const target of [...scalars, ...truths].filter((each) => site.varies(each))) {
+    for (const target of [...scalars, ...truths].filter((each) => head.varies(each))) {
       const found = this.equationsFor(target, others);
       this.equations.push(...found);
       if (target.type.kind !== "int" || found.some(isClosed)) continue;
       this.loose.push(target);
-      if (sumsAt(site).length > 0) this.equations.push(...this.equationsFor(target, [...sumsAt(site), ...others]));
+      if (sumsAt(head).length > 0) this.equations.push(...this.equationsFor(target, [...sumsAt(head), ...others]));
     }
   }
 
   /** With them come the equations for sums over arrays that the loop changes. */
   inequalities(): Expr[] {
-    const { site, loose } = this;
-    const { loop, scalars } = site;
-    const free = scalarOrder(site, [...(loop.counter && !loop.counter.end ? [loop.counter.variable] : []), ...loose]);
+    const { head, loose } = this;
+    const { loop, scalars } = head;
+    const free = scalarOrder(head, [...(loop.counter && !loop.counter.end ? [loop.counter.variable] : []), ...loose]);
     const known = new Set(free.map(shapeOf));
-    const guarded = [underWay(loop), ...flagsOf(site)].flatMap((guard) =>
-      guard ? scalarOrder(site, loose, guard).filter((each) => each.kind === "binary" && !known.has(shapeOf(each.right))) : [],
+    const guarded = [underWay(loop), ...flagsOf(head)].flatMap((guard) =>
+      guard ? scalarOrder(head, loose, guard).filter((each) => each.kind === "binary" && !known.has(shapeOf(each.right))) : [],
     );
-    const totals = sumsAt(site, []).filter((each) => site.varies(each));
+    const totals = sumsAt(head, []).filter((each) => head.varies(each));
     return [
       ...free,
       ...guarded,
@@ -58,38 +58,38 @@ export class NumberGuesses {
 
   /** A number may well be set only in the first iteration. */
   private equationsFor(target: Expr, others: readonly Expr[]): Expr[] {
-    const { site } = this;
-    const terms = { base: site.base, others, column: (expr: Expr) => site.column(expr) };
+    const { head } = this;
+    const terms = { base: head.base, others, column: (expr: Expr) => head.column(expr) };
     const under = (guard?: Expr): Expr[] => {
-      const rows = [...site.samples.keys()].filter((row) => !guard || site.column(guard)[row] === 1);
+      const rows = [...head.samples.keys()].filter((row) => !guard || head.column(guard)[row] === 1);
       for (const level of LEVELS) {
         const equation = equationFor(target, terms, rows, level);
         if (equation) return [given(guard ? [guard] : [], equation)];
       }
       return [];
     };
-    const [always, later] = [under(), underWay(site.loop)];
+    const [always, later] = [under(), underWay(head.loop)];
     return always.length > 0 || !later ? always : [...under(later), ...under(not(later))];
   }
 
-  private bounds(): Envelope[] {
-    return (this.envelopes ??= this.loose.flatMap((target) => envelopesOf(this.site, target, this.limitsBefore(target))));
+  private bounds(): LinearBound[] {
+    return (this.linearBounds ??= this.loose.flatMap((target) => linearBoundsOf(this.head, target, this.limitsBefore(target))));
   }
 
   /** Limits that a number may have when the loop starts. */
   private limitsBefore(target: Expr): Expr[] {
-    const { loop } = this.site;
+    const { loop } = this.head;
     const isTarget = (expr: Expr): boolean => shapeOf(expr) === shapeOf(target);
     const start = target.kind === "variable" ? loop.starts.get(target.name) : undefined;
     const last = this.before().findLast(
-      ({ site }) => site.varies(target) && (site.loop === loop.parent || site.loop.parent === loop.parent),
+      ({ head }) => head.varies(target) && (head.loop === loop.parent || head.loop.parent === loop.parent),
     );
     if (!last) return start ? [start] : [];
     const exact = last.equations.flatMap((each) =>
       isComparison(each) && isTarget(each.left) ? [{ target, sign: 0, limit: each.right }] : [],
     );
     const known = [...exact, ...last.bounds().filter((each) => isTarget(each.target))];
-    const limits = last.site.loop === loop.parent ? known : known.flatMap((each) => afterwards(each, last.site.loop));
+    const limits = last.head.loop === loop.parent ? known : known.flatMap((each) => afterwards(each, last.head.loop));
     return [...(start ? [start] : []), ...limits.map(({ limit }) => limit)];
   }
 }

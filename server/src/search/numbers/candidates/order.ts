@@ -5,7 +5,7 @@ import { append } from "../../../core/maps";
 import { shapeOf } from "../../../core/shapes";
 import { distinct } from "../formulas";
 import { Polynomial, shifted } from "../polynomial";
-import type { Site } from "./site";
+import type { LoopHead } from "./head";
 import { type Box, contains, type Region, type Table } from "./table";
 
 /** The ways in which two numbers have been seen to compare, as bits. */
@@ -26,17 +26,17 @@ function signOf(a: number, b: number): number {
 }
 
 /** Between each number that the loop changes and the others, with an offset of at most one. */
-export function scalarOrder(site: Site, targets: readonly Expr[], guard?: Expr): Expr[] {
-  const counts = guard && site.column(guard);
-  const limits = [site.loop.counter?.start, site.loop.counter?.end].filter((each) => each !== undefined);
+export function scalarOrder(head: LoopHead, targets: readonly Expr[], guard?: Expr): Expr[] {
+  const counts = guard && head.column(guard);
+  const limits = [head.loop.counter?.start, head.loop.counter?.end].filter((each) => each !== undefined);
   return targets.flatMap((target) =>
-    distinct([integer(0), ...site.base, ...limits, ...site.scalars]).flatMap((other) => {
+    distinct([integer(0), ...head.base, ...limits, ...head.scalars]).flatMap((other) => {
       if (shapeOf(other) === shapeOf(target)) return [];
-      const [a, b] = [site.column(target), site.column(other)];
+      const [a, b] = [head.column(target), head.column(other)];
       const gaps = a.map((each, row) => each - b[row]).filter((_, row) => !counts || counts[row] === 1);
       const [least, most, reach] = [Math.min(...gaps), Math.max(...gaps), other.kind === "integer" ? Infinity : 1];
       const isBound = (gap: number): boolean =>
-        Math.abs(gap) <= reach && site.survey.isNear(gap) && gaps.filter((each) => each === gap).length >= FEWEST_TIES;
+        Math.abs(gap) <= reach && head.analysis.isNear(gap) && gaps.filter((each) => each === gap).length >= FEWEST_TIES;
       const upper = most === -1 && reach === 1 ? lt(target, other) : isBound(most) && le(target, shifted(other, most));
       const lower = least === 1 && reach === 1 ? lt(other, target) : isBound(least) && le(shifted(other, least), target);
       return [lower, upper].flatMap((each) => (each ? [given(guard ? [guard] : [], each)] : []));
@@ -52,7 +52,7 @@ export function cellOrder(table: Table, terms: readonly Expr[], exact: ReadonlyS
   const extremes = table.regions.flatMap((region) => {
     const seen = exact.has(region) ? [] : rowsOf(region).map((row) => values[row]);
     const ends = [Math.min(...seen), Math.max(...seen)];
-    return ends.filter((end) => table.site.survey.isNear(end) && seen.filter((each) => each === end).length >= FEWEST_TIES);
+    return ends.filter((end) => table.head.analysis.isNear(end) && seen.filter((each) => each === end).length >= FEWEST_TIES);
   });
   return distinct([...terms, ...extremes.map((each) => Polynomial.of(each).expr)]).flatMap((term) => {
     const others = table.column(term);
@@ -81,7 +81,7 @@ export function cellOrder(table: Table, terms: readonly Expr[], exact: ReadonlyS
 
 /** The largest pairs of boxes in which no element is above, or none is below, a later one. */
 export function pairOrder(table: Table): Expr[] {
-  const { rows, regions, boxes, site, grid, variables } = table;
+  const { rows, regions, boxes, head, grid, variables } = table;
   if (grid.rank > 1) return [];
   const values = table.column(table.cell);
   const bySample = new Map<number, { row: number; region: number }[]>();
@@ -95,8 +95,8 @@ export function pairOrder(table: Table): Expr[] {
   const pairsIn = (first: Box, second: Box): number[][] =>
     (numbers.get(first) ?? []).flatMap((a) => (numbers.get(second) ?? []).flatMap((b) => (signs[a][b] ? [[a, b]] : [])));
   /** Whether the one cut is never below the other, so that a guard with it would say nothing. */
-  const never = (a: Expr, b: Expr): boolean => site.column(a).every((each, sample) => each >= site.column(b)[sample]);
-  const later = variable(site.survey.spare[1]);
+  const never = (a: Expr, b: Expr): boolean => head.column(a).every((each, sample) => each >= head.column(b)[sample]);
+  const later = variable(head.analysis.spare[1]);
   const products = boxes.flatMap((first) => boxes.map((second) => ({ first, second, pairs: pairsIn(first, second) })));
   products.sort((a, b) => b.pairs.length - a.pairs.length);
   return RELATIONS.filter(([operator]) => operator !== "eq" && operator !== "ne").flatMap(([operator, bits]) => {

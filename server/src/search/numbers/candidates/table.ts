@@ -4,9 +4,9 @@ import type { Expr, Variable } from "../../../core/expressions";
 import { append, remember } from "../../../core/maps";
 import { freeNames, shapeOf } from "../../../core/shapes";
 import type { Grid } from "../cells";
-import { numberAt } from "../sketch/evaluate";
+import { numberAt } from "../sampling/evaluate";
 import { cutsOf } from "./cuts";
-import type { Site } from "./site";
+import type { LoopHead } from "./head";
 
 interface Row {
   readonly sample: number;
@@ -36,15 +36,15 @@ export class Table {
   private readonly columns = new Map<string, Float64Array>();
 
   constructor(
-    readonly site: Site,
+    readonly head: LoopHead,
     readonly grid: Grid,
   ) {
-    this.variables = site.survey.spare.slice(0, grid.rank).map((name) => variable(name));
+    this.variables = head.analysis.spare.slice(0, grid.rank).map((name) => variable(name));
     this.cell = grid.at(this.variables.map(use));
     let used = 0;
-    for (; used < site.samples.length && this.rows.length < MOST_ROWS * grid.rank; used++) this.scan(used, []);
-    const cuts = (this.cuts = this.variables.map((_, dimension) => cutsOf(site, grid, dimension)));
-    const values = cuts.map((list) => list.map((cut) => site.column(cut)));
+    for (; used < head.samples.length && this.rows.length < MOST_ROWS * grid.rank; used++) this.scan(used, []);
+    const cuts = (this.cuts = this.variables.map((_, dimension) => cutsOf(head, grid, dimension)));
+    const values = cuts.map((list) => list.map((cut) => head.column(cut)));
     const sides = new Map<string, number[]>();
     for (const [row, { sample, indices }] of this.rows.entries())
       append(
@@ -59,7 +59,7 @@ export class Table {
       const pairs = list.flatMap((low) => list.map((high) => [low, high] as const));
       boxes = boxes.flatMap(({ ends, regions }) =>
         pairs.flatMap((pair) => {
-          const [low, high] = pair.map((each) => site.column(each));
+          const [low, high] = pair.map((each) => head.column(each));
           const inside = regions.filter(([first]) => {
             const { sample, indices } = this.rows[first];
             return low[sample] <= indices[dimension] && indices[dimension] < high[sample];
@@ -70,7 +70,7 @@ export class Table {
     }
     const count = ({ regions }: Box): number => regions.reduce((sum, each) => sum + each.length, 0);
     const volume = ({ ends }: Box): number => {
-      const columns = ends.map((pair) => pair.map((each) => site.column(each)));
+      const columns = ends.map((pair) => pair.map((each) => head.column(each)));
       let sum = 0;
       for (let sample = 0; sample < used; sample++)
         sum += columns.reduce((product, [low, high]) => product * Math.max(0, high[sample] - low[sample]), 1);
@@ -82,10 +82,10 @@ export class Table {
   /** One value for each row, and NaN where it has none. */
   column(expr: Expr): Float64Array {
     return remember(this.columns, shapeOf(expr), () => {
-      const { site, variables, rows } = this;
+      const { head, variables, rows } = this;
       if (variables.some(({ name }) => freeNames(expr).has(name)))
         return Float64Array.from(rows, (row) => this.valueAt(expr, row) ?? NaN);
-      const values = site.column(expr);
+      const values = head.column(expr);
       return Float64Array.from(rows, ({ sample }) => values[sample]);
     });
   }
@@ -112,9 +112,9 @@ export class Table {
   }
 
   private valueAt(expr: Expr, { sample, indices }: Row): number | undefined {
-    const { world } = this.site.samples[sample];
-    for (const [at, { name }] of this.variables.entries()) world.store.set(name, indices[at]);
-    return numberAt(expr, world);
+    const { state } = this.head.samples[sample];
+    for (const [at, { name }] of this.variables.entries()) state.store.set(name, indices[at]);
+    return numberAt(expr, state);
   }
 
   /** An array's elements lie side by side, so the search ends at the first gap after them. */
@@ -124,7 +124,7 @@ export class Table {
       return this.valueAt(this.cell, row) !== undefined && this.rows.push(row) > 0;
     }
     let found = false;
-    for (let index = 0; index <= this.site.samples[sample].world.setting.horizon; index++) {
+    for (let index = 0; index <= this.head.samples[sample].state.setting.horizon; index++) {
       if (this.scan(sample, [...start, index])) found = true;
       else if (found || this.cell.kind === "collection") break;
     }

@@ -10,8 +10,8 @@ import { assignmentOf, cellsIn } from "../cells";
 import type { Counter } from "../counters";
 import { distinct, put } from "../formulas";
 import { Polynomial, shifted } from "../polynomial";
-import { type Access, type Loop, nestOf } from "../survey";
-import type { Site } from "./site";
+import { type Access, type Loop, nestOf } from "../analysis";
+import type { LoopHead } from "./head";
 import type { Table } from "./table";
 
 const MOST_TERMS = 14;
@@ -49,13 +49,13 @@ function usableIn(table: Table, exprs: readonly Expr[]): Expr[] {
       ({ grid, indices }) =>
         grid.key === table.grid.key && indices.some((each) => names.some((name) => freeNames(each).has(name))),
     );
-  return distinct(exprs).filter((each) => table.site.sees(each, names) && !isOwn(each));
+  return distinct(exprs).filter((each) => table.head.sees(each, names) && !isOwn(each));
 }
 
 /** What an element may be computed from. Terms that the loop leaves alone come first. */
 export function termsBeside(table: Table): Expr[] {
-  const { site, grid, variables } = table;
-  const { accesses } = site.survey;
+  const { head, grid, variables } = table;
+  const { accesses } = head.analysis;
   const writes = accesses.filter((each) => each.value && each.grid.key === grid.key);
   const here = variables.map(use);
   const places = writes.flatMap((write) => {
@@ -68,14 +68,14 @@ export function termsBeside(table: Table): Expr[] {
     indices.some((each) => variables.some(({ name }) => freeNames(each).has(name))),
   );
   const elements = moving.flatMap((indices) =>
-    site.grids.filter(({ rank }) => rank === indices.length).map((each) => each.at(indices)),
+    head.grids.filter(({ rank }) => rank === indices.length).map((each) => each.at(indices)),
   );
   const parts = writes.flatMap((write) =>
     write.value?.type.kind === "int" ? Polynomial.of(viewFrom(table, write).view(write.value)).atoms : [],
   );
   const tests = writes.flatMap((write) => write.guards.flatMap((each) => remainders(viewFrom(table, write).view(each))));
-  const terms = usableIn(table, [...parts, ...site.scalars, ...elements, ...tests]).filter(({ kind }) => kind !== "integer");
-  const steady = terms.slice(0, MOST_TERMS).filter((each) => !site.varies(each));
+  const terms = usableIn(table, [...parts, ...head.scalars, ...elements, ...tests]).filter(({ kind }) => kind !== "integer");
+  const steady = terms.slice(0, MOST_TERMS).filter((each) => !head.varies(each));
   return distinct([...steady, ...terms.slice(0, MOST_TERMS)]);
 }
 
@@ -86,8 +86,8 @@ function remainders(test: Expr): Expr[] {
 
 /** Conditions under which an element may have a form of its own. */
 export function guardsFor(table: Table): Expr[] {
-  const { site, grid } = table;
-  const writes = site.survey.accesses.filter(({ value }) => value);
+  const { head, grid } = table;
+  const writes = head.analysis.accesses.filter(({ value }) => value);
   const own = writes.filter((each) => each.grid.key === grid.key);
   const tests = [...own, ...writes.filter((each) => each.grid.rank === grid.rank)].flatMap((write) => {
     const { view, strides } = viewFrom(table, write);
@@ -95,32 +95,34 @@ export function guardsFor(table: Table): Expr[] {
     const choice = write.value?.kind === "conditional" ? [view(write.value.condition)] : [];
     return [...(parts.length > 0 ? [all(parts)] : []), ...choice].flatMap((each) => [each, not(each)]);
   });
-  return distinct([...usableIn(table, tests), ...flagsOf(site)]).slice(0, MOST_GUARDS);
+  return distinct([...usableIn(table, tests), ...flagsOf(head)]).slice(0, MOST_GUARDS);
 }
 
 /** The values of variables that take only two, and whether an index that starts as -1 has been set. */
-export function flagsOf(site: Site): Expr[] {
-  const { loop, scalars, outlook } = site;
+export function flagsOf(head: LoopHead): Expr[] {
+  const { loop, scalars, lookahead } = head;
   const isMarker = (expr: Expr): boolean =>
-    loop.counter?.variable.name !== (expr.kind === "variable" && expr.name) && site.column(expr).includes(-1);
+    loop.counter?.variable.name !== (expr.kind === "variable" && expr.name) && head.column(expr).includes(-1);
   const numbers = scalars.flatMap((each) => {
-    const values = site.varies(each) ? [...new Set(site.column(each))].filter((value) => !Number.isNaN(value)) : [];
+    const values = head.varies(each) ? [...new Set(head.column(each))].filter((value) => !Number.isNaN(value)) : [];
     if (values.length === 2) return values.map((value) => eq(each, Polynomial.of(value).expr));
     const start = each.kind === "variable" && loop.starts.get(each.name);
     return start && values.length > 2 && isMarker(each) ? [eq(each, start), binary("ne", each, start)] : [];
   });
-  const truths = loop.scope.filter(({ name, type }) => type.kind === "bool" && loop.assigned.has(name) && outlook.live.has(name));
+  const truths = loop.scope.filter(
+    ({ name, type }) => type.kind === "bool" && loop.assigned.has(name) && lookahead.live.has(name),
+  );
   return [...numbers, ...truths.map(use).flatMap((each) => [each, not(each)])];
 }
 
 /** The sums that the method's loops add up: whole, and as far as some marks. Those are by default where the counters here have come. */
-export function sumsAt(site: Site, marks?: readonly Expr[], bound: readonly Variable[] = []): Expr[] {
-  const { survey, loop } = site;
-  if (!survey.method.automatic) return [];
+export function sumsAt(head: LoopHead, marks?: readonly Expr[], bound: readonly Variable[] = []): Expr[] {
+  const { analysis, loop } = head;
+  if (!analysis.method.automatic) return [];
   const counters = nestOf(loop).flatMap(({ counter }) => counter ?? []);
   const stops = marks?.map((variable) => ({ variable, step: 1 })) ?? counters;
-  const sums = survey.loops.flatMap((source) =>
-    summandsOf(site, source).flatMap((summand) => {
+  const sums = analysis.loops.flatMap((source) =>
+    summandsOf(head, source).flatMap((summand) => {
       const found: Expr[] = [];
       let term = summand;
       for (const { counter } of nestOf(source)) {
@@ -138,7 +140,7 @@ export function sumsAt(site: Site, marks?: readonly Expr[], bound: readonly Vari
   );
   return distinct(sums)
     .filter((each) =>
-      site.sees(
+      head.sees(
         each,
         bound.map(({ name }) => name),
       ),
@@ -152,9 +154,9 @@ function rangeOf({ start, end, step }: Counter): [Expr, Expr] | undefined {
 }
 
 /** What the loop's own statements add to something, of the arrays' elements. */
-function summandsOf({ survey }: Site, source: Loop): Expr[] {
+function summandsOf({ analysis }: LoopHead, source: Loop): Expr[] {
   const inner = new Set(
-    survey.loops.filter(({ parent }) => parent === source).flatMap(({ statement }) => allStatements(statement.body)),
+    analysis.loops.filter(({ parent }) => parent === source).flatMap(({ statement }) => allStatements(statement.body)),
   );
   const guardsOf = new Map(
     allStatements(source.statement.body).flatMap((each) =>

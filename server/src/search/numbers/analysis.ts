@@ -43,7 +43,7 @@ export interface Access extends Cell {
   readonly value?: Expr;
 }
 
-interface Place {
+interface Context {
   readonly loop?: Loop;
   readonly guards: readonly Expr[];
   readonly scope: Variable[];
@@ -55,7 +55,7 @@ interface Place {
 
 const LONGEST_COMPUTED = 200;
 
-export class Survey {
+export class LoopAnalysis {
   /** In the order of the text. */
   readonly loops: Loop[] = [];
   readonly accesses: Access[] = [];
@@ -80,18 +80,18 @@ export class Survey {
     const taken = new Set(names.map(displayName));
     const numbered = Array.from({ length: taken.size + 6 }, (_, number) => `k${number + 1}`);
     this.spare = ["k", "l", "u", "v", "w", "z", ...numbered].filter((each) => !taken.has(each));
-    const place: Place = {
+    const context: Context = {
       guards: [],
       scope,
       values: new Map(),
       computed: new Map(),
       assumed: method.requires.map(bare).flatMap(factsOf),
     };
-    this.walk(method.body ?? [], place);
-    for (const each of contractExpressions(method)) this.note(bare(each), place);
+    this.walk(method.body ?? [], context);
+    for (const each of contractExpressions(method)) this.note(bare(each), context);
   }
 
-  /** Whether a number is small, or next to one in the text. Other bounds are mostly those of the sketches themselves. */
+  /** Whether a number is small, or next to one in the text. Other bounds are mostly those of the sample runs themselves. */
   isNear(value: number): boolean {
     this.constants ??= [
       1,
@@ -107,29 +107,29 @@ export class Survey {
     return mentions(expr, loop.assigned) || readsHeap(expr, this.heapFunctions);
   }
 
-  private walk(block: Block, place: Place): void {
-    const { values, computed } = place;
-    const nested = (guards = place.guards): Place => ({
-      ...place,
+  private walk(block: Block, context: Context): void {
+    const { values, computed } = context;
+    const nested = (guards = context.guards): Context => ({
+      ...context,
       guards,
-      scope: [...place.scope],
+      scope: [...context.scope],
       values: new Map(values),
       computed: new Map(computed),
-      assumed: [...place.assumed],
+      assumed: [...context.assumed],
     });
     for (const statement of block) {
       if (statement.kind === "block") {
-        this.walk(statement.body, { ...place, scope: [...place.scope] });
+        this.walk(statement.body, { ...context, scope: [...context.scope] });
         continue;
       }
       if (statement.kind === "while") this.enter(statement, nested());
       else if (statement.kind === "if") {
-        const condition = this.note(bare(statement.condition), place);
-        this.walk(statement.then, nested([...place.guards, condition]));
-        this.walk(statement.otherwise, nested([...place.guards, not(condition)]));
-      } else this.step(statement, place);
+        const condition = this.note(bare(statement.condition), context);
+        this.walk(statement.then, nested([...context.guards, condition]));
+        this.walk(statement.otherwise, nested([...context.guards, not(condition)]));
+      } else this.step(statement, context);
       const assigned = assignedIn([statement]);
-      const isNumber = statement.kind === "assign" && place.loop && statement.value.type.kind === "int";
+      const isNumber = statement.kind === "assign" && context.loop && statement.value.type.kind === "int";
       const number = isNumber ? replaceVariables(bare(statement.value), computed) : undefined;
       for (const name of assigned)
         if (number && cellsIn(number).length === 0 && shapeOf(number).length < LONGEST_COMPUTED) computed.set(name, number);
@@ -141,44 +141,46 @@ export class Survey {
     }
   }
 
-  private step(statement: Statement, place: Place): void {
-    if (statement.kind === "declare") place.scope.push(statement.variable);
-    if (statement.kind === "assume" || statement.kind === "inhale") place.assumed.push(...factsOf(bare(statement.assertion)));
+  private step(statement: Statement, context: Context): void {
+    if (statement.kind === "declare") context.scope.push(statement.variable);
+    if (statement.kind === "assume" || statement.kind === "inhale") context.assumed.push(...factsOf(bare(statement.assertion)));
     const assignment = assignmentOf(statement);
     if (!assignment) {
-      for (const each of statementExpressions(statement)) this.note(bare(each), place);
+      for (const each of statementExpressions(statement)) this.note(bare(each), context);
       return;
     }
-    const [target, value] = [this.atHead(assignment.target, place), this.note(assignment.value, place)];
-    const { loop, guards } = place;
+    const [target, value] = [this.atHead(assignment.target, context), this.note(assignment.value, context)];
+    const { loop, guards } = context;
     this.expressions.push({ expr: target, loop });
     this.accesses.push(
       ...cellsIn(target).map((cell, index) => ({ ...cell, loop, guards, value: index === 0 ? value : undefined })),
     );
   }
 
-  private atHead(expr: Expr, { computed }: Place): Expr {
+  private atHead(expr: Expr, { computed }: Context): Expr {
     return computed.size > 0 && expr.kind !== "variable" ? replaceVariables(expr, computed) : expr;
   }
 
-  private note(written: Expr, place: Place): Expr {
-    const { loop, guards } = place;
-    const expr = this.atHead(written, place);
+  private note(written: Expr, context: Context): Expr {
+    const { loop, guards } = context;
+    const expr = this.atHead(written, context);
     this.expressions.push({ expr, loop });
     this.accesses.push(...cellsIn(expr).map((cell) => ({ ...cell, loop, guards })));
     return expr;
   }
 
-  private enter(statement: While, place: Place): void {
+  private enter(statement: While, context: Context): void {
     const assigned = assignedIn(statement.body);
-    const starts = new Map([...place.values].filter(([name, value]) => assigned.has(name) && !this.varies(value, { assigned })));
-    const { scope, assumed } = place;
+    const starts = new Map(
+      [...context.values].filter(([name, value]) => assigned.has(name) && !this.varies(value, { assigned })),
+    );
+    const { scope, assumed } = context;
     const { counter, companions } = countingOf(statement, scope, starts);
-    const values = new Map([...place.values].filter(([name, value]) => !assigned.has(name) && !mentions(value, assigned)));
-    const locals = new Map([...place.computed].filter(([name]) => !assigned.has(name)));
+    const values = new Map([...context.values].filter(([name, value]) => !assigned.has(name) && !mentions(value, assigned)));
+    const locals = new Map([...context.computed].filter(([name]) => !assigned.has(name)));
     const loop = {
       statement,
-      parent: place.loop,
+      parent: context.loop,
       scope: [...scope],
       assigned,
       starts,
@@ -188,7 +190,7 @@ export class Survey {
       companions,
     };
     this.loops.push(loop);
-    const inside = { ...place, loop, guards: [], values, computed: new Map<string, Expr>() };
+    const inside = { ...context, loop, guards: [], values, computed: new Map<string, Expr>() };
     this.note(bare(statement.condition), inside);
     assumed.push(...statement.invariants.map(bare).flatMap(factsOf));
     this.walk(statement.body, inside);

@@ -3,12 +3,12 @@ import type { Member, Statement } from "../../core/program";
 import type { Span } from "../../core/span";
 import { allStatements } from "../../core/traversal";
 import type { Action, FinishedRun } from "../../engine";
-import { insertionsOf, withMember } from "./draft";
-import type { Draft } from "./draft";
-import { isNew, replaceStatements } from "./tree";
-import type { Failure } from "./trial";
+import { insertionsOf, withMember } from "../draft";
+import type { Draft } from "../draft";
+import { isNew, replaceStatements } from "../blocks";
+import type { Failure } from "../trial";
 
-interface Setback {
+interface FailedDraft {
   readonly signature: string;
   readonly additions: number;
   /** The outermost step that failed. */
@@ -16,9 +16,9 @@ interface Setback {
   readonly span: Span;
 }
 
-export class History {
+export class TriedDrafts {
   private readonly tried = new Set<string>();
-  private readonly setbacks: Setback[] = [];
+  private readonly failures: FailedDraft[] = [];
 
   constructor(private readonly name: string) {}
 
@@ -30,7 +30,7 @@ export class History {
 
   noteFailure(draft: Draft, { steps }: Failure): void {
     const { action, span } = steps[steps.length - 1];
-    this.setbacks.push({
+    this.failures.push({
       signature: signature(draft),
       additions: additionsTo(draft.get(this.name)).length,
       kind: action.kind,
@@ -43,23 +43,23 @@ export class History {
     const begun = new Map(
       steps.toReversed().flatMap(({ action, first }) => ("statement" in action ? [[action.statement.span, first]] : [])),
     );
-    const ends = this.setbacks.map(
+    const ends = this.failures.map(
       ({ kind, span }) => steps.findLast((step) => step.span === span && step.action.kind === kind)?.id,
     );
     return (variant) => {
       const [key, member] = [signature(variant), variant.get(this.name)];
       if (this.tried.has(key)) return key !== signature(good);
       const additions = additionsTo(member);
-      return this.setbacks.some((setback, index) => {
+      return this.failures.some((failed, index) => {
         const later = new Set(additions.filter(({ span }) => (begun.get(span) ?? -1) > (ends[index] ?? Infinity)));
-        if (!member || additions.length - later.size !== setback.additions) return false;
+        if (!member || additions.length - later.size !== failed.additions) return false;
         return (
           signature(
             withMember(
               variant,
               replaceStatements(member, (each) => (later.has(each) ? [] : undefined)),
             ),
-          ) === setback.signature
+          ) === failed.signature
         );
       });
     };

@@ -1,4 +1,4 @@
-// One loop's head, with the terms that an invariant there may speak of and their values in the sketches.
+// One loop's head, with the terms that an invariant there may speak of and their values in the sample runs.
 import { element, integer, size, use } from "../../../core/build";
 import type { Expr } from "../../../core/expressions";
 import { remember } from "../../../core/maps";
@@ -6,17 +6,17 @@ import { freeNames, shapeOf } from "../../../core/shapes";
 import { allExpressions } from "../../../core/traversal";
 import { cellOf, cellsIn, formerly, type Grid } from "../cells";
 import { distinct, mentions, put } from "../formulas";
-import type { Outlook } from "../goals";
+import type { Lookahead } from "../goals";
 import { Polynomial, shifted } from "../polynomial";
-import { evaluate, numberAt } from "../sketch/evaluate";
-import type { Sample } from "../sketch/runs";
-import { attempt, Stuck } from "../sketch/world";
-import { type Access, type Loop, nestOf, type Survey } from "../survey";
+import { evaluate, numberAt } from "../sampling/evaluate";
+import type { Sample } from "../sampling/runs";
+import { attempt, Stuck } from "../sampling/state";
+import { type Access, type Loop, nestOf, type LoopAnalysis } from "../analysis";
 
 /** A quantified formula is tried on this many samples. */
 const TRIED = 70;
 
-export class Site {
+export class LoopHead {
   /** The counters and the sizes: what closed forms are polynomials in. */
   readonly base: readonly Expr[];
   /** The other numbers that matter here, single elements of arrays among them. */
@@ -29,14 +29,14 @@ export class Site {
   private readonly columns = new Map<string, Float64Array>();
 
   constructor(
-    readonly survey: Survey,
+    readonly analysis: LoopAnalysis,
     readonly loop: Loop,
-    readonly outlook: Outlook,
+    readonly lookahead: Lookahead,
     readonly samples: readonly Sample[],
   ) {
-    const { method, accesses, loops, expressions } = survey;
+    const { method, accesses, loops, expressions } = analysis;
     this.names = new Set(loop.scope.map(({ name }) => name));
-    const matters = (name: string): boolean => outlook.live.has(name) || method.parameters.some((each) => each.name === name);
+    const matters = (name: string): boolean => lookahead.live.has(name) || method.parameters.some((each) => each.name === name);
     const usable = (expr: Expr): boolean =>
       this.sees(expr) &&
       allExpressions([expr]).every((each) => each.kind !== "variable" || each.type.kind !== "int" || matters(each.name));
@@ -91,13 +91,13 @@ export class Site {
   }
 
   varies(subject: Expr | Grid): boolean {
-    return this.survey.varies("kind" in subject ? subject : subject.at(zeros(subject)), this.loop);
+    return this.analysis.varies("kind" in subject ? subject : subject.at(zeros(subject)), this.loop);
   }
 
   /** One value for each sample, and NaN where it has none. */
   column(expr: Expr): Float64Array {
     return remember(this.columns, shapeOf(expr), () =>
-      Float64Array.from(this.samples, ({ world }) => numberAt(expr, world) ?? NaN),
+      Float64Array.from(this.samples, ({ state }) => numberAt(expr, state) ?? NaN),
     );
   }
 
@@ -105,8 +105,8 @@ export class Site {
   admits(formula: Expr): boolean {
     if (!this.sees(formula)) return false;
     const samples = shapeOf(formula).includes("forall ") ? this.samples.slice(0, TRIED) : this.samples;
-    for (const { world } of samples) {
-      const value = attempt(() => evaluate(formula, world));
+    for (const { state } of samples) {
+      const value = attempt(() => evaluate(formula, state));
       if (value === false || value === Stuck.UNDEFINED) return false;
       if (value === Stuck.UNKNOWN) break;
     }

@@ -7,12 +7,12 @@ import { outermost, type Span } from "../../core/span";
 import { allStatements, isPure } from "../../core/traversal";
 import { type EngineOptions, verifyMember } from "../../engine";
 import { isWritten } from "./formulas";
-import { Pruning, withMethod } from "./prune";
-import { Refuter, type Witness } from "./refute";
+import { Houdini, withMethod } from "../houdini";
+import { BugFinder, type Witness } from "./refute";
 import { inputsText, overlap, replayOf } from "./replay";
 import { guessesOf, type LoopProof, type Scheme } from "./scheme";
-import { schemesFor } from "./search";
-import { Runs } from "./sketch/runs";
+import { schemesFor } from "./strategy";
+import { Runs } from "./sampling/runs";
 
 export interface Decision {
   readonly result: MemberResult;
@@ -22,8 +22,8 @@ export interface Decision {
   readonly witness?: Witness;
 }
 
-/** With `polish`, no clause is kept that the proof can do without. */
-export function decide(program: Program, method: Method, given: EngineOptions, polish = false): Decision {
+/** With `minimise`, no clause is kept that the proof can do without. */
+export function decide(program: Program, method: Method, given: EngineOptions, minimise = false): Decision {
   const options = { ...given, onDiagnostic: undefined };
   const loops = allStatements(method.body ?? []).filter((each) => each.kind === "while");
   const asWritten = loops.every(({ invariants }) => invariants.some(isWritten))
@@ -31,15 +31,15 @@ export function decide(program: Program, method: Method, given: EngineOptions, p
     : undefined;
   if (asWritten?.verdict === "verified") return { result: asWritten, program, proofs: [] };
   const runs = new Runs(program, method);
-  const refuter = new Refuter(program, method, runs);
-  const early = refuter.byChance();
+  const finder = new BugFinder(program, method, runs);
+  const early = finder.byChance();
   if (asWritten && loops.length === 0)
-    return { result: confirmedIn(asWritten, early ?? refuter.byUnrolling(options)), program, proofs: [] };
+    return { result: confirmedIn(asWritten, early ?? finder.byUnrolling(options)), program, proofs: [] };
   if (early) return refuted(program, method, early, options);
 
-  const best = prove(program, method, options, { runs, polish });
+  const best = prove(program, method, options, { runs, minimise });
   if (best.result.verdict === "verified") return best;
-  const late = refuter.byChance(true) ?? refuter.byUnrolling(options);
+  const late = finder.byChance(true) ?? finder.byUnrolling(options);
   if (late) return refuted(program, method, late, options);
   return asWritten ? { result: asWritten, program, proofs: [] } : best;
 }
@@ -49,18 +49,18 @@ export function prove(
   program: Program,
   method: Method,
   options: EngineOptions,
-  { runs = new Runs(program, method), polish = false } = {},
+  { runs = new Runs(program, method), minimise = false } = {},
 ): Decision {
   let last: Decision = { result: undecided(method), program, proofs: [] };
   for (const scheme of schemesFor(program, method, runs, false)) {
-    const pruning = new Pruning(program, scheme, options);
-    if (pruning.broken) return { result: verifyMember(program, method.name, options), program, proofs: [] };
-    const open = pruning.prove();
-    if (!open && polish) pruning.polish();
-    const draft = settle(program, scheme, pruning.needed());
+    const houdini = new Houdini(program, scheme, options);
+    if (houdini.broken) return { result: verifyMember(program, method.name, options), program, proofs: [] };
+    const open = houdini.prove();
+    if (!open && minimise) houdini.minimise();
+    const draft = settle(program, scheme, houdini.needed());
     if (open) {
-      const complaint = pruning.complaint(open);
-      if (pruning.precedesLoops(open))
+      const complaint = houdini.complaint(open);
+      if (houdini.precedesLoops(open))
         return { ...draft, result: { verdict: "failed", diagnostics: [{ ...complaint, severity: "error" }] } };
       last = { ...draft, result: undecided(method, complaint) };
       continue;

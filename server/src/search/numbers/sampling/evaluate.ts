@@ -1,57 +1,57 @@
-// The value of an expression in a sketch.
+// The value of an expression in a sample run.
 import type { Binary, CollectionOperation, DomainApplication, Expr, FieldAccess, Variable } from "../../../core/expressions";
 import { remember } from "../../../core/maps";
 import { readSum, type Sum } from "../../../core/sums";
-import { asList, asNumber, attempt, nameOf, Stuck, type Value, type World } from "./world";
+import { asList, asNumber, attempt, nameOf, Stuck, type Value, type SampleState } from "./state";
 
 const DEEPEST = 60;
 const MOST_INSTANCES = 50_000;
 const LONGEST = 10_000;
 
-export function evaluate(expr: Expr, world: World, depth = 0): Value {
+export function evaluate(expr: Expr, state: SampleState, depth = 0): Value {
   switch (expr.kind) {
     case "integer":
-      return (expr.value > 1n && world.setting.literals.get(expr.value)) || Number(expr.value);
+      return (expr.value > 1n && state.setting.literals.get(expr.value)) || Number(expr.value);
     case "boolean":
       return expr.value;
     case "null":
       return "null";
     case "variable": {
-      const value = world.store.get(expr.name);
+      const value = state.store.get(expr.name);
       if (value === undefined) throw Stuck.UNKNOWN;
-      world.onRead?.(expr.name);
+      state.onRead?.(expr.name);
       return value;
     }
     case "unary": {
-      const operand = evaluate(expr.operand, world, depth);
+      const operand = evaluate(expr.operand, state, depth);
       return expr.operator === "not" ? !operand : 0 - asNumber(operand);
     }
     case "binary":
-      return binary(expr, world, depth);
+      return binary(expr, state, depth);
     case "collection":
-      return collection(expr, world, depth);
+      return collection(expr, state, depth);
     case "conditional":
-      return evaluate(evaluate(expr.condition, world, depth) ? expr.then : expr.otherwise, world, depth);
+      return evaluate(evaluate(expr.condition, state, depth) ? expr.then : expr.otherwise, state, depth);
     case "let":
-      return evaluate(expr.body, bound(world, [expr.variable], [evaluate(expr.value, world, depth)]), depth);
+      return evaluate(expr.body, bound(state, [expr.variable], [evaluate(expr.value, state, depth)]), depth);
     case "quantifier": {
       const wanted = expr.quantifier === "exists";
-      return someInstance(expr.variables, world, () => evaluate(expr.body, world, depth) === wanted) === wanted;
+      return someInstance(expr.variables, state, () => evaluate(expr.body, state, depth) === wanted) === wanted;
     }
     case "field": {
-      const value = world.heap.get(locationOf(expr, world));
+      const value = state.heap.get(locationOf(expr, state));
       if (value === undefined) throw Stuck.UNDEFINED;
       return value;
     }
     case "old":
-      return evaluate(expr.body, { ...world, heap: world.setting.labels.get(expr.label) ?? world.heap }, depth);
+      return evaluate(expr.body, { ...state, heap: state.setting.labels.get(expr.label) ?? state.heap }, depth);
     case "application":
     case "domainApplication":
-      return apply(expr, world, depth);
+      return apply(expr, state, depth);
     case "unfolding":
     case "applying":
     case "asserting":
-      return evaluate(expr.body, world, depth);
+      return evaluate(expr.body, state, depth);
     case "acc":
     case "wand":
       return true;
@@ -61,33 +61,33 @@ export function evaluate(expr: Expr, world: World, depth = 0): Value {
 }
 
 /** Undefined if it has no value. */
-export function numberAt(expr: Expr, world: World): number | undefined {
-  const value = attempt(() => evaluate(expr, world));
+export function numberAt(expr: Expr, state: SampleState): number | undefined {
+  const value = attempt(() => evaluate(expr, state));
   return typeof value === "number" ? value : typeof value === "boolean" ? Number(value) : undefined;
 }
 
-export function locationOf({ receiver, field }: FieldAccess, world: World): string {
-  return `${nameOf(evaluate(receiver, world))}.${field}`;
+export function locationOf({ receiver, field }: FieldAccess, state: SampleState): string {
+  return `${nameOf(evaluate(receiver, state))}.${field}`;
 }
 
-export function bound(world: World, variables: readonly Variable[], values: readonly Value[]): World {
-  const store = new Map(world.store);
+export function bound(state: SampleState, variables: readonly Variable[], values: readonly Value[]): SampleState {
+  const store = new Map(state.store);
   for (const [place, { name }] of variables.entries()) store.set(name, values[place]);
-  return { ...world, store };
+  return { ...state, store };
 }
 
 /** Gives the variables, in the world's own store, each value up to the horizon, until the test passes. */
-export function someInstance(variables: readonly Variable[], world: World, test: () => boolean, from = 0): boolean {
+export function someInstance(variables: readonly Variable[], state: SampleState, test: () => boolean, from = 0): boolean {
   if (from === variables.length) return test();
-  if ((world.setting.horizon + 3) ** variables.length > MOST_INSTANCES || variables[from].type.kind !== "int")
+  if ((state.setting.horizon + 3) ** variables.length > MOST_INSTANCES || variables[from].type.kind !== "int")
     throw Stuck.UNKNOWN;
-  const { store, setting } = world;
+  const { store, setting } = state;
   const { name } = variables[from];
   const before = store.get(name);
   try {
     for (let value = -1; value <= setting.horizon + 1; value++) {
       store.set(name, value);
-      if (someInstance(variables, world, test, from + 1)) return true;
+      if (someInstance(variables, state, test, from + 1)) return true;
     }
     return false;
   } finally {
@@ -96,12 +96,12 @@ export function someInstance(variables: readonly Variable[], world: World, test:
   }
 }
 
-function binary({ operator, left, right }: Binary, world: World, depth: number): Value {
-  const first = evaluate(left, world, depth);
-  if (operator === "and") return first && evaluate(right, world, depth);
-  if (operator === "or") return first || evaluate(right, world, depth);
-  if (operator === "implies") return !first || evaluate(right, world, depth);
-  const second = evaluate(right, world, depth);
+function binary({ operator, left, right }: Binary, state: SampleState, depth: number): Value {
+  const first = evaluate(left, state, depth);
+  if (operator === "and") return first && evaluate(right, state, depth);
+  if (operator === "or") return first || evaluate(right, state, depth);
+  if (operator === "implies") return !first || evaluate(right, state, depth);
+  const second = evaluate(right, state, depth);
   if (operator === "eq" || operator === "ne")
     return (typeof first === "object" ? nameOf(first) === nameOf(second) : first === second) === (operator === "eq");
   const [a, b] = [asNumber(first), asNumber(second)];
@@ -136,12 +136,12 @@ function exact(value: number): number {
   return value;
 }
 
-function collection({ operator, args, type }: CollectionOperation, world: World, depth: number): Value {
+function collection({ operator, args, type }: CollectionOperation, state: SampleState, depth: number): Value {
   if (operator === "index") {
-    const list = asList(evaluate(args[0], world, depth));
-    return list[place(list, evaluate(args[1], world, depth))];
+    const list = asList(evaluate(args[0], state, depth));
+    return list[place(list, evaluate(args[1], state, depth))];
   }
-  const values = args.map((each) => evaluate(each, world, depth));
+  const values = args.map((each) => evaluate(each, state, depth));
   const [first, second, third] = values;
   switch (operator) {
     case "size":
@@ -151,18 +151,18 @@ function collection({ operator, args, type }: CollectionOperation, world: World,
     case "contains":
       return asList(second).some((each) => nameOf(each) === nameOf(first));
     case "append":
-      return grown([...asList(first), ...asList(second)], world);
+      return grown([...asList(first), ...asList(second)], state);
     case "take":
       return asList(first).slice(0, Math.max(0, asNumber(second)));
     case "drop":
       return asList(first).slice(Math.max(0, asNumber(second)));
     default:
       if (operator !== "literal" || type.kind !== "seq") throw Stuck.UNKNOWN;
-      return grown(values, world);
+      return grown(values, state);
   }
 }
 
-export function grown(list: readonly Value[], { setting }: World): readonly Value[] {
+export function grown(list: readonly Value[], { setting }: SampleState): readonly Value[] {
   if (list.length > LONGEST) throw Stuck.ABANDONED;
   setting.horizon = Math.max(setting.horizon, list.length);
   return list;
@@ -176,17 +176,17 @@ function place(list: readonly Value[], index: Value): number {
 
 const sums = new WeakMap<DomainApplication, Sum | null>();
 
-function apply(expr: Extract<Expr, { kind: "application" | "domainApplication" }>, world: World, depth: number): Value {
+function apply(expr: Extract<Expr, { kind: "application" | "domainApplication" }>, state: SampleState, depth: number): Value {
   const sum = expr.kind === "domainApplication" && remember(sums, expr, () => readSum(expr) ?? null);
-  if (sum) return total(sum, world);
-  const { definitions, tables, pickSize } = world.setting;
-  const values = expr.args.map((each) => evaluate(each, world, depth));
+  if (sum) return total(sum, state);
+  const { definitions, tables, pickSize } = state.setting;
+  const values = expr.args.map((each) => evaluate(each, state, depth));
   const definition = definitions.get(expr.name);
   if (depth > DEEPEST) throw Stuck.UNKNOWN;
   if (definition)
     return evaluate(
       definition.body,
-      bound({ ...world, store: new Map(), onRead: undefined }, definition.parameters, values),
+      bound({ ...state, store: new Map(), onRead: undefined }, definition.parameters, values),
       depth + 1,
     );
   const name = `${expr.name}${nameOf(values)}`;
@@ -195,10 +195,10 @@ function apply(expr: Extract<Expr, { kind: "application" | "domainApplication" }
   return remember(tables, name, pickSize);
 }
 
-function total({ variable, from, to, term }: Sum, world: World): number {
-  const [start, end] = [from, to].map((each) => asNumber(evaluate(each, world)));
+function total({ variable, from, to, term }: Sum, state: SampleState): number {
+  const [start, end] = [from, to].map((each) => asNumber(evaluate(each, state)));
   if (end - start > LONGEST) throw Stuck.UNKNOWN;
-  const inner = bound(world, [], []);
+  const inner = bound(state, [], []);
   let sum = 0;
   for (let index = start; index < end; index++) {
     inner.store.set(variable.name, index);

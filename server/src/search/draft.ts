@@ -1,11 +1,11 @@
 // A program with things added, and what those are. What is new has a span from nowhere.
-import type { Expr, Unfolding } from "../../core/expressions";
-import type { Block, Member, Method, Program, Statement } from "../../core/program";
-import type { BlockPart, ClauseKeyword, Insertion } from "../../results/repair";
-import { rewrite } from "../../core/rewriting";
-import { outermost, type Span } from "../../core/span";
-import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../../core/traversal";
-import { blocksOf, isNew, replaceStatements } from "./tree";
+import type { Expr, Unfolding } from "../core/expressions";
+import type { Block, Member, Method, Program, Statement } from "../core/program";
+import type { BlockPart, ClauseKeyword, Insertion } from "../results/repair";
+import { rewrite } from "../core/rewriting";
+import { outermost, type Span } from "../core/span";
+import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../core/traversal";
+import { blocksOf, isNew, replaceStatements } from "./blocks";
 
 /** The members that have been changed. */
 export type Draft = ReadonlyMap<string, Member>;

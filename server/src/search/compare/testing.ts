@@ -19,8 +19,8 @@ import { catchStop, Stop, type WentWrong } from "../../concrete/outcome";
 import { produce } from "../../concrete/produce";
 import { START, type State, withCells } from "../../concrete/state";
 import { int, ref, type Value } from "../../concrete/values";
-import { Dice } from "../numbers/sketch/world";
-import { branch, label, Supply } from "./copy";
+import { Prng } from "../numbers/sampling/state";
+import { branch, label, NameSupply } from "../transform/rename";
 import type { Hint } from "./hints";
 import { asMethod, both, type Pair, type Two } from "./product";
 import { keyOf, Laws, Tables } from "./tables";
@@ -50,7 +50,7 @@ export interface Observation {
 }
 
 /** Loops become jumps, which keep the whole heap and need no invariant; and a postcondition only gives resources back. */
-function runnable(method: Method, supply: Supply): Method {
+function runnable(method: Method, supply: NameSupply): Method {
   const visit = (block: Block): Block =>
     block.flatMap((statement): Block => {
       if (statement.kind === "label") return [{ ...statement, invariants: [] }];
@@ -64,7 +64,7 @@ function runnable(method: Method, supply: Supply): Method {
   return { ...method, body: visit(method.body), ensures: conjuncts(all(method.ensures)).filter((each) => !isPure(each)) };
 }
 
-export class Laboratory {
+export class DifferentialTester {
   private readonly program: Program;
   private readonly methods: Two<Method>;
   private readonly laws: Laws;
@@ -73,7 +73,7 @@ export class Laboratory {
   private readonly literals: readonly bigint[];
 
   constructor({ program, members }: Pair) {
-    const supply = new Supply();
+    const supply = new NameSupply();
     // What a function promises is no part of what it computes.
     const functions = program.functions.map((each) => ({ ...each, ensures: [] }));
     this.program = { ...program, functions, methods: program.methods.map((each) => runnable(each, supply)) };
@@ -92,9 +92,7 @@ export class Laboratory {
   observe(seed: number, hint?: Hint): Observation | undefined {
     if (!hint && this.exhausted >= FUEL.most) return undefined;
     const fuel = this.exhausted < FUEL.generous || (hint && seed === 1) ? FUEL.much : FUEL.little;
-    const observation = catchStop(() =>
-      new Experiment(this.program, this.methods, this.laws, fuel, this.picker(seed), hint).run(),
-    );
+    const observation = catchStop(() => new TestRun(this.program, this.methods, this.laws, fuel, this.picker(seed), hint).run());
     if (!(observation instanceof Stop)) return observation;
     if (observation.outcome.kind === "undecided" && observation.outcome.obstacle === "fuel") this.exhausted++;
     return undefined;
@@ -103,12 +101,12 @@ export class Laboratory {
   /** Later seeds also try the program's own numbers. */
   private picker(seed: number): (type: Type, allocated?: number) => Value | undefined {
     const random = randomChoices(seed);
-    const dice = new Dice(seed);
+    const prng = new Prng(seed);
     let count = 0;
     const plain = (type: Type, allocated = 0): Value | undefined => {
       count++;
       if (type.kind === "domain")
-        return this.laws.constrained.has(type.name) ? undefined : { kind: "abstract", name: `value ${1 + dice.between(0, 2)}` };
+        return this.laws.constrained.has(type.name) ? undefined : { kind: "abstract", name: `value ${1 + prng.between(0, 2)}` };
       const value = random.value({ unknown: { kind: "variable", name: "" }, type, allocated });
       if (value?.kind !== "int" || seed < 80 || (seed + count) % 2 === 0) return value;
       return int(this.literals[((seed >> 1) + count) % this.literals.length] + (value.value % 2n));
@@ -116,13 +114,13 @@ export class Laboratory {
     return (type, allocated) =>
       this.laws.datatypes.pick(
         type,
-        (bound) => dice.between(0, bound - 1),
+        (bound) => prng.between(0, bound - 1),
         (each) => plain(each, allocated),
       );
   }
 }
 
-class Experiment implements Choices {
+class TestRun implements Choices {
   private readonly machine: Machine;
   private readonly tables: Tables;
   private readonly args: readonly Cell[];

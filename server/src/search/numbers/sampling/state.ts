@@ -1,4 +1,4 @@
-// The state of a sketch: a quick, rough run on small numbers. A sketch only suggests things, so it may ignore amounts and ghost code.
+// The state of a sample run: a quick, rough run on small numbers. A sample run only suggests things, so it may ignore amounts and ghost code.
 import type { Expr, Variable } from "../../../core/expressions";
 
 /** A reference, or a value of a domain, is a name. */
@@ -24,7 +24,7 @@ export interface Setting {
   horizon: number;
 }
 
-export interface World {
+export interface SampleState {
   readonly store: Map<string, Value>;
   readonly heap: Heap;
   readonly setting: Setting;
@@ -35,7 +35,7 @@ export interface World {
 export class Stuck extends Error {
   /** An index is out of range, a location is not held, or a divisor is zero. */
   static readonly UNDEFINED = new Stuck();
-  /** A sketch cannot compute it. */
+  /** A sample run cannot compute it. */
   static readonly UNKNOWN = new Stuck();
   /** An assumption is false, or the run is too long. */
   static readonly ABANDONED = new Stuck();
@@ -50,7 +50,7 @@ export function attempt<Result>(work: () => Result): Result | Stuck {
   }
 }
 
-export function snapshot({ store, heap, setting }: World): World {
+export function snapshot({ store, heap, setting }: SampleState): SampleState {
   return { store: new Map(store), heap: heap.size > 0 ? new Map(heap) : NO_HEAP, setting };
 }
 
@@ -71,7 +71,7 @@ export function nameOf(value: Value): string {
 }
 
 /** Repeatable random numbers. */
-export class Dice {
+export class Prng {
   constructor(private state: number) {}
 
   /** From `low` to `high`, both included. */

@@ -1,10 +1,10 @@
-// Runs a method once, as a sketch.
+// Runs a method once, as a sample.
 import type { Expr, Variable, VariableUse } from "../../../core/expressions";
 import type { Block, Call, If, Method, Program, Statement, While } from "../../../core/program";
 import { allStatements } from "../../../core/traversal";
 import { bound, evaluate, locationOf } from "./evaluate";
-import { type Choice, type Taste, Unknowns } from "./unknowns";
-import { attempt, type Setting, Stuck, type Value, type World } from "./world";
+import { type Choice, type Distribution, Unknowns } from "./unknowns";
+import { attempt, type Setting, Stuck, type Value, type SampleState } from "./state";
 
 /** What happens in a run, in order. */
 export type Event =
@@ -16,23 +16,23 @@ export type Event =
   | { readonly kind: "exit"; readonly statement: While };
 
 export interface Plan {
-  readonly taste: Taste;
+  readonly distribution: Distribution;
   readonly setting: Setting;
   readonly fuel: number;
   /** A test or a statement is announced before it is evaluated. */
-  readonly listen?: (event: Event, world: World) => void;
+  readonly listen?: (event: Event, state: SampleState) => void;
   /** The value for a parameter or a declaration, if it is not left to chance. */
   readonly given?: (origin: Variable | Statement) => Value | undefined;
   /** The run goes on past an assertion that is false. */
   readonly lenient?: boolean;
 }
 
-export class Sketch {
+export class SampleRun {
   readonly unknowns: Unknowns;
   /** An assertion was false, or something was not well defined. */
   failed = false;
   steps = 0;
-  private readonly world: World;
+  private readonly state: SampleState;
   private depth = 0;
 
   constructor(
@@ -40,8 +40,8 @@ export class Sketch {
     { parameters, results, requires, ensures, body = [] }: Method,
     private readonly plan: Plan,
   ) {
-    const unknowns = (this.unknowns = new Unknowns(plan.taste));
-    const world = (this.world = {
+    const unknowns = (this.unknowns = new Unknowns(plan.distribution));
+    const state = (this.state = {
       store: new Map(),
       heap: new Map<string, Value>(),
       setting: plan.setting,
@@ -49,22 +49,22 @@ export class Sketch {
     });
     const outcome = attempt(() => {
       for (const each of [...parameters, ...results]) this.declare(each, each);
-      unknowns.assume(requires, world);
-      plan.setting.labels.set(undefined, new Map(world.heap));
+      unknowns.assume(requires, state);
+      plan.setting.labels.set(undefined, new Map(state.heap));
       if (this.block(body) === undefined) this.check(ensures);
     });
     if (outcome === Stuck.UNDEFINED) this.failed = true;
   }
 
   private declare(variable: Variable, origin: Variable | Statement): void {
-    const { plan, world } = this;
-    const choice = this.unknowns.declare(variable, world, this.depth === 0, plan.given?.(origin));
-    if (choice) plan.listen?.({ kind: "choice", choice }, world);
+    const { plan, state } = this;
+    const choice = this.unknowns.declare(variable, state, this.depth === 0, plan.given?.(origin));
+    if (choice) plan.listen?.({ kind: "choice", choice }, state);
   }
 
-  private check(assertions: readonly Expr[], world = this.world): void {
+  private check(assertions: readonly Expr[], state = this.state): void {
     for (const each of assertions) {
-      const value = attempt(() => evaluate(each, world));
+      const value = attempt(() => evaluate(each, state));
       if (value !== false && value !== Stuck.UNDEFINED) continue;
       this.failed = true;
       if (!this.plan.lenient) throw Stuck.ABANDONED;
@@ -95,21 +95,21 @@ export class Sketch {
       case "goto":
         return statement.label;
       default:
-        this.plan.listen?.({ kind: "statement", statement }, this.world);
+        this.plan.listen?.({ kind: "statement", statement }, this.state);
         this.step(statement);
         for (const target of statement.kind === "assign"
           ? [statement.target]
           : statement.kind === "call"
             ? statement.targets
             : [])
-          this.plan.listen?.({ kind: "result", target, value: this.world.store.get(target.name) }, this.world);
+          this.plan.listen?.({ kind: "result", target, value: this.state.store.get(target.name) }, this.state);
         return undefined;
     }
   }
 
   private test(statement: If | While): boolean {
-    const value = attempt(() => evaluate(statement.condition, this.world));
-    this.plan.listen?.({ kind: "test", statement, holds: value === true }, this.world);
+    const value = attempt(() => evaluate(statement.condition, this.state));
+    this.plan.listen?.({ kind: "test", statement, holds: value === true }, this.state);
     if (value instanceof Stuck) throw value;
     return value === true;
   }
@@ -119,36 +119,36 @@ export class Sketch {
     this.depth++;
     for (let first = true; target === undefined; first = false) {
       if (++this.steps > this.plan.fuel) throw Stuck.ABANDONED;
-      this.plan.listen?.({ kind: "head", statement, first }, this.world);
+      this.plan.listen?.({ kind: "head", statement, first }, this.state);
       if (!this.plan.lenient) this.check(statement.invariants);
       if (!this.test(statement)) break;
       target = this.block(statement.body);
     }
     this.depth--;
-    this.plan.listen?.({ kind: "exit", statement }, this.world);
+    this.plan.listen?.({ kind: "exit", statement }, this.state);
     return target;
   }
 
   private step(statement: Statement): void {
-    const { unknowns, world } = this;
+    const { unknowns, state } = this;
     switch (statement.kind) {
       case "declare":
         return this.declare(statement.variable, statement);
       case "assign": {
         const { target, value } = statement;
-        if (value.kind === "variable" && unknowns.share(target.name, value.name, world)) return;
-        return unknowns.assign(target.name, this.valueOf(value), world);
+        if (value.kind === "variable" && unknowns.share(target.name, value.name, state)) return;
+        return unknowns.assign(target.name, this.valueOf(value), state);
       }
       case "write":
-        world.heap.set(locationOf(statement.target, world), evaluate(statement.value, world));
+        state.heap.set(locationOf(statement.target, state), evaluate(statement.value, state));
         return;
       case "new": {
         const { target, fields, span } = statement;
-        unknowns.assign(target.name, unknowns.pick(target.type, world), world);
+        unknowns.assign(target.name, unknowns.pick(target.type, state), state);
         for (const { name, type } of this.program.fields.filter((each) => fields.includes(each.name)))
-          world.heap.set(
-            locationOf({ kind: "field", receiver: target, field: name, type, span }, world),
-            unknowns.pick(type, world) ?? name,
+          state.heap.set(
+            locationOf({ kind: "field", receiver: target, field: name, type, span }, state),
+            unknowns.pick(type, state) ?? name,
           );
         return;
       }
@@ -156,20 +156,20 @@ export class Sketch {
         return this.call(statement);
       case "assume":
       case "inhale":
-        return unknowns.assume([statement.assertion], world);
+        return unknowns.assume([statement.assertion], state);
       case "assert":
       case "exhale":
         return this.check([statement.assertion]);
       case "label":
-        world.setting.labels.set(statement.name, new Map(world.heap));
+        state.setting.labels.set(statement.name, new Map(state.heap));
         return;
       default:
     }
   }
 
-  /** Ghost code may well compute what a sketch cannot. */
+  /** Ghost code may well compute what a sample run cannot. */
   private valueOf(expr: Expr): Value | undefined {
-    const value = attempt(() => evaluate(expr, this.world));
+    const value = attempt(() => evaluate(expr, this.state));
     if (value === Stuck.UNKNOWN) return undefined;
     if (value instanceof Stuck) throw value;
     return value;
@@ -177,18 +177,18 @@ export class Sketch {
 
   /** The results, and the heap, are bent until the postcondition holds. */
   private call({ method, args, targets }: Call): void {
-    const { unknowns, world } = this;
+    const { unknowns, state } = this;
     const callee = this.program.methods.find(({ name }) => name === method);
     if (!callee) throw Stuck.ABANDONED;
     const values = args.map((each) => this.valueOf(each) ?? "unknown");
-    const setting = { ...world.setting, labels: new Map([[undefined, new Map(world.heap)]]) };
-    const inside = bound({ store: new Map(), heap: world.heap, setting }, callee.parameters, values);
+    const setting = { ...state.setting, labels: new Map([[undefined, new Map(state.heap)]]) };
+    const inside = bound({ store: new Map(), heap: state.heap, setting }, callee.parameters, values);
     this.check(callee.requires, inside);
-    const own = new Unknowns(this.plan.taste);
+    const own = new Unknowns(this.plan.distribution);
     const choices = callee.results.map((each) => own.declare(each, inside, false));
     own.assume(callee.ensures, inside);
     for (const [place, choice] of choices.entries()) {
-      unknowns.assign(targets[place].name, choice?.value, world);
+      unknowns.assign(targets[place].name, choice?.value, state);
       if (choice) unknowns.tape.add(choice);
     }
   }

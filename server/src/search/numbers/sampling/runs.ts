@@ -1,20 +1,20 @@
-// Many sketches of one method: to see what its loops do, and to find inputs on which it fails.
+// Many sample runs of one method: to see what its loops do, and to find inputs on which it fails.
 import type { Expr } from "../../../core/expressions";
 import { append } from "../../../core/maps";
 import type { Method, Program, While } from "../../../core/program";
 import { freeNames } from "../../../core/shapes";
 import { allExpressions, allStatements, bodyExpressions, conjuncts, contractExpressions } from "../../../core/traversal";
 import { LARGEST_PLAIN } from "../polynomial";
-import { type Plan, Sketch } from "./execute";
-import { type Definition, Dice, snapshot, type World } from "./world";
+import { type Plan, SampleRun } from "./execute";
+import { type Definition, Prng, snapshot, type SampleState } from "./state";
 
 /** The state at one arrival at a loop's head. */
 export interface Sample {
-  readonly world: World;
+  readonly state: SampleState;
   /** The arrival before it, in the same execution of the loop. */
-  readonly previous?: World;
+  readonly previous?: SampleState;
   /** Of that execution. */
-  readonly ending: { world?: World };
+  readonly ending: { state?: SampleState };
 }
 
 const LARGEST_SIZE = 9;
@@ -45,7 +45,7 @@ export class Runs {
 
   /** The same number gives the same plan. Sizes are at most `largest`, and with `scale` so are the large bounds. */
   plan(number: number, largest: number, fuel: number, scale = false): Plan {
-    const dice = new Dice(number * 7919 + 1);
+    const prng = new Prng(number * 7919 + 1);
     const [low, high] = [
       [-2, 3],
       [-9, 20],
@@ -54,22 +54,22 @@ export class Runs {
       [-50, 50],
       [-30, -1],
     ][number % 6];
-    const special = (): number => this.constants[dice.between(0, this.constants.length - 1)] + dice.between(-1, 1);
+    const special = (): number => this.constants[prng.between(0, this.constants.length - 1)] + prng.between(-1, 1);
     const datum = (): number =>
-      this.constants.length > 0 && number % 4 === 3 && dice.oneIn(3) ? special() : dice.between(low, high);
-    const pickSize = (): number => (dice.oneIn(12) ? 0 : dice.between(1, largest));
+      this.constants.length > 0 && number % 4 === 3 && prng.oneIn(3) ? special() : prng.between(low, high);
+    const pickSize = (): number => (prng.oneIn(12) ? 0 : prng.between(1, largest));
     const size = (): number => {
-      if (!dice.oneIn(6)) return pickSize();
-      const odd = dice.oneIn(2) && this.constants.length > 0 ? special() : dice.between(-3, 0);
+      if (!prng.oneIn(6)) return pickSize();
+      const odd = prng.oneIn(2) && this.constants.length > 0 ? special() : prng.between(-3, 0);
       return scale && odd > LARGEST_PLAIN ? pickSize() : odd;
     };
-    const literals = new Map(scale ? this.scaled.map((each) => [each, dice.between(2, largest)]) : []);
+    const literals = new Map(scale ? this.scaled.map((each) => [each, prng.between(2, largest)]) : []);
     const setting = { definitions: this.definitions, literals, labels: new Map(), tables: new Map(), pickSize, horizon: 1 };
-    return { taste: { dice, size, datum }, setting, fuel };
+    return { distribution: { prng, size, datum }, setting, fuel };
   }
 
-  run(plan: Plan, method = this.method): Sketch {
-    return new Sketch(this.program, method, plan);
+  run(plan: Plan, method = this.method): SampleRun {
+    return new SampleRun(this.program, method, plan);
   }
 
   /** For each loop, a fair selection of the states at its head, in no order. */
@@ -86,11 +86,11 @@ export class Runs {
         if ((event.kind !== "head" && event.kind !== "exit") || !wanted.has(event.statement)) return;
         const before = latest.get(event.statement);
         if (event.kind === "exit") {
-          if (before) before.ending.world = snapshot(now);
+          if (before) before.ending.state = snapshot(now);
           return;
         }
-        const world = snapshot(now);
-        const sample = event.first || !before ? { world, ending: {} } : { world, previous: before.world, ending: before.ending };
+        const state = snapshot(now);
+        const sample = event.first || !before ? { state, ending: {} } : { state, previous: before.state, ending: before.ending };
         latest.set(event.statement, sample);
         append(found, event.statement, sample);
       };
@@ -103,11 +103,11 @@ export class Runs {
 
 /** Shuffles. The short runs, in which most corner cases lie, get as large a share as the long ones. */
 function select(samples: readonly Sample[]): Sample[] {
-  const dice = new Dice(samples.length);
+  const prng = new Prng(samples.length);
   const counts = new Map<object, number>();
-  for (const { world } of samples) counts.set(world.setting, (counts.get(world.setting) ?? 0) + 1);
+  for (const { state } of samples) counts.set(state.setting, (counts.get(state.setting) ?? 0) + 1);
   return samples
-    .map((sample) => ({ sample, rank: dice.between(1, 1 << 20) * Math.sqrt(counts.get(sample.world.setting) ?? 1) }))
+    .map((sample) => ({ sample, rank: prng.between(1, 1 << 20) * Math.sqrt(counts.get(sample.state.setting) ?? 1) }))
     .sort((a, b) => a.rank - b.rank)
     .slice(0, SAMPLING.kept)
     .map(({ sample }) => sample);

@@ -1,11 +1,11 @@
 // Finds places in a method's body, and changes the body there.
-import type { Variable } from "../../core/expressions";
-import type { Block, Member, Method, Statement } from "../../core/program";
-import type { BlockPart } from "../../results/repair";
-import { NOWHERE, outermost, type Span } from "../../core/span";
+import type { Variable } from "../core/expressions";
+import type { Block, Member, Method, Statement } from "../core/program";
+import type { BlockPart } from "../results/repair";
+import { NOWHERE, outermost, type Span } from "../core/span";
 
 /** Between two statements of a block. With no owner, the block is the method's body. */
-export interface Slot {
+export interface BlockPosition {
   readonly owner?: Statement;
   readonly part: BlockPart;
   readonly index: number;
@@ -51,9 +51,9 @@ export function mapBlocks(
   return member.kind === "method" && member.body ? { ...member, body: visit(member.body, undefined, "body") } : member;
 }
 
-export function insertAt(member: Member, slot: Slot, statement: Statement): Member {
+export function insertAt(member: Member, position: BlockPosition, statement: Statement): Member {
   return mapBlocks(member, (block, owner, part) =>
-    owner === slot.owner && part === slot.part ? block.toSpliced(slot.index, 0, statement) : block,
+    owner === position.owner && part === position.part ? block.toSpliced(position.index, 0, statement) : block,
   );
 }
 
@@ -67,61 +67,61 @@ export function replaceStatements(
   );
 }
 
-export class Places {
-  private readonly slots = new Map<Statement, Slot>();
+export class BlockIndex {
+  private readonly positions = new Map<Statement, BlockPosition>();
 
   constructor(private readonly method: Method) {
     const visit = (block: Block, owner: Statement | undefined, part: BlockPart): void => {
       for (const [index, statement] of block.entries()) {
-        this.slots.set(statement, { owner, part, index });
+        this.positions.set(statement, { owner, part, index });
         for (const [name, inner] of blocksOf(statement)) visit(inner, statement, name);
       }
     };
     visit(method.body ?? [], undefined, "body");
   }
 
-  block({ owner, part }: Pick<Slot, "owner" | "part">): Block {
+  block({ owner, part }: Pick<BlockPosition, "owner" | "part">): Block {
     return (owner ? blocksOf(owner).find(([name]) => name === part)?.[1] : this.method.body) ?? [];
   }
 
   /** Where it stands, whether or not text can be put there. */
-  of(statement: Statement): Slot | undefined {
-    return this.slots.get(statement);
+  of(statement: Statement): BlockPosition | undefined {
+    return this.positions.get(statement);
   }
 
-  before(statement: Statement): Slot | undefined {
-    return this.writable(this.slots.get(statement), -1);
+  before(statement: Statement): BlockPosition | undefined {
+    return this.writable(this.positions.get(statement), -1);
   }
 
-  after(statement: Statement): Slot | undefined {
-    const slot = this.slots.get(statement);
-    return this.writable(slot && { ...slot, index: slot.index + 1 }, 1);
+  after(statement: Statement): BlockPosition | undefined {
+    const position = this.positions.get(statement);
+    return this.writable(position && { ...position, index: position.index + 1 }, 1);
   }
 
-  start(owner: Statement | undefined, part: BlockPart): Slot | undefined {
+  start(owner: Statement | undefined, part: BlockPart): BlockPosition | undefined {
     return this.writable({ owner, part, index: 0 }, -1);
   }
 
-  end(owner: Statement | undefined, part: BlockPart): Slot | undefined {
+  end(owner: Statement | undefined, part: BlockPart): BlockPosition | undefined {
     return this.writable({ owner, part, index: this.block({ owner, part }).length }, 1);
   }
 
   /** The variables that may be named at a slot. */
-  scope(slot: Slot): Variable[] {
-    const above = slot.owner && this.slots.get(slot.owner);
-    const own = this.block(slot)
-      .slice(0, slot.index)
+  scope(position: BlockPosition): Variable[] {
+    const above = position.owner && this.positions.get(position.owner);
+    const own = this.block(position)
+      .slice(0, position.index)
       .flatMap((each) => (each.kind === "declare" && !each.span.use ? [each.variable] : []));
     return [...(above ? this.scope(above) : [...this.method.parameters, ...this.method.results]), ...own];
   }
 
   /** The nearest slot at which text can be put: not inside a macro's expansion, nor between statements that are written as one. */
-  private writable(slot: Slot | undefined, direction: -1 | 1): Slot | undefined {
-    if (!slot) return undefined;
-    const { owner } = slot;
-    const block = this.block(slot);
+  private writable(position: BlockPosition | undefined, direction: -1 | 1): BlockPosition | undefined {
+    if (!position) return undefined;
+    const { owner } = position;
+    const block = this.block(position);
     // An `else` that holds only an `if` may be written with no braces.
-    const bare = slot.part === "otherwise" && block.length === 1 && block[0].kind === "if" && !isNew(block[0]);
+    const bare = position.part === "otherwise" && block.length === 1 && block[0].kind === "if" && !isNew(block[0]);
     // The steps of a cut have no braces around them either.
     if (owner && (owner.span.use !== undefined || bare || owner.kind === "cut"))
       return direction < 0 ? this.before(owner) : this.after(owner);
@@ -129,8 +129,8 @@ export class Places {
       const [a, b] = [block[index - 1], block[index]].map(({ span }) => outermost(span));
       return a.file !== NOWHERE && a.file === b.file && b.start < a.end && a.start < b.end;
     };
-    let { index } = slot;
+    let { index } = position;
     while (index > 0 && index < block.length && joined(index)) index += direction;
-    return { ...slot, index };
+    return { ...position, index };
   }
 }

@@ -24,7 +24,7 @@ const FIRST_NUMBER = 1_000_000;
 const MOST_STATEMENTS = 20_000;
 
 /** Hands out new names, and keeps the size of one generated method in bounds. */
-export class Supply {
+export class NameSupply {
   private statements = 0;
 
   constructor(private next = FIRST_NUMBER) {}

@@ -2,18 +2,18 @@
 //
 // The engine runs once, with each guess under a flag of its own. A check is then proved under all flags that are left, and
 // the flags that its proof used name the guesses whose own checks matter. A guess that fails one of those is dropped.
-import { given, UNPLACED, use, variable } from "../../core/build";
-import type { Diagnostic } from "../../core/diagnostics";
-import type { Expr } from "../../core/expressions";
-import { append } from "../../core/maps";
-import type { Method, Program } from "../../core/program";
-import type { Span } from "../../core/span";
-import { declareSums } from "../../core/sums";
-import { isPure } from "../../core/traversal";
-import { BOOL } from "../../core/types";
-import { type EngineOptions, type FinishedRun, type Obligation, runMember } from "../../engine";
-import type { Term } from "../../logic/term";
-import { guessesOf, type Scheme } from "./scheme";
+import { given, UNPLACED, use, variable } from "../core/build";
+import type { Diagnostic } from "../core/diagnostics";
+import type { Expr } from "../core/expressions";
+import { append } from "../core/maps";
+import type { Method, Program } from "../core/program";
+import type { Span } from "../core/span";
+import { declareSums } from "../core/sums";
+import { isPure } from "../core/traversal";
+import { BOOL } from "../core/types";
+import { type EngineOptions, type FinishedRun, type Obligation, runMember } from "../engine";
+import type { Term } from "../logic/term";
+import { guessesOf, type Scheme } from "./numbers/scheme";
 
 /** In the solver's resource units: for one check, and for all that fail or run out. */
 const BUDGET = { check: 150_000, mostExhausted: 4 };
@@ -22,7 +22,7 @@ export function withMethod(program: Program, method: Method): Program {
   return declareSums({ ...program, methods: program.methods.map((each) => (each.name === method.name ? method : each)) });
 }
 
-export class Pruning {
+export class Houdini {
   private readonly run: FinishedRun;
   /** The method's own checks, in their order. */
   readonly goals: Obligation[] = [];
@@ -94,7 +94,7 @@ export class Pruning {
   }
 
   /** Once the goals are proved, does without each guess that it can, the last first. */
-  polish(goals: readonly Obligation[] = this.goals): void {
+  minimise(goals: readonly Obligation[] = this.goals): void {
     const keepOnly = (kept: ReadonlySet<Expr>): void => {
       for (const [flag, guess] of this.alive) if (!kept.has(guess)) this.alive.delete(flag);
     };

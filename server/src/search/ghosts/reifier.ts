@@ -11,10 +11,10 @@ import { contextAt } from "../../explain/context";
 import type { Path } from "../../logic/path";
 import { Real, subterms } from "../../logic/term";
 import type { Term } from "../../logic/term";
-import { newSpan } from "./tree";
-import type { Failure } from "./trial";
+import { newSpan } from "../blocks";
+import type { Failure } from "../trial";
 
-export class Wording {
+export class ScopedReifier {
   readonly context: StateContext;
 
   constructor(
@@ -66,7 +66,10 @@ export function wildcard(): Expr {
   return { kind: "amount", amount: "wildcard", type: PERM, span: newSpan() };
 }
 
-export function access<Place extends FieldAccess | PredicateInstance>(location: Place, amount: Expr | undefined): Access<Place> {
+export function access<Target extends FieldAccess | PredicateInstance>(
+  location: Target,
+  amount: Expr | undefined,
+): Access<Target> {
   return { kind: "acc", type: BOOL, span: newSpan(), location, amount };
 }
 

@@ -7,12 +7,12 @@ import { BOOL, INT, PERM } from "../../core/types";
 import type { Share } from "../../engine";
 import { freeVariables, mentions } from "../../logic/term";
 import type { Term } from "../../logic/term";
-import { newSpan } from "../ghosts/tree";
-import { access } from "../ghosts/wording";
-import type { Wording } from "../ghosts/wording";
+import { newSpan } from "../blocks";
+import { access } from "../ghosts/reifier";
+import type { ScopedReifier } from "../ghosts/reifier";
 
 /** An assertion for any amount; no amount is all of it. */
-export type Claim = (amount: Expr | undefined) => Expr;
+export type ClauseTemplate = (amount: Expr | undefined) => Expr;
 
 const node = (): Pick<Expr, "type" | "span"> => ({ type: BOOL, span: newSpan() });
 
@@ -29,16 +29,16 @@ function guarded(variables: readonly Variable[], condition: Expr | undefined, bo
 }
 
 /** The location, for all values of the variables that it depends on; first with as few of the guard's conjuncts as will do. */
-export function claimsFor(wording: Wording, share: Share, guard: Term): Claim[] {
-  const { t } = wording.run;
+export function templatesFor(scope: ScopedReifier, share: Share, guard: Term): ClauseTemplate[] {
+  const { t } = scope.run;
   const all = t.and(guard, share.range?.condition ?? t.true);
   const varying = freeVariables(share.args);
   const parts = all.kind === "operation" && all.operator === "and" ? all.args : [all];
   const needed = t.all(parts.filter((each) => mentions(each, varying)));
-  return wording.context.names.binding(varying, (variables) => {
-    const location = wording.location(share, variables);
-    return [...new Set([needed, all])].flatMap((each): Claim[] => {
-      const condition = each === t.true ? undefined : wording.say(each, variables);
+  return scope.context.names.binding(varying, (variables) => {
+    const location = scope.location(share, variables);
+    return [...new Set([needed, all])].flatMap((each): ClauseTemplate[] => {
+      const condition = each === t.true ? undefined : scope.say(each, variables);
       return location && (condition ?? each === t.true)
         ? [(amount) => guarded(variables, condition, access(location, amount))]
         : [];
@@ -54,11 +54,13 @@ export function soleAccess(assertion: Expr): Extract<Expr, { kind: "acc" }> | un
 }
 
 /** The same assertion as a new one, for any amount. */
-export function reclaim(assertion: Expr): Claim {
+export function templateOf(assertion: Expr): ClauseTemplate {
   return (amount) => {
     if (assertion.kind === "acc") return access(assertion.location, amount);
-    if (assertion.kind === "quantifier") return { ...assertion, span: newSpan(), body: reclaim(assertion.body)(amount) };
-    return assertion.kind === "binary" ? { ...assertion, span: newSpan(), right: reclaim(assertion.right)(amount) } : assertion;
+    if (assertion.kind === "quantifier") return { ...assertion, span: newSpan(), body: templateOf(assertion.body)(amount) };
+    return assertion.kind === "binary"
+      ? { ...assertion, span: newSpan(), right: templateOf(assertion.right)(amount) }
+      : assertion;
   };
 }
 
@@ -67,14 +69,14 @@ export function reclaim(assertion: Expr): Claim {
  * loop's condition its bound.
  */
 export function overCounter(
-  claim: Claim,
+  template: ClauseTemplate,
   loop: While,
   start: (counter: string) => Expr | undefined,
   taken: readonly string[],
-): Claim[] {
-  const assertion = claim(undefined);
+): ClauseTemplate[] {
+  const assertion = template(undefined);
   const names = allExpressions([assertion]).flatMap((each) => (each.kind === "variable" ? [each.name] : []));
-  return conjuncts(loop.condition).flatMap((test): Claim[] => {
+  return conjuncts(loop.condition).flatMap((test): ClauseTemplate[] => {
     if (
       test.kind !== "binary" ||
       !["lt", "le", "ne"].includes(test.operator) ||
@@ -85,7 +87,7 @@ export function overCounter(
       return [];
     const counter = test.left.name;
     // A range that ends at the counter only grows, and is wanted up to the bound.
-    if (assertion.kind === "quantifier") return [reclaim(replaceVariables(assertion, new Map([[counter, test.right]])))];
+    if (assertion.kind === "quantifier") return [templateOf(replaceVariables(assertion, new Map([[counter, test.right]])))];
     const first = start(counter);
     const variable = {
       name: ["i", "j", "k", "index"].find((each) => !taken.includes(each)) ?? `${counter}_`,
@@ -108,6 +110,6 @@ export function overCounter(
       left: compare("le", first, index),
       right: compare(test.operator === "le" ? "le" : "lt", index, test.right),
     };
-    return [reclaim(guarded([variable], range, replaceVariables(assertion, new Map([[counter, index]]))))];
+    return [templateOf(guarded([variable], range, replaceVariables(assertion, new Map([[counter, index]]))))];
   });
 }

@@ -1,13 +1,13 @@
 // Runs the ordinary engine on a draft, as far as its first new failure.
-import { Dependencies } from "../../core/dependencies";
-import type { Diagnostic } from "../../core/diagnostics";
-import type { Member, Program } from "../../core/program";
-import { outermost } from "../../core/span";
-import { type EngineOptions, type FinishedRun, type Obligation, runMember, type Step } from "../../engine";
-import { Executions } from "../../explain/executions";
+import { Dependencies } from "../core/dependencies";
+import type { Diagnostic } from "../core/diagnostics";
+import type { Member, Program } from "../core/program";
+import { outermost } from "../core/span";
+import { type EngineOptions, type FinishedRun, type Obligation, runMember, type Step } from "../engine";
+import { Executions } from "../explain/executions";
 import { applied } from "./draft";
 import type { Draft } from "./draft";
-import { isNew } from "./tree";
+import { isNew } from "./blocks";
 
 export interface Failure {
   readonly run: FinishedRun;
@@ -39,7 +39,7 @@ function isAddition({ action }: Step): boolean {
   return "statement" in action && isNew(action.statement);
 }
 
-export class Bench {
+export class DraftVerifier {
   constructor(
     readonly program: Program,
     readonly options: EngineOptions,
@@ -59,7 +59,13 @@ export class Bench {
   /** Errors with a key in `tolerated` are passed over, and so are the checks that are `presumed`. */
   try(draft: Draft, name: string, tolerated: ReadonlySet<string> = new Set(), presumed?: EngineOptions["presumed"]): Trial {
     const stopsAt = (error: Diagnostic): boolean => !tolerated.has(errorKey(error));
-    const run = runMember(this.slice(draft, name), name, { ...this.options, onDiagnostic: undefined, stopsAt, impatient: true, presumed });
+    const run = runMember(this.slice(draft, name), name, {
+      ...this.options,
+      onDiagnostic: undefined,
+      stopsAt,
+      impatient: true,
+      presumed,
+    });
     const errors = run.result.diagnostics.filter((each) => each.severity === "error" && stopsAt(each));
     if (errors.length === 0) return { kind: "verified", run };
     const isFailed = (check: Obligation): boolean =>

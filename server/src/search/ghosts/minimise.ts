@@ -4,19 +4,19 @@ import type { Block, Member, Statement } from "../../core/program";
 import { shapeOf } from "../../core/shapes";
 import { allExpressions, allStatements, conjuncts } from "../../core/traversal";
 import type { FinishedRun } from "../../engine";
-import { reclaim, soleAccess } from "../contracts/claims";
+import { templateOf, soleAccess } from "../contracts/templates";
 import { asAtStart, pathConditions, under } from "../contracts/conditions";
-import { clauseLists, lessOne, withClauses, withMember } from "./draft";
-import type { Draft } from "./draft";
+import { clauseLists, lessOne, withClauses, withMember } from "../draft";
+import type { Draft } from "../draft";
 import { isGood } from "./search";
-import type { Found, Quest } from "./search";
-import { blocksOf, isNew, replaceStatements } from "./tree";
-import type { Trial } from "./trial";
+import type { Found, RepairProblem } from "./search";
+import { blocksOf, isNew, replaceStatements } from "../blocks";
+import type { Trial } from "../trial";
 
-export function polish(quest: Quest, found: Found): Draft {
-  const { bench, name, tolerated } = quest;
-  const { printer } = bench.options;
-  let [member, run] = [bench.member(found.draft, name), found.run];
+export function minimise(problem: RepairProblem, found: Found): Draft {
+  const { verifier, name, tolerated } = problem;
+  const { printer } = verifier.options;
+  let [member, run] = [verifier.member(found.draft, name), found.run];
   // An improvement that is taken changes the list, and the next one then has its index.
   const improve = (changes: (member: Member) => (() => Member)[]): void => {
     for (let index = 0, list = changes(member); index < list.length;) {
@@ -24,9 +24,10 @@ export function polish(quest: Quest, found: Found): Draft {
       const draft = withMember(found.draft, changed);
       // Most changes fail, and that shows soonest if what comes before them is not proved again.
       const presumed = stepsBeforeLoss(run, member, changed);
-      const isHopeless = found.hasFailed(draft) || (presumed > 0 && !isGood(quest, bench.try(draft, name, tolerated, presumed)));
-      const trial = isHopeless ? undefined : bench.try(draft, name, tolerated);
-      if (trial && isGood(quest, trial)) [member, run, list] = [changed, trial.run, changes(changed)];
+      const isHopeless =
+        found.hasFailed(draft) || (presumed > 0 && !isGood(problem, verifier.try(draft, name, tolerated, presumed)));
+      const trial = isHopeless ? undefined : verifier.try(draft, name, tolerated);
+      if (trial && isGood(problem, trial)) [member, run, list] = [changed, trial.run, changes(changed)];
       else index++;
     }
   };
@@ -39,19 +40,20 @@ export function polish(quest: Quest, found: Found): Draft {
         .join(),
     ),
   );
-  member = narrowed(quest, withMember(found.draft, member));
+  member = narrowed(problem, withMember(found.draft, member));
   improve((each) => givenBack(each, (expr) => printer.expression(expr)));
   return withMember(found.draft, member);
 }
 
 /** Puts each new precondition under the conditions of the path that needs it, if no other path does. */
-function narrowed(quest: Quest, draft: Draft): Member {
-  const { bench, name, tolerated } = quest;
-  const member = bench.member(draft, name);
+function narrowed(problem: RepairProblem, draft: Draft): Member {
+  const { verifier, name, tolerated } = problem;
+  const member = verifier.member(draft, name);
   if (member.kind === "predicate") return member;
   let best = member.requires;
-  const trialWith = (requires: readonly Expr[]): Trial => bench.try(withMember(draft, { ...member, requires }), name, tolerated);
-  const reachOf = (trial: Trial): number => (!isGood(quest, trial) ? -1 : trial.kind === "failed" ? trial.reach : Infinity);
+  const trialWith = (requires: readonly Expr[]): Trial =>
+    verifier.try(withMember(draft, { ...member, requires }), name, tolerated);
+  const reachOf = (trial: Trial): number => (!isGood(problem, trial) ? -1 : trial.kind === "failed" ? trial.reach : Infinity);
   let goal: number | undefined;
   for (const [index, clause] of member.requires.entries()) {
     const without = isNew(clause) ? trialWith(best.toSpliced(index, 1)) : undefined;
@@ -125,13 +127,13 @@ function givenBack(member: Member, text: (expr: Expr) => string): (() => Member)
   const firstOwn = member.ensures.findIndex((each) => !isNew(each));
   return member.requires.flatMap((clause) => {
     const promise = member.ensures.flatMap(conjuncts).find((each) => locationOf(each) === locationOf(clause));
-    const back = asAtStart(reclaim(clause)(soleAccess(clause)?.amount));
+    const back = asAtStart(templateOf(clause)(soleAccess(clause)?.amount));
     if (!soleAccess(clause)) return [];
     if (!promise)
       return isNew(clause)
         ? [() => withClauses(member, list, member.ensures.toSpliced(firstOwn < 0 ? Infinity : firstOwn, 0, back))]
         : [];
-    const raised = reclaim(promise)(soleAccess(clause)?.amount);
+    const raised = templateOf(promise)(soleAccess(clause)?.amount);
     const isLess =
       isNew(promise) &&
       soleAccess(promise)?.amount !== undefined &&

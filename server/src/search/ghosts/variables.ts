@@ -5,12 +5,15 @@ import type { Member, Statement } from "../../core/program";
 import { allExpressions, allStatements } from "../../core/traversal";
 import type { Span } from "../../core/span";
 import { variablesOf } from "../../explain/variables";
-import { servedStep } from "./spots";
-import { newSpan, replaceStatements } from "./tree";
-import type { Failure } from "./trial";
+import { servedStep } from "./points";
+import { newSpan, replaceStatements } from "../blocks";
+import type { Failure } from "../trial";
 
 /** If the failure is that a loop's body does not leave its wand: the method, with the wand's variables kept. */
-export function withKeepsakes(failure: Failure, method: Member): { readonly method: Member; readonly first: Span } | undefined {
+export function withGhostVariables(
+  failure: Failure,
+  method: Member,
+): { readonly method: Member; readonly first: Span } | undefined {
   const { run, check } = failure;
   const action = servedStep(failure)?.action;
   const wand = check.reason.lack?.resource;
