@@ -34,6 +34,24 @@ export const SCALING = {
 ${times(n / 5, (i) => `  unfold cell(x)\n  x.val := x.val + ${i}\n  assert x.val >= ${i}\n  sum := sum + 1\n  fold cell(x)`)}
 }\n`,
   },
+  "elements of a sequence": {
+    size: 200,
+    program: (n) => `method m() { var s: Seq[Int] := Seq(${times(n, (i) => 2 * i, ", ")}); assert s[7] == 14 && !(15 in s) }\n`,
+  },
+  "writes to an array": {
+    size: 60,
+    program: (n) => `field val: Int
+domain Cells {
+  function cell(i: Int): Ref
+  function place(r: Ref): Int
+  axiom { forall i: Int :: { cell(i) } place(cell(i)) == i }
+}
+method m() requires forall i: Int :: 0 <= i < ${n} ==> acc(cell(i).val)
+{
+${times(n, (i) => `  cell(${i}).val := ${i}`)}
+  assert cell(1).val == 1
+}\n`,
+  },
   "fields of one object": { size: 200, program: (n) => holding(n, (i) => `x.f${i}`) },
   "objects with one field": { size: 100, program: (n) => holding(n, (i) => `x${i}.f`) },
 };

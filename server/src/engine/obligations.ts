@@ -4,7 +4,7 @@ import { append } from "../core/maps";
 import { replaceVariables } from "../core/rewriting";
 import type { Span } from "../core/span";
 import type { Axioms } from "../logic/axioms";
-import { hulls } from "../logic/hulls";
+import { convexHulls } from "../logic/convex-hulls";
 import { Path } from "../logic/path";
 import type { Term } from "../logic/term";
 import type { Terms } from "../logic/terms";
@@ -23,7 +23,9 @@ export interface Obligation {
 }
 
 /** In the solver's resource units, so that verdicts repeat. */
-const BUDGET = { batch: 150_000, first: 800_000, further: [2_000_000, 5_000_000], retry: 200_000 };
+const BUDGET = { batch: 150_000, first: 800_000, further: [2_000_000, 5_000_000], retry: 200_000, deep: 5_000_000 };
+/** A chain of updates or unfoldings grows with the path. A matching loop does not, and may take cubic time in this limit. */
+const DEEP = { generations: 128, perFact: 2 };
 const LARGEST_BATCH = 24;
 /** In facts. */
 const LONG_PATH = 600;
@@ -53,7 +55,10 @@ export class Obligations {
   ) {}
 
   get result(): MemberResult {
-    return { verdict: this.errors > 0 ? "failed" : this.undecided > 0 ? "inconclusive" : "verified", diagnostics: this.diagnostics };
+    return {
+      verdict: this.errors > 0 ? "failed" : this.undecided > 0 ? "inconclusive" : "verified",
+      diagnostics: this.diagnostics,
+    };
   }
 
   add(obligation: Obligation): void {
@@ -131,7 +136,25 @@ export class Obligations {
   private prove(path: Path, goal: Term, isPermission: boolean): Answer {
     const answer = this.persist(path, goal);
     const reserves = answer === "failed" && !(this.options.impatient && isPermission) ? this.axioms.reserves() : [];
-    return this.proveWith(reserves, path, goal, BUDGET.retry) === "proved" ? "proved" : answer;
+    if (this.proveWith(reserves, path, goal, BUDGET.retry) === "proved") return "proved";
+    const stoppedShort = answer === "failed" && !this.options.impatient && this.session.reachedDepthLimit();
+    return stoppedShort ? this.proveDeeply(path, goal) : answer;
+  }
+
+  /** A search that its depth limit has ended shows nothing, so it is made again with a far higher one. That stays if it works. */
+  private proveDeeply(path: Path, goal: Term): Answer {
+    const { session, t } = this;
+    session.limitDepth(DEEP.generations + DEEP.perFact * path.depth);
+    // The solver works on a path's facts as it takes them in, which no budget stops. So here they are part of the question.
+    const root = path.ancestorAt(0);
+    const question = t.implies(t.all(path.since(root).map(({ fact }) => fact)), goal);
+    const answer = session.prove(root, question, BUDGET.deep);
+    if (answer === "proved") return answer;
+    const stoppedShort = session.reachedDepthLimit();
+    if (answer === "failed" && session.prove(root, t.implies(t.all(this.axioms.reserves()), question), BUDGET.retry) === "proved")
+      return "proved";
+    session.limitDepth();
+    return stoppedShort ? "exhausted" : answer;
   }
 
   /** Undefined if there are no lemmas. */
@@ -143,7 +166,7 @@ export class Obligations {
   private persist(path: Path, goal: Term): Answer {
     const { session } = this;
     let answer = session.prove(path, goal, BUDGET.first);
-    if (answer === "exhausted") answer = this.proveWith(hulls(this.t, path, goal), path, goal, BUDGET.first) ?? answer;
+    if (answer === "exhausted") answer = this.proveWith(convexHulls(this.t, path, goal), path, goal, BUDGET.first) ?? answer;
     for (const budget of this.options.impatient ? BUDGET.further.slice(0, 1) : BUDGET.further) {
       if (answer !== "exhausted") break;
       session.restart();

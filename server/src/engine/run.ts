@@ -8,6 +8,7 @@ import { Real } from "../logic/term";
 import type { Sort, Sym, Term, Trigger, Variable } from "../logic/term";
 import { Terms } from "../logic/terms";
 import { Theories } from "../logic/theories";
+import { Literals } from "../logic/theories/literals";
 import { Triggers, distinctTriggers } from "../logic/triggers";
 import { Session } from "../solver/session";
 import type { Answer } from "../solver/session";
@@ -36,6 +37,7 @@ export class Run {
   readonly axioms = new Axioms(this.t);
   readonly names = new Names(this.t, this.axioms);
   readonly theories = new Theories(this.t, this.axioms);
+  readonly literals = new Literals(this.theories, this.names);
   readonly triggers = new Triggers(this.t, this.names);
   readonly knowledge = new Knowledge(this.t);
   readonly trace = new Trace(this);

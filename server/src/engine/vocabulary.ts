@@ -11,7 +11,7 @@ import { Stores } from "../logic/theories/stores";
 import { Unsupported } from "./blame";
 import { DomainAxioms } from "./domains";
 import type { FunctionSymbols } from "./functions/symbols";
-import { Crowds } from "./heap/crowds";
+import { Groups } from "./heap/groups";
 import type { Chunk, Family, Heap, Range, Share } from "./heap/table";
 import type { PredicateSymbols } from "./predicates/symbols";
 import type { Run } from "./run";
@@ -38,7 +38,7 @@ export class Vocabulary {
   /** The values that the solver has been shown, and the values and chunks that are older than some allocation. */
   readonly mentioned: Marks<Term>;
   readonly dated: Marks<Term | Chunk>;
-  readonly crowds: Crowds;
+  readonly groups: Groups;
   /** The number of objects allocated so far. */
   allocations = 0;
   /** Whether the member measures termination by predicate instances. */
@@ -48,7 +48,7 @@ export class Vocabulary {
     this.domains = new DomainAxioms(run);
     this.mentioned = new Marks(run);
     this.dated = new Marks(run);
-    this.crowds = new Crowds(run);
+    this.groups = new Groups(run);
   }
 
   sort(type: Type): Sort {

@@ -8,6 +8,7 @@ import type { Terms } from "./terms";
 export type Law = readonly [triggers: readonly (Term | readonly Term[])[], body: Term];
 
 export class Axioms {
+  readonly weightless = new Set<Term>();
   private readonly used = new Set<Sym>();
   private readonly waiting = new Map<Sym, { readonly axiom: Term; readonly needs: readonly Sym[] }[]>();
   private readonly released = new Set<Term>();
@@ -37,6 +38,13 @@ export class Axioms {
 
   law(sorts: readonly Sort[], state: (...variables: Variable[]) => Law): void {
     this.add(this.quantified(sorts, state));
+  }
+
+  /** A law that only carries a question along a chain of terms that exist. It cannot loop, so no depth limit applies to it. */
+  chainLaw(sorts: readonly Sort[], state: (...variables: Variable[]) => Law): void {
+    const law = this.quantified(sorts, state);
+    this.weightless.add(law);
+    this.add(law);
   }
 
   quantified(sorts: readonly Sort[], state: (...variables: Variable[]) => Law): Term {

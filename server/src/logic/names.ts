@@ -39,13 +39,13 @@ export class Names {
     return this.t.apply(symbol, ...all);
   }
 
-  /** An equal term with no operator in it, which a trigger may therefore hold. */
-  name(term: Term): Term {
+  /** An equal term with no operator in it, which a trigger may therefore hold. With `facts`, the solver is told just those. */
+  name(term: Term, facts?: (named: Term) => Term): Term {
     if (term.args.length === 0) return term;
-    const symbol = remember(this.symbols, `name ${term.id}`, () => {
+    const symbol = remember(this.symbols, `${facts ? "described" : "name"} ${term.id}`, () => {
       const onUse = (): void => {
         const named = this.t.apply(symbol, ...term.free);
-        const definition = this.t.forall(term.free, [[named]], this.t.operation("=", Bool, [named, term]));
+        const definition = this.t.forall(term.free, [[named]], facts?.(named) ?? this.t.operation("=", Bool, [named, term]));
         this.axioms.addAfter(symbol, definition);
       };
       const symbol: Sym = this.t.symbol(

@@ -39,10 +39,17 @@ export function rebuild(t: Terms, term: Term, args: readonly Term[]): Term {
   }
 }
 
-/** Replaces the variables all at once, renaming any bound variable that would capture a value. */
-export function substitute(t: Terms, root: Term, variables: readonly Variable[], values: readonly Term[]): Term {
+/** Replaces the variables all at once, renaming any bound variable that would capture a value. `known` has the results for some terms. */
+export function substitute(
+  t: Terms,
+  root: Term,
+  variables: readonly Variable[],
+  values: readonly Term[],
+  known: ReadonlyMap<Term, Term> = new Map(),
+): Term {
   if (sameTerms(variables, values)) return root;
-  const done = new Map<Term, Term>(variables.map((each, index) => [each, values[index]]));
+  const done = new Map(known);
+  for (const [index, each] of variables.entries()) done.set(each, values[index]);
   const visit = (term: Term): Term => {
     if (!mentions(term, variables)) return term;
     let result = done.get(term);

@@ -43,6 +43,7 @@ export class Terms extends Connectives {
     if (a.sort === Real) return this.fromLinear(this.linear(b, MINUS_ONE, this.linear(a)));
     if (a.kind === "number" && b.kind === "number") return this.number(a.value.minus(b.value), Int);
     if (isOperation(a, "+") && a.args[1] === b) return a.args[0];
+    if (isOperation(b, "-") && b.args[0] === a) return b.args[1];
     return isZero(b) ? a : this.operation("-", Int, [a, b]);
   }
 

@@ -44,31 +44,43 @@ export class Triggers {
   }
 
   /**
-   * A change of variables that turns `f(i + k)` into `f(i)`, for each variable that no term has plainly as an argument. It is
-   * one-to-one, so a quantifier means the same after it.
+   * A change of variables that turns an affine index, as in `f(i + k)` or `f(n - 1 - i)`, into `f(i)`, for each variable that no
+   * term has plainly as an argument. With `strides`, also `f(2 * i + k)`. It is one-to-one on the values that meet the guard,
+   * so under that a quantifier means the same after it.
    */
-  reindex(variables: readonly Variable[], terms: readonly Term[]): (term: Term) => Term {
+  reindex(variables: readonly Variable[], terms: readonly Term[], strides = false): { shift: (term: Term) => Term; guard: Term } {
     const { t } = this;
     const args = subterms(terms, (each) => mentions(each, variables)).flatMap((each) =>
       each.kind === "application" && !each.symbol.interpreted && !isWeak(each) ? each.args : [],
     );
-    const values = variables.map((variable) => {
-      const offsets = args.includes(variable)
-        ? []
-        : args.filter(
-            (each) =>
-              each.sort === Int &&
-              each.args.includes(variable) &&
-              each.args.every((part) => part === variable || !mentions(part, [...variables, ...boundIn(terms)])),
-          );
-      for (const offset of offsets) {
-        const other = offset.args.find((each) => each !== variable);
-        if (other && isOperation(offset, "+")) return t.sub(variable, other);
-        if (other && isOperation(offset, "-") && offset.args[0] === variable) return t.add(variable, other);
+    const unknowns = [...variables, ...boundIn(terms)];
+    const solve = (index: Term, variable: Variable, value: Term, guard: Term): { value: Term; guard: Term } | undefined => {
+      if (index === variable) return { value, guard };
+      const inner = index.args.find((each) => each.free.includes(variable));
+      const other = index.args.find((each) => !mentions(each, unknowns));
+      if (!inner || !other || index.sort !== Int) return undefined;
+      if (isOperation(index, "+")) return solve(inner, variable, t.sub(value, other), guard);
+      if (isOperation(index, "-"))
+        return solve(inner, variable, inner === index.args[0] ? t.add(value, other) : t.sub(other, value), guard);
+      if (!strides || !isOperation(index, "*") || other.kind !== "number" || other.value.sign === 0) return undefined;
+      const divisible = t.eq(t.euclidean("mod", value, other), t.int(0));
+      return solve(inner, variable, t.euclidean("div", value, other), t.and(guard, divisible));
+    };
+    const indices = new Map<Term, Term>();
+    const solutions = variables.map((variable) => {
+      for (const index of args.includes(variable) ? [] : args) {
+        const solution = solve(index, variable, variable, t.true);
+        if (!solution) continue;
+        indices.set(index, variable);
+        return solution;
       }
-      return variable;
+      return { value: variable, guard: t.true };
     });
-    return (term) => substitute(t, term, variables, values);
+    const values = solutions.map(({ value }) => value);
+    return {
+      shift: (term) => substitute(t, term, variables, values, indices),
+      guard: t.all(solutions.map(({ guard }) => guard)),
+    };
   }
 
   /** Puts placeholders for the parts that the solver cannot match. */

@@ -9,11 +9,11 @@ import type { Solver, SolverContext } from "./solver";
 /** `failed` includes the solver's finding nothing more to try; `exhausted` is its running out of budget. */
 export type Answer = "proved" | "failed" | "exhausted";
 
-/** Settings under which the solver often gets on where it does not under the others. */
-const CONFIGURATIONS = {
-  usual: ["smt.arith.solver 2"],
-  other: ["smt.arith.solver 6"],
-};
+/**
+ * How many generations of quantifier instances the solver makes, each from terms of the one before: at once (eager), and when
+ * nothing else is left to try (lazy). So few end a matching loop soon.
+ */
+const GENERATIONS = { eager: 10, lazy: 20 };
 
 /** Options outlast a context, so each that is ever changed has its usual value here. */
 const OPTIONS = [
@@ -21,7 +21,6 @@ const OPTIONS = [
   "smt.mbqi false",
   "smt.case_split 3",
   "smt.delay_units true",
-  "smt.qi.eager_threshold 100",
   "smt.qi.max_multi_patterns 1000",
   "nnf.sk_hack true",
   "model false",
@@ -42,7 +41,9 @@ interface Level {
 }
 
 export class Session {
-  private configuration: keyof typeof CONFIGURATIONS = "usual";
+  /** Z3 has two solvers for arithmetic, and one often gets on where the other does not. */
+  private arithmetic: 2 | 6 = 2;
+  private generations = GENERATIONS;
   private extra: readonly string[] = [];
   private context?: SolverContext;
   /** Axioms that the solver has lost, and must be told again. */
@@ -55,9 +56,13 @@ export class Session {
     private readonly axioms: Axioms,
     root: Path,
   ) {
-    this.writer = new Writer((symbol) => {
-      axioms.use(symbol);
-    }, solver.identity.includes("version 4.8."));
+    this.writer = new Writer(
+      (symbol) => {
+        axioms.use(symbol);
+      },
+      axioms.weightless,
+      solver.identity.includes("version 4.8."),
+    );
     this.levels = [{ tip: root, axioms: [], mark: 0 }];
   }
 
@@ -136,10 +141,21 @@ export class Session {
     return this.writer.nonlinear;
   }
 
-  /** Goes on in a fresh context, with the other settings. */
+  /** Whether a search in this context has come to the last generation, so that it may have stopped short of a proof. */
+  reachedDepthLimit(): boolean {
+    return Number(/:max-generation\s+(\d+)/.exec(this.run("(get-info :all-statistics)\n"))?.[1] ?? 0) >= this.generations.lazy;
+  }
+
+  /** Goes on in a fresh context, with this limit on generations or the usual one. */
+  limitDepth(generations?: number): void {
+    this.close();
+    this.generations = generations === undefined ? GENERATIONS : { eager: generations, lazy: generations };
+  }
+
+  /** Goes on in a fresh context, with the other solver for arithmetic. */
   restart(): void {
     this.close();
-    this.configuration = this.configuration === "usual" ? "other" : "usual";
+    this.arithmetic = this.arithmetic === 2 ? 6 : 2;
   }
 
   /** Ends the solver's context. Another question opens a fresh one. */
@@ -170,10 +186,11 @@ export class Session {
   private run(commands: string): string {
     if (this.context) return this.context.run(commands);
     this.context = this.solver.open();
-    return this.context.run(
-      [...OPTIONS, ...CONFIGURATIONS[this.configuration], ...this.extra].map((option) => `(set-option :${option})\n`).join("") +
-        commands,
-    );
+    const { eager, lazy } = this.generations;
+    const settings = [`smt.arith.solver ${this.arithmetic}`, `smt.qi.eager_threshold ${eager}`, `smt.qi.lazy_threshold ${lazy}`];
+    const options = [...OPTIONS, ...settings, ...this.extra].map((option) => `(set-option :${option})\n`);
+    // Until a logic is set, the embedded Z3 ignores `case_split` and `eager_threshold`.
+    return this.context.run(`${options.join("")}(set-logic ALL)\n${commands}`);
   }
 }
 

@@ -18,6 +18,8 @@ export class Writer {
 
   constructor(
     private readonly onSymbol: (symbol: Sym) => void,
+    /** The quantifiers whose instances do not count as a new generation. */
+    private readonly weightless: ReadonlySet<Term>,
     /** Z3 4.8 enumerates the cases of a definition with parameters, with no limit, unless they lie under a binder. */
     private readonly hidesCases = false,
   ) {}
@@ -86,9 +88,11 @@ export class Writer {
     }
   }
 
-  private forall({ id, variables, triggers, args }: Forall): string {
+  private forall(term: Forall): string {
+    const { id, variables, triggers, args } = term;
+    const weight = this.weightless.has(term) ? " :weight 0" : "";
     const patterns = triggers.map((trigger) => ` :pattern (${trigger.map((each) => this.write(each)).join(" ")})`);
-    return `(forall (${this.binders(variables)}) (! ${this.write(args[0])}${patterns.join("")} :qid q${id}))`;
+    return `(forall (${this.binders(variables)}) (! ${this.write(args[0])}${patterns.join("")}${weight} :qid q${id}))`;
   }
 
   private binders(variables: readonly Variable[]): string {

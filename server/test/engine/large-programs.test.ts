@@ -112,6 +112,89 @@ describe("large programs", () => {
     "k > 6",
   );
 
+  describe("a collection of 150 elements, written out", () => {
+    const numbers = times(150, (i) => `${2 * i}`, ", ");
+    const holding = (type: string, value: string) => (claim: string) =>
+      `method m(k: Int) { var c: ${type} := ${value}; assert ${claim} }`;
+
+    checks(
+      "is a sequence in that order",
+      holding("Seq[Int]", `Seq(${numbers}, k)`),
+      "|c| == 151 && c[3] == 6 && c[150] == k && 298 in c && (7 in c ==> k == 7) && c[100..][1] == 202",
+      "c[3] == 8",
+      "7 in c",
+      "!(7 in c)",
+    );
+    checks(
+      "is a set that counts each value once",
+      holding("Set[Int]", `Set(k, ${numbers}, 4)`),
+      "40 in c && (41 in c <==> k == 41) && (k == 2 ==> |c| == 150) && (k == 3 ==> |c| == 151) && c != Set[Int]()",
+      "|c| == 151",
+      "|c| == 150",
+      "41 in c",
+    );
+    checks(
+      "is a multiset that counts each occurrence",
+      holding("Multiset[Int]", `Multiset(k, ${numbers}, 4)`),
+      "|c| == 152 && (4 in c) >= 2 && (5 in c) == (k == 5 ? 1 : 0)",
+      "(4 in c) == 2",
+    );
+    checks(
+      "is a map in which the last value of a key counts",
+      holding("Map[Int, Int]", `Map(${times(150, (i) => `${i} := ${2 * i}`, ", ")}, 5 := 0, k := 1)`),
+      "c[k] == 1 && (k < 0 ==> c[5] == 0 && c[6] == 12 && |c| == 151 && !(150 in c) && 14 in range(c))",
+      "c[6] == 12",
+      "k < 0 ==> c[5] == 10",
+    );
+    checks(
+      "may depend on a parameter",
+      (claim) => `
+        function from(k: Int): Seq[Int] { Seq(${times(150, (i) => `k + ${i}`, ", ")}) }
+        method m() { assert ${claim} }`,
+      "from(1)[9] == 10 && from(2)[9] == 11 && 151 in from(2) && !(151 in from(1))",
+      "from(1)[9] == from(2)[9]",
+    );
+    checks(
+      "brings a quantifier over it to each element",
+      (claim) => `
+        function good(i: Int): Bool
+        method m() { assume forall i: Int :: { i in Set(${numbers}) } i in Set(${numbers}) ==> good(i); assert ${claim} }`,
+      "good(20)",
+      "good(21)",
+    );
+  });
+
+  checks(
+    "each of 70 writes changes just its own cell",
+    (claim) => `
+      field f: Int
+      method m(s: Seq[Ref], k: Int)
+        requires |s| == 80 && 0 <= k < 80 && forall i: Int, j: Int :: 0 <= i < j < |s| ==> s[i] != s[j]
+        requires forall i: Int :: 0 <= i < |s| ==> acc(s[i].f)
+      { ${times(70, (i) => `s[${i}].f := ${i}; ${i === 40 ? "s[k].f := -1" : ""}`)}
+        assert ${claim} }`,
+    "s[69].f == 69 && s[41].f == 41 && (k != 2 ==> s[2].f == 2) && (k != 75 ==> s[75].f == old(s[75].f))",
+    "s[20].f == 20",
+    "s[69].f == 68",
+  );
+
+  checks(
+    "a function follows a list through 25 unfolds and folds",
+    (claim) => `
+      field item: Int
+      field rest: Ref
+      predicate chain(x: Ref) { acc(x.item) && acc(x.rest) && (x.rest != null ==> chain(x.rest)) }
+      function size(x: Ref): Int requires chain(x) { unfolding chain(x) in x.rest == null ? 1 : 1 + size(x.rest) }
+      function total(x: Ref): Int requires chain(x) { unfolding chain(x) in x.item + (x.rest == null ? 0 : total(x.rest)) }
+      method m(x0: Ref) requires chain(x0) && size(x0) > 25 {
+        ${times(25, (i) => `unfold chain(x${i}); x${i}.item := x${i}.item + 2; var x${i + 1}: Ref := x${i}.rest`)}
+        ${times(25, (i) => `fold chain(x${24 - i})`)}
+        assert ${claim}
+      }`,
+    "total(x0) == old(total(x0)) + 50",
+    "total(x0) == old(total(x0)) + 48",
+  );
+
   describe("forty ifs", () => {
     const ifs = (statement: (i: number) => string) => (claim: string) => `
       field f: Int

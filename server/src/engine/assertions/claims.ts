@@ -118,11 +118,16 @@ export function quantifiedClaim(run: Run, leaf: Omit<Leaf, "position" | "body">,
     const start = { ...env, store: env.store.bind(leaf.variables, variables), quantified: [...env.quantified, ...variables] };
     const [guard, claim, inner] = underGuards(run, leaf.guards, start, claimOf);
     const condition = t.and(guard, isSome(run, { exact: claim.share.amount, wild: claim.wild }));
-    return { claim, condition, given: triggers.legal(variables, evaluateTriggers(run, leaf.triggers, inner)) };
+    return { claim, condition, written: evaluateTriggers(run, leaf.triggers, inner) };
   });
-  const { claim, given } = bound.value;
-  const shift = triggers.reindex(given.length > 0 ? [] : bound.variables, claim.share.args);
-  const [condition, facts, ...args] = [bound.value.condition, bound.facts, ...claim.share.args].map(shift);
+  const { claim, written } = bound.value;
+  const { shift, guard } = triggers.reindex(bound.variables, [...claim.share.args, ...written.flat()], true);
+  const [condition, facts] = [t.and(guard, shift(bound.value.condition)), t.implies(guard, shift(bound.facts))];
+  const args = claim.share.args.map(shift);
+  const given = triggers.legal(
+    bound.variables,
+    written.map((each) => each.map(shift)),
+  );
   const found = distinctTriggers([...given, ...triggers.infer(bound.variables, args)]);
   const patterns = found.length > 0 ? found : triggers.infer(bound.variables, [condition, ...args]);
   run.generalise({ ...bound, facts }, patterns);

@@ -21,9 +21,9 @@ export function evaluateCollection(run: Run, expr: CollectionOperation, env: Env
     case "seq":
       return onSequence(run, theories.sequences(vocabulary.sort(type.element)), expr, args, env);
     case "set":
-      return onUnordered(theories.sets(vocabulary.sort(type.element)), expr, args);
+      return onUnordered(run, theories.sets(vocabulary.sort(type.element)), expr, args);
     case "multiset":
-      return onUnordered(theories.multisets(vocabulary.sort(type.element)), expr, args);
+      return onUnordered(run, theories.multisets(vocabulary.sort(type.element)), expr, args);
     case "map":
       return onMap(run, theories.maps(vocabulary.sort(type.key), vocabulary.sort(type.value)), expr, args, env);
     default:
@@ -38,8 +38,8 @@ function illTyped({ operator }: CollectionOperation): never {
 function onSequence(run: Run, theory: Sequences, expr: CollectionOperation, args: Term[], env: Env): Term {
   switch (expr.operator) {
     case "literal": {
-      const { value, facts } = theory.literal(args);
-      if (value.free.length === 0) run.assume(run.t.all(facts));
+      const value = run.literals.sequence(theory, args);
+      if (value.free.length === 0 && args.length > 1) run.assume(run.t.eq(theory.size(value), run.t.int(args.length)));
       return value;
     }
     case "contains":
@@ -85,10 +85,10 @@ function checkIndex(
   run.require(t.lt(value, size), blame, coded(beyond));
 }
 
-function onUnordered(theory: Unordered, expr: CollectionOperation, args: Term[]): Term {
+function onUnordered(run: Run, theory: Unordered, expr: CollectionOperation, args: Term[]): Term {
   switch (expr.operator) {
     case "literal":
-      return theory.literal(args);
+      return run.literals.unordered(theory, args);
     case "contains":
       return theory.contains(args[1], args[0]);
     case "size":
@@ -106,7 +106,7 @@ function onMap(run: Run, theory: Maps, expr: CollectionOperation, args: Term[], 
   const has = (map: Term, key: Term): Term => theory.keySets.has(theory.keys(map), key);
   switch (expr.operator) {
     case "literal":
-      return args.reduce((map, key, index) => (index % 2 === 0 ? theory.update(map, key, args[index + 1]) : map), theory.empty);
+      return run.literals.map(theory, args);
     case "contains":
       return has(args[1], args[0]);
     case "size":

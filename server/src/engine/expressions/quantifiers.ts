@@ -17,7 +17,7 @@ export function evaluateQuantifier(run: Run, expr: Quantifier, env: Env, evaluat
     return { given, body: evaluateBody(body, inner) };
   });
   const { variables, value } = bound;
-  const shift = run.triggers.reindex(value.given.length > 0 ? [] : variables, [value.body]);
+  const { shift } = run.triggers.reindex(value.given.length > 0 ? [] : variables, [value.body]);
   const shifted = shift(value.body);
   const occurring = variables.filter((each) => shifted.free.includes(each));
   const triggers = value.given.length > 0 ? value.given : run.triggers.infer(occurring, [shifted]);

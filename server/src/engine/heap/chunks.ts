@@ -2,7 +2,7 @@
 import { sameTerms } from "../../logic/term";
 import type { Term } from "../../logic/term";
 import type { Run } from "../run";
-import type { Crowd } from "./crowds";
+import type { Group } from "./groups";
 import type { Chunk, Chunks, Demand, Family, Share, Strength } from "./table";
 
 /** A chunk that may be the location in question, and when it is. */
@@ -199,12 +199,12 @@ export function giveChunk(
   const { t } = run;
   const { family, args, amount } = share;
   // Two wands that look alike may have different footprints, so they never share a chunk or a value.
-  const { singles, crowds } = run.vocabulary.crowds.around(family, family.kind === "wand" ? [] : table.chunks, args);
+  const { singles, groups } = run.vocabulary.groups.around(family, family.kind === "wand" ? [] : table.chunks, args);
   const all = candidates(run, { ...table, chunks: singles }, args);
   const twin = all.find(({ same }) => same === t.true)?.chunk;
   const twinHeld = twin ? run.simplify(t.positive(twin.amount)) : t.false;
   const value = given ?? (twin && twinHeld === t.true ? twin.value : run.fresh(family.name, family.value));
-  if (strength !== "silent") run.assume(t.all(consequences(run, all, crowds, share, value, strength)));
+  if (strength !== "silent") run.assume(t.all(consequences(run, all, groups, share, value, strength)));
   if (!twin) return { table: { kind: "chunks", chunks: table.chunks.concat({ args, amount, value }) }, value };
   const merged = { amount: t.add(run.simplify(twin.amount), amount), value: t.ite(twinHeld, twin.value, value) };
   return { table: replace(run, table, new Map([[twin, merged]])), value };
@@ -214,7 +214,7 @@ export function giveChunk(
 function consequences(
   run: Run,
   others: readonly Candidate[],
-  crowds: readonly Crowd[],
+  groups: readonly Group[],
   { family, args, amount }: Share,
   value: Term,
   strength: Strength,
@@ -229,8 +229,8 @@ function consequences(
   }
   for (const other of compatible)
     facts.push(t.implies(t.and(holding(run, other), t.positive(amount)), t.eq(other.chunk.value, value)));
-  for (const { agrees } of crowds) facts.push(t.implies(t.positive(amount), t.apply(agrees, value, ...args)));
-  const inCrowds = crowds.map((crowd) => t.apply(crowd.amount, ...args));
-  if (bounded) facts.push(t.le(t.sum([total(run, compatible), ...inCrowds, amount]), t.one));
+  for (const { agrees } of groups) facts.push(t.implies(t.positive(amount), t.apply(agrees, value, ...args)));
+  const inGroups = groups.map((group) => t.apply(group.amount, ...args));
+  if (bounded) facts.push(t.le(t.sum([total(run, compatible), ...inGroups, amount]), t.one));
   return facts;
 }

@@ -69,7 +69,11 @@ export function demandAll(run: Run, table: Total, share: Share, demand: Demand):
   const part = evident(run, table, share, (amount) => t.le(share.amount, amount));
   if (part) return part;
   forEachLocation(run, share, (at) => {
-    demand(t.le(at(share.amount), amountInTotal(run, table.parts, share.args.map(at))));
+    const location = share.args.map(at);
+    // The solver matches triggers only in the case that it is looking at, which may be about the amount and not the location.
+    if (table.parts.some(({ amount }) => amount.kind !== "number"))
+      run.assume(t.all(location.map((each) => run.names.mention(each))));
+    demand(t.le(at(share.amount), amountInTotal(run, table.parts, location)));
   });
   return undefined;
 }

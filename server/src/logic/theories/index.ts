@@ -7,9 +7,9 @@ import type { Terms } from "../terms";
 import { Maps } from "./maps";
 import { Sequences } from "./sequences";
 import { Multisets, Sets } from "./sets";
-import type { Collection, Workshop } from "./signature";
+import type { Collection, TheoryContext } from "./signature";
 
-export class Theories implements Workshop {
+export class Theories implements TheoryContext {
   private readonly sorts = new Map<string, Sort>();
   private readonly bySort = new Map<Sort, Collection>();
   private readonly made = {

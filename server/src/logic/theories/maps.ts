@@ -2,7 +2,7 @@
 import type { Sort } from "../term";
 import type { Sets } from "./sets";
 import { Collection } from "./signature";
-import type { Operation, Workshop } from "./signature";
+import type { Operation, TheoryContext } from "./signature";
 
 export class Maps extends Collection {
   readonly keys: Operation;
@@ -11,21 +11,21 @@ export class Maps extends Collection {
   readonly update: Operation;
 
   constructor(
-    workshop: Workshop,
+    context: TheoryContext,
     sort: Sort,
     readonly keySets: Sets,
     readonly valueSets: Sets,
   ) {
-    super(workshop, sort);
+    super(context, sort);
     this.keys = this.declare("keys", [sort], keySets.sort);
     this.values = this.declare("values", [sort], valueSets.sort);
     this.index = this.declare("lookup", [sort, keySets.element], valueSets.element);
     this.update = this.declare("put", [sort, keySets.element, valueSets.element], sort);
-    workshop.extensional(this.index.symbol, [1]);
+    context.extensional(this.index.symbol, [1]);
   }
 
   protected laws(): void {
-    const { t, axioms, sort: M, keys, values, index, update, empty, keySets, valueSets, workshop } = this;
+    const { t, axioms, sort: M, keys, values, index, update, empty, keySets, valueSets, context } = this;
     const [K, V] = [keySets.element, valueSets.element];
     const [witness, source] = [this.declare("differ", [M, M], K), this.declare("source", [M, V], K)];
     axioms.add(t.eq(keys(empty), keySets.empty));
@@ -36,12 +36,12 @@ export class Maps extends Collection {
     ]);
     axioms.law([M, K, V, K], (m, k, v, j) => [
       [index(update(m, k, v), j), [update(m, k, v), index(m, j)]],
-      t.or(workshop.equal(k, j), t.eq(index(update(m, k, v), j), index(m, j))),
+      t.or(context.equal(k, j), t.eq(index(update(m, k, v), j), index(m, j))),
     ]);
     this.extensionality((a, b) => {
       const k = witness(a, b);
       const [inA, inB] = [keySets.has(keys(a), k), keySets.has(keys(b), k)];
-      return t.or(t.ne(inA, inB), t.and(inA, t.not(workshop.equal(index(a, k), index(b, k)))));
+      return t.or(t.ne(inA, inB), t.and(inA, t.not(context.equal(index(a, k), index(b, k)))));
     });
     axioms.law([M, V], (m, v) => [
       [valueSets.has(values(m), v)],

@@ -2,7 +2,7 @@
 import { Bool, Int } from "../term";
 import type { Sort, Term } from "../term";
 import { Collection } from "./signature";
-import type { Workshop } from "./signature";
+import type { TheoryContext } from "./signature";
 
 export class Sequences extends Collection {
   readonly size = this.declare("length", [this.sort], Int);
@@ -21,25 +21,17 @@ export class Sequences extends Collection {
   private readonly asked;
 
   constructor(
-    workshop: Workshop,
+    context: TheoryContext,
     sort: Sort,
     readonly element: Sort,
   ) {
-    super(workshop, sort);
+    super(context, sort);
     this.single = this.declare("single", [element], sort);
     this.index = this.declare("index", [sort, Int], element);
     this.update = this.declare("update", [sort, Int, element], sort);
     this.asked = this.declare("asked", [sort, element], Bool);
     this.contains = this.declare("contains", [sort, element], Bool, { inTrigger: this.asked.symbol });
-    workshop.extensional(this.contains.symbol, [1]);
-  }
-
-  /** The sequence of these elements, with the facts that let the solver see its length and each of them. */
-  literal(elements: readonly Term[]): { readonly value: Term; readonly facts: readonly Term[] } {
-    if (elements.length === 0) return { value: this.empty, facts: [] };
-    const { t } = this;
-    const value = elements.map((each) => this.single(each)).reduce((left, right) => this.append(left, right));
-    return { value, facts: elements.length > 1 ? [t.eq(this.size(value), t.int(elements.length))] : [] };
+    context.extensional(this.contains.symbol, [1]);
   }
 
   protected laws(): void {
@@ -53,7 +45,7 @@ export class Sequences extends Collection {
     const witness = this.declare("differ", [S, S], Int);
     this.extensionality((a, b) => {
       const at = witness(a, b);
-      return t.or(t.ne(size(a), size(b)), t.and(this.within(at, a), t.not(this.workshop.equal(index(a, at), index(b, at)))));
+      return t.or(t.ne(size(a), size(b)), t.and(this.within(at, a), t.not(this.context.equal(index(a, at), index(b, at)))));
     });
     this.appendLaws();
     this.sliceLaws();
@@ -159,7 +151,7 @@ export class Sequences extends Collection {
       [update(s, i, x)],
       t.and(t.eq(size(update(s, i, x)), size(s)), t.implies(this.within(i, s), t.eq(index(update(s, i, x), i), x))),
     ]);
-    axioms.law([S, Int, E, Int], (s, i, x, j) => [
+    axioms.chainLaw([S, Int, E, Int], (s, i, x, j) => [
       [index(update(s, i, x), j), [index(s, j), update(s, i, x)]],
       t.implies(t.and(this.within(j, s), t.ne(i, j)), t.eq(index(update(s, i, x), j), index(s, j))),
     ]);
@@ -184,7 +176,7 @@ export class Sequences extends Collection {
       [contains(append(a, b), x)],
       t.eq(contains(append(a, b), x), t.or(contains(a, x), contains(b, x))),
     ]);
-    axioms.law([E, E], (x, y) => [[contains(single(x), y)], t.eq(contains(single(x), y), this.workshop.equal(x, y))]);
+    axioms.law([E, E], (x, y) => [[contains(single(x), y)], t.eq(contains(single(x), y), this.context.equal(x, y))]);
   }
 
   private rangeLaws(): void {

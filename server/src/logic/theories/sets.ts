@@ -2,7 +2,7 @@
 import { Bool, Int } from "../term";
 import type { Sort, Term } from "../term";
 import { Collection } from "./signature";
-import type { Operation, Workshop } from "./signature";
+import type { Operation, TheoryContext } from "./signature";
 
 /** What sets and multisets have in common. `contains` gives a Boolean for the one and a count for the other. */
 export abstract class Unordered extends Collection {
@@ -17,19 +17,15 @@ export abstract class Unordered extends Collection {
   readonly contains: Operation;
 
   constructor(
-    workshop: Workshop,
+    context: TheoryContext,
     sort: Sort,
     readonly element: Sort,
     occurrence: Sort,
   ) {
-    super(workshop, sort);
+    super(context, sort);
     this.add = this.declare("add", [sort, element], sort);
     this.contains = this.declare("in", [sort, element], occurrence);
-    workshop.extensional(this.contains.symbol, [1]);
-  }
-
-  literal(elements: readonly Term[]): Term {
-    return elements.reduce((rest, each) => this.add(rest, each), this.empty);
+    context.extensional(this.contains.symbol, [1]);
   }
 
   /** That `x` occurs in `s` at all. */
@@ -109,15 +105,15 @@ export abstract class Unordered extends Collection {
     axioms.law([S, E], (s, x) => [[add(s, x)], this.has(add(s, x), x)]);
     axioms.law([S, E, E], (s, x, y) => [
       [contains(add(s, x), y), [add(s, x), contains(s, y)]],
-      t.eq(contains(add(s, x), y), value(this.workshop.equal(x, y), contains(s, y))),
+      t.eq(contains(add(s, x), y), value(this.context.equal(x, y), contains(s, y))),
     ]);
     axioms.law([S, E], (s, x) => [[card(add(s, x))], t.eq(card(add(s, x)), t.add(card(s), growth(s, x)))]);
   }
 }
 
 export class Sets extends Unordered {
-  constructor(workshop: Workshop, sort: Sort, element: Sort) {
-    super(workshop, sort, element, Bool);
+  constructor(context: TheoryContext, sort: Sort, element: Sort) {
+    super(context, sort, element, Bool);
   }
 
   has(s: Term, x: Term): Term {
@@ -147,8 +143,8 @@ export class Sets extends Unordered {
 }
 
 export class Multisets extends Unordered {
-  constructor(workshop: Workshop, sort: Sort, element: Sort) {
-    super(workshop, sort, element, Int);
+  constructor(context: TheoryContext, sort: Sort, element: Sort) {
+    super(context, sort, element, Int);
   }
 
   has(s: Term, x: Term): Term {

@@ -6,7 +6,7 @@ import type { Terms } from "../terms";
 export type Operation = ((...args: Term[]) => Term) & { readonly symbol: Sym };
 
 /** What a theory is built with. */
-export interface Workshop {
+export interface TheoryContext {
   readonly t: Terms;
   readonly axioms: Axioms;
   /** Equality, which for collections compares their contents. */
@@ -22,11 +22,11 @@ export abstract class Signature {
   private stated = false;
 
   constructor(
-    protected readonly workshop: Workshop,
+    protected readonly context: TheoryContext,
     readonly sort: Sort,
   ) {
-    this.t = workshop.t;
-    this.axioms = workshop.axioms;
+    this.t = context.t;
+    this.axioms = context.axioms;
   }
 
   protected abstract laws(): void;

@@ -1,45 +1,67 @@
 // Total maps from the locations of one resource to their values.
+import { sameTerms } from "../term";
 import type { Sort, Term } from "../term";
 import { Signature } from "./signature";
-import type { Operation, Workshop } from "./signature";
+import type { Operation, TheoryContext } from "./signature";
+
+/** The solver follows the location of an eager write through all other eager writes, which helps triggers and is quadratic. */
+const MOST_EAGER_WRITES = 12;
 
 export class Stores extends Signature {
   /** Some store of which nothing is known. */
   readonly blank = this.declare("blank", [], this.sort)();
   private readonly read: Operation;
   private readonly write: Operation;
+  /** The same function, of which the solver learns something only where its result is read. */
+  private readonly writeOnDemand: Operation;
+  private readonly writesIn = new Map<Term, number>();
 
   constructor(
-    workshop: Workshop,
+    context: TheoryContext,
     sort: Sort,
     private readonly keys: readonly Sort[],
     private readonly value: Sort,
   ) {
-    super(workshop, sort);
+    super(context, sort);
     this.read = this.declare("get", [sort, ...keys], value);
     this.write = this.declare("set", [sort, ...keys, value], sort);
+    this.writeOnDemand = this.declare("set", [sort, ...keys, value], sort);
   }
 
   get(store: Term, key: readonly Term[]): Term {
-    return this.read(store, ...key);
+    const onDemand = store.kind === "application" && store.symbol === this.writeOnDemand.symbol;
+    return onDemand && sameTerms(store.args.slice(1, -1), key) ? store.args[key.length + 1] : this.read(store, ...key);
   }
 
   set(store: Term, key: readonly Term[], value: Term): Term {
-    return this.write(store, ...key, value);
+    const earlier = this.writesIn.get(store) ?? 0;
+    const changed = (earlier < MOST_EAGER_WRITES ? this.write : this.writeOnDemand)(store, ...key, value);
+    this.writesIn.set(changed, earlier + 1);
+    return changed;
   }
 
   protected laws(): void {
-    const { t, axioms, sort, keys, value } = this;
-    axioms.law([sort, value, ...keys], (m, v, ...key) => [[this.set(m, key, v)], t.eq(this.get(this.set(m, key, v), key), v)]);
-    if (keys.length === 0) return;
-    axioms.law([sort, value, ...keys, ...keys], (m, v, ...both) => {
+    const { t, axioms, sort, keys, value, read, write, writeOnDemand } = this;
+    const split = (both: readonly Term[]): [Term[], Term[], Term] => {
       const [key, other] = [both.slice(0, keys.length), both.slice(keys.length)];
-      const changed = this.set(m, key, v);
-      const same = t.all(key.map((each, index) => this.workshop.equal(each, other[index])));
-      return [
-        [this.get(changed, other), [changed, this.get(m, other)]],
-        t.or(same, t.eq(this.get(changed, other), this.get(m, other))),
-      ];
+      return [key, other, t.all(key.map((each, index) => this.context.equal(each, other[index])))];
+    };
+    axioms.law([sort, value, ...keys], (m, v, ...key) => [[write(m, ...key, v)], t.eq(read(write(m, ...key, v), ...key), v)]);
+    axioms.chainLaw([sort, value, ...keys, ...keys], (m, v, ...both) => {
+      const [key, other, same] = split(both);
+      const [changed, before] = [write(m, ...key, v), read(m, ...other)];
+      return [[read(changed, ...other), [changed, before]], t.or(same, t.eq(read(changed, ...other), before))];
     });
+    axioms.chainLaw([sort, value, ...keys, ...keys], (m, v, ...both) => {
+      const [key, other, same] = split(both);
+      const after = read(writeOnDemand(m, ...key, v), ...other);
+      return [[after], t.ite(same, t.eq(after, v), t.eq(after, read(m, ...other)))];
+    });
+    axioms.addToReserve(writeOnDemand.symbol, () =>
+      axioms.quantified(write.symbol.parameters, (...all) => [
+        [writeOnDemand(...all)],
+        t.eq(writeOnDemand(...all), write(...all)),
+      ]),
+    );
   }
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import fc from "fast-check";
 import { Axioms } from "../../src/logic/axioms";
-import { hulls } from "../../src/logic/hulls";
+import { convexHulls } from "../../src/logic/convex-hulls";
 import { Path } from "../../src/logic/path";
 import { Int, isOperation } from "../../src/logic/term";
 import type { Term } from "../../src/logic/term";
@@ -32,7 +32,7 @@ describe("the hulls of choices", () => {
           values.push(t.ite(condition, c, d));
           path = new Path(t.and(t.implies(condition, t.le(a, c)), t.or(condition, t.eq(b, d))), "assumed", path);
         }
-        const lemmas = hulls(t, path, t.all(values.map((each) => t.le(each, t.int(0)))));
+        const lemmas = convexHulls(t, path, t.all(values.map((each) => t.le(each, t.int(0)))));
         const isGate = (term: Term) => term.kind === "application" && term.symbol.name.startsWith("gate");
         const defined = new Set<Term>();
         const definitions = lemmas.filter((each) => {

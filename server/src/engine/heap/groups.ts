@@ -1,4 +1,4 @@
-// A new chunk may alias each that is held, so n chunks would take n² facts. In a large table, a crowd of chunks takes one.
+// A new chunk may alias each that is held, so n chunks would take n² facts. In a large table, a group of chunks takes one.
 import { append } from "../../core/maps";
 import { Bool, Int, Real } from "../../logic/term";
 import type { Sym, Term } from "../../logic/term";
@@ -6,9 +6,9 @@ import type { Run } from "../run";
 import type { Chunk, Family } from "./table";
 
 const LARGEST_PLAIN_TABLE = 40;
-const SMALLEST_CROWD = 8;
+const SMALLEST_GROUP = 8;
 
-export interface Crowd {
+export interface Group {
   readonly chunks: readonly Chunk[];
   /** Of a location: the sum of the positive amounts that the chunks have of it. */
   readonly amount: Sym;
@@ -16,36 +16,36 @@ export interface Crowd {
   readonly agrees: Sym;
 }
 
-export class Crowds {
+export class Groups {
   /** By their first chunk. */
-  private readonly known = new Map<Chunk, Crowd[]>();
+  private readonly known = new Map<Chunk, Group[]>();
 
   constructor(private readonly run: Run) {}
 
   /**
-   * Divides a table into crowds and single chunks. The crowds are the subtrees beside the location in a binary tree over the
+   * Divides a table into groups and single chunks. The groups are the subtrees beside the location in a binary tree over the
    * ids of arguments: so there are few, the next location meets most of them again, and the location's own chunk is single.
    */
-  around(family: Family, chunks: readonly Chunk[], location: readonly Term[]): { singles: readonly Chunk[]; crowds: Crowd[] } {
+  around(family: Family, chunks: readonly Chunk[], location: readonly Term[]): { singles: readonly Chunk[]; groups: Group[] } {
     // Collections are equal by their contents, which no trigger sees.
     if (chunks.length <= LARGEST_PLAIN_TABLE || family.keys.some((sort) => this.run.theories.collection(sort)))
-      return { singles: chunks, crowds: [] };
+      return { singles: chunks, groups: [] };
     const here = numberOf(location);
     const [singles, ...levels] = Array.from({ length: 33 }, (): Chunk[] => []);
     for (const chunk of chunks) {
       const level = isClosed(chunk) ? 32 - Math.clz32(numberOf(chunk.args) ^ here) : 0;
       (level === 0 ? singles : levels[level - 1]).push(chunk);
     }
-    const crowdOf = (some: readonly Chunk[]): Crowd =>
+    const groupOf = (some: readonly Chunk[]): Group =>
       this.known.get(some[0])?.findLast((each) => isSame(each.chunks, some)) ?? this.gather(family, some);
     return {
-      singles: singles.concat(...levels.filter((some) => some.length < SMALLEST_CROWD)),
-      crowds: levels.filter((some) => some.length >= SMALLEST_CROWD).map(crowdOf),
+      singles: singles.concat(...levels.filter((some) => some.length < SMALLEST_GROUP)),
+      groups: levels.filter((some) => some.length >= SMALLEST_GROUP).map(groupOf),
     };
   }
 
   /** The axioms follow from what the symbols mean, on any path. The solver uses them once it takes a location for a member. */
-  private gather({ keys, value }: Family, chunks: readonly Chunk[]): Crowd {
+  private gather({ keys, value }: Family, chunks: readonly Chunk[]): Group {
     const { t, axioms } = this.run;
     const member = t.symbol("member", [Int, Real, value, ...keys], Bool);
     const members = (): Term => t.all(chunks.map((each, i) => t.apply(member, t.int(i), each.amount, each.value, ...each.args)));
@@ -74,11 +74,11 @@ export class Crowds {
         return [[both], t.implies(t.and(...both, t.positive(held)), t.eq(its, other))];
       });
     };
-    const amount: Sym = t.symbol("crowd", keys, Real, { onUse: ofAmounts });
+    const amount: Sym = t.symbol("group", keys, Real, { onUse: ofAmounts });
     const agrees: Sym = t.symbol("agrees", [value, ...keys], Bool, { onUse: ofValues });
-    const crowd = { chunks, amount, agrees };
-    append(this.known, chunks[0], crowd);
-    return crowd;
+    const group = { chunks, amount, agrees };
+    append(this.known, chunks[0], group);
+    return group;
   }
 }
 

@@ -15,7 +15,7 @@ type Sum = Map<Term, bigint>;
 type Summands = readonly (readonly [Term, bigint])[];
 
 /** Formulas about the choices on the path and in the goal. They define new symbols, and are otherwise valid. */
-export function hulls(t: Terms, path: Path, goal: Term): Term[] {
+export function convexHulls(t: Terms, path: Path, goal: Term): Term[] {
   const facts = path.since(path.ancestorAt(0)).map(({ fact }) => fact);
   const choices = subterms([goal, ...facts], ({ kind }) => kind !== "forall").filter(
     (each) => isOperation(each, "ite") && each.sort === Int,
