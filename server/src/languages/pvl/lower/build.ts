@@ -94,7 +94,7 @@ export function unchecked(expr: Expr): Expr {
 /** The body, once the operands have been found well defined. For those whose values it may not need. */
 export function evaluating(operands: readonly Expr[], body: Expr): Expr {
   const checks = operands
-    .filter(({ kind }) => kind !== "variable" && kind !== "integer")
+    .filter(({ kind }) => !["variable", "integer", "amount"].includes(kind))
     .map((each) => equal(each, unchecked(each)));
   return checks.length > 0 ? asserting(and(body.span, checks), body) : body;
 }
@@ -130,5 +130,7 @@ export type Wording = Pick<Statement, "title" | "blame">;
 export const wording = (title: string, error: string, lead: string): Wording => ({ title, blame: { error, lead } });
 
 export function command(kind: "inhale" | "exhale" | "assert", assertion: Expr, words: Wording = { title: "" }): Statement[] {
-  return isTrue(assertion) ? [] : [{ kind, assertion, span: assertion.span, ...words, origin: encoding(words.title === "" ? undefined : words.title) }];
+  return isTrue(assertion)
+    ? []
+    : [{ kind, assertion, span: assertion.span, ...words, origin: encoding(words.title === "" ? undefined : words.title) }];
 }

@@ -1,10 +1,10 @@
 // Finds what a call means, among overloads and generics, and lowers it.
-import { Abandoned } from "../../../frontend/problems";
 import type { Expr, VariableUse } from "../../../core/expressions";
 import type { Statement } from "../../../core/program";
 import type { Span } from "../../../core/span";
 import { allExpressions } from "../../../core/traversal";
 import { BOOL } from "../../../core/types";
+import { Abandoned } from "../../../frontend/problems";
 import { heading, type Home, type Instance, isInline } from "../check/globals";
 import { arePlaceholders, fits, infer, opaque, type PvlType, RESOURCE, same, spell, type Value } from "../check/types";
 import { counted, illTyped, inconsistent, unsupported } from "../problems";

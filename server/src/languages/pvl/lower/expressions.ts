@@ -45,7 +45,7 @@ import { lowerNew, lowerNewArray } from "./objects";
 import { lowerBinary } from "./operators";
 import { lowerLet, lowerQuantifier, lowerTrigger } from "./quantifiers";
 import { rangeOf } from "./ranges";
-import { lowerAmount, predicateAccess, scale } from "./resources";
+import { lowerAmount, multiple, predicateAccess } from "./resources";
 import { invent, quote, remember, type Scope, specifying } from "./scope";
 
 export function lower(scope: Scope, node: Expression): Value {
@@ -114,7 +114,7 @@ function lowerNode(scope: Scope, node: Expression): Value {
     case "size":
       return operation(scope, lower(scope, node.operand), { kind: "name", text: "size", span }, []);
     case "scaled":
-      return { expr: scale(lowerAssertion(scope, node.body), lowerAmount(scope, node.amount)), type: RESOURCE };
+      return { expr: multiple(lowerAssertion(scope, node.body), lowerAmount(scope, node.amount)), type: RESOURCE };
     case "let":
       return lowerLet(scope, node);
     case "quantifier":

@@ -7,7 +7,7 @@ import { RATIONAL, type Value } from "../check/types";
 import { illTyped, unsupported } from "../problems";
 import type { Expression } from "../syntax/tree";
 import { elementType, everyElement } from "./arrays";
-import { access, amount, and, at, binary, implies, not, truth, variablesIn } from "./build";
+import { access, amount, and, at, binary, evaluating, implies, not, truth, variablesIn } from "./build";
 import { coerce, lower, lowerAssertion } from "./expressions";
 import { finalIn } from "./finals";
 import { rangeOfLocation } from "./ranges";
@@ -33,7 +33,7 @@ export function locationOf({ expr }: Value): FieldAccess {
 /** A final field needs no permission, so one to it says only that its object is there. */
 export function accessTo(scope: Scope, value: Value, share: Expr): Expr {
   const { expr, type } = value;
-  if (finalIn(expr)) return expr.kind === "asserting" ? expr.assertion : truth(true, expr.span);
+  if (finalIn(expr)) return evaluating([share], expr.kind === "asserting" ? expr.assertion : truth(true, expr.span));
   const location = locationOf(value);
   return and(expr.span, [access(location, share), ...rangeOfLocation(scope, location, type, share)]);
 }
@@ -47,7 +47,7 @@ export function permission(outer: Scope, node: Expression, share: Expr): Expr {
   const value = lower(scope, node);
   if (node.kind !== "call") return accessTo(scope, value, share);
   if (value.type.kind !== "resource") throw illTyped(node.span, "A field, an array element or a predicate is needed here.");
-  return scale(value.expr, share);
+  return multiple(value.expr, share);
 }
 
 /** `held`, `idle` and `running`. */
@@ -110,6 +110,11 @@ export function splitLeaves(assertion: Expr): Expr[] {
     default:
       return [assertion];
   }
+}
+
+/** `[p]A` as it is written: p must be well defined, even if A has no amount to multiply. */
+export function multiple(assertion: Expr, factor: Expr): Expr {
+  return isPure(assertion) ? evaluating([factor], assertion) : scale(assertion, factor);
 }
 
 /** [p]A multiplies each amount in A. */
