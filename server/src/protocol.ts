@@ -173,6 +173,8 @@ export type ProofState = Readonly<Record<"variables" | "permissions" | "facts", 
 /** A variable, a field or a predicate's argument. `target` is the id of the node that its value refers to. */
 export interface Slot {
   readonly name: string;
+  /** A field with its object, such as `x.next` or `a[0]`. */
+  readonly path?: string;
   readonly amount?: string;
   readonly value: string;
   readonly target?: string;

@@ -56,7 +56,7 @@ export function comparisonText(result: Compared, colors: Colors): string {
     return found && position(report, found);
   };
   const note = ({ span, message }: Caveat) =>
-    `${place(span) ?? `${harmless(report.name)}:`} ${colors.cyan("note:")} ${harmless(message)}`;
+    `${place(span) ?? harmless(report.name)}: ${colors.cyan("note:")} ${harmless(message)}`;
   const trusts = trustPhrases({ assumed: comparison.assumed, trusted: countsOf(trusted) });
   const notes = [...comparison.caveats, ...trusts.map((each) => ({ message: `This ${each}.` }))];
   const lines = [
@@ -67,9 +67,8 @@ export function comparisonText(result: Compared, colors: Colors): string {
     const { input, ...runs } = comparison.difference;
     const listed = (bindings: readonly NamedValue[]) => bindings.map(({ name, value }) => `${name} = ${value}`).join(", ");
     const ending = ({ outputs, choices, failure }: Behaviour) =>
-      (failure
-        ? `${failure.message}${place(failure.span)?.replace(/^(.*):$/, " at $1") ?? ""}`
-        : listed(outputs) || "ends normally") + (choices.length > 0 ? ` (where what it leaves open is ${listed(choices)})` : "");
+      (failure ? [failure.message, place(failure.span) ?? []].flat().join(" at ") : listed(outputs) || "ends normally") +
+      (choices.length > 0 ? ` (where what it leaves open is ${listed(choices)})` : "");
     const rows = [
       ["input", listed(input) || "none is needed"],
       [first, ending(runs.first)],

@@ -1,6 +1,5 @@
 // An explanation as lines for the terminal: the path, the state, and the counterexample or the profile.
 import type { Colors } from "picocolors/types";
-import { slotPath } from "../results/proof";
 import type { PathView, Profile, StepView } from "../results/proof";
 import type { Span } from "../core/span";
 import type { HeapNode, Picture, ProofCounterexample, ProofState, Slot } from "../protocol";
@@ -103,7 +102,7 @@ function pictureLines({ variables, nodes }: Picture): string[] {
 function nodeLines({ kind, title, amount, slots }: HeapNode): string[] {
   if (kind === "predicate") return [described(`${title}(${slots.map(({ value }) => value).join(", ")})`, undefined, amount)];
   return slots.map((slot) => {
-    const name = slotPath(title.includes(" ") ? `(${title})` : title, slot.name);
+    const name = slot.path ?? slot.name;
     return described(name, valueOf(name, slot), slot.amount);
   });
 }

@@ -40,11 +40,11 @@ function findingLines(report: FileReport, finding: Finding, colors: Colors): str
   const notes = finding.related.flatMap(({ span, message }) => {
     const repeated = shown.some((each) => each.file === span.file && each.start === span.start && each.end === span.end);
     shown.push(span);
-    const note = `${position(report, span)} ${colors.cyan("note:")} ${harmless(message)}`;
+    const note = `${position(report, span)}: ${colors.cyan("note:")} ${harmless(message)}`;
     return repeated ? [note] : [note, ...excerpt(report, span, colors.cyan, colors)];
   });
   return [
-    `${colors.bold(position(report, finding.span))} ${heading} ${colors.dim(`[${finding.code}]`)}`,
+    `${colors.bold(`${position(report, finding.span)}:`)} ${heading} ${colors.dim(`[${finding.code}]`)}`,
     ...excerpt(report, finding.span, paint, colors),
     ...notes,
     ...(explanation ? explanationLines(explanation, { colors, lineOf: (span) => lineOf(report, outermost(span)) }) : []),
@@ -58,7 +58,7 @@ function lineOf(report: FileReport, span: Span): string {
 
 export function position(report: FileReport, span: Span): string {
   const { line, character } = report.lines.rangeOf(span).start;
-  return `${harmless(shownName(report, span.file))}:${line + 1}:${character + 1}:`;
+  return `${harmless(shownName(report, span.file))}:${line + 1}:${character + 1}`;
 }
 
 /** The first line of the span, with carets under it. */
@@ -113,7 +113,7 @@ function summaryLines(report: FileReport, colors: Colors): string[] {
   return [
     ...conditional.map(({ outline, reliesOn }) => {
       const remark = `${outline.name} is verified, but relies on ${reliesOn.join(", ")}, which ${reliesOn.length > 1 ? "are" : "is"} not.`;
-      return `${position(report, outline.nameSpan)} ${colors.cyan("note:")} ${harmless(remark)}`;
+      return `${position(report, outline.nameSpan)}: ${colors.cyan("note:")} ${harmless(remark)}`;
     }),
     `${harmless(report.name)}: ${colors.bold(paint(verdictText(report)))} ${colors.dim(`(${remarks.join("; ")})`)}`,
   ];

@@ -2,8 +2,7 @@
 import type { Variable } from "../core/expressions";
 import { spelled } from "../core/origin";
 import type { Program } from "../core/program";
-import { slotPath } from "../results/proof";
-import type { ConcreteView, Counterexample, ValueView } from "../results/proof";
+import type { ConcreteView, Counterexample, FieldView, ValueView } from "../results/proof";
 import { Rational } from "../core/rational";
 import { outermost } from "../core/span";
 import { randomChoices } from "../concrete/choices";
@@ -103,7 +102,11 @@ function foldedIn(run: FinishedRun, path: Path, cells: readonly Cell[], depth: n
   const parts = instances.map((cell) => {
     const held = t.positive(cell.amount);
     const opened = run.open(path, cell.family, cell);
-    const inside = cellsOf(run, opened.path, opened.value, []).map((each) => ({ ...each, folded: true, amount: t.when(held, each.amount) }));
+    const inside = cellsOf(run, opened.path, opened.value, []).map((each) => ({
+      ...each,
+      folded: true,
+      amount: t.when(held, each.amount),
+    }));
     const deeper = foldedIn(run, opened.path, inside, depth - 1);
     return {
       cells: [...inside.filter(({ family }) => family.kind === "field"), ...deeper.cells],
@@ -136,7 +139,7 @@ function objectLabels(
       const constant = constantName(run, field.owner);
       if (constant !== undefined) name(model.value(field.owner), constant);
       const owner = labels.get(show(model.value(field.owner)));
-      if (owner !== undefined) name(model.value(value), slotPath(owner, field.name));
+      if (owner !== undefined) name(model.value(value), owner + field.selector);
     }
   }
   const variables = variablesOf(run);
@@ -157,7 +160,7 @@ function concreteView(
   { store }: Snapshot,
   cells: readonly Cell[],
 ): ConcreteView {
-  const objects = new Map<string, { id: string; label: string; fields: { name: string; amount: string; value: ValueView }[] }>();
+  const objects = new Map<string, { id: string; label: string; fields: FieldView[] }>();
   const textOf = (value: Value): string => {
     if (value.kind === "ref") return labels.get(show(value)) ?? `object ${value.id}`;
     if (value.kind === "map") return `{${value.entries.map(([key, each]) => `${textOf(key)}: ${textOf(each)}`).join(", ")}}`;
@@ -187,8 +190,10 @@ function concreteView(
     const amount = sum.sign === 0 ? "folded" : sum.compare(Rational.ONE) === 0 ? "write" : sum.toString();
     if (family.kind === "predicate") predicates.push({ name: family.name, amount, args: args.map(view) });
     else {
-      const { owner, name } = shownField(run, model, family.name, args[0]);
-      objects.get(view(owner).object ?? "")?.fields.push({ name, amount, value: view(value) });
+      const { owner, name, selector } = shownField(run, model, family.name, args[0]);
+      const { object = "", text } = view(owner);
+      const path = (labels.has(object) ? text : `(${text})`) + selector;
+      objects.get(object)?.fields.push({ name, path, amount, value: view(value) });
     }
   }
   return { variables, heap: { objects: [...objects.values()], predicates } };

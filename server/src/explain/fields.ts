@@ -10,19 +10,23 @@ export function coordinatesOf(run: FinishedRun, receiver: Term): readonly Term[]
   return domainFunctionOf(run, receiver) ? receiver.args : [];
 }
 
-/** `name` is that of a field, or a subscript with its brackets. */
-export function shownField(
-  run: FinishedRun,
-  model: Model,
-  field: string,
-  receiver: Term,
-): { readonly owner: Term; readonly name: string } {
+interface ShownField {
+  readonly owner: Term;
+  /** That of a field, or a subscript with its brackets. */
+  readonly name: string;
+  /** What follows the owner's name. */
+  readonly selector: string;
+}
+
+export function shownField(run: FinishedRun, model: Model, field: string, receiver: Term): ShownField {
   const { fields } = run.options.printer;
   const name = fields ? fields.name(field) : field;
   const applied = domainFunctionOf(run, receiver);
-  if (name !== undefined || !applied || !fields?.isSubscript(applied.name)) return { owner: receiver, name: name ?? "element" };
-  const [array, index] = receiver.args;
-  return { owner: array, name: `[${show(model.value(index))}]` };
+  if (name === undefined && applied && fields?.isSubscript(applied.name)) {
+    const subscript = `[${show(model.value(receiver.args[1]))}]`;
+    return { owner: receiver.args[0], name: subscript, selector: subscript };
+  }
+  return { owner: receiver, name: name ?? "element", selector: `.${name ?? "element"}` };
 }
 
 /** The name of a receiver that is a constant of a domain. */

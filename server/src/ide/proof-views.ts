@@ -44,7 +44,7 @@ function pictureOf({ variables, heap }: ConcreteView): Picture {
     id: `object ${id}`,
     kind: "object",
     title: label,
-    slots: fields.map(({ name, amount, value }) => ({ name, amount, ...slot(value) })),
+    slots: fields.map(({ value, ...field }) => ({ ...field, ...slot(value) })),
   }));
   const predicates = heap.predicates.map(({ name, amount, args }, index): HeapNode => ({
     id: `predicate ${index}`,

@@ -109,20 +109,23 @@ export interface ValueView {
   readonly object?: string;
 }
 
+export interface FieldView {
+  readonly name: string;
+  /** With its object, such as `x.next` or `a[0]`. */
+  readonly path: string;
+  readonly amount: string;
+  readonly value: ValueView;
+}
+
 export interface HeapView {
   readonly objects: readonly {
     readonly id: string;
     /** A name by which the program reaches it, or else such as `object 2`. */
     readonly label: string;
-    readonly fields: readonly { readonly name: string; readonly amount: string; readonly value: ValueView }[];
+    readonly fields: readonly FieldView[];
   }[];
   /** Folded predicate instances. */
   readonly predicates: readonly { readonly name: string; readonly amount: string; readonly args: readonly ValueView[] }[];
-}
-
-/** A field of a heap view after its object's label. The name of an array's element is its subscript, such as `[0]`. */
-export function slotPath(label: string, name: string): string {
-  return name.startsWith("[") ? label + name : `${label}.${name}`;
 }
 
 export interface ConcreteView {
