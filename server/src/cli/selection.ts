@@ -1,5 +1,5 @@
 // Which files and members a command is about: directories, shards and names.
-import { accessSync, constants } from "node:fs";
+import { opendirSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import leven from "leven";
 import type { MemberOutline } from "../frontend/language";
@@ -55,7 +55,7 @@ function programsIn(directory: string, searched: string[]): string[] {
 
 function canList(directory: string): boolean {
   try {
-    accessSync(directory, constants.R_OK);
+    opendirSync(directory).closeSync();
     return true;
   } catch {
     return false;

@@ -2,11 +2,9 @@
 import type { Variable } from "../core/expressions";
 import type { Span } from "../core/span";
 import type { Path } from "../logic/path";
-import { isOperation } from "../logic/term";
-import type { Term } from "../logic/term";
+import { isOperation, type Term } from "../logic/term";
 import type { FinishedRun, Snapshot, Step } from "../engine";
-import { History } from "./history";
-import type { ProgramPoint } from "./history";
+import { History, type ProgramPoint } from "./history";
 import { Reifier } from "./reify";
 import { VariableNames, variablesOf } from "./variables";
 

@@ -1,6 +1,5 @@
 // Picks one execution, a single way through the program, from a trace whose branches have been joined.
-import { outermost } from "../core/span";
-import type { Span } from "../core/span";
+import { outermost, type Span } from "../core/span";
 import { Path } from "../logic/path";
 import type { Term } from "../logic/term";
 import { type FinishedRun, type Obligation, predecessors, type Step } from "../engine";

@@ -1,7 +1,6 @@
 // Chooses what to tell of a fact or of a value: only what is true, can be written, and is news.
 import type { Expr } from "../core/expressions";
-import { isOperation, Real } from "../logic/term";
-import type { Term } from "../logic/term";
+import { isOperation, Real, type Term } from "../logic/term";
 import type { StateContext } from "./context";
 
 /** The conjuncts of a fact that can be written. Leaving out a conjunct only weakens it. */

@@ -1,8 +1,7 @@
 // Writes a value as a read of the heap, inside the `old` and the `unfolding`s that it takes to reach it.
 import type { Expr, PredicateInstance } from "../core/expressions";
 import { BOOL } from "../core/types";
-import { isOperation } from "../logic/term";
-import type { Term } from "../logic/term";
+import { isOperation, type Term } from "../logic/term";
 import type { FinishedRun } from "../engine";
 import type { AccessPath, History, Location, ProgramPoint } from "./history";
 

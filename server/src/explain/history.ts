@@ -3,8 +3,7 @@ import { remember } from "../core/maps";
 import type { Span } from "../core/span";
 import type { Path } from "../logic/path";
 import { rebuild } from "../logic/substitution";
-import { isOperation } from "../logic/term";
-import type { Sym, Term } from "../logic/term";
+import { isOperation, type Sym, type Term } from "../logic/term";
 import type { Family, FinishedRun, Heap, Snapshot } from "../engine";
 
 /** A state on the way. The one with no span is the member's start. */

@@ -19,10 +19,8 @@ import type {
 import { type EngineOptions, type FinishedRun, LHS, type Obligation, OLD, runMember, type Step } from "../engine";
 import { counterexampleOf } from "./counterexample";
 import { notesOf } from "./notes";
-import { Executions } from "./executions";
-import type { Execution } from "./executions";
-import { positionAt, stateView, stepViews } from "./states";
-import type { Position } from "./states";
+import { Executions, type Execution } from "./executions";
+import { positionAt, stateView, stepViews, type Position } from "./states";
 import { variablesOf } from "./variables";
 import type { LineOf } from "./context";
 

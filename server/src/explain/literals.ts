@@ -1,7 +1,6 @@
 import type { Expr } from "../core/expressions";
 import { BOOL, INT, PERM, REF } from "../core/types";
-import { Real } from "../logic/term";
-import type { Term } from "../logic/term";
+import { Real, type Term } from "../logic/term";
 import type { FinishedRun } from "../engine";
 
 /** The expression for a constant, or for a wildcard's unknown amount. */

@@ -1,16 +1,13 @@
 // Concrete values for terms, in a case where a check fails.
 import { remember } from "../core/maps";
 import { Rational } from "../core/rational";
-import { bool, collection, int, mapping, perm, ref } from "../concrete/values";
-import type { Value } from "../concrete/values";
+import { bool, collection, int, mapping, perm, ref, type Value } from "../concrete/values";
 import { Path } from "../logic/path";
-import { Bool, Int, Real, Ref } from "../logic/term";
-import type { Sort, Term } from "../logic/term";
+import { Bool, Int, Real, Ref, type Sort, type Term } from "../logic/term";
 import { Maps } from "../logic/theories/maps";
 import { Sequences } from "../logic/theories/sequences";
 import { Sets, Unordered } from "../logic/theories/sets";
-import { readValues } from "../solver/values";
-import type { ModelValue } from "../solver/values";
+import { readValues, type ModelValue } from "../solver/values";
 import type { FinishedRun } from "../engine";
 
 const BUDGET = 800_000;

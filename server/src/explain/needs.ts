@@ -1,7 +1,6 @@
 // Compares what a member requires with what its body uses.
 import type { Remark } from "../results/proof";
-import type { Term } from "../logic/term";
-import { subterms } from "../logic/term";
+import { subterms, type Term } from "../logic/term";
 import type { Share, Step, Use } from "../engine";
 import { listed } from "./remarks";
 import { permissionText, sharesOf } from "./permissions";

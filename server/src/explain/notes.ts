@@ -3,14 +3,23 @@ import type { Balance, Note, Notes, Remark } from "../results/proof";
 import { append } from "../core/maps";
 import { outermost, type Span } from "../core/span";
 import { isOperation } from "../logic/term";
-import { EMPTY_HEAP, type FinishedRun, type Heap, sameLocations, type Share, type Snapshot, type Step, tableOf, type Use } from "../engine";
+import {
+  EMPTY_HEAP,
+  type FinishedRun,
+  type Heap,
+  sameLocations,
+  type Share,
+  type Snapshot,
+  type Step,
+  tableOf,
+  type Use,
+} from "../engine";
 import { aliasOf } from "./facts";
 import { needsOf } from "./needs";
 import { amountText, permissionText, sharesOf } from "./permissions";
 import { listed } from "./remarks";
 import type { Executions } from "./executions";
-import { branchesOf, contextAt } from "./context";
-import type { LineOf, StateContext } from "./context";
+import { branchesOf, contextAt, type LineOf, type StateContext } from "./context";
 
 /** How far back a value is looked for. */
 const MOST_EARLIER = 30;

@@ -2,8 +2,7 @@
 import type { Expr } from "../core/expressions";
 import { rewrite } from "../core/rewriting";
 import { BOOL } from "../core/types";
-import { sameTerms } from "../logic/term";
-import type { Term } from "../logic/term";
+import { sameTerms, type Term } from "../logic/term";
 import { type FinishedRun, type Heap, type Share, wandShape } from "../engine";
 import type { StateContext } from "./context";
 

@@ -1,10 +1,8 @@
 // Reification: turns terms back into expressions over the user's own names. What has no such expression is not shown.
 import type { BinaryOperator, Expr } from "../core/expressions";
 import type { Span } from "../core/span";
-import { BOOL } from "../core/types";
-import type { Type } from "../core/types";
-import { Bool, isOperation } from "../logic/term";
-import type { Application, Forall, Term } from "../logic/term";
+import { BOOL, type Type } from "../core/types";
+import { Bool, isOperation, type Application, type Forall, type Term } from "../logic/term";
 import type { FinishedRun } from "../engine";
 import { collectionExpression } from "./collections";
 import { HeapReads } from "./heap-reads";

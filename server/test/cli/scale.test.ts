@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { parseCommand } from "../../src/cli/arguments";
 import { select } from "../../src/cli/selection";
 import { KRAIT, NEEDS_SOLVER, Scratch, until } from "../support/setup";
 import { krait, verifyJson } from "./run";
 
+const NOBODY = 65534;
 const GOOD = "method good() {}\n";
 const BAD = "method bad() { assert false }\n";
 
@@ -24,6 +25,21 @@ describe("many files", () => {
       [status, ...results.map(({ file, verdict }) => `${file} ${verdict}`)],
       [1, "z.vpr verified", "src/a/c.VPR verified", "src/b.vpr verified", "src/f.pvl failed"],
     );
+  });
+
+  it("keeps a directory that it cannot list, so that it is reported", () => {
+    const [open, locked] = [scratch.write("src/a.vpr", GOOD), join(scratch.write("src/locked/b.vpr", BAD), "..")];
+    const isRoot = process.geteuid?.() === 0;
+    chmodSync(scratch.path, 0o755);
+    chmodSync(locked, 0);
+    try {
+      // No mode stops root.
+      if (isRoot) process.seteuid?.(NOBODY);
+      assert.deepEqual(select([join(scratch.path, "src")]).files, [open, locked]);
+    } finally {
+      if (isRoot) process.seteuid?.(0);
+      chmodSync(locked, 0o700);
+    }
   });
 
   it("puts each file in just one shard, where it stays when others come", () => {

@@ -3,7 +3,7 @@ import type { Block } from "../../core/program";
 import type { Concrete } from "../parsing/concrete";
 import type { Page } from "./page";
 import type { Wording } from "./wording";
-import { type Addition, addition, Rank } from "./writer";
+import { type Addition, addition, Rank, type Written } from "./writer";
 
 export type StatementPlace =
   | { readonly kind: "before"; readonly node: Concrete; readonly block: Concrete }
@@ -20,7 +20,11 @@ export class StatementLayout {
 
   constructor(private readonly page: Page) {}
 
-  write(place: StatementPlace, statements: Block, wording: Wording): Addition[] {
+  write(place: StatementPlace, statements: Block, wording: Wording): Written {
+    return { additions: this.additions(place, statements, wording), phrases: wording.phrases(statements) };
+  }
+
+  private additions(place: StatementPlace, statements: Block, wording: Wording): Addition[] {
     if (statements.length === 0) return [];
     const { node } = place;
     const inline = wording.oneLine(statements);

@@ -1,5 +1,7 @@
 // Writes a repair into a text, to which it only ever adds. A language says at which sites each insertion goes.
+import type { Access, PredicateInstance } from "../../core/expressions";
 import { remember } from "../../core/maps";
+import type { Statement } from "../../core/program";
 import type { Insertion, Repair } from "../../results/repair";
 import type { Extent, Writing } from "../editing";
 
@@ -20,37 +22,55 @@ export interface Written {
   readonly phrases: readonly string[];
 }
 
-export type Of<Kind> = Extract<Insertion, { kind: Kind }>;
+type Of<Kind> = Extract<Insertion, { kind: Kind }>;
+export type Clause = Of<"clause">;
 
-/** A place in the text. The insertions at sites with one key are laid out together. */
-export interface Site<Kind> {
+/** A place in the text. What goes to sites with one key is laid out together. */
+export interface Site<Item> {
   readonly key: string;
   /** Of two additions with one offset and rank, that of the site with the lower order comes first. */
   readonly order?: number;
-  write(insertions: readonly Of<Kind>[]): Written;
+  readonly write: (items: readonly Item[]) => Written;
 }
 
 /** A kind that is absent, or an empty list, means that the text has no place for the insertion. */
-export type Sites = { readonly [Kind in Insertion["kind"]]?: (insertion: Of<Kind>) => readonly Site<Kind>[] };
+export interface Sites {
+  readonly statements?: (insertion: Of<"statements">) => readonly Site<Statement>[];
+  readonly clause: (insertion: Clause) => readonly Site<Clause>[];
+  readonly unfolding?: (insertion: Of<"unfolding">) => readonly Site<Access<PredicateInstance>>[];
+}
 
 export function writeRepair({ insertions }: Repair, sites: Sites): Writing | undefined {
-  const groups = new Map<string, { readonly site: Site<Insertion["kind"]>; readonly gathered: Insertion[] }>();
-  for (const insertion of insertions) {
-    const found = sitesOf(sites, insertion.kind, insertion);
-    if (found.length === 0) return undefined;
-    for (const site of found)
-      remember(groups, `${insertion.kind} ${site.key}`, () => ({ site, gathered: [] })).gathered.push(insertion);
-  }
-  const written = [...groups.values()].map(({ site, gathered }) => ({ order: site.order ?? 0, ...site.write(gathered) }));
+  const pending: (() => Written & { readonly order: number })[] = [];
+  const gatherer = <Item>() => {
+    const byKey = new Map<string, Item[]>();
+    const start = ({ order = 0, write }: Site<Item>, items: Item[] = []) => {
+      pending.push(() => ({ order, ...write(items) }));
+      return items;
+    };
+    return (found: readonly Site<Item>[] | undefined, items: readonly Item[]): boolean => {
+      for (const site of found ?? []) remember(byKey, site.key, () => start(site)).push(...items);
+      return found !== undefined && found.length > 0;
+    };
+  };
+  const [statements, clauses, accesses] = [gatherer<Statement>(), gatherer<Clause>(), gatherer<Access<PredicateInstance>>()];
+  const take = (each: Insertion): boolean => {
+    switch (each.kind) {
+      case "statements":
+        return statements(sites.statements?.(each), each.statements);
+      case "clause":
+        return clauses(sites.clause(each), [each]);
+      case "unfolding":
+        return accesses(sites.unfolding?.(each), each.accesses);
+    }
+  };
+  if (!insertions.every(take)) return undefined;
+  const written = pending.map((write) => write());
   const additions = written.toSorted((a, b) => a.order - b.order).flatMap((each) => each.additions);
   return {
     additions: additions.sort((a, b) => a.at - b.at || a.rank - b.rank).map(({ at, text }) => ({ start: at, end: at, text })),
     phrases: written.flatMap((each) => each.phrases),
   };
-}
-
-function sitesOf<Kind extends Insertion["kind"]>(sites: Sites, kind: Kind, insertion: Of<Kind>): readonly Site<Kind>[] {
-  return sites[kind]?.(insertion) ?? [];
 }
 
 /** Puts `HEAD in` before an expression for each head, the outermost first. */

@@ -2,11 +2,9 @@
 import type { Repair } from "../../../results/repair";
 import type { Draft, Writing } from "../../../frontend/editing";
 import { Page } from "../../../frontend/insertions/page";
-import { type Addition, addition, type Of, type Site, writeRepair } from "../../../frontend/insertions/writer";
+import { type Addition, addition, type Clause, writeRepair } from "../../../frontend/insertions/writer";
 import { printInvariant } from "../printer";
 import { type Token, tokenize, tokenizeAnnotation } from "../syntax/tokens";
-
-type Clause = Of<"clause">;
 
 const phraseOf = ({ assertion }: Clause): string => `loop invariant ${printInvariant(assertion)};`;
 
@@ -21,7 +19,7 @@ export function writeInvariants({ file, text }: Draft, repair: Repair): Writing 
       if (place < 0 || !/^(for|while|do)$/.test(tokens[place].text)) return [];
       const comment = tokens[place - 1];
       const hasClauses = comment.kind === "annotation" && tokenizeAnnotation(comment).some((each) => each.text === "loop");
-      const write: Site<"clause">["write"] = (all) => {
+      const write = (all: readonly Clause[]) => {
         // A function that is inlined twice has its loops twice.
         const clauses = [...new Map(all.map((each) => [phraseOf(each), each])).values()];
         const phrases = clauses.map(phraseOf);

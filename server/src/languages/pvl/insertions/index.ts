@@ -6,7 +6,7 @@ import type { Span } from "../../../core/span";
 import type { Draft, Extent, Writing } from "../../../frontend/editing";
 import { Page } from "../../../frontend/insertions/page";
 import { keyOf, StatementLayout, type StatementPlace } from "../../../frontend/insertions/statements";
-import { type Of, type Site, unfoldings, writeRepair, type Written } from "../../../frontend/insertions/writer";
+import { type Clause, type Site, unfoldings, writeRepair, type Written } from "../../../frontend/insertions/writer";
 import { type Concrete, pathTo, treeCopier } from "../../../frontend/parsing/concrete";
 import type { Grammar } from "../../../frontend/parsing/grammar";
 import { scanFile } from "../editing/scan-declarations";
@@ -50,14 +50,7 @@ export function writePvl(grammar: Grammar, { file, text }: Draft, repair: Repair
       const next = before && pathTo(root, { start: before.start, end: before.start + 1 });
       return statementPlaces(page, pathTo(root, owner), part, next).map((place) => ({
         key: keyOf(place),
-        write: (insertions) =>
-          writeStatements(
-            page,
-            layout,
-            place,
-            insertions.flatMap((each) => each.statements),
-            wordingAt(owner),
-          ),
+        write: (block) => writeStatements(page, layout, place, block, wordingAt(owner)),
       }));
     },
     clause: (clause) => clauseSites(page, pathTo(root, clause.owner), wordingAt(clause.owner), clause),
@@ -65,14 +58,10 @@ export function writePvl(grammar: Grammar, { file, text }: Draft, repair: Repair
       const { start, end } = around;
       const path = pathTo(root, around);
       const index = path.findIndex((each) => each.start === start && each.end === end);
-      const write: Site<"unfolding">["write"] = (insertions) =>
-        unfold(
-          around,
-          insertions.flatMap((each) => each.accesses),
-          wordingAt(around),
-          !DELIMITED.includes(path[index - 1].type),
-        );
-      return index > 0 ? [{ key: `${start} ${end}`, order: text.length - end + 1, write }] : [];
+      if (index <= 0) return [];
+      const write = (all: readonly Expr[]) => unfold(around, all, wordingAt(around), !DELIMITED.includes(path[index - 1].type));
+      // The outermost first, but inside those that undo a fold.
+      return [{ key: `${start} ${end}`, order: text.length - end + 1, write }];
     },
   });
 }
@@ -86,8 +75,7 @@ function unfold(around: Extent, accesses: readonly Expr[], wording: PvlWording, 
 function writeStatements(page: Page, layout: StatementLayout, place: StatementPlace, block: Block, wording: PvlWording): Written {
   const next = place.kind === "beforeBare" ? place.node.children[0] : place.node;
   const value = next.type === "return" ? next.children.at(0) : undefined;
-  if (!value || !wording.mayReadHeap(page.code.slice(value.start, value.end)))
-    return { additions: layout.write(place, block, wording), phrases: wording.phrases(block) };
+  if (!value || !wording.mayReadHeap(page.code.slice(value.start, value.end))) return layout.write(place, block, wording);
   const kept: Statement[] = [];
   for (const each of block) {
     const previous = kept.at(-1);
@@ -97,17 +85,12 @@ function writeStatements(page: Page, layout: StatementLayout, place: StatementPl
     else kept.push(each);
   }
   const folded = block.flatMap((each) => (each.kind === "fold" ? each.access : []));
-  const { additions, phrases } = unfold(value, folded.reverse(), wording, false);
-  return { additions: [...layout.write(place, kept, wording), ...additions], phrases: [...wording.phrases(kept), ...phrases] };
+  const parts = [layout.write(place, kept, wording), unfold(value, folded.reverse(), wording, false)];
+  return { additions: parts.flatMap((each) => each.additions), phrases: parts.flatMap((each) => each.phrases) };
 }
 
 /** A contract stands above its member or loop. */
-function clauseSites(
-  page: Page,
-  path: readonly Concrete[],
-  wording: PvlWording,
-  { keyword, before }: Of<"clause">,
-): Site<"clause">[] {
+function clauseSites(page: Page, path: readonly Concrete[], wording: PvlWording, { keyword, before }: Clause): Site<Clause>[] {
   const owner = path.findLast(({ type }) => (keyword === "invariant" ? LOOPS : ROUTINES).includes(type));
   if (!owner) return [];
   const clauses = owner.children.find(({ type }) => type === "contract")?.children ?? [];
@@ -115,7 +98,7 @@ function clauseSites(
   // A clause that is not in the text is one that the front end has put first.
   const earlier = before ? ["given"] : EARLIER[keyword];
   const index = named >= 0 ? named : clauses.findLastIndex(({ word }) => earlier.includes(word)) + 1;
-  const write: Site<"clause">["write"] = (added) => {
+  const write = (added: readonly Clause[]) => {
     const phrases = added.map(
       ({ assertion }) => `${keyword === "invariant" ? "loop_invariant" : keyword} ${wording.expression(assertion)}`,
     );

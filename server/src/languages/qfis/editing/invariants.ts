@@ -3,7 +3,7 @@ import type { Repair } from "../../../results/repair";
 import { allStatements } from "../../../core/traversal";
 import type { Draft, Writing } from "../../../frontend/editing";
 import { Page } from "../../../frontend/insertions/page";
-import { addition, type Site, writeRepair } from "../../../frontend/insertions/writer";
+import { addition, type Clause, writeRepair } from "../../../frontend/insertions/writer";
 import { qfisPrinter } from "../printer";
 import { tokenize } from "../tokens";
 
@@ -22,7 +22,7 @@ export function writeInvariants({ file, text, program }: Draft, repair: Repair):
       const until = tokens[place].start;
       const isBelow = loop.invariants.some(({ span }) => span.start > until);
       const at = isBelow ? (tokens.slice(place).find((each) => each.text === "loop")?.start ?? until) : until;
-      const write: Site<"clause">["write"] = (clauses) => {
+      const write = (clauses: readonly Clause[]) => {
         const phrases = clauses.map(({ assertion }) => `${label()} ${qfisPrinter.expression(assertion)}`);
         const step = page.margin(at).includes("\t") ? "\t" : "  ";
         const lines = [...(loop.invariants.length > 0 ? [] : ["invariant"]), ...phrases.map((each) => step + each)];

@@ -1,7 +1,7 @@
 // Where new clauses go, and how they are laid out there.
 import { outermost } from "../../../core/span";
 import type { Page } from "../../../frontend/insertions/page";
-import { type Addition, addition, type Of, type Site } from "../../../frontend/insertions/writer";
+import { type Addition, addition, type Clause, type Site } from "../../../frontend/insertions/writer";
 import type { Concrete } from "../../../frontend/parsing/concrete";
 import type { ViperWording } from "./wording";
 
@@ -10,12 +10,7 @@ const CLAUSE_ORDER = ["requires", "ensures", "invariant", "decreases"];
 
 const CLAUSE_OWNERS = ["method", "function", "while", "label"];
 
-export function clauseSites(
-  page: Page,
-  path: readonly Concrete[],
-  wording: ViperWording,
-  clause: Of<"clause">,
-): Site<"clause">[] {
+export function clauseSites(page: Page, path: readonly Concrete[], wording: ViperWording, clause: Clause): Site<Clause>[] {
   const owner = path.findLast(({ type }) => CLAUSE_OWNERS.includes(type));
   if (!owner) return [];
   const contract = owner.children.find(({ type }) => type === "contract") ?? owner;
@@ -26,8 +21,8 @@ export function clauseSites(
     before === undefined
       ? after(clause.keyword) || after("requires")
       : clauses.findIndex(({ start, end }) => start <= before && before < end);
-  const phraseOf = ({ keyword, assertion }: Of<"clause">) => `${keyword} ${wording.assertion(assertion)}`;
-  const write: Site<"clause">["write"] = (added) => {
+  const phraseOf = ({ keyword, assertion }: Clause) => `${keyword} ${wording.assertion(assertion)}`;
+  const write = (added: readonly Clause[]) => {
     const sorted = added.toSorted((a, b) => CLAUSE_ORDER.indexOf(a.keyword) - CLAUSE_ORDER.indexOf(b.keyword));
     return {
       additions: layOut(page, owner, clauses, index, sorted[0].keyword, sorted.map(phraseOf)),

@@ -1,4 +1,5 @@
 // Where the insertions of a repair go in Viper text.
+import type { Access, PredicateInstance } from "../../../core/expressions";
 import { remember } from "../../../core/maps";
 import type { Member } from "../../../core/program";
 import type { BlockPart, Repair } from "../../../results/repair";
@@ -29,7 +30,7 @@ export function writeViper(grammar: Grammar, draft: Draft, repair: Repair, ownWo
   const parsed = new Map<Member, { readonly root: Concrete; readonly wording: ViperWording }>();
 
   /** Only the members that get new text are parsed. */
-  function within<Kind>(span: Span, sites: (path: Concrete[], wording: ViperWording, place: Span) => Site<Kind>[]): Site<Kind>[] {
+  function within<Item>(span: Span, sites: (path: Concrete[], wording: ViperWording, place: Span) => Site<Item>[]): Site<Item>[] {
     const place = outermost(span);
     const member = members.find(({ span }) => span.file === place.file && span.start <= place.start && place.end <= span.end);
     const piece = pieces.findLast(({ start }) => start <= place.start);
@@ -46,24 +47,19 @@ export function writeViper(grammar: Grammar, draft: Draft, repair: Repair, ownWo
 
   return writeRepair(repair, {
     statements: ({ owner, part, before }) =>
-      within<"statements">(owner, (path, wording, span) =>
+      within(owner, (path, wording, span) =>
         statementPlaces(page, path, span, part, before && outermost(before)).map((place) => ({
           key: keyOf(place),
-          write(insertions) {
-            const block = insertions.flatMap((each) => each.statements);
-            return { additions: layout.write(place, block, wording), phrases: wording.phrases(block) };
-          },
+          write: (block) => layout.write(place, block, wording),
         })),
       ),
     clause: (clause) => within(clause.owner, (path, wording) => clauseSites(page, path, wording, clause)),
     unfolding: ({ around }) =>
-      within<"unfolding">(around, (path, wording, { start, end }) => {
+      within(around, (path, wording, { start, end }) => {
         const node = path[path.length - 1];
-        const write: Site<"unfolding">["write"] = (insertions) => {
-          const heads = insertions.flatMap(({ accesses }) => accesses.map((each) => `unfolding ${wording.access(each)}`));
-          return unfoldings(node, heads, "in", isFollowed(path));
-        };
-        return node.start === start && node.end === end ? [{ key: `${start} ${end}`, order: -end, write }] : [];
+        if (node.start !== start || node.end !== end) return [];
+        const head = (access: Access<PredicateInstance>) => `unfolding ${wording.access(access)}`;
+        return [{ key: `${start} ${end}`, order: -end, write: (all) => unfoldings(node, all.map(head), "in", isFollowed(path)) }];
       }),
   });
 }
