@@ -6,30 +6,33 @@ import type { Entity, Occurrence } from "./editing";
 import type { Call, Declaration, Description, ScopeIndex, Target } from "./scope-index";
 import { firstIndex, prose, type Tokens } from "./tokens";
 
+export type Lexed = Tokens & { readonly text: string };
+
 interface Described {
   readonly entity: Entity;
   readonly description: Description;
 }
 
-const placeOf = ({ name, span }: Target) => `${span.file}:${span.start}:${name}`;
 const contains = (outer: Span, inner: Span) => outer.file === inner.file && outer.start <= inner.start && inner.end <= outer.end;
 
 export class Entities {
   private readonly indices: readonly ScopeIndex[];
   private readonly byKey = new Map<string, Declaration>();
-  private readonly byPlace = new Map<string, Declaration>();
+  /** By file and offset, the first that was declared there. */
+  private readonly byPlace = new Map<string, Map<number, Declaration>>();
   private readonly described = new Map<Declaration, Described>();
   private readonly entities = new Map<string, readonly Entity[]>();
   private readonly found = new Map<string, readonly Occurrence[]>();
 
   constructor(
     private readonly index: ScopeIndex,
-    private readonly lexed: (file: string) => Tokens & { readonly text: string },
+    private readonly lexed: (file: string) => Lexed,
   ) {
     this.indices = index.withParts();
     for (const each of this.indices.flatMap(({ declarations }) => declarations)) {
       if (each.key !== undefined) remember(this.byKey, each.key, () => each);
-      remember(this.byPlace, placeOf(each), () => each);
+      const places = this.placesIn(each.span.file);
+      if (!places.has(each.span.start)) places.set(each.span.start, each);
     }
   }
 
@@ -52,21 +55,32 @@ export class Entities {
 
   occurrences(file: string): readonly Occurrence[] {
     return remember(this.found, file, () => {
+      const { text } = this.lexed(file);
       const found = new Map<number, Occurrence & { entities: Entity[] }>();
       for (const { entity, description } of this.writtenIn(file)) {
         const span = entity.nameSpan;
         if (!description.unnamed) found.set(span.start, { span, entities: [entity], declares: true });
       }
-      for (const { span, target } of this.indices.flatMap(({ references }) => references)) {
-        const meant = span.file === file && span.start < span.end ? this.find(target) : undefined;
-        const base = meant?.description.derivedFrom;
-        const entity = base ? this.entityOf(base) : meant?.entity;
-        // A macro can put another name at the place of one of its own.
-        if (!entity || meant?.description.unnamed || this.lexed(file).text.slice(span.start, span.end) !== target.name) continue;
-        const prefix = base && target.name.slice(0, -base.name.length);
-        const place = { file, start: span.start, end: span.end };
-        const { entities } = remember(found, span.start, () => ({ span: place, entities: [], declares: false, prefix }));
-        if (!entities.includes(entity)) entities.push(entity);
+      for (const { references } of this.indices) {
+        for (const { span, target } of references) {
+          // A macro can put another name at the place of one of its own.
+          const isWritten =
+            span.file === file && span.end - span.start === target.name.length && text.startsWith(target.name, span.start);
+          const meant = isWritten ? this.find(target) : undefined;
+          const base = meant?.description.derivedFrom;
+          const entity = base ? this.entityOf(base) : meant?.entity;
+          if (!entity || meant?.description.unnamed) continue;
+          const known = found.get(span.start);
+          const prefix = base && target.name.slice(0, -base.name.length);
+          if (!known)
+            found.set(span.start, {
+              span: { file, start: span.start, end: span.end },
+              entities: [entity],
+              declares: false,
+              prefix,
+            });
+          else if (!known.entities.includes(entity)) known.entities.push(entity);
+        }
       }
       return [...found.values()].sort((a, b) => a.span.start - b.span.start);
     });
@@ -83,14 +97,20 @@ export class Entities {
     return { entities, words: this.indices.flatMap(({ words }) => words) };
   }
 
+  private placesIn(file: string): Map<number, Declaration> {
+    return remember(this.byPlace, file, () => new Map<number, Declaration>());
+  }
+
   private writtenIn(file: string): Described[] {
-    const own = [...this.byPlace.values()].filter(({ span }) => span.file === file);
-    return own.flatMap((each) => this.find(each) ?? []).filter(({ description }) => !description.derivedFrom);
+    return [...this.placesIn(file).values()].flatMap((each) => this.find(each) ?? []);
   }
 
   private find(target: Target): Described | undefined {
-    const current = target.key === undefined ? target : this.byKey.get(target.key);
-    const declaration = current && this.byPlace.get(placeOf(current));
+    const keyed = target.key === undefined ? undefined : this.byKey.get(target.key);
+    const { file, start } = (keyed ?? target).span;
+    const first = this.placesIn(file).get(start);
+    // A derived name shares the place of the one that it is made of.
+    const declaration = first?.name === target.name ? first : keyed;
     return declaration && remember(this.described, declaration, () => this.describe(declaration));
   }
 
@@ -105,7 +125,7 @@ export class Entities {
     const { tokens, text } = this.lexed(named.file);
     const above = tokens.at(firstIndex(tokens, ({ start }) => start >= span.start))?.above;
     const comment = above && prose(text.slice(above.start, above.end));
-    const outer = container && placeOf(container) !== placeOf({ name, span: named }) ? this.entityOf(container) : undefined;
+    const outer = container && this.entityOf(container);
     return {
       description,
       entity: { name, kind, nameSpan, span, signature, parameters, contract, comment, container: outer, scope },

@@ -10,7 +10,7 @@ export interface Description extends Pick<Entity, "kind" | "signature" | "parame
   readonly hoisted?: boolean;
   /** Its name is a keyword, as a constructor's is, so that it is no occurrence and cannot be renamed. */
   readonly unnamed?: boolean;
-  /** It is not written anywhere: its name is that of this one after a prefix, as `isCons` is made of `Cons`. */
+  /** It is not written anywhere: its name is that of this earlier one after a prefix, as `isCons` is made of `Cons`. */
   readonly derivedFrom?: Target;
 }
 

@@ -31,6 +31,7 @@ export interface Declared<Meaning> extends Declaration {
 export type Wanted<Meaning> = (meaning: Meaning) => boolean;
 
 const anything = () => true;
+const NONE = [] as const;
 
 export class Scope<Meaning> {
   private readonly names = new Map<string, Declared<Meaning>[]>();
@@ -80,7 +81,7 @@ export class Scope<Meaning> {
 
   /** Of this very scope, in the order in which they were made. */
   own(text: string): readonly Declared<Meaning>[] {
-    return this.names.get(text) ?? [];
+    return this.names.get(text) ?? NONE;
   }
 
   /** Of this very scope. */
@@ -142,6 +143,6 @@ export class Scope<Meaning> {
   }
 
   private fitting(text: string, wanted: Wanted<Meaning>): readonly Declared<Meaning>[] {
-    return this.names.get(text)?.filter(({ meaning }) => wanted(meaning)) ?? [];
+    return this.names.get(text)?.filter(({ meaning }) => wanted(meaning)) ?? NONE;
   }
 }

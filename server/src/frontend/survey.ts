@@ -2,18 +2,18 @@
 import { basename } from "node:path";
 import { remember } from "../core/maps";
 import type { Entity, Extent, FileSurvey, Lexeme, Occurrence, Region, Suggestions, Survey } from "./editing";
-import { Entities } from "./entities";
+import { Entities, type Lexed } from "./entities";
 import type { Host } from "./language";
 import { isInLibrary } from "./library";
 import type { ScopeIndex } from "./scope-index";
 import type { SourceFile } from "./sources";
 import type { Dialect } from "./surveyor";
-import { firstIndex, lexemesOf, type Tokens } from "./tokens";
+import { firstIndex, lexemesOf } from "./tokens";
 
 export interface Means {
   readonly host: Host;
   readonly dialect: Dialect;
-  tokenize(file: SourceFile): Tokens;
+  tokenize(file: SourceFile): Lexed;
   /** Called at most once, when names are first needed. */
   resolve(): ScopeIndex;
   suggest(survey: IndexedSurvey, file: string, offset: number): Suggestions;
@@ -55,9 +55,8 @@ export class IndexedSurvey implements Survey {
     return texts.size === own.length && [...texts].every(([file, text], i) => own[i][0] === file && own[i][1].text === text);
   }
 
-  lexed(file: string): Tokens & { readonly text: string } {
-    const source = this.sourceOf(file);
-    return { ...this.means.tokenize(source), text: source.text };
+  lexed(file: string): Lexed {
+    return this.means.tokenize(this.sourceOf(file));
   }
 
   /** What the checker has offered at its caret. */

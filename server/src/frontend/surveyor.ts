@@ -1,6 +1,7 @@
 // The editor's view of a language that declares and resolves through scopes.ts. The language's own checker walks the mended text.
 import { remember } from "../core/maps";
 import type { Assistant, Entity, Extent, Lexeme, Snippet, Suggestions, Survey } from "./editing";
+import type { Lexed } from "./entities";
 import type { Host } from "./language";
 import type { Concrete } from "./parsing/concrete";
 import type { Grammar } from "./parsing/grammar";
@@ -51,7 +52,7 @@ export function surveyor<Declaration>(
   const [loader, resolve] = [loaderOf(syntax, grammar, host, "mended"), resolver()];
   const nothing = { problem: "only this file is asked for" };
   const alone = loaderOf(syntax, grammar, { root: host.root, read: () => nothing }, "mended");
-  const tokensOf = new WeakMap<object, ReturnType<typeof syntax.tokenize>>();
+  const tokensOf = new WeakMap<object, Lexed>();
   /** Requests come in runs on one program. */
   let latest: IndexedSurvey | undefined;
 
@@ -61,7 +62,8 @@ export function surveyor<Declaration>(
       dialect,
       suggest,
       // The outlines of a file are one object for as long as its text stays the same.
-      tokenize: ({ text, outlines }) => remember(tokensOf, outlines, () => syntax.tokenize(isTooLarge(text) ? "" : text)),
+      tokenize: ({ text, outlines }) =>
+        remember(tokensOf, outlines, () => ({ ...syntax.tokenize(isTooLarge(text) ? "" : text), text })),
       resolve() {
         const index = new ScopeIndex(caret);
         check(sources, index);
@@ -71,8 +73,8 @@ export function surveyor<Declaration>(
   }
 
   function suggest(survey: IndexedSurvey, file: string, offset: number): Suggestions {
-    const { text, ...lexed } = survey.lexed(file);
-    const { tokens } = lexed;
+    const lexed = survey.lexed(file);
+    const { text, tokens } = lexed;
     const near = firstIndex(tokens, ({ end }) => end >= offset);
     const typed = tokens.slice(near, near + 2).find(({ kind, start }) => kind !== "symbol" && start <= offset);
     const word = { start: typed?.start ?? offset, end: typed?.end ?? offset };

@@ -26,7 +26,7 @@ export function expectations(grammar: Grammar, parsed: Parsed, rejection: Reject
     for (const symbol of symbols) open.delete(symbol);
     return description;
   });
-  const isToken = (symbol: string) => classes.has(symbol) || grammar.language.idForNodeType(symbol, false) !== null;
+  const isToken = (symbol: string) => classes.has(symbol) || grammar.isLiteral(symbol);
   const singles = [...open].sort().filter((symbol) => isToken(symbol) && isPossible(symbol));
   const all = [...singles.map((symbol) => classes.get(symbol)?.[1] ?? `\`${symbol}\``), ...grouped];
   return all.length > 1 ? `${all.slice(0, -1).join(", ")} or ${all[all.length - 1]}` : (all[0] ?? "something else");

@@ -92,6 +92,11 @@ export class Grammar {
     return symbols;
   }
 
+  /** Whether the symbol is a keyword or sign, which stands for itself. */
+  isLiteral(symbol: string): boolean {
+    return this.language.idForNodeType(symbol, false) !== null;
+  }
+
   /** The extents of the nodes around the offset, from the inside out. A word that ends there goes before punctuation. */
   enclosing(text: string, offset: number): Extent[] {
     const { tree } = this.parse(text);

@@ -150,7 +150,10 @@ class Mending {
     for (let stuck = this.nextError(); stuck && stuck.index < this.words.length; stuck = this.nextError()) {
       const { index } = stuck;
       const lineStart = this.lineStart(index);
-      const repaired = (lineStart < index ? this.continued(lineStart, index) : undefined) ?? this.continued(index, index);
+      const repaired =
+        this.spelledOut(index) ??
+        (lineStart === undefined ? undefined : this.continued(index, lineStart)) ??
+        this.continued(index);
       const lost = repaired ? [] : this.words.slice(index, this.isSpent ? undefined : index + 1);
       for (const { start, end } of lost)
         if (start < end) this.dropped.push(this.tokens[firstIndex(this.tokens, (each) => each.end > start)]);
@@ -158,25 +161,47 @@ class Mending {
     }
   }
 
+  /** The words with a whole keyword for one that stands alone on its line and is being typed. It may have passed as a name. */
+  private spelledOut(rejected: number): Word[] | undefined {
+    const { words, text } = this;
+    for (const index of [rejected, rejected - 1].filter((each) => each >= 0)) {
+      const word = words[index];
+      const gaps = [text.slice(words[index - 1]?.end, word.start), text.slice(word.end, words.at(index + 1)?.start)];
+      if (!/^[a-z]+$/.test(word.text) || !gaps.every((gap) => gap.includes("\n"))) continue;
+      const keywords = this.grammar
+        .lookahead(this.stateAfter(words.slice(0, index)))
+        .filter((each) => each.startsWith(word.text) && each !== word.text && this.grammar.isLiteral(each));
+      // The keywords of clauses are longer than those that start a declaration.
+      for (const keyword of keywords.sort((a, b) => b.length - a.length)) {
+        const spelled = words.with(index, { ...word, text: keyword });
+        if (this.accepts(spelled.slice(0, rejected + 1))) return spelled;
+      }
+    }
+    return undefined;
+  }
+
   /** A line that is not indented further than the one above most likely starts something new: that one was left unfinished. */
-  private lineStart(index: number): number {
+  private lineStart(index: number): number | undefined {
     const { text, words } = this;
     const startOfLine = (i: number) => text.lastIndexOf("\n", words[i].start - 1) + 1;
     const indentation = (i: number) => text.slice(startOfLine(i), words[i].end).search(/\S/);
     for (let i = index; i > 0 && i >= index - MAX_RETREAT; i--) {
-      if (startOfLine(i) >= words[i - 1].end) return indentation(i) <= indentation(i - 1) ? i : index;
+      if (startOfLine(i) >= words[i - 1].end) return indentation(i) <= indentation(i - 1) ? i : undefined;
     }
-    return index;
+    return undefined;
   }
 
-  /** The words with insertions before the one at `from`, such that the one at `rejected` is accepted. */
-  private continued(from: number, rejected: number): Word[] | undefined {
+  /** The words with insertions such that the rejected one is accepted: right before it, or else before its line. */
+  private continued(rejected: number, lineStart?: number): Word[] | undefined {
+    const from = lineStart ?? rejected;
     const [head, middle] = [this.words.slice(0, from), this.words.slice(from, rejected + 1)];
-    while (head.length < from + MAX_INSERTIONS && !this.isSpent) {
-      const filler = this.fillerAfter(head, this.stateAfter(head));
-      if (!filler) return undefined;
+    const next = () => this.fillerAfter(head, this.stateAfter(head));
+    for (let filler = next(); filler && head.length < from + MAX_INSERTIONS && !this.isSpent;) {
       head.push(filler);
-      if (this.accepts([...head, ...middle])) return [...head, ...this.words.slice(from)];
+      filler = next();
+      // A line that starts something new does not give the name that the line above lacks.
+      if ((lineStart === undefined || filler?.text !== HOLE) && this.accepts([...head, ...middle]))
+        return [...head, ...this.words.slice(from)];
     }
     return undefined;
   }
