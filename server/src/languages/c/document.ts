@@ -3,11 +3,13 @@ import type { Analysis, Host, SourceDocument } from "../../frontend/language";
 import type { Grammar } from "../../frontend/parsing/grammar";
 import { Loader } from "../../frontend/sources";
 import { lowerProgram } from "./lower/program";
+import { Lowerings } from "./lower/reuse";
 import { FileParser } from "./syntax/parse";
 import type { Declaration } from "./syntax/tree";
 
 export class CDocument implements SourceDocument {
   private readonly loader: Loader<Declaration>;
+  private readonly lowerings = new Lowerings();
 
   constructor(
     private readonly file: string,
@@ -19,7 +21,7 @@ export class CDocument implements SourceDocument {
 
   analyze(text: string): Analysis {
     const sources = this.loader.load(this.file, text);
-    return { ...lowerProgram(sources, this.host.entries), sources: sources.texts };
+    return { ...lowerProgram(sources, this.lowerings, this.host.entries), sources: sources.texts };
   }
 
   dispose(): void {

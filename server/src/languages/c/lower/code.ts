@@ -23,7 +23,7 @@ const MOST_WORK = 100_000;
 
 /** Shared by all functions of a file, so that inlining is refused quickly however it is spread. */
 export class Budget {
-  private spent = 0;
+  spent = 0;
   private readonly sizes = new WeakMap<Expr, number>();
 
   constructor(private readonly allowance: number) {}

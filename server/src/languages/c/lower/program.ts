@@ -11,12 +11,13 @@ import { illTyped } from "../problems";
 import type { Declaration, Definition, Enumerator, FunctionDeclaration, VariableDeclaration } from "../syntax/tree";
 import { isSpecification } from "./builtins";
 import { Budget } from "./code";
-import { lowerFunction } from "./functions";
+import type { Lowerings } from "./reuse";
 import { type Effects, type File, Unit } from "./unit";
 
+type WholeFile = File & { readonly functions: ReadonlyMap<string, FunctionDeclaration> };
 type Report = (diagnostic: Diagnostic) => void;
 
-function fileOf({ declarations, texts }: Sources<Declaration>, report: Report): File {
+function fileOf({ declarations, texts }: Sources<Declaration>, report: Report): WholeFile {
   const globals = new Map<string, VariableDeclaration | Enumerator>();
   const [functions, contracts] = [new Map<string, FunctionDeclaration>(), new Map<string, FunctionDeclaration>()];
   const definitions = new Map<string, Definition>();
@@ -57,7 +58,7 @@ function inlinedIn({ functions, contracts }: File, start: FunctionDeclaration): 
 }
 
 /** `main`, those with a contract, and of the rest enough that every body is verified on its own or inlined somewhere. */
-function rootsOf(file: File, entries: readonly string[]): FunctionDeclaration[] {
+function rootsOf(file: WholeFile, entries: readonly string[]): FunctionDeclaration[] {
   const { functions, contracts } = file;
   const candidates = [...functions.values()].filter(({ name, body }) => !isSpecification(name) && (body ?? contracts.has(name)));
   const called = new Set(candidates.flatMap(({ calls, name }) => [...calls].filter((each) => each !== name)));
@@ -80,7 +81,13 @@ interface Lowered {
 }
 
 /** What a function writes decides its signature and how it is called, so all are lowered again until that is settled. */
-function lowerAll(file: File, roots: readonly FunctionDeclaration[], entries: readonly string[]): Lowered[] {
+function lowerAll(
+  file: File,
+  roots: readonly FunctionDeclaration[],
+  entries: readonly string[],
+  lowerings: Lowerings,
+): Lowered[] {
+  lowerings.begin(file);
   const known = (): number =>
     roots.map(({ name }) => file.effectsOf(name)).reduce((count, { globals, written }) => count + globals.size + written.size, 0);
   for (;;) {
@@ -90,7 +97,7 @@ function lowerAll(file: File, roots: readonly FunctionDeclaration[], entries: re
       const method = attempt(
         root.nameSpan,
         (each) => problems.push(each),
-        () => lowerFunction(file, root, entries.includes(root.name)),
+        () => lowerings.lower(file, root, entries.includes(root.name)),
       );
       return { method, problems };
     });
@@ -98,7 +105,11 @@ function lowerAll(file: File, roots: readonly FunctionDeclaration[], entries: re
   }
 }
 
-export function lowerProgram(sources: Sources<Declaration>, entries: readonly string[] = []): Omit<Analysis, "sources"> {
+export function lowerProgram(
+  sources: Sources<Declaration>,
+  lowerings: Lowerings,
+  entries: readonly string[] = [],
+): Omit<Analysis, "sources"> {
   const diagnostics = [...sources.diagnostics];
   const report: Report = (each) => diagnostics.push(each);
   const file = fileOf(sources, report);
@@ -107,7 +118,7 @@ export function lowerProgram(sources: Sources<Declaration>, entries: readonly st
     if (each.kind === "enumerator" || each.storage !== "extern")
       attempt(each.nameSpan, report, () => new Unit(file, file.effectsOf(""), true).bindingOf(each));
   const roots = rootsOf(file, entries);
-  const lowered = isSound ? lowerAll(file, roots, entries) : [];
+  const lowered = isSound ? lowerAll(file, roots, entries, lowerings) : [];
   diagnostics.push(...lowered.flatMap(({ problems }) => problems));
   for (const { name, problem } of file.functions.values()) if (problem && !isSpecification(name)) report(problem);
 

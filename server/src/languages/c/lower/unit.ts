@@ -24,17 +24,19 @@ export interface Effects {
   readonly written: Set<Input>;
 }
 
+type Table = Pick<ReadonlyMap<string, FunctionDeclaration>, "get" | "has">;
+
 export interface File {
   readonly texts: ReadonlyMap<string, string>;
   readonly budget: Budget;
   readonly globals: ReadonlyMap<string, VariableDeclaration | Enumerator>;
   /** The definition of each function, or else a prototype. */
-  readonly functions: ReadonlyMap<string, FunctionDeclaration>;
+  readonly functions: Table;
   /** The declaration that has the contract, whose parameters may have other names. */
-  readonly contracts: ReadonlyMap<string, FunctionDeclaration>;
+  readonly contracts: Table;
   readonly definitions: ReadonlyMap<string, Definition>;
   /** As far as they are known yet. */
-  effectsOf(name: string): Effects;
+  readonly effectsOf: (name: string) => Effects;
 }
 
 /** An input with the declared size of each dimension. */

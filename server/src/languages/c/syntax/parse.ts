@@ -32,11 +32,26 @@ export function cutIntoDeclarations(tokens: readonly Token[]): Token[][] {
   return pieces;
 }
 
+type Types = ReadonlyMap<string, CType>;
+
+/** A piece's declarations, and the names of types before and after it. */
+interface Reading {
+  readonly declarations: readonly Declaration[];
+  readonly before: Types;
+  readonly after: Types;
+}
+
+function keyOf(tokens: readonly Token[]): string {
+  return tokens.map(({ text, span, inner = [] }) => `${span.start} ${span.end} ${text}\0${keyOf(inner)}`).join("\0");
+}
+
 export class FileParser {
   private readonly copy;
   /** By the shape of each declaration of the last text, which most edits leave as it is. */
   private trees = new Map<string, Concrete>();
   private earlier = this.trees;
+  /** Of the last text, by the tokens of each piece. */
+  private readings = new Map<string, Reading>();
 
   constructor(
     private readonly grammar: Grammar,
@@ -49,20 +64,35 @@ export class FileParser {
   read(text: string): ParsedFile<Declaration> {
     const diagnostics: Diagnostic[] = [];
     const report = (each: Diagnostic): number => diagnostics.push(each);
-    const types = new Map(LIBRARY_TYPES);
+    let types: Types = LIBRARY_TYPES;
+    const known = this.readings;
+    this.readings = new Map();
     this.earlier = this.trees;
     this.trees = new Map();
     const tokens = attempt({ file: this.file, start: 0, end: 0 }, report, () => preprocess(tokenize(this.file, text))) ?? [];
     const declarations = cutIntoDeclarations(tokens).flatMap((piece) => {
       if (diagnostics.length === MAX_SYNTAX_ERRORS) report(tooManyErrors(this.file, piece[0].span.start));
       if (diagnostics.length > MAX_SYNTAX_ERRORS) return [];
-      return attempt(piece[0].span, report, () => this.readOrRescue(piece, types)) ?? [];
+      // Steps and hovers quote the text as it is written.
+      const key = text.slice(piece[0].span.start, piece[piece.length - 1].span.end) + keyOf(piece);
+      const same = known.get(key);
+      const reading = same?.before === types ? same : attempt(piece[0].span, report, () => this.readPiece(piece, types));
+      if (!reading) return [];
+      this.readings.set(key, reading);
+      types = reading.after;
+      return reading.declarations;
     });
     return { declarations, diagnostics };
   }
 
   dispose(): void {
     this.trees.clear();
+  }
+
+  private readPiece(piece: readonly Token[], before: Types): Reading {
+    const types = new Map(before);
+    const declarations = this.readOrRescue(piece, types);
+    return { declarations, before, after: [...types].every(([name, type]) => before.get(name) === type) ? before : types };
   }
 
   private treeOf(source: Source): Concrete {
