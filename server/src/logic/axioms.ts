@@ -8,6 +8,7 @@ import type { Terms } from "./terms";
 export type Law = readonly [triggers: readonly (Term | readonly Term[])[], body: Term];
 
 export class Axioms {
+  /** The quantifiers whose instances do not count as a new generation. */
   readonly weightless = new Set<Term>();
   private readonly used = new Set<Sym>();
   private readonly waiting = new Map<Sym, { readonly axiom: Term; readonly needs: readonly Sym[] }[]>();

@@ -56,13 +56,7 @@ export class Session {
     private readonly axioms: Axioms,
     root: Path,
   ) {
-    this.writer = new Writer(
-      (symbol) => {
-        axioms.use(symbol);
-      },
-      axioms.weightless,
-      solver.identity.includes("version 4.8."),
-    );
+    this.writer = new Writer(axioms, solver.identity.includes("version 4.8."));
     this.levels = [{ tip: root, axioms: [], mark: 0 }];
   }
 

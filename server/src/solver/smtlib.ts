@@ -1,5 +1,6 @@
 // Writes terms as SMT-LIB, declaring what they need on first use.
 import type { Rational } from "../core/rational";
+import type { Axioms } from "../logic/axioms";
 import { Real, isOperation, subterms } from "../logic/term";
 import type { Forall, Operator, Sort, Sym, Term, Variable } from "../logic/term";
 
@@ -17,9 +18,7 @@ export class Writer {
   private readonly history: (Term | Sort | Sym)[] = [];
 
   constructor(
-    private readonly onSymbol: (symbol: Sym) => void,
-    /** The quantifiers whose instances do not count as a new generation. */
-    private readonly weightless: ReadonlySet<Term>,
+    private readonly axioms: Axioms,
     /** Z3 4.8 enumerates the cases of a definition with parameters, with no limit, unless they lie under a binder. */
     private readonly hidesCases = false,
   ) {}
@@ -90,7 +89,7 @@ export class Writer {
 
   private forall(term: Forall): string {
     const { id, variables, triggers, args } = term;
-    const weight = this.weightless.has(term) ? " :weight 0" : "";
+    const weight = this.axioms.weightless.has(term) ? " :weight 0" : "";
     const patterns = triggers.map((trigger) => ` :pattern (${trigger.map((each) => this.write(each)).join(" ")})`);
     return `(forall (${this.binders(variables)}) (! ${this.write(args[0])}${patterns.join("")}${weight} :qid q${id}))`;
   }
@@ -114,7 +113,7 @@ export class Writer {
       this.history.push(symbol);
       const signature = `(${symbol.parameters.map((each) => this.sort(each)).join(" ")}) ${this.sort(symbol.sort)}`;
       if (!symbol.interpreted) this.declarations.push(`(declare-fun ${symbol.name} ${signature})\n`);
-      this.onSymbol(symbol);
+      this.axioms.use(symbol);
     }
     return symbol.name;
   }

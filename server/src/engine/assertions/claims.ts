@@ -8,7 +8,7 @@ import { because } from "../blame";
 import type { Blame } from "../blame";
 import { evaluate } from "../expressions/evaluate";
 import { evaluateTriggers } from "../expressions/quantifiers";
-import { demandInjective, rangeVariables } from "../heap/ranges";
+import { demandInjective, rangeVariables, wildcardFor } from "../heap/ranges";
 import type { Share } from "../heap/table";
 import type { Run } from "../run";
 import type { Env } from "../state";
@@ -162,11 +162,5 @@ export function checkInjective(
 /** The claim's whole amount, with an unknown for its wildcard. */
 export function concreteAmount(run: Run, { share, wild }: Claim): Term {
   const { t } = run;
-  if (wild === t.false) return share.amount;
-  const own = share.range?.variables ?? [];
-  const { variables, value } = run.bind(
-    own.map((each) => each.sort),
-    () => run.wildcard(),
-  );
-  return t.add(share.amount, t.when(wild, substitute(t, value, variables, own)));
+  return wild === t.false ? share.amount : t.add(share.amount, t.when(wild, wildcardFor(run, share)));
 }

@@ -23,16 +23,8 @@ export function together(run: Run, base: Heap, added: Heap): Heap {
 }
 
 function giveTotal(run: Run, heap: Heap, family: Family, { parts, store }: Total): Heap {
-  if (isAdditive(run, parts)) {
-    return parts.reduce((rest, part) => give(run, rest, part, { store }, "exact").heap, heap);
-  }
-  return give(
-    run,
-    heap,
-    wholeFamily(run, family, (location) => amountInTotal(run, parts, location)),
-    { store },
-    "exact",
-  ).heap;
+  const shares = isAdditive(run, parts) ? parts : [wholeFamily(run, family, (location) => amountInTotal(run, parts, location))];
+  return shares.reduce((rest, share) => give(run, rest, share, { store }, "exact").heap, heap);
 }
 
 /** One part that gives any amount to any location. */

@@ -1,9 +1,8 @@
 // The one interface to the heap, whichever kind of table holds a family.
-import { substitute } from "../../logic/substitution";
 import type { Term } from "../../logic/term";
 import type { Run } from "../run";
 import { amountIn, giveChunk, readChunk, storeOfChunks, takeChunk, takeSomeOfChunk, writeChunk } from "./chunks";
-import { covers, defineInverse, everywhere } from "./ranges";
+import { covers, defineInverse, everywhere, wildcardFor } from "./ranges";
 import { isEmpty, tableOf, withTable } from "./table";
 import type { Contents, Demand, Family, Heap, Share, Strength } from "./table";
 import {
@@ -96,12 +95,7 @@ export function takeSome(run: Run, heap: Heap, share: Share, needed: Term, deman
   }
   const total = asTotal(run, family, table);
   demandSome(run, total, share, needed, demand);
-  const own = range?.variables ?? [];
-  const { variables, value } = run.bind(
-    own.map((each) => each.sort),
-    () => run.wildcard(),
-  );
-  const some = substitute(t, value, variables, own);
+  const some = wildcardFor(run, share);
   const held = amountInTotal(run, total.parts, args);
   const triggered = range ? { ...share, range: { ...range, triggers: [[some]] } } : share;
   run.assume(everywhere(run, triggered, t.implies(t.positive(held), t.lt(some, held))));

@@ -86,6 +86,14 @@ export function forEachLocation(
   );
 }
 
+/** An unknown amount above zero, which may differ from one location of the share to the next. */
+export function wildcardFor(run: Run, { range }: Share): Term {
+  const own = range?.variables ?? [];
+  const sorts = own.map((each) => each.sort);
+  const { variables, value } = run.bind(sorts, () => run.wildcard());
+  return substitute(run.t, value, variables, own);
+}
+
 /** A formula over the range's variables, for every location of the share. */
 export function everywhere(run: Run, { range }: Share, formula: Term): Term {
   return range ? run.t.forall(range.variables, range.triggers, run.t.implies(range.condition, formula)) : formula;

@@ -48,14 +48,10 @@ export function execute(run: Run, statement: Simple, state: State): State {
       return { ...state, store: state.store.set(name, run.fresh(name, run.vocabulary.sort(type))) };
     }
     case "assign": {
-      const env = envOf(
-        state,
-        blameFor(statement, "assignment.failed", (show) => `Cannot assign to ${show(statement.target)}`),
-      );
-      return {
-        ...state,
-        store: state.store.set(statement.target.name, keepForTriggers(run, evaluate(run, statement.value, env), env)),
-      };
+      const failure = blameFor(statement, "assignment.failed", (show) => `Cannot assign to ${show(statement.target)}`);
+      const env = envOf(state, failure);
+      const value = keepForTriggers(run, evaluate(run, statement.value, env), env);
+      return { ...state, store: state.store.set(statement.target.name, value) };
     }
     case "write":
       return writeField(run, statement, state);
@@ -93,18 +89,10 @@ export function execute(run: Run, statement: Simple, state: State): State {
       const failure = failing((show) => `Cannot fold ${show(statement.access.location)}`);
       return after(fold(run, statement.access, { ...envOf(state), blame: failure }, state.outer));
     }
-    case "unfold":
-      return after(
-        unfold(
-          run,
-          statement.access,
-          envOf(
-            state,
-            failing((show) => `Cannot unfold ${show(statement.access.location)}`),
-          ),
-          state.outer,
-        ),
-      );
+    case "unfold": {
+      const failure = failing((show) => `Cannot unfold ${show(statement.access.location)}`);
+      return after(unfold(run, statement.access, envOf(state, failure), state.outer));
+    }
     case "package":
       return packageWand(run, statement, state, failing("Cannot package the wand"));
     case "apply":
@@ -127,10 +115,8 @@ export function execute(run: Run, statement: Simple, state: State): State {
 function writeField(run: Run, statement: Extract<Simple, { kind: "write" }>, state: State): State {
   const { target, value } = statement;
   const { t } = run;
-  const env = envOf(
-    state,
-    blameFor(statement, "assignment.failed", (show) => `Cannot write ${show(target)}`),
-  );
+  const failure = blameFor(statement, "assignment.failed", (show) => `Cannot write ${show(target)}`);
+  const env = envOf(state, failure);
   const share = { family: run.vocabulary.family(target), args: locationArguments(run, target, env), amount: t.one };
   const written = keepForTriggers(run, evaluate(run, value, env), env);
   const reason = lacking(run, target, { share, wild: t.false }, false, env, state.heap);
