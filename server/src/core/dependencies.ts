@@ -36,7 +36,7 @@ export class Dependencies {
    * unless the member proves termination, for which their bodies tell what they run, or is run to confirm a failure.
    */
   of(member: Declaration): Dependency[] {
-    return this.reach([member], member.kind === "method" && (member.automatic ?? provesTermination(member)));
+    return this.reach([member], member.kind === "method" && (member.infersInvariants ?? provesTermination(member)));
   }
 
   /** The program cut down to what the member depends on. */

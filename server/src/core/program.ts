@@ -117,8 +117,10 @@ export interface Method extends Declaration<"method"> {
   readonly ensures: readonly Expr[];
   readonly decreases: readonly Decreases[];
   readonly body?: Block;
-  /** Krait is to find the proofs of its loops. What the loops' own invariants say is checked and used as well. */
-  readonly automatic?: true;
+  /** Its verification looks for loop invariants beside those that are written, and for a run that confirms a failure. */
+  readonly infersInvariants?: true;
+  /** Each sequence stands for an array, whose size the front end states in invariants of its own. */
+  readonly sequencesAreArrays?: true;
   /**
    * For a comparison, where the language has no heap: what each parameter stands for, which is a place in the source's own list
    * or a global, and the result that has its final value.

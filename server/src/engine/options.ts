@@ -16,6 +16,8 @@ export interface EngineOptions {
   readonly traceOnly?: boolean;
   /** For a search: checks are neither proved nor assumed, so the trace goes wherever a run could that needed no permission. */
   readonly unchecked?: boolean;
+  /** For a search: only checks of permissions are proved, and the others are assumed. */
+  readonly onlyPermissions?: boolean;
   /** For a search: whether the run ends with this error. */
   readonly stopsAt?: (error: Diagnostic) => boolean;
   /** Called with each error as soon as it is certain, so that it survives if the member is cut short. */

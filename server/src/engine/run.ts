@@ -88,7 +88,8 @@ export class Run {
     const obligation: Obligation = { path: this.path, goal, blame, reason };
     this.trace.check(obligation);
     if (this.options.unchecked) return this.assume(this.dereferenced(reason));
-    if (this.trace.isBefore(this.options.presumed ?? 0) || this.knows(goal)) obligation.answer = "proved";
+    const isPresumed = this.trace.isBefore(this.options.presumed ?? 0) || (this.options.onlyPermissions === true && !reason.lack);
+    if (isPresumed || this.knows(goal)) obligation.answer = "proved";
     else this.obligations.add(obligation);
     this.assume(goal, kind);
   }

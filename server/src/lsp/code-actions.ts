@@ -37,7 +37,7 @@ export class CodeActions {
   /** For the failures on the lines that are asked about. */
   async repairs(params: CodeActionParams, reports: readonly MemberReport[]): Promise<CodeAction[]> {
     const failed = reports.filter((report) => this.search.checker.canRepair(report));
-    const proved = reports.filter((report) => report.state === "verified" && this.search.methodOf(report)?.automatic);
+    const proved = reports.filter((report) => report.state === "verified" && this.search.methodOf(report)?.infersInvariants);
     const searches = [
       ...failed.map((report) => this.repairsOf(report, params)),
       ...proved.map((report) => this.writeDown(report, params)),

@@ -1,6 +1,7 @@
 // A program with things added, and what those are. What is new has a span from nowhere.
 import type { Expr, Unfolding } from "../core/expressions";
 import type { Block, Member, Method, Program, Statement } from "../core/program";
+import { declareSums } from "../core/sums";
 import type { BlockPart, ClauseKeyword, Insertion } from "../results/repair";
 import { rewrite } from "../core/rewriting";
 import { outermost, type Span } from "../core/span";
@@ -9,6 +10,8 @@ import { blocksOf, isNew, replaceStatements } from "./blocks";
 
 /** The members that have been changed. */
 export type Draft = ReadonlyMap<string, Member>;
+
+export const UNCHANGED: Draft = new Map();
 
 /** A draft that may get past a failure. */
 export interface Candidate {
@@ -23,6 +26,11 @@ export interface Candidate {
 
 export function withMember(draft: Draft, member: Member): Draft {
   return new Map(draft).set(member.name, member);
+}
+
+/** The program with another version of a method, and the sums that this one names. */
+export function withMethod(program: Program, method: Method): Program {
+  return declareSums(applied(program, withMember(UNCHANGED, method)));
 }
 
 export function membersOf({ predicates, functions, methods }: Program): Member[] {
@@ -80,8 +88,9 @@ export function replaceExpression(member: Member, target: Expr, replacement: Exp
   });
 }
 
+/** Around an expression of the text. One in a new clause is a part of that. */
 function isNewUnfolding(expr: Expr): expr is Unfolding {
-  return expr.kind === "unfolding" && isNew(expr.access);
+  return expr.kind === "unfolding" && isNew(expr.access) && !isNew(expr);
 }
 
 function ownExpressions(member: Member): Expr[] {

@@ -1,25 +1,36 @@
-// Finds, among many guesses, some that are inductive and prove the method's checks.
+// Houdini (Flanagan and Leino, "Houdini, an Annotation Assistant for ESC/Java", FME 2001): assume all candidate invariants, and
+// drop each one that is not preserved, until the rest are.
 //
-// The engine runs once, with each guess under a flag of its own. A check is then proved under all flags that are left, and
-// the flags that its proof used name the guesses whose own checks matter. A guess that fails one of those is dropped.
+//     i := 0; while (i < n) { i := i + 1 }; assert i >= 0        with the candidates 0 <= i, i <= 1 and i == i
+//
+// Here the engine runs only once, with each candidate under a flag, and the work goes backwards from the goals. The assertion is
+// proved under all flags, and the unsat core names the candidates whose own checks matter: 0 <= i, which passes them. A candidate
+// that fails is dropped with the proofs that used it. One that no proof uses, such as i <= 1, is never checked.
 import { given, UNPLACED, use, variable } from "../core/build";
 import type { Diagnostic } from "../core/diagnostics";
 import type { Expr } from "../core/expressions";
 import { append } from "../core/maps";
+import { inferred, uniqueName } from "../core/origin";
 import type { Method, Program } from "../core/program";
 import type { Span } from "../core/span";
-import { declareSums } from "../core/sums";
 import { isPure } from "../core/traversal";
 import { BOOL } from "../core/types";
 import { type EngineOptions, type FinishedRun, type Obligation, runMember } from "../engine";
 import type { Term } from "../logic/term";
-import { guessesOf, type Scheme } from "./numbers/scheme";
+import { withMethod } from "./draft";
 
-/** In the solver's resource units: for one check, and for all that fail or run out. */
-const BUDGET = { check: 150_000, mostExhausted: 4 };
+/** In the solver's resource units, for one check. It is small, since there are many. */
+const BUDGET = 150_000;
+/** After so many checks that run out, the search gives up. */
+const MOST_EXHAUSTED = 4;
 
-export function withMethod(program: Program, method: Method): Program {
-  return declareSums({ ...program, methods: program.methods.map((each) => (each.name === method.name ? method : each)) });
+/** What to write for a candidate, if it is in use. It may stand in several places, each with a form of its own. */
+export type Clauses = (candidate: Expr, form?: Expr) => Expr[];
+
+/** A method with places for candidates. Those that hold resources are always in use. */
+export interface Template {
+  readonly candidates: readonly Expr[];
+  build(clauses: Clauses): Method;
 }
 
 export class Houdini {
@@ -35,24 +46,24 @@ export class Houdini {
   /** The engine could not go through the method at all. */
   readonly broken: boolean;
 
-  constructor(program: Program, scheme: Scheme, options: EngineOptions) {
-    const guesses = guessesOf(scheme).filter(isPure);
-    const flags = new Map(guesses.map((guess, number) => [guess, variable(`flag#${number}`, BOOL)]));
+  constructor(program: Program, template: Template, options: EngineOptions, private readonly budget = BUDGET) {
+    const candidates = template.candidates.filter(isPure);
+    const flags = new Map(candidates.map((candidate, number) => [candidate, variable(uniqueName("flag", number), BOOL, inferred())]));
     const places = new Map<Span, Expr>();
-    const method = scheme.build((guess, form = guess) => {
-      const flag = flags.get(guess);
+    const method = template.build((candidate, form = candidate) => {
+      const flag = flags.get(candidate);
       if (!flag) return [form];
       const span = { ...UNPLACED };
-      places.set(span, guess);
+      places.set(span, candidate);
       return [{ ...given([use(flag)], form), span }];
     });
     const flagged = withMethod(program, { ...method, parameters: [...method.parameters, ...flags.values()] });
     const run = runMember(flagged, method.name, { ...options, traceOnly: true, onDiagnostic: undefined });
-    [this.run, this.broken] = [run, run.result.verdict !== "verified"];
+    [this.run, this.broken] = [run, run.result.verdict === "inconclusive"];
     const { steps } = run.trace;
-    for (const [guess, { name }] of flags) {
+    for (const [candidate, { name }] of flags) {
       const term = steps.at(0)?.state.store.get(name);
-      if (term) this.alive.set(term, guess);
+      if (term) this.alive.set(term, candidate);
     }
     for (const check of steps.flatMap(({ checks }) => checks).filter(({ answer, blame }) => !answer && !blame.intercept)) {
       this.order.set(check, this.order.size);
@@ -77,7 +88,7 @@ export class Houdini {
         if (this.settle(next)) continue;
         const owner = this.owners.get(next);
         if (!owner) return next;
-        if (this.exhausted > BUDGET.mostExhausted) return goals.find((each) => this.needed([each]).has(owner));
+        if (this.exhausted > MOST_EXHAUSTED) return goals.find((each) => this.needed([each]).has(owner));
         this.drop(owner);
       }
     } finally {
@@ -85,30 +96,30 @@ export class Houdini {
     }
   }
 
-  /** The guesses that the proofs of the goals rest on. */
+  /** The candidates that the proofs of the goals rest on. */
   needed(goals: readonly Obligation[] = this.goals): Set<Expr> {
     const found = new Set(goals.flatMap((each) => this.proofs.get(each) ?? []));
-    for (const guess of found)
-      for (const duty of this.duties.get(guess) ?? []) for (const each of this.proofs.get(duty) ?? []) found.add(each);
+    for (const candidate of found)
+      for (const duty of this.duties.get(candidate) ?? []) for (const each of this.proofs.get(duty) ?? []) found.add(each);
     return found;
   }
 
-  /** Once the goals are proved, does without each guess that it can, the last first. */
+  /** Once the goals are proved, does without each candidate that it can, the last first. */
   minimise(goals: readonly Obligation[] = this.goals): void {
     const keepOnly = (kept: ReadonlySet<Expr>): void => {
-      for (const [flag, guess] of this.alive) if (!kept.has(guess)) this.alive.delete(flag);
+      for (const [flag, candidate] of this.alive) if (!kept.has(candidate)) this.alive.delete(flag);
     };
     keepOnly(this.needed(goals));
-    for (const [flag, guess] of [...this.alive].reverse()) {
+    for (const [flag, candidate] of [...this.alive].reverse()) {
       if (!this.alive.has(flag)) continue;
       const before = new Map(this.proofs);
-      this.drop(guess);
+      this.drop(candidate);
       let open = this.open(goals);
       while (open.length > 0 && open.every((each) => this.settle(each))) open = this.open(goals);
       if (open.length === 0) keepOnly(this.needed(goals));
       else {
         this.proofs = before;
-        this.alive.set(flag, guess);
+        this.alive.set(flag, candidate);
       }
     }
     this.run.session.close();
@@ -140,7 +151,7 @@ export class Houdini {
   private settle(check: Obligation): boolean {
     const { session } = this.run;
     const ask = (): ReturnType<typeof session.proveGiven> =>
-      session.proveGiven(check.path, check.goal, BUDGET.check, [...this.alive.keys()]);
+      session.proveGiven(check.path, check.goal, this.budget, [...this.alive.keys()]);
     let { answer, used } = ask();
     if (answer !== "proved" && session.nonlinear) {
       session.restart();
@@ -155,8 +166,8 @@ export class Houdini {
     return answer === "proved";
   }
 
-  private drop(guess: Expr): void {
-    for (const [flag, each] of this.alive) if (each === guess) this.alive.delete(flag);
-    for (const [check, used] of this.proofs) if (used.includes(guess)) this.proofs.delete(check);
+  private drop(candidate: Expr): void {
+    for (const [flag, each] of this.alive) if (each === candidate) this.alive.delete(flag);
+    for (const [check, used] of this.proofs) if (used.includes(candidate)) this.proofs.delete(check);
   }
 }

@@ -5,8 +5,7 @@ import type { Member, Program } from "../core/program";
 import { outermost } from "../core/span";
 import { type EngineOptions, type FinishedRun, type Obligation, runMember, type Step } from "../engine";
 import { Executions } from "../explain/executions";
-import { applied } from "./draft";
-import type { Draft } from "./draft";
+import { applied, type Draft } from "./draft";
 import { isNew } from "./blocks";
 
 export interface Failure {

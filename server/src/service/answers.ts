@@ -4,8 +4,9 @@ import type { Program } from "../core/program";
 import type { Inspection } from "../results/proof";
 import { outermost, type Span } from "../core/span";
 import type { EngineOptions } from "../engine";
+import { repairMember } from "../search/fix";
 import { inspectWithLoops, loopInvariants } from "../search/numbers";
-import { needlessGhosts, repairError, repairMember, repairOrder } from "../search/ghosts";
+import { needlessGhosts, repairError, repairOrder } from "../search/ghosts";
 import type { InspectedJob } from "./messages";
 import type { Answers, Question, QuestionKind } from "./questions";
 
@@ -34,10 +35,7 @@ const ANSWERS: { readonly [Kind in QuestionKind]: (question: Question<Kind>, ins
     attempt: ({ through, step, assertion, uses }, inspect) => inspect(uses).attempt(through, step, assertion),
     counterexample: ({ condition }, inspect) => inspect().counterexample(condition) ?? null,
     profile: ({ condition }, inspect) => inspect().profile(condition),
-    repairMember: ({ contracts }, _, { job, slice, member, options }) =>
-      repairMember(job.program, member, options, { contracts }) ??
-      (contracts ? loopInvariants(slice, member, options) : undefined) ??
-      null,
+    repairMember: ({ contracts }, _, { job, member, options }) => repairMember(job.program, member, options, contracts) ?? null,
     loopInvariants: ({ error }, _, { slice, member, options }) => loopInvariants(slice, member, options, error) ?? null,
     repairError: ({ error }, _, { job, member, options }) => repairError(job.program, member, options, error),
     compare: (request, _, { job, options }) => compareMembers(job.program, request, options),

@@ -1,8 +1,9 @@
 // Gives two methods one signature, where their language passes globals and arrays by value and they use different ones.
-import { eq, use } from "../../core/build";
+import { assign, eq, use } from "../../core/build";
 import type { Variable } from "../../core/expressions";
+import { spelled, written } from "../../core/origin";
 import type { Method } from "../../core/program";
-import { assign, NameSupply } from "../transform/rename";
+import { NameSupply } from "../transform/rename";
 import { both, type Two } from "./product";
 
 /** Above the numbers of front ends, and below those of the product. */
@@ -34,7 +35,7 @@ export function aligned(methods: Two<Method>): Two<Method> | undefined {
   const all = methods.flatMap(passedTo);
   const globals = [...new Map(all.filter(({ input }) => typeof input === "string").map((each) => [each.input, each])).values()];
   const changed = new Map(all.flatMap(({ input, result }) => (result ? [[input, result] as const] : [])));
-  const twin = (variable: Variable): Variable => ({ ...variable, name: supply.name(variable.name) });
+  const twin = (variable: Variable): Variable => ({ ...variable, name: supply.name(variable.name), origin: written(spelled(variable)) });
   return both(methods, (method) => {
     const own = passedTo(method);
     const passed = [
@@ -52,6 +53,7 @@ export function aligned(methods: Two<Method>): Two<Method> | undefined {
     return {
       ...method,
       name: supply.name(method.name),
+      origin: written(spelled(method)),
       parameters: passed.map(({ parameter }) => parameter),
       results: [
         ...method.results.filter((each) => !own.some(({ result }) => result === each)),

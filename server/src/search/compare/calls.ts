@@ -1,10 +1,10 @@
 // Induction for two methods with no heap: where both have called themselves on equal arguments, they have got equal results.
-import { all, eq, given, truth, use, variable } from "../../core/build";
+import { all, assign, declare, eq, given, truth, use, variable } from "../../core/build";
 import type { Expr, Variable } from "../../core/expressions";
 import type { Block, Call } from "../../core/program";
 import { BOOL } from "../../core/types";
 import { withBlocks } from "../../core/traversal";
-import { assign, assume, declare } from "../transform/rename";
+import { assume } from "../transform/statements";
 import { both, type Product, type Two } from "./product";
 
 /** What is kept of one call, once it has returned. */
@@ -46,6 +46,6 @@ export function withHypotheses(product: Product, bodies: Two<Block>): Block | un
   if (notes.some(({ length }) => length === 0)) return undefined;
   const start = notes
     .flat()
-    .flatMap(({ returned, args, results }) => [...[returned, ...args, ...results].map(declare), assign(returned, truth(false))]);
+    .flatMap(({ returned, args, results }) => [...[returned, ...args, ...results].map((each) => declare(each)), assign(returned, truth(false))]);
   return [...start, ...product.inTurn(blocks)];
 }

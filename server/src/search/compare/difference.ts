@@ -1,7 +1,9 @@
 // Where two concrete runs disagree, in the user's terms.
 import { UNPLACED, use } from "../../core/build";
+import { spelled } from "../../core/origin";
+import { allStatements } from "../../core/traversal";
 import type { Behaviour, NamedValue, Difference } from "../../results/comparison";
-import { displayName, type Expr } from "../../core/expressions";
+import type { Expr } from "../../core/expressions";
 import type { Printer } from "../../core/printer";
 import { REF } from "../../core/types";
 import type { FieldChunk } from "../../concrete/heap";
@@ -72,7 +74,7 @@ function disagreements({ endings, args, fields, read, tables }: Observation, wor
         const twin = equal(chunk.args[0], a) ? endings[1].fields.get(`${show(b)}.${chunk.name}`) : undefined;
         if (twin)
           check(
-            both(names, (name) => words.field(use({ name: displayName(name), type: REF }), chunk.name)),
+            both(names, (name) => words.field(use({ name: words.spelling(name), type: REF }), chunk.name)),
             [chunk.cell.value, twin.cell.value],
           );
       }
@@ -106,13 +108,24 @@ class ValuePrinter {
       )
         this.labels.set(show(value), label);
     };
-    for (const [index, { value }] of args.entries()) name(value, displayName(endings[0].method.parameters[index].name));
+    for (const [index, { value }] of args.entries()) name(value, spelled(endings[0].method.parameters[index]));
     for (const chunk of [...fields, ...fields])
       if (this.labels.has(show(chunk.args[0]))) name(chunk.cell.value, this.location(chunk));
   }
 
+  /** Of a variable of either member. Any other name is shown as it is. */
+  spelling(name: string): string {
+    const variables = this.observation.endings.flatMap(({ method: { parameters, results, body = [] } }) => [
+      ...parameters,
+      ...results,
+      ...allStatements(body).flatMap((each) => (each.kind === "declare" ? [each.variable] : [])),
+    ]);
+    const variable = variables.find((each) => each.name === name);
+    return variable ? spelled(variable) : name;
+  }
+
   binding(name: string, value: Value): NamedValue {
-    const [shown, text] = [displayName(name), this.text(value)];
+    const [shown, text] = [this.spelling(name), this.text(value)];
     return { name: shown, value: text === shown ? (value.kind === "ref" ? "an object" : "some value") : text };
   }
 

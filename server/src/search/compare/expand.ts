@@ -1,10 +1,11 @@
 // Puts callees' bodies in the place of calls, and with a bound also copies of a loop's body in the place of the loop.
-import type { Block, Call, Method, Statement, While } from "../../core/program";
-import { allStatements, statementExpressions, withBlocks, hasLoopOfJumps } from "../../core/traversal";
-import { use } from "../../core/build";
+import type { Block, Call, Statement, While } from "../../core/program";
+import { hasLoopOfJumps, statementExpressions, withBlocks } from "../../core/traversal";
 import type { Expr } from "../../core/expressions";
 import type { Declarations } from "../../engine";
-import { assign, branch, declare, Inapplicable, rename, renameBlock, renameVariable, unchanged } from "../transform/rename";
+import { inline, unroll } from "../transform/expand";
+import { Inapplicable } from "../transform/rename";
+import { branch } from "../transform/statements";
 import { acquires } from "./effects";
 import type { Product } from "./product";
 
@@ -66,18 +67,9 @@ export class Expansion {
     });
   }
 
-  /** while (c) B is if (c) { B; if (c) { B; ... } }. Its invariants play no part. */
-  private unroll(loop: While, active: readonly string[], { bound, beyond }: Limit): Block {
+  private unroll(loop: While, active: readonly string[], limit: Limit): Block {
     if (this.leaksMatter) throw new Inapplicable("a permission is inhaled, and may be one that a loop has leaked");
-    const own = new Set(allStatements(loop.body).flatMap((each) => (each.kind === "label" ? [each.name] : [])));
-    let rest: Block = [...this.guards(branch(loop.condition, [])), branch(loop.condition, [beyond])];
-    for (let copies = 0; copies < bound; copies++) {
-      const fresh = this.product.supply.renamer();
-      const copy = renameBlock(loop.body, { variable: unchanged, label: (name) => (own.has(name) ? fresh(name) : name) });
-      const body: Statement = { kind: "block", body: this.block(copy, active), span: loop.span };
-      rest = [...this.guards(branch(loop.condition, [])), branch(loop.condition, [body, ...rest])];
-    }
-    return rest;
+    return unroll(loop, this.product.supply, { ...limit, expand: (copy) => this.block(copy, active) });
   }
 
   private call(call: Call, active: readonly string[]): Statement {
@@ -85,24 +77,11 @@ export class Expansion {
     if (!callee.body || this.leaksMatter || hasLoopOfJumps(callee.body)) return call;
     if (!this.limit && this.declarations.recursive(callee.name, callee.name)) return call;
     if (this.limit && active.filter((each) => each === callee.name).length > this.limit.bound) return this.limit.beyond;
-    return { kind: "block", body: this.inline(call, callee, callee.body, [...active, callee.name]), span: call.span };
-  }
-
-  private inline({ args, targets, span }: Call, callee: Method, body: Block, active: readonly string[]): Block {
     const { supply, heapless } = this.product;
     const entry = this.product.mark();
-    const renaming = { variable: supply.renamer(), label: supply.renamer(), start: heapless ? undefined : entry.name };
-    const [parameters, results] = [callee.parameters, callee.results].map((list) =>
-      list.map((each) => renameVariable(each, renaming)),
-    );
-    const blame = { error: "call.precondition", lead: `The precondition of ${callee.name} is not met` };
-    return [
-      ...[...parameters, ...results].map(declare),
-      ...parameters.map((each, index) => assign(each, args[index])),
-      ...callee.requires.map((each): Statement => ({ kind: "assert", assertion: rename(each, renaming), span, blame })),
-      ...entry.statements,
-      { kind: "block", body: this.block(renameBlock(body, renaming), active), span },
-      ...targets.map((each, index) => assign(each, use(results[index]))),
-    ];
+    const inlined = inline(call, callee, supply, heapless ? undefined : entry.name);
+    // The caller has bounded the arguments already, so only the body is expanded.
+    const expanded = inlined.map((each) => withBlocks(each, (body) => this.block(body, [...active, callee.name])));
+    return { kind: "block", body: [...entry.statements, ...expanded], span: call.span };
   }
 }

@@ -1,6 +1,5 @@
 // The input that the solver has in mind where a check of the product fails. It is only a hint for the interpreter.
-import type { Value } from "../../concrete/values";
-import { show } from "../../concrete/values";
+import { show, type Value } from "../../concrete/values";
 import { Model } from "../../explain/model";
 import type { FinishedRun } from "../../engine";
 import { subterms, type Term } from "../../logic/term";

@@ -1,8 +1,8 @@
 // Compares two functions or methods. docs/soundness.md says what "the same" means, and gives the argument for each rule.
 import { all } from "../../core/build";
+import { spelled } from "../../core/origin";
 import type { Caveat, CompareRequest, Comparison, Difference } from "../../results/comparison";
 import { Dependencies } from "../../core/dependencies";
-import { displayName } from "../../core/expressions";
 import type { Program } from "../../core/program";
 import { conjuncts } from "../../core/traversal";
 import { sameType, type Type } from "../../core/types";
@@ -67,7 +67,7 @@ function mismatchOf(members: Two<Subject>, { printer }: EngineOptions): Caveat |
     if (left.length === right.length && left.every((type, index) => sameType(type, right[index]))) continue;
     const shown = (types: readonly Type[]) => `(${types.map((each) => printer.type(each)).join(", ")})`;
     return {
-      message: `${displayName(a.name)} ${verb} ${shown(left)}, but ${displayName(b.name)} ${verb} ${shown(right)}. They must agree in number, order and type.`,
+      message: `${spelled(a)} ${verb} ${shown(left)}, but ${spelled(b)} ${verb} ${shown(right)}. They must agree in number, order and type.`,
       span: b.nameSpan,
     };
   }

@@ -1,15 +1,13 @@
 // Runs the loops of two bodies side by side, with an invariant that relates their variables and heaps.
-import { all, binary, eq, not, size, sub, truth, UNPLACED, use } from "../../core/build";
+import { all, assign, binary, declare, eq, not, size, sub, truth, UNPLACED, use } from "../../core/build";
 import type { Expr, Variable, VariableUse } from "../../core/expressions";
 import type { Block, If, Statement, While } from "../../core/program";
 import { allStatements, isPure, targetsOf } from "../../core/traversal";
 import { sameType } from "../../core/types";
-import { assign, assume, branch, declare, Inapplicable, STOP } from "../transform/rename";
+import { Inapplicable } from "../transform/rename";
+import { assume, branch, STOP } from "../transform/statements";
 import { agreement, at } from "./footprints";
 import { both, claim, type Product, type Two } from "./product";
-
-/** The first half of the code of a guess that is not preserved, before its number. */
-export const GUESS = "guess ";
 
 /** Where a side has come to: a loop, the end of its block, or a jump out of it. */
 type Halt = { readonly kind: "loop"; readonly loop: While; readonly rest: Block } | { readonly kind: "end" | "jump" };
@@ -44,14 +42,12 @@ function jumpsAcross({ then, otherwise }: If): boolean {
   return allStatements(then).some((each) => each.kind === "goto" && labels.includes(each.label));
 }
 
-/** The bodies have no backward jump. Guesses are numbered in the order in which they are made, which `refuted` does not change. */
+/** The bodies have no backward jump. */
 export class Lockstep {
-  private guesses = 0;
+  /** The relations that `build` has assumed and asserted, of which Houdini is to choose some. */
+  readonly candidates: Expr[] = [];
 
-  constructor(
-    private readonly product: Product,
-    private readonly refuted: ReadonlySet<number>,
-  ) {}
+  constructor(private readonly product: Product) {}
 
   build(bodies: Two<Block>): Block {
     const starts = both(this.product.sides, ({ start }) => start);
@@ -132,7 +128,7 @@ export class Lockstep {
       const held = product.runEach(frames, invariants("inhale"));
       return {
         ...held,
-        statements: [...held.statements, ...[...sameHeaps(held.heaps), ...guesses.map(({ fact }) => fact)].map(assume)],
+        statements: [...held.statements, ...[...sameHeaps(held.heaps), ...guesses].map(assume)],
       };
     };
     const tests = (now: Two<string>) =>
@@ -143,7 +139,7 @@ export class Lockstep {
     const preserve: Ending = (now, kind) =>
       kind === "jump"
         ? []
-        : [...guesses.map(({ fact, id }) => claim(fact, "A guess", GUESS + String(id))), ...give(now).statements];
+        : [...guesses.map((each) => claim(each, "The loops might drift apart")), ...give(now).statements];
     const iteration: Block = [
       ...inside.statements,
       claim(eq(...tests(inside.heaps)), "One loop might end before the other"),
@@ -163,7 +159,7 @@ export class Lockstep {
     return [
       ...saved,
       ...frames.statements,
-      ...[...assigned.flat(), ...loops.flatMap(declaredIn)].map(declare),
+      ...[...assigned.flat(), ...loops.flatMap(declaredIn)].map((each) => declare(each)),
       { kind: "isolated", body: iteration, span: UNPLACED },
       ...after.statements,
       assume(eq(...tests(after.heaps))),
@@ -191,10 +187,11 @@ export class Lockstep {
       if (each.type.kind === "seq") return [eq(size(each), size(before(each)))];
       return each.type.kind === "int" ? [binary("ge", each, before(each)), binary("le", each, before(each))] : [];
     });
-    const guesses = [...related, ...single].map((fact) => ({ fact, id: this.guesses++ }));
+    const guesses = [...related, ...single];
+    this.candidates.push(...guesses);
     return {
       saved: [...entry].flatMap(([now, copy]) => [declare(copy), assign(copy, now)]),
-      guesses: guesses.filter(({ id }) => !this.refuted.has(id)),
+      guesses,
     };
   }
 }

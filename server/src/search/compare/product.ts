@@ -1,19 +1,11 @@
 // The product: one method that runs both members from the same input, and asserts that they end alike.
-import { all, eq, truth, UNPLACED, use, variable } from "../../core/build";
+import { all, assign, declare, eq, truth, UNPLACED, use, variable } from "../../core/build";
 import type { Expr, Variable } from "../../core/expressions";
+import { encoding, uniqueName } from "../../core/origin";
 import type { Block, FunctionDeclaration, Method, Program, Statement } from "../../core/program";
 import { allExpressions, bodyExpressions, isPure } from "../../core/traversal";
-import {
-  assign,
-  assume,
-  declare,
-  Inapplicable,
-  label,
-  rename,
-  renameBlock,
-  renameVariable,
-  NameSupply,
-} from "../transform/rename";
+import { Inapplicable, NameSupply, rename, renameBlock, renameVariable, unchanged } from "../transform/rename";
+import { assume, label } from "../transform/statements";
 import { agreement, factsOf, loosened, sameResources } from "./footprints";
 
 export type Subject = Method | FunctionDeclaration;
@@ -25,7 +17,7 @@ export interface Pair {
   readonly members: Two<Subject>;
 }
 
-export const PRODUCT = "the comparison#0";
+export const PRODUCT = uniqueName("the comparison", 0);
 /** The first half of the code of the product's own checks. */
 export const MISMATCH = "comparison.failed";
 
@@ -41,7 +33,7 @@ export function applicationOf({ name, type, nameSpan }: FunctionDeclaration, arg
 export function asMethod(member: Subject): Method {
   if (member.kind === "method") return member;
   const { name, nameSpan, span, parameters } = member;
-  const result = variable("result#0", member.type);
+  const result = variable(uniqueName("result", 0), member.type, encoding("result"));
   const body = [assign(result, applicationOf(member, parameters.map(use)))];
   return {
     kind: "method",
@@ -57,8 +49,8 @@ export function asMethod(member: Subject): Method {
   };
 }
 
-export function claim(assertion: Expr, lead: string, error = MISMATCH): Statement {
-  return { kind: "assert", assertion, span: UNPLACED, blame: { error, lead } };
+export function claim(assertion: Expr, lead: string): Statement {
+  return { kind: "assert", assertion, span: UNPLACED, blame: { error: MISMATCH, lead } };
 }
 
 /** One member under the product's names. */
@@ -87,7 +79,8 @@ export class Product {
   constructor(readonly pair: Pair) {
     const { program, members } = pair;
     this.heapless = program.fields.length + program.predicates.length === 0;
-    this.parameters = members[0].parameters.map((each) => ({ ...each, name: this.supply.name(each.name) }));
+    const renaming = { variable: this.supply.renamer(), label: unchanged };
+    this.parameters = members[0].parameters.map((each) => renameVariable(each, renaming));
     this.sides = both(members, (member) => this.side(asMethod(member)));
   }
 
@@ -135,25 +128,18 @@ export class Product {
     return [this.reached, ...results, ...(writes ? locations.map((each) => claim(each, "The final heaps might differ")) : [])];
   }
 
-  /** The program with the product in it. `rest` goes on from where both preconditions hold. */
-  program(rest: Block, base = this.pair.program, automatic?: true): Program {
-    const [span, { parameters }] = [UNPLACED, this];
-    const results = this.sides.flatMap((each) => each.results);
-    const body = [...this.begin(), ...results.map(declare), ...rest];
-    const method: Method = {
-      kind: "method",
-      name: PRODUCT,
-      span,
-      nameSpan: span,
-      parameters,
-      results: [],
-      requires: [],
-      ensures: [],
-      decreases: [],
-      body,
-      automatic,
-    };
-    return { ...base, methods: [...base.methods, method] };
+  /** The program with the product in it. */
+  program(rest: Block, base = this.pair.program, infersInvariants?: true): Program {
+    return { ...base, methods: [...base.methods, { ...this.method(rest), infersInvariants }] };
+  }
+
+  /** `rest` goes on from where both preconditions hold. */
+  method(rest: Block): Method {
+    const { parameters, sides } = this;
+    const body = [...this.begin(), ...sides.flatMap(({ results }) => results.map((each) => declare(each))), ...rest];
+    const { sequencesAreArrays } = sides[0].method;
+    const contract = { requires: [], ensures: [], decreases: [] };
+    return { kind: "method", name: PRODUCT, span: UNPLACED, nameSpan: UNPLACED, parameters, results: [], ...contract, body, sequencesAreArrays };
   }
 
   /** Each side holds what its own precondition names, and what both hold has one value. */

@@ -1,22 +1,23 @@
 // Verifies generated members with the ordinary engine, and the members whose contracts their proofs take for granted.
 import type { Assumption } from "../../core/assumptions";
+import { spelled } from "../../core/origin";
 import type { Caveat } from "../../results/comparison";
 import { Dependencies } from "../../core/dependencies";
 import type { Diagnostic } from "../../core/diagnostics";
-import { displayName } from "../../core/expressions";
 import { remember } from "../../core/maps";
-import type { Member, Program } from "../../core/program";
+import type { Program } from "../../core/program";
 import { NOWHERE, outermost } from "../../core/span";
 import { type EngineOptions, type FinishedRun, runMember } from "../../engine";
+import { membersOf } from "../draft";
+import { Houdini, type Template } from "../houdini";
 import { decide } from "../numbers/decide";
 import { decideMember } from "../verify";
 import { MISMATCH } from "./product";
 
-const isError = ({ severity }: Diagnostic) => severity === "error";
+/** A product has few candidates and large checks, so each gets what a check of the engine gets at first. */
+const HOUDINI_BUDGET = 800_000;
 
-function membersOf({ predicates, functions, methods }: Program): Member[] {
-  return [...predicates, ...functions, ...methods];
-}
+const isError = ({ severity }: Diagnostic) => severity === "error";
 
 export function isUnreached({ code }: Diagnostic): boolean {
   return code.startsWith("refute.failed");
@@ -44,10 +45,14 @@ export class Prover {
     this.dependencies = new Dependencies(original);
   }
 
-  /** For a member that has no loop to be dealt with automatically. */
+  /** For a member that does not have its invariants inferred. */
   run(program: Program, name: string): { readonly errors: readonly Diagnostic[]; readonly run: FinishedRun } {
     const run = runMember(sliced(program, name), name, { ...this.options, impatient: true });
     return { errors: run.result.diagnostics.filter(isError), run };
+  }
+
+  houdini(program: Program, template: Template): Houdini {
+    return new Houdini(program, template, this.options, HOUDINI_BUDGET);
   }
 
   /** The program with the invariants that prove the method, if Krait finds any. */
@@ -68,7 +73,7 @@ export class Prover {
         return diagnostics.filter(isError);
       }).at(0);
       if (error)
-        return { message: `It relies on ${displayName(member.name)}, which is not verified. ${error.message}`, span: error.span };
+        return { message: `It relies on ${spelled(member)}, which is not verified. ${error.message}`, span: error.span };
     }
     return undefined;
   }

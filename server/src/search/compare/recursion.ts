@@ -1,17 +1,18 @@
 // Induction for two functions: a lemma that recurses as the first one does, and promises that the two are equal.
 import { all, eq, integer, le, lt, size, sub, add, truth, UNPLACED, use } from "../../core/build";
 import type { Expr, Variable } from "../../core/expressions";
+import { uniqueName } from "../../core/origin";
 import type { Decreases, FunctionDeclaration, Program } from "../../core/program";
 import { replaceVariables, rewrite } from "../../core/rewriting";
 import { shapeOf } from "../../core/shapes";
 import { allExpressions, conjuncts } from "../../core/traversal";
 import { INSTANCE } from "../../core/types";
-import { Inapplicable, rename, NameSupply, unchanged } from "../transform/rename";
+import { Inapplicable, NameSupply, rename, unchanged } from "../transform/rename";
 import { Datatypes } from "./datatypes";
 import { factsOf, loosened, sameResources } from "./footprints";
 import { applicationOf, type Two } from "./product";
 
-export const LEMMA = "the induction#0";
+export const LEMMA = uniqueName("the induction", 0);
 
 /**
  * What shows that a call's arguments are smaller: an integer that decreases, a clause that the function is verified with, or that

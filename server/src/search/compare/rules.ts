@@ -1,16 +1,17 @@
 // The ways to prove that two members agree. Each builds a program, which the ordinary engine then has to verify.
 import { truth } from "../../core/build";
 import type { Caveat, Rule } from "../../results/comparison";
-import type { Diagnostic } from "../../core/diagnostics";
 import type { Block, FunctionDeclaration, Program, Statement } from "../../core/program";
-import { allStatements, hasLoopOfJumps } from "../../core/traversal";
+import { allStatements, hasLoopOfJumps, withBlocks } from "../../core/traversal";
 import { Declarations } from "../../engine";
+import type { Clauses } from "../houdini";
+import { STOP } from "../transform/statements";
 import { withHypotheses } from "./calls";
-import { Inapplicable, STOP } from "../transform/rename";
+import { Inapplicable } from "../transform/rename";
 import { Depths } from "./depth";
 import { unseenEffect } from "./effects";
 import { Expansion, type Limit } from "./expand";
-import { GUESS, Lockstep } from "./lockstep";
+import { Lockstep } from "./lockstep";
 import { both, claim, type Pair, Product, PRODUCT, type Two } from "./product";
 import { caveatOf, isUnreached, type Prover } from "./prover";
 import { appliesItself, LEMMA, ordersFor, withLemma } from "./recursion";
@@ -19,7 +20,6 @@ import { appliesItself, LEMMA, ordersFor, withLemma } from "./recursion";
 type Attempt = Caveat | true | undefined;
 
 const TITLES = { contracts: "By contracts", bodies: "By bodies", induction: "By induction", lockstep: "In lock step" } as const;
-const MOST_ROUNDS = 40;
 
 const hasLoop = (block: Block) => allStatements(block).some(({ kind }) => kind === "while");
 
@@ -128,21 +128,26 @@ export class Rules {
     return tried.length > 0 ? { message: "That they agree on smaller arguments does not show that they agree." } : undefined;
   }
 
-  /** All guesses are assumed at first. Those that an iteration does not preserve are dropped, until the others are preserved. */
   private lockstep(): Attempt {
-    const refuted = new Set<number>();
-    for (let round = 0; round < MOST_ROUNDS; round++) {
-      const product = new Product(this.pair);
-      const bodies = this.expanded(product);
-      if (!bodies.every(hasLoop)) return undefined;
-      if (bodies.some(hasLoopOfJumps)) throw new Inapplicable("a loop is made of jumps");
-      const program = product.program(new Lockstep(product, refuted).build(bodies));
-      const { errors } = this.prover.run(program, PRODUCT);
-      const wrong = errors.flatMap(({ code }) => (code.startsWith(GUESS) ? [parseInt(code.slice(GUESS.length))] : []));
-      if (wrong.length === 0) return this.judge(program, errors);
-      for (const id of wrong) refuted.add(id);
-    }
-    return { message: "The loops have too many variables." };
+    const product = new Product(this.pair);
+    const bodies = this.expanded(product);
+    if (!bodies.every(hasLoop)) return undefined;
+    if (bodies.some(hasLoopOfJumps)) throw new Inapplicable("a loop is made of jumps");
+    const lockstep = new Lockstep(product);
+    const body = lockstep.build(bodies);
+    const candidates = new Set(lockstep.candidates);
+    const choose = (block: Block, clauses: Clauses): Block =>
+      block.flatMap((each) =>
+        "assertion" in each && candidates.has(each.assertion)
+          ? clauses(each.assertion).map((assertion) => ({ ...each, assertion }))
+          : [withBlocks(each, (inner) => choose(inner, clauses))],
+      );
+    const template = { candidates: lockstep.candidates, build: (clauses: Clauses) => product.method(choose(body, clauses)) };
+    const houdini = this.prover.houdini(product.program(body), template);
+    const open = houdini.prove();
+    if (open) return caveatOf({ ...houdini.complaint(open), severity: "error" });
+    const needed = houdini.needed();
+    return this.check(product.program(choose(body, (each) => (needed.has(each) ? [each] : []))));
   }
 
   private hasInput(): Attempt {
@@ -151,11 +156,8 @@ export class Rules {
   }
 
   private check(program: Program): Attempt {
-    return this.judge(program, this.prover.run(program, PRODUCT).errors);
-  }
-
-  private judge(program: Program, errors: readonly Diagnostic[]): Attempt {
-    return errors.length > 0 ? caveatOf(errors[0]) : (this.prover.unfounded(program, PRODUCT) ?? true);
+    const error = this.prover.run(program, PRODUCT).errors.at(0);
+    return error ? caveatOf(error) : (this.prover.unfounded(program, PRODUCT) ?? true);
   }
 
   private expanded(product: Product, limit?: Limit): Two<Block> {

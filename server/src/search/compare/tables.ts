@@ -4,6 +4,7 @@
 // at any arguments, as in `length(a) >= 0`. A finite table that respects them can be completed. Other functions have no values,
 // unless they belong to an algebraic data type.
 import type { DomainApplication, Expr, Quantifier } from "../../core/expressions";
+import { uniqueName } from "../../core/origin";
 import type { Program } from "../../core/program";
 import { rewrite } from "../../core/rewriting";
 import { allExpressions, conjuncts } from "../../core/traversal";
@@ -21,7 +22,7 @@ const TRIES = 12;
 const FUEL = 1000;
 /** Above the objects that a model or a random choice names. */
 const FIRST_OBJECT = 10_000;
-const VALUE = "value#0";
+const VALUE = uniqueName("value", 0);
 
 interface Fact {
   readonly variables: Quantifier["variables"];

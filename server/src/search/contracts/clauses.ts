@@ -5,13 +5,10 @@ import type { FunctionDeclaration, Member, Method, While } from "../../core/prog
 import { allExpressions, bodyExpressions, conjuncts, contractExpressions } from "../../core/traversal";
 import { EMPTY_HEAP, type Heap, type Lack, type Snapshot, type Step, Store } from "../../engine";
 import { variablesOf } from "../../explain/variables";
-import { subterms } from "../../logic/term";
-import type { Term } from "../../logic/term";
-import { templatesFor, half, overCounter, templateOf, soleAccess } from "./templates";
-import type { ClauseTemplate } from "./templates";
+import { subterms, type Term } from "../../logic/term";
+import { type ClauseTemplate, half, overCounter, soleAccess, templateOf, templatesFor } from "./templates";
 import { pathConditions, under } from "./conditions";
-import { clauseLists, withClauses, withMember } from "../draft";
-import type { Candidate, ClauseList, Draft } from "../draft";
+import { type Candidate, type ClauseList, clauseLists, type Draft, withClauses, withMember } from "../draft";
 import { BlockIndex, isNew } from "../blocks";
 import type { Failure } from "../trial";
 import { wayToFailure } from "../ghosts/unfoldings";

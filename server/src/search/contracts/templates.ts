@@ -1,31 +1,21 @@
 // Writes a missing permission as an assertion.
+import { and, at, binary, forall, given, integer, le, use, variable } from "../../core/build";
 import type { Expr, Variable } from "../../core/expressions";
 import type { While } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";
 import { allExpressions, conjuncts } from "../../core/traversal";
-import { BOOL, INT, PERM } from "../../core/types";
 import type { Share } from "../../engine";
-import { freeVariables, mentions } from "../../logic/term";
-import type { Term } from "../../logic/term";
+import { freeVariables, mentions, type Term } from "../../logic/term";
 import { newSpan } from "../blocks";
-import { access } from "../ghosts/reifier";
-import type { ScopedReifier } from "../ghosts/reifier";
+import { access, type ScopedReifier } from "../ghosts/reifier";
 
 /** An assertion for any amount; no amount is all of it. */
 export type ClauseTemplate = (amount: Expr | undefined) => Expr;
 
-const node = (): Pick<Expr, "type" | "span"> => ({ type: BOOL, span: newSpan() });
-
-export function half(): Expr {
-  const integer = (value: bigint): Expr => ({ kind: "integer", type: INT, span: newSpan(), value });
-  return { kind: "binary", operator: "fraction", type: PERM, span: newSpan(), left: integer(1n), right: integer(2n) };
-}
+export const half = (): Expr => binary("fraction", integer(1), integer(2));
 
 function guarded(variables: readonly Variable[], condition: Expr | undefined, body: Expr): Expr {
-  const inner: Expr = condition ? { ...node(), kind: "binary", operator: "implies", left: condition, right: body } : body;
-  return variables.length > 0
-    ? { ...node(), kind: "quantifier", quantifier: "forall", variables, triggers: [], body: inner }
-    : inner;
+  return at(newSpan(), forall(variables, given(condition ? [condition] : [], body)));
 }
 
 /** The location, for all values of the variables that it depends on; first with as few of the guard's conjuncts as will do. */
@@ -89,27 +79,9 @@ export function overCounter(
     // A range that ends at the counter only grows, and is wanted up to the bound.
     if (assertion.kind === "quantifier") return [templateOf(replaceVariables(assertion, new Map([[counter, test.right]])))];
     const first = start(counter);
-    const variable = {
-      name: ["i", "j", "k", "index"].find((each) => !taken.includes(each)) ?? `${counter}_`,
-      type: INT,
-      span: newSpan(),
-    };
-    const index: Expr = { kind: "variable", ...variable };
-    const compare = (operator: "le" | "lt", left: Expr, right: Expr): Expr => ({
-      ...node(),
-      kind: "binary",
-      operator,
-      left,
-      right,
-    });
     if (!first) return [];
-    const range: Expr = {
-      ...node(),
-      kind: "binary",
-      operator: "and",
-      left: compare("le", first, index),
-      right: compare(test.operator === "le" ? "le" : "lt", index, test.right),
-    };
-    return [templateOf(guarded([variable], range, replaceVariables(assertion, new Map([[counter, index]]))))];
+    const index = variable(["i", "j", "k", "index"].find((each) => !taken.includes(each)) ?? `${counter}_`);
+    const range = and(le(first, use(index)), binary(test.operator === "le" ? "le" : "lt", use(index), test.right));
+    return [templateOf(guarded([index], range, replaceVariables(assertion, new Map([[counter, use(index)]]))))];
   });
 }

@@ -6,30 +6,12 @@ import { outermost, type Span } from "../../core/span";
 import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../../core/traversal";
 import type { EngineOptions } from "../../engine";
 import { templateOf, soleAccess } from "../contracts/templates";
-import { clauseLists, insertionsOf, membersOf, withClauses, withMember } from "../draft";
-import type { Draft } from "../draft";
+import { clauseLists, type Draft, insertionsOf, membersOf, UNCHANGED, withClauses, withMember } from "../draft";
 import { minimise } from "./minimise";
-import { search } from "./search";
-import type { Found, RepairProblem } from "./search";
+import { type Found, type RepairProblem, search } from "./search";
 import { isNew, replaceStatements } from "../blocks";
-import { DraftVerifier, errorKey, keyOf } from "../trial";
-import type { Trial } from "../trial";
+import { DraftVerifier, errorKey, keyOf, type Trial } from "../trial";
 import { wildcard } from "./reifier";
-
-const UNCHANGED: Draft = new Map();
-
-/** What makes the whole member verify. Ghost code alone is preferred to new clauses. */
-export function repairMember(
-  program: Program,
-  name: string,
-  options: EngineOptions,
-  { contracts }: { readonly contracts: boolean },
-): Repair | undefined {
-  const problem = { verifier: new DraftVerifier(program, options), name, contracts: false };
-  const first = problem.verifier.try(UNCHANGED, name);
-  if (first.kind !== "failed") return undefined;
-  return repair(problem, first) ?? (contracts ? repair({ ...problem, contracts }, first) : undefined);
-}
 
 /** What makes one error go, with no new one before it: ghost code, or else clauses. */
 export function repairError(
@@ -55,13 +37,14 @@ export function repairError(
     keyOf(check) !== target &&
     (steps[steps.length - 1].span !== served || (check.blame.span !== failure.check.blame.span && !check.reason.lack));
   const found =
-    repair({ verifier, name, tolerated, settlesFor, contracts: false }, failure) ??
-    repair({ verifier, name, tolerated, settlesFor, contracts: true }, failure);
+    repairFrom({ verifier, name, tolerated, settlesFor, contracts: false }, UNCHANGED, failure) ??
+    repairFrom({ verifier, name, tolerated, settlesFor, contracts: true }, UNCHANGED, failure);
   return found ? [found] : [];
 }
 
-function repair(problem: RepairProblem, failure: Trial): Repair | undefined {
-  const found = search(problem, UNCHANGED, failure);
+/** `known` is the trial of the start, if there has been one. */
+export function repairFrom(problem: RepairProblem, start: Draft, known?: Trial): Repair | undefined {
+  const found = search(problem, start, known);
   return found && finish(problem, found);
 }
 

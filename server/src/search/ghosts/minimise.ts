@@ -6,10 +6,8 @@ import { allExpressions, allStatements, conjuncts } from "../../core/traversal";
 import type { FinishedRun } from "../../engine";
 import { templateOf, soleAccess } from "../contracts/templates";
 import { asAtStart, pathConditions, under } from "../contracts/conditions";
-import { clauseLists, lessOne, withClauses, withMember } from "../draft";
-import type { Draft } from "../draft";
-import { isGood } from "./search";
-import type { Found, RepairProblem } from "./search";
+import { clauseLists, type Draft, lessOne, withClauses, withMember } from "../draft";
+import { type Found, isGood, type RepairProblem } from "./search";
 import { blocksOf, isNew, replaceStatements } from "../blocks";
 import type { Trial } from "../trial";
 

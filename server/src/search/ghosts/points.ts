@@ -4,8 +4,7 @@ import type { Heap, Step } from "../../engine";
 import type { StepTree } from "../../explain/executions";
 import { branchesOf } from "../../explain/context";
 import type { Path } from "../../logic/path";
-import { BlockIndex } from "../blocks";
-import type { BlockPosition } from "../blocks";
+import { BlockIndex, type BlockPosition } from "../blocks";
 import type { Failure } from "../trial";
 import { ScopedReifier } from "./reifier";
 

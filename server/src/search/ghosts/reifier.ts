@@ -1,16 +1,14 @@
 // Names the terms of a failure by expressions that may be written at some place of the program.
-import { displayName } from "../../core/expressions";
 import type { Access, Expr, FieldAccess, PredicateInstance, Variable } from "../../core/expressions";
+import { isNameable } from "../../core/origin";
 import { replaceVariables } from "../../core/rewriting";
 import { allExpressions } from "../../core/traversal";
 import { BOOL, PERM } from "../../core/types";
 import { type FinishedRun, type Lack, LHS, OLD, type Snapshot } from "../../engine";
 import type { Location } from "../../explain/history";
-import type { StateContext } from "../../explain/context";
-import { contextAt } from "../../explain/context";
+import { contextAt, type StateContext } from "../../explain/context";
 import type { Path } from "../../logic/path";
-import { Real, subterms } from "../../logic/term";
-import type { Term } from "../../logic/term";
+import { Real, subterms, type Term } from "../../logic/term";
 import { newSpan } from "../blocks";
 import type { Failure } from "../trial";
 
@@ -24,7 +22,7 @@ export class ScopedReifier {
     decided: readonly Term[],
     path: Path,
   ) {
-    const own = variables.filter(({ name }) => displayName(name) === name);
+    const own = variables.filter(isNameable);
     this.context = contextAt(run, [], state, decided, path, () => 0, own);
   }
 
@@ -36,7 +34,7 @@ export class ScopedReifier {
     );
     const names = [...this.variables, ...bound, ...inner].map(({ name }) => name);
     return all.every((each) => {
-      if (each.kind === "variable") return names.includes(each.name) && displayName(each.name) === each.name;
+      if (each.kind === "variable") return names.includes(each.name) && isNameable(each);
       if (each.kind === "old") return this.state.labels.has(each.label ?? OLD) || (each.label === LHS && expr.kind === "wand");
       // What is only reached through a folded predicate makes for a clause that nobody would write.
       return each.kind !== "result" && (each.kind !== "unfolding" || expr.kind === "wand");

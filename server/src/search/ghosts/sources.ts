@@ -4,8 +4,7 @@ import { replaceVariables } from "../../core/rewriting";
 import { allExpressions, assertionParts, isPure } from "../../core/traversal";
 import { type Chunk, type Family, type FinishedRun, type Heap, type Share, tableOf } from "../../engine";
 import type { Path } from "../../logic/path";
-import { sameTerms, subterms } from "../../logic/term";
-import type { Term } from "../../logic/term";
+import { sameTerms, subterms, type Term } from "../../logic/term";
 import { newSpan } from "../blocks";
 import type { ScopedReifier } from "./reifier";
 

@@ -3,8 +3,7 @@ import type { Member, Statement } from "../../core/program";
 import type { Span } from "../../core/span";
 import { allStatements } from "../../core/traversal";
 import type { Action, FinishedRun } from "../../engine";
-import { insertionsOf, withMember } from "../draft";
-import type { Draft } from "../draft";
+import { type Draft, insertionsOf, withMember } from "../draft";
 import { isNew, replaceStatements } from "../blocks";
 import type { Failure } from "../trial";
 

@@ -5,8 +5,7 @@ import { bodyExpressions, contractExpressions, isPure, subexpressions } from "..
 import { REF } from "../../core/types";
 import type { Lack } from "../../engine";
 import { branchesOf } from "../../explain/context";
-import { replaceExpression, withMember } from "../draft";
-import type { Candidate, Draft } from "../draft";
+import { type Candidate, type Draft, replaceExpression, withMember } from "../draft";
 import { heldAmount } from "./statements";
 import { containers, quantifiedContainers } from "./sources";
 import { servedStep } from "./points";

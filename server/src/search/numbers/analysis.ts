@@ -1,9 +1,10 @@
 // What can be read off the text of a method's loops: counters, scopes, and the accesses to arrays.
 import { not } from "../../core/build";
-import { displayName, type Expr, type Variable } from "../../core/expressions";
+import type { Access, Expr, PredicateInstance, Variable } from "../../core/expressions";
+import { spelled } from "../../core/origin";
 import type { Block, Method, Program, Statement, While } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";
-import { freeNames, shapeOf } from "../../core/shapes";
+import { shapeOf } from "../../core/shapes";
 import {
   allExpressions,
   allStatements,
@@ -35,7 +36,7 @@ export interface Loop {
   readonly assumed: readonly Expr[];
 }
 
-export interface Access extends Cell {
+export interface ArrayAccess extends Cell {
   /** The innermost loop around it, and the conditions that lead to it from there. */
   readonly loop?: Loop;
   readonly guards: readonly Expr[];
@@ -58,7 +59,7 @@ const LONGEST_COMPUTED = 200;
 export class LoopAnalysis {
   /** In the order of the text. */
   readonly loops: Loop[] = [];
-  readonly accesses: Access[] = [];
+  readonly accesses: ArrayAccess[] = [];
   /** All that is evaluated, each with the loop around it. */
   readonly expressions: { readonly expr: Expr; readonly loop?: Loop }[] = [];
   /** Names for quantifiers to bind, which the method does not use. */
@@ -67,17 +68,17 @@ export class LoopAnalysis {
   private readonly heapFunctions: ReadonlySet<string>;
 
   constructor(
-    program: Program,
+    readonly program: Program,
     readonly method: Method,
   ) {
     this.heapFunctions = new Set(program.functions.filter(({ requires }) => !requires.every(isPure)).map(({ name }) => name));
     const scope = [...method.parameters, ...method.results];
     const names = [
-      ...[...scope, ...program.fields, ...program.functions, ...program.predicates, ...program.methods].map(({ name }) => name),
-      ...allStatements(method.body ?? []).flatMap((each) => (each.kind === "declare" ? [each.variable.name] : [])),
-      ...allExpressions([...contractExpressions(method), ...bodyExpressions(method)]).flatMap((each) => [...freeNames(each)]),
+      ...[...scope, ...program.fields, ...program.functions, ...program.predicates, ...program.methods].map(spelled),
+      ...allStatements(method.body ?? []).flatMap((each) => (each.kind === "declare" ? [spelled(each.variable)] : [])),
+      ...allExpressions([...contractExpressions(method), ...bodyExpressions(method)]).flatMap((each) => (each.kind === "variable" ? [spelled(each)] : [])),
     ];
-    const taken = new Set(names.map(displayName));
+    const taken = new Set(names);
     const numbered = Array.from({ length: taken.size + 6 }, (_, number) => `k${number + 1}`);
     this.spare = ["k", "l", "u", "v", "w", "z", ...numbered].filter((each) => !taken.has(each));
     const context: Context = {
@@ -100,6 +101,22 @@ export class LoopAnalysis {
       ),
     ];
     return this.constants.some((each) => Math.abs(Math.abs(value) - each) <= 1);
+  }
+
+  /** Whether it is the front end's business, and no goal of the search. */
+  isAboutSizes(fact: Expr): boolean {
+    const isSize = (each: Expr): boolean => each.kind === "collection" && each.operator === "size";
+    return this.method.sequencesAreArrays === true && allExpressions([fact]).some(isSize);
+  }
+
+  /** The fields and predicates that the expressions name, and those inside these predicates. */
+  resourcesIn(exprs: readonly Expr[]): Set<string> {
+    const named = (roots: readonly Expr[]): string[] =>
+      allExpressions(roots).flatMap((each) => (each.kind === "field" ? [each.field] : each.kind === "predicate" ? [each.predicate] : []));
+    const found = new Set(named(exprs));
+    for (const name of found)
+      for (const inner of named(this.program.predicates.flatMap((each) => (each.name === name ? bodyExpressions(each) : [])))) found.add(inner);
+    return found;
   }
 
   /** Whether the loop may change its value. A loop forgets all that it holds of the heap. */
@@ -144,6 +161,7 @@ export class LoopAnalysis {
   private step(statement: Statement, context: Context): void {
     if (statement.kind === "declare") context.scope.push(statement.variable);
     if (statement.kind === "assume" || statement.kind === "inhale") context.assumed.push(...factsOf(bare(statement.assertion)));
+    if (statement.kind === "fold" || statement.kind === "unfold") this.exchange(statement.kind, statement.access, context.assumed);
     const assignment = assignmentOf(statement);
     if (!assignment) {
       for (const each of statementExpressions(statement)) this.note(bare(each), context);
@@ -155,6 +173,15 @@ export class LoopAnalysis {
     this.accesses.push(
       ...cellsIn(target).map((cell, index) => ({ ...cell, loop, guards, value: index === 0 ? value : undefined })),
     );
+  }
+
+  /** Trades an instance for its body, or the other way round. */
+  private exchange(kind: "fold" | "unfold", instance: Access<PredicateInstance>, assumed: Expr[]): void {
+    const { predicate, args } = instance.location;
+    const { parameters = [], body } = this.program.predicates.find(({ name }) => name === predicate) ?? {};
+    const inside = body ? factsOf(replaceVariables(body, new Map(parameters.map(({ name }, index) => [name, args[index]])))) : [];
+    const [lost, gained] = kind === "fold" ? [inside, [instance]] : [[instance], inside];
+    assumed.splice(0, Infinity, ...assumed.filter((each) => !lost.some((other) => shapeOf(other) === shapeOf(each))), ...gained);
   }
 
   private atHead(expr: Expr, { computed }: Context): Expr {

@@ -22,7 +22,7 @@ export function inferInvariants(
   options: EngineOptions,
   error?: Pick<Diagnostic, "span">,
 ): Repair | undefined {
-  const proofs = method.automatic ? inferredProofs(program, method, options) : search(program, method, options, error);
+  const proofs = method.infersInvariants ? inferredProofs(program, method, options) : invariantProofs(program, method, options, error);
   const { file, start, end } = outermost(method.span);
   const insertions = proofs.flatMap(({ loop: { span }, invariants }): Insertion[] => {
     const isOwn = !span.use && span.file === file && start <= span.start && span.end <= end;
@@ -39,7 +39,7 @@ function inferredProofs(program: Program, method: Method, options: EngineOptions
   return result.verdict === "verified" && proofs.every(({ rule }) => rule !== "post-recursive") ? proofs : [];
 }
 
-function search(
+export function invariantProofs(
   program: Program,
   method: Method,
   options: EngineOptions,

@@ -2,15 +2,16 @@
 import { placed } from "../../core/build";
 import type { Diagnostic, MemberResult } from "../../core/diagnostics";
 import type { Expr } from "../../core/expressions";
+import { isWritten } from "../../core/origin";
 import type { Method, Program } from "../../core/program";
 import { outermost, type Span } from "../../core/span";
 import { allStatements, isPure } from "../../core/traversal";
 import { type EngineOptions, verifyMember } from "../../engine";
-import { isWritten } from "./formulas";
-import { Houdini, withMethod } from "../houdini";
+import { withMethod } from "../draft";
+import { Houdini } from "../houdini";
 import { BugFinder, type Witness } from "./refute";
 import { inputsText, overlap, replayOf } from "./replay";
-import { guessesOf, type LoopProof, type Scheme } from "./scheme";
+import { candidatesOf, type LoopProof, type Scheme } from "./scheme";
 import { schemesFor } from "./strategy";
 import { Runs } from "./sampling/runs";
 
@@ -87,7 +88,7 @@ export function settle(program: Program, scheme: Scheme, needed: ReadonlySet<Exp
     hypothesis: keep(each.hypothesis),
     frame: keep(each.frame),
   }));
-  const places = new Map(proofs.flatMap((proof) => guessesOf({ proofs: [proof] }).map((each) => [each, headOf(proof)])));
+  const places = new Map(proofs.flatMap((proof) => candidatesOf([proof]).map((each) => [each, headOf(proof)])));
   const method = scheme.build((guess, form = guess) => {
     const place = places.get(guess);
     return place ? [placed(form, place)] : [];

@@ -2,6 +2,7 @@
 // have closed forms; and those often bound the real ones.
 import { binary, integer, rebuild } from "../../core/build";
 import type { Expr } from "../../core/expressions";
+import { isWritten } from "../../core/origin";
 import type { Block, Method, Statement } from "../../core/program";
 import { allExpressions, allStatements } from "../../core/traversal";
 import type { LoopHead } from "./candidates/head";
@@ -42,14 +43,14 @@ function isRemainder(expr: Expr): boolean {
   return expr.kind === "binary" && (expr.operator === "mod" || expr.operator === "remainder");
 }
 
-/** A test of the counters alone, such as for the first iteration, is part of the loop's shape. */
+/** A test of the counters alone, such as for the first iteration, is part of the loop's shape. A temporary holds a call's result. */
 function isChoice(condition: Expr): boolean {
   return allExpressions([condition]).some(
     (each) =>
       isRemainder(each) ||
       each.kind === "collection" ||
       each.kind === "field" ||
-      (each.kind === "variable" && each.name.includes("#")),
+      (each.kind === "variable" && !isWritten(each)),
   );
 }
 

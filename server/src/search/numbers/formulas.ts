@@ -110,12 +110,6 @@ export function forEach(name: string, renamed: string, range: (index: Expr) => E
   return forall([index, ...body.variables], given([...range(use(index)), ...guards], claim));
 }
 
-/** Not one of the invariants with which a front end keeps sizes and ranges. */
-export function isWritten(invariant: Expr): boolean {
-  if (invariant.reason) return invariant.reason.code !== undefined;
-  return !allExpressions([invariant]).some((each) => each.kind === "collection" && each.operator === "size");
-}
-
 /** Changes what stands below the quantifiers and premises. */
 export function withClaim(formula: Expr, change: (claim: Expr) => Expr): Expr {
   if (formula.kind === "quantifier") return { ...formula, body: withClaim(formula.body, change) };

@@ -4,7 +4,7 @@ import type { Expr } from "../../core/expressions";
 import type { Block, Statement, While } from "../../core/program";
 import { freeNames, shapeOf } from "../../core/shapes";
 import { allStatements, assignedIn, isPure, statementExpressions } from "../../core/traversal";
-import { bare, distinct, factsOf, forEach, isWritten, put } from "./formulas";
+import { bare, distinct, factsOf, forEach, put } from "./formulas";
 import { shifted } from "./polynomial";
 import { nestOf, type LoopAnalysis } from "./analysis";
 
@@ -96,7 +96,7 @@ export function lookaheadsOf(analysis: LoopAnalysis): Map<While, Lookahead> {
     const goals = [
       ...after.goals,
       ...general,
-      ...claims(invariants).filter((each) => !analysis.method.automatic || isWritten(each)),
+      ...claims(invariants).filter((each) => !analysis.isAboutSizes(each)),
     ];
     if (allStatements(body).some(({ kind }) => kind === "while")) block(body, { goals, live });
     lookaheads.set(statement, { goals: distinct([...after.goals, ...general]), live });

@@ -17,12 +17,12 @@ function methodOf({ methods }: Program, name: string): Method | undefined {
 /** As `verifyMember`, but a method that asks for it has its loops proved, or its failure confirmed, by Krait. */
 export function verifyWithLoops(program: Program, name: string, options: EngineOptions): MemberResult {
   const method = methodOf(program, name);
-  return method?.automatic ? decide(program, method, options).result : verifyMember(program, name, options);
+  return method?.infersInvariants ? decide(program, method, options).result : verifyMember(program, name, options);
 }
 
 export function inspectWithLoops(program: Program, name: string, options: InspectOptions): Inspection {
   const method = methodOf(program, name);
-  return method?.automatic ? inspectInferred(program, method, options) : inspectMember(program, name, options);
+  return method?.infersInvariants ? inspectInferred(program, method, options) : inspectMember(program, name, options);
 }
 
 export function loopInvariants(

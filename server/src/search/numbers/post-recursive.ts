@@ -2,16 +2,18 @@
 // docs/soundness.md has the argument for this rule, which is the one transformation of a loop that a proof relies on.
 import { element, eq, exists, forall, given, integer, le, lt, not, or, size, use, variable, all } from "../../core/build";
 import type { Expr, Variable } from "../../core/expressions";
+import { inferred, spelled, uniqueName } from "../../core/origin";
 import type { Block, Method, Statement, While } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";
 import { allExpressions, allStatements, isPure, statementExpressions } from "../../core/traversal";
+import type { Clauses } from "../houdini";
 import type { Candidates } from "./candidates";
 import { counterBounds } from "./candidates/bounds";
 import { restricted } from "./candidates/goals";
 import type { LoopHead } from "./candidates/head";
 import { type Box, Table } from "./candidates/table";
 import { quantifiedGoals } from "./pre-recursive";
-import { annotated, type Clauses, invariantProof, type LoopProof, type Scheme, withLoops } from "./scheme";
+import { annotated, candidatesOf, invariantProof, type LoopProof, type Scheme, withLoops } from "./scheme";
 import { numberAt } from "./sampling/evaluate";
 import { nestOf } from "./analysis";
 
@@ -33,7 +35,7 @@ function isSelfContained(method: Method, loop: While, changed: readonly Variable
   );
 }
 
-const copyOf = ({ name, type }: Variable, when: string): Variable => variable(`${name} ${when}#0`, type);
+const copyOf = (original: Variable, when: string): Variable => variable(uniqueName(`${original.name} ${when}`, 0), original.type, inferred(`${spelled(original)} ${when}`));
 const [START, STEP] = ["before", "after the step"];
 
 export function postRecursive(head: LoopHead, others: readonly Candidates[]): Scheme | undefined {
@@ -55,7 +57,7 @@ export function postRecursive(head: LoopHead, others: readonly Candidates[]): Sc
   const frame = (): Expr[] => frameOf(grids[0].whole, atStart(grids[0].whole), low, high, analysis.spare);
   const present = new Map(changed.map((each) => [copyOf(each, START).name, use(each)]));
   const own: LoopProof = {
-    ...invariantProof(statement, counterBounds(head), "post-recursive"),
+    ...invariantProof(head, counterBounds(head), "post-recursive"),
     hypothesis,
     frame: frame(),
     present,
@@ -63,7 +65,7 @@ export function postRecursive(head: LoopHead, others: readonly Candidates[]): Sc
   const proofs = others.map((each) => {
     const isInside = nestOf(each.head.loop).includes(loop);
     return invariantProof(
-      each.head.loop.statement,
+      each.head,
       isInside ? [...each.rich, ...(each.head.varies(grids[0]) ? frame() : [])] : each.plain,
     );
   });
@@ -75,7 +77,7 @@ export function postRecursive(head: LoopHead, others: readonly Candidates[]): Sc
     };
     return { ...analysis.method, body: withLoops(analysis.method.body ?? [], change) };
   };
-  return { proofs: [own, ...proofs], build };
+  return { proofs: [own, ...proofs], candidates: candidatesOf([own, ...proofs]), build };
 }
 
 /** The smallest part of the array outside which the rest of the loop changes nothing. */
@@ -122,7 +124,7 @@ function induction(
   const { loop, hypothesis, frame } = proof;
   const { condition } = loop;
   const span = condition.span;
-  const hidden = { span, title: "" };
+  const hidden = { span, origin: inferred() };
   const set = (target: Variable, value: Variable): Statement => ({
     kind: "assign",
     ...hidden,
@@ -133,18 +135,18 @@ function induction(
   const remember = (when: string): Block =>
     changed.flatMap((each) => [declare(copyOf(each, when)), set(copyOf(each, when), each)]);
   const forget = (when: string): Block => changed.flatMap((each) => [declare(copyOf(each, when)), set(each, copyOf(each, when))]);
-  const state = (kind: "assume" | "assert", title: string, assertions: readonly Expr[]): Block =>
-    assertions.map((assertion, place) => ({ kind, span, assertion, title: place === assertions.length - 1 ? title : "" }));
+  const state = (kind: "assume" | "assert", spelling: string, assertions: readonly Expr[]): Block =>
+    assertions.map((assertion, place) => ({ kind, span, assertion, origin: inferred(place === assertions.length - 1 ? spelling : undefined) }));
   const invariants = (): Expr[] => annotated(proof, body, clauses).invariants.slice();
   const outcome = (form = (each: Expr): Expr => each): Expr[] =>
     [...frame, ...hypothesis].flatMap((each) => clauses(each, form(each)));
-  const rest = (title: string, when: string, form?: (each: Expr) => Expr): Block => [
+  const rest = (spelling: string, when: string, form?: (each: Expr) => Expr): Block => [
     ...forget(when),
-    ...state("assume", title, [...invariants(), not(condition), ...outcome(form)]),
+    ...state("assume", spelling, [...invariants(), not(condition), ...outcome(form)]),
   ];
-  const arbitrary = (title: string, test: Expr): Block => [
+  const arbitrary = (spelling: string, test: Expr): Block => [
     ...forget("at first"),
-    ...state("assume", title, [...invariants(), test]),
+    ...state("assume", spelling, [...invariants(), test]),
     ...remember(START),
   ];
   const base = [...arbitrary("no iteration is left", not(condition)), ...state("assert", "the goal holds of nothing", outcome())];
@@ -158,8 +160,8 @@ function induction(
   ];
   const parts: Block = [
     ...state("assert", "the loop can start", invariants()),
-    { kind: "isolated", span, title: "base case", body: base },
-    { kind: "isolated", span, title: "induction step", body: step },
+    { kind: "isolated", span, origin: inferred("base case"), body: base },
+    { kind: "isolated", span, origin: inferred("induction step"), body: step },
     ...remember(START),
     ...rest("what the induction has proved of the loop", "in the end"),
   ];

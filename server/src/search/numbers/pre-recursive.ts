@@ -42,8 +42,8 @@ export function preRecursive(head: LoopHead, others: readonly Candidates[]): Sch
     ...untouched(head, variable),
   ];
   return byInvariants(head.analysis.method, [
-    invariantProof(statement, distinct(facts), "pre-recursive"),
-    ...others.map((each) => invariantProof(each.head.loop.statement, each.head.loop.parent ? each.rich : each.plain)),
+    invariantProof(head, distinct(facts), "pre-recursive"),
+    ...others.map((each) => invariantProof(each.head, each.head.loop.parent ? each.rich : each.plain)),
   ]);
 }
 

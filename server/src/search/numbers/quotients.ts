@@ -1,6 +1,7 @@
 // The solver seldom sees that `n * n / n` is `n`. Told the quotient, which the sample runs suggest, it only has to multiply.
 import { add, all, eq, given, integer, le, lt, mul, sub } from "../../core/build";
 import type { Binary, Expr } from "../../core/expressions";
+import { inferred } from "../../core/origin";
 import type { Block, Method, Statement } from "../../core/program";
 import { allExpressions, statementExpressions, substatements, withBlocks } from "../../core/traversal";
 import { equationFor, LEVELS } from "./candidates/equations";
@@ -50,7 +51,7 @@ export function withHints(method: Method, hints: ReadonlyMap<Statement, Expr>): 
       if (substatements(each).length > 0) return [withBlocks(each, inside)];
       const assertion = hints.get(each);
       return assertion
-        ? [{ kind: "assume", span: each.span, title: "", assertion: { ...assertion, span: each.span } }, each]
+        ? [{ kind: "assume", span: each.span, origin: inferred(), assertion: { ...assertion, span: each.span } }, each]
         : [each];
     });
   return { ...method, body: inside(method.body ?? []) };

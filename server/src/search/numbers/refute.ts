@@ -1,16 +1,18 @@
 // Looks for an input on which a method fails: among random small ones, and with the solver on a few iterations of each loop.
-import { truth, UNPLACED } from "../../core/build";
 import type { Variable } from "../../core/expressions";
 import { append } from "../../core/maps";
-import type { Block, Method, Program, Statement } from "../../core/program";
-import { allStatements, withBlocks } from "../../core/traversal";
+import type { Method, Program, Statement } from "../../core/program";
+import { allStatements } from "../../core/traversal";
 import { Model } from "../../explain/model";
 import { type EngineOptions, runMember } from "../../engine";
 import { type Choices, randomChoices } from "../../concrete/choices";
 import type { WentWrong } from "../../concrete/outcome";
 import { runMethod } from "../../concrete/run";
 import { bool, collection, int, type Value as Concrete } from "../../concrete/values";
-import { withMethod } from "../houdini";
+import { withMethod } from "../draft";
+import { unroll } from "../transform/expand";
+import { NameSupply } from "../transform/rename";
+import { STOP } from "../transform/statements";
 import { withLoops } from "./scheme";
 import type { Event, Plan } from "./sampling/execute";
 import type { Runs } from "./sampling/runs";
@@ -39,6 +41,8 @@ const MORE_ROUNDS = [
   { largest: 24, runs: 200 },
 ];
 const FUEL = { run: 30_000, round: 300_000, interpreter: 5_000_000 };
+/** Above the numbers of the names in a product. */
+const FIRST_COPY = 2_000_000;
 const MOST_UNCONFIRMED = 5;
 const UNROLLING = { depths: [1, 2, 3, 5], mostStatements: 500, budget: 60_000, mostChecks: 500 };
 
@@ -163,26 +167,12 @@ function rough(value: Concrete): Value | undefined {
 
 /** The executions in which no loop has more than so many iterations. Undefined if they cannot be written out. */
 function unrolled(method: Method, depth: number): Method | undefined {
-  let [copies, longest] = [0, 0];
-  const copy = (block: Block, own: ReadonlySet<string>, suffix: string): Block =>
-    block.map((each): Statement => {
-      if (each.kind === "block" || each.kind === "if") return withBlocks(each, (inner) => copy(inner, own, suffix));
-      if (each.kind === "label") return { ...each, name: each.name + suffix };
-      return each.kind === "goto" && own.has(each.label) ? { ...each, label: each.label + suffix } : { ...each };
-    });
-  const body = withLoops(method.body ?? [], ({ condition, span }, inside) => {
-    const statements = allStatements(inside);
-    const own = new Set(statements.flatMap((each) => (each.kind === "label" ? [each.name] : [])));
-    const test = (then: Block): Statement => ({ kind: "if", span, condition, then, otherwise: [] });
-    let rest = test([{ kind: "assume", span: UNPLACED, assertion: truth(false) }]);
-    longest = Math.max(longest, statements.length * depth);
-    for (let count = 0; count < depth && longest <= UNROLLING.mostStatements; count++)
-      rest = test([{ kind: "block", span, body: copy(inside, own, `#${++copies}`) }, rest]);
-    return rest;
+  const supply = new NameSupply(FIRST_COPY);
+  let longest = 0;
+  const body = withLoops(method.body ?? [], (loop, inside) => {
+    longest = Math.max(longest, allStatements(inside).length * depth);
+    const bound = longest > UNROLLING.mostStatements ? 0 : depth;
+    return unroll({ ...loop, body: inside }, supply, { bound, beyond: STOP })[0];
   });
-  const statements = allStatements(body);
-  // A jump into a loop has no one copy to go to.
-  const labels = new Set(statements.flatMap((each) => (each.kind === "label" ? [each.name] : [])));
-  if (statements.some((each) => each.kind === "goto" && !labels.has(each.label))) return undefined;
-  return Math.max(longest, statements.length) > UNROLLING.mostStatements ? undefined : { ...method, body };
+  return Math.max(longest, allStatements(body).length) > UNROLLING.mostStatements ? undefined : { ...method, body };
 }

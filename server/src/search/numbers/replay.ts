@@ -1,12 +1,12 @@
 // A failing run as a method with no loops and no choices, so that the engine words its failure and the panel steps through it.
 // Each step before the failing one just sets the values that it came to.
 import { element, eq, integer, not, size, truth, UNPLACED, use } from "../../core/build";
-import { displayName, type Expr, type VariableUse } from "../../core/expressions";
+import type { Expr, VariableUse } from "../../core/expressions";
+import { inferred, isWritten, spelled } from "../../core/origin";
 import type { Printer } from "../../core/printer";
 import type { Method, Statement } from "../../core/program";
 import { outermost, type Span } from "../../core/span";
 import type { Type } from "../../core/types";
-import { isWritten } from "./formulas";
 import type { Witness } from "./refute";
 import type { Event } from "./sampling/execute";
 import type { Choice } from "./sampling/unknowns";
@@ -37,7 +37,7 @@ export function replayOf(method: Method, { events, inputs, outcome }: Witness, p
   const [skipped, shown] = [passed.slice(0, -MOST_EVENTS), passed.slice(-MOST_EVENTS)];
   const earlier = new Map(skipped.map(valueAfter).flatMap((each) => (each ? [[each[0].name, each]] : [])));
   const body: Statement[] = [
-    ...parameters.flatMap(({ variable, value }) => pins(use(variable), value)).map((fact) => noted("", method.nameSpan, fact)),
+    ...parameters.flatMap(({ variable, value }) => pins(use(variable), value)).map((fact) => noted(undefined, method.nameSpan, fact)),
     ...[...earlier.values()].flatMap(([target, value]) => setting(target, value, method.nameSpan)),
     ...(skipped.length > 0 ? [noted("(the earlier steps are left out)", method.nameSpan)] : []),
   ];
@@ -63,8 +63,8 @@ export function isExact({ events }: Witness): boolean {
   );
 }
 
-function noted(title: string, span: Span, fact = truth(true)): Statement {
-  return { kind: "inhale", span, title, assertion: { ...fact, span } };
+function noted(spelling: string | undefined, span: Span, fact = truth(true)): Statement {
+  return { kind: "inhale", span, origin: inferred(spelling), assertion: { ...fact, span } };
 }
 
 function stepFor(event: Event, printer: Printer): Statement | undefined {
@@ -73,12 +73,8 @@ function stepFor(event: Event, printer: Printer): Statement | undefined {
     return noted(`${printer.expression(condition)} is ${event.holds}`, condition.span);
   }
   if (event.kind !== "statement" || event.statement.kind === "label" || event.statement.kind === "declare") return undefined;
-  return noted(
-    event.statement.origin?.spelling ??
-      (event.statement.origin ? "" : event.statement.title) ??
-      printer.statement(event.statement),
-    event.statement.span,
-  );
+  const { statement } = event;
+  return noted(statement.origin ? statement.origin.spelling : printer.statement(statement), statement.span);
 }
 
 /** What can go wrong in an event. */
@@ -88,7 +84,7 @@ function checksOf(event: Event): Statement[] {
     const { kind, condition } = event.statement;
     const blame = { error: `${kind}.failed`, lead: "Cannot evaluate the condition" };
     const assertion = { ...(event.holds ? condition : not(condition)), span: condition.span };
-    return [{ kind: "assume", span: condition.span, title: "evaluate the condition", blame, assertion }];
+    return [{ kind: "assume", span: condition.span, origin: inferred("evaluate the condition"), blame, assertion }];
   }
   if (event.kind !== "head") return [];
   const blame = event.first
@@ -100,10 +96,10 @@ function checksOf(event: Event): Statement[] {
 }
 
 function setting(target: VariableUse, value: Value | undefined, span: Span): Statement[] {
-  const declaration: Statement = { kind: "declare", span, title: "", variable: { ...target, span } };
+  const declaration: Statement = { kind: "declare", span, origin: inferred(), variable: { ...target, span } };
   const exact = value === undefined ? undefined : literal(value, target.type);
-  if (exact) return [declaration, { kind: "assign", span, title: "", target, value: exact }];
-  return [declaration, ...(value === undefined ? [] : pins(target, value)).map((fact) => noted("", span, fact))];
+  if (exact) return [declaration, { kind: "assign", span, origin: inferred(), target, value: exact }];
+  return [declaration, ...(value === undefined ? [] : pins(target, value)).map((fact) => noted(undefined, span, fact))];
 }
 
 function literal(value: Value, type: Type): Expr | undefined {
@@ -126,6 +122,6 @@ export function inputsText(inputs: readonly Choice[]): string {
     typeof value === "object"
       ? `[${value.slice(0, LONGEST_SHOWN).map(text).join(", ")}${value.length > LONGEST_SHOWN ? ", …" : ""}]`
       : String(value);
-  const shown = inputs.slice(0, MOST_SHOWN).map(({ variable, value }) => `${displayName(variable.name)} = ${text(value)}`);
+  const shown = inputs.slice(0, MOST_SHOWN).map(({ variable, value }) => `${spelled(variable)} = ${text(value)}`);
   return [...shown, ...(inputs.length > MOST_SHOWN ? ["…"] : [])].join(", ");
 }

@@ -2,13 +2,13 @@
 import type { Expr } from "../../core/expressions";
 import type { Block, Method, Statement, While } from "../../core/program";
 import { allExpressions, isPure, withBlocks } from "../../core/traversal";
+import type { Clauses, Template } from "../houdini";
+import { framed } from "./candidates/framing";
+import type { LoopHead } from "./candidates/head";
 import { cellsIn } from "./cells";
 
 /** `invariant` is the ordinary rule, with whatever clauses are found. */
 export type Rule = "invariant" | "pre-recursive" | "post-recursive";
-
-/** What to write for a guess, if it is in use. It may stand in several places, each with a form of its own. */
-export type Clauses = (guess: Expr, form?: Expr) => Expr[];
 
 /** What one loop's proof is made of. */
 export interface LoopProof {
@@ -23,12 +23,11 @@ export interface LoopProof {
   readonly present?: ReadonlyMap<string, Expr>;
 }
 
-export interface Scheme {
+export interface Scheme extends Template {
   readonly proofs: readonly LoopProof[];
-  build(clauses: Clauses): Method;
 }
 
-export function guessesOf({ proofs }: Pick<Scheme, "proofs">): Expr[] {
+export function candidatesOf(proofs: readonly LoopProof[]): Expr[] {
   return proofs.flatMap(({ invariants, hypothesis, frame }) => [...invariants, ...hypothesis, ...frame]);
 }
 
@@ -53,11 +52,11 @@ export function byInvariants(method: Method, proofs: readonly LoopProof[]): Sche
     };
     return { ...method, body: withLoops(method.body ?? [], change) };
   };
-  return { proofs, build };
+  return { proofs, candidates: candidatesOf(proofs), build };
 }
 
 /** Copies, in an order in which each is well defined given those before it. */
-export function invariantProof(loop: While, guesses: readonly Expr[], rule: Rule = "invariant"): LoopProof {
+export function invariantProof(head: LoopHead, guesses: readonly Expr[], rule: Rule = "invariant"): LoopProof {
   const rank = (guess: Expr): number => {
     const parts = allExpressions([guess]);
     if (!isPure(guess)) return parts.some(({ kind }) => kind === "quantifier") ? 3 : 1;
@@ -69,6 +68,6 @@ export function invariantProof(loop: While, guesses: readonly Expr[], rule: Rule
       return cellsIn(guess).some(({ indices }) => indices.flatMap(cellsIn).length > 0) ? 6 : 5;
     return reads || parts.some(({ kind }) => kind === "application") ? 4 : parts.some(({ kind }) => kind === "field") ? 2 : 0;
   };
-  const invariants = guesses.map((each) => ({ ...each })).sort((a, b) => rank(a) - rank(b));
-  return { loop, rule, invariants, hypothesis: [], frame: [] };
+  const invariants = guesses.toSorted((a, b) => rank(a) - rank(b)).map((each) => ({ ...framed(head, each) }));
+  return { loop: head.loop.statement, rule, invariants, hypothesis: [], frame: [] };
 }

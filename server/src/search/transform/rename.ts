@@ -1,7 +1,7 @@
 // Copies of expressions and statements under other names, so that two bodies, or two copies of one, can stand in one method.
-import { truth, UNPLACED, use } from "../../core/build";
-import type { Expr, Resource, Variable, VariableUse, Wand } from "../../core/expressions";
-import type { Block, Label, Statement } from "../../core/program";
+import type { Expr, Resource, Variable, Wand } from "../../core/expressions";
+import { spelled, uniqueName, written } from "../../core/origin";
+import type { Block, Statement } from "../../core/program";
 import { rewrite } from "../../core/rewriting";
 import { withBlocks } from "../../core/traversal";
 
@@ -30,7 +30,7 @@ export class NameSupply {
   constructor(private next = FIRST_NUMBER) {}
 
   name(hint: string): string {
-    return `${hint.replace(/#\d+$/, "")}#${this.next++}`;
+    return uniqueName(spelled({ name: hint }), this.next++);
   }
 
   /** Gives each name a new one of its own, apart from those that are given. */
@@ -49,27 +49,9 @@ export class NameSupply {
   }
 }
 
-const span = UNPLACED;
-export const declare = (variable: Variable): Statement => ({ kind: "declare", variable, span });
-export const assign = (target: Variable | VariableUse, value: Expr): Statement => ({
-  kind: "assign",
-  target: use(target),
-  value,
-  span,
-});
-export const assume = (assertion: Expr): Statement => ({ kind: "assume", assertion, span });
-export const label = (name: string, rewind?: string): Label => ({ kind: "label", name, rewind, invariants: [], span });
-export const branch = (condition: Expr, then: Block, otherwise: Block = []): Statement => ({
-  kind: "if",
-  condition,
-  then,
-  otherwise,
-  span,
-});
-export const STOP = assume(truth(false));
-
 export function renameVariable<Named extends Variable>(variable: Named, renaming: Renaming): Named {
-  return { ...variable, name: renaming.variable(variable.name) };
+  const name = renaming.variable(variable.name);
+  return name === variable.name ? { ...variable } : { ...variable, name, origin: variable.origin ?? written(spelled(variable)) };
 }
 
 export function rename(root: Expr, renaming: Renaming): Expr {

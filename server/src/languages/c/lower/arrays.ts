@@ -1,6 +1,7 @@
 // Arrays and the blocks that pointers own. A pointer that points nowhere owns an empty block, so any access through it fails.
 import { eq, integer, size } from "../../../core/build";
 import type { Expr } from "../../../core/expressions";
+import { written } from "../../../core/origin";
 import type { Span } from "../../../core/span";
 import { illTyped, unsupported } from "../problems";
 import type { Expression } from "../syntax/tree";
@@ -199,7 +200,7 @@ export function assignPointer(scope: Scope, place: Place, value: Expression, spa
 function replace(scope: Scope, place: Place, block: Expr, span: Span, sizes?: readonly (Expr | undefined)[]): void {
   const { code } = scope;
   const { variable } = place.storage;
-  const statement = write(scope, place, block, span, code.quote(span));
+  const statement = write(scope, place, block, span, written(code.quote(span)));
   code.resizings.set(statement, place.indices.length);
   const facts = sizes && sizeFacts(useAt(variable, span), sizes);
   if (facts && place.indices.length === 0) code.shapes.set(statement, { array: variable.name, facts });

@@ -1,6 +1,7 @@
 // `assigns` and `loop assigns` become claims that everything else keeps its value.
 import { element, eq, given, integer, lt, or } from "../../../core/build";
-import { displayName, type Expr, type Variable } from "../../../core/expressions";
+import type { Expr, Variable } from "../../../core/expressions";
+import { spelled } from "../../../core/origin";
 import { illTyped, unsupported } from "../problems";
 import type { Clause, Expression } from "../syntax/tree";
 import { dimensionsOf, everywhere, useAt } from "./build";
@@ -71,7 +72,7 @@ export function unchangedOutside(
   });
   const what =
     own.length > 0
-      ? `${displayName(now.name)} might be changed outside the cells that`
-      : `${displayName(now.name)} might be changed, which is not among what`;
+      ? `${spelled(now)} might be changed outside the cells that`
+      : `${spelled(now)} might be changed, which is not among what`;
   return { ...claim, reason: { code: "assigns.exceeded", text: `${what} \`${keyword}\` lists.` } };
 }

@@ -1,9 +1,10 @@
 // Makes the core expressions that C is lowered to, each at its place in the text.
-import { all, element, eq, forall, given, integer, le, lt, placed, size, use, variable } from "../../../core/build";
+import { all, at, binary as operation, collection, conditional, element, eq, forall, given, integer, le, lt, negation as not, placed, size, truth, use, variable } from "../../../core/build";
 import type { BinaryOperator, Expr, Variable, VariableUse } from "../../../core/expressions";
+import { encoding, uniqueName } from "../../../core/origin";
 import type { Span } from "../../../core/span";
 import { allExpressions } from "../../../core/traversal";
-import { BOOL, INT, type Type } from "../../../core/types";
+import { INT, type Type } from "../../../core/types";
 import { calculate } from "../arithmetic";
 import { SYMBOLS } from "../printer";
 import { boundsOf, type CType, type IntegerType, isArray } from "../types";
@@ -14,27 +15,20 @@ export interface Value {
   readonly type: IntegerType;
 }
 
-const ARITHMETIC: readonly BinaryOperator[] = ["add", "sub", "mul", "div", "mod", "quotient", "remainder"];
 const OUT_OF_BOUNDS = { code: "index.out.of.bounds", text: "the index might be outside the array." };
 
-export const number = (value: bigint | number, span: Span): Expr => ({ ...integer(value), span });
-export const flag = (value: boolean, span: Span): Expr => ({ kind: "boolean", type: BOOL, span, value });
-export const useAt = (of: Variable, span: Span): VariableUse => ({ ...use(of), span });
-export const negation = (operand: Expr, span = operand.span): Expr => ({
-  kind: "unary",
-  type: BOOL,
-  span,
-  operator: "not",
-  operand,
-});
-export const lengthOf = (array: Expr): Expr => ({ ...size(array), span: array.span });
+export const number = (value: bigint | number, span: Span): Expr => at(span, integer(value));
+export const flag = (value: boolean, span: Span): Expr => at(span, truth(value));
+export const useAt = (of: Variable, span: Span): VariableUse => at(span, use(of));
+export const negation = (operand: Expr, span = operand.span): Expr => at(span, not(operand));
+export const lengthOf = (array: Expr): Expr => at(array.span, size(array));
 
 export function binary(operator: BinaryOperator, left: Expr, right: Expr, span = left.span): Expr {
-  return { kind: "binary", type: ARITHMETIC.includes(operator) ? INT : BOOL, span, operator, left, right };
+  return at(span, operation(operator, left, right));
 }
 
 export function choice(condition: Expr, then: Expr, otherwise: Expr, span = condition.span): Expr {
-  return { kind: "conditional", type: then.type, span, condition, then, otherwise };
+  return at(span, conditional(condition, then, otherwise));
 }
 
 export function cell(array: Expr, indices: readonly Expr[], span: Span): Expr {
@@ -43,7 +37,7 @@ export function cell(array: Expr, indices: readonly Expr[], span: Span): Expr {
 
 export function updated(array: Expr, [index, ...rest]: readonly Expr[], value: Expr, span: Span): Expr {
   const inner = rest.length === 0 ? value : updated(cell(array, [index], span), rest, value, span);
-  return { kind: "collection", type: array.type, span, operator: "update", args: [array, index, inner], reason: OUT_OF_BOUNDS };
+  return { ...collection("update", array.type, array, index, inner), span, reason: OUT_OF_BOUNDS };
 }
 
 export function sequence(type: Type, args: readonly Expr[], span: Span): Expr {
@@ -102,9 +96,10 @@ export function dimensionsOf(type: Type): number {
 
 /** Says something of every part of an array that `depth` indices lead to. Bound names have the number 0, which no variable has. */
 export function everywhere(array: Expr, depth: number, claim: (part: Expr, indices: readonly Expr[]) => Expr): Expr {
-  const variables = Array.from({ length: depth }, (_, level) =>
-    variable(`${level === depth - 1 ? "k" : "r".repeat(level + 1)}#0`),
-  );
+  const variables = Array.from({ length: depth }, (_, level) => {
+    const name = level === depth - 1 ? "k" : "r".repeat(level + 1);
+    return variable(uniqueName(name, 0), INT, encoding(name));
+  });
   const indices = variables.map(use);
   const parts = [array, ...indices.map((_, level) => indices.slice(0, level + 1).reduce(element, array))];
   const bounds = indices.flatMap((index, level) => [le(integer(0), index), lt(index, size(parts[level]))]);

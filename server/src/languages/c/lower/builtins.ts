@@ -1,4 +1,5 @@
 // The functions that Krait knows without a definition: SV-COMP's, and a few of the standard library.
+import { written } from "../../../core/origin";
 import type { Span } from "../../../core/span";
 import { INT } from "../../../core/types";
 import { counted } from "../../../frontend/problems";
@@ -65,7 +66,8 @@ function arbitrary({ code }: Scope, type: IntegerType, span: Span): Value {
 export function lowerBuiltin(scope: Scope, call: Call, isUsed: boolean): Value | undefined {
   const { code } = scope;
   const { name, span } = call;
-  const title = code.quote(span);
+  const text = code.quote(span);
+  const origin = written(text);
   const only = (): Expression => argumentsOf(call, 1)[0];
   const chosen = arbitraryType(name);
   if (chosen) {
@@ -78,17 +80,17 @@ export function lowerBuiltin(scope: Scope, call: Call, isUsed: boolean): Value |
     return absolute(scope, convert(scope, lowerValue(scope, only()), name === "abs" ? C_INT : C_LONG), span);
   if (ASSERTS.includes(name) || FAILURES.includes(name)) {
     const claim = ASSERTS.includes(name) ? lowerCondition(scope, only()) : flag(false, span);
-    if (claim.kind !== "boolean" || claim.value) code.emit({ kind: "assert", span, assertion: claim, title });
+    if (claim.kind !== "boolean" || claim.value) code.emit({ kind: "assert", span, assertion: claim, origin });
     else {
-      const assertion = { ...claim, span, reason: { text: `a run might get to ${title}.` } };
-      code.emit({ kind: "assert", span, assertion, title, blame: { error: "assert.failed", lead: "This must not be reached" } });
+      const assertion = { ...claim, span, reason: { text: `a run might get to ${text}.` } };
+      code.emit({ kind: "assert", span, assertion, origin, blame: { error: "assert.failed", lead: "This must not be reached" } });
     }
   } else if (ASSUMES.includes(name)) {
     const assertion = lowerCondition(scope, only());
-    code.stops.add(code.emit({ kind: "assume", span, assertion, title }));
+    code.stops.add(code.emit({ kind: "assume", span, assertion, origin }));
   } else if (/^(abort|exit|_Exit)$/.test(name)) {
     for (const each of argumentsOf(call, name === "abort" ? 0 : 1)) code.discard(lowerValue(scope, each).expr);
-    code.stops.add(code.emit({ kind: "assume", span, assertion: flag(false, span), title }));
+    code.stops.add(code.emit({ kind: "assume", span, assertion: flag(false, span), origin }));
   } else if (name === "free") free(scope, only(), span);
   else if (/^(printf|puts|putchar)$/.test(name)) return print(scope, call, isUsed);
   else if (/^(malloc|calloc|alloca)$/.test(name)) unsupported(span, `${name} here`, "Assign its result to a pointer.");

@@ -1,5 +1,6 @@
 // A call of a function with a contract is a core call. Any other function is inlined, with its arrays passed by name.
 import type { Expr, VariableUse } from "../../../core/expressions";
+import { encoding, written } from "../../../core/origin";
 import type { Span } from "../../../core/span";
 import { INT } from "../../../core/types";
 import { Abandoned } from "../../../frontend/problems";
@@ -92,7 +93,7 @@ function inline(scope: Scope, call: Call, callee: FunctionDeclaration, type: CTy
 function bindParameter(scope: Scope, parameter: Parameter, argument: Binding, span: Span): void {
   if (argument.kind !== "value") return bindAlias(scope, parameter, argument, span);
   const place = whole(makeStorage(scope, parameter));
-  scope.code.emit({ kind: "declare", span, variable: place.storage.variable, title: "" });
+  scope.code.emit({ kind: "declare", span, variable: place.storage.variable, origin: encoding() });
   write(scope, place, asInteger(argument.value), span);
   scope.names.bind(parameter, { kind: "place", place });
 }
@@ -142,9 +143,9 @@ function callByContract(scope: Scope, call: Call, callee: FunctionDeclaration): 
     targets.push(target);
     unit.noteWritten(place.storage);
     if (!isDirect)
-      copies.push(() => write(scope, place, kind === "reference" ? cell(target, [number(0, at)], at) : target, at, ""));
+      copies.push(() => write(scope, place, kind === "reference" ? cell(target, [number(0, at)], at) : target, at, encoding()));
   }
-  code.emit({ kind: "call", span, method: name, args, targets, title: code.quote(span) });
+  code.emit({ kind: "call", span, method: name, args, targets, origin: written(code.quote(span)) });
   for (const copy of copies) copy();
   return returned;
 }

@@ -1,5 +1,6 @@
 // The core method that is being made of one C function and all that it inlines.
 import type { Expr, Variable } from "../../../core/expressions";
+import { encoding, uniqueName, written } from "../../../core/origin";
 import type { Statement } from "../../../core/program";
 import type { Span } from "../../../core/span";
 import { subexpressions } from "../../../core/traversal";
@@ -59,7 +60,8 @@ export class Code {
   readonly ranges = new Map<string, Expr>();
   /** The statements at which the program asks for a run to end, or to be left out. */
   readonly stops = new Set<Statement>();
-  private readonly names = new Set<string>();
+  /** Each name that has been made, with the one that was wanted. */
+  private readonly names = new Map<string, string>();
   private count = 0;
 
   constructor(private readonly texts: ReadonlyMap<string, string>) {}
@@ -71,13 +73,19 @@ export class Code {
 
   name(wanted: string): string {
     this.count++;
-    const name = this.names.has(wanted) ? `${wanted}#${this.count}` : wanted;
-    this.names.add(name);
+    const name = this.names.has(wanted) ? uniqueName(wanted, this.count) : wanted;
+    this.names.set(name, wanted);
     return name;
   }
 
   variable(name: string, type: Type, span: Span): Variable {
-    return { name: this.name(name), type, span };
+    const unique = this.name(name);
+    return { name: unique, type, span, ...(unique !== name && { origin: written(name) }) };
+  }
+
+  /** How the user knows the variable with this name. */
+  spelling(name: string): string {
+    return this.names.get(name) ?? name;
   }
 
   quote({ file, start, end }: Span): string {
@@ -112,8 +120,8 @@ export class Code {
 
   /** A variable with any value. Users know it by the text whose value it holds. */
   temporary(type: Type, span: Span, name = this.quote(span)): Variable {
-    const variable = { name: `${name}#${++this.count}`, type, span };
-    this.emit({ kind: "declare", span, variable, title: "" });
+    const variable = { name: uniqueName(name, ++this.count), type, span, origin: encoding(name) };
+    this.emit({ kind: "declare", span, variable, origin: encoding() });
     return variable;
   }
 
@@ -126,7 +134,7 @@ export class Code {
       span,
       target,
       value,
-      title: mayFail(value) ? this.quote(span) : "",
+      origin: encoding(mayFail(value) ? this.quote(span) : undefined),
       blame: { error: "assignment.failed", lead: "Cannot evaluate this" },
     });
     return target;
@@ -138,7 +146,7 @@ export class Code {
   }
 
   assume(assertion: Expr | undefined): Statement | undefined {
-    return assertion && this.emit({ kind: "assume", span: assertion.span, assertion, title: "" });
+    return assertion && this.emit({ kind: "assume", span: assertion.span, assertion, origin: encoding() });
   }
 
   /** `code` is `error:reason`. */
@@ -156,9 +164,9 @@ export class Code {
     return { name: this.name(name), jumps: 0 };
   }
 
-  jump(target: Target, span: Span, title = ""): void {
+  jump(target: Target, span: Span, origin = encoding()): void {
     target.jumps++;
-    this.emit({ kind: "goto", span, label: target.name, title });
+    this.emit({ kind: "goto", span, label: target.name, origin });
   }
 
   /** A jump to the very next statement is dropped. */
@@ -169,6 +177,6 @@ export class Code {
       target.jumps--;
     }
     if (target.jumps > 0)
-      this.emit({ kind: "label", span: { ...span, start: span.end - 1 }, name: target.name, invariants: [], title: "" });
+      this.emit({ kind: "label", span: { ...span, start: span.end - 1 }, name: target.name, invariants: [], origin: encoding() });
   }
 }

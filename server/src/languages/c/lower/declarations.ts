@@ -1,5 +1,6 @@
 // Variables come into being: with an initialiser, with zeros, or with any value.
 import type { Expr } from "../../../core/expressions";
+import { encoding, written } from "../../../core/origin";
 import { freeNames } from "../../../core/shapes";
 import type { Span } from "../../../core/span";
 import { illTyped, unsupported } from "../problems";
@@ -156,11 +157,11 @@ export function initialise(
 ): void {
   const { code } = scope;
   const { variable, type } = storage;
-  const title = code.quote(span);
+  const origin = written(code.quote(span));
   const self = useAt(variable, span);
   const isChosen = value && type.kind === "integer" && isArbitrary(scope, value, type);
   assumePositive(scope, sizes);
-  code.emit({ kind: "declare", span, variable, title: (value && !isChosen) || (zeroed && !isArray(type)) ? "" : title });
+  code.emit({ kind: "declare", span, variable, origin: (value && !isChosen) || (zeroed && !isArray(type)) ? encoding() : origin });
   if (type.kind === "integer") {
     const single = value?.kind === "list" && value.items.length === 1 ? value.items[0] : value;
     if (isChosen || (!single && !zeroed)) code.assume(withinType(self, type));
@@ -170,7 +171,7 @@ export function initialise(
         whole(storage),
         single ? asInteger(convert(scope, lowerValue(scope, single), type)) : number(0, span),
         span,
-        title,
+        origin,
       );
   } else if (type.kind === "pointer" && value) assignPointer(scope, whole(storage), value, span);
   else {
@@ -238,9 +239,9 @@ function fill(scope: Scope, storage: Storage, initialiser: Expression, span: Spa
   );
   if (values.some((each) => freeNames(each).has(variable.name)))
     unsupported(initialiser.span, "an initialiser that reads its own array");
-  const title = scope.code.quote(span);
+  const origin = written(scope.code.quote(span));
   if (sizes.length === 1 && BigInt(cells.length) === sizes[0]) {
-    write(scope, whole(storage), sequence(variable.type, values, span), span, title);
+    write(scope, whole(storage), sequence(variable.type, values, span), span, origin);
     return;
   }
   assumeZero(scope, useAt(variable, span));

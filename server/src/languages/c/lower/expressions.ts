@@ -1,6 +1,7 @@
 // An expression becomes statements for its effects, and then a core expression for its value.
 import { placed } from "../../../core/build";
 import type { Expr } from "../../../core/expressions";
+import { written } from "../../../core/origin";
 import type { Block } from "../../../core/program";
 import type { Span } from "../../../core/span";
 import { illTyped, unsupported } from "../problems";
@@ -139,7 +140,7 @@ function branch({ code }: Scope, condition: Expr, arms: readonly [Arm, Arm], pla
   const target = useAt(code.temporary(plain.type, span), span);
   const [first, second] = arms.map(([block, value]): Block => [
     ...block,
-    { kind: "assign", span: value.span, target, value, title: code.quote(value.span) },
+    { kind: "assign", span: value.span, target, value, origin: written(code.quote(value.span)) },
   ]);
   code.emit({ kind: "if", span, condition, then: first, otherwise: second });
   return target;
@@ -215,6 +216,6 @@ function lowerAssignment(
   const before = isUsed && postfix ? code.keep(current.expr, span) : undefined;
   let stored = asInteger(convert(scope, operator ? binaryOperation(scope, operator, current, right, span) : right, type));
   if (isUsed && !postfix && place.indices.length > 0) stored = code.keep(stored, span);
-  write(scope, place, stored, span, code.quote(span));
+  write(scope, place, stored, span, written(code.quote(span)));
   return { expr: before ?? (place.indices.length > 0 ? stored : current.expr), type };
 }

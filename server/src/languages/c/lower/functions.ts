@@ -1,7 +1,8 @@
 // One verified function as a core method. Its parameters are the C parameters and then the globals that it uses; its results
 // are the value that it returns and then the arrays and globals that it writes.
 import { eq, size } from "../../../core/build";
-import { displayName, type Expr, type Variable } from "../../../core/expressions";
+import type { Expr, Variable } from "../../../core/expressions";
+import { encoding, spelled } from "../../../core/origin";
 import type { Method } from "../../../core/program";
 import { INT } from "../../../core/types";
 import { Abandoned } from "../../../frontend/problems";
@@ -44,7 +45,7 @@ export function lowerFunction(file: File, declaration: FunctionDeclaration, isEn
   if (declaration.problem) throw new Abandoned(declaration.problem);
   const statements = code.block(() => {
     if (!declaration.body) return;
-    if (result && name === "main") write(scope, result, number(0, nameSpan), nameSpan, "");
+    if (result && name === "main") write(scope, result, number(0, nameSpan), nameSpan, encoding());
     else if (result) code.assume(rangeOf(result.storage, result.storage.variable));
     lowerBody(scope, { declaration, age: code.age, result, end: code.target(`end of ${name}`), labels: new Map() });
   });
@@ -61,13 +62,13 @@ export function lowerFunction(file: File, declaration: FunctionDeclaration, isEn
   const copies = code.block(() => {
     for (const each of written) {
       const { variable } = each.storage;
-      if (!returned.includes(each)) code.emit({ kind: "declare", span: nameSpan, variable, title: "" });
+      if (!returned.includes(each)) code.emit({ kind: "declare", span: nameSpan, variable, origin: encoding() });
       code.emit({
         kind: "assign",
         span: nameSpan,
         target: useAt(variable, nameSpan),
         value: useAt(entryOf(each.storage), nameSpan),
-        title: "",
+        origin: encoding(),
       });
     }
   });
@@ -81,7 +82,8 @@ export function lowerFunction(file: File, declaration: FunctionDeclaration, isEn
     name,
     nameSpan,
     span,
-    automatic: true,
+    infersInvariants: true,
+    sequencesAreArrays: true,
     parameters: received.map(({ storage }) => entryOf(storage)),
     results: results.map(({ variable }) => variable),
     passing: !isEntry
@@ -141,7 +143,7 @@ function declaredFacts({ input, storage, sizes }: Received): Expr[] {
       : everywhere(array, depth, (row) => eq(size(row), each));
   });
   const range = rangeOf(storage, entry);
-  const name = displayName(storage.variable.name);
+  const name = spelled(storage.variable);
   return [
     ...facts.map((fact) => implied(fact, entry.span, `the array might not have the size that ${name} is declared with.`)),
     ...(range ? [range] : []),

@@ -1,6 +1,7 @@
 // Earlier values of variables, for `\old` and `\at`.
-import { displayName, type Variable } from "../../../core/expressions";
+import type { Variable } from "../../../core/expressions";
 import { remember } from "../../../core/maps";
+import { encoding, spelled } from "../../../core/origin";
 import type { Statement } from "../../../core/program";
 import { nameAt } from "../printer";
 import { illTyped } from "../problems";
@@ -22,15 +23,15 @@ export class Snapshots {
   }
 
   readonly moment: Moment = ({ variable, age }, span) =>
-    age > this.age ? illTyped(span, `${displayName(variable.name)} does not exist yet at ${this.label}.`) : this.of(variable);
+    age > this.age ? illTyped(span, `${spelled(variable)} does not exist yet at ${this.label}.`) : this.of(variable);
 
   of(variable: Variable): Variable {
     return remember(this.copies, variable.name, () => {
       const { span, type } = variable;
-      const copy = this.code.variable(nameAt(displayName(variable.name), this.label), type, span);
+      const copy = this.code.variable(nameAt(spelled(variable), this.label), type, span);
       this.statements.push(
-        { kind: "declare", span, variable: copy, title: "" },
-        { kind: "assign", span, target: useAt(copy, span), value: useAt(variable, span), title: "" },
+        { kind: "declare", span, variable: copy, origin: encoding() },
+        { kind: "assign", span, target: useAt(copy, span), value: useAt(variable, span), origin: encoding() },
       );
       return copy;
     });
@@ -42,5 +43,5 @@ export const atEntry: Moment = ({ variable, entry }, span) =>
   entry ??
   illTyped(
     span,
-    `${displayName(variable.name)} has no value at the start of the function. For its present value, write \\at(${displayName(variable.name)}, Here).`,
+    `${spelled(variable)} has no value at the start of the function. For its present value, write \\at(${spelled(variable)}, Here).`,
   );

@@ -1,5 +1,6 @@
 // Variables, rows and cells: finding, reading and writing them.
-import { displayName, type Expr } from "../../../core/expressions";
+import type { Expr } from "../../../core/expressions";
+import { type Origin, spelled } from "../../../core/origin";
 import type { Statement } from "../../../core/program";
 import type { Span } from "../../../core/span";
 import { LIBRARY_CONSTANTS } from "../library";
@@ -79,7 +80,7 @@ export function read(scope: Scope, { storage, indices }: Place, span: Span): Exp
   return cell(useAt(variable, indices.length > 0 ? (scope.around ?? span) : span), indices, span);
 }
 
-export function write({ code, unit }: Scope, { storage, indices }: Place, value: Expr, span: Span, title?: string): Statement {
+export function write({ code, unit }: Scope, { storage, indices }: Place, value: Expr, span: Span, origin?: Origin): Statement {
   unit.noteWritten(storage);
   const target = useAt(storage.variable, span);
   return code.emit({
@@ -87,12 +88,12 @@ export function write({ code, unit }: Scope, { storage, indices }: Place, value:
     span,
     target,
     value: indices.length === 0 ? value : updated(target, indices, value, span),
-    title,
+    origin,
   });
 }
 
 export function nameOf({ storage }: Place): string {
-  return displayName(storage.variable.name);
+  return spelled(storage.variable);
 }
 
 /** Makes a place independent of what its indices read, and checks that it exists. */

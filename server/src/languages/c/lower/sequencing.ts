@@ -1,5 +1,6 @@
 // C leaves open in which order operands are evaluated. Krait picks one, and refuses an expression where the choice could matter.
-import { displayName, type Expr } from "../../../core/expressions";
+import type { Expr } from "../../../core/expressions";
+import { spelled } from "../../../core/origin";
 import type { Block } from "../../../core/program";
 import type { Span } from "../../../core/span";
 import { allExpressions, allStatements, statementExpressions, writtenIn } from "../../../core/traversal";
@@ -65,7 +66,7 @@ function interleave({ code, unit }: Scope, span: Span, operands: readonly (reado
   for (const part of parts)
     for (const name of part.written)
       if (parts.some((other) => other !== part && other.used.has(name)))
-        unsupported(span, `an expression that changes ${displayName(name)} in one operand and uses it in another`, ADVICE);
+        unsupported(span, `an expression that changes ${code.spelling(name)} in one operand and uses it in another`, ADVICE);
   // An operand that may end the run goes last, after those that may never end, so that it hides no failure of another.
   const stopping = parts.filter(({ stops }) => stops);
   if (stopping.length > 1 && stopping.some(({ fails, results }) => fails || results.some(mayFail)))
@@ -108,6 +109,6 @@ export function checkChangedOnce(scope: Scope, place: Place, value: Expression, 
     while (base.kind === "index" || base.kind === "unary") base = base.kind === "index" ? base.array : base.operand;
     const binding = base.kind === "name" ? lookUp(scope, base.name, base.span) : undefined;
     if (binding && binding.kind !== "value" && binding.place.storage === storage)
-      unsupported(span, `an expression that changes ${displayName(storage.variable.name)} twice`, ADVICE);
+      unsupported(span, `an expression that changes ${spelled(storage.variable)} twice`, ADVICE);
   }
 }

@@ -1,8 +1,9 @@
 // Gives each loop the invariants that C's types imply: arrays keep their sizes, and values stay within their types.
 // They are checked like any others, so a mistake here could make a proof fail but not succeed.
 import { placed } from "../../../core/build";
-import { displayName, type Expr, type Variable } from "../../../core/expressions";
+import type { Expr, Variable } from "../../../core/expressions";
 import { append } from "../../../core/maps";
+import { encoding, spelled } from "../../../core/origin";
 import type { Block, Statement } from "../../../core/program";
 import { freeNames } from "../../../core/shapes";
 import type { Span } from "../../../core/span";
@@ -133,8 +134,8 @@ class Keeper {
       if (facts.length > 0) known.set(name, facts);
       const range = this.code.ranges.get(name);
       return [
-        ...facts.map((fact) => implied(fact, span, `${displayName(name)} might not keep its size.`)),
-        ...(range ? [implied(range, span, `${displayName(name)} might not be within its type.`)] : []),
+        ...facts.map((fact) => implied(fact, span, `${spelled(variable)} might not keep its size.`)),
+        ...(range ? [implied(range, span, `${spelled(variable)} might not be within its type.`)] : []),
       ];
     });
     this.known = known;
@@ -144,7 +145,7 @@ class Keeper {
 
 /** A fact that no user wrote. */
 export function implied(fact: Expr, span: Span, text: string): Expr {
-  return { ...placed(fact, span), reason: { text } };
+  return { ...placed(fact, span), reason: { text }, origin: encoding() };
 }
 
 /** Also drops the labels that nothing jumps to. */

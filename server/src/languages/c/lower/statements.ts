@@ -1,6 +1,7 @@
 // Statements. Every jump is a core `goto`.
 import type { Expr } from "../../../core/expressions";
 import { remember } from "../../../core/maps";
+import { written } from "../../../core/origin";
 import type { Block } from "../../../core/program";
 import type { Span } from "../../../core/span";
 import { illTyped, unsupported } from "../problems";
@@ -43,7 +44,7 @@ export function lowerStatement(scope: Scope, statement: Statement): void {
     case "expression":
       return lowerEffect(scope, statement.value, span);
     case "assert":
-      return code.append([{ kind: "assert", span, assertion: lowerFormula(scope, statement.value), title: code.quote(span) }]);
+      return code.append([{ kind: "assert", span, assertion: lowerFormula(scope, statement.value), origin: written(code.quote(span)) }]);
     case "block":
       return code.append(lowerNested(scope, statement.body));
     case "sequence":
@@ -95,7 +96,7 @@ function checkEntry(needed: readonly Named[], offered: readonly Named[], span: S
 function lowerReturn(scope: Scope, { result, end, declaration, age }: Frame, value: Expression | undefined, span: Span): void {
   const { code } = scope;
   if (value && result?.type.kind === "integer")
-    write(scope, result, asInteger(convert(scope, lowerValue(scope, value), result.type)), span, code.quote(span));
+    write(scope, result, asInteger(convert(scope, lowerValue(scope, value), result.type)), span, written(code.quote(span)));
   else if (value && declaration.type.result.kind === "pointer") {
     const pointer = pointerOf(scope, value);
     const { storage, indices } = pointer.place;
@@ -103,7 +104,7 @@ function lowerReturn(scope: Scope, { result, end, declaration, age }: Frame, val
     if (!isOwn || scope.unit.onStack.has(storage) || pointer.kind === "reference")
       unsupported(value.span, "returning a pointer to anything but a block that the function has allocated");
     checkCompatible(pointer, result?.type ?? declaration.type.result, value.span);
-    if (result) code.resizings.set(write(scope, result, read(scope, pointer.place, span), span, code.quote(span)), 0);
+    if (result) code.resizings.set(write(scope, result, read(scope, pointer.place, span), span, written(code.quote(span))), 0);
   } else if (value) lowerEffect(scope, value);
   code.jump(end, span);
 }

@@ -1,7 +1,8 @@
 // A file's declarations, and its globals as one verified function sees them.
 import { element, eq } from "../../../core/build";
-import { displayName, type Expr } from "../../../core/expressions";
+import type { Expr } from "../../../core/expressions";
 import { remember } from "../../../core/maps";
+import { spelled } from "../../../core/origin";
 import type { Statement } from "../../../core/program";
 import type { Span } from "../../../core/span";
 import { nameAt } from "../printer";
@@ -118,7 +119,7 @@ export class Unit {
   receive(input: Input, made: Storage, sizes: readonly (Expr | undefined)[]): Storage {
     const { variable } = made;
     const entry = this.effects.written.has(input)
-      ? this.code.variable(nameAt(displayName(variable.name), "Pre"), variable.type, variable.span)
+      ? this.code.variable(nameAt(spelled(variable), "Pre"), variable.type, variable.span)
       : variable;
     const storage = { ...made, entry, lent: true };
     this.received.push({ input, storage, sizes });

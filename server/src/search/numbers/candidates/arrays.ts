@@ -25,7 +25,8 @@ export class ArrayCandidates {
     this.beside = termsBeside(table);
     // Two arrays that change may well have a constant sum, which says too little of each.
     this.equations = this.close(this.beside.filter((each) => !table.head.varies(each)));
-    if (table.head.analysis.method.automatic !== true) this.equations.push(...this.close(this.beside));
+    // Verification tries such equations only with the inequalities. A fix takes them at once, since they read better than bounds.
+    if (!table.head.analysis.method.infersInvariants) this.equations.push(...this.close(this.beside));
   }
 
   /** With them come the equations that need more terms, or hold under a condition. */

@@ -6,7 +6,7 @@ import { allExpressions } from "../../../core/traversal";
 import { cellsIn, type Grid } from "../cells";
 import { distinct, factsOf, isComparison, limitOn, put, rangeOf } from "../formulas";
 import { Polynomial, shifted } from "../polynomial";
-import { type Access, type Loop, nestOf } from "../analysis";
+import { type ArrayAccess, type Loop, nestOf } from "../analysis";
 import type { LoopHead } from "./head";
 
 const MOST_CUTS = [0, 11, 6, 4];
@@ -29,7 +29,7 @@ export function cutsOf(head: LoopHead, grid: Grid, dimension: number): Expr[] {
     ...near.flatMap((each) => testedPlaces(each, dimension).flatMap((place) => extremes(place, each.loop))),
     ...(loop.counter?.end ? [] : tested.flatMap((each) => [each, shifted(each, 1)])),
     ...reach(own).filter((each) => !head.varies(each)),
-    ...(analysis.method.automatic || grid.whole.type.kind !== "seq" || dimension > 0 ? [] : [size(grid.whole)]),
+    ...(analysis.method.sequencesAreArrays || grid.whole.type.kind !== "seq" || dimension > 0 ? [] : [size(grid.whole)]),
   ];
   const seen = new Set<string>();
   return distinct(cuts.map((each) => shifted(each, 0)))
@@ -45,7 +45,7 @@ export function cutsOf(head: LoopHead, grid: Grid, dimension: number): Expr[] {
 }
 
 /** Where the conditions that lead to an access compare its index with something. */
-function testedPlaces({ guards, indices }: Access, dimension: number): Expr[] {
+function testedPlaces({ guards, indices }: ArrayAccess, dimension: number): Expr[] {
   return guards.flatMap(factsOf).flatMap((each) => {
     if (!isComparison(each) || cellsIn(each).length > 0) return [];
     const form = Polynomial.of(each.left).minus(each.right).linearIn(indices[dimension]);

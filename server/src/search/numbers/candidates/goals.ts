@@ -3,9 +3,9 @@ import { all, given, le, lt, use } from "../../../core/build";
 import type { Expr, Variable } from "../../../core/expressions";
 import { rewrite } from "../../../core/rewriting";
 import { freeNames, shapeOf } from "../../../core/shapes";
-import { allExpressions, isPure } from "../../../core/traversal";
+import { allExpressions, allStatements, isPure } from "../../../core/traversal";
 import { cellsIn } from "../cells";
-import { distinct, isWritten, limitOn, mentions, withGuards } from "../formulas";
+import { distinct, limitOn, mentions, withGuards } from "../formulas";
 import { Polynomial, shifted } from "../polynomial";
 import { nestOf } from "../analysis";
 import type { LoopHead } from "./head";
@@ -54,7 +54,7 @@ export function aimsOf(head: LoopHead): Expr[] {
   const { loop, lookahead } = head;
   const kept = loop.assumed
     .filter((each) => cellsIn(each).length > 0 || head.varies(each))
-    .filter((each) => !head.analysis.method.automatic || isWritten(each));
+    .filter((each) => !head.analysis.isAboutSizes(each));
   const parts = allExpressions(lookahead.goals).filter((each) => each.kind === "quantifier");
   return distinct([...lookahead.goals, ...kept, ...parts]).filter((each) => isPure(each) && head.sees(each));
 }
@@ -91,13 +91,11 @@ export function permissionsFor(head: LoopHead): Expr[] {
   const holder = nestOf(loop.parent).find(({ statement }) => !statement.invariants.every(isPure));
   const held = holder ? holder.statement.invariants : loop.assumed;
   const inside = analysis.expressions.filter((each) => nestOf(each.loop).includes(loop));
-  const resources = (exprs: readonly Expr[]): string[] =>
-    allExpressions(exprs).flatMap((each) =>
-      each.kind === "field" ? [each.field] : each.kind === "predicate" ? [each.predicate] : [],
-    );
-  const touched = new Set(resources(inside.map(({ expr }) => expr)));
+  const callees = allStatements(loop.statement.body).flatMap((each) => (each.kind === "call" ? [each.method] : []));
+  const required = analysis.program.methods.flatMap(({ name, requires }) => (callees.includes(name) ? requires : []));
+  const touched = analysis.resourcesIn([...inside.map(({ expr }) => expr), ...required]);
   const usesHeap = head.varies(all(inside.map(({ expr }) => expr).filter(({ kind }) => kind === "application")));
   return distinct(held).filter(
-    (each) => !isPure(each) && head.sees(each) && resources([each]).some((name) => usesHeap || touched.has(name)),
+    (each) => !isPure(each) && head.sees(each) && [...analysis.resourcesIn([each])].some((name) => usesHeap || touched.has(name)),
   );
 }

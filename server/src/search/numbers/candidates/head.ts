@@ -11,7 +11,7 @@ import { Polynomial, shifted } from "../polynomial";
 import { evaluate, numberAt } from "../sampling/evaluate";
 import type { Sample } from "../sampling/runs";
 import { attempt, Stuck } from "../sampling/state";
-import { type Access, type Loop, nestOf, type LoopAnalysis } from "../analysis";
+import { type ArrayAccess, type Loop, nestOf, type LoopAnalysis } from "../analysis";
 
 /** A quantified formula is tried on this many samples. */
 const TRIED = 70;
@@ -49,7 +49,7 @@ export class LoopHead {
     this.base = distinct([...counters, ...sizes]);
 
     const top = nestOf(loop).at(-1);
-    const isFixed = ({ indices }: Access): boolean => indices.every((each) => freeNames(each).size === 0);
+    const isFixed = ({ indices }: ArrayAccess): boolean => indices.every((each) => freeNames(each).size === 0);
     const cells = accesses
       .filter((each) => isFixed(each) || nestOf(each.loop).at(-1) === top)
       .map(({ grid, indices }) => grid.at(indices));
@@ -71,7 +71,7 @@ export class LoopHead {
     cells.push(...latest);
     const moves = (cell: Expr): boolean => cellOf(cell)?.indices.some((each) => mentions(each, loop.assigned)) ?? false;
     const fields = allExpressions(expressions.map(({ expr }) => expr)).filter((each) => each.kind === "field" && !cellOf(each));
-    const lengths = method.automatic ? [] : loop.scope.filter(({ type }) => type.kind === "seq").map((each) => size(use(each)));
+    const lengths = method.sequencesAreArrays ? [] : loop.scope.filter(({ type }) => type.kind === "seq").map((each) => size(use(each)));
     const former = fields.map((body): Expr => ({ kind: "old", type: body.type, span: body.span, body }));
     const numbers = [...loop.scope.map(use), ...lengths, ...cells.filter((each) => !moves(each)), ...former, ...fields];
     this.scalars = distinct([...this.base, ...numbers.filter((each) => each.type.kind === "int" && usable(each))]).slice(

@@ -1,6 +1,7 @@
 // The terms, taken from the program's own statements, that a closed form may need beside variables and plain elements.
 import { all, binary, eq, integer, mod, not, UNPLACED, use, variable } from "../../../core/build";
 import type { Expr, Variable } from "../../../core/expressions";
+import { inferred, uniqueName } from "../../../core/origin";
 import { replaceVariables } from "../../../core/rewriting";
 import { freeNames, shapeOf } from "../../../core/shapes";
 import { sumOf } from "../../../core/sums";
@@ -10,7 +11,7 @@ import { assignmentOf, cellsIn } from "../cells";
 import type { Counter } from "../counters";
 import { distinct, put } from "../formulas";
 import { Polynomial, shifted } from "../polynomial";
-import { type Access, type Loop, nestOf } from "../analysis";
+import { type ArrayAccess, type Loop, nestOf } from "../analysis";
 import type { LoopHead } from "./head";
 import type { Table } from "./table";
 
@@ -20,7 +21,7 @@ const MOST_GUARDS = 10;
 /** Says of an element what an access's loops say of their counters: `a[i + 1]` is at `k` where `i` is `k - 1`. */
 function viewFrom(
   { variables }: Table,
-  { indices, loop }: Access,
+  { indices, loop }: ArrayAccess,
 ): { readonly view: (expr: Expr) => Expr; readonly strides: Expr[] } {
   const values = new Map<string, Expr>();
   const strides: Expr[] = [];
@@ -118,7 +119,8 @@ export function flagsOf(head: LoopHead): Expr[] {
 /** The sums that the method's loops add up: whole, and as far as some marks. Those are by default where the counters here have come. */
 export function sumsAt(head: LoopHead, marks?: readonly Expr[], bound: readonly Variable[] = []): Expr[] {
   const { analysis, loop } = head;
-  if (!analysis.method.automatic) return [];
+  // A sum can be proved with in every language, but not written down as a clause.
+  if (!analysis.method.infersInvariants) return [];
   const counters = nestOf(loop).flatMap(({ counter }) => counter ?? []);
   const stops = marks?.map((variable) => ({ variable, step: 1 })) ?? counters;
   const sums = analysis.loops.flatMap((source) =>
@@ -129,7 +131,7 @@ export function sumsAt(head: LoopHead, marks?: readonly Expr[], bound: readonly 
         if (!counter || !freeNames(term).has(counter.variable.name)) continue;
         const range = rangeOf(counter);
         if (!range) break;
-        const index = variable("place#0");
+        const index = variable(uniqueName("place", 0), INT, inferred("place"));
         const sum = (from: Expr, to: Expr, of = term): Expr =>
           sumOf({ variable: index, from, to, term: put(of, counter.variable.name, use(index)) });
         for (const { variable: now, step } of stops) found.push(step > 0 ? sum(range[0], now) : sum(shifted(now, 1), range[1]));

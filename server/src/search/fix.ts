@@ -1,0 +1,59 @@
+// What `krait fix` adds to one member: ghost code; or else permission clauses, if they are allowed; or else loop invariants.
+//
+// Ghost code and invariants may need each other. With an array inside a predicate, `unfold array(a)` gives a[i] only if an
+// invariant bounds i, and no invariant is preserved by a body that cannot write a[i]. So ghost code is searched for first, with
+// the likely bounds taken for granted and only permissions checked. Houdini then finds the invariants of the method with it.
+import { placed } from "../core/build";
+import type { Expr } from "../core/expressions";
+import type { Member, Method, Program, While } from "../core/program";
+import { allStatements, isPure } from "../core/traversal";
+import type { EngineOptions } from "../engine";
+import type { Repair } from "../results/repair";
+import { isNew, newSpan, replaceStatements } from "./blocks";
+import { UNCHANGED, withMember } from "./draft";
+import { repairFrom } from "./ghosts";
+import { search } from "./ghosts/search";
+import { loopInvariants } from "./numbers";
+import { invariantProofs } from "./numbers/clauses";
+import { likelyInvariants } from "./numbers/strategy";
+import { DraftVerifier } from "./trial";
+
+export function repairMember(program: Program, name: string, options: EngineOptions, contracts: boolean): Repair | undefined {
+  const verifier = new DraftVerifier(program, options);
+  const problem = { verifier, name, contracts: false };
+  const first = verifier.try(UNCHANGED, name);
+  if (first.kind === "verified") return undefined;
+  const found = repairFrom(problem, UNCHANGED, first) ?? (contracts ? repairFrom({ ...problem, contracts }, UNCHANGED, first) : undefined);
+  const member = verifier.member(UNCHANGED, name);
+  if (found || member.kind !== "method" || !allStatements(member.body ?? []).some(({ kind }) => kind === "while")) return found;
+  const slice = verifier.slice(UNCHANGED, name);
+  if (slice.predicates.length === 0) return loopInvariants(slice, name, options);
+
+  const opened = withGhostCode(verifier, member);
+  if (opened?.kind !== "method") return undefined;
+  const proofs = invariantProofs(verifier.slice(withMember(UNCHANGED, opened), name), opened, options);
+  const proved = withInvariants(opened, new Map(proofs.map(({ loop, invariants }) => [loop, invariants])));
+  return repairFrom(problem, withMember(UNCHANGED, proved));
+}
+
+/** The method with the permissions of its loops, and ghost code with which it lacks none. */
+function withGhostCode(verifier: DraftVerifier, method: Method): Member | undefined {
+  const { name } = method;
+  const hopeful = withInvariants(method, likelyInvariants(verifier.slice(UNCHANGED, name), method));
+  const lenient = new DraftVerifier(verifier.program, { ...verifier.options, onlyPermissions: true });
+  const found = search({ verifier: lenient, name, contracts: false }, withMember(UNCHANGED, hopeful))?.draft.get(name);
+  return (
+    found &&
+    replaceStatements(found, (_, loop) =>
+      loop.kind === "while" ? [{ ...loop, invariants: loop.invariants.filter((each) => !isNew(each) || !isPure(each)) }] : undefined,
+    )
+  );
+}
+
+function withInvariants(method: Method, added: ReadonlyMap<While, readonly Expr[]>): Member {
+  return replaceStatements(method, (original, rebuilt) => {
+    if (original.kind !== "while" || rebuilt.kind !== "while") return undefined;
+    const clauses = (added.get(original) ?? []).map((each) => placed(each, newSpan()));
+    return [{ ...rebuilt, invariants: [...rebuilt.invariants, ...clauses] }];
+  });
+}
