@@ -60,7 +60,10 @@ export class FinishedRun {
   attempt(assertion: Expr, state: Snapshot, path: Path): MemberResult {
     const { run } = this;
     const kept = run.obligations;
-    const own = (run.obligations = new Obligations(run.t, run.axioms, run.session, { solver: run.options.solver, printer: run.options.printer }));
+    const own = (run.obligations = new Obligations(run.t, run.axioms, run.session, {
+      solver: run.options.solver,
+      printer: run.options.printer,
+    }));
     const failure = blame("assert.failed", assertion.span, "It fails");
     const env = { ...envOf({ ...state, outer: [] }), reading: run.member.kind === "function" };
     try {

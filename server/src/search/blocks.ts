@@ -106,7 +106,7 @@ export class BlockIndex {
     return this.writable({ owner, part, index: this.block({ owner, part }).length }, 1);
   }
 
-  /** The variables that may be named at a slot. */
+  /** The variables that may be named at a position. */
   scope(position: BlockPosition): Variable[] {
     const above = position.owner && this.positions.get(position.owner);
     const own = this.block(position)
@@ -115,7 +115,7 @@ export class BlockIndex {
     return [...(above ? this.scope(above) : [...this.method.parameters, ...this.method.results]), ...own];
   }
 
-  /** The nearest slot at which text can be put: not inside a macro's expansion, nor between statements that are written as one. */
+  /** The nearest position at which text can be put: not inside a macro's expansion, nor between statements that are written as one. */
   private writable(position: BlockPosition | undefined, direction: -1 | 1): BlockPosition | undefined {
     if (!position) return undefined;
     const { owner } = position;
@@ -123,7 +123,9 @@ export class BlockIndex {
     // An `else` that holds only an `if` may be written with no braces.
     const bare = position.part === "otherwise" && block.length === 1 && block[0].kind === "if" && !isNew(block[0]);
     // The steps of a cut have no braces around them either.
-    if (owner && (owner.span.use !== undefined || bare || owner.kind === "cut"))
+    // Nor has the block that holds a `for` loop together with its start.
+    const isLoop = owner?.kind === "block" && block.some(({ kind, span }) => kind === "while" && span.start === owner.span.start);
+    if (owner && (owner.span.use !== undefined || bare || isLoop || owner.kind === "cut"))
       return direction < 0 ? this.before(owner) : this.after(owner);
     const joined = (index: number): boolean => {
       const [a, b] = [block[index - 1], block[index]].map(({ span }) => outermost(span));

@@ -23,7 +23,8 @@ export function repairMember(program: Program, name: string, options: EngineOpti
   const problem = { verifier, name, contracts: false };
   const first = verifier.try(UNCHANGED, name);
   if (first.kind === "verified") return undefined;
-  const found = repairFrom(problem, UNCHANGED, first) ?? (contracts ? repairFrom({ ...problem, contracts }, UNCHANGED, first) : undefined);
+  const found =
+    repairFrom(problem, UNCHANGED, first) ?? (contracts ? repairFrom({ ...problem, contracts }, UNCHANGED, first) : undefined);
   const member = verifier.member(UNCHANGED, name);
   if (found || member.kind !== "method" || !allStatements(member.body ?? []).some(({ kind }) => kind === "while")) return found;
   const slice = verifier.slice(UNCHANGED, name);
@@ -45,7 +46,9 @@ function withGhostCode(verifier: DraftVerifier, method: Method): Member | undefi
   return (
     found &&
     replaceStatements(found, (_, loop) =>
-      loop.kind === "while" ? [{ ...loop, invariants: loop.invariants.filter((each) => !isNew(each) || !isPure(each)) }] : undefined,
+      loop.kind === "while"
+        ? [{ ...loop, invariants: loop.invariants.filter((each) => !isNew(each) || !isPure(each)) }]
+        : undefined,
     )
   );
 }

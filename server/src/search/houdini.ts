@@ -46,9 +46,16 @@ export class Houdini {
   /** The engine could not go through the method at all. */
   readonly broken: boolean;
 
-  constructor(program: Program, template: Template, options: EngineOptions, private readonly budget = BUDGET) {
+  constructor(
+    program: Program,
+    template: Template,
+    options: EngineOptions,
+    private readonly budget = BUDGET,
+  ) {
     const candidates = template.candidates.filter(isPure);
-    const flags = new Map(candidates.map((candidate, number) => [candidate, variable(uniqueName("flag", number), BOOL, inferred())]));
+    const flags = new Map(
+      candidates.map((candidate, number) => [candidate, variable(uniqueName("flag", number), BOOL, inferred())]),
+    );
     const places = new Map<Span, Expr>();
     const method = template.build((candidate, form = candidate) => {
       const flag = flags.get(candidate);

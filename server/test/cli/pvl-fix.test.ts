@@ -20,6 +20,25 @@ describe("krait fix on PVL", () => {
     assert.equal(repaired(text.replace(/«[^»]*»/g, ""), ...options), text.replace(/[«»]/g, ""));
   };
 
+  it("finds the invariants and the ghost code of a `for` loop together", () => {
+    restores(`  context state();
+  requires n >= 0;
+  ensures \\unfolding state() \\in x == n;
+  void count(int n) {
+«    unfold state();
+»    x = 0;
+«    fold state();
+    loop_invariant state();
+    loop_invariant i <= n;
+    loop_invariant \\unfolding state() \\in x == i;
+»    for (int i = 0; i < n; i++) {
+«      unfold state();
+»      x = x + 1;
+«      fold state();
+»    }
+  }`);
+  });
+
   it("puts the folds and unfolds of the gap buffer back", () => {
     const original = readFileSync(join(ROOT, "examples/gap-buffer.pvl"), "utf8");
     assert.equal(repaired(original.replace(/^ *(un)?fold .*\n/gm, "")), original);

@@ -35,7 +35,11 @@ export function aligned(methods: Two<Method>): Two<Method> | undefined {
   const all = methods.flatMap(passedTo);
   const globals = [...new Map(all.filter(({ input }) => typeof input === "string").map((each) => [each.input, each])).values()];
   const changed = new Map(all.flatMap(({ input, result }) => (result ? [[input, result] as const] : [])));
-  const twin = (variable: Variable): Variable => ({ ...variable, name: supply.name(variable.name), origin: written(spelled(variable)) });
+  const twin = (variable: Variable): Variable => ({
+    ...variable,
+    name: supply.name(variable.name),
+    origin: written(spelled(variable)),
+  });
   return both(methods, (method) => {
     const own = passedTo(method);
     const passed = [

@@ -46,6 +46,9 @@ export function withHypotheses(product: Product, bodies: Two<Block>): Block | un
   if (notes.some(({ length }) => length === 0)) return undefined;
   const start = notes
     .flat()
-    .flatMap(({ returned, args, results }) => [...[returned, ...args, ...results].map((each) => declare(each)), assign(returned, truth(false))]);
+    .flatMap(({ returned, args, results }) => [
+      ...[returned, ...args, ...results].map((each) => declare(each)),
+      assign(returned, truth(false)),
+    ]);
   return [...start, ...product.inTurn(blocks)];
 }

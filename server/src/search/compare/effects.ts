@@ -29,7 +29,9 @@ export function unseenEffect(pair: Pair): Caveat | undefined {
   const shared = [...first].find((name) => second.has(name));
   return shared === undefined
     ? undefined
-    : { message: `Both assume something of ${shared}, which nothing defines. Inputs on which they assume different things would be left out.` };
+    : {
+        message: `Both assume something of ${shared}, which nothing defines. Inputs on which they assume different things would be left out.`,
+      };
 }
 
 /**
@@ -71,15 +73,23 @@ function hidesEffect(method: Method): boolean {
 /** The functions with no body, postcondition, resource or axiom of which the program assumes something, as if it set them. */
 function constrainedIn({ domains, functions, methods }: Program): Set<string> {
   const applied = (roots: readonly Expr[]): string[] =>
-    allExpressions(roots).flatMap((each) => (each.kind === "application" || each.kind === "domainApplication" ? [each.name] : []));
+    allExpressions(roots).flatMap((each) =>
+      each.kind === "application" || each.kind === "domainApplication" ? [each.name] : [],
+    );
   const defined = new Set([
     ...applied(domains.flatMap(({ axioms }) => axioms.map(({ body }) => body))),
-    ...functions.filter(({ body, requires, ensures }) => body ?? (ensures.length > 0 || !isPure(all(requires)))).map(({ name }) => name),
+    ...functions
+      .filter(({ body, requires, ensures }) => body ?? (ensures.length > 0 || !isPure(all(requires))))
+      .map(({ name }) => name),
   ]);
-  const assumed = statementsOf(methods).flatMap((each) => ((each.kind === "assume" || each.kind === "inhale") && isWritten(each) ? [each.assertion] : []));
+  const assumed = statementsOf(methods).flatMap((each) =>
+    (each.kind === "assume" || each.kind === "inhale") && isWritten(each) ? [each.assertion] : [],
+  );
   // What is promised of a result sets the result.
   const promised = methods
     .filter((each) => !each.body && isWritten(each))
-    .flatMap(({ ensures, results }) => ensures.flatMap(conjuncts).filter((each) => !results.some(({ name }) => freeNames(each).has(name))));
+    .flatMap(({ ensures, results }) =>
+      ensures.flatMap(conjuncts).filter((each) => !results.some(({ name }) => freeNames(each).has(name))),
+    );
   return new Set(applied([...assumed, ...promised]).filter((name) => !defined.has(name)));
 }

@@ -1,4 +1,10 @@
-// Compares two functions or methods. docs/soundness.md says what "the same" means, and gives the argument for each rule.
+// Compares two functions or methods: by differential testing (McKeeman, 1998), and by verifying a product program (Barthe,
+// Crespo and Kunz, "Relational Verification Using Product Programs", FM 2011).
+//
+//     method a(n: Int) returns (r: Int) { r := n + n }        method b(n: Int) returns (r: Int) { r := 2 * n }
+//
+// No test tells them apart, and the engine verifies their product `r1 := n + n; r2 := 2 * n; assert r1 == r2`.
+// docs/soundness.md says what "the same" means, and gives the argument for each rule.
 import { all } from "../../core/build";
 import { spelled } from "../../core/origin";
 import type { Caveat, CompareRequest, Comparison, Difference } from "../../results/comparison";

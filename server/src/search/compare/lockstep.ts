@@ -137,9 +137,7 @@ export class Lockstep {
     const frames = give(heaps);
     const inside = take([product.empty, product.empty]);
     const preserve: Ending = (now, kind) =>
-      kind === "jump"
-        ? []
-        : [...guesses.map((each) => claim(each, "The loops might drift apart")), ...give(now).statements];
+      kind === "jump" ? [] : [...guesses.map((each) => claim(each, "The loops might drift apart")), ...give(now).statements];
     const iteration: Block = [
       ...inside.statements,
       claim(eq(...tests(inside.heaps)), "One loop might end before the other"),

@@ -139,7 +139,17 @@ export class Product {
     const body = [...this.begin(), ...sides.flatMap(({ results }) => results.map((each) => declare(each))), ...rest];
     const { sequencesAreArrays } = sides[0].method;
     const contract = { requires: [], ensures: [], decreases: [] };
-    return { kind: "method", name: PRODUCT, span: UNPLACED, nameSpan: UNPLACED, parameters, results: [], ...contract, body, sequencesAreArrays };
+    return {
+      kind: "method",
+      name: PRODUCT,
+      span: UNPLACED,
+      nameSpan: UNPLACED,
+      parameters,
+      results: [],
+      ...contract,
+      body,
+      sequencesAreArrays,
+    };
   }
 
   /** Each side holds what its own precondition names, and what both hold has one value. */

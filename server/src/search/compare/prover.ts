@@ -72,8 +72,7 @@ export class Prover {
         for (const each of assumed) this.assumed.add(each);
         return diagnostics.filter(isError);
       }).at(0);
-      if (error)
-        return { message: `It relies on ${spelled(member)}, which is not verified. ${error.message}`, span: error.span };
+      if (error) return { message: `It relies on ${spelled(member)}, which is not verified. ${error.message}`, span: error.span };
     }
     return undefined;
   }

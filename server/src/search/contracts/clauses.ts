@@ -1,4 +1,9 @@
-// The `requires`, `ensures` and `invariant` clauses that might supply a missing permission.
+// Abduction of permissions: what the body lacks goes into a `requires`, `ensures` or `invariant` clause. It is the half of
+// bi-abduction that finds the anti-frame (Calcagno, Distefano, O'Hearn and Yang, POPL 2009), one location at a time.
+//
+//     method copy(x: Ref, y: Ref) { x.f := y.f }
+//
+// The read lacks some of y.f, which gives `requires acc(y.f, 1/2)`. The next draft lacks all of x.f: `requires acc(x.f)`.
 import { all } from "../../core/build";
 import type { Expr } from "../../core/expressions";
 import type { FunctionDeclaration, Member, Method, While } from "../../core/program";

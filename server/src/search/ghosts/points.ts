@@ -79,6 +79,11 @@ export function insertionPoints(failure: Failure, method: Method, thorough: bool
   const earlier = execution.trees.slice(0, -1);
   const ends = branchEnds(blocks, earlier, next.at(0)?.position);
   const last = earlier.findLast(({ step }) => step.action.kind !== "join")?.step;
+  // The position after a step lies beyond the failing one, if the two are written as one statement.
+  const isBeforeFailure = ({ position }: InsertionPoint): boolean =>
+    next.every(
+      ({ position: limit }) => position.owner !== limit.owner || position.part !== limit.part || position.index <= limit.index,
+    );
   const others = earlier
     .filter(({ step }) => !ends.includes(step))
     .slice(thorough ? -MOST_EARLIER : Infinity)
@@ -92,7 +97,9 @@ export function insertionPoints(failure: Failure, method: Method, thorough: bool
         isAdjacent: step === last,
       })),
     ),
-    ...others.flatMap(({ step }) => point(positionAfter(blocks, step), step.state, step.after, "earlier", decided)),
+    ...others
+      .flatMap(({ step }) => point(positionAfter(blocks, step), step.state, step.after, "earlier", decided))
+      .filter(isBeforeFailure),
   ];
 }
 

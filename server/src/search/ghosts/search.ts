@@ -1,4 +1,10 @@
-// Best-first search for a draft that verifies. Each failure suggests candidates; the one that gets furthest goes on.
+// Best-first search (Pearl, "Heuristics", 1984) for a draft that verifies. Each failure suggests candidates, and of the drafts
+// that get furthest the cheapest goes on.
+//
+//     method set(x: Ref) requires cell(x) ensures cell(x) { x.val := 1 }
+//
+// The write lacks acc(x.val), which the held cell(x) contains: the candidate is `unfold cell(x)`. That draft gets as far as the
+// postcondition, which lacks cell(x): the candidate is `fold cell(x)`, and that draft verifies.
 import type { Member } from "../../core/program";
 import type { FinishedRun } from "../../engine";
 import { keepsReachable } from "../contracts/reachability";

@@ -76,7 +76,9 @@ export class LoopAnalysis {
     const names = [
       ...[...scope, ...program.fields, ...program.functions, ...program.predicates, ...program.methods].map(spelled),
       ...allStatements(method.body ?? []).flatMap((each) => (each.kind === "declare" ? [spelled(each.variable)] : [])),
-      ...allExpressions([...contractExpressions(method), ...bodyExpressions(method)]).flatMap((each) => (each.kind === "variable" ? [spelled(each)] : [])),
+      ...allExpressions([...contractExpressions(method), ...bodyExpressions(method)]).flatMap((each) =>
+        each.kind === "variable" ? [spelled(each)] : [],
+      ),
     ];
     const taken = new Set(names);
     const numbered = Array.from({ length: taken.size + 6 }, (_, number) => `k${number + 1}`);
@@ -112,10 +114,13 @@ export class LoopAnalysis {
   /** The fields and predicates that the expressions name, and those inside these predicates. */
   resourcesIn(exprs: readonly Expr[]): Set<string> {
     const named = (roots: readonly Expr[]): string[] =>
-      allExpressions(roots).flatMap((each) => (each.kind === "field" ? [each.field] : each.kind === "predicate" ? [each.predicate] : []));
+      allExpressions(roots).flatMap((each) =>
+        each.kind === "field" ? [each.field] : each.kind === "predicate" ? [each.predicate] : [],
+      );
     const found = new Set(named(exprs));
     for (const name of found)
-      for (const inner of named(this.program.predicates.flatMap((each) => (each.name === name ? bodyExpressions(each) : [])))) found.add(inner);
+      for (const inner of named(this.program.predicates.flatMap((each) => (each.name === name ? bodyExpressions(each) : []))))
+        found.add(inner);
     return found;
   }
 
@@ -161,7 +166,8 @@ export class LoopAnalysis {
   private step(statement: Statement, context: Context): void {
     if (statement.kind === "declare") context.scope.push(statement.variable);
     if (statement.kind === "assume" || statement.kind === "inhale") context.assumed.push(...factsOf(bare(statement.assertion)));
-    if (statement.kind === "fold" || statement.kind === "unfold") this.exchange(statement.kind, statement.access, context.assumed);
+    if (statement.kind === "fold" || statement.kind === "unfold")
+      this.exchange(statement.kind, statement.access, context.assumed);
     const assignment = assignmentOf(statement);
     if (!assignment) {
       for (const each of statementExpressions(statement)) this.note(bare(each), context);

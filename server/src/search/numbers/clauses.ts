@@ -22,7 +22,9 @@ export function inferInvariants(
   options: EngineOptions,
   error?: Pick<Diagnostic, "span">,
 ): Repair | undefined {
-  const proofs = method.infersInvariants ? inferredProofs(program, method, options) : invariantProofs(program, method, options, error);
+  const proofs = method.infersInvariants
+    ? inferredProofs(program, method, options)
+    : invariantProofs(program, method, options, error);
   const { file, start, end } = outermost(method.span);
   const insertions = proofs.flatMap(({ loop: { span }, invariants }): Insertion[] => {
     const isOwn = !span.use && span.file === file && start <= span.start && span.end <= end;

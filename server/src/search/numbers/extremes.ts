@@ -47,10 +47,7 @@ function isRemainder(expr: Expr): boolean {
 function isChoice(condition: Expr): boolean {
   return allExpressions([condition]).some(
     (each) =>
-      isRemainder(each) ||
-      each.kind === "collection" ||
-      each.kind === "field" ||
-      (each.kind === "variable" && !isWritten(each)),
+      isRemainder(each) || each.kind === "collection" || each.kind === "field" || (each.kind === "variable" && !isWritten(each)),
   );
 }
 

@@ -93,11 +93,7 @@ export function lookaheadsOf(analysis: LoopAnalysis): Map<While, Lookahead> {
     const general = own.goals.map((each) =>
       variable && start && end && freeNames(each).has(variable.name) ? forEach(variable.name, name, range, each) : each,
     );
-    const goals = [
-      ...after.goals,
-      ...general,
-      ...claims(invariants).filter((each) => !analysis.isAboutSizes(each)),
-    ];
+    const goals = [...after.goals, ...general, ...claims(invariants).filter((each) => !analysis.isAboutSizes(each))];
     if (allStatements(body).some(({ kind }) => kind === "while")) block(body, { goals, live });
     lookaheads.set(statement, { goals: distinct([...after.goals, ...general]), live });
     return { goals, live };

@@ -1,4 +1,11 @@
-// Proves loops that have no invariants. docs/loops.md describes the method.
+// Infers loop invariants by guess and check. Candidates come from sample runs, as in Daikon (Ernst, Cockrell, Griswold and
+// Notkin, IEEE TSE 2001), equations by linear algebra on the samples (Sharma and others, "A Data Driven Approach for Algebraic
+// Loop Invariants", ESOP 2013), and Houdini keeps those that are inductive and needed.
+//
+//     i := 0; s := 0; while (i < n) { s := s + 2; i := i + 1 }; assert s == 2 * n          where 0 <= n
+//
+// At the loop's head the samples of (i, s) are (0, 0), (1, 2), (2, 4) and so on. They give s == 2 * i, the loop's condition gives
+// i <= n, and the two prove the assertion.
 import type { Diagnostic, MemberResult } from "../../core/diagnostics";
 import type { Method, Program } from "../../core/program";
 import type { Inspection } from "../../results/proof";

@@ -35,7 +35,8 @@ function isSelfContained(method: Method, loop: While, changed: readonly Variable
   );
 }
 
-const copyOf = (original: Variable, when: string): Variable => variable(uniqueName(`${original.name} ${when}`, 0), original.type, inferred(`${spelled(original)} ${when}`));
+const copyOf = (original: Variable, when: string): Variable =>
+  variable(uniqueName(`${original.name} ${when}`, 0), original.type, inferred(`${spelled(original)} ${when}`));
 const [START, STEP] = ["before", "after the step"];
 
 export function postRecursive(head: LoopHead, others: readonly Candidates[]): Scheme | undefined {
@@ -64,10 +65,7 @@ export function postRecursive(head: LoopHead, others: readonly Candidates[]): Sc
   };
   const proofs = others.map((each) => {
     const isInside = nestOf(each.head.loop).includes(loop);
-    return invariantProof(
-      each.head,
-      isInside ? [...each.rich, ...(each.head.varies(grids[0]) ? frame() : [])] : each.plain,
-    );
+    return invariantProof(each.head, isInside ? [...each.rich, ...(each.head.varies(grids[0]) ? frame() : [])] : each.plain);
   });
   const build = (clauses: Clauses): Method => {
     const change = (original: While, body: Block): Statement => {
@@ -136,7 +134,12 @@ function induction(
     changed.flatMap((each) => [declare(copyOf(each, when)), set(copyOf(each, when), each)]);
   const forget = (when: string): Block => changed.flatMap((each) => [declare(copyOf(each, when)), set(each, copyOf(each, when))]);
   const state = (kind: "assume" | "assert", spelling: string, assertions: readonly Expr[]): Block =>
-    assertions.map((assertion, place) => ({ kind, span, assertion, origin: inferred(place === assertions.length - 1 ? spelling : undefined) }));
+    assertions.map((assertion, place) => ({
+      kind,
+      span,
+      assertion,
+      origin: inferred(place === assertions.length - 1 ? spelling : undefined),
+    }));
   const invariants = (): Expr[] => annotated(proof, body, clauses).invariants.slice();
   const outcome = (form = (each: Expr): Expr => each): Expr[] =>
     [...frame, ...hypothesis].flatMap((each) => clauses(each, form(each)));

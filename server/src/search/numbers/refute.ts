@@ -1,4 +1,6 @@
-// Looks for an input on which a method fails: among random small ones, and with the solver on a few iterations of each loop.
+// Looks for an input on which a method fails: by random testing on small inputs, and by bounded model checking (Biere, Cimatti,
+// Clarke and Zhu, TACAS 1999). For `while (i < n) { assert x != 4711 + i; i := i + 1 }` no random x is likely to do, but with the
+// loop unrolled once the solver offers x = 4711. The interpreter then has to see the failure on that input.
 import type { Variable } from "../../core/expressions";
 import { append } from "../../core/maps";
 import type { Method, Program, Statement } from "../../core/program";

@@ -37,7 +37,9 @@ export function replayOf(method: Method, { events, inputs, outcome }: Witness, p
   const [skipped, shown] = [passed.slice(0, -MOST_EVENTS), passed.slice(-MOST_EVENTS)];
   const earlier = new Map(skipped.map(valueAfter).flatMap((each) => (each ? [[each[0].name, each]] : [])));
   const body: Statement[] = [
-    ...parameters.flatMap(({ variable, value }) => pins(use(variable), value)).map((fact) => noted(undefined, method.nameSpan, fact)),
+    ...parameters
+      .flatMap(({ variable, value }) => pins(use(variable), value))
+      .map((fact) => noted(undefined, method.nameSpan, fact)),
     ...[...earlier.values()].flatMap(([target, value]) => setting(target, value, method.nameSpan)),
     ...(skipped.length > 0 ? [noted("(the earlier steps are left out)", method.nameSpan)] : []),
   ];

@@ -29,13 +29,15 @@ function candidatesFrom(analysis: LoopAnalysis, sampled: Method, runs: Runs): Ca
   return made;
 }
 
-const isTooLarge = ({ loops }: LoopAnalysis): boolean => loops.length > MOST_LOOPS || loops.some((each) => nestOf(each).length > DEEPEST_NEST);
+const isTooLarge = ({ loops }: LoopAnalysis): boolean =>
+  loops.length > MOST_LOOPS || loops.some((each) => nestOf(each).length > DEEPEST_NEST);
 
-/** For each loop, its permissions and the facts about variables that all samples bear out. None is proved. */
+/** For each loop, its permissions and the facts about variables and references that all samples bear out. None is proved. */
 export function likelyInvariants(program: Program, method: Method): Map<While, readonly Expr[]> {
   const analysis = new LoopAnalysis(program, method);
-  const isWanted = (candidate: Expr): boolean =>
-    !isPure(candidate) || allExpressions([candidate]).every(({ kind }) => !["field", "application", "quantifier"].includes(kind));
+  const isPlain = ({ kind, type }: Expr): boolean =>
+    kind === "field" ? type.kind !== "int" : kind !== "application" && kind !== "quantifier";
+  const isWanted = (candidate: Expr): boolean => !isPure(candidate) || allExpressions([candidate]).every(isPlain);
   const all = isTooLarge(analysis) ? [] : candidatesFrom(analysis, method, new Runs(program, method));
   return new Map(all.map(({ head, rich }) => [head.loop.statement, invariantProof(head, rich.filter(isWanted)).invariants]));
 }

@@ -30,7 +30,9 @@ export function unroll(loop: While, supply: NameSupply, { bound, beyond, expand 
 /** The callee's body under new names, after a check of its precondition. `start` is the label of the heap at the call. */
 export function inline({ args, targets, span }: Call, callee: Method, supply: NameSupply, start?: string): Block {
   const renaming = { variable: supply.renamer(), label: supply.renamer(), start };
-  const [parameters, results] = [callee.parameters, callee.results].map((list) => list.map((each) => renameVariable(each, renaming)));
+  const [parameters, results] = [callee.parameters, callee.results].map((list) =>
+    list.map((each) => renameVariable(each, renaming)),
+  );
   const blame = { error: "call.precondition", lead: `The precondition of ${callee.name} is not met` };
   return [
     ...[...parameters, ...results].map((each) => declare(each)),

@@ -5,6 +5,12 @@ import type { Block, If, Label, Statement } from "../../core/program";
 
 export const assume = (assertion: Expr): Statement => ({ kind: "assume", assertion, span });
 export const label = (name: string, rewind?: string): Label => ({ kind: "label", name, rewind, invariants: [], span });
-export const branch = (condition: Expr, then: Block, otherwise: Block = []): If => ({ kind: "if", condition, then, otherwise, span });
+export const branch = (condition: Expr, then: Block, otherwise: Block = []): If => ({
+  kind: "if",
+  condition,
+  then,
+  otherwise,
+  span,
+});
 /** Leaves out the runs that come here. */
 export const STOP = assume(truth(false));

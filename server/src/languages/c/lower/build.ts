@@ -1,5 +1,24 @@
 // Makes the core expressions that C is lowered to, each at its place in the text.
-import { all, at, binary as operation, collection, conditional, element, eq, forall, given, integer, le, lt, negation as not, placed, size, truth, use, variable } from "../../../core/build";
+import {
+  all,
+  at,
+  binary as operation,
+  collection,
+  conditional,
+  element,
+  eq,
+  forall,
+  given,
+  integer,
+  le,
+  lt,
+  negation as not,
+  placed,
+  size,
+  truth,
+  use,
+  variable,
+} from "../../../core/build";
 import type { BinaryOperator, Expr, Variable, VariableUse } from "../../../core/expressions";
 import { encoding, uniqueName } from "../../../core/origin";
 import type { Span } from "../../../core/span";

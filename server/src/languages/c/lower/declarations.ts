@@ -161,7 +161,12 @@ export function initialise(
   const self = useAt(variable, span);
   const isChosen = value && type.kind === "integer" && isArbitrary(scope, value, type);
   assumePositive(scope, sizes);
-  code.emit({ kind: "declare", span, variable, origin: (value && !isChosen) || (zeroed && !isArray(type)) ? encoding() : origin });
+  code.emit({
+    kind: "declare",
+    span,
+    variable,
+    origin: (value && !isChosen) || (zeroed && !isArray(type)) ? encoding() : origin,
+  });
   if (type.kind === "integer") {
     const single = value?.kind === "list" && value.items.length === 1 ? value.items[0] : value;
     if (isChosen || (!single && !zeroed)) code.assume(withinType(self, type));

@@ -44,7 +44,9 @@ export function lowerStatement(scope: Scope, statement: Statement): void {
     case "expression":
       return lowerEffect(scope, statement.value, span);
     case "assert":
-      return code.append([{ kind: "assert", span, assertion: lowerFormula(scope, statement.value), origin: written(code.quote(span)) }]);
+      return code.append([
+        { kind: "assert", span, assertion: lowerFormula(scope, statement.value), origin: written(code.quote(span)) },
+      ]);
     case "block":
       return code.append(lowerNested(scope, statement.body));
     case "sequence":

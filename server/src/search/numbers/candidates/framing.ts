@@ -13,7 +13,8 @@ export function framed({ analysis, loop }: LoopHead, candidate: Expr): Expr {
     const isHeld = ({ location }: Access) => instances.some((each) => shapeOf(each.location) === shapeOf(location));
     const plain = (root: Expr): Expr =>
       rewrite(root, (each) => {
-        if (each.kind === "old") return each.label === undefined ? { ...each, body: frame(each.body, analysis.method.requires) } : each;
+        if (each.kind === "old")
+          return each.label === undefined ? { ...each, body: frame(each.body, analysis.method.requires) } : each;
         return each.kind === "unfolding" && isHeld(each.access) ? plain(each.body) : undefined;
       });
     const body = plain(expr);

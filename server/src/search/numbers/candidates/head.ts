@@ -71,7 +71,9 @@ export class LoopHead {
     cells.push(...latest);
     const moves = (cell: Expr): boolean => cellOf(cell)?.indices.some((each) => mentions(each, loop.assigned)) ?? false;
     const fields = allExpressions(expressions.map(({ expr }) => expr)).filter((each) => each.kind === "field" && !cellOf(each));
-    const lengths = method.sequencesAreArrays ? [] : loop.scope.filter(({ type }) => type.kind === "seq").map((each) => size(use(each)));
+    const lengths = method.sequencesAreArrays
+      ? []
+      : loop.scope.filter(({ type }) => type.kind === "seq").map((each) => size(use(each)));
     const former = fields.map((body): Expr => ({ kind: "old", type: body.type, span: body.span, body }));
     const numbers = [...loop.scope.map(use), ...lengths, ...cells.filter((each) => !moves(each)), ...former, ...fields];
     this.scalars = distinct([...this.base, ...numbers.filter((each) => each.type.kind === "int" && usable(each))]).slice(
