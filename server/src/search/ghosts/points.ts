@@ -97,10 +97,8 @@ export function insertionPoints(failure: Failure, method: Method, thorough: bool
         isAdjacent: step === last,
       })),
     ),
-    ...others
-      .flatMap(({ step }) => point(positionAfter(blocks, step), step.state, step.after, "earlier", decided))
-      .filter(isBeforeFailure),
-  ];
+    ...others.flatMap(({ step }) => point(positionAfter(blocks, step), step.state, step.after, "earlier", decided)),
+  ].filter(isBeforeFailure);
 }
 
 /** The last steps of branches: each is followed by a join, or by the failing step in another block. */
