@@ -68,6 +68,6 @@ export function invariantProof(head: LoopHead, guesses: readonly Expr[], rule: R
       return cellsIn(guess).some(({ indices }) => indices.flatMap(cellsIn).length > 0) ? 6 : 5;
     return reads || parts.some(({ kind }) => kind === "application") ? 4 : parts.some(({ kind }) => kind === "field") ? 2 : 0;
   };
-  const invariants = guesses.toSorted((a, b) => rank(a) - rank(b)).map((each) => ({ ...framed(head, each) }));
+  const invariants = guesses.toSorted((a, b) => rank(a) - rank(b)).map((each) => ({ ...framed(head, each, guesses) }));
   return { loop: head.loop.statement, rule, invariants, hypothesis: [], frame: [] };
 }

@@ -7,7 +7,7 @@ import { truth } from "../../../core/build";
 import type { LoopHead } from "./head";
 
 /** Under `invariant cell(c)`, `c.n == old(c.n) + i` is `unfolding cell(c) in c.n == old(unfolding cell(c) in c.n) + i`. */
-export function framed({ analysis, loop }: LoopHead, candidate: Expr): Expr {
+export function framed({ analysis, loop }: LoopHead, candidate: Expr, others: readonly Expr[]): Expr {
   const frame = (expr: Expr, held: readonly Expr[]): Expr => {
     const instances = held.flatMap(conjuncts).filter(isInstance);
     const isHeld = ({ location }: Access) => instances.some((each) => shapeOf(each.location) === shapeOf(location));
@@ -24,7 +24,9 @@ export function framed({ analysis, loop }: LoopHead, candidate: Expr): Expr {
       .filter((access) => read.some((field) => analysis.resourcesIn([access]).has(field)))
       .reduce((inner, access) => ({ kind: "unfolding", access, body: inner, type: expr.type, span: expr.span }), body);
   };
-  return isPure(candidate) && analysis.program.predicates.length > 0 ? frame(candidate, loop.statement.invariants) : candidate;
+  return isPure(candidate) && analysis.program.predicates.length > 0
+    ? frame(candidate, [...loop.statement.invariants, ...others])
+    : candidate;
 }
 
 function isInstance(expr: Expr): expr is Access<PredicateInstance> {
