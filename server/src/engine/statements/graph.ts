@@ -7,6 +7,8 @@ import type { Block, Decreases, If, Label, Statement, While } from "../../core/p
 export type Simple = Exclude<Statement, { kind: "block" | "if" | "while" | "goto" }>;
 
 export interface Node {
+  /** Grows with its place in the text, among those with an origin. */
+  readonly position: number;
   readonly statements: Simple[];
   /** With a test, the successors are its two outcomes. The node with none is the end. */
   test?: If | While;
@@ -36,6 +38,7 @@ interface Scope {
 }
 
 class Builder {
+  private nodes = 0;
   readonly entry = this.node([]);
   private readonly labels = new Map<string, { readonly node: Node; readonly scope?: Scope }>();
   private readonly jumps: { readonly from: Node; readonly label: string; readonly scope?: Scope }[] = [];
@@ -54,7 +57,7 @@ class Builder {
   }
 
   private node(enclosing: readonly Node[], origin?: While | Label): Node {
-    return { statements: [], successors: [], enclosing, origin };
+    return { position: this.nodes++, statements: [], successors: [], enclosing, origin };
   }
 
   /** Returns the node in which the block ends. */
@@ -158,9 +161,10 @@ function loopOf(members: readonly Node[], entries: readonly Node[]): Loop {
     });
   const entrances = entries.some(({ origin }) => origin) ? heads(entries) : heads(members);
   const tests = heads([...entries, ...entrances.map(({ head }) => head)].flatMap((each) => each.enclosing));
+  const top = heads(members.toSorted((a, b) => a.position - b.position)).slice(0, 1);
   const chosen =
     tests.find(({ decreases }) => decreases.length > 0) ??
-    [...entrances, ...tests].find(({ invariants }) => invariants.length > 0) ??
+    [...entrances, ...tests, ...top].find(({ invariants }) => invariants.length > 0) ??
     [...tests, ...entrances][0];
   const rest = members.filter((each) => each !== chosen.head);
   return { ...chosen, nodes, body: arrange(rest, chosen.head) };
