@@ -1,5 +1,22 @@
 // Sums over a range of integers. Each form of summand is one domain function, whose arguments are the summand's fixed parts.
-import { add, all, element, eq, forall, given, integer, le, lt, or, size, sub, UNPLACED, use, variable } from "./build";
+import {
+  add,
+  all,
+  conditional,
+  element,
+  eq,
+  forall,
+  given,
+  integer,
+  le,
+  lt,
+  or,
+  size,
+  sub,
+  UNPLACED,
+  use,
+  variable,
+} from "./build";
 import type { DomainApplication, Expr, Variable } from "./expressions";
 import type { Domain, DomainFunction, Program } from "./program";
 import { replaceVariables, rewrite } from "./rewriting";
@@ -40,35 +57,40 @@ export function sumOf({ variable: index, from, to, term }: Sum, span: Span = UNP
   };
 }
 
-/** Undoes `sumOf`, with an index whose name the sum does not use otherwise. */
-export function readSum({ summand, args }: DomainApplication): Sum | undefined {
+/** Undoes `sumOf`, with the first of the names for its index that the sum does not use otherwise. */
+export function readSum({ summand, args }: DomainApplication, names = ["m", "p", "q", "r", "t"]): Sum | undefined {
   if (!summand) return undefined;
   const taken = (name: string): boolean => args.some((each) => freeNames(each).has(name));
-  const index = variable(["m", "p", "q", "r", "t"].find((name) => !taken(name)) ?? "index");
+  const index = variable(names.find((name) => !taken(name)) ?? "index");
   const parts = new Map(args.slice(0, -2).map((each, place) => [parameter(each, place).name, each]));
   const [from, to] = args.slice(-2);
   return { variable: index, from, to, term: replaceVariables(summand, parts.set(INDEX.name, use(index))) };
 }
 
-/** Adds the domains of the sums that the program uses. */
-export function declareSums(program: Program): Program {
+/**
+ * Adds the domains of the sums that the program uses. The solver may take `depth` terms off the top of a sum that the program
+ * names: more lets it add up longer ranges of a known length, and costs it time on all others.
+ */
+export function declareSums(program: Program, depth = 1): Program {
   const members = [...program.predicates, ...program.functions, ...program.methods];
   const domains = new Map(program.domains.map((each) => [each.name, each]));
   const declare = (roots: readonly Expr[]): void => {
     for (const expr of allExpressions(roots)) {
       if (expr.kind !== "domainApplication" || !expr.summand || domains.has(expr.domain)) continue;
-      domains.set(expr.domain, domainOf(expr, expr.summand));
+      domains.set(expr.domain, domainOf(expr, expr.summand, depth));
       declare([expr.summand]);
     }
   };
   declare(members.flatMap((each) => [...contractExpressions(each), ...bodyExpressions(each)]));
+  declare(program.domains.flatMap(({ axioms }) => axioms.map(({ body }) => body)));
   return domains.size === program.domains.length ? program : { ...program, domains: [...domains.values()] };
 }
 
-/** A sum unrolls once at each end, into a twin that is equal to it and unrolls no further. */
-function domainOf(application: DomainApplication, summand: Expr): Domain {
+/** A sum unrolls once at each end, into a twin that is equal to it. That unrolls at the top into the next twin, if there is one. */
+function domainOf(application: DomainApplication, summand: Expr, depth: number): Domain {
   const { name, domain, args } = application;
-  const twin = `${name} twin`;
+  const twins = Array.from({ length: depth }, (_, level) => `${name} twin ${level}`);
+  const [twin] = twins;
   const parts = args.slice(0, -2).map(parameter);
   const ends = [variable("from#0"), variable("to#0")];
   const [from, to] = ends.map(use);
@@ -88,6 +110,11 @@ function domainOf(application: DomainApplication, summand: Expr): Domain {
     forall([...parts, ...ends], all([eq(whole, limited), given([lt(from, to)], all(unrolled))]), [whole]),
     forall([...parts, ...ends], given([le(to, from)], eq(limited, integer(0))), [limited]),
   ];
+  for (const [level, next] of twins.slice(1).entries()) {
+    const [own, last] = [apply(twins[level], from, to), sub(to, one)];
+    const step = conditional(lt(from, to), add(apply(next, from, last), at(last)), integer(0));
+    laws.push(forall([...parts, ...ends], all([eq(own, apply(next, from, to)), eq(own, step)]), [own]));
+  }
   if (parts.length === 1 && shapeOf(summand) === shapeOf(element(use(parts[0]), use(INDEX)))) {
     const change = [variable("place#0"), variable("value#0")];
     const [sequence, place, value] = [parts[0], ...change].map(use);
@@ -122,7 +149,7 @@ function domainOf(application: DomainApplication, summand: Expr): Domain {
     nameSpan: UNPLACED,
     name: domain,
     typeParameters: [],
-    functions: [name, twin].map(declare),
+    functions: [name, ...twins].map(declare),
     axioms,
   };
 }

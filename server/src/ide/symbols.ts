@@ -8,9 +8,9 @@ export interface OutlineItem {
 
 const MAX_MATCHES = 500;
 
-function isListed({ scope, kind }: Entity): boolean {
-  return !scope || kind === "macro" || kind === "label";
-}
+/** A ghost parameter has no scope, since callers name it. */
+const isGlobal = ({ scope, kind }: Entity): boolean => !scope && kind !== "parameter";
+const isListed = (entity: Entity): boolean => isGlobal(entity) || entity.kind === "macro" || entity.kind === "label";
 
 /** `entities` are those of one file, in the order of its text. */
 export function outlineOf(entities: readonly Entity[]): OutlineItem[] {
@@ -27,7 +27,7 @@ export function outlineOf(entities: readonly Entity[]): OutlineItem[] {
 /** The global names that hold the query's letters in its order, in either case. Those that start with it come first. */
 export function searchSymbols(entities: readonly Entity[], query: string): Entity[] {
   const wanted = query.toLowerCase();
-  const matches = entities.filter(({ scope, name }) => !scope && isSubsequence(wanted, name.toLowerCase()));
+  const matches = entities.filter((each) => isGlobal(each) && isSubsequence(wanted, each.name.toLowerCase()));
   const rank = ({ name }: Entity) => (name.toLowerCase().startsWith(wanted) ? 0 : 1);
   return matches.sort((a, b) => rank(a) - rank(b) || a.name.length - b.name.length).slice(0, MAX_MATCHES);
 }

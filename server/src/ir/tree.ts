@@ -57,11 +57,13 @@ export type Builtin =
   | "extent" // low (array): its length, with no check
   | "cell" // low (array, index): the object that holds the element
   | "statics" // low (): the object that holds the static fields of the class that is its type
+  | "stamp" // low (thread): which start of the thread the `running` token comes from
   | "total"; // low (array, from, to): the sum of the elements in that range
 
 export type VariableUse = Typed<"variable"> & { readonly name: string };
 /** A field of the class `owner`. A static one needs no receiver, but evaluates one that it has. Low: `owner` is an array type. */
-export type FieldAccess = Typed<"field"> & { readonly receiver?: Expr; readonly owner: Type; readonly field: string };
+export type FieldAccess = Typed<"field"> &
+  Partial<Pick<Field, "isStatic" | "isFinal">> & { readonly receiver?: Expr; readonly owner: Type; readonly field: string };
 export type Element = Typed<"element"> & { readonly array: Expr; readonly index: Expr };
 export type Location = FieldAccess | Element;
 
@@ -103,8 +105,8 @@ export type Expr =
   /** `read` is some positive amount. `borrowed` is one that the caller picks for the whole call, and gets back. */
   | (Typed<"amount"> & { readonly amount: "none" | "write" | "read" | "borrowed" })
   | VariableUse
-  /** `convert` gives the same number as a fraction. */
-  | (Typed<"unary"> & { readonly operator: "not" | "negate" | "convert"; readonly operand: Expr })
+  /** `convert` gives the same number as a fraction. `narrow` gives the same value, and goes wrong if its type lacks that. */
+  | (Typed<"unary"> & { readonly operator: "not" | "negate" | "convert" | "narrow"; readonly operand: Expr })
   | Binary
   | (Typed<"conditional"> & { readonly condition: Expr; readonly then: Expr; readonly otherwise: Expr })
   | (Typed<"let"> & { readonly variable: Variable; readonly value: Expr; readonly body: Expr })
@@ -171,6 +173,8 @@ export type Region = Threads | (Node<"parallel" | "sequential"> & { readonly par
 interface Step<Kind extends string> extends Node<Kind> {
   /** What to report if this statement fails, as in core. */
   readonly blame?: { readonly error: string; readonly lead: string };
+  /** Low, of an `inhale` or `exhale`: it trades with a lock or a forked thread. */
+  readonly synchronises?: true;
 }
 
 /** Low: what the code around lets all threads read. A checker leaves it empty. */
@@ -186,7 +190,11 @@ export type Loop = Step<"loop"> & {
 };
 export type Par = Sharing<"par"> & { readonly region: Region };
 /** The threads run one after the other, in the order of their one iterator. `counter` ends up as a loop would leave it. */
-export type Iterations = Sharing<"iterations"> & { readonly threads: Threads; readonly counter?: VariableUse };
+export type Iterations = Sharing<"iterations"> & {
+  readonly threads: Threads;
+  readonly counter?: VariableUse;
+  readonly decreases: readonly Decreases[];
+};
 /** When all threads of the block have arrived, the body runs once, holding the invariants. */
 export type Barrier = Sharing<"barrier"> & {
   readonly block: Name;
@@ -287,6 +295,8 @@ export interface Class extends Node<"class"> {
 export interface Adt extends Node<"adt"> {
   readonly type: Type;
   readonly axioms: readonly Expr[];
+  /** It has a static error, and may lack axioms. */
+  readonly damaged: boolean;
 }
 
 /** A routine with a static error in its heading, contract or definition is left out, though others may still name it. */

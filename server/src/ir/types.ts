@@ -40,6 +40,18 @@ export const isFraction = ({ kind }: Type): boolean => kind === "frac" || kind =
 export const isNumber = (type: Type): boolean => type.kind === "int" || isFraction(type);
 export const isCollection = ({ kind }: Type): boolean => kind === "seq" || kind === "set" || kind === "bag" || kind === "map";
 
+/** Arrays and objects have none of their own: the range of a location comes with the permission to it. */
+export function hasRange({ kind, args }: Type): boolean {
+  if (kind === "frac" || kind === "zfrac") return true;
+  return kind !== "array" && kind !== "class" && kind !== "adt" && args.some(hasRange);
+}
+
+/** Of a type that fits another: whether its fractions are sure to be in the other's range. */
+export function isWithin(actual: Type, wanted: Type): boolean {
+  if (wanted.kind === "frac" || wanted.kind === "zfrac") return ["frac", "nothing", wanted.kind].includes(actual.kind);
+  return !hasRange(wanted) || actual.args.every((each, i) => isWithin(each, wanted.args[i]));
+}
+
 /** Puts each argument in the place of the parameter at its position. */
 export function substituteType(type: Type, parameters: readonly Type[], args: readonly Type[]): Type {
   if (type.kind === "parameter") return args.find((_, i) => parameters[i].name === type.name) ?? type;

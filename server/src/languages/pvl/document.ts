@@ -1,42 +1,70 @@
-// The analysis of a PVL program, from its text to the core language.
+// The analysis of a PVL program: from its text to the syntax tree, to the IR, and to the core language.
 import type { Analysis, Host, SourceDocument } from "../../frontend/language";
 import { needsProof, withImportAdvice } from "../../frontend/library";
 import type { Grammar } from "../../frontend/parsing/grammar";
+import { loaderOf } from "../../frontend/parsing/pieces";
 import { inOrder } from "../../frontend/problems";
-import { Loader } from "../../frontend/sources";
-import { lowerProgram } from "./lower/program";
-import { FileParser } from "./syntax/parse";
+import type { Loader } from "../../frontend/sources";
+import { Lowering } from "../../ir/lower";
+import type { Observer } from "../../ir/member";
+import { printProgram, printRoutine } from "../../ir/print";
+import { type CheckedProgram, Checker } from "./check/program";
+import { pvlSyntax } from "./syntax";
 import type { Declaration } from "./syntax/tree";
 
 export class PvlDocument implements SourceDocument {
   private readonly loader: Loader<Declaration>;
+  private readonly checker = new Checker();
+  private readonly lowering = new Lowering();
 
   constructor(
     private readonly file: string,
     private readonly host: Host,
     private readonly grammar: Grammar,
   ) {
-    this.loader = new Loader(host, [".pvl"], (each) => new FileParser(grammar, each));
+    this.loader = loaderOf(pvlSyntax, grammar, host, "strict");
   }
 
-  analyze(text: string): Analysis {
-    const sources = this.loader.load(this.file, text);
+  /** The IR before any pass, with the errors that have been found by then. */
+  check(text: string): CheckedProgram & { readonly texts: ReadonlyMap<string, string> } {
+    const { declarations, texts, diagnostics, isComplete } = this.loader.load(this.file, text);
     // Each use of what is missing would be one more error.
-    const declarations = sources.isComplete ? sources.declarations : [];
-    const { program, members, diagnostics } = lowerProgram(declarations, sources.texts, this.file);
-    // A `context` clause, an inline definition and a generic member are each checked more than once.
-    const all = [...sources.diagnostics, ...withImportAdvice(diagnostics, ".pvl", this.host)].toReversed();
+    const isWhole = isComplete && declarations.every(({ kind }) => kind !== "unreadable");
+    const checked = this.checker.check(isWhole ? declarations : [], texts, (file) => !this.needsProof(file));
+    return { ...checked, texts, diagnostics: [...diagnostics, ...withImportAdvice(checked.diagnostics, ".pvl", this.host)] };
+  }
+
+  analyze(text: string, observe?: Observer): Analysis {
+    const { program, broken, texts, diagnostics } = this.check(text);
+    const start = { file: this.file, start: 0, end: 0 };
+    const lowered = this.lowering.lower({ program, texts, start, needsProof: ({ span }) => this.needsProof(span.file), observe });
+    // An inline definition and a generic member go through the passes more than once.
+    const all = [...diagnostics, ...lowered.diagnostics].toReversed();
     const distinct = new Map(all.map((each) => [`${each.span.file}:${each.span.start}-${each.span.end}`, each]));
-    return {
-      diagnostics: inOrder([...distinct.values()], sources.texts),
-      program,
-      members: members.filter(({ span }) => needsProof(span.file, this.file, this.host)),
-      sources: sources.texts,
-    };
+    const members = [...lowered.members, ...broken].filter(({ span }) => this.needsProof(span.file));
+    const files = [...texts.keys()];
+    members.sort(({ span: a }, { span: b }) => files.indexOf(a.file) - files.indexOf(b.file) || a.start - b.start);
+    return { diagnostics: inOrder([...distinct.values()], texts), program: lowered.program, members, sources: texts };
+  }
+
+  printIr(text: string, after?: string): string {
+    if (after === undefined) {
+      const { program } = this.check(text);
+      return printProgram({ ...program, routines: program.routines.filter(({ span }) => this.needsProof(span.file)) });
+    }
+    const routines: string[] = [];
+    this.analyze(text, (pass, routine) => {
+      if (pass === after) routines.push(printRoutine(routine));
+    });
+    return routines.join("\n\n");
   }
 
   dispose(): void {
     this.loader.dispose();
     this.grammar.dispose();
+  }
+
+  private needsProof(file: string): boolean {
+    return needsProof(file, this.file, this.host);
   }
 }

@@ -1,9 +1,22 @@
-import type { Language } from "../../frontend/language";
+import type { Host, Language } from "../../frontend/language";
 import { Grammar } from "../../frontend/parsing/grammar";
+import type { CheckedProgram } from "./check/program";
 import { PvlDocument } from "./document";
-import { PvlAssistant } from "./editing/assistant";
+import { pvlAssistant } from "./editing/assistant";
 import { pvlPrinter } from "./printer";
 import { pvlProbe } from "./probe";
+
+const open = async (file: string, host: Host) => new PvlDocument(file, host, await Grammar.open(host.root, "pvl"));
+
+/** The IR of a text, before any pass. */
+export async function checkPvl(file: string, text: string, host: Host): Promise<CheckedProgram> {
+  const document = await open(file, host);
+  try {
+    return document.check(text);
+  } finally {
+    document.dispose();
+  }
+}
 
 export const pvl: Language = {
   id: "pvl",
@@ -15,6 +28,6 @@ export const pvl: Language = {
   ],
   printer: pvlPrinter,
   probe: pvlProbe,
-  open: async (file, host) => new PvlDocument(file, host, await Grammar.open(host.root, "pvl")),
-  assist: async (host) => new PvlAssistant(host, await Grammar.open(host.root, "pvl")),
+  open,
+  assist: async (host) => pvlAssistant(host, await Grammar.open(host.root, "pvl")),
 };

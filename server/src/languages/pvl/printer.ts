@@ -1,13 +1,12 @@
 // How PVL spells core. It undoes what lowering made up, which it knows by the `$` that starts each such name.
 import type { Expr, Quantifier, Variable } from "../../core/expressions";
 import { spelled } from "../../core/origin";
+import { readSum } from "../../core/sums";
 import { isPure } from "../../core/traversal";
 import type { Type } from "../../core/types";
+import { LOAN } from "../../ir/passes/loans";
 import { atom, Level } from "../../frontend/printing/precedence";
 import { TablePrinter } from "../../frontend/printing/printer";
-
-/** The variable that holds what AutoValue stands for. */
-export const LOAN = "the borrowed amount";
 
 const text = (expr: Expr): string => printer.text(expr);
 const list = (exprs: readonly Expr[]): string => printer.list(exprs);
@@ -39,7 +38,10 @@ const printer: TablePrinter = new TablePrinter({
     let: ({ variable, value, body }) => atom(`(\\let ${declared(variable)} = ${text(value)}; ${text(body)})`),
     quantifier: (expr) => atom(quantifier(expr)),
     application: ({ name, args }) => atom(applied(name, args)),
-    domainApplication: ({ name, args }) => atom(applied(name, args)),
+    domainApplication(expr) {
+      const sum = readSum(expr, ["k", "j", "m", "p", "q"]);
+      return atom(sum ? sumText(spelled(sum.variable), sum.from, sum.to, text(sum.term)) : applied(expr.name, expr.args));
+    },
     predicate: ({ predicate, args }) => atom(applied(predicate, args)),
     field(expr) {
       const [receiver, name] = [bare(expr.receiver), fields.name(expr.field)];
@@ -139,10 +141,13 @@ function applied(name: string, args: readonly Expr[]): string {
   return `${printer.operand(args[0])}${path.slice(dot)}(${list(args.slice(1))})`;
 }
 
+function sumText(index: string, from: Expr, to: Expr, term: string): string {
+  return `(\\sum int ${index} = ${text(from)} .. ${text(to)}; ${term})`;
+}
+
 function builtIn(name: string, args: readonly Expr[]): string {
   const [, word = "", rest = ""] = /^\$(\w+) ?(.*)/.exec(name) ?? [];
   const operand = (index: number) => printer.operand(args[index]);
-  const sum = (from: Expr, to: Expr, term: string) => `(\\sum int k = ${text(from)} .. ${text(to)}; ${term})`;
   switch (word) {
     case "cell":
       // The place of an element, as opposed to its value.
@@ -162,8 +167,7 @@ function builtIn(name: string, args: readonly Expr[]): string {
     case "remove":
       return `${operand(0)}.remove(${text(args[1])})`;
     case "sum":
-      if (rest === "of elements") return sum(args[1], args[2], `${operand(0)}[k]`);
-      return sum(args[0], args[1], rest.startsWith("of items") ? `${operand(3)}[k]` : "...");
+      return sumText("k", args[1], args[2], `${operand(0)}[k]`);
     default:
       return ["committed", "Some", "Left", "Right"].includes(word) || args.length !== 1
         ? `${word}(${list(args)})`

@@ -1,86 +1,99 @@
-// What a program declares, and the types and signatures that its declarations stand for.
+// What a program declares: its classes and ADTs with their fields, and the signatures of its routines.
 import type { Diagnostic } from "../../../core/diagnostics";
-import { append } from "../../../core/maps";
-import { counted, illTyped, staticError, unsupported } from "../problems";
-import type { Binding, Callable, Declaration, Field, Name, Owner, TypeSyntax } from "../syntax/tree";
-import { BOOLEAN, opaque, type PvlType, spell, spellArguments, typeOf } from "./types";
+import { Expansion, staticError } from "../../../frontend/problems";
+import type { ScopeIndex } from "../../../frontend/scope-index";
+import { type Declared, Scope } from "../../../frontend/scopes";
+import { instanceName, TAKEN_NAMES } from "../../../ir/declarations";
+import { illTyped, unsupported } from "../../../ir/problems";
+import type { Field as CheckedField, Routine } from "../../../ir/tree";
+import { RESOURCE, type Type, typeParameter, VOID } from "../../../ir/types";
+import type { Binding, Callable, Declaration, Field, Name, Owner } from "../syntax/tree";
+import { type Meaning, Work } from "./context";
+import { describeCallable, describeField, describeOwner, describeTypeParameter, describeVariable } from "./descriptions";
+import { isType, resolveType, UNKNOWN, writtenType } from "./types";
 
-export type TypeScope = ReadonlyMap<string, PvlType>;
-
-/** A class or an ADT, with arguments for its type parameters. */
+/** A class or an ADT. */
 export interface Home {
   readonly owner: Owner;
-  readonly type: PvlType;
-  readonly types: TypeScope;
+  /** With its own type parameters as arguments. */
+  readonly type: Type;
+  readonly members: Scope<Meaning>;
+  readonly fields: CheckedField[];
 }
 
-export interface Parameter {
-  readonly name: Name;
-  readonly type: PvlType;
-}
-
-/** A callable, with arguments for all type parameters around it. Each instance is a member of its own in core. */
-export interface Instance {
+/** What a caller sees of a routine. Its types are in terms of its own type parameters. */
+export interface Signature extends Pick<
+  Routine,
+  "id" | "kind" | "name" | "owner" | "overload" | "typeParameters" | "hasReceiver" | "inline"
+> {
   readonly callable: Callable;
   readonly home?: Home;
-  readonly types: TypeScope;
-  readonly name: string;
-  readonly hasReceiver: boolean;
-  readonly parameters: readonly Parameter[];
-  readonly given: readonly Parameter[];
-  readonly yields: readonly Parameter[];
-  readonly result: PvlType;
+  readonly parameters: readonly Type[];
+  readonly given: readonly Type[];
+  readonly yields: readonly Type[];
+  readonly result: Type;
 }
 
-/** Core has these already: for the order of termination measures, and for the tokens of locks and threads. */
-const TAKEN = ["WellFoundedOrder", "decreasing", "bounded", "held", "idle", "running"];
-
-const PLAIN = ["int", "boolean", "frac", "zfrac", "rational"] as const;
-const UNARY = ["seq", "set", "bag", "option"] as const;
-const BINARY = ["map", "either", "tuple"] as const;
+export interface DeclaredRoutine {
+  readonly signature: Signature;
+  readonly declared: Declared<Meaning>;
+  /** Its `given` and `yields` parameters, which callers name. */
+  readonly ghosts: Scope<Meaning>;
+}
 
 export class Globals {
-  readonly owners = new Map<string, Owner>();
-  readonly callables: Callable[] = [];
+  readonly scope: Scope<Meaning>;
+  readonly homes = new Map<string, Home>();
+  readonly routines = new Map<Callable, DeclaredRoutine>();
   readonly diagnostics: Diagnostic[] = [];
-  /** The later of two declarations that cannot be told apart. */
+  /** The later of two routines that cannot be told apart. */
   readonly repeated = new Set<Callable>();
-  /** How many fields and callables outside classes have each name. */
-  private readonly uses = new Map<string, number>();
-  private readonly overloads = new Map<string, Callable[]>();
 
-  constructor(declarations: readonly Declaration[]) {
+  constructor(
+    declarations: readonly Declaration[],
+    /** By file. */
+    readonly texts: ReadonlyMap<string, string>,
+    /** Whether a file is one of the library that is imported, and not verified. */
+    readonly isLibrary: (file: string) => boolean,
+    index: ScopeIndex | undefined,
+  ) {
+    this.scope = Scope.program(index);
+    const [owners, free] = [new Array<Owner>(), new Array<Callable>()];
     for (const each of declarations) {
       if (each.kind === "foreign") this.diagnostics.push(unsupported(each.span, each.what).diagnostic);
       else if (each.kind === "field")
         this.diagnostics.push(illTyped(each.name.span, "A field must stand in a class.").diagnostic);
-      else if (!("callables" in each)) this.callables.push(each);
-      else if (!this.owners.has(each.name.text)) this.owners.set(each.name.text, each);
+      else if ("callables" in each) owners.push(each);
+      else if (each.kind !== "unreadable") free.push(each);
     }
-    for (const each of this.callables) append(this.overloads, each.name.text, each);
-    for (const { name } of [...this.callables, ...[...this.owners.values()].flatMap(({ fields }) => fields)])
-      this.uses.set(name.text, (this.uses.get(name.text) ?? 0) + 1);
-    const owners = declarations.filter((each) => "callables" in each).filter((each) => !this.restates(each));
-    for (const group of [owners, ...owners.map(({ fields }) => fields)])
-      this.distinct(group, ({ name }: Owner | Binding) => name.text);
-    for (const group of [this.callables, ...owners.map(({ callables }) => callables)]) {
-      for (const each of this.distinct(group, heading)) this.repeated.add(each);
+    const names = new Set(owners.map(({ name }) => name.text));
+    const restated = new Set<Owner>();
+    for (const owner of owners) {
+      const first = this.homes.get(owner.name.text);
+      if (!first) this.declareOwner(owner, names);
+      else if (restates(owner, first.owner)) restated.add(owner);
     }
+    this.distinct(
+      owners.filter((each) => !restated.has(each)),
+      ({ name }) => name.text,
+    );
+    for (const home of this.homes.values()) this.declareFields(home);
+    for (const { name, fields } of restated) {
+      const { members } = this.homes.get(name.text) ?? {};
+      this.scope.resolve(name, isType);
+      for (const each of members ? fields : []) members?.resolve(each.name, ({ kind }) => kind === "field");
+    }
+    this.declareRoutines(free, [...names]);
+    for (const home of this.homes.values())
+      this.declareRoutines(
+        home.owner.callables,
+        home.fields.map(({ name }) => name),
+        home,
+      );
   }
 
-  /** The callables outside classes that have the name. */
-  named(name: string): readonly Callable[] {
-    return this.overloads.get(name) ?? [];
-  }
-
-  /** Files that are verified together may each declare the fields that they use of one class. */
-  private restates(owner: Owner): boolean {
-    const first = this.owners.get(owner.name.text);
-    if (!first || first === owner || owner.callables.length + owner.contract.clauses.length + owner.axioms.length > 0)
-      return false;
-    const outline = ({ kind, typeParameters }: Owner) => [kind, ...typeParameters.map(({ text }) => text)].join();
-    const key = ({ name, type, isStatic, isFinal }: Field) => `${isStatic} ${isFinal} ${written(type)} ${name.text}`;
-    return outline(first) === outline(owner) && owner.fields.every((each) => first.fields.map(key).includes(key(each)));
+  homeOf({ kind, name }: Type): Home | undefined {
+    return kind === "class" || kind === "adt" ? this.homes.get(name) : undefined;
   }
 
   /** Reports and returns the repetitions. */
@@ -97,105 +110,114 @@ export class Globals {
     });
   }
 
-  type(syntax: TypeSyntax, types: TypeScope): PvlType {
-    const { name, span } = syntax;
-    const args = syntax.args.map((each) => this.type(each, types));
-    const taking = (count: number, type: PvlType): PvlType => {
-      if (args.length === count) return type;
-      throw illTyped(span, `${name} takes ${counted(count, "type argument")}, but has ${args.length}.`);
-    };
-    const [parameter, owner] = [types.get(name), this.owners.get(name)];
-    if (parameter) return taking(0, parameter);
-    if (owner) return taking(owner.typeParameters.length, { kind: owner.kind, name, args });
-    if (name === "[]") return typeOf("array", ...args);
-    if (name === "bool") return BOOLEAN;
-    if (name === "string" || name === "char") return opaque(name);
-    for (const [count, kinds] of [PLAIN, UNARY, BINARY].entries()) {
-      const kind = kinds.find((each) => each === name);
-      if (kind) return taking(count, typeOf(kind, ...args));
+  private declareOwner(owner: Owner, taken: ReadonlySet<string>): void {
+    const { kind, name, typeParameters, head } = owner;
+    if (kind === "enum") this.diagnostics.push(unsupported({ ...head, end: head.start + kind.length }, "An enum").diagnostic);
+    const args = typeParameters.map(({ text }) => typeParameter(taken.has(text) ? `${text}'` : text));
+    const type = kind === "enum" ? UNKNOWN : { kind, name: name.text, args };
+    const members = this.scope.membersOf(this.scope.declare(name, { kind: "owner", type }, describeOwner(owner)));
+    declareTypeParameters(members, typeParameters, args);
+    this.homes.set(name.text, { owner, type, members, fields: [] });
+  }
+
+  private declareFields({ owner, type: ownerType, members, fields }: Home): void {
+    this.distinct(owner.fields, ({ name }) => name.text);
+    const work = new Work(new Expansion(0));
+    for (const each of owner.fields) {
+      const { name, isStatic, isFinal } = each;
+      // All instances of a generic class share its static fields.
+      const wanted = isStatic ? ({ kind }: Meaning) => kind === "owner" : isType;
+      const type = work.unit(each.span, () => resolveType({ scope: members, work }, each.type, wanted)) ?? UNKNOWN;
+      const field = { name: name.text, type, span: name.span, isStatic, isFinal };
+      if (type !== UNKNOWN && !fields.some((other) => other.name === field.name)) fields.push(field);
+      members.declare(name, { kind: "field", field, owner: ownerType }, describeField(each));
     }
-    if (name === "process") throw unsupported(span, "Process algebra");
-    if (["float32", "float64", "pointer", "resource", "any", "nothing", "ref"].includes(name))
-      throw unsupported(span, `A value of the type ${name}`);
-    throw illTyped(span, name === "void" ? "Only the result of a method can be void." : `There is no type ${name}.`);
+    this.diagnostics.push(...work.diagnostics);
   }
 
-  /** The types that parameters have inside their own declaration. */
-  placeholders(parameters: readonly Name[], taken: TypeScope = new Map()): PvlType[] {
-    return parameters.map(({ text }) => opaque(this.owners.has(text) || taken.has(text) ? `${text}'` : text));
-  }
-
-  home(owner: Owner, args: readonly PvlType[] = this.placeholders(owner.typeParameters)): Home {
-    const types = new Map(owner.typeParameters.map(({ text }, i) => [text, args[i]]));
-    return { owner, types, type: { kind: owner.kind, name: owner.name.text, args } };
-  }
-
-  homeOf({ kind, name, args }: PvlType): Home | undefined {
-    const owner = kind === "class" || kind === "adt" ? this.owners.get(name) : undefined;
-    return owner && this.home(owner, args);
-  }
-
-  /** A field goes by its own name where nothing else has that. */
-  fieldName({ owner, type }: Home, field: Field): string {
-    const { text } = field.name;
-    const isGeneric = owner.typeParameters.length > 0 && !field.isStatic;
-    if (!isGeneric && this.uses.get(text) === 1 && !TAKEN.includes(text)) return text;
-    return `${isGeneric ? spell(type) : owner.name.text}.${text}`;
-  }
-
-  instance(
-    callable: Callable,
-    home?: Home,
-    typeArgs: readonly PvlType[] = this.placeholders(callable.typeParameters, home?.types),
-  ): Instance {
-    const { kind, modifiers, contract, result } = callable;
-    const types = new Map([
-      ...(home?.types ?? []),
-      ...callable.typeParameters.map(({ text }, i) => [text, typeArgs[i]] as const),
-    ]);
-    const typed = (bindings: readonly Binding[]) => bindings.map(({ name, type }) => ({ name, type: this.type(type, types) }));
-    const hasReceiver = home?.owner.kind === "class" && kind !== "constructor" && !modifiers.includes("static");
-    const siblings = home
-      ? [...home.owner.callables, ...home.owner.fields]
-      : [...this.named(callable.name.text), ...this.owners.values()];
-    const isOverloaded =
-      TAKEN.includes(callable.name.text) ||
-      siblings.some(
-        (each) => each !== callable && (kind === "constructor" ? each.kind === kind : each.name.text === callable.name.text),
+  /** `others` are the names of what else is declared beside them. */
+  private declareRoutines(callables: readonly Callable[], others: readonly string[], home?: Home): void {
+    for (const each of this.distinct(callables, heading)) this.repeated.add(each);
+    const counts = new Map<string, number>();
+    for (const name of [...TAKEN_NAMES, ...others, ...callables.map(titleOf)]) counts.set(name, (counts.get(name) ?? 0) + 1);
+    const scope = home?.members ?? this.scope;
+    for (const callable of callables) {
+      const signature = this.signatureOf(callable, counts.get(titleOf(callable)) === 1 ? "" : parameterList(callable), home);
+      const declared = scope.declare(
+        { ...callable.name, text: titleOf(callable) },
+        { kind: "routine", signature },
+        describeCallable(callable),
       );
-    const member = home ? `${hasReceiver ? "" : "static "}${spell(home.type)}.${callable.name.text}` : callable.name.text;
-    const title = kind === "constructor" && home ? `new ${spell(home.type)}` : member;
-    const plain = result.name === "void" && kind !== "function" ? "void" : kind === "predicate" ? "resource" : undefined;
+      const ghosts = scope.membersOf(declared);
+      for (const kind of ["given", "yields"] as const) {
+        for (const [index, each] of callable.contract[kind].entries())
+          ghosts.declare(each.name, { kind, index }, describeVariable(each, "parameter"));
+      }
+      this.routines.set(callable, { signature, declared, ghosts });
+    }
+  }
+
+  /** It reports and records nothing. That is left to the check of the routine itself. */
+  private signatureOf(callable: Callable, overload: string, home?: Home): Signature {
+    const { name, modifiers, contract, result } = callable;
+    const outer = home?.owner.typeParameters.map(({ text }) => text) ?? [];
+    const own = callable.typeParameters.map(({ text }) =>
+      typeParameter(this.homes.has(text) || outer.includes(text) ? `${text}'` : text),
+    );
+    const context = { scope: (home?.members ?? this.scope).enter(undefined, callable.span), work: new Work(new Expansion(0)) };
+    declareTypeParameters(context.scope, callable.typeParameters, own);
+    const typesOf = (bindings: readonly Binding[]) => bindings.map(({ type }) => resolveType(context, type));
+    const kind = callable.kind === "run" ? "method" : callable.kind;
+    const hasReceiver = home?.owner.kind === "class" && kind !== "constructor" && !modifiers.includes("static");
+    const head = { kind, name: name.text, owner: home?.type, overload, hasReceiver };
+    const typeParameters = [...(home?.type.args ?? []), ...own];
+    const fixed =
+      kind === "constructor"
+        ? home?.type
+        : kind === "predicate"
+          ? RESOURCE
+          : kind === "method" && result.name === "void"
+            ? VOID
+            : undefined;
     return {
+      ...head,
+      id: instanceName(head, typeParameters),
+      typeParameters,
+      inline: isInline(callable),
       callable,
       home,
-      types,
-      name: title + spellArguments(typeArgs) + (isOverloaded ? parameterList(callable) : ""),
-      hasReceiver,
-      parameters: typed(callable.parameters),
-      given: typed(contract.given),
-      yields: typed(contract.yields),
-      result: kind === "constructor" && home ? home.type : plain ? typeOf(plain) : this.type(result, types),
+      parameters: typesOf(callable.parameters),
+      given: typesOf(contract.given),
+      yields: typesOf(contract.yields),
+      result: fixed ?? resolveType(context, result),
     };
   }
 }
 
-function written({ name, args }: TypeSyntax): string {
-  if (name === "[]") return `${written(args[0])}[]`;
-  return args.length === 0 ? name : `${name}<${args.map(written).join(", ")}>`;
+export function declareTypeParameters(scope: Scope<Meaning>, names: readonly Name[], types: readonly Type[]): void {
+  for (const [i, name] of names.entries())
+    scope.declare(name, { kind: "typeParameter", type: types[i] }, describeTypeParameter(name));
 }
 
-function parameterList({ parameters }: Callable): string {
-  return `(${parameters.map(({ type }) => written(type)).join(", ")})`;
+/** Files that are verified together may each declare the fields that they use of one class. */
+function restates(owner: Owner, first: Owner): boolean {
+  if (owner.callables.length + owner.contract.clauses.length + owner.axioms.length > 0) return false;
+  return outline(first) === outline(owner) && owner.fields.every((each) => first.fields.map(fieldKey).includes(fieldKey(each)));
 }
+
+export const outline = ({ kind, typeParameters }: Owner): string => [kind, ...typeParameters.map(({ text }) => text)].join();
+export const fieldKey = ({ name, type, isStatic, isFinal }: Field): string =>
+  `${isStatic} ${isFinal} ${writtenType(type)} ${name.text}`;
 
 /** Its definition is put in the place of each call. A contract needs a call to be checked at, so it keeps a function a function. */
-export function isInline({ kind, modifiers, definition, body, contract }: Callable): boolean {
+function isInline({ kind, modifiers, definition, body, contract }: Callable): boolean {
   const hasContract = contract.clauses.length + contract.decreases.length > 0;
   const isDefined = (definition ?? body) !== undefined;
   return modifiers.includes("inline") && isDefined && (kind === "predicate" || (kind === "function" && !hasContract));
 }
 
-export function heading(callable: Callable): string {
-  return (callable.kind === "constructor" ? callable.kind : callable.name.text) + parameterList(callable);
-}
+/** A constructor may also be written with the name of its class. */
+const titleOf = ({ kind, name }: Callable): string => (kind === "constructor" ? kind : name.text);
+const parameterList = ({ parameters }: Callable): string => `(${parameters.map(({ type }) => writtenType(type)).join(", ")})`;
+
+export const heading = (callable: Callable): string => titleOf(callable) + parameterList(callable);

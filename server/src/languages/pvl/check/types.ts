@@ -1,53 +1,57 @@
-// The types of PVL, and which values fit where.
-import type { Expr } from "../../../core/expressions";
+// The types that PVL's text stands for, and which values fit where.
+import { Abandoned, counted } from "../../../frontend/problems";
+import { illTyped, unsupported } from "../../../ir/problems";
+import { BOOLEAN, isFraction, isNumber, isWithin, opaque, RATIONAL, same, type Type, typeOf } from "../../../ir/types";
+import type { TypeSyntax } from "../syntax/tree";
+import type { Context, Meaning } from "./context";
 
-type Primitive = "int" | "boolean" | "resource" | "void" | "null" | "nothing" | "frac" | "zfrac" | "rational";
-type Composite = "array" | "seq" | "set" | "bag" | "map" | "option" | "either" | "tuple";
+/** Of what has an error. It fits everywhere, so that the names after the error are still resolved. */
+export const UNKNOWN = opaque("?");
 
-/** Nothing is known of an `opaque` type: it is a type parameter, or `string`. `nothing` is what `None` holds. */
-export interface PvlType {
-  readonly kind: Primitive | Composite | "class" | "adt" | "opaque";
-  readonly name: string;
-  readonly args: readonly PvlType[];
+export const isUnknown = (type: Type): boolean => type === UNKNOWN || type.args.some(isUnknown);
+
+const PLAIN = ["int", "boolean", "frac", "zfrac", "rational"] as const;
+const UNARY = ["seq", "set", "bag", "option"] as const;
+const BINARY = ["map", "either", "tuple"] as const;
+
+export const isType = ({ kind }: Meaning): boolean => kind === "owner" || kind === "typeParameter";
+
+export function resolveType(context: Pick<Context, "scope" | "work">, syntax: TypeSyntax, wanted = isType): Type {
+  const args = syntax.args.map((each) => resolveType(context, each, wanted));
+  const name = { text: syntax.name, span: { ...syntax.span, end: syntax.span.start + syntax.name.length } };
+  const meaning = syntax.isNamed ? context.scope.resolve(name, wanted)?.meaning : undefined;
+  const type = typeNamed(syntax, meaning, args);
+  if (!(type instanceof Abandoned) && !isUnknown(type)) return type;
+  context.work.fail(type instanceof Abandoned ? type.diagnostic : undefined);
+  return UNKNOWN;
 }
 
-/** An expression in its core form, with the type that it has in PVL. */
-export interface Value {
-  readonly expr: Expr;
-  readonly type: PvlType;
+function typeNamed({ name, span }: TypeSyntax, meaning: Meaning | undefined, args: Type[]): Type | Abandoned {
+  const taking = (count: number, type: Type) =>
+    args.length === count ? type : illTyped(span, `${name} takes ${counted(count, "type argument")}, but has ${args.length}.`);
+  if (meaning?.kind === "typeParameter") return taking(0, meaning.type);
+  if (meaning?.kind === "owner")
+    return meaning.type === UNKNOWN ? UNKNOWN : taking(meaning.type.args.length, { ...meaning.type, args });
+  if (name === "[]") return typeOf("array", ...args);
+  if (name === "bool") return BOOLEAN;
+  if (name === "string" || name === "char") return opaque(name);
+  for (const [count, kinds] of [PLAIN, UNARY, BINARY].entries()) {
+    const kind = kinds.find((each) => each === name);
+    if (kind) return taking(count, typeOf(kind, ...args));
+  }
+  if (name === "process") return unsupported(span, "Process algebra");
+  if (["float32", "float64", "pointer", "resource", "any", "nothing", "ref"].includes(name))
+    return unsupported(span, `A value of the type ${name}`);
+  return illTyped(span, name === "void" ? "Only the result of a method can be void." : `There is no type ${name}.`);
 }
 
-export const typeOf = (kind: Primitive | Composite, ...args: PvlType[]): PvlType => ({ kind, name: kind, args });
-export const opaque = (name: string): PvlType => ({ kind: "opaque", name, args: [] });
-
-export const INTEGER = typeOf("int");
-export const BOOLEAN = typeOf("boolean");
-export const RESOURCE = typeOf("resource");
-export const RATIONAL = typeOf("rational");
-export const VOID = typeOf("void");
-
-export function spellArguments(args: readonly PvlType[]): string {
-  return args.length === 0 ? "" : `<${args.map(spell).join(", ")}>`;
+export function writtenType({ name, args }: TypeSyntax): string {
+  if (name === "[]") return `${writtenType(args[0])}[]`;
+  return args.length === 0 ? name : `${name}<${args.map(writtenType).join(", ")}>`;
 }
 
-export function spell({ kind, name, args }: PvlType): string {
-  return kind === "array" ? `${spell(args[0])}[]` : name + spellArguments(args);
-}
-
-/** Whether these stand for type parameters, of which nothing is known: not even that two are the same. */
-export function arePlaceholders(types: readonly PvlType[]): boolean {
-  const names = new Set(types.map(({ name }) => name));
-  return (
-    types.every(({ kind }) => kind === "opaque") && names.size === types.length && !names.has("string") && !names.has("char")
-  );
-}
-
-export const same = (a: PvlType, b: PvlType): boolean => spell(a) === spell(b);
-export const isFraction = ({ kind }: PvlType): boolean => kind === "frac" || kind === "zfrac" || kind === "rational";
-export const isNumber = (type: PvlType): boolean => type.kind === "int" || isFraction(type);
-
-export function fits(actual: PvlType, wanted: PvlType): boolean {
-  if (same(actual, wanted)) return true;
+export function fits(actual: Type, wanted: Type): boolean {
+  if (same(actual, wanted) || actual === UNKNOWN || wanted === UNKNOWN) return true;
   if (isFraction(wanted)) return isNumber(actual);
   if (actual.kind === "null") return wanted.kind === "class" || wanted.kind === "array";
   if (actual.kind === "boolean") return wanted.kind === "resource";
@@ -60,21 +64,15 @@ export function fits(actual: PvlType, wanted: PvlType): boolean {
   return isSum && actual.args.every((each, i) => each.kind === "nothing" || fits(each, wanted.args[i]));
 }
 
-/** Of a type that fits another: whether its fractions are sure to be in the other's range. */
-export function isWithin(actual: PvlType, wanted: PvlType): boolean {
-  if (wanted.kind === "frac" || wanted.kind === "zfrac") return ["frac", "nothing", wanted.kind].includes(actual.kind);
-  return actual.args.every((each, i) => isWithin(each, wanted.args[i]));
-}
-
 /** The type that both fit. */
-export function common(a: PvlType, b: PvlType): PvlType | undefined {
+export function common(a: Type, b: Type): Type | undefined {
   if (isNumber(a) && isNumber(b)) return same(a, b) ? a : RATIONAL;
   if (fits(a, b) && (isWithin(a, b) || !fits(b, a))) return b;
   return fits(b, a) ? a : undefined;
 }
 
 /** Binds those of the type parameters in the pattern that are still open to the matching parts of the actual type. */
-export function infer(pattern: PvlType, actual: PvlType, found: Map<PvlType, PvlType | undefined>): void {
+export function infer(pattern: Type, actual: Type, found: Map<Type, Type | undefined>): void {
   if (actual.kind === "null" || actual.kind === "nothing") return;
   if (found.has(pattern)) found.set(pattern, found.get(pattern) ?? actual);
   else if (pattern.name === actual.name && pattern.args.length === actual.args.length) {

@@ -1,8 +1,8 @@
 // How PVL is laid out.
 import type { Leaf, Style } from "../../../frontend/format/leaves";
-import { isTooLarge } from "../problems";
-import { upToOpenComment } from "../syntax/parse";
-import { words } from "../editing/vocabulary";
+import { isTooLarge } from "../../../frontend/problems";
+import { upToOpenComment } from "../syntax/errors";
+import { words } from "../../../frontend/tokens";
 
 const BRACED = words("block class_body adt enum region barrier global_axiom");
 /** Their contracts follow a header, and are indented. All others stand above what they belong to. */

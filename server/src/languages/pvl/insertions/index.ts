@@ -3,13 +3,12 @@ import type { Expr } from "../../../core/expressions";
 import type { Block, Statement } from "../../../core/program";
 import type { ClauseKeyword, Repair } from "../../../results/repair";
 import type { Span } from "../../../core/span";
-import type { Draft, Extent, Writing } from "../../../frontend/editing";
+import type { Draft, Entity, Extent, Writing } from "../../../frontend/editing";
 import { Page } from "../../../frontend/insertions/page";
 import { keyOf, StatementLayout, type StatementPlace } from "../../../frontend/insertions/statements";
 import { type Clause, type Site, unfoldings, writeRepair, type Written } from "../../../frontend/insertions/writer";
 import { type Concrete, pathTo, treeCopier } from "../../../frontend/parsing/concrete";
 import type { Grammar } from "../../../frontend/parsing/grammar";
-import { scanFile } from "../editing/scan-declarations";
 import { LOOPS, ROUTINES, statementPlaces } from "./statements";
 import { PvlWording } from "./wording";
 
@@ -34,14 +33,18 @@ const EARLIER: Readonly<Record<ClauseKeyword, readonly string[]>> = {
   invariant: ["loop_invariant"],
 };
 
-export function writePvl(grammar: Grammar, { file, text }: Draft, repair: Repair): Writing | undefined {
+export function writePvl(
+  grammar: Grammar,
+  { file, text }: Draft,
+  repair: Repair,
+  entities: readonly Entity[],
+): Writing | undefined {
   if (repair.insertions.some((each) => (each.kind === "unfolding" ? each.around : each.owner).file !== file)) return undefined;
   const { tree } = grammar.parse(text);
   const root = treeCopier(grammar.language, [])(tree);
   tree.delete();
   const page = new Page(text);
   const layout = new StatementLayout(page);
-  const { entities } = scanFile(file, text);
   const wordingAt = (place: Span) => new PvlWording(page.code, entities, place);
 
   return writeRepair(repair, {

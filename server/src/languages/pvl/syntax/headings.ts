@@ -1,6 +1,6 @@
 // The grammar lets any modifier and any contract stand before any declaration. This refuses those that would mean nothing there.
 import type { Concrete } from "../../../frontend/parsing/concrete";
-import { illTyped, inconsistent, unsupported } from "../problems";
+import { illTyped, inconsistent, unsupported } from "../../../ir/problems";
 import { all, type ExpressionReader, one } from "./read-expressions";
 import type { Callable } from "./tree";
 

@@ -1,4 +1,5 @@
 // Reads classes, ADTs and their members off the concrete tree.
+import type { Span } from "../../../core/span";
 import type { Concrete } from "../../../frontend/parsing/concrete";
 import { checkHeading } from "./headings";
 import { all, type ExpressionReader, one } from "./read-expressions";
@@ -14,19 +15,18 @@ const FOREIGN: ReadonlyMap<string, string> = new Map([
   ["prover_type", "Raw SMT"],
   ["prover_function", "Raw SMT"],
   ["axiom", "An axiom outside an ADT"],
-  ["enum", "An enum"],
 ]);
 
-/** `lost` has the offsets at which a body with a syntax error was replaced by a semicolon. */
-export function readDeclaration(read: ExpressionReader, node: Concrete, lost: ReadonlySet<number>): Declaration[] {
+export function readDeclaration(read: ExpressionReader, node: Concrete): Declaration[] {
   switch (node.type) {
     case "class":
     case "adt":
-      return [readOwner(read, node, lost)];
+    case "enum":
+      return [readOwner(read, node)];
     case "field":
       return readFields(read, node);
     case "method":
-      return [readCallable(read, node, lost)];
+      return [readCallable(read, node)];
     default: {
       const start = read.afterContract(node);
       return [
@@ -38,20 +38,37 @@ export function readDeclaration(read: ExpressionReader, node: Concrete, lost: Re
 
 const modifiersOf = (node: Concrete): string[] => all(node, "modifier").map(({ word }) => word);
 
+/** From the end of the contract to the end of `last`. */
+function headOf(read: ExpressionReader, node: Concrete, last: Pick<Concrete, "end"> = node): Span {
+  return read.span({ start: read.afterContract(node), end: last.end });
+}
+
 function typeParametersOf(read: ExpressionReader, node: Concrete): Name[] {
   return all(one(node, "type_parameters"), "identifier").map((each) => read.name(each));
 }
 
-function readOwner(read: ExpressionReader, node: Concrete, lost: ReadonlySet<number>): Owner {
+function readOwner(read: ExpressionReader, node: Concrete): Owner {
   checkHeading(read, node, "class");
   const body = one(node, "class_body") ?? node;
+  const [name, ...constants] = all(node, "identifier").map((each) => read.name(each));
+  const type = { name: name.text, isNamed: true, args: [], span: name.span };
+  const constant = (each: Name): Field => ({
+    kind: "field",
+    name: each,
+    type,
+    head: name.span,
+    isStatic: true,
+    isFinal: true,
+    span: each.span,
+  });
   return {
-    kind: node.type === "adt" ? "adt" : "class",
-    name: read.name(all(node, "identifier")[0]),
+    kind: node.type === "adt" || node.type === "enum" ? node.type : "class",
+    name,
+    head: headOf(read, node, one(node, "type_parameters") ?? one(node, "identifier")),
     typeParameters: typeParametersOf(read, node),
     contract: readContract(read, node),
-    fields: all(body, "field").flatMap((each) => readFields(read, each)),
-    callables: all(body, "method", "constructor", "run").map((each) => readCallable(read, each, lost)),
+    fields: [...all(body, "field").flatMap((each) => readFields(read, each)), ...constants.map(constant)],
+    callables: all(body, "method", "constructor", "run").map((each) => readCallable(read, each)),
     axioms: all(body, "axiom").map((each) => read.expression(each.children[0])),
     span: read.span(node),
   };
@@ -61,11 +78,11 @@ function readFields(read: ExpressionReader, node: Concrete): Field[] {
   const type = read.type(all(node, ...TYPES)[0]);
   checkHeading(read, node, "field");
   const [isStatic, isFinal] = ["static", "final"].map((word) => modifiersOf(node).includes(word));
-  const span = read.span(node);
-  return all(node, "identifier").map((each) => ({ kind: "field", name: read.name(each), type, isStatic, isFinal, span }));
+  const [span, head] = [read.span(node), headOf(read, node, one(node, ...TYPES))];
+  return all(node, "identifier").map((each) => ({ kind: "field", name: read.name(each), type, head, isStatic, isFinal, span }));
 }
 
-function readCallable(read: ExpressionReader, node: Concrete, lost: ReadonlySet<number>): Callable {
+function readCallable(read: ExpressionReader, node: Concrete): Callable {
   const [identifier, type, block] = [one(node, "identifier"), one(node, ...TYPES), one(node, "block")];
   const start = read.afterContract(node);
   const keyword: Name = { kind: "name", text: node.type, span: read.span({ start, end: start + node.type.length }) };
@@ -76,10 +93,10 @@ function readCallable(read: ExpressionReader, node: Concrete, lost: ReadonlySet<
   const ordinary = result.name === "resource" ? "predicate" : definition || modifiers.includes("pure") ? "function" : "method";
   const kind = node.type === "run" || node.type === "constructor" ? node.type : ordinary;
   checkHeading(read, node, kind);
-  read.assigned = new Set();
   return {
     kind,
     name,
+    head: headOf(read, node, one(node, "type_parameters") ?? identifier ?? { end: start + node.type.length }),
     modifiers,
     contract: readContract(read, node),
     typeParameters: typeParametersOf(read, node),
@@ -87,8 +104,7 @@ function readCallable(read: ExpressionReader, node: Concrete, lost: ReadonlySet<
     result,
     definition,
     body: block && readBlock(read, block),
-    assigned: read.assigned,
-    damaged: lost.has(node.end - 1),
+    damaged: read.hasLostBody(node),
     span: read.span(node),
   };
 }

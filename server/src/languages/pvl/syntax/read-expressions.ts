@@ -2,8 +2,8 @@
 import type { Diagnostic } from "../../../core/diagnostics";
 import type { Span } from "../../../core/span";
 import type { Concrete } from "../../../frontend/parsing/concrete";
-import type { Abandoned } from "../../../frontend/problems";
-import { MAX_DEPTH, tooDeep, unsupported } from "../problems";
+import { type Abandoned, MAX_DEPTH, tooDeep } from "../../../frontend/problems";
+import { unsupported } from "../../../ir/problems";
 import type { Arguments, Binding, Call, Expression, GhostArgument, Name, Quantifier, TypeSyntax } from "./tree";
 
 const SPELLINGS: ReadonlyMap<string, string> = new Map([
@@ -43,8 +43,6 @@ export function skipTrivia(text: string, offset: number): number {
 }
 
 export class ExpressionReader {
-  /** The names that were assigned to, since this was last replaced. */
-  assigned = new Set<string>();
   /** By the offset at which each starts. */
   readonly diagnostics = new Map<number, Diagnostic>();
   private depth = 0;
@@ -52,6 +50,8 @@ export class ExpressionReader {
   constructor(
     private readonly file: string,
     private readonly source: string,
+    /** Where that text starts in the file. */
+    private readonly base: number,
   ) {}
 
   /** Reports an error that leaves the rest of the file readable. */
@@ -60,7 +60,7 @@ export class ExpressionReader {
   }
 
   span({ start, end }: Pick<Concrete, "start" | "end">): Span {
-    return { file: this.file, start, end };
+    return { file: this.file, start: this.base + start, end: this.base + end };
   }
 
   text({ start, end }: Concrete): string {
@@ -78,6 +78,11 @@ export class ExpressionReader {
   /** The end of a statement with its semicolon, which the grammar leaves outside the simple ones. */
   terminated({ end }: Concrete): number {
     return this.source[end] === ";" ? end + 1 : end;
+  }
+
+  /** Whether its body had a syntax error, and was parsed as a semicolon. */
+  hasLostBody(node: Concrete): boolean {
+    return this.source[node.end - 1] === "}" && !one(node, "block");
   }
 
   /** Where the keyword of a loop stands. */
@@ -104,8 +109,13 @@ export class ExpressionReader {
           this.warn(dimension, "A size in a type is a remark: it is neither assumed nor checked. State it as `a.length == n`.");
         return { name: "[]", args: [this.type(element)], span };
       }
-      const name = node.type === "named_type" ? this.name(node.children[0]).text : node.word;
-      return { name, args: this.typeArguments(node) ?? [], span };
+      const isNamed = node.type === "named_type";
+      return {
+        name: isNamed ? this.name(node.children[0]).text : node.word,
+        isNamed,
+        args: this.typeArguments(node) ?? [],
+        span,
+      };
     });
   }
 
@@ -123,7 +133,7 @@ export class ExpressionReader {
   }
 
   private warn(node: Concrete, message: string): void {
-    this.diagnostics.set(node.start, { severity: "warning", code: "parser.warning", span: this.span(node), message });
+    this.diagnostics.set(this.base + node.start, { severity: "warning", code: "parser.warning", span: this.span(node), message });
   }
 
   private typeArguments(node: Concrete): TypeSyntax[] | undefined {
@@ -273,7 +283,6 @@ export class ExpressionReader {
         .flatMap((each) => each.children)
         .map(({ children: [name, value] }) => ({ name: this.name(name), value: this.expression(value) }));
     const yields = ghosts("yields", "then");
-    for (const { name } of yields) this.assigned.add(name.text);
     return { args: this.expressions(one(node, "arguments")?.children ?? []), given: ghosts("given", "with"), yields };
   }
 }

@@ -11,6 +11,7 @@ export function readContract(read: ExpressionReader, parent: Concrete): Contract
       .filter(({ word }) => word === keyword)
       .map((each) => read.binding(each));
   return {
+    spans: node?.children.map((each) => read.span(each)) ?? [],
     clauses: all(node, "clause").flatMap((clause) =>
       read.expressions(clause.children).map((assertion) => ({
         keyword: clause.word === "invariant" ? "context_everywhere" : clause.word,
@@ -62,7 +63,6 @@ function readStatement(read: ExpressionReader, node: Concrete, parent: Concrete)
     case "increment": {
       const target = part(0);
       const right: Expression = node.type === "increment" ? { kind: "integer", value: 1n, span } : part(1);
-      if (target.kind === "name") read.assigned.add(target.text);
       if (word !== "=" && hasCall(children[0])) return { kind: "foreign", what: `A call on the left of \`${word}\``, span };
       return {
         kind: "assignment",

@@ -11,6 +11,8 @@ export type Name = Node<"name"> & { readonly text: string };
 /** An array has the name `[]`, and its element as the one argument. */
 export interface TypeSyntax {
   readonly name: string;
+  /** The name is one that the program may declare, and no keyword. */
+  readonly isNamed?: boolean;
   readonly args: readonly TypeSyntax[];
   readonly span: Span;
 }
@@ -98,6 +100,8 @@ export interface Clause {
 }
 
 export interface Contract {
+  /** Of each clause as it is written. */
+  readonly spans: readonly Span[];
   readonly clauses: readonly Clause[];
   readonly given: readonly Binding[];
   readonly yields: readonly Binding[];
@@ -158,12 +162,16 @@ export type Statement =
   | Foreign;
 
 export interface Field extends Node<"field">, Binding {
+  /** Of its modifiers and its type. */
+  readonly head: Span;
   readonly isStatic: boolean;
   readonly isFinal: boolean;
 }
 
 export interface Callable extends Node<"method" | "function" | "predicate" | "constructor" | "run"> {
   readonly name: Name;
+  /** Of what stands between its contract and its parameters. */
+  readonly head: Span;
   readonly modifiers: readonly string[];
   readonly contract: Contract;
   readonly typeParameters: readonly Name[];
@@ -171,15 +179,15 @@ export interface Callable extends Node<"method" | "function" | "predicate" | "co
   readonly result: TypeSyntax;
   readonly definition?: Expression;
   readonly body?: Statement;
-  /** The names that its body assigns to. */
-  readonly assigned: ReadonlySet<string>;
   /** Its body has a syntax error, and was left out. */
   readonly damaged: boolean;
 }
 
-/** A class or an ADT. */
-export interface Owner extends Node<"class" | "adt"> {
+/** An enum is known only to the editor. Its constants are its fields. */
+export interface Owner extends Node<"class" | "adt" | "enum"> {
   readonly name: Name;
+  /** Of what stands between its contract and its body. */
+  readonly head: Span;
   readonly typeParameters: readonly Name[];
   readonly contract: Contract;
   readonly fields: readonly Field[];
@@ -187,4 +195,5 @@ export interface Owner extends Node<"class" | "adt"> {
   readonly axioms: readonly Expression[];
 }
 
-export type Declaration = Owner | Callable | Field | Foreign;
+/** `unreadable` is text with a syntax error that is not confined to the body of a method. */
+export type Declaration = Owner | Callable | Field | Foreign | Node<"unreadable">;

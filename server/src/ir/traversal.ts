@@ -1,0 +1,299 @@
+// Generic walks over the IR. Only `mapChildren` and `mapStatement` know the parts of each node.
+import type { Block, Contract, Decreases, Expr, Region, Routine, Statement, Threads, Variable, VariableUse } from "./tree";
+
+type Change = (expr: Expr) => Expr;
+type OfKind<Kind> = Expr & { readonly kind: Kind };
+
+const hasKind = <Kind extends Expr["kind"]>(expr: Expr, kinds: readonly Kind[]): expr is OfKind<Kind> =>
+  kinds.some((kind) => kind === expr.kind);
+
+/** For a place in the tree that only some kinds of expression can take. */
+export function expect<Kind extends Expr["kind"]>(expr: Expr, ...kinds: Kind[]): OfKind<Kind> {
+  if (hasKind(expr, kinds)) return expr;
+  throw new Error(`The IR has a ${expr.kind} in the place of a ${kinds.join(" or ")}.`);
+}
+
+/** Visits the operands in the order in which they are evaluated. */
+export function mapChildren(expr: Expr, change: Change): Expr {
+  const each = (exprs: readonly Expr[]) => exprs.map((child) => change(child));
+  switch (expr.kind) {
+    case "integer":
+    case "boolean":
+    case "null":
+    case "amount":
+    case "variable":
+    case "new":
+      return expr;
+    case "unary":
+      return { ...expr, operand: change(expr.operand) };
+    case "binary":
+    case "wand":
+      return { ...expr, left: change(expr.left), right: change(expr.right) };
+    case "conditional":
+      return { ...expr, condition: change(expr.condition), then: change(expr.then), otherwise: change(expr.otherwise) };
+    case "let":
+      return { ...expr, value: change(expr.value), body: change(expr.body) };
+    case "collection":
+    case "builtin":
+    case "application":
+    case "predicate":
+      return { ...expr, args: each(expr.args) };
+    case "call":
+      return { ...expr, args: each(expr.args), yields: expr.yields.map((one) => ({ ...one, target: change(one.target) })) };
+    case "field":
+      return { ...expr, receiver: expr.receiver && change(expr.receiver) };
+    case "element":
+      return { ...expr, array: change(expr.array), index: change(expr.index) };
+    case "newArray":
+      return { ...expr, sizes: each(expr.sizes) };
+    case "quantifier":
+      return { ...expr, triggers: expr.triggers.map(each), body: change(expr.body) };
+    case "sum":
+      return {
+        ...expr,
+        range: expr.range && [change(expr.range[0]), change(expr.range[1])],
+        condition: change(expr.condition),
+        term: change(expr.term),
+      };
+    case "old":
+      return { ...expr, body: change(expr.body) };
+    case "unfolding":
+      return {
+        ...expr,
+        instance: expect(change(expr.instance), "predicate"),
+        amount: expr.amount && change(expr.amount),
+        body: change(expr.body),
+      };
+    case "asserting":
+      return { ...expr, assertion: change(expr.assertion), body: change(expr.body) };
+    case "perm":
+      return { ...expr, location: expect(change(expr.location), "field", "element") };
+    case "permission":
+      return { ...expr, location: expect(change(expr.location), "field", "element"), amount: expr.amount && change(expr.amount) };
+    case "elements":
+      return { ...expr, array: change(expr.array), amount: change(expr.amount) };
+    case "token":
+      return { ...expr, object: change(expr.object) };
+    case "scaled":
+      return { ...expr, amount: change(expr.amount), body: change(expr.body) };
+  }
+}
+
+export function mapContract({ everywhere, requires, ensures }: Contract, change: Change): Contract {
+  const each = (exprs: readonly Expr[]) => exprs.map((clause) => change(clause));
+  return { everywhere: each(everywhere), requires: each(requires), ensures: each(ensures) };
+}
+
+export function mapDecreases(clauses: readonly Decreases[], change: Change): Decreases[] {
+  return clauses.map((clause) => ({ ...clause, measure: clause.measure.map((each) => change(each)) }));
+}
+
+export function mapThreads(region: Region, change: (threads: Threads) => Threads): Region {
+  return region.kind === "threads" ? change(region) : { ...region, parts: region.parts.map((each) => mapThreads(each, change)) };
+}
+
+/** Changes the statement's own expressions, and the blocks that are directly inside it. */
+export function mapStatement(node: Statement, change: Change, changeBlock: (block: Block) => Block): Statement {
+  const each = (exprs: readonly Expr[]) => exprs.map((expr) => change(expr));
+  const variable = (target: VariableUse) => expect(change(target), "variable");
+  const threads = (team: Threads): Threads => ({
+    ...team,
+    iterators: team.iterators.map((iterator) => ({ ...iterator, from: change(iterator.from), to: change(iterator.to) })),
+    contract: mapContract(team.contract, change),
+    body: changeBlock(team.body),
+  });
+  switch (node.kind) {
+    case "goto":
+      return node;
+    case "declare":
+    case "return":
+      return { ...node, value: node.value && change(node.value) };
+    case "assign":
+      return { ...node, target: expect(change(node.target), "variable", "field", "element"), value: change(node.value) };
+    case "evaluate":
+      return { ...node, value: change(node.value) };
+    case "assert":
+    case "assume":
+    case "inhale":
+    case "exhale":
+    case "refute":
+      return { ...node, assertion: change(node.assertion) };
+    case "fold":
+    case "unfold":
+      return { ...node, instance: expect(change(node.instance), "predicate"), amount: node.amount && change(node.amount) };
+    case "package":
+      return { ...node, wand: change(node.wand), body: changeBlock(node.body) };
+    case "apply":
+      return { ...node, wand: change(node.wand) };
+    case "cut":
+    case "invariant":
+      return { ...node, assertion: change(node.assertion), body: changeBlock(node.body) };
+    case "block":
+    case "atomic":
+    case "isolated":
+      return { ...node, body: changeBlock(node.body) };
+    case "if":
+      return { ...node, condition: change(node.condition), then: changeBlock(node.then), otherwise: changeBlock(node.otherwise) };
+    case "loop":
+      return {
+        ...node,
+        condition: change(node.condition),
+        invariants: each(node.invariants),
+        decreases: mapDecreases(node.decreases, change),
+        body: changeBlock(node.body),
+      };
+    case "label":
+      return { ...node, invariants: each(node.invariants) };
+    case "frame":
+      return { ...node, contract: mapContract(node.contract, change), body: changeBlock(node.body) };
+    case "par":
+      return { ...node, shared: each(node.shared), region: mapThreads(node.region, threads) };
+    case "iterations":
+      return {
+        ...node,
+        shared: each(node.shared),
+        threads: threads(node.threads),
+        decreases: mapDecreases(node.decreases, change),
+        counter: node.counter && variable(node.counter),
+      };
+    case "barrier":
+      return { ...node, shared: each(node.shared), contract: mapContract(node.contract, change), body: changeBlock(node.body) };
+    case "synchronise":
+      return { ...node, object: change(node.object) };
+    case "invoke":
+      return { ...node, args: each(node.args), targets: node.targets.map(variable) };
+    case "allocate":
+      return { ...node, target: variable(node.target), fields: node.fields.map((field) => expect(change(field), "field")) };
+  }
+}
+
+export const unchanged = <Value>(value: Value): Value => value;
+
+/** What `map` visits. */
+function visited<Part>(map: (visit: (part: Part) => Part) => unknown): Part[] {
+  const found: Part[] = [];
+  map((part) => {
+    found.push(part);
+    return part;
+  });
+  return found;
+}
+
+export const children = (expr: Expr): Expr[] => visited((visit) => mapChildren(expr, visit));
+export const ownExpressions = (statement: Statement): Expr[] => visited((visit) => mapStatement(statement, visit, unchanged));
+export const blocksOf = (statement: Statement): Block[] => visited((visit) => mapStatement(statement, unchanged, visit));
+export const threadsOf = (region: Region): Threads[] => visited((visit) => mapThreads(region, visit));
+
+/** The roots and all that lies below them, parents first and from left to right. */
+function descendants<Node>(roots: readonly Node[], below: (node: Node) => readonly Node[]): Node[] {
+  const found: Node[] = [];
+  const pending = roots.toReversed();
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    found.push(next);
+    for (const child of below(next).toReversed()) pending.push(child);
+  }
+  return found;
+}
+
+export const allExpressions = (roots: readonly Expr[]): Expr[] => descendants(roots, children);
+export const allStatements = (block: Block): Statement[] => descendants(block, (statement) => blocksOf(statement).flat());
+export const expressionsIn = (block: Block): Expr[] => allExpressions(allStatements(block).flatMap(ownExpressions));
+
+/** Rewrites from the leaves up. */
+export function rebuild(root: Expr, change: Change): Expr {
+  const visit = (expr: Expr): Expr => change(mapChildren(expr, visit));
+  return visit(root);
+}
+
+/** Replaces the outermost subexpressions for which there is a replacement. */
+export function rewrite(root: Expr, replacement: (expr: Expr) => Expr | undefined): Expr {
+  const visit = (expr: Expr): Expr => replacement(expr) ?? mapChildren(expr, visit);
+  return visit(root);
+}
+
+/** Rewrites the statements of a block from the inside out. */
+export function rebuildBlock(root: Block, change: (statement: Statement) => Statement | Block): Block {
+  const visit = (block: Block): Block => block.flatMap((each) => change(mapStatement(each, unchanged, visit)));
+  return visit(root);
+}
+
+export function rebuildBody(routine: Routine, change: (statement: Statement) => Statement | Block): Routine {
+  return { ...routine, body: routine.body && rebuildBlock(routine.body, change) };
+}
+
+/** Changes each whole expression of the block, at any depth. */
+export function mapBlock(root: Block, change: Change): Block {
+  const visit = (block: Block): Block => block.map((each) => mapStatement(each, change, visit));
+  return visit(root);
+}
+
+/** Changes each whole expression of the routine. */
+export function mapRoutine(routine: Routine, change: Change): Routine {
+  const { contract, decreases, definition, body } = routine;
+  return {
+    ...routine,
+    contract: mapContract(contract, change),
+    decreases: mapDecreases(decreases, change),
+    definition: definition && change(definition),
+    body: body && mapBlock(body, change),
+  };
+}
+
+export const rebuildRoutine = (routine: Routine, change: Change): Routine => mapRoutine(routine, (root) => rebuild(root, change));
+
+/** Each value takes the place in the text of the variable that it replaces. */
+export function substitute(root: Expr, values: ReadonlyMap<string, Expr>): Expr {
+  return rewrite(root, (expr) => {
+    const value = expr.kind === "variable" ? values.get(expr.name) : undefined;
+    return value && { ...value, span: expr.span, marks: expr.marks };
+  });
+}
+
+export function variablesIn(exprs: readonly Expr[]): Set<string> {
+  return new Set(allExpressions(exprs).flatMap((each) => (each.kind === "variable" ? each.name : [])));
+}
+
+export function mentions(expr: Expr, variables: readonly Variable[]): boolean {
+  const names = variablesIn([expr]);
+  return variables.some(({ name }) => names.has(name));
+}
+
+/** The variables that the expression itself binds. */
+export function boundBy(expr: Expr): readonly Variable[] {
+  return expr.kind === "quantifier" ? expr.variables : expr.kind === "let" || expr.kind === "sum" ? [expr.variable] : [];
+}
+
+/** The variables that the statement itself declares. */
+export function declaredBy(statement: Statement): Variable[] {
+  if (statement.kind === "declare") return [statement.variable];
+  const teams =
+    statement.kind === "par" ? threadsOf(statement.region) : statement.kind === "iterations" ? [statement.threads] : [];
+  return teams.flatMap(({ iterators }) => iterators.map(({ variable }) => variable));
+}
+
+/** The variables that the statement itself assigns to, once calls are statements. */
+export function targetsOf(statement: Statement): readonly VariableUse[] {
+  if (statement.kind === "invoke") return statement.targets;
+  if (statement.kind === "iterations") return statement.counter ? [statement.counter] : [];
+  return (statement.kind === "assign" || statement.kind === "allocate") && statement.target.kind === "variable"
+    ? [statement.target]
+    : [];
+}
+
+/** One of each of the uses whose variable is from outside the block. */
+export function fromOutside(block: Block, uses: readonly Expr[]): VariableUse[] {
+  const own = new Set(
+    [...allStatements(block).flatMap(declaredBy), ...expressionsIn(block).flatMap(boundBy)].map(({ name }) => name),
+  );
+  const outer = uses.filter((each) => each.kind === "variable").filter(({ name }) => !own.has(name));
+  return [...new Map(outer.map((each) => [each.name, each])).values()];
+}
+
+export const assignedIn = (block: Block): VariableUse[] => fromOutside(block, allStatements(block).flatMap(targetsOf));
+
+/** The expressions that a run of the statement itself computes, as opposed to those that only a proof looks at. */
+export function computedBy(statement: Statement): readonly Expr[] {
+  if (statement.kind === "loop") return [statement.condition];
+  const isCode = ["declare", "assign", "evaluate", "if", "return", "invoke", "synchronise"].includes(statement.kind);
+  return isCode ? ownExpressions(statement) : [];
+}
