@@ -61,9 +61,15 @@ function isCovered(some: readonly Expr[], others: readonly Expr[], { parameters,
   return resourcesOf(some, names).every((each) => offered.includes(each));
 }
 
-/** It keeps a resource; or it has none, and is given an object or promises nothing at all. */
+/** An uninterpreted fact about an object, such as that its lock is committed, may entitle to state that no contract names. */
+function isCapability(expr: Expr): boolean {
+  return expr.kind === "domainApplication" && expr.type.kind === "bool" && expr.args.some(({ type }) => type.kind === "ref");
+}
+
+/** It needs a capability, or keeps a resource; or it has no resource, and is given an object or promises nothing at all. */
 function hidesEffect(method: Method): boolean {
   const { parameters, results, requires, ensures } = method;
+  if (allExpressions(requires).some(isCapability)) return true;
   if (![...requires, ...ensures].every(isPure)) return !isCovered(requires, ensures, method);
   const known = requires.flatMap(conjuncts).map(shapeOf);
   const promises = ensures.flatMap(conjuncts).filter((each) => each.kind !== "boolean" && !known.includes(shapeOf(each)));

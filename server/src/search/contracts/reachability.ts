@@ -7,13 +7,13 @@
 import { all } from "../../core/build";
 import type { Expr } from "../../core/expressions";
 import { remember } from "../../core/maps";
-import type { Member } from "../../core/program";
+import type { FunctionDeclaration, Member, Method } from "../../core/program";
 import type { Span } from "../../core/span";
-import { allExpressions, bodyExpressions } from "../../core/traversal";
+import { allExpressions, bodyExpressions, conjuncts } from "../../core/traversal";
 import { type FinishedRun, type Heap, runMember, type Step } from "../../engine";
 import type { Path } from "../../logic/path";
 import type { Term } from "../../logic/term";
-import { type Draft, withMember } from "../draft";
+import { clauseLists, type Draft, withClauses, withMember } from "../draft";
 import { isNew } from "../blocks";
 import type { DraftVerifier, Failure } from "../trial";
 
@@ -34,7 +34,15 @@ interface Point {
 export function keepsReachable(verifier: DraftVerifier, draft: Draft, name: string, failure?: Failure): boolean {
   const member = verifier.member(draft, name);
   if (member.kind === "predicate" || !member.requires.some(isNew)) return true;
-  const former: Member = { ...member, requires: member.requires.filter((each) => !isNew(each)) };
+  // A new invariant would assume again what the precondition brought in.
+  const former = clauseLists(member).reduce<Member>((rest, _, index) => {
+    const list = clauseLists(rest)[index];
+    return withClauses(
+      rest,
+      list,
+      list.clauses.filter((each) => !isNew(each)),
+    );
+  }, member);
   const options = { ...verifier.options, unchecked: true, traceOnly: true };
   const [before, after] = [former, member].map(
     (each) => new Reach(runMember(verifier.slice(withMember(draft, each), name), name, options)),
@@ -44,6 +52,7 @@ export function keepsReachable(verifier: DraftVerifier, draft: Draft, name: stri
   const points = last ? before.points.filter(({ step }) => step.id < (end?.first ?? 0)) : before.points;
   try {
     if (!member.requires.filter(isNew).every((clause) => after.admits(guardsOf(clause)))) return false;
+    if (casesOf(member).some((each) => !after.admits(each) && before.admits(each))) return false;
     // Paths share their starts, so one answer for a late point settles many before it.
     return points.toReversed().every((point) => after.reaches(point) || !before.isFeasible(point.path));
   } finally {
@@ -53,6 +62,16 @@ export function keepsReachable(verifier: DraftVerifier, draft: Draft, name: stri
 
 function guardsOf(clause: Expr): Expr[] {
   return clause.kind === "binary" && clause.operator === "implies" ? [clause.left, ...guardsOf(clause.right)] : [];
+}
+
+/** The cases of the parameters that the written contract tells apart, such as `x == null` in `ensures x == null ==> r == 0`. */
+function casesOf({ parameters, requires, ensures }: FunctionDeclaration | Method): Expr[][] {
+  const isOfParameters = (part: Expr): boolean =>
+    part.kind === "variable"
+      ? parameters.some(({ name }) => name === part.name)
+      : ["binary", "unary", "integer", "null"].includes(part.kind);
+  const clauses = [...requires, ...ensures].filter((each) => !isNew(each)).flatMap(conjuncts);
+  return clauses.map(guardsOf).filter((guards) => guards.length > 0 && allExpressions(guards).every(isOfParameters));
 }
 
 function pointsOf(step: Step, inBody: ReadonlySet<Span>, member: Member): Point[] {

@@ -27,6 +27,8 @@ export function templatesFor(scope: ScopedReifier, share: Share, guard: Term): C
   const needed = t.all(parts.filter((each) => mentions(each, varying)));
   return scope.context.names.binding(varying, (variables) => {
     const location = scope.location(share, variables);
+    // A clause such as `acc((b ? null : x).f)` would rule out the case that goes wrong.
+    if (location?.kind === "field" && mayBeNull(location.receiver)) return [];
     return [...new Set([needed, all])].flatMap((each): ClauseTemplate[] => {
       const condition = each === t.true ? undefined : scope.say(each, variables);
       return location && (condition ?? each === t.true)
@@ -34,6 +36,10 @@ export function templatesFor(scope: ScopedReifier, share: Share, guard: Term): C
         : [];
     });
   });
+}
+
+function mayBeNull(receiver: Expr): boolean {
+  return receiver.kind === "conditional" ? [receiver.then, receiver.otherwise].some(mayBeNull) : receiver.kind === "null";
 }
 
 /** The one `acc` of an assertion that has just one. */
