@@ -50,11 +50,14 @@ export function keepsReachable(verifier: DraftVerifier, draft: Draft, name: stri
   const last = failure?.steps.at(-1);
   const end = before.run.trace.steps.find(({ action, span }) => span === last?.span && action.kind === last.action.kind);
   const points = last ? before.points.filter(({ step }) => step.id < (end?.first ?? 0)) : before.points;
+  // The solver has one context at a time, so all questions about one run come before those about the other.
   try {
     if (!member.requires.filter(isNew).every((clause) => after.admits(guardsOf(clause)))) return false;
-    if (casesOf(member).some((each) => !after.admits(each) && before.admits(each))) return false;
+    const lostCases = casesOf(member).filter((each) => !after.admits(each));
     // Paths share their starts, so one answer for a late point settles many before it.
-    return points.toReversed().every((point) => after.reaches(point) || !before.isFeasible(point.path));
+    const lostPoints = points.toReversed().filter((point) => !after.reaches(point));
+    after.run.session.close();
+    return !lostCases.some((each) => before.admits(each)) && !lostPoints.some(({ path }) => before.isFeasible(path));
   } finally {
     for (const { run } of [before, after]) run.session.close();
   }
