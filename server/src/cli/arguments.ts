@@ -35,6 +35,8 @@ Options of verify:
   --shard I/N                     Verify only the I-th of N parts of the files, counting from 1
   --watch                         Verify again whenever a file or one of its imports changes
   --together                      Verify all the files as one program
+  --dump ir|core|smt              Print the typed tree, the core program or the solver's queries, instead of the results
+  --after PASS                    With --dump ir: the tree after this pass
 
 Options of fix:
   --write                         Change the files, instead of printing a diff
@@ -60,6 +62,7 @@ Exit status:
 `;
 
 const FORMATS = ["text", "json", "sarif", "html"] as const;
+const STAGES = ["ir", "core", "smt"] as const;
 
 /** What the commands that work on files have in common. */
 export interface FilesCommand {
@@ -80,6 +83,13 @@ export type VerifyCommand = FilesCommand & {
   readonly members?: readonly string[];
   readonly shard?: Shard;
 };
+export type DumpCommand = FilesCommand & {
+  readonly kind: "dump";
+  readonly stage: (typeof STAGES)[number];
+  readonly after?: string;
+  readonly together: boolean;
+  readonly members?: readonly string[];
+};
 export type CompareCommand = FilesCommand & {
   readonly kind: "compare";
   readonly members: readonly string[];
@@ -89,6 +99,7 @@ export type FixCommand = FilesCommand & { readonly kind: "fix"; readonly write: 
 
 export type Command =
   | VerifyCommand
+  | DumpCommand
   | FixCommand
   | CompareCommand
   | { readonly kind: "lsp" }
@@ -111,6 +122,8 @@ const OPTIONS = {
   shard: { type: "string" },
   jobs: { type: "string" },
   watch: { type: "boolean" },
+  dump: { type: "string" },
+  after: { type: "string" },
   bound: { type: "string" },
   write: { type: "boolean" },
   contracts: { type: "boolean" },
@@ -121,7 +134,7 @@ const OPTIONS = {
 
 const SHARED = ["format", "timeout", "no-cache", "solver", "assume"];
 const OPTIONS_OF = {
-  verify: [...SHARED, "explain", "jobs", "together", "member", "shard", "watch"],
+  verify: [...SHARED, "explain", "jobs", "together", "member", "shard", "watch", "dump", "after"],
   fix: [...SHARED, "explain", "jobs", "write", "contracts"],
   compare: [...SHARED, "bound"],
   lsp: ["stdio", "clientProcessId"],
@@ -169,7 +182,10 @@ export function parseCommand(args: readonly string[], environment: NodeJS.Proces
     return { kind: name, ...shared, files: files.slice(0, 1), members: files.slice(1), bound };
   }
   if (name === "verify") {
-    const { together = false, watch = false, member: members } = values;
+    const { together = false, watch = false, member: members, dump, after } = values;
+    if (after !== undefined && dump !== "ir") throw new UsageError("--after names a pass of the IR, so it needs --dump ir.");
+    if (dump !== undefined)
+      return { kind: "dump", ...shared, stage: stageFrom(dump, Object.keys(values)), after, together, members };
     return {
       kind: name,
       ...shared,
@@ -189,6 +205,17 @@ function parse(args: readonly string[]) {
     // Node goes on to advise on arguments that start with a dash, which is rarely the mistake.
     throw new UsageError(`${messageOf(error).split(/\.\s/)[0]}.`);
   }
+}
+
+/** `given` are the names of all the options. */
+function stageFrom(text: string, given: readonly string[]): DumpCommand["stage"] {
+  const stage = STAGES.find((each) => each === text);
+  if (!stage) throw new UsageError(`Unknown stage ${text}. --dump takes ir, core or smt.`);
+  const stray = given.find((option) =>
+    ["format", "explain", "shard", "watch", ...(stage === "smt" ? [] : ["member"])].includes(option),
+  );
+  if (stray) throw new UsageError(`--dump ${stage} does not go with --${stray}.`);
+  return stage;
 }
 
 function assumptionsFrom(lists: readonly string[]): Assumption[] {

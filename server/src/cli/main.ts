@@ -20,6 +20,8 @@ async function main(): Promise<number | undefined> {
       return 0;
     case "verify":
       return verifyCommand(command, installation);
+    case "dump":
+      return (await import("./dump")).dumpCommand(command, installation);
     case "fix":
       return (await import("./fix")).fixCommand(command, installation);
     case "compare":

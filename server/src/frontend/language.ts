@@ -47,8 +47,12 @@ export interface Analysis {
 /** One program, which remembers enough of the last analysis to make the next one quick. */
 export interface SourceDocument {
   analyze(text: string): Analysis;
-  /** Of a language that checks into the IR: that tree as it is checked, or after the named pass. */
-  printIr?(text: string, after?: string): string;
+  /** Of a language that checks into the IR. */
+  readonly ir?: {
+    readonly passes: readonly string[];
+    /** The tree as it is checked, or after the named pass. */
+    print(text: string, after?: string): string;
+  };
   dispose(): void;
 }
 

@@ -5,6 +5,9 @@ import { spell, spellArguments, type Type } from "./types";
 /** Core has these already: for the order of termination measures, and for the tokens of locks and threads. */
 export const TAKEN_NAMES: readonly string[] = ["WellFoundedOrder", "decreasing", "bounded", "held", "idle", "running"];
 
+/** How the parameter is shown that holds what a method has borrowed. */
+export const LOAN = "the borrowed amount";
+
 type Heading = Pick<Routine, "kind" | "name" | "owner" | "overload" | "hasReceiver">;
 
 /** Each instance of a generic routine is a member of its own: `f<int>`, `new Box<int>`, `Box<int>.get` or `static Box<int>.of`. */

@@ -1,4 +1,5 @@
-// Generic walks over the IR. Only `mapChildren` and `mapStatement` know the parts of each node.
+// Generic walks over the IR. Only `children`, `withChildren` and `mapStatement` know the parts of each node.
+import { remember } from "../core/maps";
 import type { Block, Contract, Decreases, Expr, Region, Routine, Statement, Threads, Variable, VariableUse } from "./tree";
 
 type Change = (expr: Expr) => Expr;
@@ -13,9 +14,65 @@ export function expect<Kind extends Expr["kind"]>(expr: Expr, ...kinds: Kind[]):
   throw new Error(`The IR has a ${expr.kind} in the place of a ${kinds.join(" or ")}.`);
 }
 
-/** Visits the operands in the order in which they are evaluated. */
-export function mapChildren(expr: Expr, change: Change): Expr {
-  const each = (exprs: readonly Expr[]) => exprs.map((child) => change(child));
+/** The operands, in the order in which they are evaluated. */
+export function children(expr: Expr): readonly Expr[] {
+  switch (expr.kind) {
+    case "integer":
+    case "boolean":
+    case "null":
+    case "amount":
+    case "variable":
+    case "new":
+      return [];
+    case "unary":
+      return [expr.operand];
+    case "binary":
+    case "wand":
+      return [expr.left, expr.right];
+    case "conditional":
+      return [expr.condition, expr.then, expr.otherwise];
+    case "let":
+      return [expr.value, expr.body];
+    case "collection":
+    case "builtin":
+    case "application":
+    case "predicate":
+      return expr.args;
+    case "call":
+      return [...expr.args, ...expr.yields.map(({ target }) => target)];
+    case "field":
+      return expr.receiver ? [expr.receiver] : [];
+    case "element":
+      return [expr.array, expr.index];
+    case "newArray":
+      return expr.sizes;
+    case "quantifier":
+      return [...expr.triggers.flat(), expr.body];
+    case "sum":
+      return [...(expr.range ?? []), expr.condition, expr.term];
+    case "old":
+      return [expr.body];
+    case "unfolding":
+      return expr.amount ? [expr.instance, expr.amount, expr.body] : [expr.instance, expr.body];
+    case "asserting":
+      return [expr.assertion, expr.body];
+    case "perm":
+      return [expr.location];
+    case "permission":
+      return expr.amount ? [expr.location, expr.amount] : [expr.location];
+    case "elements":
+      return [expr.array, expr.amount];
+    case "token":
+      return [expr.object];
+    case "scaled":
+      return [expr.amount, expr.body];
+  }
+}
+
+/** With other operands, in the order of `children`. */
+export function withChildren(expr: Expr, parts: readonly Expr[]): Expr {
+  const [first, second, third] = parts;
+  const last = parts[parts.length - 1];
   switch (expr.kind) {
     case "integer":
     case "boolean":
@@ -25,58 +82,63 @@ export function mapChildren(expr: Expr, change: Change): Expr {
     case "new":
       return expr;
     case "unary":
-      return { ...expr, operand: change(expr.operand) };
+      return { ...expr, operand: first };
     case "binary":
     case "wand":
-      return { ...expr, left: change(expr.left), right: change(expr.right) };
+      return { ...expr, left: first, right: second };
     case "conditional":
-      return { ...expr, condition: change(expr.condition), then: change(expr.then), otherwise: change(expr.otherwise) };
+      return { ...expr, condition: first, then: second, otherwise: third };
     case "let":
-      return { ...expr, value: change(expr.value), body: change(expr.body) };
+      return { ...expr, value: first, body: second };
     case "collection":
     case "builtin":
     case "application":
     case "predicate":
-      return { ...expr, args: each(expr.args) };
-    case "call":
-      return { ...expr, args: each(expr.args), yields: expr.yields.map((one) => ({ ...one, target: change(one.target) })) };
+      return { ...expr, args: parts };
+    case "call": {
+      const yields = expr.yields.map(({ index }, i) => ({ index, target: parts[expr.args.length + i] }));
+      return { ...expr, args: parts.slice(0, expr.args.length), yields };
+    }
     case "field":
-      return { ...expr, receiver: expr.receiver && change(expr.receiver) };
+      return { ...expr, receiver: expr.receiver && first };
     case "element":
-      return { ...expr, array: change(expr.array), index: change(expr.index) };
+      return { ...expr, array: first, index: second };
     case "newArray":
-      return { ...expr, sizes: each(expr.sizes) };
-    case "quantifier":
-      return { ...expr, triggers: expr.triggers.map(each), body: change(expr.body) };
+      return { ...expr, sizes: parts };
+    case "quantifier": {
+      let next = 0;
+      return { ...expr, triggers: expr.triggers.map((terms) => terms.map(() => parts[next++])), body: last };
+    }
     case "sum":
-      return {
-        ...expr,
-        range: expr.range && [change(expr.range[0]), change(expr.range[1])],
-        condition: change(expr.condition),
-        term: change(expr.term),
-      };
+      return { ...expr, range: expr.range && [first, second], condition: parts[parts.length - 2], term: last };
     case "old":
-      return { ...expr, body: change(expr.body) };
+      return { ...expr, body: first };
     case "unfolding":
-      return {
-        ...expr,
-        instance: expect(change(expr.instance), "predicate"),
-        amount: expr.amount && change(expr.amount),
-        body: change(expr.body),
-      };
+      return { ...expr, instance: expect(first, "predicate"), amount: expr.amount && second, body: last };
     case "asserting":
-      return { ...expr, assertion: change(expr.assertion), body: change(expr.body) };
+      return { ...expr, assertion: first, body: second };
     case "perm":
-      return { ...expr, location: expect(change(expr.location), "field", "element") };
+      return { ...expr, location: expect(first, "field", "element") };
     case "permission":
-      return { ...expr, location: expect(change(expr.location), "field", "element"), amount: expr.amount && change(expr.amount) };
+      return { ...expr, location: expect(first, "field", "element"), amount: expr.amount && second };
     case "elements":
-      return { ...expr, array: change(expr.array), amount: change(expr.amount) };
+      return { ...expr, array: first, amount: second };
     case "token":
-      return { ...expr, object: change(expr.object) };
+      return { ...expr, object: first };
     case "scaled":
-      return { ...expr, amount: change(expr.amount), body: change(expr.body) };
+      return { ...expr, amount: first, body: second };
   }
+}
+
+/** Most passes leave most expressions as they are, and then nothing is copied. */
+export function mapChildren(expr: Expr, change: Change): Expr {
+  const before = children(expr);
+  let after: Expr[] | undefined;
+  for (let i = 0; i < before.length; i++) {
+    const changed = change(before[i]);
+    if (changed !== before[i]) (after ??= [...before])[i] = changed;
+  }
+  return after ? withChildren(expr, after) : expr;
 }
 
 export function mapContract({ everywhere, requires, ensures }: Contract, change: Change): Contract {
@@ -167,7 +229,13 @@ export function mapStatement(node: Statement, change: Change, changeBlock: (bloc
   }
 }
 
-export const unchanged = <Value>(value: Value): Value => value;
+const unchanged = <Value>(value: Value): Value => value;
+
+/** Changes the blocks that are directly inside the statement. */
+export function mapBlocks(node: Statement, change: (block: Block) => Block): Statement {
+  const isCompound = "body" in node || node.kind === "if" || node.kind === "par" || node.kind === "iterations";
+  return isCompound ? mapStatement(node, unchanged, change) : node;
+}
 
 /** What `map` visits. */
 function visited<Part>(map: (visit: (part: Part) => Part) => unknown): Part[] {
@@ -179,9 +247,8 @@ function visited<Part>(map: (visit: (part: Part) => Part) => unknown): Part[] {
   return found;
 }
 
-export const children = (expr: Expr): Expr[] => visited((visit) => mapChildren(expr, visit));
 export const ownExpressions = (statement: Statement): Expr[] => visited((visit) => mapStatement(statement, visit, unchanged));
-export const blocksOf = (statement: Statement): Block[] => visited((visit) => mapStatement(statement, unchanged, visit));
+export const blocksOf = (statement: Statement): Block[] => visited((visit) => mapBlocks(statement, visit));
 export const threadsOf = (region: Region): Threads[] => visited((visit) => mapThreads(region, visit));
 
 /** The roots and all that lies below them, parents first and from left to right. */
@@ -190,7 +257,8 @@ function descendants<Node>(roots: readonly Node[], below: (node: Node) => readon
   const pending = roots.toReversed();
   for (let next = pending.pop(); next; next = pending.pop()) {
     found.push(next);
-    for (const child of below(next).toReversed()) pending.push(child);
+    const nodes = below(next);
+    for (let i = nodes.length - 1; i >= 0; i--) pending.push(nodes[i]);
   }
   return found;
 }
@@ -213,7 +281,7 @@ export function rewrite(root: Expr, replacement: (expr: Expr) => Expr | undefine
 
 /** Rewrites the statements of a block from the inside out. */
 export function rebuildBlock(root: Block, change: (statement: Statement) => Statement | Block): Block {
-  const visit = (block: Block): Block => block.flatMap((each) => change(mapStatement(each, unchanged, visit)));
+  const visit = (block: Block): Block => block.flatMap((each) => change(mapBlocks(each, visit)));
   return visit(root);
 }
 
@@ -227,8 +295,10 @@ export function mapBlock(root: Block, change: Change): Block {
   return visit(root);
 }
 
-/** Changes each whole expression of the routine. */
-export function mapRoutine(routine: Routine, change: Change): Routine {
+/** Changes each whole expression of the routine. One that stands in several places, as a context does, is changed once. */
+export function mapRoutine(routine: Routine, changeRoot: Change): Routine {
+  const changed = new Map<Expr, Expr>();
+  const change = (root: Expr) => remember(changed, root, () => changeRoot(root));
   const { contract, decreases, definition, body } = routine;
   return {
     ...routine,

@@ -7,8 +7,10 @@ import type { EngineOptions } from "../engine";
 import { repairMember } from "../search/fix";
 import { inspectWithLoops, loopInvariants } from "../search/numbers";
 import { needlessGhosts, repairError, repairOrder } from "../search/ghosts";
+import { decideMember } from "../search/verify";
 import type { InspectedJob } from "./messages";
 import type { Answers, Question, QuestionKind } from "./questions";
+import { transcriptOf } from "./transcript";
 
 /** Each holds all the states of its member. */
 const MOST_INSPECTIONS = 4;
@@ -29,6 +31,8 @@ const ANSWERS: { readonly [Kind in QuestionKind]: (question: Question<Kind>, ins
   {
     notes: (_, inspect) => inspect().notes(),
     conditions: (_, inspect) => inspect().conditions(),
+    queries: (_question, _inspect, { slice, member, options }) =>
+      transcriptOf(options.solver, (solver) => decideMember(slice, member, { ...options, solver })),
     path: ({ through }, inspect) => inspect().path(through),
     state: ({ through, step }, inspect) => inspect().state(through, step),
     scope: ({ step }, inspect) => inspect().scope(step),

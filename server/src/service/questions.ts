@@ -8,6 +8,8 @@ import type { Span } from "../core/span";
 interface Arguments {
   notes: object;
   conditions: object;
+  /** All that its verification sends to the solver. */
+  queries: object;
   path: { readonly through: Through };
   state: { readonly through: Through; readonly step: number };
   scope: { readonly step: number };
@@ -29,6 +31,7 @@ interface Arguments {
 export interface Answers {
   notes: Notes;
   conditions: readonly Condition[];
+  queries: string;
   path: PathView;
   state: StateView;
   scope: StepScope;

@@ -107,7 +107,7 @@ export class Theories {
       case "null":
       case "class":
       case "array": {
-        const spelled: SpelledType = { ...REF, spelling: this.spell(type) };
+        const spelled: SpelledType = { kind: "ref", spelling: this.spell(type) };
         return spelled;
       }
       case "seq":

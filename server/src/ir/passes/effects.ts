@@ -4,7 +4,7 @@
 import { remember } from "../../core/maps";
 import { written } from "../../core/origin";
 import { assign, command, converted, declare, HIDDEN, narrowed, not, truth, use, wording } from "../build";
-import { allExpressions, children, computedBy, expect, mapChildren, rebuildBody } from "../traversal";
+import { allExpressions, children, computedBy, expect, rebuildBody, withChildren } from "../traversal";
 import type { Block, Call, Expr, Loop, Routine, Statement, Variable } from "../tree";
 import { same, substituteType } from "../types";
 import type { Work } from "../work";
@@ -146,9 +146,4 @@ class Sequence {
       return variable;
     });
   }
-}
-
-function withChildren(expr: Expr, operands: readonly Expr[]): Expr {
-  let next = 0;
-  return mapChildren(expr, () => operands[next++]);
 }

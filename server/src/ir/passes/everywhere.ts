@@ -1,7 +1,7 @@
 // Copies what a contract says to hold everywhere to the places that need it: its own two ends, and the loops, frames, threads and
 // barriers inside.
 import { isPure, resourcesIn } from "../assertions";
-import { mapStatement, mapThreads, unchanged } from "../traversal";
+import { mapBlocks, mapThreads } from "../traversal";
 import type { Block, Contract, Expr, Routine, Statement, Threads } from "../tree";
 
 interface Context {
@@ -50,7 +50,7 @@ function spreadOver(node: Statement, context: Context): Statement {
       return { ...node, shared, contract: framing(node.contract, own), body: spread(node.body, { everywhere: shared }) };
     }
     default:
-      return mapStatement(node, unchanged, (block) => spread(block, context));
+      return mapBlocks(node, (block) => spread(block, context));
   }
 }
 

@@ -2,15 +2,13 @@
 // one that is small enough to leave it at least half of each location. Anywhere else, to borrow is to read.
 import { mapLeaves, splitLeaves } from "../assertions";
 import { amount, and, because, binary, command, declare, HIDDEN, implies, integer, old, permission, truth, use } from "../build";
+import { LOAN } from "../declarations";
 import { unsupported } from "../problems";
 import { allExpressions, boundBy, expect, mapChildren, mapRoutine, mentions, rebuildBody, rewrite } from "../traversal";
 import type { Block, Expr, Location, Routine, Statement, Variable } from "../tree";
 import { RATIONAL } from "../types";
 import type { Work } from "../work";
 import { transplant } from "./inline";
-
-/** How the parameter is shown. */
-export const LOAN = "the borrowed amount";
 
 const isBorrowed = (expr: Expr) => expr.kind === "amount" && expr.amount === "borrowed";
 const borrows = (clause: Expr) => allExpressions([clause]).some(isBorrowed);

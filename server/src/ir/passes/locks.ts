@@ -19,7 +19,7 @@ import {
   type Wording,
   wording,
 } from "../build";
-import { allExpressions, mapStatement, rebuild, unchanged } from "../traversal";
+import { allExpressions, mapBlocks, rebuild } from "../traversal";
 import type { Block, Expr, Routine, Statement, Synchronisation } from "../tree";
 import { BOOLEAN, INT, same } from "../types";
 import { BrokenDependency, type Work } from "../work";
@@ -58,9 +58,7 @@ class Trading {
     const forks = [...earlier];
     return statements.flatMap((each) => {
       if (each.kind === "label" && isWritten(each)) this.labels++;
-      return each.kind === "synchronise"
-        ? this.trade(each, forks)
-        : mapStatement(each, unchanged, (inner) => this.block(inner, forks));
+      return each.kind === "synchronise" ? this.trade(each, forks) : mapBlocks(each, (inner) => this.block(inner, forks));
     });
   }
 

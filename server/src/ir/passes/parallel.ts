@@ -20,7 +20,7 @@ import {
   wording,
 } from "../build";
 import { unsupported } from "../problems";
-import { mapStatement, ownExpressions, substitute, unchanged } from "../traversal";
+import { mapBlocks, ownExpressions, substitute } from "../traversal";
 import type { Block, Decreases, Expr, Iterations, Iterator, Region, Routine, Statement, Threads } from "../tree";
 import type { Work } from "../work";
 import { lowerAtomic, lowerBarrier, lowerInvariant, type Surroundings } from "./barriers";
@@ -58,7 +58,7 @@ function lowerBlock(around: Surroundings, block: Block): Block {
         return lowerInvariant({ ...node, body: lowerBlock({ ...around, invariants }, node.body) });
       }
       default:
-        return mapStatement(node, unchanged, (inner) => lowerBlock(around, inner));
+        return mapBlocks(node, (inner) => lowerBlock(around, inner));
     }
   });
 }

@@ -7,12 +7,14 @@ import { inOrder } from "../../frontend/problems";
 import type { Loader } from "../../frontend/sources";
 import { Lowering } from "../../ir/lower";
 import type { Observer } from "../../ir/member";
+import { PASS_NAMES } from "../../ir/passes";
 import { printProgram, printRoutine } from "../../ir/print";
 import { type CheckedProgram, Checker } from "./check/program";
 import { pvlSyntax } from "./syntax";
 import type { Declaration } from "./syntax/tree";
 
 export class PvlDocument implements SourceDocument {
+  readonly ir = { passes: PASS_NAMES, print: (text: string, after?: string) => this.printIr(text, after) };
   private readonly loader: Loader<Declaration>;
   private readonly checker = new Checker();
   private readonly lowering = new Lowering();
@@ -47,7 +49,7 @@ export class PvlDocument implements SourceDocument {
     return { diagnostics: inOrder([...distinct.values()], texts), program: lowered.program, members, sources: texts };
   }
 
-  printIr(text: string, after?: string): string {
+  private printIr(text: string, after?: string): string {
     if (after === undefined) {
       const { program } = this.check(text);
       return printProgram({ ...program, routines: program.routines.filter(({ span }) => this.needsProof(span.file)) });

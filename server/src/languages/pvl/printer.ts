@@ -4,9 +4,9 @@ import { spelled } from "../../core/origin";
 import { readSum } from "../../core/sums";
 import { isPure } from "../../core/traversal";
 import type { Type } from "../../core/types";
-import { LOAN } from "../../ir/passes/loans";
 import { atom, Level } from "../../frontend/printing/precedence";
 import { TablePrinter } from "../../frontend/printing/printer";
+import { LOAN } from "../../ir/declarations";
 
 const text = (expr: Expr): string => printer.text(expr);
 const list = (exprs: readonly Expr[]): string => printer.list(exprs);

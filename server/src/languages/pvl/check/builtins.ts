@@ -17,7 +17,8 @@ type Rules = Readonly<Record<string, (...args: Expression[]) => Expr>>;
 /** Undefined if the name is none of the language's. */
 export function checkBuiltin(context: Context, call: Call): Expr | undefined {
   const { name, args, span } = call;
-  const rule = new Map(Object.entries({ ...permissions(specifying(context), call), ...values(context, call) })).get(name.text);
+  const tables = [permissions(specifying(context), call), values(context, call)];
+  const rule = tables.find((each) => Object.hasOwn(each, name.text))?.[name.text];
   if (!rule && name.text.startsWith("\\")) throw unsupported(name.span, `\`${name.text}\``);
   if (!rule) return undefined;
   refuseExtras(call);
