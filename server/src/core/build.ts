@@ -25,6 +25,7 @@ export const at = <Node extends { readonly span: Span }>(place: Span, node: Node
 export const integer = (value: number | bigint): Expr => ({ kind: "integer", type: INT, span, value: BigInt(value) });
 export const truth = (value: boolean): Expr => ({ kind: "boolean", type: BOOL, span, value });
 export const amount = (name: "none" | "write" | "wildcard"): Expr => ({ kind: "amount", type: PERM, span, amount: name });
+export const WILDCARD = amount("wildcard");
 export const NULL: Expr = { kind: "null", type: REF, span };
 
 export function variable(name: string, type: Type = INT, origin?: Origin): Variable {

@@ -3,7 +3,7 @@ import type { Expr } from "../core/expressions";
 import { rewrite } from "../core/rewriting";
 import { BOOL } from "../core/types";
 import { sameTerms, type Term } from "../logic/term";
-import { type FinishedRun, type Heap, type Share, wandShape } from "../engine";
+import { type Heap, type Share, wandShape } from "../engine";
 import type { StateContext } from "./context";
 
 export type Held = Share & { readonly value?: Term };

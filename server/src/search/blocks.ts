@@ -1,6 +1,7 @@
 // Finds places in a method's body, and changes the body there.
 import type { Variable } from "../core/expressions";
 import type { Block, Member, Method, Statement } from "../core/program";
+import { withBlocks } from "../core/traversal";
 import type { BlockPart } from "../results/repair";
 import { NOWHERE, outermost, type Span } from "../core/span";
 
@@ -31,8 +32,15 @@ export function blocksOf(statement: Statement): (readonly [BlockPart, Block])[] 
     : [];
 }
 
+/** Puts other statements, or none, for those that hold no block. */
+export function replaceLeaves(block: Block, replacement: (statement: Statement) => Block): Block {
+  return block.flatMap((each) =>
+    blocksOf(each).length > 0 ? [withBlocks(each, (inner) => replaceLeaves(inner, replacement))] : replacement(each),
+  );
+}
+
 /** Rebuilds the body from the inside out. `change` is given each block with its owner as it was. */
-export function mapBlocks(
+function mapBlocks(
   member: Member,
   change: (block: Block, owner: Statement | undefined, part: BlockPart, former: Block) => Block,
 ): Member {

@@ -1,14 +1,13 @@
 // The resources of an assertion: without its facts, and as a claim that two heaps agree on them.
-import { mapAssertion } from "../../core/assertions";
-import { all, binary, eq, given, rebuild, truth, UNPLACED } from "../../core/build";
+import { all, amount, binary, eq, given, rebuild, truth, UNPLACED } from "../../core/build";
 import type { Access, Expr } from "../../core/expressions";
 import { remember } from "../../core/maps";
 import { shapeOf } from "../../core/shapes";
 import { conjuncts, isPure } from "../../core/traversal";
 import { PERM } from "../../core/types";
 import { Inapplicable, rename, unchanged } from "../transform/rename";
+import { mapAssertion } from "./assertions";
 
-const amount = (kind: "none" | "wildcard"): Expr => ({ kind: "amount", amount: kind, type: PERM, span: UNPLACED });
 const isPositive = (value: Expr): Expr => binary("lt", amount("none"), value);
 
 export const at = (label: string, body: Expr): Expr => ({ kind: "old", label, body, type: body.type, span: body.span });
@@ -76,7 +75,7 @@ export function sameResources(a: readonly Expr[], b: readonly Expr[], free: read
  * `required`: both heaps hold each location. `alike`: each is held by both or by neither. `shared`: those that only one holds are
  * passed over.
  */
-export type Presence = "required" | "alike" | "shared";
+type Presence = "required" | "alike" | "shared";
 
 /** That the heaps at two labels have the same values in the locations that the assertion names at a third. */
 export function agreement(assertion: Expr, named: string, [a, b]: readonly [string, string], presence: Presence): Expr {

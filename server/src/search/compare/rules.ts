@@ -2,8 +2,9 @@
 import { truth } from "../../core/build";
 import type { Caveat, Rule } from "../../results/comparison";
 import type { Block, FunctionDeclaration, Program, Statement } from "../../core/program";
-import { allStatements, hasLoopOfJumps, withBlocks } from "../../core/traversal";
+import { allStatements, hasLoopOfJumps } from "../../core/traversal";
 import { Declarations } from "../../engine";
+import { replaceLeaves } from "../blocks";
 import type { Clauses } from "../houdini";
 import { STOP } from "../transform/statements";
 import { withHypotheses } from "./calls";
@@ -136,18 +137,18 @@ export class Rules {
     const lockstep = new Lockstep(product);
     const body = lockstep.build(bodies);
     const candidates = new Set(lockstep.candidates);
-    const choose = (block: Block, clauses: Clauses): Block =>
-      block.flatMap((each) =>
+    const choose = (clauses: Clauses): Block =>
+      replaceLeaves(body, (each) =>
         "assertion" in each && candidates.has(each.assertion)
           ? clauses(each.assertion).map((assertion) => ({ ...each, assertion }))
-          : [withBlocks(each, (inner) => choose(inner, clauses))],
+          : [each],
       );
-    const template = { candidates: lockstep.candidates, build: (clauses: Clauses) => product.method(choose(body, clauses)) };
+    const template = { candidates: lockstep.candidates, build: (clauses: Clauses) => product.method(choose(clauses)) };
     const houdini = this.prover.houdini(product.program(body), template);
     const open = houdini.prove();
     if (open) return caveatOf({ ...houdini.complaint(open), severity: "error" });
     const needed = houdini.needed();
-    return this.check(product.program(choose(body, (each) => (needed.has(each) ? [each] : []))));
+    return this.check(product.program(choose((each) => (needed.has(each) ? [each] : []))));
   }
 
   private hasInput(): Attempt {

@@ -4,7 +4,7 @@
 //     method copy(x: Ref, y: Ref) { x.f := y.f }
 //
 // The read lacks some of y.f, which gives `requires acc(y.f, 1/2)`. The next draft lacks all of x.f: `requires acc(x.f)`.
-import { all } from "../../core/build";
+import { all, WILDCARD } from "../../core/build";
 import type { Expr } from "../../core/expressions";
 import type { FunctionDeclaration, Member, Method, While } from "../../core/program";
 import { allExpressions, bodyExpressions, conjuncts, contractExpressions } from "../../core/traversal";
@@ -17,7 +17,7 @@ import { type Candidate, type ClauseList, clauseLists, type Draft, withClauses, 
 import { BlockIndex, isNew } from "../blocks";
 import type { Failure } from "../trial";
 import { wayToFailure } from "../ghosts/unfoldings";
-import { ScopedReifier, guardOf, wildcard } from "../ghosts/reifier";
+import { guardOf, ScopedReifier } from "../ghosts/reifier";
 
 const MOST_CONDITIONS = 4;
 
@@ -85,7 +85,7 @@ function amountsFor(failure: Failure, lack: Lack, member: Member, location: Expr
   const held = run.evidentAmount(lack.heap, lack.path, lack.share);
   const needed = scope.amount(held.kind === "number" ? run.t.sub(lack.share.amount, held) : lack.share.amount);
   const isRead = lack.share.amount === run.t.zero;
-  const least = !isRead ? [needed] : lack.share.family.kind === "predicate" ? [undefined, wildcard()] : [half(), wildcard()];
+  const least = !isRead ? [needed] : lack.share.family.kind === "predicate" ? [undefined, WILDCARD] : [half(), WILDCARD];
   return distinct(failure, [...siblings.slice(0, 1).map(({ amount }) => amount), ...least]);
 }
 
@@ -98,7 +98,7 @@ function amendments(failure: Failure, lack: Lack, draft: Draft, member: Function
   );
   const failing = steps[0].action.kind === "conjunct" ? steps[0].action.expr : undefined;
   const needed = new ScopedReifier(run, lack.env, [], [], lack.path).amount(lack.share.amount);
-  const amounts = distinct(failure, [...(lack.wild ? [] : [needed]), undefined, ...stated, half(), wildcard()]).slice(0, 4);
+  const amounts = distinct(failure, [...(lack.wild ? [] : [needed]), undefined, ...stated, half(), WILDCARD]).slice(0, 4);
   return clauseLists(member).flatMap((list) =>
     list.clauses.flatMap((clause, index) => {
       if (!isNew(clause) || !isOf(failure, lack, clause)) return [];

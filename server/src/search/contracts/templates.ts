@@ -1,5 +1,5 @@
 // Writes a missing permission as an assertion.
-import { and, at, binary, forall, given, integer, le, use, variable } from "../../core/build";
+import { access, and, at, binary, forall, given, integer, le, use, variable } from "../../core/build";
 import type { Expr, Variable } from "../../core/expressions";
 import type { While } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";
@@ -7,7 +7,7 @@ import { allExpressions, conjuncts } from "../../core/traversal";
 import type { Share } from "../../engine";
 import { freeVariables, mentions, type Term } from "../../logic/term";
 import { newSpan } from "../blocks";
-import { access, type ScopedReifier } from "../ghosts/reifier";
+import type { ScopedReifier } from "../ghosts/reifier";
 
 /** An assertion for any amount; no amount is all of it. */
 export type ClauseTemplate = (amount: Expr | undefined) => Expr;

@@ -1,4 +1,5 @@
 // Infers ghost statements and permission clauses. Nothing here is trusted: every draft is verified by the ordinary engine.
+import { WILDCARD } from "../../core/build";
 import type { Diagnostic } from "../../core/diagnostics";
 import type { Member, Program } from "../../core/program";
 import type { Repair } from "../../results/repair";
@@ -11,7 +12,6 @@ import { minimise } from "./minimise";
 import { type Found, type RepairProblem, search } from "./search";
 import { isNew, replaceStatements } from "../blocks";
 import { DraftVerifier, errorKey, keyOf, type Trial } from "../trial";
-import { wildcard } from "./reifier";
 
 /** What makes one error go, with no new one before it: ghost code, or else clauses. */
 export function repairError(
@@ -88,7 +88,7 @@ function withWildcards(member: Member): Member {
     return withClauses(
       changed,
       list,
-      list.clauses.map((each) => (isNew(each) && soleAccess(each)?.amount ? templateOf(each)(wildcard()) : each)),
+      list.clauses.map((each) => (isNew(each) && soleAccess(each)?.amount ? templateOf(each)(WILDCARD) : each)),
     );
   }, member);
 }

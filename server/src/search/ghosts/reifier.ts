@@ -1,9 +1,9 @@
 // Names the terms of a failure by expressions that may be written at some place of the program.
-import type { Access, Expr, FieldAccess, PredicateInstance, Variable } from "../../core/expressions";
+import { WILDCARD } from "../../core/build";
+import type { Expr, FieldAccess, PredicateInstance, Variable } from "../../core/expressions";
 import { isNameable } from "../../core/origin";
 import { replaceVariables } from "../../core/rewriting";
 import { allExpressions } from "../../core/traversal";
-import { BOOL, PERM } from "../../core/types";
 import { type FinishedRun, type Lack, LHS, OLD, type Snapshot } from "../../engine";
 import type { Location } from "../../explain/history";
 import { contextAt, type StateContext } from "../../explain/context";
@@ -56,19 +56,8 @@ export class ScopedReifier {
     const amount = this.context.history.resolve(term);
     if (amount === this.run.t.one) return undefined;
     const vague = subterms([amount]).some((each) => each.sort === Real && each.kind === "application" && each.symbol.positive);
-    return (vague ? undefined : this.say(amount)) ?? wildcard();
+    return (vague ? undefined : this.say(amount)) ?? WILDCARD;
   }
-}
-
-export function wildcard(): Expr {
-  return { kind: "amount", amount: "wildcard", type: PERM, span: newSpan() };
-}
-
-export function access<Target extends FieldAccess | PredicateInstance>(
-  location: Target,
-  amount: Expr | undefined,
-): Access<Target> {
-  return { kind: "acc", type: BOOL, span: newSpan(), location, amount };
 }
 
 /** The missing resource as the failing text has it, in the member's own terms. */

@@ -1,4 +1,5 @@
 // The fold, unfold, apply and package statements that might get past a failure.
+import { access, WILDCARD } from "../../core/build";
 import type { Expr } from "../../core/expressions";
 import type { Method, Statement } from "../../core/program";
 import type { Lack } from "../../engine";
@@ -9,7 +10,7 @@ import { chunksOf, containers, distance, follows, quantifiedContainers, type Sou
 import { type InsertionPoint, insertionPoints } from "./points";
 import { insertAt, newSpan } from "../blocks";
 import type { Failure } from "../trial";
-import { access, asWritten, guardOf, wildcard } from "./reifier";
+import { asWritten, guardOf } from "./reifier";
 
 interface Proposal {
   readonly statement: Statement;
@@ -114,9 +115,7 @@ function supply(failure: Failure, lack: Lack, { scope, kind, heaps, isAdjacent }
   const hasParts =
     heaps.some((heap) => chunksOf(heap, "field").some(({ chunk }) => share.args.includes(chunk.args[0]))) ||
     share.args.includes(run.t.null);
-  const amounts = wild
-    ? [undefined, ...fractionsHeld(heaps).map((each) => scope.amount(each)), wildcard()]
-    : [scope.amount(rest)];
+  const amounts = wild ? [undefined, ...fractionsHeld(heaps).map((each) => scope.amount(each)), WILDCARD] : [scope.amount(rest)];
   return amounts.map((amount, index) => ({
     statement: { kind: "fold", span: newSpan(), access: access(location, amount) },
     subject: location,

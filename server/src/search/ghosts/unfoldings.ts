@@ -1,4 +1,5 @@
 // The `unfolding` expressions that might make an expression well defined, where no statement can.
+import { access } from "../../core/build";
 import type { Expr } from "../../core/expressions";
 import type { Member } from "../../core/program";
 import { bodyExpressions, contractExpressions, isPure, subexpressions } from "../../core/traversal";
@@ -10,7 +11,7 @@ import { heldAmount } from "./statements";
 import { containers, quantifiedContainers } from "./sources";
 import { servedStep } from "./points";
 import type { Failure } from "../trial";
-import { ScopedReifier, access } from "./reifier";
+import { ScopedReifier } from "./reifier";
 
 /** The expressions from a root of the member down to the one that reads the resource, or applies the function that needs it. */
 export function wayToFailure({ check }: Failure, { resource }: Lack, member: Member): Expr[] {

@@ -14,7 +14,7 @@ import {
   isPure,
   statementExpressions,
 } from "../../core/traversal";
-import { assignmentOf, type Cell, cellsIn } from "./cells";
+import { assignmentOf, type ArrayCell, cellsIn } from "./cells";
 import { type Counter, countingOf } from "./counters";
 import { bare, factsOf, mentions, readsHeap } from "./formulas";
 
@@ -36,7 +36,7 @@ export interface Loop {
   readonly assumed: readonly Expr[];
 }
 
-export interface ArrayAccess extends Cell {
+export interface ArrayAccess extends ArrayCell {
   /** The innermost loop around it, and the conditions that lead to it from there. */
   readonly loop?: Loop;
   readonly guards: readonly Expr[];

@@ -16,12 +16,12 @@ export interface Grid {
 }
 
 /** One element of an array. */
-export interface Cell {
+export interface ArrayCell {
   readonly grid: Grid;
   readonly indices: readonly Expr[];
 }
 
-export function cellOf(expr: Expr): Cell | undefined {
+export function cellOf(expr: Expr): ArrayCell | undefined {
   if (expr.kind === "old") {
     const inner = cellOf(expr.body);
     return inner && { ...inner, grid: formerly(inner.grid, expr) };
@@ -40,7 +40,7 @@ export function cellOf(expr: Expr): Cell | undefined {
   return inside(receiver.args[0], receiver.args[1], expr.field, (...args) => ({ ...expr, receiver: { ...receiver, args } }));
 }
 
-function inside(whole: Expr, index: Expr, how: string, at: (whole: Expr, index: Expr) => Expr): Cell {
+function inside(whole: Expr, index: Expr, how: string, at: (whole: Expr, index: Expr) => Expr): ArrayCell {
   const row = cellOf(whole);
   if (!row)
     return { grid: { key: `${shapeOf(whole)} ${how}`, rank: 1, whole, at: ([only]) => at(whole, only) }, indices: [index] };
@@ -66,7 +66,7 @@ export function formerly(grid: Grid, { label }: { readonly label?: string } = {}
 }
 
 /** The elements that are numbers or Booleans. */
-export function cellsIn(expr: Expr): Cell[] {
+export function cellsIn(expr: Expr): ArrayCell[] {
   const cell = expr.type.kind === "int" || expr.type.kind === "bool" ? cellOf(expr) : undefined;
   return cell ? [cell, ...cell.indices.flatMap(cellsIn)] : subexpressions(expr).flatMap(cellsIn);
 }

@@ -11,7 +11,7 @@ import type { Candidates } from "./candidates";
 import { counterBounds } from "./candidates/bounds";
 import { restricted } from "./candidates/goals";
 import type { LoopHead } from "./candidates/head";
-import { type Box, Table } from "./candidates/table";
+import { type Box, CellTable } from "./candidates/table";
 import { quantifiedGoals } from "./pre-recursive";
 import { annotated, candidatesOf, invariantProof, type LoopProof, type Scheme, withLoops } from "./scheme";
 import { numberAt } from "./sampling/evaluate";
@@ -50,7 +50,7 @@ export function postRecursive(head: LoopHead, others: readonly Candidates[]): Sc
   const [atStart, atStep] = [renaming((each) => each, START), renaming((each) => copyOf(each, START), STEP)];
 
   const grids = head.grids.filter((each) => head.varies(each));
-  const window = grids.length === 1 && grids[0].rank === 1 && loop.counter ? windowOf(new Table(head, grids[0])) : undefined;
+  const window = grids.length === 1 && grids[0].rank === 1 && loop.counter ? windowOf(new CellTable(head, grids[0])) : undefined;
   const goals = quantifiedGoals(head);
   if (!window || goals.length === 0 || !isSelfContained(analysis.method, statement, changed)) return undefined;
   const [low, high] = window.ends[0].map(atStart);
@@ -79,7 +79,7 @@ export function postRecursive(head: LoopHead, others: readonly Candidates[]): Sc
 }
 
 /** The smallest part of the array outside which the rest of the loop changes nothing. */
-function windowOf(table: Table): Box | undefined {
+function windowOf(table: CellTable): Box | undefined {
   const { head, rows, grid, cell, boxes, regions } = table;
   const values = table.column(cell);
   const changes = (row: number): boolean => {

@@ -8,7 +8,7 @@ import { counterBounds } from "./candidates/bounds";
 import { atCounter, permissionsFor, restricted } from "./candidates/goals";
 import { scalarOrder } from "./candidates/order";
 import type { LoopHead } from "./candidates/head";
-import { Table } from "./candidates/table";
+import { CellTable } from "./candidates/table";
 import { distinct, mentions } from "./formulas";
 import { byInvariants, invariantProof, type Scheme } from "./scheme";
 
@@ -55,7 +55,7 @@ function untouched(head: LoopHead, counter: Expr): Expr[] {
   return single
     .filter((each) => head.varies(each))
     .flatMap((grid) => {
-      const { variables, cell } = new Table(head, grid);
+      const { variables, cell } = new CellTable(head, grid);
       const index = use(variables[0]);
       return single
         .filter((each) => !head.varies(each) && end && start && each.at([index]).type.kind === cell.type.kind)

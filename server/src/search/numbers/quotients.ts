@@ -1,9 +1,10 @@
 // The solver seldom sees that `n * n / n` is `n`. Told the quotient, which the sample runs suggest, it only has to multiply.
-import { add, all, eq, given, integer, le, lt, mul, sub } from "../../core/build";
+import { add, all, at, eq, given, integer, le, lt, mul, sub } from "../../core/build";
 import type { Binary, Expr } from "../../core/expressions";
 import { inferred } from "../../core/origin";
 import type { Block, Method, Statement } from "../../core/program";
-import { allExpressions, statementExpressions, substatements, withBlocks } from "../../core/traversal";
+import { allExpressions, statementExpressions } from "../../core/traversal";
+import { replaceLeaves } from "../blocks";
 import { equationFor, LEVELS } from "./candidates/equations";
 import type { LoopHead } from "./candidates/head";
 import { distinct } from "./formulas";
@@ -46,13 +47,9 @@ function hintFor(head: LoopHead, division: Binary): Expr[] {
 
 /** The statements keep their identity through the rewriting of loops, so the hints find them again. */
 export function withHints(method: Method, hints: ReadonlyMap<Statement, Expr>): Method {
-  const inside = (block: Block): Block =>
-    block.flatMap((each): Statement[] => {
-      if (substatements(each).length > 0) return [withBlocks(each, inside)];
-      const assertion = hints.get(each);
-      return assertion
-        ? [{ kind: "assume", span: each.span, origin: inferred(), assertion: { ...assertion, span: each.span } }, each]
-        : [each];
-    });
-  return { ...method, body: inside(method.body ?? []) };
+  const body = replaceLeaves(method.body ?? [], (each) => {
+    const hint = hints.get(each);
+    return hint ? [{ kind: "assume", span: each.span, origin: inferred(), assertion: at(each.span, hint) }, each] : [each];
+  });
+  return { ...method, body };
 }

@@ -10,7 +10,7 @@ import { type EngineOptions, runMember } from "../../engine";
 import { type Choices, randomChoices } from "../../concrete/choices";
 import type { WentWrong } from "../../concrete/outcome";
 import { runMethod } from "../../concrete/run";
-import { bool, collection, int, type Value as Concrete } from "../../concrete/values";
+import { bool, collection, int, type Value } from "../../concrete/values";
 import { withMethod } from "../draft";
 import { unroll } from "../transform/expand";
 import { NameSupply } from "../transform/rename";
@@ -19,7 +19,7 @@ import { withLoops } from "./scheme";
 import type { Event, Plan } from "./sampling/execute";
 import type { Runs } from "./sampling/runs";
 import type { Choice } from "./sampling/unknowns";
-import type { Value } from "./sampling/state";
+import type { SampleValue } from "./sampling/state";
 
 /** A run that the interpreter has seen go wrong. */
 export interface Witness {
@@ -107,7 +107,7 @@ export class BugFinder {
               [...origins.values()].filter((each) => each !== undefined),
             );
           if (!model) continue;
-          const given = (origin: Variable | Statement): Value | undefined => {
+          const given = (origin: Variable | Statement): SampleValue | undefined => {
             const term = origins.get(origin);
             return term && rough(model.value(term));
           };
@@ -145,7 +145,7 @@ export class BugFinder {
 }
 
 function replaying(inputs: readonly Choice[]): Choices {
-  const queues = new Map<string, Value[]>();
+  const queues = new Map<string, SampleValue[]>();
   for (const { variable, value } of inputs) append(queues, variable.name, value);
   const random = randomChoices(1);
   return {
@@ -156,12 +156,12 @@ function replaying(inputs: readonly Choice[]): Choices {
   };
 }
 
-function exact(value: Value): Concrete {
+function exact(value: SampleValue): Value {
   if (typeof value === "object") return collection("seq", value.map(exact));
   return typeof value === "boolean" ? bool(value) : int(typeof value === "number" ? value : 0);
 }
 
-function rough(value: Concrete): Value | undefined {
+function rough(value: Value): SampleValue | undefined {
   if (value.kind === "int") return Number(value.value);
   if (value.kind === "bool") return value.value;
   return value.kind === "seq" ? value.elements.map((each) => rough(each) ?? 0) : undefined;

@@ -10,7 +10,7 @@ import type { Type } from "../../core/types";
 import type { Witness } from "./refute";
 import type { Event } from "./sampling/execute";
 import type { Choice } from "./sampling/unknowns";
-import type { Value } from "./sampling/state";
+import type { SampleValue } from "./sampling/state";
 
 /** Of a longer run only the end is shown. */
 const MOST_EVENTS = 600;
@@ -29,7 +29,7 @@ export function replayOf(method: Method, { events, inputs, outcome }: Witness, p
   const failing = final ? checksOf(final).filter(({ span }) => overlap(span, outcome.span)) : [];
   const passed = failing.length > 0 ? events.slice(0, -1) : events;
   const parameters = inputs.filter(({ variable }) => method.parameters.includes(variable));
-  const valueAfter = (event: Event): [VariableUse, Value | undefined] | undefined => {
+  const valueAfter = (event: Event): [VariableUse, SampleValue | undefined] | undefined => {
     if (event.kind === "result") return [event.target, event.value];
     if (event.kind !== "choice" || method.parameters.includes(event.choice.variable)) return undefined;
     return [use(event.choice.variable), inputs.includes(event.choice) ? event.choice.value : undefined];
@@ -58,7 +58,7 @@ export function replayOf(method: Method, { events, inputs, outcome }: Witness, p
 
 /** Whether the replay has every value of the run. */
 export function isExact({ events }: Witness): boolean {
-  const isKept = (value: Value | undefined): boolean =>
+  const isKept = (value: SampleValue | undefined): boolean =>
     typeof value !== "object" || (value.length <= LONGEST_KEPT && value.every(isKept));
   return events.every((each) =>
     isKept(each.kind === "choice" ? each.choice.value : each.kind === "result" ? each.value : undefined),
@@ -97,14 +97,14 @@ function checksOf(event: Event): Statement[] {
     .map((assertion) => ({ kind: "assert", span: assertion.span, blame, assertion }));
 }
 
-function setting(target: VariableUse, value: Value | undefined, span: Span): Statement[] {
+function setting(target: VariableUse, value: SampleValue | undefined, span: Span): Statement[] {
   const declaration: Statement = { kind: "declare", span, origin: inferred(), variable: { ...target, span } };
   const exact = value === undefined ? undefined : literal(value, target.type);
   if (exact) return [declaration, { kind: "assign", span, origin: inferred(), target, value: exact }];
   return [declaration, ...(value === undefined ? [] : pins(target, value)).map((fact) => noted(undefined, span, fact))];
 }
 
-function literal(value: Value, type: Type): Expr | undefined {
+function literal(value: SampleValue, type: Type): Expr | undefined {
   if (typeof value !== "object")
     return typeof value === "string" ? undefined : typeof value === "number" ? integer(value) : truth(value);
   const args =
@@ -112,7 +112,7 @@ function literal(value: Value, type: Type): Expr | undefined {
   return args.length === value.length ? { kind: "collection", type, span: UNPLACED, operator: "literal", args } : undefined;
 }
 
-function pins(target: Expr, value: Value): Expr[] {
+function pins(target: Expr, value: SampleValue): Expr[] {
   if (typeof value !== "object") return [literal(value, target.type) ?? []].flat().map((each) => eq(target, each));
   const elements = value.length > LONGEST_KEPT ? [] : value.flatMap((each, place) => pins(element(target, integer(place)), each));
   return [eq(size(target), integer(value.length)), ...elements];
@@ -120,7 +120,7 @@ function pins(target: Expr, value: Value): Expr[] {
 
 /** Such as `n = 2, a = [1, 0]`. */
 export function inputsText(inputs: readonly Choice[]): string {
-  const text = (value: Value): string =>
+  const text = (value: SampleValue): string =>
     typeof value === "object"
       ? `[${value.slice(0, LONGEST_SHOWN).map(text).join(", ")}${value.length > LONGEST_SHOWN ? ", …" : ""}]`
       : String(value);

@@ -8,12 +8,12 @@ import type { LoopHead } from "./candidates/head";
 import { cellsIn } from "./cells";
 
 /** `invariant` is the ordinary rule, with whatever clauses are found. */
-export type Rule = "invariant" | "pre-recursive" | "post-recursive";
+export type LoopRule = "invariant" | "pre-recursive" | "post-recursive";
 
 /** What one loop's proof is made of. */
 export interface LoopProof {
   readonly loop: While;
-  readonly rule: Rule;
+  readonly rule: LoopRule;
   /** They hold whenever the loop's head is reached. */
   readonly invariants: readonly Expr[];
   /** Of a post-recursive loop: what the rest of it is taken to achieve, and what it is taken to leave alone. */
@@ -56,7 +56,7 @@ export function byInvariants(method: Method, proofs: readonly LoopProof[]): Sche
 }
 
 /** Copies, in an order in which each is well defined given those before it. */
-export function invariantProof(head: LoopHead, guesses: readonly Expr[], rule: Rule = "invariant"): LoopProof {
+export function invariantProof(head: LoopHead, guesses: readonly Expr[], rule: LoopRule = "invariant"): LoopProof {
   const rank = (guess: Expr): number => {
     const parts = allExpressions([guess]);
     if (!isPure(guess)) return parts.some(({ kind }) => kind === "quantifier") ? 3 : 1;

@@ -8,7 +8,7 @@ import { distinct, factsOf, isComparison, mentions, put } from "../formulas";
 import { Polynomial, shifted } from "../polynomial";
 import { LEVELS, piecesOf } from "./equations";
 import { cellOrder, pairOrder } from "./order";
-import type { Region, Table } from "./table";
+import type { Region, CellTable } from "./table";
 import { flagsOf, guardsFor, sumsAt, termsBeside } from "./terms";
 
 const MOST_CORNERS = 12;
@@ -20,7 +20,7 @@ export class ArrayCandidates {
   private open: readonly Region[];
   private readonly beside: readonly Expr[];
 
-  constructor(private readonly table: Table) {
+  constructor(private readonly table: CellTable) {
     this.open = table.regions;
     this.beside = termsBeside(table);
     // Two arrays that change may well have a constant sum, which says too little of each.
@@ -82,25 +82,25 @@ export class ArrayCandidates {
 }
 
 /** What a loop has found out about an array that it only reads. */
-export function findingsOn(table: Table): Expr[] {
+export function findingsOn(table: CellTable): Expr[] {
   if (table.cell.type.kind !== "int") return [];
   const found = [undefined, ...flagsOf(table.head)].flatMap((guard) => cellOrder(table, comparands(table), new Set(), guard));
   return found.filter((each) => table.head.varies(each));
 }
 
-function valuesOf({ head, grid }: Table): Expr[] {
+function valuesOf({ head, grid }: CellTable): Expr[] {
   return head.analysis.accesses.flatMap(({ value, grid: { key } }) => (value && key === grid.key ? [value] : []));
 }
 
 /** Elements that are only ever copied are linear in what they are copied from. */
-function isCopied(table: Table): boolean {
+function isCopied(table: CellTable): boolean {
   return valuesOf(table).every(
     (value) => value.kind === "integer" || cellOf(value) !== undefined || (value.kind === "variable" && !table.head.sees(value)),
   );
 }
 
 /** What the program compares the elements with, and what is in sight. Indices count only if the elements may be such. */
-function comparands(table: Table): Expr[] {
+function comparands(table: CellTable): Expr[] {
   const { head, grid, variables } = table;
   const { accesses, loops, expressions } = head.analysis;
   const here = variables.map(use);
@@ -128,7 +128,7 @@ function comparands(table: Table): Expr[] {
   );
 }
 
-function comparesPairs({ head: { analysis, lookahead }, grid }: Table): boolean {
+function comparesPairs({ head: { analysis, lookahead }, grid }: CellTable): boolean {
   return allExpressions([...analysis.expressions.map(({ expr }) => expr), ...lookahead.goals])
     .filter(isComparison)
     .some(({ left, right }) => [left, right].every((side) => cellOf(side)?.grid.key === grid.key));

@@ -5,7 +5,7 @@ import { shapeOf } from "../../../core/shapes";
 import { distinct } from "../formulas";
 import { Polynomial } from "../polynomial";
 import { fit } from "./fit";
-import { contains, type Box, type Region, type Table } from "./table";
+import { contains, type Box, type Region, type CellTable } from "./table";
 
 /** The degree in the counters and sizes: alone, and beside one other term. With `pairs`, two other terms may be multiplied. */
 export interface Level {
@@ -76,7 +76,13 @@ export interface Piece {
 }
 
 /** As few and as large boxes as cover those of the regions that have a closed form. With a guard, only its rows count. */
-export function piecesOf(table: Table, terms: Terms, levels: readonly Level[], wanted: readonly Region[], guard?: Expr): Piece[] {
+export function piecesOf(
+  table: CellTable,
+  terms: Terms,
+  levels: readonly Level[],
+  wanted: readonly Region[],
+  guard?: Expr,
+): Piece[] {
   const counts = guard && table.column(guard);
   const rowsOf = (regions: readonly Region[]): number[] => {
     const rows = regions.flat().filter((row) => !counts || counts[row] === 1);

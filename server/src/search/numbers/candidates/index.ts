@@ -11,7 +11,7 @@ import { counterBounds } from "./bounds";
 import { aimsOf, partsOf, permissionsFor } from "./goals";
 import { NumberCandidates } from "./numbers";
 import type { LoopHead } from "./head";
-import { Table } from "./table";
+import { CellTable } from "./table";
 import { flagsOf } from "./terms";
 
 const HIGHEST_RANK = 3;
@@ -69,8 +69,10 @@ export class Candidates {
     });
   }
 
-  private tables(wanted: (grid: Grid) => boolean): Table[] {
-    return this.head.grids.filter((grid) => grid.rank <= HIGHEST_RANK && wanted(grid)).map((grid) => new Table(this.head, grid));
+  private tables(wanted: (grid: Grid) => boolean): CellTable[] {
+    return this.head.grids
+      .filter((grid) => grid.rank <= HIGHEST_RANK && wanted(grid))
+      .map((grid) => new CellTable(this.head, grid));
   }
 
   /** References in fields that the loop holds and leaves alone. */

@@ -6,7 +6,7 @@ import { shapeOf } from "../../../core/shapes";
 import { distinct } from "../formulas";
 import { Polynomial, shifted } from "../polynomial";
 import type { LoopHead } from "./head";
-import { type Box, contains, type Region, type Table } from "./table";
+import { type Box, contains, type Region, type CellTable } from "./table";
 
 /** The ways in which two numbers have been seen to compare, as bits. */
 const [BELOW, EQUAL, ABOVE, UNDEFINED] = [1, 2, 4, 8];
@@ -45,7 +45,7 @@ export function scalarOrder(head: LoopHead, targets: readonly Expr[], guard?: Ex
 }
 
 /** The largest boxes in which the elements stand in some relation to a term. `exact` are the regions that have a closed form. */
-export function cellOrder(table: Table, terms: readonly Expr[], exact: ReadonlySet<Region>, guard?: Expr): Expr[] {
+export function cellOrder(table: CellTable, terms: readonly Expr[], exact: ReadonlySet<Region>, guard?: Expr): Expr[] {
   const values = table.column(table.cell);
   const counts = guard && table.column(guard);
   const rowsOf = (region: Region): Region => (counts ? region.filter((row) => counts[row] !== 0) : region);
@@ -80,7 +80,7 @@ export function cellOrder(table: Table, terms: readonly Expr[], exact: ReadonlyS
 }
 
 /** The largest pairs of boxes in which no element is above, or none is below, a later one. */
-export function pairOrder(table: Table): Expr[] {
+export function pairOrder(table: CellTable): Expr[] {
   const { rows, regions, boxes, head, grid, variables } = table;
   if (grid.rank > 1) return [];
   const values = table.column(table.cell);

@@ -24,7 +24,7 @@ export interface Box {
 
 const MOST_ROWS = 1100;
 
-export class Table {
+export class CellTable {
   readonly variables: readonly Variable[];
   /** The element at the variables. */
   readonly cell: Expr;

@@ -13,14 +13,14 @@ import { distinct, put } from "../formulas";
 import { Polynomial, shifted } from "../polynomial";
 import { type ArrayAccess, type Loop, nestOf } from "../analysis";
 import type { LoopHead } from "./head";
-import type { Table } from "./table";
+import type { CellTable } from "./table";
 
 const MOST_TERMS = 14;
 const MOST_GUARDS = 10;
 
 /** Says of an element what an access's loops say of their counters: `a[i + 1]` is at `k` where `i` is `k - 1`. */
 function viewFrom(
-  { variables }: Table,
+  { variables }: CellTable,
   { indices, loop }: ArrayAccess,
 ): { readonly view: (expr: Expr) => Expr; readonly strides: Expr[] } {
   const values = new Map<string, Expr>();
@@ -43,7 +43,7 @@ function viewFrom(
   return { view: (expr) => replaceVariables(unified(expr), values), strides };
 }
 
-function usableIn(table: Table, exprs: readonly Expr[]): Expr[] {
+function usableIn(table: CellTable, exprs: readonly Expr[]): Expr[] {
   const names = table.variables.map(({ name }) => name);
   const isOwn = (expr: Expr): boolean =>
     cellsIn(expr).some(
@@ -54,7 +54,7 @@ function usableIn(table: Table, exprs: readonly Expr[]): Expr[] {
 }
 
 /** What an element may be computed from. Terms that the loop leaves alone come first. */
-export function termsBeside(table: Table): Expr[] {
+export function termsBeside(table: CellTable): Expr[] {
   const { head, grid, variables } = table;
   const { accesses } = head.analysis;
   const writes = accesses.filter((each) => each.value && each.grid.key === grid.key);
@@ -86,7 +86,7 @@ function remainders(test: Expr): Expr[] {
 }
 
 /** Conditions under which an element may have a form of its own. */
-export function guardsFor(table: Table): Expr[] {
+export function guardsFor(table: CellTable): Expr[] {
   const { head, grid } = table;
   const writes = head.analysis.accesses.filter(({ value }) => value);
   const own = writes.filter((each) => each.grid.key === grid.key);

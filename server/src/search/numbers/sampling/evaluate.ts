@@ -2,13 +2,13 @@
 import type { Binary, CollectionOperation, DomainApplication, Expr, FieldAccess, Variable } from "../../../core/expressions";
 import { remember } from "../../../core/maps";
 import { readSum, type Sum } from "../../../core/sums";
-import { asList, asNumber, attempt, nameOf, Stuck, type Value, type SampleState } from "./state";
+import { asList, asNumber, attempt, nameOf, Stuck, type SampleValue, type SampleState } from "./state";
 
 const DEEPEST = 60;
 const MOST_INSTANCES = 50_000;
 const LONGEST = 10_000;
 
-export function evaluate(expr: Expr, state: SampleState, depth = 0): Value {
+export function evaluate(expr: Expr, state: SampleState, depth = 0): SampleValue {
   switch (expr.kind) {
     case "integer":
       return (expr.value > 1n && state.setting.literals.get(expr.value)) || Number(expr.value);
@@ -70,7 +70,7 @@ export function locationOf({ receiver, field }: FieldAccess, state: SampleState)
   return `${nameOf(evaluate(receiver, state))}.${field}`;
 }
 
-export function bound(state: SampleState, variables: readonly Variable[], values: readonly Value[]): SampleState {
+export function bound(state: SampleState, variables: readonly Variable[], values: readonly SampleValue[]): SampleState {
   const store = new Map(state.store);
   for (const [place, { name }] of variables.entries()) store.set(name, values[place]);
   return { ...state, store };
@@ -96,7 +96,7 @@ export function someInstance(variables: readonly Variable[], state: SampleState,
   }
 }
 
-function binary({ operator, left, right }: Binary, state: SampleState, depth: number): Value {
+function binary({ operator, left, right }: Binary, state: SampleState, depth: number): SampleValue {
   const first = evaluate(left, state, depth);
   if (operator === "and") return first && evaluate(right, state, depth);
   if (operator === "or") return first || evaluate(right, state, depth);
@@ -136,7 +136,7 @@ function exact(value: number): number {
   return value;
 }
 
-function collection({ operator, args, type }: CollectionOperation, state: SampleState, depth: number): Value {
+function collection({ operator, args, type }: CollectionOperation, state: SampleState, depth: number): SampleValue {
   if (operator === "index") {
     const list = asList(evaluate(args[0], state, depth));
     return list[place(list, evaluate(args[1], state, depth))];
@@ -162,13 +162,13 @@ function collection({ operator, args, type }: CollectionOperation, state: Sample
   }
 }
 
-export function grown(list: readonly Value[], { setting }: SampleState): readonly Value[] {
+export function grown(list: readonly SampleValue[], { setting }: SampleState): readonly SampleValue[] {
   if (list.length > LONGEST) throw Stuck.ABANDONED;
   setting.horizon = Math.max(setting.horizon, list.length);
   return list;
 }
 
-function place(list: readonly Value[], index: Value): number {
+function place(list: readonly SampleValue[], index: SampleValue): number {
   const at = asNumber(index);
   if (at < 0 || at >= list.length) throw Stuck.UNDEFINED;
   return at;
@@ -176,7 +176,11 @@ function place(list: readonly Value[], index: Value): number {
 
 const sums = new WeakMap<DomainApplication, Sum | null>();
 
-function apply(expr: Extract<Expr, { kind: "application" | "domainApplication" }>, state: SampleState, depth: number): Value {
+function apply(
+  expr: Extract<Expr, { kind: "application" | "domainApplication" }>,
+  state: SampleState,
+  depth: number,
+): SampleValue {
   const sum = expr.kind === "domainApplication" && remember(sums, expr, () => readSum(expr) ?? null);
   if (sum) return total(sum, state);
   const { definitions, tables, pickSize } = state.setting;

@@ -4,12 +4,12 @@ import type { Block, Call, If, Method, Program, Statement, While } from "../../.
 import { allStatements } from "../../../core/traversal";
 import { bound, evaluate, locationOf } from "./evaluate";
 import { type Choice, type Distribution, Unknowns } from "./unknowns";
-import { attempt, type Setting, Stuck, type Value, type SampleState } from "./state";
+import { attempt, type SharedState, Stuck, type SampleValue, type SampleState } from "./state";
 
 /** What happens in a run, in order. */
 export type Event =
   | { readonly kind: "statement"; readonly statement: Statement }
-  | { readonly kind: "result"; readonly target: VariableUse; readonly value: Value | undefined }
+  | { readonly kind: "result"; readonly target: VariableUse; readonly value: SampleValue | undefined }
   | { readonly kind: "choice"; readonly choice: Choice }
   | { readonly kind: "test"; readonly statement: If | While; readonly holds: boolean }
   | { readonly kind: "head"; readonly statement: While; readonly first: boolean }
@@ -17,12 +17,12 @@ export type Event =
 
 export interface Plan {
   readonly distribution: Distribution;
-  readonly setting: Setting;
+  readonly setting: SharedState;
   readonly fuel: number;
   /** A test or a statement is announced before it is evaluated. */
   readonly listen?: (event: Event, state: SampleState) => void;
   /** The value for a parameter or a declaration, if it is not left to chance. */
-  readonly given?: (origin: Variable | Statement) => Value | undefined;
+  readonly given?: (origin: Variable | Statement) => SampleValue | undefined;
   /** The run goes on past an assertion that is false. */
   readonly lenient?: boolean;
 }
@@ -43,7 +43,7 @@ export class SampleRun {
     const unknowns = (this.unknowns = new Unknowns(plan.distribution));
     const state = (this.state = {
       store: new Map(),
-      heap: new Map<string, Value>(),
+      heap: new Map<string, SampleValue>(),
       setting: plan.setting,
       onRead: unknowns.onRead,
     });
@@ -168,7 +168,7 @@ export class SampleRun {
   }
 
   /** Ghost code may well compute what a sample run cannot. */
-  private valueOf(expr: Expr): Value | undefined {
+  private valueOf(expr: Expr): SampleValue | undefined {
     const value = attempt(() => evaluate(expr, this.state));
     if (value === Stuck.UNKNOWN) return undefined;
     if (value instanceof Stuck) throw value;

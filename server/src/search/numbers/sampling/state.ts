@@ -2,8 +2,8 @@
 import type { Expr, Variable } from "../../../core/expressions";
 
 /** A reference, or a value of a domain, is a name. */
-export type Value = number | boolean | string | readonly Value[];
-export type Heap = Map<string, Value>;
+export type SampleValue = number | boolean | string | readonly SampleValue[];
+export type SampleHeap = Map<string, SampleValue>;
 
 export interface Definition {
   readonly parameters: readonly Variable[];
@@ -11,12 +11,12 @@ export interface Definition {
 }
 
 /** What all the states of one run share. */
-export interface Setting {
+export interface SharedState {
   /** Of functions, predicates, and the domain functions that an axiom defines. */
   readonly definitions: ReadonlyMap<string, Definition>;
   /** Small stand-ins for the large constants that bound loops. */
   readonly literals: ReadonlyMap<bigint, number>;
-  readonly labels: Map<string | undefined, Heap>;
+  readonly labels: Map<string | undefined, SampleHeap>;
   /** The values of integer functions that have no definition. */
   readonly tables: Map<string, number>;
   readonly pickSize: () => number;
@@ -25,9 +25,9 @@ export interface Setting {
 }
 
 export interface SampleState {
-  readonly store: Map<string, Value>;
-  readonly heap: Heap;
-  readonly setting: Setting;
+  readonly store: Map<string, SampleValue>;
+  readonly heap: SampleHeap;
+  readonly setting: SharedState;
   readonly onRead?: (name: string) => void;
 }
 
@@ -54,19 +54,19 @@ export function snapshot({ store, heap, setting }: SampleState): SampleState {
   return { store: new Map(store), heap: heap.size > 0 ? new Map(heap) : NO_HEAP, setting };
 }
 
-const NO_HEAP: Heap = new Map();
+const NO_HEAP: SampleHeap = new Map();
 
-export function asNumber(value: Value): number {
+export function asNumber(value: SampleValue): number {
   if (typeof value !== "number") throw Stuck.UNKNOWN;
   return value;
 }
 
-export function asList(value: Value): readonly Value[] {
+export function asList(value: SampleValue): readonly SampleValue[] {
   if (typeof value !== "object") throw Stuck.UNKNOWN;
   return value;
 }
 
-export function nameOf(value: Value): string {
+export function nameOf(value: SampleValue): string {
   return typeof value === "object" ? `[${value.map(nameOf).join()}]` : String(value);
 }
 

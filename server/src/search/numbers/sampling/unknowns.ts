@@ -3,12 +3,12 @@ import type { Binary, Expr, Variable } from "../../../core/expressions";
 import { isPure } from "../../../core/traversal";
 import type { Type } from "../../../core/types";
 import { bound, evaluate, grown, locationOf, someInstance } from "./evaluate";
-import { asList, asNumber, attempt, type Prng, nameOf, Stuck, type Value, type SampleState } from "./state";
+import { asList, asNumber, attempt, type Prng, nameOf, Stuck, type SampleValue, type SampleState } from "./state";
 
 /** The value that one declaration gave. */
 export interface Choice {
   readonly variable: Variable;
-  value: Value;
+  value: SampleValue;
 }
 
 /** How one run picks its numbers. */
@@ -58,7 +58,7 @@ export class Unknowns {
     return choice;
   }
 
-  assign(name: string, value: Value | undefined, { store }: SampleState): void {
+  assign(name: string, value: SampleValue | undefined, { store }: SampleState): void {
     this.open.delete(name);
     if (value === undefined) store.delete(name);
     else store.set(name, value);
@@ -74,7 +74,7 @@ export class Unknowns {
     return true;
   }
 
-  pick(type: Type, state: SampleState, isSize = false): Value | undefined {
+  pick(type: Type, state: SampleState, isSize = false): SampleValue | undefined {
     const { prng, size, datum } = this.distribution;
     if (type.kind === "int") return isSize ? size() : datum();
     if (type.kind === "bool") return prng.oneIn(2);
@@ -163,7 +163,7 @@ export class Unknowns {
     });
   }
 
-  private set(target: Expr, value: Value, state: SampleState, isPart = false): boolean {
+  private set(target: Expr, value: SampleValue, state: SampleState, isPart = false): boolean {
     if (target.kind === "variable") {
       const choice = this.open.get(target.name);
       if (choice) {
@@ -190,7 +190,7 @@ export class Unknowns {
     return true;
   }
 
-  private resized(list: readonly Value[], length: number, type: Type, state: SampleState): readonly Value[] {
+  private resized(list: readonly SampleValue[], length: number, type: Type, state: SampleState): readonly SampleValue[] {
     if (type.kind !== "seq") throw Stuck.UNKNOWN;
     this.elements += length;
     if (this.elements > MOST_ELEMENTS) throw Stuck.ABANDONED;

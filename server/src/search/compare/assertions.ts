@@ -1,6 +1,6 @@
 // Rewrites an assertion at its resources and facts, and keeps the conditions and quantifiers around them.
-import type { Expr } from "./expressions";
-import { conjuncts, isPure } from "./traversal";
+import type { Expr } from "../../core/expressions";
+import { conjuncts, isPure } from "../../core/traversal";
 
 export interface AssertionMapping {
   /** For each resource, and each largest part that has none. */
