@@ -38,10 +38,25 @@ export function unseenEffect(pair: Pair): Caveat | undefined {
  * Whether a permission may come from outside. It could be one that a call or a loop has leaked, and that the inlined or
  * unrolled code still holds: the run would then seem impossible.
  */
-export function acquires({ methods }: Program): boolean {
+export function acquires(program: Program): boolean {
+  const { methods } = program;
+  const mayGain = (method: Method) =>
+    !isCovered(method.ensures, method.requires, method) ||
+    method.ensures.flatMap(conjuncts).some((each) => mayMove(each, program));
   return (
     statementsOf(methods).some((each) => each.kind === "inhale" && tradesWithOthers(each)) ||
-    methods.some((each) => !each.body && isWritten(each) && !isCovered(each.ensures, each.requires, each))
+    methods.some((each) => !each.body && isWritten(each) && mayGain(each))
+  );
+}
+
+/** Whether the heap decides which locations the assertion holds, so that the same text may name others after a call. */
+function mayMove(assertion: Expr, { predicates }: Program): boolean {
+  const parts = isPure(assertion) ? [] : allExpressions([assertion]);
+  const held = new Set<Expr>(parts.flatMap((each) => (each.kind === "acc" ? [each.location] : [])));
+  return parts.some((each) =>
+    each.kind === "predicate"
+      ? predicates.some(({ name, body }) => name === each.predicate && body)
+      : each.kind === "application" || each.kind === "wand" || (each.kind === "field" && !held.has(each)),
   );
 }
 
@@ -54,11 +69,12 @@ function tradesWithOthers(statement: Statement & { readonly assertion: Expr }): 
   return statement.synchronises ?? (isWritten(statement) && !isPure(statement.assertion));
 }
 
-/** Whether each resource of some clauses is also one of the others. */
+/** Whether each resource of some clauses is also one of the others, at least as often. */
 function isCovered(some: readonly Expr[], others: readonly Expr[], { parameters, results }: Method): boolean {
   const names = [...parameters, ...results].map(({ name }) => name);
-  const offered = resourcesOf(others, names);
-  return resourcesOf(some, names).every((each) => offered.includes(each));
+  const [wanted, offered] = [some, others].map((clauses) => resourcesOf(clauses, names));
+  const count = (keys: readonly string[], key: string) => keys.filter((each) => each === key).length;
+  return wanted.every((each) => count(wanted, each) <= count(offered, each));
 }
 
 /** An uninterpreted fact about an object, such as that its lock is committed, may entitle to state that no contract names. */

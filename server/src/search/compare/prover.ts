@@ -10,6 +10,7 @@ import { NOWHERE, outermost } from "../../core/span";
 import { type EngineOptions, type FinishedRun, runMember } from "../../engine";
 import { membersOf } from "../draft";
 import { Houdini, type Template } from "../houdini";
+import { withTermination } from "../measures";
 import { decide } from "../numbers/decide";
 import { decideMember } from "../verify";
 import { MISMATCH } from "./product";
@@ -65,6 +66,8 @@ export class Prover {
 
   /** Why the proof of a generated member does not count: the first of the user's members that it leans on and that is not verified. */
   unfounded(program: Program, name: string): Caveat | undefined {
+    const endless = this.endlessScript(program, name);
+    if (endless) return caveatOf(endless);
     const used = membersOf(new Dependencies(program).closure([name])).map((each) => each.name);
     for (const member of membersOf(this.dependencies.closure(used))) {
       const error = remember(this.verdicts, member.name, () => {
@@ -75,6 +78,14 @@ export class Prover {
       if (error) return { message: `It relies on ${spelled(member)}, which is not verified. ${error.message}`, span: error.span };
     }
     return undefined;
+  }
+
+  /** The engine leaves open whether the proof scripts that were copied into a method end. */
+  private endlessScript(program: Program, name: string): Diagnostic | undefined {
+    if (!program.methods.some((each) => each.name === name)) return undefined;
+    const result = withTermination(program, name, this.options, () => ({ verdict: "verified", diagnostics: [] }));
+    for (const each of result.assumed ?? []) this.assumed.add(each);
+    return result.diagnostics.find(isError);
   }
 }
 
