@@ -188,6 +188,11 @@ export function bodyExpressions(member: Member): Expr[] {
   return member.kind === "method" ? allStatements(member.body).flatMap(statementExpressions) : [member.body];
 }
 
+/** Whether it asks what is held. The answer changes where a call or a loop sets a frame aside. */
+export function asksPermissions(expr: Expr): boolean {
+  return allExpressions([expr]).some(({ kind }) => kind === "perm" || kind === "forperm");
+}
+
 const purity = new WeakMap<Expr, boolean>();
 
 /** Whether an assertion is a plain Boolean expression, with no resource to give or take. */

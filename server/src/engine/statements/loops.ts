@@ -1,6 +1,6 @@
 // A loop is verified for one arbitrary iteration, which holds the invariant and nothing else. The rest is its frame.
 import type { Expr } from "../../core/expressions";
-import { assignedIn } from "../../core/traversal";
+import { asksPermissions, assignedIn } from "../../core/traversal";
 import { consume } from "../assertions/consume";
 import { produce } from "../assertions/produce";
 import { blame } from "../blame";
@@ -49,7 +49,10 @@ export function enterLoop(run: Run, loop: Loop, state: State): { readonly state:
     blame("invariant.not.established", clause.span, "The invariant is not established before the loop");
   const { heap: frame } = run.trace.advance({ kind: "establish", statement: origin }, origin.span, state, () => {
     const heap = tidy(run, consume(run, invariants, envOf(state), { blame: established }).heap);
-    if (state.measure) checkPromise(run, state.measure, "the loop", decreases, envOf(state), origin.span);
+    // After a jump into it, a `while` may head the loop around it too, of which its clauses say nothing.
+    const isShared = origin.kind === "while" && loop.nodes.has(loop.head.successors[1]);
+    const [what, clauses] = isShared ? ["the loop around this one", []] : ["the loop", decreases];
+    if (state.measure) checkPromise(run, state.measure, what, clauses, envOf(state), origin.span);
     return { ...state, heap };
   });
   const inside = run.trace.advance({ kind: "invariant", statement: origin }, origin.span, arbitrary, () => {
@@ -70,7 +73,8 @@ export function repeatLoop(run: Run, { loop: { invariants, origin, decreases }, 
   run.trace.advance({ kind: "preserve", statement: origin }, origin.span, state, () => {
     const { heap } = consume(run, invariants, env, { blame: violated });
     if (measure && origin.kind === "while") {
-      run.under(evaluate(run, origin.condition, env), () => {
+      // More may be held here than at the next test, which has only the invariant.
+      run.under(asksPermissions(origin.condition) ? run.t.true : evaluate(run, origin.condition, env), () => {
         checkDecrease(run, measure, decreases, env, measure.span);
       });
     }

@@ -5,7 +5,7 @@ import { encoding } from "../../core/origin";
 import type { Span } from "../../core/span";
 import * as make from "../build";
 import { and, asserting, because, between, binary, equal, forall, implies, integer, unchecked, use } from "../build";
-import { rebuildBody, rebuildRoutine } from "../traversal";
+import { allExpressions, rebuildBody, rebuildRoutine } from "../traversal";
 import type { Block, Element, Expr, FieldAccess, Routine, Variable } from "../tree";
 import { INT, isCollection, opaque, type Type } from "../types";
 import type { Work } from "../work";
@@ -106,7 +106,12 @@ function defaultOf(type: Type, span: Span): Expr | undefined {
 }
 
 /** A new array, with all of each element. Where there are further sizes, its elements are new arrays in turn. */
-function allocate(work: Work, variable: Variable, { sizes, span }: Extract<Expr, { kind: "newArray" }>): Block {
+function allocate(work: Work, variable: Variable, { sizes: written, span }: Extract<Expr, { kind: "newArray" }>): Block {
+  // A function in a size is run, so it must end where the method does. In the assertions below it would pass for specification.
+  const kept = written.map((each) =>
+    allExpressions([each]).some(({ kind }) => kind === "application") ? work.remember(each) : undefined,
+  );
+  const sizes = written.map((each, level) => kept[level]?.variable ?? each);
   const target = use(variable, span);
   const [first, second] = ["i", "j"].map((name) => sizes.map(() => work.names.temporary(name, INT, span)));
   const reach = (path: readonly Variable[]) => path.reduce<Expr>((array, index) => cellOf(array, use(index)), target);
@@ -130,10 +135,15 @@ function allocate(work: Work, variable: Variable, { sizes, span }: Extract<Expr,
     const distinct = forall([...path, ...other], implies(coincide, alike), [cell, twin]);
     return [each(make.permission(cell)), each(isArray(cell, sizes[level + 1])), distinct];
   });
-  const checks = sizes.map((each) =>
-    because(binary("ge", each, integer(0, span)), `the size ${work.quote(each.span)} might be negative.`, "negative.size"),
+  const checks = sizes.map((each, level) =>
+    because(
+      binary("ge", each, integer(0, span)),
+      `the size ${work.quote(written[level].span)} might be negative.`,
+      "negative.size",
+    ),
   );
   return [
+    ...kept.flatMap((each) => each?.statement ?? []),
     ...make.command("assert", and(span, checks), make.wording(undefined, "allocation.failed", "Cannot make the array")),
     make.declare(variable),
     { kind: "allocate", target, fields: [], span, origin: make.HIDDEN },

@@ -4,7 +4,14 @@ import type { Expr, Variable } from "../../core/expressions";
 import type { Printer } from "../../core/printer";
 import type { Program, While } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";
-import { allExpressions, allStatements, assignedIn, bodyExpressions, statementExpressions } from "../../core/traversal";
+import {
+  allExpressions,
+  allStatements,
+  asksPermissions,
+  assignedIn,
+  bodyExpressions,
+  statementExpressions,
+} from "../../core/traversal";
 import { INSTANCE, type Type } from "../../core/types";
 import { callsIn, type Routine } from "./routines";
 
@@ -67,6 +74,7 @@ export class Candidates {
   private of({ variables, assertions, expressions, steps }: Repetition, group: readonly string[]): Candidate[] {
     const known = new Set(variables.map(({ name }) => name));
     const isUsable = (value: Expr) =>
+      !asksPermissions(value) &&
       allExpressions([value]).every((each) =>
         each.kind === "variable" ? known.has(each.name) : each.kind !== "application" || !group.includes(each.name),
       );
