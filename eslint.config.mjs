@@ -24,12 +24,12 @@ const LAYERS = {
   cli: ["core", "results", "frontend", "languages", "host", "service", "ide", "lsp"],
 };
 /** These know no source language, file system, process or editor. */
-const PURE = ["core", "results", "logic", "engine", "concrete", "explain", "search"];
+const PURE = ["core", "results", "logic", "solver", "engine", "concrete", "explain", "search"];
 
 const NO_VSCODE = { regex: "^vscode$|^vscode-languageclient|(^|/)client/", message: "Only the client knows VS Code." };
 const NO_LSP = { regex: "^vscode-(languageserver|jsonrpc)", message: "Only lsp knows the protocol's library." };
 const NO_PACKAGES = { regex: "^[^.]", message: "This layer imports no package, and nothing of Node." };
-const NO_BACK_ENDS = { regex: "/solver/(embedded|native)$|/protocol$", message: "This layer is given its solver." };
+const NO_PROTOCOL = { regex: "/protocol$", message: "This layer knows no editor." };
 const NO_ENGINE_PARTS = { regex: "/engine/", message: "Other layers see the engine through engine/index.ts." };
 const NO_SERVER = { regex: "/server/src/(?!protocol$)", message: "The client shares only protocol.ts with the server." };
 
@@ -59,7 +59,7 @@ function layerRule([layer, allowed]) {
         NO_VSCODE,
         ...(layer === "languages" ? [NO_OTHER_LANGUAGE] : []),
         ...(layer === "lsp" ? [] : [NO_LSP]),
-        ...(pure ? [NO_PACKAGES, NO_BACK_ENDS] : []),
+        ...(pure ? [NO_PACKAGES, NO_PROTOCOL] : []),
       ),
       "no-restricted-globals": ["error", ...(pure ? ["process", "require", "Buffer"] : [])],
     },

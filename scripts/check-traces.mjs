@@ -9,7 +9,7 @@ const { Dependencies } = require("../server/src/core/dependencies.ts", import.me
 const { inspectMember } = require("../server/src/explain/index.ts", import.meta.url);
 const { readSource } = require("../server/src/host/files.ts", import.meta.url);
 const { languageOf } = require("../server/src/languages/index.ts", import.meta.url);
-const { loadEmbedded } = require("../server/src/solver/embedded.ts", import.meta.url);
+const { loadEmbedded } = require("../server/src/service/solvers/embedded.ts", import.meta.url);
 
 const LAST_STEPS = 25;
 const NOT_SHOWN = ["file", "id", "object", "code", "macro"];

@@ -8,7 +8,7 @@ const { Dependencies } = require("../server/src/core/dependencies.ts", import.me
 const { verifyMember } = require("../server/src/engine/verify.ts", import.meta.url);
 const { readSource } = require("../server/src/host/files.ts", import.meta.url);
 const { languageOf } = require("../server/src/languages/index.ts", import.meta.url);
-const { loadEmbedded } = require("../server/src/solver/embedded.ts", import.meta.url);
+const { loadEmbedded } = require("../server/src/service/solvers/embedded.ts", import.meta.url);
 
 const phases = new Map();
 let [accounted, sent] = [0, 0];

@@ -1,6 +1,5 @@
 // A new object differs from all that the state can reach. Each value has an age: when the youngest object in it was made.
-import { Int, Ref, Snap } from "../logic/term";
-import type { Sort, Sym, Term } from "../logic/term";
+import { Int, Ref, Snap, type Sort, type Sym, type Term } from "../logic/term";
 import { Maps } from "../logic/theories/maps";
 import { Sequences } from "../logic/theories/sequences";
 import { Unordered } from "../logic/theories/sets";

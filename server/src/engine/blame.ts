@@ -6,6 +6,7 @@ import type { Path } from "../logic/path";
 import type { Answer } from "../solver/session";
 import type { Heap, Share } from "./heap/table";
 import type { Env } from "./state";
+import type { Step } from "./trace";
 
 /** Writes an expression for the user. */
 export type Show = (expr: Expr) => string;
@@ -31,6 +32,8 @@ export interface Lack {
   readonly heap: Heap;
   readonly path: Path;
   readonly env: Env;
+  /** The step before the one that lacks it. */
+  readonly after?: Step;
   /** Where it went. */
   readonly whereabouts: () => readonly Related[];
 }

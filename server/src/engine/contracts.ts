@@ -2,8 +2,7 @@
 import type { Expr } from "../core/expressions";
 import { allExpressions } from "../core/traversal";
 import { produce } from "./assertions/produce";
-import { blame } from "./blame";
-import type { Blame } from "./blame";
+import { blame, type Blame } from "./blame";
 import type { Heap } from "./heap/table";
 import type { Run } from "./run";
 import type { Env } from "./state";

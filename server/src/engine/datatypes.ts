@@ -1,8 +1,6 @@
 // Values of algebraic data types are finite trees, so each has a height that is above those of its parts.
-import { substituteType, typeDepth, typeKey, typeParts } from "../core/types";
-import type { Type } from "../core/types";
-import { Int } from "../logic/term";
-import type { Sort, Sym, Term } from "../logic/term";
+import { substituteType, type Type, typeDepth, typeKey, typeParts } from "../core/types";
+import { Int, type Sort, type Sym, type Term } from "../logic/term";
 import type { Run } from "./run";
 
 /** A type such as `Nest[T]` with a part of the type `Nest[Seq[T]]` reaches ever larger types. */

@@ -1,8 +1,7 @@
 // Instantiates the axioms of domains at the types where their functions are used.
 import { remember } from "../core/maps";
 import { allExpressions, conjuncts } from "../core/traversal";
-import { sameType, typeDepth, typeKey, typeParts } from "../core/types";
-import type { Type, TypeArguments } from "../core/types";
+import { sameType, type Type, type TypeArguments, typeDepth, typeKey, typeParts } from "../core/types";
 import type { DomainAxiom } from "./declarations";
 import { evaluate } from "./expressions/evaluate";
 import type { Run } from "./run";

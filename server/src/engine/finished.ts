@@ -13,11 +13,10 @@ import { blame, type Show, Unsupported } from "./blame";
 import type { Declarations } from "./declarations";
 import { evaluate } from "./expressions/evaluate";
 import { amountAt } from "./heap/heap";
-import { type Chunk, EMPTY_HEAP, type Family, type Heap, type Share } from "./heap/table";
+import { type Chunk, EMPTY_HEAP, type Family, type Heap } from "./heap/table";
 import { Enough, type Obligation, Obligations } from "./obligations";
 import type { EngineOptions } from "./options";
 import { produceBody } from "./predicates/folding";
-import { type Direction, evidentAmount, lastMoves, type Move } from "./provenance";
 import type { Run } from "./run";
 import { BLANK, envOf } from "./state";
 import type { Snapshot, Step, Trace } from "./trace";
@@ -29,6 +28,9 @@ export interface Opened {
   readonly path: Path;
   readonly facts: Term;
 }
+
+/** What can be looked at while the run is still under way. */
+export type RunFacts = Pick<FinishedRun, "member" | "declarations" | "options" | "t" | "theories" | "knowledge" | "vocabulary">;
 
 export class FinishedRun {
   readonly member: Member;
@@ -94,14 +96,6 @@ export class FinishedRun {
 
   amountAt(heap: Heap, family: Family, args: readonly Term[], path: Path): Term {
     return this.at(path, () => amountAt(this.run, heap, family, args));
-  }
-
-  evidentAmount(heap: Heap, path: Path, location: Pick<Share, "family" | "args">): Term {
-    return evidentAmount(this.run, heap, path, location);
-  }
-
-  lastMoves(from: Step | undefined, path: Path, share: Share, direction: Direction): Move[] {
-    return lastMoves(this.run, from, path, share, direction);
   }
 
   wildcard(): Term {

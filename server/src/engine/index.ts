@@ -2,8 +2,8 @@
 
 // To verify a member, and to ask about its run.
 export { Declarations } from "./declarations";
-export type { FinishedRun } from "./finished";
-export type { EngineOptions } from "./options";
+export type { FinishedRun, RunFacts } from "./finished";
+export type { Adviser, EngineOptions } from "./options";
 export { runMember, verifyMember } from "./verify";
 
 // To read a trace, which is immutable data.
@@ -11,7 +11,6 @@ export type { Lack } from "./blame";
 export { sameLocations } from "./heap/ranges";
 export { type Chunk, EMPTY_HEAP, type Family, type Heap, type Share, tableOf } from "./heap/table";
 export type { Obligation } from "./obligations";
-export { predecessors } from "./provenance";
 export { LHS, OLD } from "./state";
 export { Store } from "./store";
 export type { Action, Snapshot, Step, Use } from "./trace";

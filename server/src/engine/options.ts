@@ -1,12 +1,22 @@
 import type { Assumption } from "../core/assumptions";
-import type { Diagnostic } from "../core/diagnostics";
+import type { Diagnostic, Related } from "../core/diagnostics";
 import type { Printer } from "../core/printer";
 import type { Span } from "../core/span";
 import type { Solver } from "../solver/solver";
+import type { Lack } from "./blame";
+import type { RunFacts } from "./finished";
+
+/** Words what is known of a permission that is lacking. It is asked only once the check has failed. */
+export interface Adviser {
+  /** The rest of a sentence that starts "this needs all of acc(x.f), ". */
+  holding(run: RunFacts, lack: Lack): string;
+  whereabouts(run: RunFacts, lack: Lack): readonly Related[];
+}
 
 export interface EngineOptions {
   readonly solver: Solver;
   readonly printer: Printer;
+  readonly adviser?: Adviser;
   readonly assume?: readonly Assumption[];
   /** For a search: a check that exhausts the solver gets one more try, not several, and contradictions are not looked for. */
   readonly impatient?: boolean;

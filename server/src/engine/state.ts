@@ -4,8 +4,7 @@ import { replaceVariables } from "../core/rewriting";
 import type { TypeArguments } from "../core/types";
 import type { Term } from "../logic/term";
 import type { Blame } from "./blame";
-import { EMPTY_HEAP } from "./heap/table";
-import type { Heap } from "./heap/table";
+import { EMPTY_HEAP, type Heap } from "./heap/table";
 import { Store } from "./store";
 import type { Measure } from "./termination";
 

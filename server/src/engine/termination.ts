@@ -1,11 +1,9 @@
 // Termination: each recursive call and each loop iteration makes a measure smaller, and all else that is called terminates.
 import type { Decreases, FunctionDeclaration, Method } from "../core/program";
 import type { Span } from "../core/span";
-import { sameType } from "../core/types";
-import type { Type } from "../core/types";
+import { sameType, type Type } from "../core/types";
 import type { Term } from "../logic/term";
-import { blame } from "./blame";
-import type { Blame } from "./blame";
+import { blame, type Blame } from "./blame";
 import { evaluate } from "./expressions/evaluate";
 import type { Run } from "./run";
 import type { Env } from "./state";

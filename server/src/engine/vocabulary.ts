@@ -2,11 +2,9 @@
 import type { DomainApplication, Resource } from "../core/expressions";
 import { remember } from "../core/maps";
 import type { Span } from "../core/span";
-import { BOOL, INT, PERM, REF, substituteType, typeKey } from "../core/types";
-import type { Type, TypeArguments } from "../core/types";
+import { BOOL, INT, PERM, REF, substituteType, type Type, type TypeArguments, typeKey } from "../core/types";
 import { Marks } from "../logic/path";
-import { Bool, Int, Real, Ref, Snap } from "../logic/term";
-import type { Sort, Sym, Term } from "../logic/term";
+import { Bool, Int, Real, Ref, Snap, type Sort, type Sym, type Term } from "../logic/term";
 import { Stores } from "../logic/theories/stores";
 import { Unsupported } from "./blame";
 import { DomainAxioms } from "./domains";

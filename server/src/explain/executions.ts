@@ -2,7 +2,8 @@
 import { outermost, type Span } from "../core/span";
 import { Path } from "../logic/path";
 import type { Term } from "../logic/term";
-import { type FinishedRun, type Obligation, predecessors, type Step } from "../engine";
+import type { FinishedRun, Obligation, Step } from "../engine";
+import { predecessors } from "./provenance";
 
 const BUDGET = 300_000;
 

@@ -17,6 +17,7 @@ import {
 import { aliasOf } from "./facts";
 import { needsOf } from "./needs";
 import { amountText, permissionText, sharesOf } from "./permissions";
+import { evidentAmount, lastMoves } from "./provenance";
 import { listed } from "./remarks";
 import type { Executions } from "./executions";
 import { branchesOf, contextAt, type LineOf, type StateContext } from "./context";
@@ -116,13 +117,13 @@ function accessRemarks(context: StateContext, { kind, share, wild, value, heap, 
   const needs =
     wild && (kind === "read" || share.amount === t.zero) ? "any positive amount" : `\`${amountText(context, share)}\``;
   const need: Remark = { text: `Needed ${kind === "read" ? "to read it" : kind === "write" ? "to write it" : "here"}: ${needs}` };
-  const held = history.resolve(run.evidentAmount(heap, path, share));
+  const held = history.resolve(evidentAmount(run, heap, path, share));
   const table = tableOf(heap, share.family);
   const others = sharesOf(context, new Map([[share.family, table]])).filter(
     (each) => !run.knowledge.holds(path, t.not(run.theories.allEqual(each.args, share.args))) || each.range,
   );
   if ((share.range !== undefined || held === t.zero) && others.length > 0) {
-    const lost = run.lastMoves(after, path, share, "lost").map(({ text, step }) => ({
+    const lost = lastMoves(run, after, path, share, "lost").map(({ text, step }) => ({
       text: `It was ${text}`,
       place: step.span,
     }));
@@ -140,11 +141,11 @@ function accessRemarks(context: StateContext, { kind, share, wild, value, heap, 
   const enough = kind === "read" || wild ? t.positive(held) : t.le(share.amount, held);
   if (held !== t.zero)
     remarks.push(
-      ...run.lastMoves(after, path, share, "gained").map(({ text, step }) => ({ text: `Origin: ${text}`, place: step.span })),
+      ...lastMoves(run, after, path, share, "gained").map(({ text, step }) => ({ text: `Origin: ${text}`, place: step.span })),
     );
   if (!run.knowledge.holds(path, enough)) {
     remarks.push(
-      ...run.lastMoves(after, path, share, "lost").map(({ text, step }) => ({
+      ...lastMoves(run, after, path, share, "lost").map(({ text, step }) => ({
         text: `${held === t.zero ? "It" : "The rest"} was ${text}`,
         place: step.span,
       })),

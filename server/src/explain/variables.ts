@@ -9,7 +9,7 @@ import type { FinishedRun } from "../engine";
 import type { History } from "./history";
 
 /** The member's variables in the order of their declarations. */
-export function variablesOf({ member }: FinishedRun): Declared[] {
+export function variablesOf({ member }: Pick<FinishedRun, "member">): Declared[] {
   if (member.kind !== "method") return [...member.parameters];
   const locals = allStatements(member.body ?? []).flatMap((each) =>
     each.kind === "declare" ? [each.variable] : each.kind === "cut" ? arbitraryIn(each.assertion) : [],

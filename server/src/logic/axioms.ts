@@ -1,7 +1,6 @@
 // Holds axioms back until they can matter: a quantified one until the solver has seen every symbol of one of its triggers.
 import { append } from "../core/maps";
-import { isOperation, subterms } from "./term";
-import type { Sort, Sym, Term, Variable } from "./term";
+import { isOperation, type Sort, subterms, type Sym, type Term, type Variable } from "./term";
 import type { Terms } from "./terms";
 
 /** A formula with its triggers. A lone term is a trigger of its own. */

@@ -1,7 +1,6 @@
 // Simplifying constructors for Boolean structure.
 import { Kernel } from "./kernel";
-import { Bool, freeVariables, isOperation, mentions } from "./term";
-import type { Term, Trigger, Variable } from "./term";
+import { Bool, freeVariables, isOperation, mentions, type Term, type Trigger, type Variable } from "./term";
 
 export class Connectives extends Kernel {
   boolean(value: boolean): Term {

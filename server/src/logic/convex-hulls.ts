@@ -1,8 +1,7 @@
 // Lemmas for long chains of choices between integers, as many `if`s in a row leave. The solver would try each combination of
 // cases. With the convex hull of each choice (Balas's formulation), linear arithmetic settles most goals with no cases at all.
 import type { Path } from "./path";
-import { Int, isOperation, subterms } from "./term";
-import type { Term } from "./term";
+import { Int, isOperation, subterms, type Term } from "./term";
 import type { Terms } from "./terms";
 
 /** Fewer choices than this are no trouble, and more than that make too many lemmas. */

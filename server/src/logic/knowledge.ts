@@ -1,10 +1,8 @@
 // What can be told from a path with no solver.
 import { append } from "../core/maps";
-import { Path } from "./path";
-import type { FactKind } from "./path";
+import { type FactKind, Path } from "./path";
 import { rebuild } from "./substitution";
-import { Bool, Real, isOperation } from "./term";
-import type { Term } from "./term";
+import { Bool, isOperation, Real, type Term } from "./term";
 import type { Terms } from "./terms";
 
 const MOST_DEPTH = 6;

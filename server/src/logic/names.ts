@@ -1,8 +1,7 @@
 // Symbols that stand for something built from other terms.
 import { remember } from "../core/maps";
 import type { Axioms } from "./axioms";
-import { Bool, freeVariables } from "./term";
-import type { Sort, Sym, Term, Variable } from "./term";
+import { Bool, freeVariables, type Sort, type Sym, type Term, type Variable } from "./term";
 import type { Terms } from "./terms";
 
 export class Names {

@@ -1,5 +1,4 @@
-import { freeVariables, mentions, sameTerms } from "./term";
-import type { Term, Variable } from "./term";
+import { freeVariables, mentions, sameTerms, type Term, type Variable } from "./term";
 import type { Terms } from "./terms";
 
 /** An operation or application with other arguments, simplified anew. */

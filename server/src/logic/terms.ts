@@ -2,8 +2,7 @@
 // Integer terms keep the shape that the user wrote, on which triggers depend.
 import { Rational } from "../core/rational";
 import { Connectives } from "./connectives";
-import { Bool, Int, Real, Ref, isOperation } from "./term";
-import type { Term } from "./term";
+import { Bool, Int, isOperation, Real, Ref, type Term } from "./term";
 
 /** A constant, plus atoms with their coefficients. */
 export interface Linear {

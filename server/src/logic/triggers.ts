@@ -1,8 +1,7 @@
 // Triggers: making the user's legal for the solver, and inferring them where the user gives none.
 import type { Names } from "./names";
 import { substitute } from "./substitution";
-import { Int, isOperation, mentions, subterms } from "./term";
-import type { Application, Term, Trigger, Variable } from "./term";
+import { type Application, Int, isOperation, mentions, subterms, type Term, type Trigger, type Variable } from "./term";
 import type { Terms } from "./terms";
 
 const MOST_TRIGGERS = 12;

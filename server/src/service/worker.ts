@@ -2,6 +2,7 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { Dependencies } from "../core/dependencies";
 import type { Printer } from "../core/printer";
+import { adviser } from "../explain/lacks";
 import { isStackOverflow } from "../host/analysis";
 import { messageOf } from "../host/files";
 import { decideMember } from "../search/verify";
@@ -9,9 +10,9 @@ import { cPrinter } from "../languages/c/printer";
 import { pvlPrinter } from "../languages/pvl/printer";
 import { qfisPrinter } from "../languages/qfis/printer";
 import { viperPrinter } from "../languages/viper/printer";
-import { compileEmbedded, loadEmbedded } from "../solver/embedded";
-import { startNative } from "../solver/native";
-import { seeded } from "../solver/seed";
+import { compileEmbedded, loadEmbedded } from "./solvers/embedded";
+import { startNative } from "./solvers/native";
+import { seeded } from "./solvers/seed";
 import { type Solver, SolverFailure } from "../solver/solver";
 import { Answerer } from "./answers";
 import { solverSeed } from "./defaults";
@@ -74,7 +75,7 @@ function perform(backend: Backend, answerer: Answerer, work: Work | undefined, {
     if (!member || !work?.printer) throw new Error("the worker lacks the member, or its language's printer");
     const [slice, options] = [
       work.dependencies.slice(member),
-      { solver: seeded(backend.solver, solverSeed(process.env)), printer: work.printer, assume: work.job.assume },
+      { solver: seeded(backend.solver, solverSeed(process.env)), printer: work.printer, adviser, assume: work.job.assume },
     ];
     if (question) {
       const { text } = work.job;

@@ -3,8 +3,7 @@ import type { Axioms } from "../logic/axioms";
 import type { Path } from "../logic/path";
 import type { Term } from "../logic/term";
 import { Writer } from "./smtlib";
-import { SolverFailure } from "./solver";
-import type { Solver, SolverContext } from "./solver";
+import { type Solver, type SolverContext, SolverFailure } from "./solver";
 
 /** `failed` includes the solver's finding nothing more to try; `exhausted` is its running out of budget. */
 export type Answer = "proved" | "failed" | "exhausted";

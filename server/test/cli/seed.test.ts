@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { seeded } from "../../src/solver/seed";
+import { seeded } from "../../src/service/solvers/seed";
 import { Scratch } from "../support/setup";
 import { krait } from "./run";
 

@@ -7,7 +7,7 @@ import { isNamed } from "../../src/cli/selection";
 import { loadFile } from "../../src/cli/verify-file";
 import { compareMembers, prepare } from "../../src/search/compare";
 import { Rules } from "../../src/search/compare/rules";
-import { loadEmbedded } from "../../src/solver/embedded";
+import { loadEmbedded } from "../../src/service/solvers/embedded";
 import type { Solver } from "../../src/solver/solver";
 import { Z3_DIRECTORY } from "../solver/queries";
 import { ROOT } from "../support/setup";

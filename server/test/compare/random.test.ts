@@ -6,7 +6,7 @@ import { DifferentialTester } from "../../src/search/compare/testing";
 import { Rules } from "../../src/search/compare/rules";
 import { viper } from "../../src/languages/viper";
 import { sha256 } from "../../src/service/fingerprint";
-import { loadEmbedded } from "../../src/solver/embedded";
+import { loadEmbedded } from "../../src/service/solvers/embedded";
 import { viperParser } from "../concrete/parse";
 import { Z3_DIRECTORY } from "../solver/queries";
 

@@ -6,7 +6,7 @@ import type { Block, Statement } from "../../src/core/program";
 import { allExpressions } from "../../src/core/traversal";
 import { decide } from "../../src/search/numbers/decide";
 import { c } from "../../src/languages/c";
-import { loadEmbedded } from "../../src/solver/embedded";
+import { loadEmbedded } from "../../src/service/solvers/embedded";
 import type { Solver } from "../../src/solver/solver";
 import { type Parse, parserOf } from "../concrete/parse";
 import { Z3_DIRECTORY } from "../solver/queries";

@@ -7,7 +7,7 @@ import { Path } from "../../src/logic/path";
 import { Int, isOperation } from "../../src/logic/term";
 import type { Term } from "../../src/logic/term";
 import { Terms } from "../../src/logic/terms";
-import { loadEmbedded } from "../../src/solver/embedded";
+import { loadEmbedded } from "../../src/service/solvers/embedded";
 import { Session } from "../../src/solver/session";
 import { ROOT } from "../support/setup";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { init } from "z3-solver";
-import { compileEmbedded, type EmbeddedSolver, loadEmbedded } from "../../src/solver/embedded";
+import { compileEmbedded, type EmbeddedSolver, loadEmbedded } from "../../src/service/solvers/embedded";
 import { SolverFailure } from "../../src/solver/solver";
 import { behavesAsSolver, limitedCheck, OPTIONS, pigeons, Z3_DIRECTORY } from "./queries";
 
@@ -64,7 +64,7 @@ describe("the embedded solver", () => {
   });
 
   it("prints nothing and lets the process end, even where Z3 would start a timer", () => {
-    const script = `require(${JSON.stringify(require.resolve("../../src/solver/embedded"))})
+    const script = `require(${JSON.stringify(require.resolve("../../src/service/solvers/embedded"))})
       .loadEmbedded(${JSON.stringify(Z3_DIRECTORY)})
       .then((solver) => solver.open().run("(set-option :timeout 100000) (set-option :verbosity 9) (check-sat)"))`;
     const { status, stdout, stderr } = spawnSync(process.execPath, ["--import=tsx", "-e", script], { encoding: "utf8" });

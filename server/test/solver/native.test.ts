@@ -3,13 +3,13 @@ import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as pause } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
-import { type NativeSolver, startNative } from "../../src/solver/native";
+import { type NativeSolver, startNative } from "../../src/service/solvers/native";
 import { SolverFailure } from "../../src/solver/solver";
 import { isRunning, until } from "../support/setup";
 import { behavesAsSolver, pigeons } from "./queries";
 
 const hasZ3 = !spawnSync("z3", ["--version"]).error;
-const LOAD = `require("tsx/cjs"); const { startNative } = require(${JSON.stringify(require.resolve("../../src/solver/native"))});`;
+const LOAD = `require("tsx/cjs"); const { startNative } = require(${JSON.stringify(require.resolve("../../src/service/solvers/native"))});`;
 
 const ended = (pid: number) => until(() => !isRunning(pid));
 

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import type { Program } from "../../src/core/program";
 import { verifyMember } from "../../src/engine/verify";
 import { viper } from "../../src/languages/viper";
-import { loadEmbedded } from "../../src/solver/embedded";
+import { loadEmbedded } from "../../src/service/solvers/embedded";
 import type { Solver } from "../../src/solver/solver";
 import { type Parse, viperParser } from "../concrete/parse";
 import { Z3_DIRECTORY } from "../solver/queries";

@@ -4,8 +4,7 @@ import { allExpressions } from "../../core/traversal";
 import { substitute } from "../../logic/substitution";
 import type { Term } from "../../logic/term";
 import { distinctTriggers } from "../../logic/triggers";
-import { because } from "../blame";
-import type { Blame } from "../blame";
+import { because, type Blame } from "../blame";
 import { evaluate } from "../expressions/evaluate";
 import { evaluateTriggers } from "../expressions/quantifiers";
 import { demandInjective, rangeVariables, wildcardFor } from "../heap/ranges";
@@ -14,8 +13,7 @@ import type { Run } from "../run";
 import type { Env } from "../state";
 import { wandArguments } from "../wands/shapes";
 import { checkWand } from "../wands/well-formed";
-import { resourceOf } from "./leaves";
-import type { Guard, Leaf } from "./leaves";
+import { type Guard, type Leaf, resourceOf } from "./leaves";
 
 /** An exact amount, and where `wild` holds some positive amount besides. */
 export interface Amount {

@@ -1,23 +1,19 @@
 // Consume: check an assertion's facts, and take its resources out of the heap.
 import type { Expr } from "../../core/expressions";
 import type { Term } from "../../logic/term";
-import { reworded } from "../blame";
-import type { Blame } from "../blame";
+import { type Blame, reworded } from "../blame";
 import { evaluate } from "../expressions/evaluate";
 import { NO_DEMAND, amountAt, read, readRange, storeOf, take, takeSome } from "../heap/heap";
 import { defineInverse, everywhere } from "../heap/ranges";
 import type { Demand, Heap, Share } from "../heap/table";
-import { lacking } from "../messages";
+import { lacking } from "../lacks";
 import type { Run } from "../run";
 import type { Env } from "../state";
 import { topUp } from "../wands/footprint";
-import { checkInjective, evaluateClaim, isSome, whole } from "./claims";
-import type { Amount, Claim } from "./claims";
-import { resourceOf } from "./leaves";
-import type { Layout, Leaf } from "./leaves";
+import { type Amount, checkInjective, type Claim, evaluateClaim, isSome, whole } from "./claims";
+import { type Layout, type Leaf, resourceOf } from "./leaves";
 import { prove } from "./prove";
-import { recording, startFlow, walkAll } from "./walk";
-import type { Flow, Visitor } from "./walk";
+import { type Flow, recording, startFlow, type Visitor, walkAll } from "./walk";
 
 /** A resource that has been consumed. */
 export interface Met {

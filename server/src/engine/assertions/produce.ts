@@ -8,12 +8,9 @@ import { defineInverse } from "../heap/ranges";
 import type { Contents, Heap, Share, Strength } from "../heap/table";
 import type { Run } from "../run";
 import type { Env } from "../state";
-import { checkInjective, concreteAmount, evaluateClaim, isSome, whole } from "./claims";
-import type { Amount } from "./claims";
-import { resourceOf } from "./leaves";
-import type { Layout, Leaf } from "./leaves";
-import { recording, startFlow, walkAll } from "./walk";
-import type { Flow, Visitor } from "./walk";
+import { type Amount, checkInjective, concreteAmount, evaluateClaim, isSome, whole } from "./claims";
+import { type Layout, type Leaf, resourceOf } from "./leaves";
+import { type Flow, recording, startFlow, type Visitor, walkAll } from "./walk";
 
 /** The values of an assertion's resources, one for each slot. */
 export interface Snapshot {

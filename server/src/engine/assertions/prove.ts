@@ -1,8 +1,7 @@
 import type { Expr } from "../../core/expressions";
 import { conjuncts } from "../../core/traversal";
 import type { Term } from "../../logic/term";
-import { because, reworded } from "../blame";
-import type { Blame } from "../blame";
+import { because, type Blame, reworded } from "../blame";
 import { evaluate } from "../expressions/evaluate";
 import { evaluateQuantifier } from "../expressions/quantifiers";
 import type { Run } from "../run";

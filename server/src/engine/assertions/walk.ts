@@ -9,8 +9,7 @@ import type { Heap } from "../heap/table";
 import type { Run } from "../run";
 import type { Env } from "../state";
 import type { Snapshot } from "../trace";
-import { asQuantifier, countResources, splitQuantifier } from "./leaves";
-import type { Leaf } from "./leaves";
+import { asQuantifier, countResources, type Leaf, splitQuantifier } from "./leaves";
 
 /** What changes from one conjunct to the next. */
 export interface Flow {

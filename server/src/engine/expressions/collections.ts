@@ -1,6 +1,5 @@
 import type { CollectionOperation } from "../../core/expressions";
-import { substituteType } from "../../core/types";
-import type { Type } from "../../core/types";
+import { substituteType, type Type } from "../../core/types";
 import type { Term } from "../../logic/term";
 import type { Maps } from "../../logic/theories/maps";
 import type { Sequences } from "../../logic/theories/sequences";

@@ -1,11 +1,9 @@
 // Evaluate: from an expression to a term, checking on the way that it is well defined.
 import type { Binary, Conditional, DomainApplication, Expr, Old, Resource } from "../../core/expressions";
 import { conjuncts } from "../../core/traversal";
-import { substituteType } from "../../core/types";
-import type { Type } from "../../core/types";
+import { substituteType, type Type } from "../../core/types";
 import { Rational } from "../../core/rational";
-import { Int, Real, subterms } from "../../logic/term";
-import type { Term } from "../../logic/term";
+import { Int, Real, subterms, type Term } from "../../logic/term";
 import { locationArguments } from "../assertions/claims";
 import { consume } from "../assertions/consume";
 import { Unsupported, because } from "../blame";
@@ -13,12 +11,11 @@ import { constructorsOf } from "../datatypes";
 import { evaluateApplication } from "../functions/application";
 import { NO_DEMAND, amountAt, read } from "../heap/heap";
 import type { Demand } from "../heap/table";
-import { unreadable } from "../messages";
+import { unreadable } from "../lacks";
 import { evaluateUnfolding } from "../predicates/folding";
 import { rankOf } from "../predicates/symbols";
 import type { Run } from "../run";
-import { OLD } from "../state";
-import type { Env } from "../state";
+import { type Env, OLD } from "../state";
 import { evaluateApplying } from "../wands/apply";
 import { evaluateCollection } from "./collections";
 import { evaluateForPerm, evaluateQuantifier } from "./quantifiers";

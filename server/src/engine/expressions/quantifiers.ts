@@ -1,6 +1,5 @@
 import type { Expr, ForPerm, Quantifier } from "../../core/expressions";
-import { subterms } from "../../logic/term";
-import type { Term, Trigger } from "../../logic/term";
+import { subterms, type Term, type Trigger } from "../../logic/term";
 import { locationArguments } from "../assertions/claims";
 import { amountAt, storeOf } from "../heap/heap";
 import { tableOf } from "../heap/table";

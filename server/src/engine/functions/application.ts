@@ -4,8 +4,7 @@ import { consume, snapshotOf } from "../assertions/consume";
 import { blame, withArguments } from "../blame";
 import { evaluate, keepForTriggers } from "../expressions/evaluate";
 import type { Run } from "../run";
-import { enter } from "../state";
-import type { Env } from "../state";
+import { enter, type Env } from "../state";
 import { checkCall } from "../termination";
 import { functionSymbols } from "./symbols";
 

@@ -2,14 +2,12 @@
 import type { Expr } from "../../core/expressions";
 import type { FunctionDeclaration } from "../../core/program";
 import { allExpressions } from "../../core/traversal";
-import { sameTerms, subterms } from "../../logic/term";
-import type { Term, Trigger, Variable } from "../../logic/term";
+import { sameTerms, subterms, type Term, type Trigger, type Variable } from "../../logic/term";
 import { produce } from "../assertions/produce";
 import { evaluate } from "../expressions/evaluate";
 import { predicateSymbols } from "../predicates/symbols";
 import type { Run } from "../run";
-import { BLANK, enter } from "../state";
-import type { Env } from "../state";
+import { BLANK, enter, type Env } from "../state";
 import { framingAxiom } from "./framing";
 import type { FunctionSymbols } from "./symbols";
 import { countingParameter, numeral, structuralParameter, isLiteral } from "./literals";

@@ -3,8 +3,7 @@ import type { Expr } from "../../core/expressions";
 import type { FunctionDeclaration } from "../../core/program";
 import { allExpressions } from "../../core/traversal";
 import type { Type } from "../../core/types";
-import { Bool, Int } from "../../logic/term";
-import type { Sym, Term, Variable } from "../../logic/term";
+import { Bool, Int, type Sym, type Term, type Variable } from "../../logic/term";
 import { constructorsOf } from "../datatypes";
 import type { Run } from "../run";
 

@@ -1,10 +1,8 @@
 // The symbols of a function. It takes the slots of its precondition's snapshot, and then its parameters.
 import { remember } from "../../core/maps";
 import type { FunctionDeclaration } from "../../core/program";
-import { Bool } from "../../logic/term";
-import type { Sym } from "../../logic/term";
-import { layoutOf } from "../assertions/leaves";
-import type { Layout } from "../assertions/leaves";
+import { Bool, type Sym } from "../../logic/term";
+import { type Layout, layoutOf } from "../assertions/leaves";
 import type { Run } from "../run";
 import { addFunctionAxioms } from "./axioms";
 

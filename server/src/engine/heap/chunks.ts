@@ -1,6 +1,5 @@
 // Tables of single locations. Each operation first looks for one chunk that will do, and else sums over all that may alias.
-import { sameTerms } from "../../logic/term";
-import type { Term } from "../../logic/term";
+import { sameTerms, type Term } from "../../logic/term";
 import type { Run } from "../run";
 import type { Group } from "./groups";
 import type { Chunk, Chunks, Demand, Family, Share, Strength } from "./table";

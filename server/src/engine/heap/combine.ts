@@ -1,7 +1,6 @@
 // Two heaps made one: side by side (a loop's heap and its frame), or as the two cases of a condition.
 import type { Path } from "../../logic/path";
-import { sameTerms } from "../../logic/term";
-import type { Term } from "../../logic/term";
+import { sameTerms, type Term } from "../../logic/term";
 import type { Run } from "../run";
 import { give } from "./heap";
 import { rangeVariables, sameLocations } from "./ranges";

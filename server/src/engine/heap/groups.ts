@@ -1,7 +1,6 @@
 // A new chunk may alias each that is held, so n chunks would take n² facts. In a large table, a group of chunks takes one.
 import { append } from "../../core/maps";
-import { Bool, Int, Real } from "../../logic/term";
-import type { Sym, Term } from "../../logic/term";
+import { Bool, Int, Real, type Sym, type Term } from "../../logic/term";
 import type { Run } from "../run";
 import type { Chunk, Family } from "./table";
 

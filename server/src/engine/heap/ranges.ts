@@ -1,7 +1,6 @@
 // The amount that a quantified permission gives to each location, found through the inverse of its receivers.
 import { substitute } from "../../logic/substitution";
-import { Bool, sameTerms } from "../../logic/term";
-import type { Sort, Term, Variable } from "../../logic/term";
+import { Bool, sameTerms, type Sort, type Term, type Variable } from "../../logic/term";
 import type { Run } from "../run";
 import type { Range, Share } from "./table";
 

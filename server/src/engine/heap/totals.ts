@@ -1,6 +1,5 @@
 // Tables with quantified permissions: one store of values, and amounts that are a sum of parts.
-import { sameTerms } from "../../logic/term";
-import type { Term } from "../../logic/term";
+import { sameTerms, type Term } from "../../logic/term";
 import type { Run } from "../run";
 import { storeOfChunks } from "./chunks";
 import { amountOf, everywhere, forEachLocation, rangeVariables, sameLocations } from "./ranges";

@@ -1,26 +1,20 @@
 // Fold and unfold: trading a predicate instance for its body.
 import type { Access, Expr, PredicateInstance, Unfolding } from "../../core/expressions";
 import type { Predicate } from "../../core/program";
-import { Snap } from "../../logic/term";
-import type { Sym, Term } from "../../logic/term";
-import { concreteAmount, evaluateAmount, isSome, locationArguments } from "../assertions/claims";
-import type { Amount, Claim } from "../assertions/claims";
+import { Snap, type Sym, type Term } from "../../logic/term";
+import { type Amount, type Claim, concreteAmount, evaluateAmount, isSome, locationArguments } from "../assertions/claims";
 import { consume, snapshotOf, takeClaim } from "../assertions/consume";
 import { produceFlow } from "../assertions/produce";
-import { startFlow } from "../assertions/walk";
-import type { Flow } from "../assertions/walk";
-import { because, withArguments } from "../blame";
-import type { Blame } from "../blame";
+import { type Flow, startFlow } from "../assertions/walk";
+import { because, type Blame, withArguments } from "../blame";
 import { evaluate, readResource } from "../expressions/evaluate";
 import { NO_DEMAND, give, storeOf, tidy } from "../heap/heap";
 import { covers, everywhere } from "../heap/ranges";
-import { EMPTY_HEAP } from "../heap/table";
-import type { Demand, Heap, Share } from "../heap/table";
+import { type Demand, EMPTY_HEAP, type Heap, type Share } from "../heap/table";
 import { assumeAgreement } from "../heap/totals";
-import { lacking } from "../messages";
+import { lacking } from "../lacks";
 import type { Run } from "../run";
-import { enter } from "../state";
-import type { Env } from "../state";
+import { enter, type Env } from "../state";
 import { nested, predicateSymbols, rankOf } from "./symbols";
 
 interface Instance {

@@ -2,11 +2,9 @@
 import { remember } from "../../core/maps";
 import type { Predicate } from "../../core/program";
 import { allExpressions } from "../../core/traversal";
-import { Bool, Int, Snap } from "../../logic/term";
-import type { Sym, Term } from "../../logic/term";
+import { Bool, Int, Snap, type Sym, type Term } from "../../logic/term";
 import { noteAges } from "../allocation";
-import { layoutOf } from "../assertions/leaves";
-import type { Layout } from "../assertions/leaves";
+import { type Layout, layoutOf } from "../assertions/leaves";
 import { produce } from "../assertions/produce";
 import { framingAxiom } from "../functions/framing";
 import type { Family } from "../heap/table";

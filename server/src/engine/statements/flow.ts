@@ -6,15 +6,11 @@ import { decide } from "../assertions/walk";
 import { blame } from "../blame";
 import { evaluate } from "../expressions/evaluate";
 import type { Run } from "../run";
-import { envOf } from "../state";
-import type { State } from "../state";
+import { envOf, type State } from "../state";
 import { execute } from "./execute";
-import { buildGraph } from "./graph";
-import type { Loop, Node, Order } from "./graph";
-import { here, joinAll, resume } from "./join";
-import type { Point } from "./join";
-import { enterLoop, leaveLoop, repeatLoop } from "./loops";
-import type { Iteration } from "./loops";
+import { buildGraph, type Loop, type Node, type Order } from "./graph";
+import { here, joinAll, type Point, resume } from "./join";
+import { enterLoop, type Iteration, leaveLoop, repeatLoop } from "./loops";
 
 interface Thread extends Point {
   readonly iterations: readonly Iteration[];

@@ -1,7 +1,6 @@
 // Makes one state of several that reach the same place.
 import type { Path } from "../../logic/path";
-import { Bool } from "../../logic/term";
-import type { Term } from "../../logic/term";
+import { Bool, type Term } from "../../logic/term";
 import { Choice, either, eitherOuter } from "../heap/combine";
 import type { Run } from "../run";
 import type { Labelled, Labels, State } from "../state";

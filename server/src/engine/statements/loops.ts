@@ -3,20 +3,16 @@ import type { Expr } from "../../core/expressions";
 import { asksPermissions, assignedIn } from "../../core/traversal";
 import { consume } from "../assertions/consume";
 import { produce } from "../assertions/produce";
-import { blame } from "../blame";
-import type { Blame } from "../blame";
+import { blame, type Blame } from "../blame";
 import { checkSelfFraming } from "../contracts";
 import { evaluate } from "../expressions/evaluate";
 import { together } from "../heap/combine";
 import { tidy } from "../heap/heap";
-import { EMPTY_HEAP } from "../heap/table";
-import type { Heap } from "../heap/table";
+import { EMPTY_HEAP, type Heap } from "../heap/table";
 import type { Run } from "../run";
-import { envOf } from "../state";
-import type { State } from "../state";
+import { envOf, type State } from "../state";
 import type { Store } from "../store";
-import { checkDecrease, checkPromise, evaluateMeasure } from "../termination";
-import type { Measure } from "../termination";
+import { checkDecrease, checkPromise, evaluateMeasure, type Measure } from "../termination";
 import type { Loop } from "./graph";
 
 /** A loop that is being executed. */

@@ -1,9 +1,7 @@
 import type { Applying, Wand } from "../../core/expressions";
-import { Bool, Snap } from "../../logic/term";
-import type { Term } from "../../logic/term";
+import { Bool, Snap, type Term } from "../../logic/term";
 import { consume, snapshotOf } from "../assertions/consume";
-import { layoutOf } from "../assertions/leaves";
-import type { Layout } from "../assertions/leaves";
+import { type Layout, layoutOf } from "../assertions/leaves";
 import { produce } from "../assertions/produce";
 import type { Flow } from "../assertions/walk";
 import { Unsupported } from "../blame";
@@ -11,8 +9,7 @@ import { evaluate } from "../expressions/evaluate";
 import { amountAt, tidy } from "../heap/heap";
 import type { Heap } from "../heap/table";
 import type { Run } from "../run";
-import { LHS, withLabel } from "../state";
-import type { Env } from "../state";
+import { type Env, LHS, withLabel } from "../state";
 import { wandArguments } from "./shapes";
 
 /** A wand's value stands for a function from the values of its left side to those of its right side. */

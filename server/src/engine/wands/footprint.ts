@@ -1,7 +1,6 @@
 // What a package draws from the surrounding state: first for one arbitrary state of the left side, and then for all of them.
 import { Rational } from "../../core/rational";
-import { Real, isOperation, sameTerms } from "../../logic/term";
-import type { Term, Variable } from "../../logic/term";
+import { isOperation, Real, sameTerms, type Term, type Variable } from "../../logic/term";
 import type { Claim } from "../assertions/claims";
 import type { Flow } from "../assertions/walk";
 import { wholeFamily } from "../heap/combine";

@@ -6,8 +6,7 @@ import type { Term } from "../../logic/term";
 import type { Declarations } from "../declarations";
 import { evaluate } from "../expressions/evaluate";
 import type { Run } from "../run";
-import { LHS, OLD } from "../state";
-import type { Env } from "../state";
+import { type Env, LHS, OLD } from "../state";
 
 /** A value; or the whole heap at a label, where `old` is applied to something that varies inside the wand. */
 export type Hole = { readonly kind: "value"; readonly expr: Expr } | { readonly kind: "heap"; readonly label: string };

@@ -1,12 +1,10 @@
 import type { Wand } from "../../core/expressions";
 import { produce } from "../assertions/produce";
-import { blame } from "../blame";
-import type { Blame } from "../blame";
+import { blame, type Blame } from "../blame";
 import { aside } from "../contracts";
 import { EMPTY_HEAP } from "../heap/table";
 import type { Run } from "../run";
-import { LHS, withLabel } from "../state";
-import type { Env } from "../state";
+import { type Env, LHS, withLabel } from "../state";
 
 /** Each side of a wand frames itself; the right side may also read the left one through `old[lhs]`. */
 export function checkWand(run: Run, wand: Wand, env: Env, leftBlame?: Blame): void {

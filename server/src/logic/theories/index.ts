@@ -1,8 +1,7 @@
 // The theories in use, one instance for each sort.
 import { remember } from "../../core/maps";
 import type { Axioms } from "../axioms";
-import { plainName } from "../term";
-import type { Sort, Sym, Term } from "../term";
+import { plainName, type Sort, type Sym, type Term } from "../term";
 import type { Terms } from "../terms";
 import { Maps } from "./maps";
 import { Sequences } from "./sequences";

@@ -1,13 +1,11 @@
 // Collections that are written out. A short one is built up element by element. The solver would carry each element of a long
 // one through every step of that, so a long one gets a name, and facts that speak of its elements directly.
 import type { Names } from "../names";
-import { Int } from "../term";
-import type { Term } from "../term";
+import { Int, type Term } from "../term";
 import type { Theories } from ".";
 import type { Maps } from "./maps";
 import type { Sequences } from "./sequences";
-import { Sets } from "./sets";
-import type { Unordered } from "./sets";
+import { Sets, type Unordered } from "./sets";
 
 const LONGEST_BUILT = 16;
 

@@ -1,8 +1,7 @@
 // Finite maps. A key outside the domain gives an unspecified value.
 import type { Sort } from "../term";
 import type { Sets } from "./sets";
-import { Collection } from "./signature";
-import type { Operation, TheoryContext } from "./signature";
+import { Collection, type Operation, type TheoryContext } from "./signature";
 
 export class Maps extends Collection {
   readonly keys: Operation;

@@ -1,8 +1,6 @@
 // Finite sequences. Take and drop clamp their count; an index out of range gives an unspecified element.
-import { Bool, Int } from "../term";
-import type { Sort, Term } from "../term";
-import { Collection } from "./signature";
-import type { TheoryContext } from "./signature";
+import { Bool, Int, type Sort, type Term } from "../term";
+import { Collection, type TheoryContext } from "./signature";
 
 export class Sequences extends Collection {
   readonly size = this.declare("length", [this.sort], Int);

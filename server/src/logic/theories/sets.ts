@@ -1,8 +1,6 @@
 // Finite sets and multisets.
-import { Bool, Int } from "../term";
-import type { Sort, Term } from "../term";
-import { Collection } from "./signature";
-import type { Operation, TheoryContext } from "./signature";
+import { Bool, Int, type Sort, type Term } from "../term";
+import { Collection, type Operation, type TheoryContext } from "./signature";
 
 /** What sets and multisets have in common. `contains` gives a Boolean for the one and a count for the other. */
 export abstract class Unordered extends Collection {

@@ -1,6 +1,5 @@
 import type { Axioms } from "../axioms";
-import { Bool } from "../term";
-import type { Sort, Sym, SymbolTraits, Term } from "../term";
+import { Bool, type Sort, type Sym, type SymbolTraits, type Term } from "../term";
 import type { Terms } from "../terms";
 
 export type Operation = ((...args: Term[]) => Term) & { readonly symbol: Sym };

@@ -1,8 +1,6 @@
 // Total maps from the locations of one resource to their values.
-import { sameTerms } from "../term";
-import type { Sort, Term } from "../term";
-import { Signature } from "./signature";
-import type { Operation, TheoryContext } from "./signature";
+import { sameTerms, type Sort, type Term } from "../term";
+import { type Operation, Signature, type TheoryContext } from "./signature";
 
 /** The solver follows the location of an eager write through all other eager writes, which helps triggers and is quadratic. */
 const MOST_EAGER_WRITES = 12;

@@ -9,6 +9,7 @@ import type { Expr } from "../../core/expressions";
 import type { FunctionDeclaration, Member, Method, While } from "../../core/program";
 import { allExpressions, bodyExpressions, conjuncts, contractExpressions } from "../../core/traversal";
 import { EMPTY_HEAP, type Heap, type Lack, type Snapshot, type Step, Store } from "../../engine";
+import { evidentAmount, lastMoves } from "../../explain/provenance";
 import { variablesOf } from "../../explain/variables";
 import { subterms, type Term } from "../../logic/term";
 import { type ClauseTemplate, half, overCounter, soleAccess, templateOf, templatesFor } from "./templates";
@@ -82,7 +83,7 @@ function amountsFor(failure: Failure, lack: Lack, member: Member, location: Expr
       (quantified ? isOf(failure, lack, each) : text(each.location) === text(location)) &&
       (!each.amount || scope.admits(each.amount)),
   );
-  const held = run.evidentAmount(lack.heap, lack.path, lack.share);
+  const held = evidentAmount(run, lack.heap, lack.path, lack.share);
   const needed = scope.amount(held.kind === "number" ? run.t.sub(lack.share.amount, held) : lack.share.amount);
   const isRead = lack.share.amount === run.t.zero;
   const least = !isRead ? [needed] : lack.share.family.kind === "predicate" ? [undefined, WILDCARD] : [half(), WILDCARD];
@@ -193,7 +194,7 @@ class ClauseSites {
     const { run } = this.failure;
     const { share, path } = this.lack;
     if (share.family.kind !== "predicate" || !run.declarations.predicate(share.family.name).body) return false;
-    return run.evidentAmount(start, path, share) === run.t.one;
+    return evidentAmount(run, start, path, share) === run.t.one;
   }
 
   private site(list: ClauseList, index: number, state: Snapshot, cost: number): ClauseSite {
@@ -251,7 +252,7 @@ class ClauseSites {
   private postconditions(): ClauseSite[] {
     const { failure, lack } = this;
     const { run } = failure;
-    const takers = run.lastMoves(this.earlier.at(-1), lack.path, lack.share, "lost").map(({ step }) => step);
+    const takers = lastMoves(run, this.earlier.at(-1), lack.path, lack.share, "lost").map(({ step }) => step);
     const parts = subterms(lack.share.args);
     return this.earlier.toReversed().flatMap((step): ClauseSite[] => {
       const { action, previous, state } = step;

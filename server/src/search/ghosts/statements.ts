@@ -3,6 +3,7 @@ import { access, WILDCARD } from "../../core/build";
 import type { Expr } from "../../core/expressions";
 import type { Method, Statement } from "../../core/program";
 import type { Lack } from "../../engine";
+import { evidentAmount } from "../../explain/provenance";
 import { isOperation, Snap, subterms, type Term } from "../../logic/term";
 import { type Candidate, type Draft, withMember } from "../draft";
 import { withGhostVariables } from "./variables";
@@ -110,7 +111,7 @@ function supply(failure: Failure, lack: Lack, { scope, kind, heaps, isAdjacent }
     location?.kind === "predicate" && location.args.every((each) => each.kind === "variable" || each.kind === "null");
   const location = fits && (isPlain(written) || !isPlain(named)) ? written : named;
   if (location?.kind !== "predicate") return [];
-  const held = kind === "next" ? run.evidentAmount(lack.heap, lack.path, share) : run.t.zero;
+  const held = kind === "next" ? evidentAmount(run, lack.heap, lack.path, share) : run.t.zero;
   const rest = held.kind === "number" ? run.t.sub(share.amount, held) : share.amount;
   const hasParts =
     heaps.some((heap) => chunksOf(heap, "field").some(({ chunk }) => share.args.includes(chunk.args[0]))) ||

@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { guardedContext } from "./context";
-import { type Solver, type SolverContext, SolverFailure } from "./solver";
+import { type Solver, type SolverContext, SolverFailure } from "../../solver/solver";
 
 export interface EmbeddedSolver extends Solver {
   /** How many bytes Z3's heap has grown by. WebAssembly never gives them back, so only a new instance frees them. */

@@ -1,10 +1,7 @@
 // Where a permission came from, or where it went: the last step on the way here that changed its amount.
+import { type Heap, type RunFacts, type Share, type Step, tableOf } from "../engine";
 import type { Path } from "../logic/path";
 import type { Term } from "../logic/term";
-import { tableOf } from "./heap/table";
-import type { Heap, Share } from "./heap/table";
-import type { Run } from "./run";
-import type { Step } from "./trace";
 
 export type Direction = "gained" | "lost";
 
@@ -17,7 +14,7 @@ export interface Move {
 const MOST_MOVES = 3;
 
 /** What the heap evidently holds of the location, with no solver. */
-export function evidentAmount(run: Run, heap: Heap, path: Path, { family, args }: Pick<Share, "family" | "args">): Term {
+export function evidentAmount(run: RunFacts, heap: Heap, path: Path, { family, args }: Pick<Share, "family" | "args">): Term {
   const { t, knowledge, theories } = run;
   const table = tableOf(heap, family);
   const entries = table.kind === "chunks" ? table.chunks : table.parts.filter((part) => !part.range);
@@ -31,7 +28,7 @@ export function predecessors({ action, previous }: Step): Step[] {
 }
 
 /** There may be one move for each way through the branches before. */
-export function lastMoves(run: Run, from: Step | undefined, path: Path, share: Share, direction: Direction): Move[] {
+export function lastMoves(run: RunFacts, from: Step | undefined, path: Path, share: Share, direction: Direction): Move[] {
   const { t } = run;
   const moves: Move[] = [];
   const seen = new Set(from && !share.range && !path.dead ? [from] : []);
@@ -52,7 +49,7 @@ export function lastMoves(run: Run, from: Step | undefined, path: Path, share: S
   return moves;
 }
 
-function describe({ options: { printer } }: Run, { action }: Step, direction: Direction): string {
+function describe({ options: { printer } }: RunFacts, { action }: Step, direction: Direction): string {
   const either = (gained: string, lost: string): string => (direction === "gained" ? gained : lost);
   if (action.kind !== "statement") {
     if (action.kind === "precondition") return "from the precondition";

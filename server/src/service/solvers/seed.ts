@@ -1,5 +1,5 @@
 // Another seed makes the solver search in another order, which shows whether a proof holds by luck.
-import type { Solver } from "./solver";
+import type { Solver } from "../../solver/solver";
 
 /** 0 is the solver's own default. */
 export function seeded(solver: Solver, seed = 0): Solver {

@@ -1,5 +1,5 @@
 // The rules that a context follows on every back end.
-import { type SolverContext, SolverFailure } from "./solver";
+import { type SolverContext, SolverFailure } from "../../solver/solver";
 
 const ERROR = /^\(error "(.*?)"\)\s*$/ms;
 

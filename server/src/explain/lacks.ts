@@ -1,75 +1,27 @@
-// Says what permission was needed, what was held, and where the rest may be.
-import type { Related } from "../core/diagnostics";
-import { displayName } from "../core/expressions";
-import type { Expr, Resource } from "../core/expressions";
+// Says of a permission that is lacking what was held, and where the rest may be.
+import type { Expr } from "../core/expressions";
+import { isNameable } from "../core/origin";
 import { allExpressions } from "../core/traversal";
 import { BOOL, REF } from "../core/types";
+import { type Adviser, type Lack, type RunFacts, type Share, tableOf } from "../engine";
 import type { Term } from "../logic/term";
-import type { Claim } from "./assertions/claims";
-import type { Lack, Reason, Show } from "./blame";
-import { tableOf } from "./heap/table";
-import type { Family, Heap, Share } from "./heap/table";
-import type { Path } from "../logic/path";
 import { evidentAmount, lastMoves } from "./provenance";
-import type { Run } from "./run";
-import type { Env } from "./state";
+import { variablesOf } from "./variables";
 
-/** A location at the time of a check. Messages are made from it later, and only if the check fails. */
-interface Scene {
-  readonly run: Run;
-  readonly path: Path;
-  readonly resource: Resource;
-  readonly family: Family;
-  readonly args: readonly Term[];
-  readonly heap: Heap;
-  readonly env: Env;
-}
+/** A location at the time of a check. */
+type Scene = Lack & Pick<Share, "family" | "args"> & { readonly run: RunFacts };
 
-export function unreadable(run: Run, resource: Resource, args: readonly Term[], env: Env): Reason {
-  const share = { family: run.vocabulary.family(resource), args, amount: run.t.zero };
-  const scene = { run, path: run.path, resource, family: share.family, args, heap: env.heap, env };
-  const goal = (show: Show): string => `some of ${show(access(resource))}`;
-  const text = (show: Show): string => `reading ${show(resource)} needs ${goal(show)}, ${holding(scene)}${hint(scene)}`;
-  return { code: "insufficient.permission", span: resource.span, text, goal, lack: lackOf(scene, share, true) };
-}
-
-export function lacking(run: Run, resource: Resource, { share, wild }: Claim, reading: boolean, env: Env, heap: Heap): Reason {
-  const scene = { run, path: run.path, resource, family: share.family, args: share.args, heap, env };
-  const place = {
-    span: resource.span,
-    lack: lackOf(scene, reading ? { ...share, amount: run.t.zero } : share, reading || wild !== run.t.false),
-  };
-  if (resource.kind === "wand") {
-    return {
-      ...place,
-      code: "wand.not.found",
-      text: (show) => `the wand ${show(resource)} might not be held.`,
-      goal: (show) => show(resource),
-    };
-  }
-  const goal = (show: Show): string => {
-    const exact =
-      share.amount === run.t.one ? "all" : share.amount.kind === "number" ? share.amount.value.toString() : "the stated amount";
-    return `${reading || wild !== run.t.false ? "some" : exact} of ${show(access(resource))}${share.range ? " throughout its range" : ""}`;
-  };
-  const text = (show: Show): string =>
-    `this needs ${goal(show)}, ${share.range ? "and that might not be held." : holding(scene) + (takenBefore(scene) ?? hint(scene))}`;
-  return { ...place, code: "insufficient.permission", text, goal };
-}
-
-function lackOf({ run, path, heap, resource, env }: Scene, share: Share, wild: boolean): Lack {
-  const { latest } = run.trace;
-  const whereabouts = (): Related[] =>
-    lastMoves(run, latest, path, share, "lost").map(({ text, step }) => ({
+export const adviser: Adviser = {
+  holding(run, lack) {
+    const scene = { ...lack, ...lack.share, run };
+    return lack.share.range ? "and that might not be held." : holding(scene) + (takenBefore(scene) ?? hint(scene));
+  },
+  whereabouts: (run, { after, path, share }) =>
+    lastMoves(run, after, path, share, "lost").map(({ text, step }) => ({
       span: step.span,
       message: `The permission was ${text.replaceAll("`", "")} here.`,
-    }));
-  return { resource, share, wild, heap, path, env, whereabouts };
-}
-
-function access(resource: Resource): Expr {
-  return resource.kind === "field" ? { kind: "acc", type: BOOL, span: resource.span, location: resource } : resource;
-}
+    })),
+};
 
 function isLocation({ run, path, args }: Scene, other: readonly Term[]): boolean {
   return run.knowledge.holds(path, run.theories.allEqual(other, args));
@@ -132,8 +84,8 @@ function nameOf(scene: Scene, value: Term, depth = 3): Expr | undefined {
   if (value === scene.run.t.null) return { ...node, kind: "null" };
   if (value.kind === "number" && value.value.denominator === 1n)
     return { ...node, kind: "integer", value: value.value.numerator };
-  const variable = scene.env.scope.entries().find(([name, each]) => each === value && displayName(name) === name);
-  if (variable) return { ...node, kind: "variable", name: variable[0] };
+  const variable = variablesOf(scene.run).find((each) => isNameable(each) && scene.env.scope.get(each.name) === value);
+  if (variable) return { ...node, kind: "variable", name: variable.name };
   for (const [family, table] of depth > 0 ? scene.heap : []) {
     const holder =
       family.kind === "field" && table.kind === "chunks" ? table.chunks.find((chunk) => chunk.value === value) : undefined;

@@ -9,7 +9,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
 import { guardedContext } from "./context";
-import { type Solver, type SolverContext, SolverFailure } from "./solver";
+import { type Solver, type SolverContext, SolverFailure } from "../../solver/solver";
 
 export interface NativeSolver extends Solver {
   /** The child's process id, while there is a child. One that has died is replaced by the next `open`. */
