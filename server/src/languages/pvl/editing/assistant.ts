@@ -8,7 +8,7 @@ import { type Resolve, surveyor } from "../../../frontend/surveyor";
 import { Checker } from "../check/program";
 import { pvlStyle } from "../format/style";
 import { writePvl } from "../insertions";
-import { pvlSyntax } from "../syntax";
+import { cutHalfTyped, pvlSyntax } from "../syntax";
 import type { Declaration } from "../syntax/tree";
 import { pvlDialect } from "./dialect";
 
@@ -17,7 +17,7 @@ export function pvlAssistant(host: Host, grammar: Grammar): Assistant {
     const checker = new Checker();
     return ({ declarations, texts }, index) => checker.check(declarations, texts, (file) => isInLibrary(file, host), index);
   };
-  const surveying = surveyor(pvlSyntax, pvlDialect, resolver, { grammar, host });
+  const surveying = surveyor({ ...pvlSyntax, cut: cutHalfTyped }, pvlDialect, resolver, { grammar, host });
   return {
     ...surveying,
     format: (text, options) => format(grammar, pvlStyle, text, options),

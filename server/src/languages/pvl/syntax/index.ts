@@ -33,12 +33,24 @@ function cut(whole: string): Piece[] {
   let [start, depth, isBody] = [0, 0, false];
   for (const { 0: token, 1: opening, index } of text.matchAll(LANDMARKS)) {
     if (token === "{" || opening) isBody = depth++ === 0 ? token !== "{" : isBody;
-    else if (token === "}" && --depth === 0 && isBody) {
+    else if (token === "}" && depth > 0 && --depth === 0 && isBody) {
       pieces.push({ start, text: text.slice(start, index + 1) });
       start = index + 1;
     }
   }
   return [...pieces, { start, text: text.slice(start) }];
+}
+
+/** For the editor. Where brackets do not match, the layout is a better guide, so that one unfinished line costs one declaration. */
+export function cutHalfTyped(text: string): Piece[] {
+  return cut(text).flatMap((piece) => {
+    const code = piece.text.replace(new RegExp(COMMENT, "g"), "");
+    const isBalanced = ["()", "[]", "{}"].every(([open, close]) => code.split(open).length === code.split(close).length);
+    if (isBalanced) return piece;
+    const gaps = new RegExp(String.raw`${COMMENT}|[;}](?=[ \t\r]*\n(?:[ \t\r]*\n)+[\w/])`, "g");
+    const ends = [...piece.text.matchAll(gaps)].filter(([found]) => found.length === 1).map(({ index }) => index + 1);
+    return [0, ...ends].map((start, i) => ({ start: piece.start + start, text: piece.text.slice(start, ends.at(i)) }));
+  });
 }
 
 function read(file: string, piece: Piece, { root }: Reading): ParsedFile<Declaration> {
