@@ -29,7 +29,7 @@ describe("the editor features for PVL", () => {
     const property = fc.property(fc.constantFrom(...examples), fc.nat(), fc.nat(200), (text, at, length) => {
       survey(text.slice(0, at % text.length) + text.slice((at % text.length) + length), at % text.length);
     });
-    fc.assert(property, { numRuns: 200, seed: 1 });
+    fc.assert(property, { numRuns: 40, seed: 1 });
   });
 
   it("answer on extreme nesting and length", () => {

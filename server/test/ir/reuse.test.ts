@@ -1,0 +1,62 @@
+// After an edit, a member is checked and lowered again exactly if something that it depends on has changed.
+import assert from "node:assert/strict";
+import type { Analysis } from "../../src/frontend/language";
+import { openPvl } from "./support";
+
+/** What the edits change comes last, so that nothing above it moves. */
+const PROGRAM = `void alone() { assert 1 < 2; }
+void inlines() { assert limit() == 1; }
+requires committed(c); void locks(Cell c) { lock c; unlock c; }
+requires idle(c); void forks(Cell c) { fork c; }
+void makes() { Cell c = new Cell(); }
+requires Perm(c.value, 1); void lends(Cell c) { borrows(c); }
+void picks() { assert kind(1) == 1; }
+pure int kind<T>(T x) = 2;
+inline pure int limit() = 1;
+requires true; void borrows(Cell c) { }
+lock_invariant true;
+class Cell {
+  int value;
+  requires true; run { }
+  void last() { assert 3 < 4; }
+}
+`;
+
+const EDITS: readonly (readonly [what: string, from: string, to: string])[] = [
+  ["an inline definition", "limit() = 1", "limit() = 2"],
+  ["a lock invariant", "lock_invariant true", "lock_invariant Perm(value, 1)"],
+  ["the contract of run", "requires true; run", "requires false; run"],
+  ["the fields of a class", "int value;", "int value; int other;"],
+  ["a callee that comes to borrow", "requires true; void borrows", "requires AutoValue(c.value); void borrows"],
+  ["a better overload", "inline pure", "pure int kind(int x) = 1; inline pure"],
+  ["a function with the name of a field", "inline pure", "pure int value() = 1; inline pure"],
+  ["an error in an inline definition", "limit() = 1", "limit() = x"],
+  ["a syntax error", "assert 3 < 4", "assert 3 <"],
+];
+
+async function analyses(...texts: string[]): Promise<Analysis[]> {
+  const document = await openPvl();
+  const results = texts.map((each) => document.analyze(each));
+  document.dispose();
+  return results;
+}
+
+describe("the reuse of PVL's members", () => {
+  it("keeps each member that an edit did not touch or move", async () => {
+    const [before, after] = await analyses(PROGRAM, PROGRAM.replace("3 < 4", "3 < 5"));
+    const renewed = after.program.methods.filter((each) => !before.program.methods.includes(each));
+    // The lock invariant is checked with the text of its class.
+    assert.deepEqual(renewed.map(({ name }) => name).sort(), ["Cell.last", "locks"]);
+  });
+
+  for (const [what, from, to] of EDITS) {
+    it(`gives what a fresh analysis gives, after a change of ${what} and back`, async () => {
+      const edited = PROGRAM.replace(from, to);
+      const [first, second, third] = await analyses(PROGRAM, edited, PROGRAM);
+      assert.deepEqual(first.diagnostics, []);
+      assert.notDeepEqual(second.program, first.program);
+      assert.deepEqual([second], await analyses(edited));
+      assert.deepEqual(third, first);
+    });
+  }
+});
