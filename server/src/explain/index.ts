@@ -21,7 +21,7 @@ import { counterexampleOf } from "./counterexample";
 import { notesOf } from "./notes";
 import { Executions, type Execution } from "./executions";
 import { positionAt, stateView, stepViews, type Position } from "./states";
-import { variablesOf } from "./variables";
+import { renamedAround, variablesOf } from "./variables";
 import type { LineOf } from "./context";
 
 export interface InspectOptions extends EngineOptions {
@@ -116,8 +116,10 @@ class Proof {
   }
 
   scope(id: number): StepScope {
-    const { store, labels } = this.step(id).state;
-    const variables = variablesOf(this.run).filter((each) => store.get(each.name) && isNameable(each));
+    const { state, span } = this.step(id);
+    const { store, labels } = state;
+    const named = [...variablesOf(this.run).filter(isNameable), ...renamedAround(this.run, span)];
+    const variables = named.filter((each) => store.get(each.name));
     return { variables, labels: [...labels.keys()].filter((each) => each !== OLD && each !== LHS && isNameable({ name: each })) };
   }
 

@@ -2,7 +2,9 @@
 import { arbitraryIn } from "../core/cuts";
 import type { Expr, Variable as Declared } from "../core/expressions";
 import { spelled } from "../core/origin";
-import { allStatements } from "../core/traversal";
+import type { Block, Statement } from "../core/program";
+import type { Span } from "../core/span";
+import { allStatements, substatements } from "../core/traversal";
 import { REF, type Type } from "../core/types";
 import type { Term, Variable } from "../logic/term";
 import type { FinishedRun } from "../engine";
@@ -15,6 +17,21 @@ export function variablesOf({ member }: Pick<FinishedRun, "member">): Declared[]
     each.kind === "declare" ? [each.variable] : each.kind === "cut" ? arbitraryIn(each.assertion) : [],
   );
   return [...new Map([...member.parameters, ...member.results, ...locals].map((each) => [each.name, each])).values()];
+}
+
+/** The user's variables that have another name in core, and are declared in a block around the place. From the outside in. */
+export function renamedAround({ member }: FinishedRun, place: Span): Declared[] {
+  const within = (block: Block): Declared[] => [
+    ...block.flatMap((each) => (each.kind === "declare" && each.variable.origin?.kind === "written" ? each.variable : [])),
+    ...block.filter(({ span }) => span.start <= place.start && place.start < span.end).flatMap((each) => within(branchAt(each))),
+  ];
+  const branchAt = (statement: Statement): Block => {
+    if (statement.kind !== "if") return substatements(statement);
+    return statement.otherwise.some(({ span }) => statement.span.start < span.start && span.start <= place.start)
+      ? statement.otherwise
+      : statement.then;
+  };
+  return member.kind === "method" ? within(member.body ?? []) : [];
 }
 
 export function typeOf({ vocabulary }: FinishedRun, { sort }: Term): Type {

@@ -1,7 +1,6 @@
 // A member's proof as it is shown to people. All texts are in the source language's own names and syntax.
-import type { Expr } from "../core/expressions";
+import type { Expr, Variable } from "../core/expressions";
 import type { Span } from "../core/span";
-import type { Type } from "../core/types";
 
 /** One line of a hover. Code is between backticks. With a place, the line goes on to say where: ", line 12". */
 export interface Remark {
@@ -94,7 +93,8 @@ export interface PathView {
 
 /** What may be named in an assertion at a step. */
 export interface StepScope {
-  readonly variables: readonly { readonly name: string; readonly type: Type }[];
+  /** Of two that are spelled alike, the later hides the earlier. */
+  readonly variables: readonly Variable[];
   readonly labels: readonly string[];
 }
 

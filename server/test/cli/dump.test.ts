@@ -9,7 +9,10 @@ describe("krait verify --dump", () => {
   const scratch = new Scratch();
   const dump = (...args: string[]) => krait(scratch, ["verify", "--dump", ...args]);
   beforeEach(() => {
-    scratch.write("a.pvl", "T same<T>(T x) { return x; }\nrequires n > 2;\nint twice(int n) { assert n * n > 4; return same(n) + n; }\n");
+    scratch.write(
+      "a.pvl",
+      "T same<T>(T x) { return x; }\nrequires n > 2;\nint twice(int n) { assert n * n > 4; return same(n) + n; }\n",
+    );
     scratch.write("a.vpr", "field f: Int\nmethod m(x: Ref) requires acc(x.f) { x.f := 1 }\n");
   });
 

@@ -26,10 +26,17 @@ describe("PVL files that form one program", () => {
   });
   after(() => assistant.dispose());
 
-  const cursorAt = (file: string, word: string, text = textOf(file)) => ({ survey: assistant.survey(file, text), file, offset: text.indexOf(word) });
+  const cursorAt = (file: string, word: string, text = textOf(file)) => ({
+    survey: assistant.survey(file, text),
+    file,
+    offset: text.indexOf(word),
+  });
 
   it("lead from a use to its definition in another", () => {
-    assert.deepEqual(["Stack", "push", "room"].flatMap((word) => definitionsAt(cursorAt(MAIN, word)).map(lineOf)), ["stack.pvl:1", "stack.pvl:4", "stack.pvl:3"]);
+    assert.deepEqual(
+      ["Stack", "push", "room"].flatMap((word) => definitionsAt(cursorAt(MAIN, word)).map(lineOf)),
+      ["stack.pvl:1", "stack.pvl:4", "stack.pvl:3"],
+    );
   });
 
   it("have their references in all", () => {
@@ -40,11 +47,15 @@ describe("PVL files that form one program", () => {
   it("are renamed in together", async () => {
     const result = await rename(cursorAt(MAIN, "room"), { name: "space", others: [], language: pvl, host });
     assert.ok("changes" in result, JSON.stringify(result));
-    for (const [file, text] of TEXTS) assert.equal(applyReplacements(text, result.changes.get(file) ?? []), text.replaceAll("room", "space"));
+    for (const [file, text] of TEXTS)
+      assert.equal(applyReplacements(text, result.changes.get(file) ?? []), text.replaceAll("room", "space"));
   });
 
   it("offer the members that another declares", () => {
     const { items } = completionsAt(cursorAt(MAIN, "\n}", "void main(Stack s) {\n  s.\n}\n"), "pvl");
-    assert.deepEqual(items.map(({ label }) => label), ["depth", "push"]);
+    assert.deepEqual(
+      items.map(({ label }) => label),
+      ["depth", "push"],
+    );
   });
 });

@@ -90,6 +90,20 @@ describe("a proof over the protocol", () => {
     assert.match(String((await value("attempt", { ...here, assertion: "y > 0" })).messages), /There is no \w+ y/);
   });
 
+  it("means by a name what the program means there, if a parameter is assigned to or a name is used again", async () => {
+    await editor.initialize({});
+    const body = "n = n + 1;\n{ int k = 1; }\nif (n > 0) { int k = 2; assert false; } else { int k = 3; }";
+    editor.open("a.pvl", `requires n == 5;\nvoid m(int n) {\n${body}\n}\n`);
+    const opened = await value("open", { uri: editor.uri("a.pvl"), position: { line: 2, character: 0 } });
+    const { handle } = opened ?? assert.fail("there is no member");
+    const [failure] = (await value("conditions", { handle })).filter(({ outcome }) => outcome === "failed");
+    const route = { condition: failure.id };
+    const step = (await value("path", { handle, route })).target ?? -1;
+    const outcomes = { "n == 6 && \\old(n) == 5 && k == 2": "proved", "n == 5": "failed", "k == 1": "failed" };
+    for (const [assertion, outcome] of Object.entries(outcomes))
+      assert.equal((await value("attempt", { handle, route, step, assertion })).outcome, outcome, assertion);
+  });
+
   it("counts the instances of a domain's axiom", async () => {
     const domain = "domain D { function up(i: Int): Int\naxiom { forall i: Int :: {up(i)} up(i) > i } }\n";
     const { handle } = await start(`${domain}method m() { assert up(up(0)) > 5 }\n`, {}, 2);

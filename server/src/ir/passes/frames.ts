@@ -1,6 +1,6 @@
 // A frame is verified against its contract as if it were a method. The contract then stands for it, with the variables that it
 // assigns forgotten.
-import { encoding, isWritten } from "../../core/origin";
+import { encoding, isWritten, spelled } from "../../core/origin";
 import type { Span } from "../../core/span";
 import { and, assign, command, declare, use, wording } from "../build";
 import { assignedIn, expressionsIn, fromOutside, rebuildBody } from "../traversal";
@@ -37,7 +37,7 @@ function lowerFrame(work: Work, frame: Frame): Block {
   const forgetting = (variables: readonly Variable[]) =>
     variables.flatMap(({ name, type, origin }) => {
       const variable = { name, type, origin, span };
-      const any = work.names.twin(variable);
+      const any = work.names.temporary(spelled(variable), type, span);
       return [declare(any), assign(variable, use(any))];
     });
   const isInput = (each: Expr) => isWritten(each) && !work.isSelf(each);

@@ -1,6 +1,6 @@
 // Parallel blocks, by the parallel rule of concurrent separation logic. One arbitrary thread is verified apart; the block takes all
 // preconditions together, and gives all postconditions.
-import { encoding } from "../../core/origin";
+import { encoding, spelled } from "../../core/origin";
 import type { Span } from "../../core/span";
 import { mayReadHeap } from "../assertions";
 import {
@@ -165,7 +165,7 @@ function measuring(work: Work, { measure, span }: Decreases, { variable, from, t
     work.report(unsupported(span, "This measure beside an iteration contract", "Such a loop needs none."));
     return [];
   }
-  const counter = work.names.twin(variable);
+  const counter = work.names.temporary(spelled(variable), variable.type, variable.span);
   const [now, next] = [use(counter), binary("add", use(counter), integer(1, span))].map((each) =>
     substitute(measure[0], new Map([[variable.name, each]])),
   );
