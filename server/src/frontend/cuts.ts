@@ -1,7 +1,7 @@
 // What may stand in a cut, in any language.
 import { arbitraryIn } from "../core/cuts";
 import type { Diagnostic } from "../core/diagnostics";
-import { displayName } from "../core/expressions";
+import { spelled } from "../core/origin";
 import type { Cut, Statement } from "../core/program";
 import type { Span } from "../core/span";
 import { allStatements, isPure } from "../core/traversal";
@@ -28,9 +28,9 @@ export function checkCut({ assertion, body }: Cut): Diagnostic[] {
   const arbitrary = new Set(arbitraryIn(assertion).map(({ name }) => name));
   const offence = (statement: Statement): string | undefined => {
     const targets = statement.kind === "assign" ? [statement.target] : statement.kind === "call" ? statement.targets : [];
-    const name = targets.find((each) => !own.has(each.name))?.name;
-    if (name === undefined) return FORBIDDEN[statement.kind];
-    return `assign to ${displayName(name)}, which ${arbitrary.has(name) ? "stands for an arbitrary value" : "is declared outside it"}`;
+    const target = targets.find((each) => !own.has(each.name));
+    if (!target) return FORBIDDEN[statement.kind];
+    return `assign to ${spelled(target)}, which ${arbitrary.has(target.name) ? "stands for an arbitrary value" : "is declared outside it"}`;
   };
   const errors = new Map<number, Diagnostic>();
   for (const statement of statements) {

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { INT } from "../../src/core/types";
+import { variable } from "../../src/core/build";
 import type { Assistant } from "../../src/frontend/editing";
 import type { Host, SourceDocument } from "../../src/frontend/language";
 import { qfis } from "../../src/languages/qfis";
@@ -122,7 +122,7 @@ describe("qfis", () => {
   });
 
   it("reads a tried assertion in the scope of a step", () => {
-    const probe = qfis.probe({ variables: ["n", "g", "old g", "h"].map((name) => ({ name, type: INT })), labels: [] }, "");
+    const probe = qfis.probe({ variables: ["n", "g", "old g", "h"].map((name) => variable(name)), labels: [] }, "");
     const tried = (text: string) => {
       const assertion = probe.assertionIn(document.analyze(`global g, h${probe.before}${text}${probe.after}`).program);
       return assertion && qfis.printer.expression(assertion);

@@ -1,7 +1,22 @@
 // A method whose precondition borrows an amount takes that amount as a further parameter, and gives back as much. The caller picks
 // one that is small enough to leave it at least half of each location. Anywhere else, to borrow is to read.
 import { mapLeaves, splitLeaves } from "../assertions";
-import { amount, and, because, binary, command, declare, HIDDEN, implies, integer, old, permission, truth, use } from "../build";
+import {
+  amount,
+  and,
+  because,
+  binary,
+  command,
+  declare,
+  HIDDEN,
+  implies,
+  integer,
+  old,
+  permission,
+  truth,
+  unchecked,
+  use,
+} from "../build";
 import { LOAN } from "../declarations";
 import { unsupported } from "../problems";
 import { allExpressions, boundBy, expect, mapChildren, mapRoutine, mentions, rebuildBody, rewrite } from "../traversal";
@@ -66,14 +81,15 @@ function repayment(clause: Expr, loan: Variable): Expr {
 function lend(work: Work, call: Extract<Statement, { kind: "invoke" }>): Statement | Block {
   const { span } = call;
   const stated = ({ contract }: Routine) => [...contract.everywhere, ...contract.requires];
-  const hidesLoans = (expr: Expr) => expr.kind === "predicate" && work.routine(expr.callee.routine).inline;
+  const hidesLoans = (expr: Expr) =>
+    (expr.kind === "predicate" || expr.kind === "application") && work.routine(expr.callee.routine).inline;
   const declared = work.routine(call.callee.routine);
   if (!mayBorrow(work, declared) || !allExpressions(stated(declared)).some((each) => isBorrowed(each) || hidesLoans(each)))
     return call;
 
   const callee = work.instance(call.callee);
   const loan = work.names.temporary(LOAN, RATIONAL, span);
-  const clauses = stated(callee).map((each) => transplant(work, callee, each, call.args));
+  const clauses = stated(callee).map((each) => transplant(work, callee, each, call.args.map(unchecked)));
   const wanted = clauses.flatMap(splitLeaves).filter(borrows);
   if (wanted.length === 0) return call;
   const none = amount("none", span);

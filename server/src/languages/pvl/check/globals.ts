@@ -113,7 +113,7 @@ export class Globals {
   private declareOwner(owner: Owner, taken: ReadonlySet<string>): void {
     const { kind, name, typeParameters, head } = owner;
     if (kind === "enum") this.diagnostics.push(unsupported({ ...head, end: head.start + kind.length }, "An enum").diagnostic);
-    const args = typeParameters.map(({ text }) => typeParameter(taken.has(text) ? `${text}'` : text));
+    const args = typeParameters.map(({ text }) => unlike(text, (each) => taken.has(each)));
     const type = kind === "enum" ? UNKNOWN : { kind, name: name.text, args };
     const members = this.scope.membersOf(this.scope.declare(name, { kind: "owner", type }, describeOwner(owner)));
     declareTypeParameters(members, typeParameters, args);
@@ -160,10 +160,8 @@ export class Globals {
   /** It reports and records nothing. That is left to the check of the routine itself. */
   private signatureOf(callable: Callable, overload: string, home?: Home): Signature {
     const { name, modifiers, contract, result } = callable;
-    const outer = home?.owner.typeParameters.map(({ text }) => text) ?? [];
-    const own = callable.typeParameters.map(({ text }) =>
-      typeParameter(this.homes.has(text) || outer.includes(text) ? `${text}'` : text),
-    );
+    const isTaken = (text: string) => this.homes.has(text) || (home?.type.args.some((each) => each.name === text) ?? false);
+    const own = callable.typeParameters.map(({ text }) => unlike(text, isTaken));
     const context = { scope: (home?.members ?? this.scope).enter(undefined, callable.span), work: new Work(new Expansion(0)) };
     declareTypeParameters(context.scope, callable.typeParameters, own);
     const typesOf = (bindings: readonly Binding[]) => bindings.map(({ type }) => resolveType(context, type));
@@ -192,6 +190,11 @@ export class Globals {
       result: fixed ?? resolveType(context, result),
     };
   }
+}
+
+/** Types are told apart by their names, so a parameter that hides another type gets primes. */
+function unlike(name: string, isTaken: (name: string) => boolean): Type {
+  return isTaken(name) ? unlike(`${name}'`, isTaken) : typeParameter(name);
 }
 
 export function declareTypeParameters(scope: Scope<Meaning>, names: readonly Name[], types: readonly Type[]): void {
