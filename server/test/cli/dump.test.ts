@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { compileEmbedded, loadEmbedded } from "../../src/solver/embedded";
+import { compileEmbedded, loadEmbedded } from "../../src/service/solvers/embedded";
 import { installationAt } from "../../src/host/installation";
 import { ROOT, Scratch } from "../support/setup";
 import { krait } from "./run";
