@@ -32,6 +32,18 @@ describe("krait verify --together", () => {
     assert.deepEqual(verify("half.vpr", "open.vpr", "hidden.vpr"), { status: 1, found: ["open.vpr:2 parser.error"] });
   });
 
+  it("looks for an import beside its own file, then beside the first, and takes one that is also listed once", () => {
+    scratch.write("more/user.vpr", 'import "own.vpr"\nimport "half.vpr"\nmethod user() { own() half(2) }\n');
+    scratch.write("more/own.vpr", "method own()\n");
+    assert.deepEqual(verify("main.vpr", "more/user.vpr", "half.vpr"), { status: 0, found: [] });
+  });
+
+  it("keeps a macro of C to its own file", () => {
+    scratch.write("first.c", "#define size 1\nint one(void) { return size; }\n");
+    scratch.write("second.c", "int one(void);\nint size = 2;\nint main(void) {\n  __VERIFIER_assert(one() == size);\n}\n");
+    assert.deepEqual(verify("first.c", "second.c"), { status: 1, found: ["second.c:4 assert.failed:assertion.false"] });
+  });
+
   it("refuses a file that is missing or in another language", () => {
     scratch.write("other.pvl", "class C {}");
     for (const name of ["missing.vpr", "other.pvl"])

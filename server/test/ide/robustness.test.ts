@@ -1,5 +1,6 @@
 // The editor features on text that is cut off, mangled or extreme.
 import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { readSource } from "../../src/host/files";
@@ -8,6 +9,7 @@ import { foldsOf, selectionsAt } from "../../src/ide/ranges";
 import { semanticTokensOf } from "../../src/ide/semantic-tokens";
 import { signatureAt } from "../../src/ide/signature-help";
 import { applyReplacements, type Assistant, touches } from "../../src/frontend/editing";
+import { qfis } from "../../src/languages/qfis";
 import { viper } from "../../src/languages/viper";
 import { RESERVED } from "../../src/languages/viper/syntax/tokens";
 import { analyze, messagesOf, samplePrograms } from "../languages/support";
@@ -28,13 +30,13 @@ describe("the editor features", () => {
     return "refusal" in result ? result.refusal : applyReplacements(text, result.replacements);
   };
 
-  function askEverything(text: string, offset: number): void {
-    const survey = assistant.survey(file, text);
+  function askEverything(text: string, offset: number, asked = assistant): void {
+    const survey = asked.survey(file, text);
     const cursor = { survey, file, offset };
     assert.ok(touches(completionsAt(cursor, "viper").word, offset));
     assert.ok(signatureAt(cursor, "viper")?.parameters.every(({ start }) => start > 0) ?? true);
     assert.ok(semanticTokensOf(survey, file).every(({ start }, i, all) => i === 0 || all[i - 1].end <= start));
-    assert.ok(selectionsAt(assistant, text, offset).every((each) => touches(each, offset)));
+    assert.ok(selectionsAt(asked, text, offset).every((each) => touches(each, offset)));
     for (const each of survey.files.values()) {
       assert.ok(foldsOf(each).every(({ first, last }) => first < last));
       assert.ok(each.entities.every(({ span, nameSpan }) => span.start <= nameSpan.start && nameSpan.end <= span.end));
@@ -48,6 +50,21 @@ describe("the editor features", () => {
       askEverything(program.slice(0, offset) + program.slice(offset + length), offset);
     });
     fc.assert(property, { numRuns: 500, seed: 1 });
+  });
+
+  it("answer anywhere in a qfis program from which a part is missing", async () => {
+    const other = await qfis.assist({ root: ROOT, read: readSource });
+    const folder = join(ROOT, "examples/qfis");
+    const programs = readdirSync(folder)
+      .filter((name) => name.endsWith(".qfis"))
+      .sort()
+      .map((name) => readFileSync(join(folder, name), "utf8"));
+    const property = fc.property(fc.constantFrom(...programs), fc.nat(), fc.nat(40), (program, at, length) => {
+      const offset = at % (program.length + 1);
+      askEverything(program.slice(0, offset) + program.slice(offset + length), offset, other);
+    });
+    fc.assert(property, { numRuns: 150, seed: 1 });
+    other.dispose();
   });
 
   it("answer on extreme nesting", () => {

@@ -1,4 +1,4 @@
-// Runs the files of test-fixtures/editor. docs/editing.md describes their form.
+// Runs the files of test-fixtures/editor. docs/front-ends.md describes their form.
 import assert from "node:assert/strict";
 import { basename, join } from "node:path";
 import type { Span } from "../../src/core/span";

@@ -51,7 +51,10 @@ export class Grammar {
     return { text, tree };
   }
 
-  /** A tree shows how the parser recovered, but not where it was stuck nor in which state. Only its log tells that. */
+  /**
+   * A tree shows how the parser recovered, but not where it was stuck. An error node may start tokens earlier, and a leaf's state
+   * is the one before the reductions that led to the error, whose lookahead is too generous. Only the log tells the place.
+   */
   rejection(text: string, earlier: Parsed): Rejection | undefined {
     let step = "";
     let furthest: Rejection | undefined;

@@ -5,6 +5,7 @@
 //   assert f(x.  goto end     becomes     assert f(x.□) goto end
 //
 // The tree has the offsets of the text as it is. An inserted token has no width, so an inserted name is the empty text.
+import { remember } from "../../core/maps";
 import type { Extent } from "../editing";
 import { endsTooDeep } from "../problems";
 import { firstIndex, type Token, type Tokens } from "../tokens";
@@ -79,6 +80,8 @@ class Mending {
   /** Of the words as they were at the last repair. Trials reuse its subtrees. */
   private base: Parsed;
   private limit: number;
+  /** The filler after each text. Each of a run of dropped tokens asks for the same ones. */
+  private readonly continuations = new Map<string, [Word | undefined]>();
 
   private constructor(
     private readonly grammar: Grammar,
@@ -195,8 +198,10 @@ class Mending {
   private continued(rejected: number, lineStart?: number): Word[] | undefined {
     const from = lineStart ?? rejected;
     const [head, middle] = [this.words.slice(0, from), this.words.slice(from, rejected + 1)];
-    const next = () => this.fillerAfter(head, this.stateAfter(head));
-    for (let filler = next(); filler && head.length < from + MAX_INSERTIONS && !this.isSpent;) {
+    const next = () => remember(this.continuations, join(head).text, () => [this.fillerAfter(head, this.stateAfter(head))])[0];
+    // A list that needs no separators could go on for ever.
+    const isEndless = () => head.length >= from + 3 && head.slice(-3).every(({ text }) => text === HOLE);
+    for (let filler = next(); filler && head.length < from + MAX_INSERTIONS && !isEndless() && !this.isSpent;) {
       head.push(filler);
       filler = next();
       // A line that starts something new does not give the name that the line above lacks.

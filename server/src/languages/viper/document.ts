@@ -43,7 +43,9 @@ export class ViperDocument implements SourceDocument {
     const orders = terminationOrders(checked, this.library);
     const sources = new Map([...texts, ...[...orders.sources].filter(([file]) => !texts.has(file))]);
 
-    const stated = programOf([...checked.usable.values(), ...orders.domains]);
+    const traced = (core: Core): Core =>
+      needsProof(core.span.file, this.file, this.host) ? core : { ...core, origin: { kind: "generated", role: "library" } };
+    const stated = programOf([...checked.usable.values(), ...orders.domains].map(traced));
     const deriving = [...checked.usable.keys()]
       .filter((each) => each.kind === "adt")
       .filter(({ derivations }) => derivations.length > 0);

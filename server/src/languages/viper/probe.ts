@@ -1,5 +1,5 @@
 // Wraps an assertion in a method of its own, so that it can be checked as if it stood at some step of a member.
-import { displayName, type Expr } from "../../core/expressions";
+import type { Expr } from "../../core/expressions";
 import type { Program } from "../../core/program";
 import type { StepScope } from "../../results/proof";
 import type { Probe } from "../../frontend/language";
@@ -10,9 +10,7 @@ const MEMBER = "$tried'assertion";
 
 export function viperProbe(scope: StepScope, assertion: string): Probe {
   const words = new Set(assertion.match(/[\w$']+/g));
-  // A name that a macro has declared goes by its plain spelling, where nothing else has that.
-  const byLength = scope.variables.toSorted((a, b) => b.name.length - a.name.length);
-  const variables = new Map(byLength.map((each) => [displayName(each.name), each] as const).filter(([name]) => words.has(name)));
+  const variables = new Map(scope.variables.filter(({ name }) => words.has(name)).map((each) => [each.name, each]));
   const parameters = [...variables].map(([name, { type }]) => `${name}: ${viperPrinter.type(type)}`);
   const labels = scope.labels.filter((label) => words.has(label) && label !== "lhs");
   return {

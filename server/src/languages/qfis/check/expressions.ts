@@ -257,9 +257,10 @@ export class Expressions {
     const own = having("global") ? undefined : having("variable");
     if (place.allowsOld && !own) return new Expressions(context, { ...place, isAtEntry: true }).lower(node.children[0]);
     this.skip(node.children);
-    const message = place.allowsOld && own
-      ? `${own} is no global, so it has no old value. Keep the earlier value in another variable.`
-      : "`old` can be used only in `ensure`, `invariant`, `assert` and `assume`.";
+    const message =
+      place.allowsOld && own
+        ? `${own} is no global, so it has no old value. Keep the earlier value in another variable.`
+        : "`old` can be used only in `ensure`, `invariant`, `assert` and `assume`.";
     context.report(node, message, "consistency.error");
     return undefined;
   }

@@ -2,8 +2,8 @@
 import { applied, eq, forall, placed, use } from "../../../core/build";
 import type { DomainApplication, Expr, Quantifier } from "../../../core/expressions";
 import { append } from "../../../core/maps";
-import { spelled } from "../../../core/origin";
-import type { Domain, DomainFunction } from "../../../core/program";
+import { encoding, spelled } from "../../../core/origin";
+import type { Axiom, Domain, DomainFunction } from "../../../core/program";
 import { rewrite } from "../../../core/rewriting";
 import { allExpressions } from "../../../core/traversal";
 import { limited, THEORY } from "../encoding";
@@ -17,7 +17,8 @@ export function theoryOf(signatures: readonly Signature[], axioms: readonly Expr
   const stated = axioms.map((axiom) => definitions.triggered(axiom)).map((axiom) => definitions.eager(axiom));
   const recursive = signatures.filter(({ name }) => definitions.limited.has(name));
   const functions = [...signatures.map(declaration), ...recursive.map(declaration).map(limited)];
-  const all = [...stated, ...recursive.map(synonym)].map((body) => ({ kind: "axiom" as const, span: body.span, body }));
+  const axiom = (body: Expr): Axiom => ({ kind: "axiom", span: body.span, body });
+  const all = [...stated.map(axiom), ...recursive.map((each) => ({ ...axiom(synonym(each)), origin: encoding() }))];
   return [{ kind: "domain", name: THEORY, span, nameSpan: span, typeParameters: [], functions, axioms: all }];
 }
 

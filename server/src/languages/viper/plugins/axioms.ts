@@ -1,6 +1,7 @@
 // The parts of the domains that Krait writes itself. Each carries the span of the declaration that it comes from.
 import { and, forall, implies, placed, truth, use, variable } from "../../../core/build";
 import type { Expr, VariableUse } from "../../../core/expressions";
+import { encoding } from "../../../core/origin";
 import type { Axiom, Domain } from "../../../core/program";
 import type { Span } from "../../../core/span";
 import type { Type } from "../../../core/types";
@@ -27,5 +28,5 @@ export function transitivity(span: Span, types: readonly Type[], related: (first
 
 /** A domain that only states axioms. */
 export function theory(span: Span, name: string, typeParameters: readonly string[], axioms: readonly Axiom[]): Domain {
-  return { kind: "domain", name, nameSpan: span, span, typeParameters, functions: [], axioms };
+  return { kind: "domain", name, nameSpan: span, span, origin: encoding(), typeParameters, functions: [], axioms };
 }

@@ -4,7 +4,8 @@ import { COMMENT, withoutComments } from "../../../frontend/tokens";
 
 const STRING = String.raw`"[^"\r\n]*"`;
 export const ANNOTATION = String.raw`@[\w$'.]+\s*\((?:${STRING}|[^"(){}])*\)`;
-const KEYWORD = String.raw`import\s*<[^<>\r\n]*>|(?:import|define|field|function|predicate|method|adt|domain(?!\s*\())(?![\w$'])`;
+const GAP = String.raw`(?:\s|//[^\r\n]*[\r\n]|/\*[^*]*\*+(?:[^/*][^*]*\*+)*/)*`;
+const KEYWORD = String.raw`import${GAP}<[^<>\r\n]*>|(?:import|define|field|function|predicate|method|adt|domain(?!${GAP}\())(?![\w$'])`;
 const LANDMARK = `${COMMENT}|${STRING}|${ANNOTATION}|[{}]|(?<![\\w$'])(?:${KEYWORD})`;
 
 export function cutIntoPieces(text: string): Piece[] {
