@@ -8,6 +8,8 @@ export const MAX_DEPTH = 1200;
 export const MAX_FILE_LENGTH = 16_000_000;
 /** Words and signs, which is what takes memory: up to 500 bytes each. */
 export const MAX_TOKENS = 2_000_000;
+/** Of a file whose names the editor follows. That takes about as much memory again. */
+export const MAX_SURVEYED = 1_000_000;
 /** In nodes, for one declaration and for all together. */
 export const MAX_EXPANSION = 500_000;
 export const MAX_TOTAL_EXPANSION = 2_000_000;

@@ -95,6 +95,11 @@ describe("the editor features", () => {
     assert.deepEqual(await messagesOf(text), ["This comment is never closed: `*/` is missing."]);
   });
 
+  it("follow no names in a file past their limit", () => {
+    const names = (words: number) => assistant.entities(file, `field f: Int // ${"a ".repeat(words)}`).map(({ name }) => name);
+    assert.deepEqual([names(999_000), names(1_000_000)], [["f"], []]);
+  });
+
   it("know the reserved words of the grammar", async () => {
     for (const word of RESERVED) {
       const { diagnostics } = await analyze(`method m() { var ${word}: Int }`);

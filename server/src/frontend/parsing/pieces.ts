@@ -3,7 +3,7 @@
 import type { Diagnostic } from "../../core/diagnostics";
 import type { Extent } from "../editing";
 import type { Host } from "../language";
-import { MAX_SYNTAX_ERRORS, type StaticCode, staticError, tooManyErrors } from "../problems";
+import { MAX_SURVEYED, MAX_SYNTAX_ERRORS, type StaticCode, staticError, tokensIn, tooManyErrors } from "../problems";
 import { type FileReader, Loader, type ParsedFile } from "../sources";
 import { type Concrete, treeCopier } from "./concrete";
 import type { Grammar, Parsed } from "./grammar";
@@ -69,7 +69,8 @@ class PieceReader<Declaration> implements FileReader<Declaration> {
   }
 
   read(text: string): ParsedFile<Declaration> {
-    const pieces = this.syntax.cut(text);
+    const isRefused = this.mode === "mended" && text.length > MAX_SURVEYED && tokensIn(text) > MAX_SURVEYED;
+    const pieces = isRefused ? [] : this.syntax.cut(text);
     const texts = new Set(pieces.map((piece) => piece.text));
     const outdated = [...this.pieces.values()].filter(({ parsed }) => !texts.has(parsed.text));
     for (const { parsed } of outdated) this.pieces.delete(parsed.text);
