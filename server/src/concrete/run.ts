@@ -2,7 +2,6 @@
 //
 // A run that goes wrong is a real fault of the member that it blames, provided that the contracts and predicates which
 // the member uses are well-formed. Termination, `refute` and domain axioms are not checked.
-import { displayName } from "../core/expressions";
 import type { Program } from "../core/program";
 import type { Choices } from "./choices";
 import { consume } from "./consume";
@@ -58,5 +57,5 @@ export function runMethod(program: Program, name: string, { choices, from, fuel 
 }
 
 export function showSnapshot({ store, heap }: Snapshot): string {
-  return `${[...store].map(([name, cell]) => `${displayName(name)} = ${showCell(cell)}`).join(", ")}; holding ${showHeap(heap) || "nothing"}`;
+  return `${[...store].map(([name, cell]) => `${name} = ${showCell(cell)}`).join(", ")}; holding ${showHeap(heap) || "nothing"}`;
 }

@@ -11,10 +11,6 @@ export interface Variable {
   readonly origin?: Origin;
 }
 
-export function displayName(name: string): string {
-  return name.replace(/#\d+$/, "");
-}
-
 interface Node<Kind extends string> {
   readonly kind: Kind;
   /** Assertions have the type Bool. */
@@ -115,7 +111,7 @@ export type DomainApplication = Node<"domainApplication"> & {
   readonly args: readonly Expr[];
 };
 
-/** With no label, the method's start. The label `lhs` is the state of the enclosing wand's left side. */
+/** With no label, the method's start. The label `lhs` is the state of the enclosing wand's left side. Its origin spells the label. */
 export type Old = Node<"old"> & { readonly label?: string; readonly body: Expr };
 export type Unfolding = Node<"unfolding"> & { readonly access: Access<PredicateInstance>; readonly body: Expr };
 export type Applying = Node<"applying"> & { readonly wand: Wand; readonly body: Expr };

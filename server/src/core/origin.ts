@@ -31,7 +31,7 @@ export const isHidden = ({ origin }: Traced): boolean => origin?.kind === "gener
 
 /** The name of a variable or declaration, as it is shown. */
 export function spelled({ name, origin }: Traced & { readonly name: string }): string {
-  return origin?.spelling ?? name.replace(/#\d+$/, "");
+  return origin?.spelling ?? name;
 }
 
 /** Whether its name in core, put into the user's text, would mean it. */

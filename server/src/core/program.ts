@@ -10,8 +10,6 @@ interface Node<Kind extends string> {
   readonly origin?: Origin;
   /** What to report if this statement fails, in place of the usual: the first half of the code, and the message up to the colon. */
   readonly blame?: { readonly error: string; readonly lead: string };
-  /** How steps and hovers name a statement that a front end made for some construct of its own. An empty title hides it. */
-  readonly title?: string;
   /** Of an `inhale` or `exhale` that a front end has made: it trades with a lock or a forked thread. */
   readonly synchronises?: true;
 }

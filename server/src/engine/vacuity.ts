@@ -52,7 +52,7 @@ function causeOf({ declarations }: Run, statement: Statement): string | undefine
   switch (statement.kind) {
     case "assume":
     case "inhale":
-      return isWritten(statement) && statement.title === undefined
+      return isWritten(statement)
         ? "This assumption cannot hold here"
         : "What this statement gives contradicts what is held here";
     case "new":

@@ -3,6 +3,7 @@ import type { Expr } from "../core/expressions";
 import { remember } from "../core/maps";
 import { isNameable } from "../core/origin";
 import type { Program } from "../core/program";
+import { allStatements } from "../core/traversal";
 import type {
   Condition,
   Counterexample,
@@ -16,7 +17,7 @@ import type {
   Through,
   Trial,
 } from "../results/proof";
-import { type EngineOptions, type FinishedRun, LHS, type Obligation, OLD, runMember, type Step } from "../engine";
+import { type EngineOptions, type FinishedRun, type Obligation, runMember, type Step } from "../engine";
 import { counterexampleOf } from "./counterexample";
 import { notesOf } from "./notes";
 import { Executions, type Execution } from "./executions";
@@ -120,7 +121,9 @@ class Proof {
     const { store, labels } = state;
     const named = [...variablesOf(this.run).filter(isNameable), ...renamedAround(this.run, span)];
     const variables = named.filter((each) => store.get(each.name));
-    return { variables, labels: [...labels.keys()].filter((each) => each !== OLD && each !== LHS && isNameable({ name: each })) };
+    const { member } = this.run;
+    const written = allStatements(member.kind === "method" ? (member.body ?? []) : []).filter((each) => each.kind === "label");
+    return { variables, labels: written.filter((each) => !each.origin && labels.has(each.name)).map(({ name }) => name) };
   }
 
   attempt(through: Through, id: number, assertion: Expr): Trial {

@@ -32,8 +32,8 @@ const INDUCTION = {
 };
 
 function title({ options: { printer } }: FinishedRun, action: Action): string {
-  if (action.kind === "statement" && action.statement.origin) return action.statement.origin.spelling ?? "";
-  if (action.kind === "statement") return action.statement.title ?? printer.statement(action.statement);
+  if (action.kind === "statement")
+    return action.statement.origin ? (action.statement.origin.spelling ?? "") : printer.statement(action.statement);
   if (action.kind === "branch") {
     const { condition } = action.statement;
     const negated = condition.kind === "unary" && condition.operator === "not";

@@ -1,6 +1,6 @@
 // What the proofs of a program take on the user's word. docs/soundness.md has the full list, with Krait's own parts.
 import { CallGraph } from "../core/call-graph";
-import { isWritten } from "../core/origin";
+import { isWritten, spelled } from "../core/origin";
 import type { Decreases, Domain, FunctionDeclaration, Method, Program, Statement } from "../core/program";
 import { NOWHERE, type Span } from "../core/span";
 import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../core/traversal";
@@ -24,7 +24,7 @@ export function trustedIn({ domains, predicates, functions, methods }: Program):
     places.map(({ span }): Trusted => ({ kind, owner, span }));
   return distinct([
     ...methods.flatMap(({ name, body = [] }) => of("assumption", name, allStatements(body).filter(isAssumption))),
-    ...domains.flatMap((each) => of("axiom", each.name, axiomsOf(each))),
+    ...domains.flatMap((each) => of("axiom", spelled(each), axiomsOf(each))),
     ...routines.flatMap((each) => of("bodiless", each.name, each.body ? [] : [each])),
     ...routines.flatMap((each) => {
       const assumed = [each, ...loopsOf(each)].flatMap(({ decreases }) => decreases.filter(({ kind }) => kind === "assumed"));
@@ -82,10 +82,7 @@ function distinct(items: readonly Trusted[]): Trusted[] {
 }
 
 function isAssumption(statement: Statement): boolean {
-  const { kind, title, blame, origin } = statement;
-  if (origin) return isWritten(statement) && (kind === "assume" || kind === "inhale" || kind === "havoc");
-  if (kind === "havoc") return title === undefined;
-  return kind === "assume" ? title !== "" : kind === "inhale" && (title === undefined || blame?.error === "assume.failed");
+  return isWritten(statement) && ["assume", "inhale", "havoc"].includes(statement.kind);
 }
 
 /** An algebraic data type's own axioms only define it. */

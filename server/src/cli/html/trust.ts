@@ -1,6 +1,5 @@
 // The section that lists all that a file's proofs take on trust.
 import { ASSUMPTIONS, isAssumption } from "../../core/assumptions";
-import { displayName } from "../../core/expressions";
 import { languageOf } from "../../languages";
 import type { Trusted } from "../../service/trust";
 import { shownName } from "../reporter";
@@ -27,7 +26,7 @@ export function trustOf(places: Places, solver: string): Markup {
     items: report.trusted?.filter((each) => each.kind === kind) ?? [],
   }));
   const row = ({ kind, owner, span, detail }: Trusted) =>
-    markup`<tr><td class="narrow">${places.link(span)}</td><td>${places.quote(span)} <span class="dim">${detail && `${detail}, `}${kind !== "bodiless" && `in ${displayName(owner)}`}</span></td></tr>\n`;
+    markup`<tr><td class="narrow">${places.link(span)}</td><td>${places.quote(span)} <span class="dim">${detail && `${detail}, `}${kind !== "bodiless" && `in ${owner}`}</span></td></tr>\n`;
   const listed = groups
     .filter(({ items }) => items.length > 0)
     .map(

@@ -1,6 +1,6 @@
 // A cut proves an assertion with the help of an argument, which is never run and is forgotten afterwards.
 import { openClaim } from "../../core/cuts";
-import { displayName } from "../../core/expressions";
+import { encoding, spelled } from "../../core/origin";
 import type { Cut } from "../../core/program";
 import { prove } from "../assertions/prove";
 import type { Blame } from "../blame";
@@ -29,12 +29,8 @@ export function cut(run: Run, { assertion, body, span }: Cut, state: State, fail
         });
       } else {
         const { variable } = each;
-        const statement = {
-          kind: "declare",
-          variable,
-          span: variable.span,
-          title: `an arbitrary ${displayName(variable.name)}`,
-        } as const;
+        const origin = encoding(`an arbitrary ${spelled(variable)}`);
+        const statement = { kind: "declare", variable, span: variable.span, origin } as const;
         start = run.trace.advance({ kind: "statement", statement }, variable.span, from, () => execute(run, statement, from));
       }
     }

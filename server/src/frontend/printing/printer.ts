@@ -203,9 +203,9 @@ export class TablePrinter implements Printer {
       case "while":
         return `${statement.kind} (${expression(statement.condition)})`;
       case "label":
-        return `label ${spelled({ name: statement.name })}`;
+        return `label ${statement.name}`;
       case "goto":
-        return `goto ${spelled({ name: statement.label })}`;
+        return `goto ${statement.label}`;
       case "block":
       case "isolated":
         return "{ … }";

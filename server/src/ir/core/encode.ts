@@ -257,7 +257,7 @@ export class Encoder {
         return sumOf({ variable: this.variable(expr.variable), from, to, term: this.expression(unchecked(expr.term)) }, span);
       }
       case "old":
-        return { kind: "old", label: expr.label, body: this.expression(expr.body), type, span };
+        return { kind: "old", label: expr.label, origin: expr.origin, body: this.expression(expr.body), type, span };
       case "unfolding":
         return {
           kind: "unfolding",

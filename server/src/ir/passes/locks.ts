@@ -1,5 +1,5 @@
 // Locks and forked threads. Each statement trades resources: with the lock's invariant, or with the contract of what is run.
-import { isWritten } from "../../core/origin";
+import { encoding, isWritten } from "../../core/origin";
 import { mayReadHeap, splitLeaves } from "../assertions";
 import {
   amount,
@@ -155,7 +155,7 @@ class Trading {
     const since = (fork: Fork, leaf: Expr) =>
       implies(
         and(leaf.span, [equal(thread, fork.thread), equal(stamp.variable, fork.stamp)]),
-        rebuild(leaf, (each) => (each.kind === "old" ? { ...each, label: fork.label } : each)),
+        rebuild(leaf, (each) => (each.kind === "old" ? { ...each, label: fork.label, origin: encoding("fork") } : each)),
       );
     const promised = this.clausesOfRun(thread, "ensures")
       .flatMap(splitLeaves)

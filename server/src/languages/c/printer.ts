@@ -4,6 +4,7 @@ import { spelled } from "../../core/origin";
 import { rewrite } from "../../core/rewriting";
 import { freeNames } from "../../core/shapes";
 import { readSum } from "../../core/sums";
+import { allExpressions } from "../../core/traversal";
 import type { Type } from "../../core/types";
 import { atom, Level, type Printed } from "../../frontend/printing/precedence";
 import { FOREIGN, TablePrinter } from "../../frontend/printing/printer";
@@ -31,8 +32,10 @@ export function nameAt(name: string, label: string): string {
 }
 
 /** Undoes `nameAt`. */
-export function readNameAt(name: string): { readonly name: string; readonly label: string } | undefined {
-  const [, old, other, label] = /^(?:\\old\((.*)\)|\\at\((.*), (\w+)\))$/.exec(spelled({ name })) ?? [];
+export function readNameAt(
+  variable: Pick<Variable, "name" | "origin">,
+): { readonly name: string; readonly label: string } | undefined {
+  const [, old, other, label] = /^(?:\\old\((.*)\)|\\at\((.*), (\w+)\))$/.exec(spelled(variable)) ?? [];
   return old ? { name: old, label: "Pre" } : other ? { name: other, label } : undefined;
 }
 
@@ -53,7 +56,7 @@ function printerFor(inBody: boolean): TablePrinter {
     expressions: {
       boolean: ({ value }) => atom(`\\${value}`),
       variable(expr) {
-        const earlier = readNameAt(expr.name);
+        const earlier = readNameAt(expr);
         const name = earlier ? at(earlier.name, earlier.label) : (bound.get(expr.name) ?? spelled(expr));
         return /^[^ ]*$|^[\w\\]+\(.*\)$/.test(name) ? atom(name) : open(name);
       },
@@ -82,7 +85,7 @@ function printerFor(inBody: boolean): TablePrinter {
     },
     statements: {
       assign: ({ target, value }) => assignment(spelled(target), value),
-      label: ({ name }) => `${spelled({ name })}:`,
+      label: ({ name }) => `${name}:`,
     },
   });
   return printer;
@@ -90,7 +93,13 @@ function printerFor(inBody: boolean): TablePrinter {
   /** A bound name is spelled unlike any that is free where it is bound. */
   function binding(variables: readonly Variable[], scope: Expr, write: (names: string) => Printed): Printed {
     const outer = bound;
-    const taken = new Set([...freeNames(scope)].map((name) => outer.get(name) ?? readNameAt(name)?.name ?? spelled({ name })));
+    const taken = new Set(
+      allExpressions([scope]).flatMap((each) =>
+        each.kind === "variable" && freeNames(scope).has(each.name)
+          ? (outer.get(each.name) ?? readNameAt(each)?.name ?? spelled(each))
+          : [],
+      ),
+    );
     bound = new Map(outer);
     const names = variables.map((variable) => {
       const base = spelled(variable).replace(/\W/g, "") || "k";
@@ -110,7 +119,7 @@ function printerFor(inBody: boolean): TablePrinter {
   /** Of an earlier array, the `\at` goes around all the subscripts. */
   function cell(array: Expr, indices: readonly Expr[], wrap: (cell: string) => string): Printed {
     if (array.kind === "collection" && array.operator === "index") return cell(array.args[0], [array.args[1], ...indices], wrap);
-    const earlier = array.kind === "variable" ? readNameAt(array.name) : undefined;
+    const earlier = array.kind === "variable" ? readNameAt(array) : undefined;
     const subscripts = indices.map((index) => `[${earlier ? indexAt(index, array) : text(index)}]`).join("");
     const whole = wrap((earlier?.name ?? printer.operand(array)) + subscripts);
     return atom(earlier ? at(whole, earlier.label) : whole);
@@ -159,7 +168,7 @@ function euclidean(printer: TablePrinter, { operator, left, right }: Binary): Pr
 function present(array: Expr): Expr {
   return rewrite(array, (each) =>
     each.kind === "variable" && each.type.kind === "seq"
-      ? { ...each, name: readNameAt(each.name)?.name ?? each.name }
+      ? { ...each, name: readNameAt(each)?.name ?? spelled(each), origin: undefined }
       : undefined,
   );
 }

@@ -1,5 +1,7 @@
 // Wraps an assertion in a function of its own, so that it can be checked as if it stood at some step of a function.
-import { displayName, type Expr } from "../../core/expressions";
+import type { Expr, VariableUse } from "../../core/expressions";
+import { spelled } from "../../core/origin";
+import { allExpressions } from "../../core/traversal";
 import type { StepScope } from "../../results/proof";
 import { rewrite } from "../../core/rewriting";
 import { freeNames } from "../../core/shapes";
@@ -11,11 +13,7 @@ const MEMBER = "the_tried_assertion__";
 
 export function cProbe(scope: StepScope, assertion: string): Probe {
   const words = new Set(assertion.match(/[\p{L}\d_$]+/gu));
-  // Of two variables with one spelling, the one that was declared later has the greater number.
-  const number = (name: string): number => Number(/#(\d+)$/.exec(name)?.[1] ?? 0);
-  const latest = new Map(
-    scope.variables.toSorted((a, b) => number(a.name) - number(b.name)).map((each) => [displayName(each.name), each]),
-  );
+  const latest = new Map(scope.variables.map((each) => [spelled(each), each]));
   const named = [...latest].filter(([name]) => words.has(name));
   const parameters = named.map(([name, { type }]) => `long ${"*".repeat(dimensionsOf(type))}${name}`);
   // Each is written, so that its value at the start is a variable of its own.
@@ -27,12 +25,11 @@ export function cProbe(scope: StepScope, assertion: string): Probe {
     assertionIn({ methods }): Expr | undefined {
       const asserts = methods.find(({ name }) => name === MEMBER)?.body?.filter(({ kind }) => kind === "assert") ?? [];
       if (asserts.length !== 1 || asserts[0].kind !== "assert") return undefined;
-      const free = freeNames(asserts[0].assertion);
-      const meaning = (name: string) => latest.get(displayName(name)) ?? latest.get(readNameAt(name)?.name ?? "");
-      if ([...free].some((name) => !meaning(name))) return undefined;
-      return rewrite(asserts[0].assertion, (each) =>
-        each.kind === "variable" && free.has(each.name) ? { ...each, ...meaning(each.name) } : undefined,
-      );
+      const { assertion } = asserts[0];
+      const isFree = (each: Expr): each is VariableUse => each.kind === "variable" && freeNames(assertion).has(each.name);
+      const meaning = (each: VariableUse) => latest.get(spelled(each)) ?? latest.get(readNameAt(each)?.name ?? "");
+      if (!allExpressions([assertion]).filter(isFree).every(meaning)) return undefined;
+      return rewrite(assertion, (each) => (isFree(each) ? { ...each, origin: undefined, ...meaning(each) } : undefined));
     },
   };
 }

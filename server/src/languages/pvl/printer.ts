@@ -56,7 +56,8 @@ const printer: TablePrinter = new TablePrinter({
       if (amount && isLoan(amount)) return printer.call("AutoValue", location);
       return atom(`Perm(${text(location)}, ${amount ? text(amount) : "write"})`);
     },
-    old: ({ label, body }) => printer.call(label === undefined ? "\\old" : `\\old[${spelled({ name: label })}]`, body),
+    old: ({ label, origin, body }) =>
+      printer.call(label === undefined ? "\\old" : `\\old[${spelled({ name: label, origin })}]`, body),
     unfolding: ({ access, body }) => ({ text: `\\unfolding ${text(access)} \\in ${text(body)}`, level: Level.open }),
     inhaleExhale: ({ inhaled, exhaled }) => printer.call("\\polarity_dependent", inhaled, exhaled),
   },

@@ -42,14 +42,15 @@ const printer: TablePrinter = new TablePrinter({
     quantifier: ({ quantifier, variables, triggers, body }) =>
       binder(`${quantifier} ${declared(variables)} ::${triggers.map((terms) => ` {${printer.list(terms)}}`).join("")}`, body),
     // The destructors and discriminators of an ADT are named `Type.member`.
-    domainApplication: ({ domain, name, args }) =>
-      name.startsWith(`${domain}.`) ? atom(printer.operand(args[0]) + spelled({ name: name.slice(domain.length) })) : undefined,
+    domainApplication: ({ domain, name, origin, args }) =>
+      name.startsWith(`${domain}.`) ? atom(printer.operand(args[0]) + spelled({ name, origin }).slice(domain.length)) : undefined,
     wand: ({ left, right }) => greedy(`${printer.operand(left, Level.or)} --* ${text(right)}`, Level.wand),
     acc({ location, amount }) {
       if (amount) return printer.call("acc", location, amount);
       return location.kind === "predicate" ? printer.print(location) : printer.call("acc", location);
     },
-    old: ({ label, body }) => printer.call(label === undefined ? "old" : `old[${spelled({ name: label })}]`, body),
+    old: ({ label, origin, body }) =>
+      printer.call(label === undefined ? "old" : `old[${spelled({ name: label, origin })}]`, body),
     unfolding: ({ access, body }) => binder(`unfolding ${text(access)} in`, body),
     applying: ({ wand, body }) => binder(`applying (${text(wand)}) in`, body),
     asserting: ({ assertion, body }) => binder(`asserting (${text(assertion)}) in`, body),

@@ -30,7 +30,7 @@ export class NameSupply {
   constructor(private next = FIRST_NUMBER) {}
 
   name(hint: string): string {
-    return uniqueName(spelled({ name: hint }), this.next++);
+    return uniqueName(hint, this.next++);
   }
 
   /** Gives each name a new one of its own, apart from those that are given. */
@@ -73,7 +73,12 @@ export function rename(root: Expr, renaming: Renaming): Expr {
       case "old": {
         const name =
           expr.label === undefined ? renaming.start : expr.label === LEFT_SIDE ? LEFT_SIDE : renaming.label(expr.label);
-        return { ...expr, label: name, body: visit(expr.body) };
+        return {
+          ...expr,
+          label: name,
+          origin: expr.origin ?? (name === expr.label ? undefined : written(expr.label ?? "call")),
+          body: visit(expr.body),
+        };
       }
       // Their answers depend on which frames are set aside, and that changes when code is unrolled or moved.
       case "perm":

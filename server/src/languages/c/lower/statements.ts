@@ -87,7 +87,7 @@ function lowerLabel(
   }
   if (target.placed) illTyped(span, `The label ${label} stands twice in this function.`);
   target.placed = true;
-  code.emit({ kind: "label", span, name: target.name, invariants: [] });
+  code.emit({ kind: "label", span, name: target.name, invariants: [], origin: written(`${label}:`) });
 }
 
 function checkEntry(needed: readonly Named[], offered: readonly Named[], span: Span): void {

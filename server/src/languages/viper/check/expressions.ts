@@ -10,7 +10,7 @@ import { ASCRIPTION, isOperation } from "../syntax/tree";
 import type { Context } from "./context";
 import type { DomainFunctionSignature } from "./globals";
 import { UNKNOWN } from "./inference";
-import { isGlobal, type Meaning, OFFERS, shown } from "./names";
+import { isGlobal, type Meaning, OFFERS, respelled, shown } from "./names";
 import { applyOperator, collectionType, expect } from "./operators";
 
 /** Only an assertion may hold resources. */
@@ -193,7 +193,14 @@ function collection(context: Context, expr: syntax.Collection): Expr {
 function old(context: Context, { label, span }: syntax.Old, body: Expr): Expr {
   if (!label) return { kind: "old", body, type: body.type, span };
   context.offer(label, OFFERS.label, ["lhs"]);
-  return { kind: "old", label: label.text === "lhs" ? "lhs" : context.label(label), body, type: body.type, span };
+  return {
+    kind: "old",
+    label: label.text === "lhs" ? "lhs" : context.label(label),
+    origin: respelled(label),
+    body,
+    type: body.type,
+    span,
+  };
 }
 
 function letIn(context: Context, expr: syntax.Let, position: Position): Expr {

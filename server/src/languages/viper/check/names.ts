@@ -1,5 +1,6 @@
 // What a name can mean in Viper, and which names the editor offers at each kind of place.
 import type { Variable, Wand } from "../../../core/expressions";
+import { type Origin, written } from "../../../core/origin";
 import type { Declared, Scope, Wanted } from "../../../frontend/scopes";
 import type { Macro, Name } from "../syntax/tree";
 import type { DomainFunctionSignature, Owner, Signature } from "./globals";
@@ -53,3 +54,8 @@ export const OFFERS = {
   type: (each) => each.kind === "typeParameter" || isGlobal(each, "domain"),
   label: (each) => each.kind === "label",
 } satisfies Record<string, Wanted<Meaning>>;
+
+/** The origin of a label's use, if a macro has renamed the label. */
+export function respelled({ spelling }: Name, keyword = ""): Origin | undefined {
+  return spelling === undefined ? undefined : written(keyword + spelling);
+}

@@ -9,7 +9,7 @@ import { assertion, assertions, decreases, finished, value } from "./clauses";
 import type { Context } from "./context";
 import { cut, declareLocals } from "./cuts";
 import { holdsResources, predicateAccess, resource, wand } from "./expressions";
-import { lookup, shown } from "./names";
+import { lookup, respelled, shown } from "./names";
 import { wandDeclaration, withProofScript } from "./wands";
 
 export function methodBody(context: Context, body: syntax.Block, extent: Span): Block {
@@ -73,9 +73,15 @@ function statement(context: Context, written: syntax.Statement): Statement | Sta
         span,
       };
     case "label":
-      return { kind: "label", name: written.name.text, invariants: assertions(context, written.invariants), span };
+      return {
+        kind: "label",
+        name: written.name.text,
+        origin: respelled(written.name, "label "),
+        invariants: assertions(context, written.invariants),
+        span,
+      };
     case "goto":
-      return { kind: "goto", label: context.label(written.label), span };
+      return { kind: "goto", label: context.label(written.label), origin: respelled(written.label, "goto "), span };
   }
 }
 

@@ -1,6 +1,6 @@
 // An algebraic data type is a domain with constructors, destructors, discriminators and a tag that numbers the constructors.
 import { applied, eq, implies, integer, le, lt, use, variable } from "../../../core/build";
-import type { Expr, VariableUse } from "../../../core/expressions";
+import type { DomainApplication, Expr, VariableUse } from "../../../core/expressions";
 import { encoding, uniqueName } from "../../../core/origin";
 import type { Axiom, Domain, DomainFunction, Program } from "../../../core/program";
 import type { Span } from "../../../core/span";
@@ -39,7 +39,7 @@ export function lowerAdt(context: Context, adt: Adt): Domain {
   const shapes = shapesOf(adt, (i) => adt.constructors[i].parameters.map(({ type }) => context.type(type)));
   const select = (member: string, type: Type, from: Expr) =>
     applied(domain, `${domain}.${member}`, typeParts(self), [from], type);
-  const tag = (of: Expr) => select(TAG, INT, of);
+  const tag = (of: Expr): DomainApplication => ({ ...select(TAG, INT, of), origin: encoding(`${domain}.tag`) });
   const any = use(variable(uniqueName("value", 0), self, encoding("value")));
   const hasTag = (of: Expr, index: number) => eq(tag(of), integer(index));
 
