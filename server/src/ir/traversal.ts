@@ -233,8 +233,8 @@ const unchanged = <Value>(value: Value): Value => value;
 
 /** Changes the blocks that are directly inside the statement. */
 export function mapBlocks(node: Statement, change: (block: Block) => Block): Statement {
-  const isCompound = "body" in node || node.kind === "if" || node.kind === "par" || node.kind === "iterations";
-  return isCompound ? mapStatement(node, unchanged, change) : node;
+  if ("body" in node) return { ...node, body: change(node.body) };
+  return blocksOf(node).length > 0 ? mapStatement(node, unchanged, change) : node;
 }
 
 /** What `map` visits. */
@@ -248,7 +248,15 @@ function visited<Part>(map: (visit: (part: Part) => Part) => unknown): Part[] {
 }
 
 export const ownExpressions = (statement: Statement): Expr[] => visited((visit) => mapStatement(statement, visit, unchanged));
-export const blocksOf = (statement: Statement): Block[] => visited((visit) => mapBlocks(statement, visit));
+export function blocksOf(statement: Statement): readonly Block[] {
+  if (statement.kind === "if") return [statement.then, statement.otherwise];
+  return "body" in statement ? [statement.body] : teamsOf(statement).map(({ body }) => body);
+}
+
+function teamsOf(statement: Statement): Threads[] {
+  return statement.kind === "par" ? threadsOf(statement.region) : statement.kind === "iterations" ? [statement.threads] : [];
+}
+
 export const threadsOf = (region: Region): Threads[] => visited((visit) => mapThreads(region, visit));
 
 /** The roots and all that lies below them, parents first and from left to right. */
@@ -309,7 +317,11 @@ export function mapRoutine(routine: Routine, changeRoot: Change): Routine {
   };
 }
 
-export const rebuildRoutine = (routine: Routine, change: Change): Routine => mapRoutine(routine, (root) => rebuild(root, change));
+/** Rewrites each expression of the routine from the leaves up. */
+export function rebuildRoutine(routine: Routine, change: Change): Routine {
+  const visit = (expr: Expr): Expr => change(mapChildren(expr, visit));
+  return mapRoutine(routine, visit);
+}
 
 /** Each value takes the place in the text of the variable that it replaces. */
 export function substitute(root: Expr, values: ReadonlyMap<string, Expr>): Expr {
@@ -336,9 +348,7 @@ export function boundBy(expr: Expr): readonly Variable[] {
 /** The variables that the statement itself declares. */
 export function declaredBy(statement: Statement): Variable[] {
   if (statement.kind === "declare") return [statement.variable];
-  const teams =
-    statement.kind === "par" ? threadsOf(statement.region) : statement.kind === "iterations" ? [statement.threads] : [];
-  return teams.flatMap(({ iterators }) => iterators.map(({ variable }) => variable));
+  return teamsOf(statement).flatMap(({ iterators }) => iterators.map(({ variable }) => variable));
 }
 
 /** The variables that the statement itself assigns to, once calls are statements. */
@@ -350,16 +360,24 @@ export function targetsOf(statement: Statement): readonly VariableUse[] {
     : [];
 }
 
-/** One of each of the uses whose variable is from outside the block. */
-export function fromOutside(block: Block, uses: readonly Expr[]): VariableUse[] {
-  const own = new Set(
-    [...allStatements(block).flatMap(declaredBy), ...expressionsIn(block).flatMap(boundBy)].map(({ name }) => name),
-  );
-  const outer = uses.filter((each) => each.kind === "variable").filter(({ name }) => !own.has(name));
+/** One use of each variable that is not among the `own`. */
+function outside(uses: readonly Expr[], own: readonly Variable[]): VariableUse[] {
+  const names = new Set(own.map(({ name }) => name));
+  const outer = uses.filter((each) => each.kind === "variable").filter(({ name }) => !names.has(name));
   return [...new Map(outer.map((each) => [each.name, each])).values()];
 }
 
-export const assignedIn = (block: Block): VariableUse[] => fromOutside(block, allStatements(block).flatMap(targetsOf));
+/** The variables from outside the block that it assigns to. */
+export function assignedIn(block: Block): VariableUse[] {
+  const statements = allStatements(block);
+  return outside(statements.flatMap(targetsOf), statements.flatMap(declaredBy));
+}
+
+/** The variables from outside the block that it names. */
+export function usedIn(block: Block): VariableUse[] {
+  const exprs = expressionsIn(block);
+  return outside(exprs, [...allStatements(block).flatMap(declaredBy), ...exprs.flatMap(boundBy)]);
+}
 
 /** The expressions that a run of the statement itself computes, as opposed to those that only a proof looks at. */
 export function computedBy(statement: Statement): readonly Expr[] {

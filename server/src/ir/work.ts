@@ -6,7 +6,7 @@ import type { Abandoned, Expansion } from "../frontend/problems";
 import { declare, use } from "./build";
 import { type Declarations, instanceName } from "./declarations";
 import { instantiate } from "./passes/generics";
-import { allExpressions, allStatements, boundBy, declaredBy, mapRoutine } from "./traversal";
+import { allStatements, boundBy, declaredBy, rebuildRoutine } from "./traversal";
 import type { Callee, Class, Expr, Routine, Statement, Variable } from "./tree";
 import { substituteType, type Type } from "./types";
 
@@ -80,9 +80,9 @@ export class Work {
     this.self = routine.kind === "constructor" ? result?.name : routine.hasReceiver ? parameters[0].name : undefined;
     const variables = [...parameters, ...(result ? [result] : []), ...yields, ...allStatements(body).flatMap(declaredBy)];
     for (const { name } of variables) this.names.reserve(name);
-    mapRoutine(routine, (root) => {
-      for (const { name } of allExpressions([root]).flatMap(boundBy)) this.names.reserve(name);
-      return root;
+    rebuildRoutine(routine, (expr) => {
+      for (const { name } of boundBy(expr)) this.names.reserve(name);
+      return expr;
     });
   }
 

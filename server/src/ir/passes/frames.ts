@@ -3,7 +3,7 @@
 import { encoding, isWritten, spelled } from "../../core/origin";
 import type { Span } from "../../core/span";
 import { and, assign, command, declare, use, wording } from "../build";
-import { assignedIn, expressionsIn, fromOutside, rebuildBody } from "../traversal";
+import { assignedIn, rebuildBody, usedIn } from "../traversal";
 import type { Block, Expr, Frame, Routine, Variable } from "../tree";
 import type { Work } from "../work";
 
@@ -41,7 +41,7 @@ function lowerFrame(work: Work, frame: Frame): Block {
       return [declare(any), assign(variable, use(any))];
     });
   const isInput = (each: Expr) => isWritten(each) && !work.isSelf(each);
-  const inputs = frame.extracted ? fromOutside(proof, expressionsIn(proof)).filter(isInput) : [];
+  const inputs = frame.extracted ? usedIn(proof).filter(isInput) : [];
   const entering = wording("enter the frame", "frame.precondition", "The precondition of the frame is not met");
   const leaving = wording("leave the frame", "not.wellformed", "The postcondition of the frame is not well defined");
   return [

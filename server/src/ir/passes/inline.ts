@@ -9,7 +9,11 @@ import { gatherTriggers } from "./triggers";
 
 export function lowerInline(routine: Routine, work: Work): Routine {
   const open = routine.inline ? [routine.id] : [];
-  return mapRoutine(routine, (root) => gatherTriggers(expand(work, gatherTriggers(root), open)));
+  return mapRoutine(routine, (root) => {
+    const gathered = gatherTriggers(root);
+    const expanded = expand(work, gathered, open);
+    return expanded === gathered ? gathered : gatherTriggers(expanded);
+  });
 }
 
 /** A clause or the definition of another routine, said of these arguments and with nothing inline left in it. */
