@@ -1,4 +1,5 @@
 // Takes a program through the passes to core, member by member, and leaves out the members that use something with an error.
+import { CallGraph } from "../core/call-graph";
 import type { Diagnostic } from "../core/diagnostics";
 import type { Expr as CoreExpr } from "../core/expressions";
 import { append, remember } from "../core/maps";
@@ -54,6 +55,7 @@ export class Lowering {
     const [units, outlines, diagnostics] = [new Array<Unit>(), new Array<MemberOutline>(), new Array<Diagnostic>()];
     /** By name. One that is undefined has an error. */
     const lowered = new Map<string, Member | undefined>();
+    const unproved: MemberOutline[] = [];
     const roots = program.routines.filter((each) => needsProof(each) && each.owner?.kind !== "adt");
     // A map's iterator also visits what is added on the way.
     const wanted = new Map<string, Callee | Type>([
@@ -76,7 +78,7 @@ export class Lowering {
         const isProved = (name === routine.id && needsProof(routine)) || needsOwnProof(routine, item.typeArgs);
         unit = this.unit(setting, routine, item.typeArgs, name, isProved);
         if (!routine.inline) lowered.set(name, unit.member);
-        if (isProved && !routine.inline) outlines.push(outlineOf(routine, name, unit.isSound));
+        if (!routine.inline) (isProved ? outlines : unproved).push(outlineOf(routine, name, unit.isSound));
       } else if ("kind" in item) {
         unit = lowerAdt(setting, item);
         lacksAxioms ||= !unit.isSound;
@@ -86,7 +88,11 @@ export class Lowering {
       for (const [key, each] of unit.wanted) if (!wanted.has(key)) wanted.set(key, each);
     }
 
-    for (const [name, errors] of checkRecursion([...lowered.values()].filter((each) => each?.kind === "function"))) {
+    const functions = [...lowered.values()].filter((each) => each?.kind === "function");
+    // `f<T>` may apply `f<int>`, which is no recursion to its own proof. So each instance answers for the recursion that it is part of.
+    const calls = new CallGraph(functions);
+    outlines.push(...unproved.filter(({ name }) => calls.recursive(name, name)));
+    for (const [name, errors] of checkRecursion(functions)) {
       diagnostics.push(...errors.map((each) => ({ ...each, message: each.message.replace("`result`", "`\\result`") })));
       lowered.set(name, undefined);
     }
