@@ -5,13 +5,16 @@ import { STATUS, type Status, STOP, type StopParams, VERIFY, type VerifyParams }
 import { C, hasSpecifications, selectorOf, serveC } from "./c-files";
 import { fixCommands } from "./fixes";
 import { Gutter } from "./gutter";
+import { manualCommand } from "./manual";
 import { Proofs } from "./proofs";
 import { serverSettings } from "./settings";
 import { StatusBar } from "./status-bar";
 import { Tutorial } from "./tutorial";
+import { askWhoVerifies, leavesViperFiles } from "./viper-extension";
 
 const OWN_LANGUAGES = ["viper", "pvl", "qfis"];
 const LANGUAGES = [...OWN_LANGUAGES, C];
+const served = (): string[] => OWN_LANGUAGES.filter((language) => language !== "viper" || !leavesViperFiles());
 const SOURCE_FILES = "**/*.{vpr,sil,pvl,qfis}";
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
@@ -26,7 +29,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       options: { cwd: context.extensionPath },
     },
     {
-      documentSelector: selectorOf(OWN_LANGUAGES),
+      documentSelector: selectorOf(served()),
       initializationOptions: settings,
       synchronize: { fileEvents: watcher },
     },
@@ -53,12 +56,20 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   /** Fulfilled once the server has been told of the open C files. */
   let serving = Promise.resolve();
   const startFor = async (document: vscode.TextDocument) => {
-    if (client.state === State.Stopped && (OWN_LANGUAGES.includes(document.languageId) || hasSpecifications(document)))
+    if (client.state === State.Stopped && (served().includes(document.languageId) || hasSpecifications(document)))
       await client.start();
   };
 
   const sendSettings = () =>
     client.needsStop() && client.sendNotification("workspace/didChangeConfiguration", { settings: { krait: settings() } });
+
+  /** The client reads its languages only when it starts. */
+  const reselect = async () => {
+    const selector = selectorOf(served());
+    if (selector.length === client.clientOptions.documentSelector?.length) return;
+    client.clientOptions.documentSelector = selector;
+    await (client.needsStop() ? client.restart() : Promise.all(vscode.workspace.textDocuments.map(startFor)));
+  };
 
   context.subscriptions.push(
     client,
@@ -67,6 +78,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     statusBar,
     proofs,
     tutorial,
+    manualCommand(context),
+    askWhoVerifies(),
+    vscode.extensions.onDidChange(reselect),
+    vscode.workspace.onDidChangeConfiguration(reselect),
     ...fixCommands(client, LANGUAGES),
     client.onNotification(STATUS, (status: Status) => {
       const uri = vscode.Uri.parse(status.uri).toString();

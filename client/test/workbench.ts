@@ -51,6 +51,13 @@ export class Workbench {
     return page;
   }
 
+  /** Installs an extension that does nothing, under this name. To be done before `open`. */
+  pretendInstalled(publisher: string, name: string): void {
+    const folder = join(this.home, "extensions", `${publisher}.${name}-1.0.0`);
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, "package.json"), JSON.stringify({ publisher, name, version: "1.0.0", engines: { vscode: "*" } }));
+  }
+
   /** Sets the folder's settings, which the window picks up by itself. */
   configure(settings: object): void {
     mkdirSync(join(this.folder, ".vscode"), { recursive: true });

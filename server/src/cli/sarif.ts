@@ -1,10 +1,11 @@
 // `--format sarif`: one SARIF 2.1.0 log for all files.
 import { isAbsolute, normalize, sep } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Artifact, Log, PhysicalLocation, Result } from "sarif";
+import type { Artifact, Log, Message, PhysicalLocation, ReportingDescriptor, Result } from "sarif";
 import type { Span } from "../core/span";
 import { partOf } from "./json";
 import { isConfirmed, jsonLine, type Reporter, type Scope, shownName } from "./reporter";
+import { ruleOf } from "./rules";
 import type { FileReport } from "./verify-file";
 
 export function sarifReporter(version: string, { shard }: Scope): Reporter {
@@ -19,11 +20,11 @@ export function sarifReporter(version: string, { shard }: Scope): Reporter {
         results.push({
           ruleId: code,
           level: severity,
-          message: { text: message },
+          message: plain(message),
           locations: [{ physicalLocation: location(report, span) }],
           relatedLocations: related.map((each, id) => ({
             id,
-            message: { text: each.message },
+            message: plain(each.message),
             physicalLocation: location(report, each.span),
           })),
           properties: isConfirmed(report, finding) ? { confirmed: true } : undefined,
@@ -32,7 +33,7 @@ export function sarifReporter(version: string, { shard }: Scope): Reporter {
       return "";
     },
     end() {
-      const rules = [...new Set(results.flatMap((result) => result.ruleId ?? []))].map((id) => ({ id }));
+      const rules = [...new Set(results.flatMap((result) => result.ruleId ?? []))].map(descriptorOf);
       const log: Log = {
         $schema: "https://json.schemastore.org/sarif-2.1.0.json",
         version: "2.1.0",
@@ -49,6 +50,21 @@ export function sarifReporter(version: string, { shard }: Scope): Reporter {
       };
       return jsonLine(log);
     },
+  };
+}
+
+/** In SARIF, `[text](target)` is a link even in plain text. */
+function plain(text: string): Message {
+  return { text: text.replace(/[[\]\\]/g, "\\$&") };
+}
+
+function descriptorOf(id: string): ReportingDescriptor {
+  const { summary, help } = ruleOf(id);
+  return {
+    id,
+    shortDescription: { text: summary },
+    fullDescription: { text: `${summary}. ${help}` },
+    help: { text: help, markdown: help },
   };
 }
 

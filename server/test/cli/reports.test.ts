@@ -64,6 +64,14 @@ describe("reports", () => {
     assert.ok(!validate(JSON.parse(stdout.replace('"level":"error"', '"level":"fatal"'))));
   });
 
+  it("describes each rule in SARIF, and leaves no link in a message", () => {
+    scratch.write("b.vpr", "method m(s: Seq[Int])\n  requires |s| > 0\n{ assert s[0] == 1 }\n");
+    const { stdout } = krait(scratch, ["verify", "--format", "sarif", "b.vpr"]);
+    assert.match(stdout, /"id":"assert.failed:assertion.false","shortDescription":\{"text":"An assertion might fail"\}/);
+    assert.match(stdout, /"help":\{"text":"A fact was not proved/);
+    assert.ok(stdout.includes(JSON.stringify(String.raw`The assertion fails: s\[0\] == 1 might not hold.`)));
+  });
+
   it("writes one page with the source, the conditions and all that is trusted", () => {
     const { status, stdout } = krait(scratch, ["verify", "--format", "html", "a.vpr", '<img src="x">.vpr']);
     assert.equal(status, 2);

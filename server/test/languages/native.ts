@@ -1,9 +1,10 @@
 // Compares a grammar's WebAssembly with its parser.c, which is compiled into the given folder.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import NativeParser from "tree-sitter";
+import type NativeParser from "tree-sitter";
 import { Grammar } from "../../src/frontend/parsing/grammar";
 import { ROOT } from "../support/setup";
 
@@ -22,7 +23,11 @@ function isLanguage(value: unknown): value is NativeParser.Language {
   return typeof value === "object" && value !== null && "language" in value;
 }
 
-function nativeParser(name: string, folder: string): NativeParser {
+/** `npm ci` leaves the native runtime out where it cannot be compiled. */
+export const itWithNativeParser = existsSync(join(ROOT, "node_modules/tree-sitter")) ? it : it.skip;
+
+async function nativeParser(name: string, folder: string): Promise<NativeParser> {
+  const { default: Parser } = await import("tree-sitter");
   const sources = join(ROOT, "grammars", name, "src");
   const addon = join(folder, `${name}.node`);
   const flags = [
@@ -35,13 +40,13 @@ function nativeParser(name: string, folder: string): NativeParser {
   execFileSync(process.env.CC ?? "cc", [...flags, "-o", addon, join(sources, "parser.c"), join(__dirname, "native-binding.c")]);
   const language: unknown = createRequire(__filename)(addon);
   assert.ok(isLanguage(language));
-  const parser = new NativeParser();
+  const parser = new Parser();
   parser.setLanguage(language);
   return parser;
 }
 
 export async function assertSameTrees(name: string, programs: readonly string[], folder: string): Promise<void> {
-  const native = nativeParser(name, folder);
+  const native = await nativeParser(name, folder);
   const grammar = await Grammar.open(ROOT, name);
   for (const text of programs) {
     const { tree } = grammar.parse(text);

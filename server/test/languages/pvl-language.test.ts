@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Analysis, SourceDocument } from "../../src/frontend/language";
 import { pvl } from "../../src/languages/pvl";
 import { ROOT, Scratch } from "../support/setup";
-import { assertSameTrees } from "./native";
+import { assertSameTrees, itWithNativeParser } from "./native";
 
 function fixtures(): string[] {
   const folder = join(ROOT, "test-fixtures/pvl");
@@ -47,7 +47,7 @@ describe("PVL's front end", () => {
     }
   });
 
-  it("gives the same trees natively and in WebAssembly", async () => {
+  itWithNativeParser("gives the same trees natively and in WebAssembly", async () => {
     await assertSameTrees("pvl", fixtures(), scratch.path);
   });
 

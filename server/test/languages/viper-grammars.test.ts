@@ -2,13 +2,13 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { ROOT, Scratch } from "../support/setup";
-import { assertSameTrees } from "./native";
+import { assertSameTrees, itWithNativeParser } from "./native";
 import { samplePrograms } from "./support";
 
 describe("Viper's grammars", () => {
   const scratch = new Scratch();
 
-  it("give the same trees natively and in WebAssembly", async () => {
+  itWithNativeParser("give the same trees natively and in WebAssembly", async () => {
     await assertSameTrees("viper", samplePrograms(), scratch.path);
   });
 
