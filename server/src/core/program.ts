@@ -78,7 +78,11 @@ export type Statement =
   | Cut
   | (Node<"block"> & { readonly body: Block })
   /** Verifies its body from an empty heap, as another thread's code. Nothing that it does or assumes counts afterwards, and no jump leaves it. */
-  | (Node<"isolated"> & { readonly body: Block })
+  | (Node<"isolated"> & {
+      readonly body: Block;
+      /** It stands for one iteration of a loop with a measure. */
+      readonly mustEnd?: true;
+    })
   | If
   | While
   | Label

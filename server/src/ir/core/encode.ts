@@ -136,8 +136,9 @@ export class Encoder {
         return cut;
       }
       case "block":
-      case "isolated":
         return { kind: node.kind, body: this.block(node.body), ...place };
+      case "isolated":
+        return { kind: node.kind, body: this.block(node.body), ...place, ...(node.mustEnd && { mustEnd: true }) };
       case "if":
         return {
           kind: "if",

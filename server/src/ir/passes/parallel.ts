@@ -150,10 +150,14 @@ function lowerIterations(around: Surroundings, { threads, shared, counter, decre
     ? command("assert", same, wording(undefined, "loop.failed", "The bound of the loop might not be constant"))
     : [];
   const end = conditional(binary("lt", iterator.from, iterator.to), iterator.to, iterator.from);
+  const hasMeasure = decreases.some(({ kind }) => kind === "measure");
+  const proofs = plan.proofs.map((each): Statement =>
+    hasMeasure && each.kind === "isolated" ? { ...each, mustEnd: true } : each,
+  );
   return [
     ...plan.setup,
     ...decreases.flatMap((each) => measuring(work, each, iterator, work.keyword(span))),
-    ...run(plan, shared, work.keyword(span), "iteration", stable),
+    ...run({ ...plan, proofs }, shared, work.keyword(span), "iteration", stable),
     ...(counter ? [assign(counter, end)] : []),
   ];
 }

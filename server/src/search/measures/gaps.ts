@@ -78,6 +78,9 @@ export class Gaps {
         ? this.inCode(method, [{ ...each, decreases: [{ ...bound, condition: undefined }] }], "A loop with a measure must end")
         : each.kind === "package" && this.inCode(method, each.script, "A proof script must end");
       if (gap) return gap;
+      const isIteration = each.kind === "isolated" && each.mustEnd && !alwaysPromise(decreases);
+      const inside = isIteration && this.inCode(method, each.body, "A loop with a measure must end");
+      if (inside) return inside;
     }
     return undefined;
   }

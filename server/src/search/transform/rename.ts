@@ -149,8 +149,9 @@ function renameOwn(statement: Statement, renaming: Renaming): Statement {
       };
     }
     case "block":
-    case "isolated":
       return statement;
+    case "isolated":
+      return { ...statement, mustEnd: undefined };
     case "if":
       return { ...statement, condition: visit(statement.condition) };
     case "while":
