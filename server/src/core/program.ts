@@ -10,8 +10,8 @@ interface Node<Kind extends string> {
   readonly origin?: Origin;
   /** What to report if this statement fails, in place of the usual: the first half of the code, and the message up to the colon. */
   readonly blame?: { readonly error: string; readonly lead: string };
-  /** Of an `inhale` or `exhale` that a front end has made: it trades with a lock or a forked thread. */
-  readonly synchronises?: true;
+  /** Of an `inhale` or `exhale` that a front end has made: it trades with a lock or a forked thread, and may have to wait for that. */
+  readonly synchronises?: "waiting" | "at once";
 }
 
 /**

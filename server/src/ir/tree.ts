@@ -173,8 +173,8 @@ export type Region = Threads | (Node<"parallel" | "sequential"> & { readonly par
 interface Step<Kind extends string> extends Node<Kind> {
   /** What to report if this statement fails, as in core. */
   readonly blame?: { readonly error: string; readonly lead: string };
-  /** Low, of an `inhale` or `exhale`: it trades with a lock or a forked thread. */
-  readonly synchronises?: true;
+  /** Low, of an `inhale` or `exhale`: it trades with a lock or a forked thread, and may have to wait for that. */
+  readonly synchronises?: "waiting" | "at once";
 }
 
 /** Low: what the code around lets all threads read. A checker leaves it empty. */

@@ -78,7 +78,7 @@ class Trading {
         : this.monitor(action, object);
     const words = (isLast: boolean): Wording => ({
       ...wording(isLast ? work.quote(span) : undefined, `${action}.failed`, `Cannot ${action} ${work.quote(object.span)}`),
-      ...(action !== "notify" && { synchronises: true }),
+      ...(action !== "notify" && { synchronises: ["lock", "wait", "join"].includes(action) ? "waiting" : "at once" }),
     });
     return [
       ...(kept ? [kept.statement] : []),

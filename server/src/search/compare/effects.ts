@@ -66,7 +66,7 @@ function statementsOf(methods: readonly Method[]): Statement[] {
 
 /** A front end's other trades stay within the member: they allocate, or lend to the threads of a `par` block. */
 function tradesWithOthers(statement: Statement & { readonly assertion: Expr }): boolean {
-  return statement.synchronises ?? (isWritten(statement) && !isPure(statement.assertion));
+  return statement.synchronises !== undefined || (isWritten(statement) && !isPure(statement.assertion));
 }
 
 /** Whether each resource of some clauses is also one of the others, at least as often. */

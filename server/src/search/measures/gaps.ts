@@ -15,12 +15,14 @@ export interface Gap {
   readonly span: Span;
   /** Why that matters, as a sentence. */
   readonly problem: string;
-  /** What a `decreases` clause could be added to. */
-  readonly owner: string;
+  /** The way out other than an assumption, as the start of a sentence. */
+  readonly remedy: string;
 }
 
 /** The statements that evaluate their expressions when the program runs. */
 const EXECUTED: readonly Statement["kind"][] = ["assign", "write", "call", "if"];
+
+const measureFor = (owner: string): string => `Give ${owner} a \`decreases\` clause`;
 
 export class Gaps {
   private readonly routines: ReadonlyMap<string, Routine>;
@@ -61,16 +63,16 @@ export class Gaps {
     const owner = spelled(declaration);
     return {
       span: declaration.nameSpan,
-      owner,
+      remedy: measureFor(owner),
       problem: `${owner} is not known to end, and a function that does not end can prove anything.`,
     };
   }
 
-  /** Under a measure of the method the engine asks each callee and loop for a promise, and leaves the functions. */
+  /** Under a measure of the method the engine asks each callee and loop for a promise, and leaves the functions and the waiting. */
   private inMethod(method: Method): Gap | undefined {
     const { decreases, body = [] } = method;
     const measure = decreases.find(({ kind }) => kind === "measure");
-    const functions = measure && this.inFunctions(executed(body), `${spelled(method)} promises to end`);
+    const functions = measure && this.inStatements(executed(body), `${spelled(method)} promises to end`);
     if (functions ?? (measure && !measure.condition)) return functions;
     for (const each of allStatements(body)) {
       const bound = each.kind === "while" && !alwaysPromise(decreases) && each.decreases.find(({ kind }) => kind === "measure");
@@ -85,7 +87,9 @@ export class Gaps {
     return undefined;
   }
 
-  private inFunctions(statements: Block, duty: string): Gap | undefined {
+  private inStatements(statements: Block, duty: string): Gap | undefined {
+    const waiting = statements.find(({ synchronises }) => synchronises === "waiting");
+    if (waiting) return { span: waiting.span, problem: `${duty}, but this may wait for ever.`, remedy: "Drop that promise" };
     const evaluated = statements.flatMap((each) =>
       each.kind === "while" ? [each.condition] : EXECUTED.includes(each.kind) ? statementExpressions(each) : [],
     );
@@ -103,18 +107,18 @@ export class Gaps {
       if (each.kind === "goto" && passed.has(each.label))
         return {
           span: each.span,
-          owner: "it",
-          problem: `${duty}, but this jump makes a loop that is not known to. Write it as a \`while\` loop.`,
+          remedy: "Write it as a `while` loop with a `decreases` clause",
+          problem: `${duty}, but this jump makes a loop that is not known to.`,
         };
       if (each.kind === "while" && !alwaysPromise(each.decreases) && !this.search?.boundsLoop(method, each))
-        return { span: each.condition.span, owner: "it", problem: `${duty}, but this inner loop is not known to.` };
+        return { span: each.condition.span, remedy: measureFor("it"), problem: `${duty}, but this inner loop is not known to.` };
     }
-    return this.inFunctions(statements, duty);
+    return this.inStatements(statements, duty);
   }
 
   private gapAt(span: Span, callee: string, duty: string): Gap {
     const owner = spelled(this.routines.get(callee) ?? { name: callee });
-    return { span, owner, problem: `${duty}, but ${owner} is not known to.` };
+    return { span, remedy: measureFor(owner), problem: `${duty}, but ${owner} is not known to.` };
   }
 
   /** Whether each call that meets the precondition ends, given that all members are verified. */

@@ -27,7 +27,7 @@ export function withTermination(
   if (options.assume?.includes("termination")) return { ...result, assumed: ["termination"] };
   const gap = new Gaps(program, search).in(routine);
   if (!gap) return result;
-  const message = `${gap.problem} Give ${gap.owner} a \`decreases\` clause, or take it on trust with \`--assume termination\`.`;
+  const message = `${gap.problem} ${gap.remedy}, or take it on trust with \`--assume termination\`.`;
   return {
     verdict: "inconclusive",
     diagnostics: [...result.diagnostics, { severity: "error", code: "inconclusive:termination", message, span: gap.span }],
