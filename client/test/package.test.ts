@@ -49,7 +49,7 @@ describe("the package in VS Code", () => {
     await page.locator(".extension-list-item", { hasText: "Krait" }).click();
     await webview().getByText("Start with the tutorial").waitFor();
     assert.equal(await webview().locator("h2").first().textContent(), "Start with the tutorial");
-    assert.equal(await webview().locator("img, a[href]:not([href^='https:'])").count(), 0);
+    assert.equal(await webview().locator("img, a[href]:not([href^='https:'], [href^='#'])").count(), 0);
     assert.match((await page.locator(".extension-editor img.icon").getAttribute("src")) ?? "", /krait\.png/);
   });
 
