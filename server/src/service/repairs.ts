@@ -100,9 +100,10 @@ export class RepairChecker {
     return undefined;
   }
 
-  /** Members of imported files are never edited. */
-  canRepair({ outline, state }: MemberReport): boolean {
-    return state === "failed" && outermost(outline.span).file === this.file;
+  /** Members of imported files are never edited. The solver may reach its limit just because a permission is missing. */
+  canRepair({ outline, state, diagnostics }: MemberReport): boolean {
+    const isOpen = state === "failed" || diagnostics.some(({ code }) => code === "inconclusive:resource.limit");
+    return isOpen && outermost(outline.span).file === this.file;
   }
 
   ownMembers({ analysis }: Revision): string[] {
