@@ -37,7 +37,7 @@ export async function fixFile(name: string, options: FixOptions): Promise<FixRep
   if ("problem" in original || !language) return { report: await verifyFile(name, options), searches: [], written: false };
 
   const first = await verifyFile(name, { ...options, text: original.text, explain: undefined });
-  if (first.verdict !== "failed") return { report: first, searches: [], written: false };
+  if (first.verdict !== "failed" && first.verdict !== "inconclusive") return { report: first, searches: [], written: false };
   const host = { root: options.root, read: readSource };
   const [document, assistant] = [assuming(await language.open(path, host), () => options.assume), await language.assist(host)];
   const checker = new RepairChecker(path, language.id, document, assistant, verifier);
