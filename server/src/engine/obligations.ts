@@ -137,7 +137,9 @@ export class Obligations {
     const answer = this.persist(path, goal);
     const reserves = answer === "failed" && !(this.options.impatient && isPermission) ? this.axioms.reserves() : [];
     if (this.proveWith(reserves, path, goal, BUDGET.retry) === "proved") return "proved";
-    const stoppedShort = answer === "failed" && !this.options.impatient && this.session.reachedDepthLimit();
+    // Where nothing that is held could be the permission, that is worth more to the user than how the search ended.
+    const isPlain = isPermission && goal === this.t.false;
+    const stoppedShort = answer === "failed" && !this.options.impatient && !isPlain && this.session.reachedDepthLimit();
     return stoppedShort ? this.proveDeeply(path, goal) : answer;
   }
 

@@ -16,7 +16,7 @@ domain D {
   axiom positive { d() > 0 }
 }
 method outside(x: Int)
-function spin(n: Int): Int { spin(n) }
+method spin(n: Int) { spin(n) }
 function down(n: Int): Int
   decreases n
 { n > 0 ? down(n - 1) : 0 }

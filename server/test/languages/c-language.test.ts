@@ -19,6 +19,7 @@ import {
   variable,
 } from "../../src/core/build";
 import type { Expr } from "../../src/core/expressions";
+import { uniqueName, written } from "../../src/core/origin";
 import type { Insertion } from "../../src/results/repair";
 import { sumOf } from "../../src/core/sums";
 import { allStatements } from "../../src/core/traversal";
@@ -115,7 +116,7 @@ describe("C", () => {
   });
 
   describe("prints, and reads back,", () => {
-    const bound = variable("k");
+    const [bound, renamed] = [variable("k"), variable(uniqueName("i", 3), undefined, written("i"))];
     const CASES: readonly (readonly [Expr, string])[] = [
       [
         forall([bound], given([le(integer(0), k), lt(k, i), le(i, n)], eq(element(a, k), element(oldA, k)))),
@@ -125,7 +126,7 @@ describe("C", () => {
         all([exists([bound], lt(k, i)), not(binary("or", lt(i, n), eq(i, n)))]),
         "(\\exists integer k; k < i) && !(i < n || i == n)",
       ],
-      [forall([variable("i#3")], lt(use(variable("i#3")), i)), "\\forall integer i1; i1 < i"],
+      [forall([renamed], lt(use(renamed), i)), "\\forall integer i1; i1 < i"],
       [eq(sub(i, sub(n, integer(-1))), mod(add(i, n), integer(3))), "i - (n - -1) == ((i + n) % 3 + 3) % 3"],
       [eq(lt(i, n), eq(element(oldA, i), integer(0))), "i < n <==> \\old(a[\\at(i, Here)]) == 0"],
       [
