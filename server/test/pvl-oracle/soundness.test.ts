@@ -29,7 +29,7 @@ describe("soundness of PVL's lowering", function () {
     const [covered, faults] = [new Set<string>(), new Set<FaultKind>()];
     for (const { text, mistake } of programs(SEED, COUNT)) {
       const title = `Program ${++tally.all} of seed ${SEED}, with ${mistake ? `the mistake "${mistake}"` : "no mistake"},`;
-      const [{ verdict }, trials] = [verifier.judge(text), await tryOut(text)];
+      const [verdict, trials] = [verifier.judge(text), await tryOut(text)];
       const fault = describeFault(text, trials);
       if (fault && verdict === "verified") assert.fail(`${title} is verified, but ${fault}`);
       if (fault && !mistake) assert.fail(`${title} shows a fault in the generator or the interpreter: ${fault}`);

@@ -51,11 +51,6 @@ export function describeFault(text: string, trials: readonly Trial[]): string | 
   return undefined;
 }
 
-export interface Judgement {
-  readonly verdict: "verified" | "failed" | "inconclusive";
-  readonly why?: string;
-}
-
 export class Verifier {
   /** The members of the prelude that have been verified. They are the same in each program. */
   private readonly proved = new Set<string>();
@@ -71,20 +66,19 @@ export class Verifier {
   }
 
   /** A program is verified if all its members are. One that breaks a side condition of a rule has failed. */
-  judge(text: string): Judgement {
+  judge(text: string): "verified" | "failed" | "inconclusive" {
     const { program, members, diagnostics } = this.document.analyze(text);
     for (const { code, message } of diagnostics) assert.equal(code, "consistency.error", `${message}\n\n${text}`);
-    if (diagnostics.length > 0) return { verdict: "failed", why: diagnostics[0].message };
+    if (diagnostics.length > 0) return "failed";
     for (const { name, span, valid } of members) {
       assert.ok(valid, `${name} is not valid\n\n${text}`);
       if (this.proved.has(name)) continue;
       const result = verifyMember(program, name, { solver: this.solver, printer: pvl.printer });
       for (const { code, message } of result.diagnostics) assert.notEqual(code, "internal.error", `${message}\n\n${text}`);
-      if (result.verdict !== "verified")
-        return { verdict: result.verdict === "failed" ? "failed" : "inconclusive", why: result.diagnostics.at(0)?.message };
+      if (result.verdict !== "verified") return result.verdict === "failed" ? "failed" : "inconclusive";
       if (span.end <= this.prelude.length) this.proved.add(name);
     }
-    return { verdict: "verified" };
+    return "verified";
   }
 
   dispose(): void {

@@ -25,9 +25,7 @@ const loop: Rule = (writer) => {
   const [start, i] = [writer.valueOf(counted), writer.name("i")];
   writer.beliefs.drop(counted.place);
   const lent = writer.lend(() => true);
-  const invariant = new Beliefs(
-    lent.all.map((held) => (held.amount === 1 && !held.place.includes("(") ? { ...held, value: undefined } : held)),
-  );
+  const invariant = new Beliefs(lent.all.map((held) => (held.amount === 1 ? { ...held, value: undefined } : held)));
   const inner = writer.inner(invariant);
   inner.overwrite();
   inner.steps(1);

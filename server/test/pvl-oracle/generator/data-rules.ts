@@ -47,7 +47,7 @@ const sizes: Rule = (writer) => {
   const [array, size] = [writer.name("b"), dice.slip("a size is negative") ? "n - 3" : "n - 2"];
   writer.emit(`boolean[] ${array} = new boolean[${size}];`, `assert ${array}.length == ${size};`);
   const first = dice.slip("a new element is believed to be true") ? `${array}[0]` : `!${array}[0]`;
-  writer.emit(`if (n > 2) { assert ${first}; }`);
+  writer.emit(`if (${array}.length > 0) { assert ${first}; }`);
   if (dice.slip("the length of null is read")) writer.emit(`${array} = null;`, `n = ${array}.length;`);
 };
 

@@ -37,7 +37,7 @@ function team(writer: Writer, construct: "a thread" | "an iteration"): void {
   const inner = writer.inner(each, { team: construct === "a thread" ? { name, iterator: t, size, array, uniform } : undefined });
   inner.bind("int", t, `0 <= ${t}`, `${t} < ${size}`);
   const contract = contracted(inner, construct, (body) => {
-    if (isGrabbed) body.emit(`${field.place} = ${field.value ?? "0"};`);
+    if (isGrabbed) body.overwrite(field);
     if (shared?.kind === "location") body.declare("int", "v", shared.place);
     const element = body.beliefs.get(own);
     if (element?.amount === 1) {
@@ -76,6 +76,22 @@ const leader: Rule = (writer) => {
   const clauses = [`context ${chosen} ==> Perm(${held.place}, write);`, `ensures ${chosen} ==> ${held.place} == ${value};`];
   writer.emitBlock([`par (int ${t} = 0 .. n)`, ...indented(clauses)], [`if (${chosen}) { ${held.place} = ${value}; }`]);
   writer.beliefs.set({ ...held, value });
+};
+
+/** Two iterators, or one block inside another. */
+const grid: Rule = (writer) => {
+  const { dice } = writer;
+  const held = writer.pick(isOwnedLocation);
+  if (!held) return;
+  const [row, column] = [writer.name("t"), writer.name("t")];
+  const [rows, columns] = [`int ${row} = 0 .. 2`, `int ${column} = 0 .. 3`];
+  const writes = dice.slip("each thread of a grid has all of a field");
+  const each = writes ? "write" : dice.slip("the threads of a grid are counted along one side") ? "1\\3" : "1\\6";
+  const body = `{ ${writes ? `${held.place} = 0;` : `int ${writer.name("v")} = ${held.place};`} }`;
+  const context = (amount: string) => `context Perm(${held.place}, ${amount});`;
+  if (dice.oneIn(2)) writer.emit(`par (${rows}, ${columns}) ${context(each)} ${body}`);
+  else writer.emit(`par (${rows}) ${context(writes ? "write" : "1\\2")} { par (${columns}) ${context(each)} ${body} }`);
+  writer.beliefs.set({ ...held, value: undefined });
 };
 
 /** With no thread, what each one ensures says nothing. */
@@ -121,4 +137,4 @@ export const parallel: Rule = (writer) => {
 };
 
 export const PARALLEL_RULES: readonly Rule[] = [threads, threads, iterations, parallel];
-export const SMALL_PARALLEL_RULES: readonly Rule[] = [leader, perhapsNoThread, sharedContext, barrier, criticalSection];
+export const SMALL_PARALLEL_RULES: readonly Rule[] = [leader, grid, perhapsNoThread, sharedContext, barrier, criticalSection];

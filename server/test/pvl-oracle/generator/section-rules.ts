@@ -66,12 +66,13 @@ function mirror(writer: Writer, team: Team, own: Held, array: string): void {
   trade(writer, team, writer.beliefs.get(other.place) ?? other, own.place, opposite);
 }
 
-/** The rule of the barrier reads its contract as that of all threads, so these two would prove that there is only one. */
-function divergence(writer: Writer, { name, iterator, size }: Team): void {
-  const barrier = (value: string) => `barrier(${name}) { requires ${iterator} == ${value}; ensures ${size} <= 1; }`;
-  if (writer.dice.slip("only one thread reaches a barrier")) writer.emit(`if (${iterator} == 0) { ${barrier("0")} }`);
-  if (writer.dice.slip("a barrier speaks of a variable of one thread"))
-    writer.emit(barrier(writer.declare("int", "v", iterator)));
+/** The rule of the barrier presumes that all threads meet there, and mean the same by its contract. */
+function divergence(writer: Writer, { name, iterator }: Team): void {
+  if (writer.dice.slip("only one thread reaches a barrier")) writer.emit(`if (${iterator} == 0) { barrier(${name}) {} }`);
+  if (writer.dice.slip("a barrier speaks of a variable of one thread")) {
+    const own = writer.declare("int", "v", iterator);
+    writer.emit(`barrier(${name}) { requires ${iterator} == 0 ==> ${own} == 0; ensures ${own} == 0; }`);
+  }
 }
 
 export const barrier: Rule = (writer) => {

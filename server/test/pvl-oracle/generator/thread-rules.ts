@@ -37,10 +37,9 @@ const forkAgain: Rule = (writer) => {
   const held = writer.pick((each) => isOwnedLocation(each) && each.place.endsWith(".f"));
   if (!held) return;
   const [first, thread] = [writer.valueOf(held), writer.name("w")];
-  writer.emit(`Adder ${thread} = new Adder(${held.place.slice(0, -2)});`, `fork ${thread};`, `join ${thread};`);
-  const again = [`fork ${thread};`, `join ${thread};`];
+  const round = [`fork ${thread};`, `join ${thread};`];
+  writer.emit(`Adder ${thread} = new Adder(${held.place.slice(0, -2)});`, ...round, ...round);
   const rounds = writer.dice.slip("a join is believed to look back to an earlier fork") ? 1 : 2;
-  writer.emit(...again);
   writer.beliefs.set({ ...held, value: `(${first} + ${rounds})` });
 };
 
