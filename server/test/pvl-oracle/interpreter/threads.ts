@@ -1,4 +1,4 @@
-// Threads under a random schedule, and data races by happens-before with vector clocks, as in Flanagan and Freund's FastTrack.
+// Threads under a random schedule, and data races: conflicting accesses that happens-before, kept in vector clocks, does not order.
 // Nothing here knows of permissions or contracts.
 import type { Span } from "../../../src/core/span";
 import type { Dice } from "../../soundness/dice";
