@@ -22,10 +22,13 @@ export function trustedIn({ domains, predicates, functions, methods }: Program):
   const routines = [...functions, ...methods].filter(isWritten);
   const of = (kind: Trusted["kind"], owner: string, places: readonly { readonly span: Span }[]) =>
     places.map(({ span }): Trusted => ({ kind, owner, span }));
+  // An instance of a generic method has no body of its own, and rests on the proof of the generic one.
+  const placeOf = ({ span }: Routine) => `${span.start} ${span.file}`;
+  const withBody = new Set(routines.filter(({ body }) => body).map(placeOf));
   return distinct([
     ...methods.flatMap(({ name, body = [] }) => of("assumption", name, allStatements(body).filter(isAssumption))),
     ...domains.flatMap((each) => of("axiom", spelled(each), axiomsOf(each))),
-    ...routines.flatMap((each) => of("bodiless", each.name, each.body ? [] : [each])),
+    ...routines.flatMap((each) => of("bodiless", each.name, withBody.has(placeOf(each)) ? [] : [each])),
     ...routines.flatMap((each) => {
       const assumed = [each, ...loopsOf(each)].flatMap(({ decreases }) => decreases.filter(({ kind }) => kind === "assumed"));
       return of("termination", each.name, assumed).map((item) => ({ ...item, detail: "it is assumed to end" }));

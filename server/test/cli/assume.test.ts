@@ -82,6 +82,12 @@ describe("what a program's text assumes", () => {
     assert.match(stdout, /trusts 2 assumptions, 1 axiom, 1 member with no body, 1 unproved termination\)/);
   });
 
+  it("has a generic method only if that has no body, however many instances there are", () => {
+    const text = (rest: string) => `T pass<T>(T value)${rest} void m() { int i = pass(1); boolean b = pass(true); }`;
+    assert.equal(trusted("a.pvl", text("{ return value; }")), undefined);
+    assert.deepEqual(trusted("b.pvl", text(";")), { bodiless: 1 });
+  });
+
   it("leaves out what Krait adds for ADTs, measures, locks and its library", () => {
     const viper = `import <krait/sums>
       adt Nat { Zero() Next(before: Nat) }
