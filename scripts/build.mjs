@@ -29,8 +29,13 @@ function bundle(name, entry, options = {}) {
     metafile: true,
     write: false,
     logLevel: "warning",
-    // Their ES modules use `import.meta`, which a CommonJS bundle lacks.
-    alias: { "web-tree-sitter": require.resolve("web-tree-sitter"), fdir: require.resolve("fdir") },
+    alias: {
+      // Their ES modules use `import.meta`, which a CommonJS bundle lacks.
+      "web-tree-sitter": require.resolve("web-tree-sitter"),
+      fdir: require.resolve("fdir"),
+      // Its UMD module hides its `require` calls from a bundler.
+      "jsonc-parser": require.resolve("jsonc-parser/lib/esm/main.js"),
+    },
     // fdir wants it only for glob patterns.
     external: ["picomatch"],
     ...options,

@@ -1,8 +1,10 @@
 // `krait verify --dump`: prints one stage of the way from the text to the solver, in place of the results.
 import { resolve } from "node:path";
 import type { Language } from "../frontend/language";
-import { readSource } from "../host/files";
+import { readInput } from "../host/directories";
 import type { Installation } from "../host/installation";
+import { canonical } from "../host/paths";
+import { withProject } from "../host/project";
 import { MEMBER_TIMEOUT_S } from "../service/defaults";
 import { type Inspector, jobOf, Unanswered } from "../service/inspector";
 import { type DumpCommand, UsageError } from "./arguments";
@@ -47,7 +49,8 @@ async function irText(
   { root }: Installation,
   together: readonly string[],
 ) {
-  const document = await language.open(path, { root, read: readSource, together: () => together.map((each) => resolve(each)) });
+  const others = together.map((each) => canonical(resolve(each)));
+  const document = await language.open(path, withProject({ root, read: readInput, together: () => others }));
   try {
     const { ir } = document;
     if (!ir) throw new UsageError(`${name} is lowered straight to core, so it has no IR. Use --dump core.`);

@@ -1,8 +1,10 @@
 // From a file's name to its repaired text, and the report on that.
 import { resolve } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import { assuming } from "../host/analysis";
-import { readOriginal, readSource } from "../host/files";
+import { readInput } from "../host/directories";
+import { readOriginal } from "../host/files";
+import { canonical } from "../host/paths";
+import { openInProject, withProject } from "../host/project";
 import { addToSource } from "../host/rewriting";
 import { composeAdditions } from "../ide/edits";
 import { languageOf } from "../languages";
@@ -32,14 +34,15 @@ export async function fixFile(name: string, options: FixOptions): Promise<FixRep
   const started = performance.now();
   const { verifier, timeoutMs, contracts } = options;
   const leftMs = () => (timeoutMs === undefined ? undefined : started + timeoutMs - performance.now());
-  const path = resolve(name);
+  const path = canonical(resolve(name));
   const [original, language] = [readOriginal(path), languageOf(path)];
   if ("problem" in original || !language) return { report: await verifyFile(name, options), searches: [], written: false };
 
   const first = await verifyFile(name, { ...options, text: original.text, explain: undefined });
   if (first.verdict !== "failed" && first.verdict !== "inconclusive") return { report: first, searches: [], written: false };
-  const host = { root: options.root, read: readSource };
-  const [document, assistant] = [assuming(await language.open(path, host), () => options.assume), await language.assist(host)];
+  const host = { root: options.root, read: readInput };
+  const document = await openInProject(language, path, host, () => options.assume);
+  const assistant = await language.assist(withProject(host));
   const checker = new RepairChecker(path, language.id, document, assistant, verifier);
   const limitMs = () => leftMs() ?? MEMBER_TIMEOUT_S * 1000;
   const searches = await repairAll(checker, checker.revise(original.text), first.members, { contracts, limitMs });

@@ -3,7 +3,10 @@ import { opendirSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import leven from "leven";
 import type { MemberOutline } from "../frontend/language";
-import { isDirectory, walk } from "../host/directories";
+import { isDirectory, readInput, walk } from "../host/directories";
+import { canonical } from "../host/paths";
+import { withProject } from "../host/project";
+import { languageOf } from "../languages";
 import { sha256 } from "../service/fingerprint";
 
 /** The index counts from 1. */
@@ -37,6 +40,18 @@ export function select(names: readonly string[], shard?: Shard): Selection {
     directories,
     total: all.length,
   };
+}
+
+/** Of the files that their project makes the same program, only the first. */
+export function onePerProgram(names: readonly string[], root: string): string[] {
+  const { together } = withProject({ root, read: readInput });
+  const seen = new Set<string>();
+  return names.filter((name) => {
+    const file = canonical(resolve(name));
+    const partners = languageOf(file) ? together(file) : [];
+    const program = [file, ...partners].sort().join("\0");
+    return partners.length === 0 || (!seen.has(program) && seen.add(program));
+  });
 }
 
 function programsIn(directory: string, searched: string[]): string[] {

@@ -2,9 +2,12 @@
 import { extname, resolve } from "node:path";
 import type { Assumption } from "../core/assumptions";
 import { remember } from "../core/maps";
-import { isDirectory } from "../host/directories";
-import { analyzeSafely, assuming, refusal } from "../host/analysis";
-import { type FileText, normalizeLineEnds, readSource } from "../host/files";
+import { isDirectory, readInput } from "../host/directories";
+import { analyzeSafely, refusal } from "../host/analysis";
+import { type FileText, normalizeLineEnds } from "../host/files";
+import { canonical } from "../host/paths";
+import { openInProject } from "../host/project";
+import { PROJECT_ERROR } from "../host/project-file";
 import { type Finding, findingsOf } from "../ide/findings";
 import { SourceLines } from "../ide/lines";
 import { languageOf, languages } from "../languages";
@@ -83,9 +86,9 @@ export async function loadFile(
   name: string,
   options: Pick<FileOptions, "root" | "text" | "together" | "assume"> & Pick<Host, "entries">,
 ): Promise<LoadedFile> {
-  const path = resolve(name);
+  const path = canonical(resolve(name));
   const inputs = new Map<string, FileText>();
-  const read = (file: string) => remember(inputs, file, () => readSource(file));
+  const read = (file: string) => remember(inputs, file, () => readInput(file));
   const refused = (code: string, message: string, text = "", readable = false) => ({
     name,
     path,
@@ -106,16 +109,14 @@ export async function loadFile(
   if (source.text.trim() === "")
     return refused("parser.error", "The file is empty: there is nothing to verify.", source.text, true);
 
-  const others = options.together?.map((each) => resolve(each)) ?? [];
-  const document = await language.open(path, { root: options.root, read, together: () => others, entries: options.entries });
-  const analysis = analyzeSafely(
-    assuming(document, () => options.assume),
-    path,
-    source.text,
-  );
+  const others = options.together?.map((each) => canonical(resolve(each))) ?? [];
+  const host = { root: options.root, read, together: () => others, entries: options.entries };
+  const document = await openInProject(language, path, host, () => options.assume);
+  const analysis = analyzeSafely(document, path, source.text);
   document.dispose();
   if (!analysis.diagnostics.some(isError)) return { name, path, inputs, analysis, readable: true, language };
-  return { name, path, inputs, analysis, readable: others.every((each) => analysis.sources.has(each)) };
+  const isRead = others.every((each) => analysis.sources.has(each));
+  return { name, path, inputs, analysis, readable: isRead && analysis.diagnostics.every(({ code }) => code !== PROJECT_ERROR) };
 }
 
 export function reportOn(

@@ -13,7 +13,7 @@ import { jsonReporter } from "./json";
 import { Progress } from "./progress";
 import { harmless, type Reporter, type Scope, shardText, verdictText } from "./reporter";
 import { sarifReporter } from "./sarif";
-import { isNamed, select, suggestion } from "./selection";
+import { isNamed, onePerProgram, select, suggestion } from "./selection";
 import { textReporter, totalText } from "./text";
 import type { FileOptions, FileReport } from "./verify-file";
 import { watchFiles } from "./watch";
@@ -26,10 +26,11 @@ export async function verifyCommand(command: VerifyCommand, installation: Instal
   const scope = { shard, files: files.length, total };
   const reporter = reporterFor(command, installation, process.stdout, scope);
   let group = files;
+  const programsOf = (names: readonly string[]) => (together ? names.slice(0, 1) : onePerProgram(names, installation.root));
   const choose = () => {
     const selection = select(command.files, shard);
     group = selection.files;
-    return together ? { ...selection, files: group.slice(0, 1), group } : selection;
+    return { ...selection, files: programsOf(group), group: together ? group : undefined };
   };
   const optionsFor = (name: string) => ({ ...session.optionsFor(name), only, together: together ? group : [] });
   /** A file that has none of the members is not spoken of. */
@@ -52,7 +53,7 @@ export async function verifyCommand(command: VerifyCommand, installation: Instal
   }
   let [status, allRead] = [0, !shard];
   const names: string[][] = [];
-  for await (const report of verify(together ? files.slice(0, 1) : files)) {
+  for await (const report of verify(programsOf(files))) {
     status = Math.max(status, statusOf(report));
     allRead &&= report.verdict !== "invalid";
     if (only) names.push(namesIn(report));

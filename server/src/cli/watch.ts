@@ -2,7 +2,8 @@
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { type FileText, readSource } from "../host/files";
+import { readInput } from "../host/directories";
+import type { FileText } from "../host/files";
 import { Watcher } from "../host/watcher";
 import type { Selection } from "./selection";
 import type { FileReport } from "./verify-file";
@@ -19,7 +20,7 @@ export interface Watched {
 }
 
 function isOutdated({ inputs }: FileReport): boolean {
-  return [...inputs].some(([path, read]) => !isDeepStrictEqual(readSource(path), read));
+  return [...inputs].some(([path, read]) => !isDeepStrictEqual(readInput(path), read));
 }
 
 export async function watchFiles({ select, verify, onSettled }: Watched): Promise<never> {
@@ -29,7 +30,7 @@ export async function watchFiles({ select, verify, onSettled }: Watched): Promis
   let pass = new AbortController();
   let wake = (): void => undefined;
   const watcher = new Watcher((path) => {
-    if (texts.has(path) && !isDeepStrictEqual(readSource(path), texts.get(path))) pass.abort();
+    if (texts.has(path) && !isDeepStrictEqual(readInput(path), texts.get(path))) pass.abort();
     wake();
   });
   const inputs = () => [...reports.values()].flatMap((report) => [...report.inputs]);
@@ -41,7 +42,7 @@ export async function watchFiles({ select, verify, onSettled }: Watched): Promis
     const { files, directories, group } = select();
     const watch = () => watcher.watch(new Set([...directories, ...files, ...texts.keys()].map((each) => resolve(each))));
     const paths = [...(group ?? files).map((each) => resolve(each)), ...inputs().map(([path]) => path)];
-    texts = new Map(paths.map((path) => [path, readSource(path)]));
+    texts = new Map(paths.map((path) => [path, readInput(path)]));
     watch();
     const isStale = (name: string, report: FileReport) => !files.includes(name) || isOutdated(report);
     for (const [name, report] of reports) {

@@ -18,6 +18,8 @@ export interface Diagnostic {
   readonly related?: readonly Related[];
   /** The name that is called here, if nothing declares it. */
   readonly unknownCallee?: string;
+  /** The name that stands for a type here, if nothing declares it. */
+  readonly unknownType?: string;
   /** The interpreter has run the program into this failure. */
   readonly confirmed?: true;
 }

@@ -1,5 +1,4 @@
 // Runs a front end so that even its failure is a diagnostic.
-import type { Assumption } from "../core/assumptions";
 import type { Analysis, SourceDocument } from "../frontend/language";
 import { messageOf } from "./files";
 
@@ -11,11 +10,6 @@ export function analyzeSafely(document: SourceDocument, file: string, text: stri
       ? refusal(file, text, "unsupported", "The program is nested too deeply. Split its largest expression or block.")
       : refusal(file, text, "internal.error", `Krait failed while checking this file, which is a bug: ${messageOf(error)}`);
   }
-}
-
-/** The document, with the assumptions that are in force at each analysis. */
-export function assuming(document: SourceDocument, names: () => readonly Assumption[] | undefined): SourceDocument {
-  return { analyze: (text) => ({ ...document.analyze(text), assume: names() }), dispose: () => document.dispose() };
 }
 
 /** The analysis of a file that is turned down as a whole. */

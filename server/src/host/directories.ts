@@ -1,8 +1,9 @@
 // Finds the programs under a directory.
-import { statSync } from "node:fs";
-import { basename } from "node:path";
+import { readdirSync, statSync } from "node:fs";
+import { basename, sep } from "node:path";
 import { fdir } from "fdir";
 import { languageOf } from "../languages";
+import { type FileText, problemOf, readSource } from "./files";
 
 const isPassedOver = (name: string): boolean => name.startsWith(".") || name === "node_modules";
 
@@ -18,6 +19,21 @@ export function walk(root: string, { mostDirectories = Infinity, excludeSymlinks
     .exclude((name) => isPassedOver(name) || ++entered > mostDirectories)
     .filter((path, isFolder) => isFolder || (!isPassedOver(basename(path)) && languageOf(path) !== undefined))
     .crawl(root);
+}
+
+/** The name under which `readInput` gives a directory's entries. No resolved path ends like it. */
+export const listingOf = (directory: string): string => `${directory}${sep}.`;
+
+/** What a program is made from: a file's text, or a listing. That has programs, and directories with a `/`, between zeros. */
+export function readInput(path: string): FileText {
+  if (!path.endsWith(listingOf(""))) return readSource(path);
+  try {
+    const entries = readdirSync(path, { withFileTypes: true }).filter(({ name }) => !isPassedOver(name));
+    const names = entries.flatMap((each) => (each.isDirectory() ? `${each.name}/` : languageOf(each.name) ? each.name : []));
+    return { text: names.sort().join("\0") };
+  } catch (error) {
+    return { problem: problemOf(error) };
+  }
 }
 
 export function isDirectory(path: string): boolean {

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
+import { canonical } from "./paths";
 
 export interface Installation {
   /** Holds `dist/`, `grammars/` and `library/`. */
@@ -18,5 +19,5 @@ const BuildInfo = v.object({ version: v.string(), build: v.string() });
 export function installationAt(root: string): Installation {
   const dist = join(root, "dist");
   const info = v.parse(BuildInfo, JSON.parse(readFileSync(join(dist, "build.json"), "utf8")));
-  return { root, ...info, workerFile: join(dist, "worker.js"), z3Directory: join(dist, "z3") };
+  return { root: canonical(root), ...info, workerFile: join(dist, "worker.js"), z3Directory: join(dist, "z3") };
 }

@@ -2,21 +2,22 @@
 import { setMaxListeners } from "node:events";
 import type { TextDocumentContentChangeEvent } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import type { Assumption } from "../core/assumptions";
 import { outermost, type Span } from "../core/span";
-import { analyzeSafely, assuming, emptyAnalysis, refusal } from "../host/analysis";
+import { analyzeSafely, emptyAnalysis, refusal } from "../host/analysis";
 import { type FileText, messageOf, normalizeLineEnds } from "../host/files";
+import { openInProject } from "../host/project";
 import { type Edit, editBetween } from "../ide/edits";
 import type { Analysis, Language, MemberOutline, SourceDocument } from "../frontend/language";
 import { isError } from "../service/results";
 import type { Run, RunOptions } from "../service/run";
+import type { Settings } from "./settings";
 
 /** What a document needs of the workspace. */
 export interface Surroundings {
   readonly root: string;
+  readonly settings: Settings;
   readonly together: (file: string) => readonly string[];
   read(path: string): FileText;
-  assumptionsFor(file: string): readonly Assumption[];
   start(analysis: Analysis, language: Language, options: RunOptions): Run;
   publish(document: OpenDocument): void;
   /** Follows the results of a verification that was neither stopped nor overtaken by an edit. */
@@ -68,13 +69,11 @@ export class OpenDocument {
       if (path !== file) this.imports.set(path, "text" in source ? source.text : undefined);
       return source;
     };
-    this.opening = language
-      .open(file, { root: surroundings.root, read, together: surroundings.together })
-      .then((document) => assuming(document, () => surroundings.assumptionsFor(file)))
-      .catch((error: unknown) => ({
-        analyze: (source: string) => refusal(file, source, "internal.error", `Krait cannot load its parser: ${messageOf(error)}`),
-        dispose: () => undefined,
-      }));
+    const host = { root: surroundings.root, read, together: surroundings.together };
+    this.opening = openInProject(language, file, host, () => surroundings.settings.assume).catch((error: unknown) => ({
+      analyze: (source: string) => refusal(file, source, "internal.error", `Krait cannot load its parser: ${messageOf(error)}`),
+      dispose: () => undefined,
+    }));
   }
 
   get source(): string {

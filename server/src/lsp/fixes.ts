@@ -1,7 +1,8 @@
 // Quick fixes: connects the protocol's messages to the searches on the open documents.
-import { type CancellationToken, CodeActionKind, RequestType } from "vscode-languageserver";
+import { type CancellationToken, CodeActionKind, LSPErrorCodes, RequestType, ResponseError } from "vscode-languageserver";
 import type { ClientCapabilities, CodeAction, CodeActionParams, Connection, ServerCapabilities } from "vscode-languageserver";
 import { remember } from "../core/maps";
+import { addToGroup, projectFileFor } from "../host/project";
 import { memberAt } from "../ide/permission-hover";
 import { RepairChecker } from "../service/repairs";
 import {
@@ -15,12 +16,13 @@ import {
 import { AFTER_FIX, CodeActions, FIX_ALL } from "./code-actions";
 import type { OpenDocument } from "./document";
 import { FixSearch } from "./fix-search";
+import { ADD_TO_GROUP, groupings } from "./grouping";
 import type { Programs } from "./programs";
 import { fileOf } from "./workspace";
 
 export const FIX_CAPABILITIES: ServerCapabilities = {
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL] },
-  executeCommandProvider: { commands: [AFTER_FIX] },
+  executeCommandProvider: { commands: [AFTER_FIX, ADD_TO_GROUP] },
 };
 
 const STOPPED = "The search was stopped.";
@@ -37,8 +39,15 @@ export function serveFixes(connection: Connection, programs: Programs, client: C
   });
   // As a save does, this verifies the documents that import it too, where further callers may be.
   connection.onExecuteCommand(({ command, arguments: given }) => {
-    const uri: unknown = given?.[0];
-    if (command === AFTER_FIX && typeof uri === "string") workspace.save(uri);
+    const [uri, other]: unknown[] = given ?? [];
+    if (typeof uri !== "string") return null;
+    if (command === ADD_TO_GROUP && typeof other === "string") {
+      const [file, partner] = [fileOf(uri), fileOf(other)];
+      const problem = addToGroup(file, partner);
+      if (problem)
+        throw new ResponseError(LSPErrorCodes.RequestFailed, `Cannot write ${projectFileFor(file, partner)}: ${problem}.`);
+    }
+    workspace.save(uri);
     return null;
   });
   connection.onRequest(new RequestType<RepairParams, RepairReply, void>(REPAIR), (params) => {
@@ -74,6 +83,7 @@ class Fixes {
     const found: CodeAction[] = [];
     if (isWanted(CodeActionKind.QuickFix) ?? true) {
       found.push(...actions.spellings(params, () => assistant.survey(document.file, document.source)));
+      found.push(...(await groupings(this.programs, document, actions.search.revision.analysis, params)));
       const { verification } = document;
       if (verification && !verification.stale) found.push(...(await actions.repairs(params, verification.run.members())));
     }

@@ -117,7 +117,7 @@ export function serveLanguageFeatures(connection: Connection, programs: Programs
   connection.onRenameRequest(
     answer(async (asked, { newName }) => {
       const others = await othersFor(asked);
-      const result = await rename(asked, { name: newName, others, language: asked.document.language, host: workspace });
+      const result = await rename(asked, { name: newName, others, language: asked.document.language, host: workspace.host });
       if ("refusal" in result) throw refuse(result.refusal);
       const surveys = [asked.survey, ...others];
       const isCurrent = ({ files }: Survey) =>

@@ -1,7 +1,7 @@
 // The programs that the editor features work on: those of the open documents, and those in the workspace's folders.
-import { basename } from "node:path";
+import { basename, sep } from "node:path";
 import { setImmediate as pause } from "node:timers/promises";
-import type { InitializeParams } from "vscode-languageserver";
+import type { InitializeParams, WorkspaceFoldersChangeEvent } from "vscode-languageserver";
 import { remember } from "../core/maps";
 import { languageOf } from "../languages";
 import type { Assistant, Entity, Survey } from "../frontend/editing";
@@ -12,17 +12,22 @@ import { fileOf, type Workspace } from "./workspace";
 
 export class Programs {
   private readonly assistants = new Map<Language, Promise<Assistant>>();
-  private readonly folders: readonly string[];
+  private folders: readonly string[];
 
   constructor(
     readonly workspace: Workspace,
-    { workspaceFolders }: InitializeParams,
+    { workspaceFolders, rootUri }: Pick<InitializeParams, "workspaceFolders"> & { readonly rootUri: string | null },
   ) {
-    this.folders = workspaceFolders?.map(({ uri }) => fileOf(uri)) ?? [];
+    this.folders = (workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : [])).map((uri) => fileOf(uri));
+  }
+
+  changeFolders({ added, removed }: WorkspaceFoldersChangeEvent): void {
+    const gone = removed.map(({ uri }) => fileOf(uri));
+    this.folders = [...this.folders.filter((each) => !gone.includes(each)), ...added.map(({ uri }) => fileOf(uri))];
   }
 
   assistant(language: Language): Promise<Assistant> {
-    return remember(this.assistants, language, () => language.assist(this.workspace));
+    return remember(this.assistants, language, () => language.assist(this.workspace.host));
   }
 
   /** The other programs that may use the name: the open ones, and those that spell it or name a file that has it. */
@@ -40,10 +45,11 @@ export class Programs {
     return surveys;
   }
 
-  /** Each file with its declarations, and also the files that open documents import from elsewhere. */
-  async declarations(): Promise<Map<string, { readonly text: string; readonly entities: readonly Entity[] }>> {
+  /** Each file with its declarations, and also the files that open documents import from elsewhere. `near` is one more folder. */
+  async declarations(near?: string): Promise<Map<string, { readonly text: string; readonly entities: readonly Entity[] }>> {
     const found = new Map<string, { text: string; entities: readonly Entity[] }>();
-    for await (const { file, text, language, isOpen } of this.sources()) {
+    const isFurther = near !== undefined && !this.folders.some((each) => (near + sep).startsWith(each + sep));
+    for await (const { file, text, language, isOpen } of this.sources(isFurther ? [near] : [])) {
       const assistant = await this.assistant(language);
       if (isOpen) for (const [path, each] of assistant.survey(file, text).files) found.set(path, each);
       else if (!found.has(file))
@@ -53,10 +59,12 @@ export class Programs {
   }
 
   /** Other messages are served between one file and the next. */
-  private async *sources(): AsyncGenerator<{ file: string; text: string; language: Language; isOpen: boolean }> {
+  private async *sources(
+    further: readonly string[] = [],
+  ): AsyncGenerator<{ file: string; text: string; language: Language; isOpen: boolean }> {
     const open = new Map(this.workspace.openDocuments);
     for (const [file, { source, language }] of open) yield { file, text: source, language, isOpen: true };
-    for (const file of await sourceFilesIn(this.folders)) {
+    for (const file of await sourceFilesIn([...further, ...this.folders])) {
       const [language, source] = [languageOf(file), this.workspace.read(file)];
       if (language && !open.has(file) && "text" in source) yield { file, text: source.text, language, isOpen: false };
       await pause();

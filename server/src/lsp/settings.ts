@@ -1,7 +1,8 @@
 // The settings, which come as `initializationOptions` and as the section `krait` of a configuration change.
-import { isAbsolute, normalize } from "node:path";
+import { isAbsolute } from "node:path";
 import * as v from "valibot";
 import { type Assumption, ASSUMPTIONS, isAssumption } from "../core/assumptions";
+import { canonical } from "../host/paths";
 import { defaultSolver, MEMBER_TIMEOUT_S } from "../service/defaults";
 
 export interface Settings {
@@ -15,7 +16,15 @@ export interface Settings {
   readonly together: readonly (readonly string[])[];
 }
 
-const GROUPS = v.array(v.array(v.pipe(v.string(), v.check(isAbsolute), v.transform(normalize))));
+const GROUPS = v.array(
+  v.array(
+    v.pipe(
+      v.string(),
+      v.check(isAbsolute),
+      v.transform((path) => canonical(path)),
+    ),
+  ),
+);
 
 /** A value that is not valid is left at its default, and `complain` is told. */
 export function readSettings(given: unknown, complain: (message: string) => void): Settings {

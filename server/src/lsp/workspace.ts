@@ -9,12 +9,14 @@ import type {
   TextDocumentItem,
 } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import type { Assumption } from "../core/assumptions";
-import { type FileText, readSource } from "../host/files";
+import { readInput } from "../host/directories";
+import type { FileText } from "../host/files";
 import type { Installation } from "../host/installation";
+import { canonical, partnersIn } from "../host/paths";
+import { withProject } from "../host/project";
 import { Watcher } from "../host/watcher";
 import { languageOf, languages } from "../languages";
-import type { Analysis, Language } from "../frontend/language";
+import type { Analysis, Host, Language } from "../frontend/language";
 import { Cache } from "../service/cache";
 import { defaultCacheDirectory } from "../service/defaults";
 import type { Inspector } from "../service/inspector";
@@ -36,7 +38,8 @@ export class Workspace implements Surroundings {
   private readonly documents = new Map<string, OpenDocument>();
   /** What each document has found, by the file that it lies in. */
   private readonly found = new Map<OpenDocument, ReadonlyMap<string, Diagnostic[]>>();
-  readonly together = (file: string): string[] => this.settings.together.filter((group) => group.includes(file)).flat();
+  /** By the settings alone. */
+  readonly together = (file: string): string[] => partnersIn(this.settings.together, file);
   private readonly watcher = new Watcher((file) => this.reread(file));
   verifier: Verifier;
   onVerified?: (document: OpenDocument) => void;
@@ -63,8 +66,9 @@ export class Workspace implements Surroundings {
     await this.verifier.solverProblem();
   }
 
-  assumptionsFor(): readonly Assumption[] {
-    return this.settings.assume;
+  /** For front ends whose inputs need no watching. */
+  get host(): Host {
+    return withProject({ root: this.root, read: (path) => this.read(path), together: this.together });
   }
 
   configure(settings: Settings): void {
@@ -136,7 +140,7 @@ export class Workspace implements Surroundings {
   /** An open file is read from the editor, so that places in it are those that the user sees. */
   read(path: string): FileText {
     const open = this.documents.get(path);
-    return open ? { text: open.source } : readSource(path);
+    return open ? { text: open.source } : readInput(path);
   }
 
   start(analysis: Analysis, language: Language, options: RunOptions): Run {
@@ -194,9 +198,9 @@ export class Workspace implements Surroundings {
 }
 
 /** A buffer that has no path goes by its URI. */
-export function fileOf(uri: string): string {
+export function fileOf(uri: string, windows?: boolean): string {
   try {
-    return fileURLToPath(uri);
+    return canonical(fileURLToPath(uri, { windows }), windows);
   } catch {
     return uri;
   }

@@ -42,7 +42,8 @@ function typeNamed({ name, span }: TypeSyntax, meaning: Meaning | undefined, arg
   if (name === "process") return unsupported(span, "Process algebra");
   if (["float32", "float64", "pointer", "resource", "any", "nothing", "ref"].includes(name))
     return unsupported(span, `A value of the type ${name}`);
-  return illTyped(span, name === "void" ? "Only the result of a method can be void." : `There is no type ${name}.`);
+  if (name === "void") return illTyped(span, "Only the result of a method can be void.");
+  return new Abandoned({ ...illTyped(span, `There is no type ${name}.`).diagnostic, unknownType: name });
 }
 
 export function writtenType({ name, args }: TypeSyntax): string {

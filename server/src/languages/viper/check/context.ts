@@ -67,6 +67,10 @@ export class Context implements TypeSite {
     this.error("typechecker.error", span, message, related);
   }
 
+  missingType(span: Span, name: string): void {
+    this.diagnostics.push({ ...staticError("typechecker.error", span, `There is no type ${name}.`), unknownType: name });
+  }
+
   /** Stands for an expression that has an error. */
   invalid(span: Span, message?: string): Expr {
     if (message) this.report(span, message);

@@ -45,6 +45,7 @@ export interface TypeSite {
   /** What the name of a type means there. */
   typeNamed(name: Name): Signature | "parameter" | undefined;
   report(span: Span, message: string): void;
+  missingType(span: Span, name: string): void;
 }
 
 const PRIMITIVES = new Map(Object.entries({ Int: INT, Bool: BOOL, Perm: PERM, Rational: PERM, Ref: REF }));
@@ -139,7 +140,8 @@ export class Globals {
     if (signature === "parameter") return withArity(0, { kind: "parameter", name });
     if (signature?.kind === "domain") return withArity(signature.arity, { kind: "domain", name, args });
     if (signature?.kind === "broken") return UNKNOWN;
-    site.report(span, signature ? `${name} is ${describe(signature)}, not a type.` : `There is no type ${name}.`);
+    if (signature) site.report(span, `${name} is ${describe(signature)}, not a type.`);
+    else site.missingType(span, name);
     // As in Viper, its values fit only where the same type is written.
     return { kind: "domain", name, args };
   }
@@ -147,7 +149,7 @@ export class Globals {
   /** Faults are reported when the declaration itself is checked. */
   private quietType(syntax: TypeSyntax, typeParameters: readonly string[] = []): Type {
     const typeNamed = ({ text }: Name) => (typeParameters.includes(text) ? "parameter" : this.signatureOf(text));
-    return this.type(syntax, { typeNamed, report: () => undefined });
+    return this.type(syntax, { typeNamed, report: () => undefined, missingType: () => undefined });
   }
 
   private add(written: Describable, owner: Definition, signature: Signature): void {
