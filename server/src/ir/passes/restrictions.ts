@@ -15,6 +15,7 @@ import {
   variablesIn,
 } from "../traversal";
 import type { Block, Expr, Name, Routine, Statement, Threads } from "../tree";
+import type { Type } from "../types";
 import type { Work } from "../work";
 import { transplant } from "./inline";
 
@@ -51,7 +52,22 @@ export function checkRestrictions(routine: Routine, work: Work): Routine {
     refuseCommitted(work, definition ? [definition, ...contract.ensures] : contract.ensures);
   }
   if (body) new Restrictions(work, body).check();
+  refuseGenericPerm(routine, work);
   return routine;
+}
+
+const isOpen = ({ kind, args }: Type): boolean => kind === "parameter" || args.some(isOpen);
+
+/** A generic proof keeps `Cell<T>.item` apart from `Cell<int>.item`, though they may be one location. Only `perm` could tell. */
+function refuseGenericPerm({ parameters, contract, body = [] }: Routine, work: Work): void {
+  const parts = allExpressions([...contract.everywhere, ...contract.requires, ...expressionsIn(body)]);
+  if (![...parameters, ...parts].some(({ type }) => isOpen(type))) return;
+  for (const { location, span } of parts.filter((each) => each.kind === "perm")) {
+    if (location.kind === "element" || location.owner.args.length > 0)
+      work.report(
+        unsupported(span, "In a generic member, `perm` of an element or of a generic class's field", "Assert a `Perm`."),
+      );
+  }
 }
 
 const isCommitted = (expr: Expr) => expr.kind === "builtin" && expr.operator === "committed";
