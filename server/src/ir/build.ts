@@ -55,6 +55,11 @@ export function implies(left: Expr, right: Expr): Expr {
   return isTrue(left) || isTrue(right) ? right : at(right.span, binary("implies", left, right));
 }
 
+/** As `implies`, for a condition of the user's, which must be well defined whatever follows it. */
+export function provided(condition: Expr, claim: Expr): Expr {
+  return isTrue(condition) ? claim : at(claim.span, binary("implies", condition, claim));
+}
+
 export const equal = (left: Expr, right: Expr): Expr => binary("eq", left, right);
 export const nonNull = (object: Expr): Expr => binary("ne", object, { kind: "null", type: NULL, span: object.span });
 

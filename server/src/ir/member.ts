@@ -40,7 +40,7 @@ export interface Unit {
   readonly nodes: number;
 }
 
-export const adtKey = (type: Type): string => `adt ${spell(type)}`;
+export const adtKey = (type: Type): string => `$adt ${spell(type)}`;
 
 interface Tools {
   readonly work: Work;

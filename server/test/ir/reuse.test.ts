@@ -49,6 +49,13 @@ describe("the reuse of PVL's members", () => {
     assert.deepEqual(renewed.map(({ name }) => name).sort(), ["Cell.last", "locks"]);
   });
 
+  it("tells a member from one of another class that had its text and its place", async () => {
+    const [first, second] = [1, 2].map((n, i) => `class C${i} { void m() { assert n() == 1; } pure int n() = ${n}; }`);
+    const texts = [`${" ".repeat(first.length)}${first}${second}`, `${first}${second}`];
+    const [, moved] = await analyses(...texts);
+    assert.deepEqual([moved], await analyses(texts[1]));
+  });
+
   for (const [what, from, to] of EDITS) {
     it(`gives what a fresh analysis gives, after a change of ${what} and back`, async () => {
       const edited = PROGRAM.replace(from, to);

@@ -1,8 +1,9 @@
 // Puts the definitions of inline functions and predicates in the place of their uses.
 import { spelled } from "../../core/origin";
+import { mayReadHeap } from "../assertions";
 import { asserting, evaluating, present, unchecked, use } from "../build";
 import { inconsistent } from "../problems";
-import { allExpressions, boundBy, mapChildren, mapRoutine } from "../traversal";
+import { allExpressions, boundBy, mapChildren, mapRoutine, mentions } from "../traversal";
 import type { Expr, Routine, Variable } from "../tree";
 import type { Work } from "../work";
 import { gatherTriggers } from "./triggers";
@@ -33,10 +34,21 @@ function copy(work: Work, { parameters }: Routine, root: Expr, args: readonly Ex
   const visit = (expr: Expr): Expr => {
     const value = expr.kind === "variable" ? values.get(expr.name) : undefined;
     if (value) return { ...value, span: expr.span, marks: expr.marks };
+    const read = expr.kind === "wand" ? parameters.find((each) => readsThrough(expr, each)) : undefined;
+    if (read) return outsideWand(expr, read);
     const variables = boundBy(expr).map(rename);
     const copied = mapChildren(expr, visit);
     if (copied.kind === "quantifier") return { ...copied, variables };
     return "variable" in copied ? { ...copied, variable: variables[0] } : copied;
+  };
+  const readsThrough = (wand: Expr, parameter: Variable) => mentions(wand, [parameter]) && mayReadHeap(visit(use(parameter)));
+  // The sides of a wand have heaps of their own, in which an argument would mean something else.
+  const outsideWand = (wand: Expr, parameter: Variable): Expr => {
+    const [value, variable] = [visit(use(parameter, wand.span)), work.names.twin(parameter)];
+    values.set(parameter.name, use(variable));
+    const body = visit(wand);
+    values.set(parameter.name, value);
+    return { kind: "let", variable, value, body, type: body.type, span: body.span };
   };
   return visit(gatherTriggers(root));
 }

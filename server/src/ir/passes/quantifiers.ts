@@ -1,6 +1,6 @@
 // Brings quantifiers into the form that gives the solver the best chance to instantiate them. Both steps are equivalences.
 import { leadingQuantifiers } from "../assertions";
-import { binary, implies, isTrue, unchecked, use } from "../build";
+import { binary, provided, unchecked, use } from "../build";
 import { printExpression } from "../print";
 import { allExpressions, allStatements, boundBy, children, mapChildren, mapRoutine, mentions, rewrite } from "../traversal";
 import type { Expr, Quantifier, Routine, Variable } from "../tree";
@@ -34,7 +34,7 @@ function merged(outer: Quantifier): Quantifier {
     ...outer,
     variables: [...outer.variables, ...inner.variables],
     triggers: inner.triggers,
-    body: condition && !isTrue(condition) ? implies(condition, inner.body) : inner.body,
+    body: condition ? provided(condition, inner.body) : inner.body,
   };
 }
 

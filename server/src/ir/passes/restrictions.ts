@@ -8,8 +8,10 @@ import {
   allStatements,
   assignedIn,
   blocksOf,
+  children,
   computedBy,
   expressionsIn,
+  mapRoutine,
   targetsOf,
   threadsOf,
   variablesIn,
@@ -53,6 +55,10 @@ export function checkRestrictions(routine: Routine, work: Work): Routine {
   }
   if (body) new Restrictions(work, body).check();
   refuseGenericPerm(routine, work);
+  mapRoutine(routine, (root) => {
+    if (allExpressions([root]).some(isCommitted)) refuseTests(work, root, true);
+    return root;
+  });
   return routine;
 }
 
@@ -80,6 +86,26 @@ function refuseCommitted(work: Work, values: readonly Expr[]): void {
     work.report(
       inconsistent(test.span, "`committed` can stand only in an assertion: not in code, nor in what a function returns."),
     );
+}
+
+/** Nor may an assertion say that a lock is not committed, or was so earlier: after a `commit` that would still seem to hold. */
+function refuseTests(work: Work, expr: Expr, isClaimed: boolean): void {
+  if (isCommitted(expr) && !isClaimed)
+    work.report(
+      inconsistent(expr.span, "`committed` can only be claimed: it cannot be negated, compared, a condition or under `\\old`."),
+    );
+  const claims = isClaimed ? claimsIn(expr) : [];
+  for (const each of expr.kind === "quantifier" ? [expr.body] : children(expr))
+    refuseTests(work, each, claims.includes(each) || (expr.kind === "asserting" && each === expr.assertion));
+}
+
+/** The operands whose turning true cannot make the whole false. A wand that is packaged for a committed lock waits for one. */
+function claimsIn(expr: Expr): readonly Expr[] {
+  if (expr.kind === "binary")
+    return expr.operator === "and" || expr.operator === "or" ? children(expr) : expr.operator === "implies" ? [expr.right] : [];
+  if (expr.kind === "conditional") return [expr.then, expr.otherwise];
+  if (expr.kind === "wand") return children(expr);
+  return "body" in expr && expr.kind !== "old" ? [expr.body] : [];
 }
 
 const GHOST_STATEMENTS: readonly Statement["kind"][] = [

@@ -142,8 +142,9 @@ function onMap({ work }: Context, target: Expr): Operations {
     items: () => builtin("items", typeOf("set", typeOf("tuple", key, value)), target),
     disjoint: (other) => {
       const each = work.names.temporary("key", key, span);
-      const inBoth = [target, convert(other, type)].map((map) => collection("contains", BOOLEAN, use(each), keys(map)));
-      return { ...forall([each], not(and(span, inBoth))), origin: HIDDEN };
+      const second = convert(other, type);
+      const inBoth = [target, second].map((map) => collection("contains", BOOLEAN, use(each), keys(map)));
+      return evaluating([second], { ...forall([each], not(and(span, inBoth))), origin: HIDDEN });
     },
   };
 }

@@ -81,6 +81,7 @@ export interface Code extends Context {
     readonly scope: Scope<Meaning>;
     /** A jump may name a label that is still to come. */
     readonly jumps: Name[];
+    readonly parameters: readonly Variable[];
     readonly result?: Variable;
   };
   /** The method has a `decreases` clause. */

@@ -1,7 +1,7 @@
 // Resolves and types an expression.
 import type { Span } from "../../../core/span";
 import { Abandoned } from "../../../frontend/problems";
-import { amount, and, between, conditional, implies, integer, not, old, scaled, truth, use } from "../../../ir/build";
+import { amount, and, between, conditional, integer, not, old, provided, scaled, truth, use } from "../../../ir/build";
 import { illTyped, inconsistent, unsupported } from "../../../ir/problems";
 import type { Expr } from "../../../ir/tree";
 import { BOOLEAN, INT, isFraction, NULL, RATIONAL, RESOURCE, type Type, typeOf } from "../../../ir/types";
@@ -187,6 +187,6 @@ function checkQuantifier(outer: Context, node: Quantifier): Expr {
   const type = node.quantifier === "forall*" && value.type.kind !== "boolean" ? RESOURCE : BOOLEAN;
   const claim = coerce(value, type);
   const quantifier = node.quantifier === "exists" ? "exists" : "forall";
-  const body = quantifier === "exists" ? and(span, [condition, claim]) : implies(condition, claim);
+  const body = quantifier === "exists" ? and(span, [condition, claim]) : provided(condition, claim);
   return { kind: "quantifier", quantifier, variables, triggers: [], body, type, span };
 }

@@ -1,7 +1,7 @@
 // Loops, with invariants or with an iteration contract.
 import { truth, use } from "../../../ir/build";
 import { illTyped, unsupported } from "../../../ir/problems";
-import { mapBlock, mapContract, mapDecreases, mentions, substitute } from "../../../ir/traversal";
+import { mapBlock, mapContract, mapDecreases, mentions, rewrite } from "../../../ir/traversal";
 import type { Block, Expr, Loop as CheckedLoop, Statement, Threads } from "../../../ir/tree";
 import { BOOLEAN, INT } from "../../../ir/types";
 import { keywordOf } from "../../../ir/work";
@@ -96,7 +96,14 @@ function checkIterations(outer: Code, node: Loop): Statement {
   const variable = binding
     ? { name: counter.name, type: INT, span: counter.span, origin: counter.origin }
     : code.work.names.twin(counter);
-  const own = (expr: Expr) => substitute(expr, new Map([[counter.name, use(variable)]]));
+  const isParameter = code.method.parameters.some(({ name }) => name === counter.name);
+  const own = (root: Expr) =>
+    rewrite(root, (expr) => {
+      // There a parameter has its value at the call.
+      if (isParameter && expr.kind === "old" && expr.label === undefined) return expr;
+      const isCounter = expr.kind === "variable" && expr.name === counter.name;
+      return isCounter ? { ...use(variable, expr.span), marks: expr.marks } : undefined;
+    });
   const contract = mapContract(checkContract(code, node.contract), own);
   const decreases = mapDecreases(checkDecreases(code, node.contract), own);
   const threads: Threads = {

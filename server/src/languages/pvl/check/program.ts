@@ -31,7 +31,7 @@ interface Checked {
 /** Of the successive versions of one program. */
 export class Checker {
   private readonly results = new Results<Checked>();
-  /** One object for each member, as long as its place and its text stay the same. */
+  /** One object for each member, as long as its full name, its place and its text stay the same. */
   private identities = new Map<string, object>();
 
   check(
@@ -46,8 +46,12 @@ export class Checker {
     const [earlier, identities] = [this.identities, new Map<string, object>()];
     this.results.begin([headingsOf(globals)], index);
 
-    const checked = (span: Span, check: (work: Work, index: ScopeIndex | undefined) => Omit<Checked, "diagnostics">): Checked => {
-      const key = `${span.file}:${span.start}:${texts.get(span.file)?.slice(span.start, span.end) ?? ""}`;
+    const checked = (
+      id: string,
+      span: Span,
+      check: (work: Work, index: ScopeIndex | undefined) => Omit<Checked, "diagnostics">,
+    ): Checked => {
+      const key = `${id}:${span.file}:${span.start}:${texts.get(span.file)?.slice(span.start, span.end) ?? ""}`;
       const identity = earlier.get(key) ?? {};
       identities.set(key, identity);
       if (index && !index.asksFor(span)) return { diagnostics: [] };
@@ -63,7 +67,7 @@ export class Checker {
     const damaged = new Set<Home | undefined>();
     for (const each of globals.routines.values()) {
       const { callable, id, kind, home, inline } = each.signature;
-      const { routine } = checked(callable.span, (work, own) => ({ routine: checkRoutine(globals, work, own, each) }));
+      const { routine } = checked(id, callable.span, (work, own) => ({ routine: checkRoutine(globals, work, own, each) }));
       if (routine && !repeated.has(id)) routines.push(routine);
       else if (home?.owner.kind === "adt") damaged.add(home);
       else if (!inline) broken.push(outlineOf({ kind, span: callable.span, nameSpan: callable.name.span }, id, false));
@@ -71,7 +75,7 @@ export class Checker {
     for (const home of globals.homes.values()) {
       const { owner, type, fields } = home;
       const { span } = owner;
-      const { routine, axioms } = checked(span, (work, own) =>
+      const { routine, axioms } = checked(type.name, span, (work, own) =>
         checkOwner({ globals, work, scope: home.members.enter(own, span), home }, home),
       );
       if (routine) routines.push(routine);

@@ -13,8 +13,19 @@ import { check } from "./expressions";
 /** Where a permission is expected, `1/3` is a third. */
 export function checkAmount(context: Context, node: Expression): Expr {
   if (node.kind === "constant" && node.word === "read") return amount("read", node.span);
-  const isDivision = node.kind === "binary" && node.operator === "/";
-  return coerce(check(specifying(context), isDivision ? { ...node, operator: "\\" } : node), RATIONAL);
+  return coerce(check(specifying(context), withFractions(node, true)), RATIONAL);
+}
+
+/** Inside an amount, as in `1/2 + 1/4`, only a literal is divided exactly: the `n/2` of `(n/2) * p` may count threads. */
+function withFractions(node: Expression, isWhole = false): Expression {
+  if (node.kind === "conditional")
+    return { ...node, then: withFractions(node.then, isWhole), otherwise: withFractions(node.otherwise, isWhole) };
+  if (node.kind !== "binary") return node;
+  if (node.operator === "/")
+    return { ...node, operator: isWhole || node.left.kind === "integer" ? "\\" : "/", left: withFractions(node.left) };
+  return ["+", "-", "*"].includes(node.operator)
+    ? { ...node, left: withFractions(node.left), right: withFractions(node.right) }
+    : node;
 }
 
 export function locationOf(place: Expr): Location {

@@ -59,7 +59,7 @@ export function checkRoutine(
     ...inside,
     isCode: true,
     labels: new Set(),
-    method: { scope: inside.scope, jumps: [], result },
+    method: { scope: inside.scope, jumps: [], parameters, result },
     mustEnd: decreases.length > 0,
   };
   const definition = isPure ? work.unit(span, () => checkDefinition(before, code, signature)) : undefined;
