@@ -42,9 +42,12 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     // An edit makes results stale before the server has heard of it.
     return status && status.version !== document.version ? { ...status, stale: true } : status;
   };
-  const proofs = new Proofs(context.extensionUri, client, LANGUAGES, statusOf);
+  const proofs = new Proofs(context.extensionUri, client, LANGUAGES, statusOf, () => refresh());
+  /** No text editor is active while the proof panel is. */
+  const documentInUse = () =>
+    vscode.window.activeTextEditor?.document ?? proofs.document ?? vscode.window.visibleTextEditors.at(0)?.document;
   const tutorial = new Tutorial(context);
-  const refresh = () => {
+  const refresh = (): void => {
     for (const editor of vscode.window.visibleTextEditors) gutter.show(editor, statusOf(editor.document));
     const active = documentInUse();
     statusBar.show(active && statusOf(active));
@@ -87,7 +90,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       const uri = vscode.Uri.parse(status.uri).toString();
       if (vscode.workspace.textDocuments.some((document) => document.uri.toString() === uri)) statuses.set(uri, status);
       proofs.update(status);
-      tutorial.update(status);
+      void tutorial.update(status);
       refresh();
     }),
     client.onDidChangeState(({ newState }) => {
@@ -114,11 +117,6 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.commands.registerCommand("krait.stop", () => client.sendNotification(STOP, {} satisfies StopParams)),
   );
   await Promise.all(vscode.workspace.textDocuments.map(startFor));
-}
-
-/** No text editor is active while the proof panel is. */
-function documentInUse(): vscode.TextDocument | undefined {
-  return (vscode.window.activeTextEditor ?? vscode.window.visibleTextEditors.at(0))?.document;
 }
 
 function settings(): Record<string, unknown> {

@@ -31,10 +31,11 @@ export interface Surroundings {
   readonly languages: readonly string[];
   /** The messages of the verification errors in a place, unless they are stale. */
   errorsIn(place: Place): string[];
+  /** The panel has gained or lost the focus, or shows another proof. */
+  onPanelChange(): void;
 }
 
 export class ProofPanel {
-  private readonly webviewPanel: vscode.WebviewPanel;
   private readonly marks = new StepMarks();
   private proof?: Proof;
   private stale = false;
@@ -47,17 +48,13 @@ export class ProofPanel {
 
   constructor(
     private readonly surroundings: Surroundings,
+    private readonly webviewPanel: vscode.WebviewPanel,
     private cursor: Cursor,
     onClose: () => void,
   ) {
     const dist = vscode.Uri.joinPath(surroundings.extension, "dist");
-    this.webviewPanel = vscode.window.createWebviewPanel("krait.proof", "Proof", vscode.ViewColumn.Beside, {
-      enableScripts: true,
-      enableForms: true,
-      localResourceRoots: [dist],
-      retainContextWhenHidden: true,
-    });
-    const { webview } = this.webviewPanel;
+    const { webview } = webviewPanel;
+    webview.options = { enableScripts: true, enableForms: true, localResourceRoots: [dist] };
     const listeners = vscode.Disposable.from(
       webview.onDidReceiveMessage((message: FromPanel) => this.receive(message)),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.follow(textEditor)),
@@ -68,7 +65,10 @@ export class ProofPanel {
         if (contentChanges.length > 0 && this.proof?.sources.some((uri) => sameUri(uri, document.uri))) this.turnStale();
       }),
       vscode.languages.onDidChangeDiagnostics(() => this.postErrors()),
-      this.webviewPanel.onDidChangeViewState(({ webviewPanel }) => this.marks.setVisible(webviewPanel.visible)),
+      webviewPanel.onDidChangeViewState(() => {
+        this.marks.setVisible(webviewPanel.visible);
+        surroundings.onPanelChange();
+      }),
     );
     this.webviewPanel.onDidDispose(() => {
       this.closed = true;
@@ -79,6 +79,12 @@ export class ProofPanel {
       onClose();
     });
     webview.html = panelPage(webview, dist);
+  }
+
+  /** The document whose proof is in view, if any is. */
+  get document(): vscode.TextDocument | undefined {
+    const uri = this.proof?.uri ?? this.cursor.uri.toString();
+    return this.webviewPanel.visible ? vscode.workspace.textDocuments.find((each) => sameUri(uri, each.uri)) : undefined;
   }
 
   show(cursor: Cursor): Promise<void> {
@@ -92,13 +98,10 @@ export class ProofPanel {
   }
 
   /** A verification of the present text ends the wait of a stale panel. It may also be due to a change on disk. */
-  verified({ uri, state, stale }: Status): void {
+  verified({ uri, state, stale, stopped }: Status): void {
     this.postErrors();
-    if (state === "done" && !stale && sameUri(uri, this.cursor.uri) && this.webviewPanel.visible) void this.lookAtCursor(true);
-  }
-
-  dispose(): void {
-    this.webviewPanel.dispose();
+    const isNews = state === "done" && !stale && !stopped;
+    if (isNews && sameUri(uri, this.cursor.uri) && this.webviewPanel.visible) void this.lookAtCursor(true);
   }
 
   private follow({ document, selection }: vscode.TextEditor): void {
@@ -141,6 +144,7 @@ export class ProofPanel {
       proof ? { kind: "show", proof, position } : { kind: "notice", text: "problem" in reply ? reply.problem : undefined },
     );
     this.postErrors();
+    this.surroundings.onPanelChange();
   }
 
   private postErrors(): void {
@@ -152,6 +156,8 @@ export class ProofPanel {
       case "ready":
       case "refresh":
         return this.lookAtCursor();
+      case "stop":
+        return vscode.commands.executeCommand("krait.stop");
       case "request": {
         const reply = await this.request(message.request, message.params, this.requests.token);
         this.post({ kind: "reply", id: message.id, replies: { [message.request]: reply } });

@@ -1,10 +1,11 @@
 // The ways into the proof panel: commands, a lens above each member, and an action and a link on each failure.
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import type { MemberStatus, PanelMove, Place, Position, Status } from "../server/src/protocol";
+import type { MemberStatus, PanelMemory, PanelMove, Place, Position, Status } from "../server/src/protocol";
 import { rangeOf, sameUri } from "./places";
 import { ProofPanel, type Surroundings } from "./proof-panel";
 
+const VIEW_TYPE = "krait.proof";
 const SHOW = "krait.showProof";
 /** Takes a URI as a string, and a position. */
 const SHOW_AT = "krait.showProofAt";
@@ -29,14 +30,18 @@ export class Proofs implements vscode.Disposable {
     client: LanguageClient,
     languages: readonly string[],
     statusOf: (document: vscode.TextDocument) => Status | undefined,
+    onPanelChange: () => void,
   ) {
     const errorsIn = ({ uri, range }: Place) => {
       const document = vscode.workspace.textDocuments.find((each) => sameUri(uri, each.uri));
       return document && !statusOf(document)?.stale ? failuresIn(document, rangeOf(range)).map(({ message }) => message) : [];
     };
-    this.surroundings = { extension, client, languages, errorsIn };
+    this.surroundings = { extension, client, languages, errorsIn, onPanelChange };
     this.registrations = vscode.Disposable.from(
       this.lensesChanged,
+      vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+        deserializeWebviewPanel: (view, memory?: PanelMemory) => this.restore(view, memory),
+      }),
       vscode.commands.registerCommand(SHOW, () => {
         const editor = vscode.window.activeTextEditor;
         return editor && this.show(editor.document.uri, editor.selection.active);
@@ -59,23 +64,43 @@ export class Proofs implements vscode.Disposable {
     );
   }
 
+  get document(): vscode.TextDocument | undefined {
+    return this.panel?.document;
+  }
+
   update(status: Status): void {
     this.lensesChanged.fire();
     this.panel?.verified(status);
   }
 
+  /** The panel stays, so that a reload brings it back. */
   dispose(): void {
-    this.panel?.dispose();
     this.registrations.dispose();
   }
 
   private async show(uri: vscode.Uri, position: vscode.Position): Promise<void> {
     if (this.panel) return this.panel.show({ uri, position });
+    const view = vscode.window.createWebviewPanel(VIEW_TYPE, "Proof", vscode.ViewColumn.Beside, {
+      retainContextWhenHidden: true,
+    });
+    this.attach(view, uri, position);
+  }
+
+  /** After a reload of the window. The server knows only open documents, and a hidden tab's is not yet. */
+  private async restore(view: vscode.WebviewPanel, memory?: PanelMemory): Promise<void> {
+    const opening = memory && vscode.workspace.openTextDocument(vscode.Uri.parse(memory.uri));
+    const document = await opening?.then(undefined, () => undefined);
+    if (!memory || !document || this.panel) view.dispose();
+    else this.attach(view, document.uri, new vscode.Position(memory.position.line, memory.position.character));
+  }
+
+  private attach(view: vscode.WebviewPanel, uri: vscode.Uri, position: vscode.Position): void {
     const setPanel = (panel?: ProofPanel) => {
       this.panel = panel;
       void vscode.commands.executeCommand("setContext", "krait.proofShown", panel !== undefined);
+      this.surroundings.onPanelChange();
     };
-    setPanel(new ProofPanel(this.surroundings, { uri, position }, setPanel));
+    setPanel(new ProofPanel(this.surroundings, view, { uri, position }, setPanel));
   }
 }
 

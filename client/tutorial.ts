@@ -5,6 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { Status } from "../server/src/protocol";
+import { solves } from "./tutorial-goal";
 
 /** A step's id, which is also the name of its program. */
 const STEP = /^step-\d+$/;
@@ -20,11 +21,15 @@ export class Tutorial implements vscode.Disposable {
 
   constructor(private readonly context: vscode.ExtensionContext) {}
 
-  update({ uri, verdict }: Status): void {
-    const path = vscode.Uri.parse(uri).fsPath;
+  async update(status: Status): Promise<void> {
+    const path = vscode.Uri.parse(status.uri).fsPath;
     const step = basename(path, ".vpr");
-    if (verdict === "verified" && path === this.copyOf(step).fsPath)
-      void vscode.commands.executeCommand("setContext", `krait.solved.${step}`, true);
+    if (
+      path === this.copyOf(step).fsPath &&
+      existsSync(this.originalOf(step)) &&
+      solves(status, await readFile(this.originalOf(step), "utf8"))
+    )
+      await vscode.commands.executeCommand("setContext", `krait.solved.${step}`, true);
   }
 
   dispose(): void {
@@ -43,13 +48,17 @@ export class Tutorial implements vscode.Disposable {
     await open();
   }
 
+  private originalOf(step: string): string {
+    return this.context.asAbsolutePath(`dist/tutorial/${step}.vpr`);
+  }
+
   /** The user works on a copy, which can be saved, needs no open folder and outlasts an update of the extension. */
   private copyOf(step: string): vscode.Uri {
     return vscode.Uri.file(join(this.context.globalStorageUri.fsPath, "tutorial", `${step}.vpr`));
   }
 
   private async openProgram(step: string): Promise<void> {
-    const original = await readFile(this.context.asAbsolutePath(`dist/tutorial/${step}.vpr`), "utf8");
+    const original = await readFile(this.originalOf(step), "utf8");
     const copy = this.copyOf(step);
     await mkdir(dirname(copy.fsPath), { recursive: true });
     if (!existsSync(copy.fsPath)) await writeFile(copy.fsPath, original);

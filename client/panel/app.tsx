@@ -6,7 +6,7 @@ import { isOpen, type Model } from "./model";
 import { Path } from "./path";
 import { Profile } from "./profile";
 import { State } from "./state";
-import { Editor, Icon, Missing, Tool } from "./widgets";
+import { Editor, Icon, Tool } from "./widgets";
 
 export function App({ model }: { model: Model }) {
   const { proof, conditions, walk, notice, errors = [], stale } = model.view;
@@ -31,7 +31,14 @@ export function App({ model }: { model: Model }) {
         )}
         {conditions && !conditions.some(isOpen) && errors.map((message) => <p class="banner">{message}</p>)}
       </header>
-      {!conditions && notice === undefined && <Missing waiting={`Proving ${proof.name}…`} />}
+      {!conditions && notice === undefined && (
+        <p class="note waiting">
+          Proving {proof.name}…{" "}
+          <button class="link" onClick={() => model.channel.send({ kind: "stop" })}>
+            Stop
+          </button>
+        </p>
+      )}
       {conditions && (
         <main key={proof.handle} class={stale ? "stale" : undefined}>
           <Conditions model={model} conditions={conditions} />
@@ -39,7 +46,9 @@ export function App({ model }: { model: Model }) {
           {walk && (
             <div class="columns">
               <Path model={model} walk={walk} conditions={conditions} />
-              {walk.step !== undefined && <State handle={proof.handle} walk={walk} step={walk.step} conditions={conditions} />}
+              {walk.step !== undefined && (
+                <State handle={proof.handle} walk={walk} step={walk.step} draft={model.draftFor(proof)} conditions={conditions} />
+              )}
             </div>
           )}
           <Profile handle={proof.handle} conditions={conditions} />

@@ -1,11 +1,11 @@
 // The entry point of the proof panel's page.
 import { render } from "preact";
-import type { FromPanel, PanelMove, ToPanel } from "../../server/src/protocol";
+import type { FromPanel, PanelMemory, PanelMove, ToPanel } from "../../server/src/protocol";
 import { App } from "./app";
 import { Channel } from "./channel";
 import { Model } from "./model";
 
-declare function acquireVsCodeApi(): { postMessage(message: FromPanel): void };
+declare function acquireVsCodeApi(): { postMessage(message: FromPanel): void; setState(memory: PanelMemory): void };
 
 const KEYS = new Map<string, PanelMove>([
   ["ArrowDown", "forward"],
@@ -22,7 +22,10 @@ const editor = acquireVsCodeApi();
 const model = new Model(new Channel((message) => editor.postMessage(message)));
 model.onChange = () => render(<App model={model} />, document.body);
 
-window.addEventListener("message", ({ data }: MessageEvent<ToPanel>) => void model.receive(data));
+window.addEventListener("message", ({ data }: MessageEvent<ToPanel>) => {
+  if (data.kind === "show") editor.setState({ uri: data.proof.uri, position: data.position });
+  void model.receive(data);
+});
 window.addEventListener("keydown", (event) => {
   const move = KEYS.get(event.key);
   const typing = event.target instanceof HTMLInputElement;

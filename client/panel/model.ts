@@ -20,6 +20,12 @@ export interface View {
   readonly stale?: boolean;
 }
 
+/** What is in the assertion box, and what was last tried. */
+export interface Draft {
+  text: string;
+  tried: string;
+}
+
 export function isOpen({ outcome }: ProofCondition): boolean {
   return outcome === "failed" || outcome === "inconclusive";
 }
@@ -30,8 +36,16 @@ export class Model {
   /** Counts what the user has asked for, so that a late reply to an earlier wish is dropped. */
   private wish = 0;
   private proving: Promise<void> = Promise.resolve();
+  private readonly drafts = new Map<string, Draft>();
 
   constructor(readonly channel: Channel) {}
+
+  /** It belongs to the member, and so outlasts the proof of one text. */
+  draftFor({ uri, name }: Proof): Draft {
+    const draft = this.drafts.get(`${uri} ${name}`) ?? { text: "", tried: "" };
+    this.drafts.set(`${uri} ${name}`, draft);
+    return draft;
+  }
 
   async receive(message: ToPanel): Promise<void> {
     switch (message.kind) {
@@ -106,7 +120,7 @@ export class Model {
   /** A failure on the cursor's line comes first, then the path that is shown, and only then another path. */
   private async walkAt({ uri, range }: Proof, open: readonly ProofCondition[], position: Position): Promise<Walk | undefined> {
     const { line, character } = position;
-    const here = open.filter(({ place }) => coversLine(place, uri, line));
+    const here = open.filter(({ place, focus }) => coversLine(place, uri, line) || coversLine(focus, uri, line));
     const pointedAt = here.findLast(({ focus: { range } }) => range.start.line === line && range.start.character <= character);
     const failure = pointedAt ?? here.at(0);
     if (failure) return this.fetch({ condition: failure.id });

@@ -1,7 +1,7 @@
 // The state at one step: its goals, permissions, variables and facts, with what has changed.
 import { useState } from "preact/hooks";
 import type { ProofCondition, ProofState, StateEntry } from "../../server/src/protocol";
-import { isOpen, type Walk } from "./model";
+import { type Draft, isOpen, type Walk } from "./model";
 import { trailTo } from "./steps";
 import { Trial } from "./trial";
 import { Icon, Link, Missing, Section, Toggle, useFolding, useReply } from "./widgets";
@@ -19,10 +19,11 @@ interface Props {
   readonly handle: string;
   readonly walk: Walk;
   readonly step: number;
+  readonly draft: Draft;
   readonly conditions: readonly ProofCondition[];
 }
 
-export function State({ handle, walk: { route, path }, step, conditions }: Props) {
+export function State({ handle, walk: { route, path }, step, draft, conditions }: Props) {
   const { reply, pending } = useReply("state", { handle, route, step });
   const [filter, setFilter] = useState("");
   const [onlyChanges, setOnlyChanges] = useState(false);
@@ -59,7 +60,7 @@ export function State({ handle, walk: { route, path }, step, conditions }: Props
           <Missing reply={reply} waiting="Fetching the state…" />
         )}
       </div>
-      <Trial at={{ handle, route, step }} />
+      <Trial at={{ handle, route, step }} draft={draft} />
     </Section>
   );
 }

@@ -1,6 +1,7 @@
 // The box in which an assertion is tried. It is tried again at each step that is shown.
 import { useState } from "preact/hooks";
 import type { AtStep, ProofTrial } from "../../server/src/protocol";
+import type { Draft } from "./model";
 import { Icon, Missing, useReply } from "./widgets";
 
 const SUMMARIES: Record<ProofTrial["outcome"], string> = {
@@ -10,12 +11,12 @@ const SUMMARIES: Record<ProofTrial["outcome"], string> = {
   invalid: "This is not an assertion.",
 };
 
-export function Trial({ at }: { at: AtStep }) {
-  const [text, setText] = useState("");
-  const [tried, setTried] = useState("");
+export function Trial({ at, draft }: { at: AtStep; draft: Draft }) {
+  const [{ text, tried }, setShown] = useState({ ...draft });
+  const change = (part: Partial<Draft>) => setShown({ ...Object.assign(draft, part) });
   const submit = (event: Event) => {
     event.preventDefault();
-    setTried(text.trim());
+    change({ tried: text.trim() });
   };
   return (
     <form class="trial" onSubmit={submit}>
@@ -26,7 +27,7 @@ export function Trial({ at }: { at: AtStep }) {
           placeholder="Try an assertion in this state"
           spellcheck={false}
           value={text}
-          onInput={(event) => setText(event.currentTarget.value)}
+          onInput={(event) => change({ text: event.currentTarget.value })}
         />
         <button class="primary">Try</button>
       </div>

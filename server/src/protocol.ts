@@ -71,11 +71,13 @@ export interface Status extends Trust {
   readonly verdict?: FileVerdict;
   /** Set once the document or an import has been edited since. The ranges have then moved with the document's text. */
   readonly stale?: true;
+  /** Set if a `krait/stop` cut the verification short. */
+  readonly stopped?: true;
   readonly members: readonly MemberStatus[];
 }
 
 /** A C file in which this finds nothing has no specifications, so a client need not start the server for it. */
-export const C_SPECIFICATION = /\/[*/]@|__VERIFIER_|reach_error|assume_abort_if_not|\bassert\b/;
+export const C_SPECIFICATION = /\/[*/]@|__VERIFIER_|reach_error|assume_abort_if_not/;
 
 export interface VerifyParams {
   readonly uri: string;
@@ -271,9 +273,13 @@ export interface Highlight {
   readonly branches: readonly Pick<ProofStep, "place" | "title">[];
 }
 
+/** What the panel's page keeps over a reload of the window. */
+export type PanelMemory = ProofParams["open"];
+
 export type FromPanel =
   | { readonly kind: "ready" }
   | { readonly kind: "refresh" }
+  | { readonly kind: "stop" }
   | { readonly kind: "request"; readonly id: number; readonly request: ProofKind; readonly params: ProofParams[ProofKind] }
   | { readonly kind: "highlight"; readonly highlight: Highlight; readonly scroll: boolean }
   | { readonly kind: "reveal"; readonly place: Place };

@@ -1,11 +1,12 @@
 // The result of `krait compare`, as text and as JSON.
 import type { Colors } from "picocolors/types";
+import { harmless } from "../ide/harmless";
 import type { Behaviour, NamedValue, Caveat, Comparison, Rule } from "../results/comparison";
 import { NOWHERE, outermost, type Span } from "../core/span";
 import { trustPhrases } from "../protocol";
 import { countsOf, type Trusted } from "../service/trust";
 import { location } from "./json";
-import { harmless, jsonLine } from "./reporter";
+import { jsonLine } from "./reporter";
 import { position } from "./text";
 import type { FileReport } from "./verify-file";
 

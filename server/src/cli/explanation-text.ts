@@ -1,10 +1,10 @@
 // An explanation as lines for the terminal: the path, the state, and the counterexample or the profile.
 import type { Colors } from "picocolors/types";
+import { harmless } from "../ide/harmless";
 import type { PathView, Profile, StepView } from "../results/proof";
 import type { Span } from "../core/span";
 import type { HeapNode, Picture, ProofCounterexample, ProofState, Slot } from "../protocol";
 import type { Explanation } from "./explain";
-import { harmless } from "./reporter";
 
 /** Of a longer path, state or profile, the rest is only counted. */
 const MOST_LINES = 40;

@@ -1,10 +1,10 @@
 // `krait fix`.
 import type { Installation } from "../host/installation";
+import { harmless } from "../ide/harmless";
 import { Cache } from "../service/cache";
 import type { Search } from "../service/repair-all";
 import type { FixCommand } from "./arguments";
 import { fixFile, type FixReport } from "./fix-file";
-import { harmless } from "./reporter";
 import { select } from "./selection";
 import { colorsFor, print, reporterFor, startSession, statusOf } from "./verify";
 

@@ -3,8 +3,8 @@ import { constants } from "node:os";
 import { dirname } from "node:path";
 import { messageOf } from "../host/files";
 import { installationAt } from "../host/installation";
+import { harmless } from "../ide/harmless";
 import { HELP, parseCommand, UsageError } from "./arguments";
-import { harmless } from "./reporter";
 import { print, verifyCommand } from "./verify";
 
 /** Returns the exit status, or nothing if the process lives on as a server. */

@@ -1,6 +1,6 @@
 // One line on a terminal that says what is being verified.
+import { harmless } from "../ide/harmless";
 import type { Run } from "../service/run";
-import { harmless } from "./reporter";
 
 const FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const FRAME_MS = 100;

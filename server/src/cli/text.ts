@@ -2,12 +2,13 @@
 import { basename } from "node:path";
 import type { Colors } from "picocolors/types";
 import { outermost, type Span } from "../core/span";
+import { harmless } from "../ide/harmless";
 import type { Finding } from "../ide/findings";
 import { languageOf } from "../languages";
 import { trustPhrases } from "../protocol";
 import { isGivingUp } from "../service/results";
 import { explanationLines } from "./explanation-text";
-import { count, harmless, type Reporter, type Scope, shardText, shownName, tally, verdictText } from "./reporter";
+import { count, type Reporter, type Scope, shardText, shownName, tally, verdictText } from "./reporter";
 import type { FileReport } from "./verify-file";
 
 type Paint = (text: string) => string;

@@ -2,6 +2,7 @@
 import { createColors } from "picocolors";
 import type { Colors } from "picocolors/types";
 import type { Installation } from "../host/installation";
+import { harmless } from "../ide/harmless";
 import { Cache } from "../service/cache";
 import { defaultCacheDirectory, defaultWorkers } from "../service/defaults";
 import { EMBEDDED } from "../service/messages";
@@ -11,7 +12,7 @@ import { verifyAll } from "./batch";
 import { htmlReporter } from "./html";
 import { jsonReporter } from "./json";
 import { Progress } from "./progress";
-import { harmless, type Reporter, type Scope, shardText, verdictText } from "./reporter";
+import { type Reporter, type Scope, shardText, verdictText } from "./reporter";
 import { sarifReporter } from "./sarif";
 import { isNamed, onePerProgram, select, suggestion } from "./selection";
 import { textReporter, totalText } from "./text";

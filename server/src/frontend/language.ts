@@ -40,6 +40,8 @@ export interface Analysis {
   readonly members: readonly MemberOutline[];
   /** The text of every file that a span may name. */
   readonly sources: ReadonlyMap<string, string>;
+  /** For each file that the main one imports, directly or not, the import in the main one that leads to it. */
+  readonly entrances?: ReadonlyMap<string, Span>;
   /** What the user asks to be taken on trust. */
   readonly assume?: readonly Assumption[];
 }
@@ -65,9 +67,6 @@ export interface Probe {
   assertionIn(program: Program): Expr | undefined;
 }
 
-/** Whether a text asks to be verified. With a `hint` it does only if it has no static error. */
-export type Invitation = "clear" | "hint" | "none";
-
 export interface Language {
   readonly id: string;
   /** In lower case, with the dot. */
@@ -78,7 +77,7 @@ export interface Language {
   /** The chief of those, in a few words for the line that has a file's verdict. */
   readonly caveat?: string;
   /** Of a language that people also write with no thought of Krait. The editor leaves a file alone unless it asks. */
-  readonly invitationIn?: (text: string) => Invitation;
+  readonly asksForProof?: (text: string) => boolean;
   /** `file` is an absolute path, or any other name for a buffer that has never been saved. */
   open(file: string, host: Host): Promise<SourceDocument>;
   assist(host: Host): Promise<Assistant>;

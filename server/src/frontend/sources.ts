@@ -53,6 +53,8 @@ export interface Sources<Declaration> {
   /** Those of the library first, so that it is never blamed for a name that is declared twice. Then each file after its imports. */
   readonly declarations: readonly Declaration[];
   readonly diagnostics: readonly Diagnostic[];
+  /** See `Analysis.entrances`. */
+  readonly entrances: ReadonlyMap<string, Span>;
   /** False if some file could not be read. */
   readonly isComplete: boolean;
 }
@@ -101,7 +103,7 @@ export class Loader<Declaration> {
     const rank = (file: string) => (isInLibrary(file, this.host) ? 0 : 1);
     const declarations = [...parsed].sort(([a], [b]) => rank(a) - rank(b)).flatMap(([, each]) => each.declarations);
     const texts = new Map([...files].map(([file, { text }]) => [file, text]));
-    return { files, texts, declarations, diagnostics, isComplete };
+    return { files, texts, entrances: entrancesOf(files), declarations, diagnostics, isComplete };
   }
 
   private keepOnly(files: ReadonlyMap<string, unknown>): void {
@@ -112,6 +114,19 @@ export class Loader<Declaration> {
       this.known.delete(file);
     }
   }
+}
+
+/** Breadth first, so that a file's own import counts before one that leads to it through others. */
+function entrancesOf(files: ReadonlyMap<string, SourceFile>): Map<string, Span> {
+  const entrances = new Map<string, Span>();
+  const [main] = files.keys();
+  const enter = (from: string, entrance?: Span) => {
+    for (const { file, span } of files.get(from)?.imports ?? [])
+      if (file !== main && !entrances.has(file)) entrances.set(file, entrance ?? span);
+  };
+  enter(main);
+  for (const [file, entrance] of entrances) enter(file, entrance);
+  return entrances;
 }
 
 /** Each file is read once, so files may import each other. A `chain` is the imports that lead to a file, from the outside in. */

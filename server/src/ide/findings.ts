@@ -1,6 +1,7 @@
 // Diagnostics as the user sees them, in the editor and on the command line alike.
 import type { Diagnostic, Related } from "../core/diagnostics";
 import { outermost, type Span } from "../core/span";
+import type { MemberOutline } from "../frontend/language";
 import type { SourceLines } from "./lines";
 
 /** A diagnostic whose places are settled: no span has a macro use, and the focus is the span or a related place. */
@@ -20,6 +21,19 @@ export function findingsOf(diagnostics: readonly Diagnostic[], lines: SourceLine
   return [...merged.values()].sort(
     (a, b) => compare(fileOf(a), fileOf(b)) || a.span.start - b.span.start || a.span.end - b.span.end,
   );
+}
+
+/** A check in the body of a function or predicate blames the member's name. The editor marks the faulty text instead. */
+export function onFaultyText(diagnostic: Diagnostic, members: readonly MemberOutline[]): Diagnostic {
+  const { focus, ...rest } = diagnostic;
+  if (!focus) return diagnostic;
+  const [blamed, fault] = [outermost(diagnostic.span), outermost(focus.span)];
+  const isInBody = members.some(({ nameSpan, span }) => {
+    const [name, whole] = [outermost(nameSpan), outermost(span)];
+    const isBlamed = name.file === blamed.file && name.start === blamed.start;
+    return isBlamed && fault.file === whole.file && whole.start <= fault.start && fault.end <= whole.end;
+  });
+  return isInBody ? { ...rest, span: focus.span } : diagnostic;
 }
 
 function place({ severity, code, message, span, focus, related = [], confirmed }: Diagnostic, lines: SourceLines): Finding {

@@ -2,7 +2,7 @@
 import { type CodeAction, CodeActionKind, type CodeActionParams, type Range, type WorkspaceEdit } from "vscode-languageserver";
 import type { Diagnostic } from "../core/diagnostics";
 import { composeAdditions } from "../ide/edits";
-import { findingsOf } from "../ide/findings";
+import { findingsOf, onFaultyText } from "../ide/findings";
 import { consequences, fixTitle, isGhostOnly } from "../ide/fix-titles";
 import { SourceLines } from "../ide/lines";
 import { respellings } from "../ide/spelling";
@@ -138,7 +138,7 @@ export class CodeActions {
 
   /** Where its squiggle is. Undefined if that is in another file. */
   private rangeOf(error: Diagnostic): Range | undefined {
-    const [{ span }] = findingsOf([error], this.lines, this.document.file);
+    const [{ span }] = findingsOf([onFaultyText(error, this.search.revision.analysis.members)], this.lines, this.document.file);
     return span.file === this.document.file ? this.lines.rangeOf(span) : undefined;
   }
 }

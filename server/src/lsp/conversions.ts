@@ -6,6 +6,7 @@ import { type SemanticToken, TOKEN_MODIFIERS, TOKEN_TYPES } from "../ide/semanti
 import type { SignatureHelp } from "../ide/signature-help";
 import type { OutlineItem } from "../ide/symbols";
 import type { Extent, Replacement, SymbolKind } from "../frontend/editing";
+import { markup } from "./abilities";
 
 const KINDS: Readonly<Record<SymbolKind, readonly [lsp.SymbolKind, lsp.CompletionItemKind]>> = {
   type: [lsp.SymbolKind.Class, lsp.CompletionItemKind.Class],
@@ -24,10 +25,6 @@ const KINDS: Readonly<Record<SymbolKind, readonly [lsp.SymbolKind, lsp.Completio
 
 export const symbolKind = (kind: SymbolKind): lsp.SymbolKind => KINDS[kind][0];
 
-export function markdown(value: string | undefined): lsp.MarkupContent | undefined {
-  return value === undefined ? undefined : { kind: lsp.MarkupKind.Markdown, value };
-}
-
 export function rangeOf(lines: Lines, { start, end }: Extent): lsp.Range {
   return { start: lines.positionAt(start), end: lines.positionAt(end) };
 }
@@ -40,22 +37,32 @@ export function completionItem(
   { label, kind, detail, documentation, snippet }: Completion,
   rank: number,
   range: lsp.Range,
+  formats?: readonly lsp.MarkupKind[],
 ): lsp.CompletionItem {
   return {
     label,
     kind:
       kind === "keyword" ? lsp.CompletionItemKind.Keyword : kind === "snippet" ? lsp.CompletionItemKind.Snippet : KINDS[kind][1],
     detail,
-    documentation: markdown(documentation),
+    documentation: documentation && markup(documentation, formats),
     sortText: String(rank).padStart(6, "0"),
     textEdit: { range, newText: snippet ?? label },
     insertTextFormat: snippet === undefined ? undefined : lsp.InsertTextFormat.Snippet,
   };
 }
 
-export function signatureHelp({ signature, parameters, active, documentation }: SignatureHelp): lsp.SignatureHelp {
-  const places = parameters.map(({ start, end }): lsp.ParameterInformation => ({ label: [start, end] }));
-  const signatures = [{ label: signature, parameters: places, documentation: markdown(documentation) }];
+export function signatureHelp(
+  { signature, parameters, active, documentation }: SignatureHelp,
+  ability?: lsp.SignatureHelpClientCapabilities,
+): lsp.SignatureHelp {
+  const { parameterInformation, documentationFormat } = ability?.signatureInformation ?? {};
+  const takesOffsets = !ability || parameterInformation?.labelOffsetSupport;
+  const places = parameters.map(({ start, end }): lsp.ParameterInformation => ({
+    label: takesOffsets ? [start, end] : signature.slice(start, end),
+  }));
+  const signatures = [
+    { label: signature, parameters: places, documentation: documentation && markup(documentation, documentationFormat) },
+  ];
   return { signatures, activeSignature: 0, activeParameter: active };
 }
 
@@ -69,6 +76,17 @@ export function documentSymbol(lines: Lines, { entity, children }: OutlineItem):
     selectionRange: rangeOf(lines, nameSpan),
     children: children.map((each) => documentSymbol(lines, each)),
   };
+}
+
+export function flatSymbols(
+  uri: string,
+  symbols: readonly lsp.DocumentSymbol[],
+  containerName?: string,
+): lsp.SymbolInformation[] {
+  return symbols.flatMap(({ name, kind, range, children = [] }) => [
+    { name, kind, location: { uri, range }, containerName },
+    ...flatSymbols(uri, children, name),
+  ]);
 }
 
 /** `steps` go from the inside out, and are not empty. */

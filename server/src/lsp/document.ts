@@ -1,14 +1,14 @@
 // One open document: its text, its latest analysis, and its latest verification.
 import { setMaxListeners } from "node:events";
+import { isAbsolute } from "node:path";
 import type { TextDocumentContentChangeEvent } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { outermost, type Span } from "../core/span";
 import { analyzeSafely, emptyAnalysis, refusal } from "../host/analysis";
-import { type FileText, messageOf, normalizeLineEnds } from "../host/files";
+import { type FileText, messageOf, normalizeLineEnds, readSource } from "../host/files";
 import { openInProject } from "../host/project";
 import { type Edit, editBetween } from "../ide/edits";
 import type { Analysis, Language, MemberOutline, SourceDocument } from "../frontend/language";
-import { isError } from "../service/results";
 import type { Run, RunOptions } from "../service/run";
 import type { Settings } from "./settings";
 
@@ -20,6 +20,7 @@ export interface Surroundings {
   read(path: string): FileText;
   start(analysis: Analysis, language: Language, options: RunOptions): Run;
   publish(document: OpenDocument): void;
+  save(uri: string): void;
   /** Follows the results of a verification that was neither stopped nor overtaken by an edit. */
   onVerified?: (document: OpenDocument) => void;
 }
@@ -32,6 +33,7 @@ export interface Verification {
   /** What has happened to the text since. */
   readonly edits: Edit[];
   stale: boolean;
+  stopped?: true;
 }
 
 /** The pause in typing after which static errors are looked for. */
@@ -50,9 +52,10 @@ export class OpenDocument {
   private outdating = new AbortController();
   private readonly opening: Promise<SourceDocument>;
   private checkTimer?: NodeJS.Timeout;
+  private diskTimer?: NodeJS.Timeout;
   private publishTimer?: NodeJS.Timeout;
   private closed = false;
-  /** Why Krait works on it: for good, or as long as the saved text asks for it. See `Language.invitationIn`. */
+  /** Why Krait works on it: for good, or as long as the saved text asks for it. See `Language.asksForProof`. */
   private engaged?: "always" | "invited";
   /** Nothing is published of a document that Krait has never worked on. */
   private silent = true;
@@ -63,7 +66,7 @@ export class OpenDocument {
     readonly language: Language,
     private readonly surroundings: Surroundings,
   ) {
-    if (!language.invitationIn) [this.engaged, this.silent] = ["always", false];
+    if (!language.asksForProof) [this.engaged, this.silent] = ["always", false];
     const read = (path: string) => {
       const source = surroundings.read(path);
       if (path !== file) this.imports.set(path, "text" in source ? source.text : undefined);
@@ -112,6 +115,8 @@ export class OpenDocument {
     }
     TextDocument.update(this.text, [], version);
     this.invalidate();
+    clearTimeout(this.diskTimer);
+    this.diskTimer = setTimeout(() => this.isAsOnDisk() && this.surroundings.save(this.text.uri), CHECK_DELAY_MS);
   }
 
   /** The text, or that of an import, has changed. A run goes on, since its results fill the cache. */
@@ -136,6 +141,7 @@ export class OpenDocument {
     this.whenOpen((source) => {
       const previous = this.verification?.run;
       previous?.stop();
+      clearTimeout(this.diskTimer);
       this.outdate();
       const { outdated } = this;
       if (this.engaged === "invited") this.engaged = undefined;
@@ -173,7 +179,9 @@ export class OpenDocument {
   stop(): void {
     this.whenOpen(() => {
       this.outdate();
-      this.verification?.run.stop();
+      if (!this.verification || this.verification.run.finished) return;
+      this.verification.stopped = true;
+      this.verification.run.stop();
     });
   }
 
@@ -181,9 +189,15 @@ export class OpenDocument {
     this.closed = true;
     this.outdate();
     this.verification?.run.stop();
-    clearTimeout(this.checkTimer);
-    clearTimeout(this.publishTimer);
+    for (const timer of [this.checkTimer, this.diskTimer, this.publishTimer]) clearTimeout(timer);
     void this.opening.then((source) => source.dispose());
+  }
+
+  /** An editor that reverts a file, or reads it again after a change on disk, reports an edit and no save. */
+  private isAsOnDisk(): boolean {
+    const saved = isAbsolute(this.file) ? readSource(this.file) : undefined;
+    const plain = (text: string) => text.replaceAll("\r\n", "\n");
+    return saved !== undefined && "text" in saved && plain(saved.text) === plain(this.source);
   }
 
   private outdate(): void {
@@ -203,13 +217,11 @@ export class OpenDocument {
   private check(source: SourceDocument): Analysis {
     clearTimeout(this.checkTimer);
     this.imports.clear();
-    const invitation = this.engaged ? "clear" : this.language.invitationIn?.(this.source);
-    const analysis = invitation === "none" ? undefined : analyzeSafely(source, this.file, this.source);
-    if (!analysis || (invitation === "hint" && analysis.diagnostics.some(isError)))
+    if (!this.engaged && !this.language.asksForProof?.(this.source))
       return (this.analysis = emptyAnalysis(this.file, this.source));
     this.engaged ??= "invited";
     this.silent = false;
-    return (this.analysis = analysis);
+    return (this.analysis = analyzeSafely(source, this.file, this.source));
   }
 
   private publishSoon(): void {

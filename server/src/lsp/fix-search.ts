@@ -6,10 +6,12 @@ import type { Method, While } from "../core/program";
 import type { Span } from "../core/span";
 import { allStatements, contractExpressions, isPure } from "../core/traversal";
 import { isGhostOnly } from "../ide/fix-titles";
+import type { Repair } from "../results/repair";
 import { jobOf, Unanswered } from "../service/inspector";
 import type { InspectedJob } from "../service/messages";
 import type { Answers, Question, QuestionKind } from "../service/questions";
 import { repairAll } from "../service/repair-all";
+import type { Goal } from "../service/repair-goals";
 import type { Fix, Limits, Revision, RepairChecker } from "../service/repairs";
 import { isError, isGivingUp, type MemberReport } from "../service/results";
 
@@ -32,7 +34,7 @@ export function failuresOf({ diagnostics }: MemberReport): Diagnostic[] {
 
 export class FixSearch {
   private readonly job: InspectedJob;
-  private readonly limits: Limits;
+  readonly limits: Limits;
   private readonly byError = new Map<Diagnostic, Promise<Fix[]>>();
   private readonly byMember = new Map<string, Promise<Fix | undefined>>();
   /** By member: ghost code that was found for one error, and leaves no other. */
@@ -42,6 +44,7 @@ export class FixSearch {
     readonly checker: RepairChecker,
     readonly revision: Revision,
     readonly signal: AbortSignal,
+    private readonly brokenElsewhere: (search: FixSearch, fix: Fix) => Promise<string[]>,
   ) {
     this.job = jobOf(revision.analysis, checker.language);
     this.limits = { limitMs: () => SEARCH_LIMIT_MS, signal };
@@ -65,7 +68,7 @@ export class FixSearch {
       const goal = { member: report.outline.name, error: { code: error.code, span: error.span } };
       const fixes: Fix[] = [];
       for (const repair of (await this.ask(goal.member, { kind: "repairError", error: goal.error })) ?? []) {
-        const fix = await this.checker.check(this.revision, repair, goal, report.diagnostics, this.limits);
+        const fix = await this.check(repair, goal, report);
         if (fix) fixes.push(fix);
         if (fix?.verifies && isGhostOnly(repair)) this.complete.set(goal.member, fix);
       }
@@ -94,7 +97,7 @@ export class FixSearch {
       const repair =
         this.loopsOf(report).length > 0 &&
         (await this.ask(member, { kind: "loopInvariants", error: error && { span: error.span } }));
-      return repair ? this.checker.check(this.revision, repair, { member, error }, report.diagnostics, this.limits) : undefined;
+      return repair ? this.check(repair, { member, error }, report) : undefined;
     });
   }
 
@@ -135,8 +138,15 @@ export class FixSearch {
       const complete = this.complete.get(member);
       if (complete) return complete;
       const repair = await this.ask(member, { kind: "repairMember", contracts });
-      return repair ? this.checker.check(this.revision, repair, { member }, report.diagnostics, this.limits) : undefined;
+      return repair ? this.check(repair, { member }, report) : undefined;
     });
+  }
+
+  private async check(repair: Repair, goal: Goal, { diagnostics }: MemberReport): Promise<Fix | undefined> {
+    const fix = await this.checker.check(this.revision, repair, goal, diagnostics, this.limits);
+    if (!fix || repair.changedContracts.length === 0) return fix;
+    const brokenCallers = [...repair.brokenCallers, ...(await this.brokenElsewhere(this, fix))];
+    return { ...fix, repair: { ...repair, brokenCallers } };
   }
 
   /** Undefined if the search was cut short. */

@@ -1,6 +1,20 @@
 // Quick fixes: connects the protocol's messages to the searches on the open documents.
-import { type CancellationToken, CodeActionKind, LSPErrorCodes, RequestType, ResponseError } from "vscode-languageserver";
-import type { ClientCapabilities, CodeAction, CodeActionParams, Connection, ServerCapabilities } from "vscode-languageserver";
+import {
+  type CancellationToken,
+  CodeActionKind,
+  LSPErrorCodes,
+  RequestType,
+  ResponseError,
+  WorkspaceEdit,
+} from "vscode-languageserver";
+import type {
+  ClientCapabilities,
+  CodeAction,
+  CodeActionParams,
+  Command,
+  Connection,
+  ServerCapabilities,
+} from "vscode-languageserver";
 import { remember } from "../core/maps";
 import { addToGroup, projectFileFor } from "../host/project";
 import { memberAt } from "../ide/permission-hover";
@@ -13,6 +27,7 @@ import {
   type RepairReply,
   type VerifyParams,
 } from "../protocol";
+import { brokenElsewhere } from "./callers";
 import { AFTER_FIX, CodeActions, FIX_ALL } from "./code-actions";
 import type { OpenDocument } from "./document";
 import { FixSearch } from "./fix-search";
@@ -32,13 +47,16 @@ export function serveFixes(connection: Connection, programs: Programs, client: C
   const fixes = new Fixes(programs, client.workspace?.workspaceEdit?.documentChanges ?? false);
   if (client.textDocument?.codeAction) workspace.onVerified = (document) => void fixes.prepare(document);
   const documentAt = (uri: string) => workspace.openDocuments.get(fileOf(uri));
+  const ability = client.textDocument?.codeAction;
+  const wantsCommands = ability && !ability.codeActionLiteralSupport && client.workspace?.applyEdit;
 
-  connection.onCodeAction((params, token) => {
+  connection.onCodeAction(async (params, token) => {
     const document = documentAt(params.textDocument.uri);
-    return document ? fixes.codeActions(document, params, token) : [];
+    const actions = document ? await fixes.codeActions(document, params, token) : [];
+    return wantsCommands ? actions.flatMap(asCommand) : actions;
   });
   // As a save does, this verifies the documents that import it too, where further callers may be.
-  connection.onExecuteCommand(({ command, arguments: given }) => {
+  connection.onExecuteCommand(async ({ command, arguments: given }) => {
     const [uri, other]: unknown[] = given ?? [];
     if (typeof uri !== "string") return null;
     if (command === ADD_TO_GROUP && typeof other === "string") {
@@ -47,6 +65,8 @@ export function serveFixes(connection: Connection, programs: Programs, client: C
       if (problem)
         throw new ResponseError(LSPErrorCodes.RequestFailed, `Cannot write ${projectFileFor(file, partner)}: ${problem}.`);
     }
+    const edit = command === AFTER_FIX && WorkspaceEdit.is(other) ? other : undefined;
+    if (edit) await connection.workspace.applyEdit(edit);
     workspace.save(uri);
     return null;
   });
@@ -58,6 +78,13 @@ export function serveFixes(connection: Connection, programs: Programs, client: C
     const document = documentAt(uri);
     return document ? fixes.markNeedlessGhosts(document) : null;
   });
+}
+
+/** For a client that takes no actions with edits. The server sends the edit when the command is run. */
+function asCommand({ title, command, edit }: CodeAction): Command[] {
+  if (!command) return [];
+  const given: unknown[] = command.arguments ?? [];
+  return [{ ...command, title, arguments: edit ? [...given, edit] : given }];
 }
 
 class Fixes {
@@ -129,7 +156,9 @@ class Fixes {
     if (!analysis || signal.aborted) return undefined;
     return remember(this.actions, signal, () => {
       const checker = new RepairChecker(document.file, document.language.id, source, assistant, this.programs.workspace.verifier);
-      const search = new FixSearch(checker, { text: document.text.getText(), analysis }, signal);
+      const search = new FixSearch(checker, { text: document.text.getText(), analysis }, signal, (...found) =>
+        brokenElsewhere(this.programs, document, ...found),
+      );
       return new CodeActions(document, search, this.versioned);
     });
   }

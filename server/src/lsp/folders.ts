@@ -20,7 +20,7 @@ export async function sourceFilesIn(roots: readonly string[]): Promise<string[]>
   let bytes = 0;
   for (const { path } of found) {
     const language = languageOf(path);
-    const stats = language && !language.invitationIn ? await stat(path).catch(() => undefined) : undefined;
+    const stats = language && !language.asksForProof ? await stat(path).catch(() => undefined) : undefined;
     if (!stats?.isFile()) continue;
     bytes += stats.size;
     if (files.push(path) >= MAX_FILES || bytes > MAX_BYTES) break;

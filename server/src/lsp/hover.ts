@@ -1,10 +1,12 @@
 // Hovers, which join a name's declaration with the notes on permissions, and inlay hints.
 import { basename } from "node:path";
-import type { Connection, Hover, HoverParams, InlayHint, InlayHintParams, ServerCapabilities } from "vscode-languageserver";
+import type { ClientCapabilities, Connection, MarkupKind, ServerCapabilities } from "vscode-languageserver";
+import type { Hover, HoverParams, InlayHint, InlayHintParams } from "vscode-languageserver";
 import { outermost } from "../core/span";
 import { declarationHover } from "../ide/declaration-hover";
 import { balanceHints, type Linker, memberAt, permissionHover } from "../ide/permission-hover";
 import type { Position, Range } from "../protocol";
+import { markup } from "./abilities";
 import { rangeOf } from "./conversions";
 import { ask } from "./language-features";
 import type { Programs } from "./programs";
@@ -12,8 +14,8 @@ import type { Subject, Subjects } from "./subjects";
 
 export const HOVER_CAPABILITIES: ServerCapabilities = { hoverProvider: true, inlayHintProvider: true };
 
-export function serveHovers(connection: Connection, programs: Programs, subjects: Subjects): void {
-  connection.onHover((params) => hover(programs, subjects, params));
+export function serveHovers(connection: Connection, programs: Programs, subjects: Subjects, client: ClientCapabilities): void {
+  connection.onHover((params) => hover(programs, subjects, params, client.textDocument?.hover?.contentFormat));
   connection.languages.inlayHint.on((params) => inlayHints(subjects, params));
 }
 
@@ -25,7 +27,12 @@ export async function prepareHovers(subjects: Subjects, uri: string): Promise<vo
   if (member) await subject?.notesOn(member.name);
 }
 
-async function hover(programs: Programs, subjects: Subjects, params: HoverParams): Promise<Hover | null> {
+async function hover(
+  programs: Programs,
+  subjects: Subjects,
+  params: HoverParams,
+  formats?: readonly MarkupKind[],
+): Promise<Hover | null> {
   const subject = await subjects.at(params.textDocument.uri);
   // The worker is asked first, and works while the declaration is looked up.
   const [permissions, declaration] = await Promise.all([
@@ -35,7 +42,7 @@ async function hover(programs: Programs, subjects: Subjects, params: HoverParams
   const parts = [declaration?.markdown, permissions].flatMap((part) => part ?? []);
   if (parts.length === 0) return null;
   // The editor keeps a hover while the mouse stays in its range, so a note's span, in which other notes may lie, is none.
-  return { contents: { kind: "markdown", value: parts.join("\n\n---\n\n") }, range: declaration?.range };
+  return { contents: markup(parts.join("\n\n---\n\n"), formats), range: declaration?.range };
 }
 
 async function declarationAt(programs: Programs, params: HoverParams): Promise<{ markdown: string; range: Range } | undefined> {

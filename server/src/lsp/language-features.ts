@@ -22,7 +22,6 @@ export const LANGUAGE_CAPABILITIES: ServerCapabilities = {
   definitionProvider: true,
   referencesProvider: true,
   documentHighlightProvider: true,
-  renameProvider: { prepareProvider: true },
   documentSymbolProvider: true,
   workspaceSymbolProvider: true,
   foldingRangeProvider: true,
@@ -57,7 +56,8 @@ export async function ask(programs: Programs, { textDocument, position }: Params
 
 export function serveLanguageFeatures(connection: Connection, programs: Programs, client: ClientCapabilities): void {
   const { workspace } = programs;
-  const takesSnippets = client.textDocument?.completion?.completionItem?.snippetSupport;
+  const { completion, signatureHelp, documentSymbol } = client.textDocument ?? {};
+  const { snippetSupport: takesSnippets, documentationFormat } = completion?.completionItem ?? {};
   const answer =
     <Given extends Params, Result>(work: (asked: Asked, params: Given) => Result | Promise<Result>) =>
     async (params: Given): Promise<Result | null> => {
@@ -81,13 +81,13 @@ export function serveLanguageFeatures(connection: Connection, programs: Programs
       const range = convert.rangeOf(asked.lines, { start: word.start, end: asked.offset });
       return items
         .filter(({ snippet }) => takesSnippets || !snippet)
-        .map((each, rank) => convert.completionItem(each, rank, range));
+        .map((each, rank) => convert.completionItem(each, rank, range, documentationFormat));
     }),
   );
   connection.onSignatureHelp(
     answer((asked) => {
       const help = signatureAt(asked, asked.document.language.id);
-      return help && convert.signatureHelp(help);
+      return help && convert.signatureHelp(help, signatureHelp);
     }),
   );
   connection.onDefinition(answer((asked) => definitionsAt(asked).map(locatorIn(asked.survey).locate)));
@@ -131,9 +131,11 @@ export function serveLanguageFeatures(connection: Connection, programs: Programs
     }),
   );
   connection.onDocumentSymbol(
-    answer(({ assistant, file, text, lines }) =>
-      outlineOf(assistant.entities(file, text)).map((each) => convert.documentSymbol(lines, each)),
-    ),
+    answer(({ assistant, document, file, text, lines }) => {
+      const symbols = outlineOf(assistant.entities(file, text)).map((each) => convert.documentSymbol(lines, each));
+      const isFlat = documentSymbol && !documentSymbol.hierarchicalDocumentSymbolSupport;
+      return isFlat ? convert.flatSymbols(document.text.uri, symbols) : symbols;
+    }),
   );
   connection.onWorkspaceSymbol(async ({ query }) => {
     const files = [...(await programs.declarations())];

@@ -95,7 +95,11 @@ class Proofs {
   /** The one used last comes last. */
   private readonly handles = new Map<string, OpenProof>();
 
-  constructor(private readonly subjects: Subjects) {}
+  constructor(private readonly subjects: Subjects) {
+    subjects.workspace.onStop = (isMeant) => {
+      for (const proof of this.handles.values()) if (isMeant(proof.subject.file)) proof.stop();
+    };
+  }
 
   async open({ uri, position }: ProofParams["open"]): Promise<Proof | null> {
     const { workspace } = this.subjects;
@@ -105,7 +109,7 @@ class Proofs {
     const { name, kind, valid, span } = member;
     if (!valid) throw new Refusal(`${name} has no proof until the syntax and type errors in it, or in what it uses, are mended.`);
     const handle = `${subject.job.text.key} ${name}`;
-    this.keep(handle, new OpenProof(subject, name, workspace.root));
+    this.keep(handle, this.handles.get(handle) ?? new OpenProof(subject, name, workspace.root));
     const sources = [...subject.analysis.sources.keys()].map((file) => workspace.uriOf(file));
     return { handle, name, kind, sources, ...subject.placeOf(span) };
   }
@@ -125,6 +129,8 @@ class Proofs {
 }
 
 class OpenProof {
+  private stopping = new AbortController();
+
   constructor(
     readonly subject: Subject,
     private readonly member: string,
@@ -132,7 +138,13 @@ class OpenProof {
   ) {}
 
   ask<Kind extends QuestionKind>(question: Question & { readonly kind: Kind }, signal: AbortSignal) {
-    return this.subject.ask<Kind>(this.member, question, signal);
+    return this.subject.ask<Kind>(this.member, question, AbortSignal.any([signal, this.stopping.signal]));
+  }
+
+  /** Ends the questions that are under way. Later ones are answered. */
+  stop(): void {
+    this.stopping.abort();
+    this.stopping = new AbortController();
   }
 
   through({ condition, position }: Route): Through {

@@ -1,8 +1,15 @@
 // `krait lsp --stdio`: connects the protocol's messages to the workspace.
-import { type ClientCapabilities, createConnection, NotificationType, TextDocumentSyncKind } from "vscode-languageserver/node";
+import {
+  type ClientCapabilities,
+  DidChangeWorkspaceFoldersNotification,
+  NotificationType,
+  TextDocumentSyncKind,
+} from "vscode-languageserver/node";
 import { messageOf } from "../host/files";
 import type { Installation } from "../host/installation";
 import { STATUS, type Status, STOP, type StopParams, VERIFY, type VerifyParams } from "../protocol";
+import { fitted } from "./abilities";
+import { connect } from "./connection";
 import { FIX_CAPABILITIES, serveFixes } from "./fixes";
 import { HOVER_CAPABILITIES, prepareHovers, serveHovers } from "./hover";
 import { LANGUAGE_CAPABILITIES, serveLanguageFeatures } from "./language-features";
@@ -12,33 +19,37 @@ import { changedSettings, readSettings } from "./settings";
 import { Subjects } from "./subjects";
 import { type Client, Workspace } from "./workspace";
 
-/** The connection ends the process on `exit`, at the end of its input, and when the client's process is gone. */
 export function serve(installation: Installation): void {
-  const connection = createConnection(process.stdin, process.stdout);
+  const connection = connect();
+  let abilities: ClientCapabilities = {};
   const client: Client = {
-    diagnostics: (params) => void connection.sendDiagnostics(params),
+    diagnostics: (params) =>
+      void connection.sendDiagnostics({ ...params, diagnostics: params.diagnostics.map((each) => fitted(each, abilities)) }),
     status: (status) => void connection.sendNotification(new NotificationType<Status>(STATUS), status),
   };
   const complain = (message: string) => connection.window.showWarningMessage(message);
   let workspace: Workspace | undefined;
   let subjects: Subjects | undefined;
-  let abilities: ClientCapabilities = {};
 
   connection.onInitialize((params) => {
     workspace ??= new Workspace(installation, readSettings(params.initializationOptions, complain), client);
     const programs = new Programs(workspace, params);
+    connection.onNotification(DidChangeWorkspaceFoldersNotification.type, ({ event }) => programs.changeFolders(event));
     serveLanguageFeatures(connection, programs, params.capabilities);
     abilities = params.capabilities;
     subjects = new Subjects(workspace);
-    serveHovers(connection, programs, subjects);
+    serveHovers(connection, programs, subjects, abilities);
     serveProofs(connection, subjects);
     serveFixes(connection, programs, params.capabilities);
+    const rename = abilities.textDocument?.rename;
     return {
       serverInfo: { name: "krait", version: installation.version },
       capabilities: {
         ...LANGUAGE_CAPABILITIES,
         ...HOVER_CAPABILITIES,
         ...FIX_CAPABILITIES,
+        renameProvider: rename && !rename.prepareSupport ? true : { prepareProvider: true },
+        workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
         textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
       },
     };

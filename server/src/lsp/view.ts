@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { type Diagnostic, DiagnosticSeverity, DiagnosticTag } from "vscode-languageserver";
 import { outermost, type Span } from "../core/span";
 import { type Edit, moveSpan } from "../ide/edits";
-import { type Finding, findingsOf } from "../ide/findings";
+import { type Finding, findingsOf, onFaultyText } from "../ide/findings";
 import { SourceLines } from "../ide/lines";
 import type { Analysis } from "../frontend/language";
 import { assumedBy, fileVerdict } from "../service/results";
@@ -27,7 +27,7 @@ class Places {
 
   constructor(
     private readonly document: OpenDocument,
-    analysis: Analysis,
+    private readonly analysis: Analysis,
     private readonly edits: readonly Edit[],
   ) {
     this.lines = new SourceLines(analysis.sources);
@@ -39,6 +39,11 @@ class Places {
 
   isRewritten(span: Span): boolean {
     return this.isOwn(span) && moveSpan(span, this.edits).touched;
+  }
+
+  /** The import that leads to a file. One of the document's group or project has none, and gets the start of the text. */
+  entranceTo(file: string): Range {
+    return this.rangeOf(this.analysis.entrances?.get(file) ?? { file: this.document.file, start: 0, end: 0 });
   }
 
   rangeOf(span: Span): Range {
@@ -57,7 +62,7 @@ export function diagnosticsOf(document: OpenDocument, uriOf: UriOf): Map<string,
     const { file } = finding.span;
     if (!byFile.has(file)) byFile.set(file, []);
     byFile.get(file)?.push(diagnostic);
-    if (file !== document.file) own.push(mirror(finding, diagnostic, document, uriOf));
+    if (file !== document.file) own.push(mirror(finding, diagnostic, places, uriOf));
   };
 
   const current = new Places(document, analysis, []);
@@ -65,7 +70,10 @@ export function diagnosticsOf(document: OpenDocument, uriOf: UriOf): Map<string,
   if (verification) {
     const { run, edits, stale } = verification;
     const places = new Places(document, run.analysis, edits);
-    const found = run.members().flatMap((member) => member.diagnostics);
+    const found = run
+      .members()
+      .flatMap((member) => member.diagnostics)
+      .map((each) => onFaultyText(each, run.analysis.members));
     for (const finding of findingsOf(found, places.lines, document.file)) {
       if (!places.isRewritten(finding.span))
         add(stale ? { ...finding, message: `${finding.message}\n${STALE_NOTE}` } : finding, places);
@@ -78,7 +86,7 @@ export function diagnosticsOf(document: OpenDocument, uriOf: UriOf): Map<string,
 
 export function statusOf(document: OpenDocument, uriOf: UriOf): Status | undefined {
   if (!document.verification) return undefined;
-  const { run, version, edits, stale } = document.verification;
+  const { run, version, edits, stale, stopped } = document.verification;
   const places = new Places(document, run.analysis, edits);
   const members = run.members();
   return {
@@ -87,6 +95,7 @@ export function statusOf(document: OpenDocument, uriOf: UriOf): Status | undefin
     state: run.finished ? "done" : "verifying",
     verdict: run.finished ? fileVerdict(run.analysis, members) : undefined,
     stale: stale || undefined,
+    stopped,
     assumed: assumedBy(members),
     trusted: run.finished ? run.trusted : undefined,
     members: members.map(({ outline, state, cached, ms, reliesOn, assumed }) => {
@@ -120,19 +129,14 @@ function convert({ severity, code, message, span, related }: Finding, places: Pl
   };
 }
 
-/** A diagnostic of an imported file, as the importer shows it: where it names that file, else at its first import. */
-function mirror({ span: { file }, message }: Finding, diagnostic: Diagnostic, document: OpenDocument, uriOf: UriOf): Diagnostic {
-  const text = document.text.getText();
-  const names = [file, ...document.imports.keys()].map((path) => basename(path));
-  const mentions = names.flatMap((name) => [`${name}"`, `${name}>`]);
-  const mention = mentions.find((each) => text.includes(each));
-  const start = mention === undefined ? 0 : text.indexOf(mention);
+/** A diagnostic of another file, as the document shows it. */
+function mirror({ span: { file }, message }: Finding, diagnostic: Diagnostic, places: Places, uriOf: UriOf): Diagnostic {
   return {
     ...diagnostic,
-    range: rangeIn(document, { start, end: start + (mention?.length ?? 1) - 1 }),
+    range: places.entranceTo(file),
     message: `In ${basename(file)}, line ${diagnostic.range.start.line + 1}: ${message}`,
     relatedInformation: [
-      { location: { uri: uriOf(file), range: diagnostic.range }, message: "Here, in the imported file." },
+      { location: { uri: uriOf(file), range: diagnostic.range }, message: `Here, in ${basename(file)}.` },
       ...(diagnostic.relatedInformation ?? []),
     ],
   };

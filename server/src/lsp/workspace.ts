@@ -43,6 +43,7 @@ export class Workspace implements Surroundings {
   private readonly watcher = new Watcher((file) => this.reread(file));
   verifier: Verifier;
   onVerified?: (document: OpenDocument) => void;
+  onStop?: (isMeant: (file: string) => boolean) => void;
 
   constructor(
     private readonly installation: Installation,
@@ -109,7 +110,9 @@ export class Workspace implements Surroundings {
   }
 
   stop(uri?: string): void {
-    for (const [file, document] of this.documents) if (uri === undefined || file === fileOf(uri)) document.stop();
+    const isMeant = (file: string) => uri === undefined || file === fileOf(uri);
+    for (const [file, document] of this.documents) if (isMeant(file)) document.stop();
+    this.onStop?.(isMeant);
   }
 
   changedOnDisk(uri: string): void {

@@ -8,6 +8,7 @@ import {
   createProtocolConnection,
   type Diagnostic,
   type PublishDiagnosticsParams,
+  type WorkspaceEdit,
 } from "vscode-languageserver/node";
 import { languageOf } from "../../src/languages";
 import { type Range, STATUS, type Status } from "../../src/protocol";
@@ -21,6 +22,8 @@ export class Editor {
   readonly publications: PublishDiagnosticsParams[] = [];
   /** What the server has logged, which it does only for its own faults. */
   readonly log: string[] = [];
+  /** The edits that the server has asked for. */
+  readonly applied: WorkspaceEdit[] = [];
   private readonly connection;
   private readonly published = new Map<string, PublishDiagnosticsParams>();
   private readonly versions = new Map<string, number>();
@@ -42,6 +45,10 @@ export class Editor {
       "window/showMessageRequest",
       ({ message }: { message: string }) => void this.messages.push(message),
     );
+    this.connection.onRequest("workspace/applyEdit", ({ edit }: { edit: WorkspaceEdit }) => {
+      this.applied.push(edit);
+      return { applied: true };
+    });
     this.connection.listen();
   }
 

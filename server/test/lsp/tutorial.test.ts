@@ -6,6 +6,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { CodeAction, Hover } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import { solves } from "../../../client/tutorial-goal";
 import manifest from "../../../package.json";
 import { PROOF, type ProofKind, type ProofParams, type ProofReply } from "../../src/protocol";
 import { ROOT, Scratch } from "../support/setup";
@@ -33,6 +34,8 @@ describe("the tutorial", () => {
   afterEach(() => editor.kill());
 
   const target = () => ({ uri: editor.uri(NAME) });
+
+  const isSolved = (id: string) => solves(editor.lastStatus(NAME) ?? assert.fail(), read(`dist/tutorial/${id}.vpr`));
 
   async function open(id: string): Promise<void> {
     await editor.initialize({ cache: "memory" }, { capabilities: { textDocument: { codeAction: {}, hover: {} } } });
@@ -93,6 +96,7 @@ describe("the tutorial", () => {
         if (listing) assert(document.getText().includes(listing), `${listing}is not in\n${document.getText()}`);
       }
       assert.deepEqual([verdict, editor.diagnostics(NAME)], ["verified", []]);
+      assert(isSolved(id));
       for (const { over, shows } of HOVERS.filter((each) => each.id === id)) {
         const position = document.positionAt(document.getText().indexOf(over) + 1);
         const hover = await editor.request<Hover>("textDocument/hover", { textDocument: target(), position });
@@ -100,6 +104,14 @@ describe("the tutorial", () => {
       }
     });
   }
+
+  it("gives no tick for a program whose members are gone", async () => {
+    await open("step-1");
+    for (const text of ["", "method other() {}"]) {
+      await save(text);
+      assert.deepEqual([verdict, isSolved("step-1")], ["verified", false]);
+    }
+  });
 
   it("is right about the proof panel", async () => {
     await open("step-7");

@@ -1,5 +1,5 @@
 // HTML from templates. Whatever is put into one is text, unless it came from a template itself.
-import { harmless } from "../reporter";
+import { harmless } from "../../ide/harmless";
 
 export class Markup {
   constructor(readonly source: string) {}

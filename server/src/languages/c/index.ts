@@ -2,7 +2,7 @@ import type { Host, Language } from "../../frontend/language";
 import { Grammar } from "../../frontend/parsing/grammar";
 import { CDocument } from "./document";
 import { cAssistant } from "./editing/assistant";
-import { invitationIn } from "./invitation";
+import { asksForProof } from "./invitation";
 import { cPrinter } from "./printer";
 import { cProbe } from "./probe";
 
@@ -18,7 +18,7 @@ export const c: Language = {
   ],
   printer: cPrinter,
   caveat: "integers are mathematical, and variable-length sizes assumed positive",
-  invitationIn,
+  asksForProof,
   probe: cProbe,
   open: async (file, host) => new CDocument(file, host, await grammar(host)),
   assist: () => Promise.resolve(cAssistant),

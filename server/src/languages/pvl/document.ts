@@ -4,7 +4,7 @@ import { needsProof, withImportAdvice } from "../../frontend/library";
 import type { Grammar } from "../../frontend/parsing/grammar";
 import { loaderOf } from "../../frontend/parsing/pieces";
 import { inOrder } from "../../frontend/problems";
-import type { Loader } from "../../frontend/sources";
+import type { Loader, Sources } from "../../frontend/sources";
 import { Lowering } from "../../ir/lower";
 import type { Observer } from "../../ir/member";
 import { PASS_NAMES } from "../../ir/passes";
@@ -28,16 +28,21 @@ export class PvlDocument implements SourceDocument {
   }
 
   /** The IR before any pass, with the errors that have been found by then. */
-  check(text: string): CheckedProgram & { readonly texts: ReadonlyMap<string, string> } {
-    const { declarations, texts, diagnostics, isComplete } = this.loader.load(this.file, text);
+  check(text: string): CheckedProgram & Pick<Sources<unknown>, "texts" | "entrances"> {
+    const { declarations, texts, entrances, diagnostics, isComplete } = this.loader.load(this.file, text);
     // Each use of what is missing would be one more error.
     const isWhole = isComplete && declarations.every(({ kind }) => kind !== "unreadable");
     const checked = this.checker.check(isWhole ? declarations : [], texts, (file) => !this.needsProof(file));
-    return { ...checked, texts, diagnostics: [...diagnostics, ...withImportAdvice(checked.diagnostics, ".pvl", this.host)] };
+    return {
+      ...checked,
+      texts,
+      entrances,
+      diagnostics: [...diagnostics, ...withImportAdvice(checked.diagnostics, ".pvl", this.host)],
+    };
   }
 
   analyze(text: string, observe?: Observer): Analysis {
-    const { program, broken, texts, diagnostics } = this.check(text);
+    const { program, broken, texts, entrances, diagnostics } = this.check(text);
     const start = { file: this.file, start: 0, end: 0 };
     const lowered = this.lowering.lower({ program, texts, start, needsProof: ({ span }) => this.needsProof(span.file), observe });
     // An inline definition and a generic member go through the passes more than once.
@@ -46,7 +51,7 @@ export class PvlDocument implements SourceDocument {
     const members = [...lowered.members, ...broken].filter(({ span }) => this.needsProof(span.file));
     const files = [...texts.keys()];
     members.sort(({ span: a }, { span: b }) => files.indexOf(a.file) - files.indexOf(b.file) || a.start - b.start);
-    return { diagnostics: inOrder([...distinct.values()], texts), program: lowered.program, members, sources: texts };
+    return { diagnostics: inOrder([...distinct.values()], texts), program: lowered.program, members, sources: texts, entrances };
   }
 
   private printIr(text: string, after?: string): string {

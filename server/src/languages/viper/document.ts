@@ -38,7 +38,7 @@ export class ViperDocument implements SourceDocument {
   }
 
   analyze(text: string): Analysis {
-    const { declarations, texts, diagnostics } = this.loader.load(this.file, text);
+    const { declarations, texts, entrances, diagnostics } = this.loader.load(this.file, text);
     const checked = this.checker.check(declarations);
     const orders = terminationOrders(checked, this.library);
     const sources = new Map([...texts, ...[...orders.sources].filter(([file]) => !texts.has(file))]);
@@ -59,6 +59,7 @@ export class ViperDocument implements SourceDocument {
         .filter(({ span }) => needsProof(span.file, this.file, this.host))
         .flatMap((each) => outline(each, checked, orders.diagnostics.length === 0)),
       sources,
+      entrances,
     };
   }
 
