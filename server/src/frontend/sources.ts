@@ -161,7 +161,7 @@ class Gathering<Declaration> {
     const { extensions, host } = this.loader;
     const isAlike = extensions.includes(extname(file).toLowerCase());
     const source = isAlike ? host.read(file) : { problem: `its name does not end in ${extensions.join(" or ")}` };
-    const limit = "text" in source && this.limitPassedBy(source.text, []);
+    const limit = "text" in source ? (this.limitPassedBy(source.text, []) ?? "") : "";
     if ("text" in source && !limit) return this.add(file, source.text, []);
     const why = "problem" in source ? source.problem : `the limit is ${limit}`;
     const message = `Cannot verify ${basename(file)} together with this file: ${why}.`;

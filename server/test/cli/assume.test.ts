@@ -23,13 +23,11 @@ describe("--assume", () => {
   });
 
   it("shows in every format, and from the cache too", () => {
-    for (const _ of ["fresh", "cached"]) {
-      const [{ verdict, assumed }] = verifyJson(scratch, [...ASSUME, "a.vpr"]).results;
-      assert.deepEqual([verdict, assumed], ["verified", ["termination"]]);
-    }
+    const twice = [...verifyJson(scratch, [...ASSUME, "a.vpr"]).results, ...verifyJson(scratch, [...ASSUME, "a.vpr"]).results];
+    for (const { verdict, assumed } of twice) assert.deepEqual([verdict, assumed], ["verified", ["termination"]]);
     const output = (format: string) => krait(scratch, ["verify", "--format", format, ...ASSUME, "a.vpr"]).stdout;
     assert.match(output("text"), /a\.vpr: verified \(.*; assumes termination\)/);
-    assert.deepEqual(JSON.parse(output("sarif")).runs[0].artifacts[0].properties.assumed, ["termination"]);
+    assert.match(output("sarif"), /"properties":\{"verdict":"verified","assumed":\["termination"\]/);
     assert.match(output("html"), /<h2>a\.vpr .*assumes termination/);
   });
 
@@ -46,19 +44,17 @@ describe("--assume", () => {
 
   it("holds for compare", () => {
     const compared = (...options: string[]) =>
-      JSON.parse(krait(scratch, ["compare", "--format", "json", ...options, "a.vpr", "twice", "doubled"]).stdout);
-    assert.equal(compared().verdict, "inconclusive");
-    const { verdict, assumed } = compared(...ASSUME);
-    assert.deepEqual([verdict, assumed], ["proved", ["termination"]]);
+      krait(scratch, ["compare", "--format", "json", ...options, "a.vpr", "twice", "doubled"]).stdout;
+    assert.match(compared(), /"verdict":"inconclusive"/);
+    assert.match(compared(...ASSUME), /"verdict":"proved".*"assumed":\["termination"\]/);
   });
 
   it("holds for fix", () => {
     const cell =
       "field v: Int\npredicate cell(x: Ref) { acc(x.v) }\nmethod set(x: Ref)\n  requires cell(x)\n{\n  x.v := steps(1)\n}\n";
     scratch.write("a.vpr", ENDLESS + cell);
-    const { verdict, assumed, diff } = JSON.parse(krait(scratch, ["fix", "--format", "json", ...ASSUME, "a.vpr"]).stdout);
-    assert.deepEqual([verdict, assumed], ["verified", ["termination"]]);
-    assert.match(diff, /^\+ +unfold cell\(x\)$/m);
+    const { stdout } = krait(scratch, ["fix", "--format", "json", ...ASSUME, "a.vpr"]);
+    assert.match(stdout, /"verdict":"verified","assumed":\["termination"\].*\+ +unfold cell\(x\)/);
   });
 
   it("refuses a name that it does not know", () => {

@@ -60,20 +60,24 @@ export function* synchronise(frame: Frame, { action, object: expr, span }: Synch
   switch (action) {
     case "commit":
       object.lock ??= new Monitor(frame.machine.nothing());
-      return deposit(frame, object.lock, lockInvariant(frame, object));
+      deposit(frame, object.lock, lockInvariant(frame, object));
+      return;
     case "lock":
       return yield* lock(frame, object, span);
     case "unlock":
-      return unlock(frame, object, span);
+      unlock(frame, object, span);
+      return;
     case "wait":
       // It may wake with no `notify`, as in Java.
       unlock(frame, object, span);
       return yield* lock(frame, object, span);
     case "notify":
       heldLock(object, span);
-      return frame.holdings.require({ resource: object.tokens.held, amount: "read", span });
+      frame.holdings.require({ resource: object.tokens.held, amount: "read", span });
+      return;
     case "fork":
-      return fork(frame, object, span);
+      fork(frame, object, span);
+      return;
     case "join":
       return yield* join(frame, object, span);
   }

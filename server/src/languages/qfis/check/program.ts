@@ -77,6 +77,7 @@ function checkPart(globals: Globals, { part, signature, declared, isSound }: Hea
   return { axioms, diagnostics, uses, isSound: context.isSound };
 }
 
-function outline({ keyword, names: [name], span }: Part, valid: boolean): MemberOutline[] {
+function outline({ keyword, names, span }: Part, valid: boolean): MemberOutline[] {
+  const name = names.at(0);
   return keyword === "routine" && name ? [{ kind: "method", name: name.text, span, nameSpan: name.span, valid }] : [];
 }
