@@ -8,6 +8,8 @@ export interface Printer {
   /** Without the statements inside it. */
   statement(statement: Statement): string;
   type(type: Type): string;
+  /** Whether the language could read the expression back. Absent if it can write all of core. */
+  canWrite?(expr: Expr): boolean;
   /** For a language whose fields are not those of core. */
   readonly fields?: {
     /** Undefined for a field that holds the elements of arrays. */

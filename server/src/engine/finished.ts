@@ -59,12 +59,13 @@ export class FinishedRun {
   }
 
   /** What `assert` would report there. */
-  attempt(assertion: Expr, state: Snapshot, path: Path): MemberResult {
+  attempt(assertion: Expr, state: Snapshot, path: Path, impatient = false): MemberResult {
     const { run } = this;
     const kept = run.obligations;
     const own = (run.obligations = new Obligations(run.t, run.axioms, run.session, {
       solver: run.options.solver,
       printer: run.options.printer,
+      impatient,
     }));
     const failure = blame("assert.failed", assertion.span, "It fails");
     const env = { ...envOf({ ...state, outer: [] }), reading: run.member.kind === "function" };

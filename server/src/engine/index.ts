@@ -9,9 +9,9 @@ export { runMember, verifyMember } from "./verify";
 // To read a trace, which is immutable data.
 export type { Lack } from "./blame";
 export { sameLocations } from "./heap/ranges";
-export { type Chunk, EMPTY_HEAP, type Family, type Heap, type Share, tableOf } from "./heap/table";
+export { type Chunk, EMPTY_HEAP, type Family, type Heap, type Part, type Share, tableOf } from "./heap/table";
 export type { Obligation } from "./obligations";
 export { LHS, OLD } from "./state";
 export { Store } from "./store";
-export type { Action, Snapshot, Step, Use } from "./trace";
+export type { Action, Snapshot, Step, Triggering, Use } from "./trace";
 export { wandShape } from "./wands/shapes";

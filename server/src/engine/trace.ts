@@ -1,9 +1,9 @@
 // The record of a member's symbolic execution, for whatever shows or searches a proof.
-import type { Expr, Resource } from "../core/expressions";
+import type { Expr, Resource, Variable } from "../core/expressions";
 import type { If, Label, Statement, While } from "../core/program";
 import type { Span } from "../core/span";
 import type { Path } from "../logic/path";
-import type { Term } from "../logic/term";
+import type { Term, Trigger } from "../logic/term";
 import type { Heap, Share } from "./heap/table";
 import type { Obligation } from "./obligations";
 import type { State } from "./state";
@@ -37,6 +37,18 @@ export interface Use {
   readonly after?: Step;
 }
 
+/** The triggers that a quantifier was given. The state has its variables. */
+export interface Triggering {
+  readonly variables: readonly Variable[];
+  /** Those of the user's that the solver can match. */
+  readonly written: readonly (readonly Expr[])[];
+  readonly triggers: readonly Trigger[];
+  /** False if it does its work with none. */
+  readonly matters: boolean;
+  readonly state: Snapshot;
+  readonly path: Path;
+}
+
 export interface Step {
   readonly id: number;
   /** The ids from this one up to its own are of the steps inside it. */
@@ -53,6 +65,7 @@ export interface Step {
   /** Its own, not those of the steps inside it. */
   readonly checks: readonly Obligation[];
   readonly uses: readonly Use[];
+  readonly triggerings: readonly Triggering[];
   /** Of a call or a loop: what stays behind. */
   readonly frame?: Heap;
 }
@@ -60,6 +73,7 @@ export interface Step {
 interface Draft {
   readonly checks: Obligation[];
   readonly uses: Use[];
+  readonly triggerings: Triggering[];
   /** The latest finished step of the outermost level. */
   readonly after?: Step;
   frame?: Heap;
@@ -72,7 +86,7 @@ export class Trace {
   readonly quantifiers = new Map<number, Expr>();
   /** The latest step on the level and the path that are being executed. */
   last?: Step;
-  private draft: Draft = { checks: [], uses: [] };
+  private draft: Draft = { checks: [], uses: [], triggerings: [] };
   private readonly begun = new Set<Span>();
   private depth = 0;
   private detail: "steps" | "uses" | "nothing" = "steps";
@@ -85,6 +99,10 @@ export class Trace {
 
   use(use: Omit<Use, "inner" | "after">): void {
     if (this.detail !== "nothing") this.draft.uses.push({ ...use, inner: this.detail === "uses", after: this.draft.after });
+  }
+
+  triggering(triggering: Omit<Triggering, "path">): void {
+    if (this.detail !== "nothing") this.draft.triggerings.push({ ...triggering, path: this.position.path });
   }
 
   frame(heap: Heap): void {
@@ -105,7 +123,7 @@ export class Trace {
   step<Result>(action: Action, span: Span, from: Snapshot, work: () => Result, stateOf: (result: Result) => Snapshot): Result {
     if (this.detail !== "steps") return work();
     const [previous, outer, before] = [this.last, this.draft, this.position.path];
-    const draft: Draft = (this.draft = { checks: [], uses: [], after: this.latest });
+    const draft: Draft = (this.draft = { checks: [], uses: [], triggerings: [], after: this.latest });
     if ("statement" in action) this.begun.add(action.statement.span);
     const first = this.steps.length;
     let state = from;
@@ -116,9 +134,9 @@ export class Trace {
       state = stateOf(result);
       return result;
     } finally {
-      const { checks, uses, frame } = draft;
+      const { checks, uses, triggerings, frame } = draft;
       const [id, after, inner] = [this.steps.length, this.position.path, this.last];
-      this.last = { id, first, action, span, state, before, after, previous, inner, checks, uses, frame };
+      this.last = { id, first, action, span, state, before, after, previous, inner, checks, uses, triggerings, frame };
       this.steps.push(this.last);
       this.draft = outer;
       this.depth--;

@@ -2,9 +2,11 @@
 import type { Expr } from "../core/expressions";
 import { isOperation, Real, type Term } from "../logic/term";
 import type { StateContext } from "./context";
+import { hasWildcard, isPlain, type Viewpoint } from "./viewpoint";
 
 /** The conjuncts of a fact that can be written. Leaving out a conjunct only weakens it. */
-export function factsOf(context: StateContext, term: Term): Expr[] {
+export function factsOf(at: Viewpoint, term: Term): Expr[] {
+  const { context } = at;
   const conjuncts = (each: Term): Term[] => {
     if (isOperation(each, "and")) return each.args.flatMap(conjuncts);
     return isOperation(each, "not") && isOperation(each.args[0], "or")
@@ -13,18 +15,19 @@ export function factsOf(context: StateContext, term: Term): Expr[] {
   };
   return conjuncts(term).flatMap((each) =>
     each.kind === "boolean" && each.value ? [] : (context.reifier.anew(() => weakened(context, each)) ?? []),
-  );
+  ).filter((fact) => at.canWrite(fact) && !hasWildcard(fact) && (isPlain(fact) || at.accepts(fact)));
 }
 
-/** What else a value is than the variable or location written `own`. */
-export function aliasOf({ reifier }: StateContext, term: Term, own: string): string | undefined {
+/** What else a value is than the variable or location `own`. */
+export function aliasOf(at: Viewpoint, term: Term, own: Expr): Expr | undefined {
+  const { reifier } = at.context;
   const bare = (each: Expr): Expr => (each.kind === "old" || each.kind === "unfolding" ? bare(each.body) : each);
-  const alias = reifier.reifyAs(term, (expr) => {
-    // `old(x.f)` as the value of `x.f` is worth showing, but `old[line 7](x.f)` only says that nothing has happened since.
+  const differs = (expr: Expr): boolean => reifier.print(expr) !== reifier.print(own);
+  return reifier.reifyAs(term, (expr) => {
+    // `old(x.f)` as the value of `x.f` is worth showing, but `old[here](x.f)` only says that nothing has happened since.
     const atStart = expr.kind === "old" && expr.label === undefined && expr.body.kind !== "unfolding";
-    return reifier.print(expr) !== own && (atStart || reifier.print(bare(expr)) !== own);
+    return differs(expr) && (atStart || differs(bare(expr))) && at.means(expr, term);
   });
-  return alias && reifier.print(alias);
 }
 
 function weakened(context: StateContext, term: Term): Expr | undefined {

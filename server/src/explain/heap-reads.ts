@@ -58,7 +58,7 @@ export class HeapReads {
       if (body)
         return point === at || values.length === 0
           ? body
-          : { kind: "old", type: body.type, span: this.run.member.nameSpan, label: this.history.label(point), body };
+          : { kind: "old", type: body.type, span: this.run.member.nameSpan, label: point.label, body };
     }
     return undefined;
   }

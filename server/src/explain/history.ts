@@ -1,15 +1,14 @@
 // Finds the places where a value is or was kept: in a variable, in a location, or inside a folded predicate.
 import { remember } from "../core/maps";
-import type { Span } from "../core/span";
 import type { Path } from "../logic/path";
 import { rebuild } from "../logic/substitution";
 import { isOperation, type Sym, type Term } from "../logic/term";
 import type { Family, FinishedRun, Heap, Snapshot } from "../engine";
 
-/** A state on the way. The one with no span is the member's start. */
+/** A state on the way. An earlier one with no label is the member's start. */
 export interface ProgramPoint {
   readonly state: Snapshot;
-  readonly span?: Span;
+  readonly label?: string;
 }
 
 export interface Location {
@@ -34,17 +33,11 @@ export class History {
     /** The outcome of each condition that the way has decided. */
     private readonly outcomes: ReadonlyMap<Term, boolean>,
     private readonly path: Path,
-    private readonly lineOf: (span: Span) => number,
   ) {
     this.now = points[points.length - 1];
     this.parts = new Set([...run.vocabulary.predicates.values()].flatMap(({ parts }) => parts));
     for (const { uses } of run.trace.steps)
       for (const { value, share } of uses) if (value && !share.range && !this.uses.has(value)) this.uses.set(value, share);
-  }
-
-  /** What an `old` calls it. */
-  label({ span }: ProgramPoint): string | undefined {
-    return span && `line ${this.lineOf(span)}`;
   }
 
   /** The term as it is on this way. */

@@ -1,14 +1,11 @@
 // Answers questions about one member's proof, from its trace.
 import type { Expr } from "../core/expressions";
 import { remember } from "../core/maps";
-import { isNameable } from "../core/origin";
 import type { Program } from "../core/program";
-import { allStatements } from "../core/traversal";
 import type {
   Condition,
   Counterexample,
   Inspection,
-  Notes,
   Outcome,
   PathView,
   Profile,
@@ -19,14 +16,15 @@ import type {
 } from "../results/proof";
 import { type EngineOptions, type FinishedRun, type Obligation, runMember, type Step } from "../engine";
 import { counterexampleOf } from "./counterexample";
-import { notesOf } from "./notes";
+import { Hovers } from "./notes";
 import { Executions, type Execution } from "./executions";
 import { positionAt, stateView, stepViews, type Position } from "./states";
-import { renamedAround, variablesOf } from "./variables";
-import type { LineOf } from "./context";
+import { scopeAt } from "./variables";
+import type { Claim } from "./claims";
 
 export interface InspectOptions extends EngineOptions {
-  readonly lineOf: LineOf;
+  /** Is told each claim that a note or a state is rendered from. */
+  readonly onClaim?: (claim: Claim) => void;
   /** The program of which a slice is inspected. A counterexample is confirmed only with the callees' bodies. */
   readonly whole?: Program;
 }
@@ -35,7 +33,7 @@ const PROFILE = { budget: 300_000, shown: 8, looping: 300 };
 const OUTCOMES = { proved: "proved", failed: "failed", exhausted: "inconclusive" } as const;
 
 export function inspectMember(program: Program, name: string, options: InspectOptions): Inspection {
-  let notes: Notes | undefined;
+  let hovers: Hovers | undefined;
   let proof: Proof | undefined;
   const ask = <Answer>(question: (proof: Proof) => Answer): Answer => {
     proof ??= new Proof(runMember(program, name, options), options);
@@ -45,12 +43,17 @@ export function inspectMember(program: Program, name: string, options: InspectOp
       proof.run.session.close();
     }
   };
-  const collectNotes = (): Notes => {
-    const run = runMember(program, name, { ...options, traceOnly: true });
-    return notesOf(run, new Executions(run), options.lineOf);
+  const glance = <Answer>(question: (hovers: Hovers) => Answer): Answer => {
+    hovers ??= new Hovers(runMember(program, name, { ...options, traceOnly: true }), options.onClaim);
+    try {
+      return question(hovers);
+    } finally {
+      hovers.run.session.close();
+    }
   };
   return {
-    notes: () => (notes ??= collectNotes()),
+    notes: (offset) => glance((each) => each.notes(offset)),
+    balances: () => glance((each) => each.balances()),
     conditions: () => ask((each) => each.conditions()),
     path: (through) => ask((each) => each.path(through)),
     state: (through, step) => ask((each) => each.state(through, step)),
@@ -112,18 +115,13 @@ class Proof {
       this.run,
       this.position(through, step),
       previous && positionAt(this.run, execution, previous),
-      this.options.lineOf,
+      this.options.onClaim,
     );
   }
 
   scope(id: number): StepScope {
     const { state, span } = this.step(id);
-    const { store, labels } = state;
-    const named = [...variablesOf(this.run).filter(isNameable), ...renamedAround(this.run, span)];
-    const variables = named.filter((each) => store.get(each.name));
-    const { member } = this.run;
-    const written = allStatements(member.kind === "method" ? (member.body ?? []) : []).filter((each) => each.kind === "label");
-    return { variables, labels: written.filter((each) => !each.origin && labels.has(each.name)).map(({ name }) => name) };
+    return scopeAt(this.run, state, span);
   }
 
   attempt(through: Through, id: number, assertion: Expr): Trial {

@@ -1,73 +1,132 @@
-// What hovers say: of each access, each statement, each loop and the member as a whole.
-import type { Balance, Note, Notes, Remark } from "../results/proof";
+// What hovers say: of each access, statement, loop and quantifier, and of the member as a whole.
 import { append } from "../core/maps";
+import { isWritten, spelled } from "../core/origin";
 import { outermost, type Span } from "../core/span";
-import { isOperation } from "../logic/term";
-import {
-  EMPTY_HEAP,
-  type FinishedRun,
-  type Heap,
-  sameLocations,
-  type Share,
-  type Snapshot,
-  type Step,
-  tableOf,
-  type Use,
-} from "../engine";
-import { aliasOf } from "./facts";
+import { allExpressions, bodyExpressions, contractExpressions } from "../core/traversal";
+import { EMPTY_HEAP, type FinishedRun, type Heap, sameLocations, type Share, type Step, type Use } from "../engine";
+import type { Balance, Note, Remark } from "../results/proof";
+import { accessClaims } from "./accesses";
+import { type Claim, remark, remarksOf } from "./claims";
+import type { StateContext } from "./context";
+import { Executions } from "./executions";
 import { needsOf } from "./needs";
-import { amountText, permissionText, sharesOf } from "./permissions";
-import { evidentAmount, lastMoves } from "./provenance";
-import { listed } from "./remarks";
-import type { Executions } from "./executions";
-import { branchesOf, contextAt, type LineOf, type StateContext } from "./context";
+import { asked, entriesOf, held, sharesOf } from "./permissions";
+import { triggerClaims } from "./triggers";
+import { Viewpoint } from "./viewpoint";
 
-/** How far back a value is looked for. */
-const MOST_EARLIER = 30;
-const DRAWN: Remark = { text: "What the wand's own state lacks is drawn into its footprint" };
+const DRAWN = remark("What the wand's own state lacks is drawn into its footprint");
+const WHEN: Partial<Record<Step["action"]["kind"], string>> = { establish: "before the loop", preserve: "after an iteration" };
 
-export function notesOf(run: FinishedRun, executions: Executions, lineOf: LineOf): Notes {
-  const context = (step: Step, state: Snapshot): StateContext => {
-    const earlier: Step[] = [];
-    for (let each = executions.enclosing(step).at(-1)?.previous; each && earlier.length < MOST_EARLIER; each = each.previous)
-      earlier.unshift(each);
-    return contextAt(run, earlier, state, branchesOf(run, step.before), step.before, lineOf);
-  };
-  const bySpan = new Map<string, Note[]>();
-  const note = (span: Span, remarks: readonly Remark[]): void => {
-    const place = outermost(span);
-    const { file, start, end } = run.member.span;
-    if (remarks.length > 0 && place.file === file && start <= place.start && place.end <= end)
-      append(bySpan, `${place.start} ${place.end}`, { span: place, remarks });
-  };
-  const balances: Balance[] = [];
-  const inners = new Map<Step, Use[]>();
-  for (const step of run.trace.steps) {
-    const enclosing = executions.enclosing(step);
-    if (enclosing.some(({ action }) => action.kind === "wellformed")) continue;
-    const owner = enclosing.find(({ action }) => action.kind !== "conjunct") ?? step;
-    const scope = owner.action.kind === "invariant" ? owner.state : (owner.previous?.state ?? owner.state);
-    for (const use of step.uses) {
-      const packaging = enclosing
-        .slice(1)
-        .some(({ action }) => action.kind === "statement" && action.statement.kind === "package");
-      const remarks = isWrittenIn(step, use)
-        ? accessRemarks(context(step, { ...scope, heap: use.heap }), packaging ? { ...use, after: undefined } : use)
-        : [];
-      note(use.resource.span, packaging && use.kind === "take" && remarks.length > 0 ? [...remarks, DRAWN] : remarks);
-      if (!use.inner) append(inners, owner, use);
+/** What there is to say of a place, one time that it is passed. It may take the solver, so it is worked out on demand. */
+interface Pass {
+  readonly span: Span;
+  /** The statement or clause. None for what is the same on every path. */
+  readonly owner?: Step;
+  readonly claims: () => Claim[];
+}
+
+export class Hovers {
+  private readonly passes: Pass[] = [];
+  private readonly statements: { readonly step: Step; readonly uses: readonly Use[] }[] = [];
+
+  constructor(
+    readonly run: FinishedRun,
+    private readonly onClaim?: (claim: Claim) => void,
+  ) {
+    const { member } = run;
+    const executions = new Executions(run);
+    const texts = allExpressions([...contractExpressions(member), ...bodyExpressions(member)]);
+    const earlier = new Set(allExpressions(texts.filter(({ kind }) => kind === "old")));
+    const quantifiers = texts.filter((each) => each.kind === "quantifier");
+    const moved = new Map<Step, Use[]>();
+    for (const step of run.trace.steps) {
+      for (const each of step.triggerings) {
+        const source = quantifiers.find(({ variables }) => variables.at(0) === each.variables.at(0));
+        const isOwn = source && isWritten(source) && source.span.start < source.body.span.start;
+        const head = isOwn && { ...source.span, end: source.body.span.start };
+        if (head) this.passes.push({ span: head, claims: () => triggerClaims(run, source, each, quantifiers) });
+      }
+      const enclosing = executions.enclosing(step);
+      if (enclosing.some(({ action }) => action.kind === "wellformed")) continue;
+      const owner = enclosing.find(({ action }) => action.kind !== "conjunct") ?? step;
+      const packaging = enclosing.slice(1).some(({ action }) => action.kind === "statement" && action.statement.kind === "package");
+      for (const use of step.uses) {
+        if (!use.inner) append(moved, owner, use);
+        if (!isWrittenIn(step, use)) continue;
+        const isOld = earlier.has(use.resource);
+        const claims = (): Claim[] => {
+          const at = new Viewpoint(run, { ...stateBefore(owner), heap: use.heap }, use.path, owner.span);
+          const when = isOld ? "in that earlier state" : (WHEN[owner.action.kind] ?? "here");
+          const own = accessClaims(at, packaging || isOld ? { ...use, after: undefined } : use, when);
+          return packaging && use.kind === "take" ? [...own, DRAWN] : own;
+        };
+        this.passes.push({ span: use.resource.span, owner, claims });
+      }
+      if (step !== owner) continue;
+      const uses = moved.get(step) ?? [];
+      this.passes.push({ span: stepSpan(step), owner, claims: () => stepClaims(run, step, uses) });
+      if (step.action.kind === "statement") this.statements.push({ step, uses });
     }
-    if (step !== owner) continue;
-    const [before, after] = [context(step, scope), context(step, step.state)];
-    note(stepSpan(step), stepRemarks(before, after, step, inners.get(step) ?? []));
-    if (step.action.kind !== "statement") continue;
-    const { takes, gives } = exchange(before, after, step, inners.get(step) ?? []);
-    const [gains, losses] = [gives.filter((each) => !takes.includes(each)), takes.filter((each) => !gives.includes(each))];
-    if (gains.length + losses.length > 0) balances.push({ span: outermost(step.span), gains, losses });
+    this.passes.push({ span: member.nameSpan, claims: () => needsOf(run) });
   }
-  const start = run.trace.steps.find(({ action }) => action.kind === "precondition");
-  if (start) note(run.member.nameSpan, needsOf(context(start, start.state), executions, start));
-  return { notes: [...bySpan.values()].map(mergeNotes), balances };
+
+  /** The innermost note at an offset, or with none all notes. All that comes from one use of a macro is one note. */
+  notes(offset?: number): Note[] {
+    const { file, start, end } = this.run.member.span;
+    const places = new Map<string, Pass[]>();
+    for (const pass of this.passes) {
+      const span = outermost(pass.span);
+      const isWanted = offset === undefined || (span.start <= offset && offset < span.end);
+      if (isWanted && span.file === file && start <= span.start && span.end <= end)
+        append(places, `${span.start} ${span.end}`, { ...pass, span });
+    }
+    const size = ([{ span }]: readonly Pass[]): number => span.end - span.start;
+    const notes: Note[] = [];
+    for (const passes of [...places.values()].sort((a, b) => size(a) - size(b))) {
+      const remarks = this.remarksOn(passes);
+      if (remarks.length > 0) notes.push({ span: passes[0].span, remarks });
+      if (offset !== undefined && notes.length > 0) break;
+    }
+    return notes;
+  }
+
+  balances(): Balance[] {
+    return this.statements.flatMap(({ step, uses }) => {
+      const { takes, gives } = exchange(this.run, step, uses);
+      const texts = (at: Viewpoint, shares: readonly Share[]): string[] =>
+        asked(at, shares).permissions.map((each) => at.context.reifier.print(each));
+      const [before, after] = viewpointsOf(this.run, step);
+      const gains = texts(after, gives);
+      const losses = texts(before, takes).filter((each) => !gains.includes(each) || gains.splice(gains.indexOf(each), 1).length === 0);
+      return gains.length + losses.length > 0 ? [{ span: outermost(step.span), gains, losses }] : [];
+    });
+  }
+
+  /** A place that is passed several times says each thing once, and tells apart the paths that differ. */
+  private remarksOn(passes: readonly Pass[]): Remark[] {
+    const byOwner = new Map<Step | undefined, Remark[]>();
+    for (const { owner, claims } of passes) {
+      for (const claim of claims()) {
+        this.onClaim?.(claim);
+        for (const each of remarksOf(claim, this.run.options.printer)) append(byOwner, owner, each);
+      }
+    }
+    const key = ({ text, place }: Remark): string => `${text} ${place?.start ?? ""}`;
+    const groups = [...new Map([...byOwner].map((each) => [each[1].map(key).join(), each])).values()];
+    return groups.flatMap(([owner, remarks]) => {
+      const twins = groups.filter(([other]) => other?.span === owner?.span && other?.action.kind === owner?.action.kind);
+      return [...(twins.length > 1 ? [{ text: "On one path:" }] : []), ...new Map(remarks.map((each) => [key(each), each])).values()];
+    });
+  }
+}
+
+function stateBefore({ action, state, previous }: Step): Step["state"] {
+  return action.kind === "invariant" ? state : (previous?.state ?? state);
+}
+
+function viewpointsOf(run: FinishedRun, step: Step): [before: Viewpoint, after: Viewpoint] {
+  const { before, after, span, state } = step;
+  return [new Viewpoint(run, stateBefore(step), before, span), new Viewpoint(run, state, after, span)];
 }
 
 /** Not in the text of a callee, a predicate or a macro, which other uses share. */
@@ -81,22 +140,13 @@ function stepSpan({ action, span }: Step): Span {
   return action.kind === "invariant" && !span.use ? { ...span, end: Math.min(span.end, span.start + "while".length) } : span;
 }
 
-/** A place that is passed in several ways, as an invariant is, says each thing once. */
-function mergeNotes(notes: readonly Note[]): Note {
-  const remarks = notes.flatMap((each) => each.remarks);
-  return {
-    span: notes[0].span,
-    remarks: [...new Map(remarks.map((each) => [`${each.text} ${each.place?.start ?? ""}`, each])).values()],
-  };
-}
-
 /** What one heap has more of than another. */
 function surplus(context: StateContext, heap: Heap, other: Heap): Share[] {
   const { t } = context.run;
   const changed = (from: Heap, against: Heap): Heap =>
     new Map([...from].filter(([family, table]) => table !== against.get(family)));
-  const others = sharesOf(context, changed(other, heap));
-  const own = sharesOf(context, changed(heap, other));
+  const others = entriesOf(context, changed(other, heap));
+  const own = entriesOf(context, changed(heap, other));
   const minus = (share: Share, among: readonly Share[]): Share => ({
     ...share,
     amount: t.sub(
@@ -110,114 +160,54 @@ function surplus(context: StateContext, heap: Heap, other: Heap): Share[] {
   return [...own.map((share) => minus(share, others)), ...vanished].filter(({ amount }) => t.le(amount, t.zero) !== t.true);
 }
 
-function accessRemarks(context: StateContext, { kind, share, wild, value, heap, path, after, resource }: Use): Remark[] {
-  const { run, reifier, history } = context;
-  const { t } = run;
-  if (kind === "give") return listed("Gained here", [permissionText(context, share)]);
-  const needs =
-    wild && (kind === "read" || share.amount === t.zero) ? "any positive amount" : `\`${amountText(context, share)}\``;
-  const need: Remark = { text: `Needed ${kind === "read" ? "to read it" : kind === "write" ? "to write it" : "here"}: ${needs}` };
-  const held = history.resolve(evidentAmount(run, heap, path, share));
-  const table = tableOf(heap, share.family);
-  const others = sharesOf(context, new Map([[share.family, table]])).filter(
-    (each) => !run.knowledge.holds(path, t.not(run.theories.allEqual(each.args, share.args))) || each.range,
-  );
-  if ((share.range !== undefined || held === t.zero) && others.length > 0) {
-    const lost = lastMoves(run, after, path, share, "lost").map(({ text, step }) => ({
-      text: `It was ${text}`,
-      place: step.span,
-    }));
-    return [
-      ...listed(
-        table.kind === "total" ? "Held here through" : "Held here only if it is one of",
-        others.map((each) => permissionText(context, each)),
-      ),
-      need,
-      ...lost,
-    ];
-  }
-  const depends = isOperation(held, "ite") ? ", which depends on the branch taken" : "";
-  const remarks: Remark[] = [{ text: `Held here: \`${amountText(context, { amount: held })}\`${depends}` }, need];
-  const enough = kind === "read" || wild ? t.positive(held) : t.le(share.amount, held);
-  if (held !== t.zero)
-    remarks.push(
-      ...lastMoves(run, after, path, share, "gained").map(({ text, step }) => ({ text: `Origin: ${text}`, place: step.span })),
-    );
-  if (!run.knowledge.holds(path, enough)) {
-    remarks.push(
-      ...lastMoves(run, after, path, share, "lost").map(({ text, step }) => ({
-        text: `${held === t.zero ? "It" : "The rest"} was ${text}`,
-        place: step.span,
-      })),
-    );
-  }
-  const shown =
-    kind === "read" && value && held !== t.zero && resource.kind === "field"
-      ? aliasOf(context, value, reifier.print(resource))
-      : undefined;
-  return [...remarks, ...listed("Value", shown === undefined ? [] : [shown])];
-}
-
-function texts(context: StateContext, shares: readonly Share[]): string[] {
-  return shares.map((each) => permissionText(context, each));
-}
-
 /** What a statement takes and gives. */
-function exchange(
-  before: StateContext,
-  after: StateContext,
-  step: Step,
-  uses: readonly Use[],
-): { readonly takes: string[]; readonly gives: string[] } {
+function exchange(run: FinishedRun, step: Step, uses: readonly Use[]): { readonly takes: Share[]; readonly gives: Share[] } {
   const kind = step.action.kind === "statement" ? step.action.statement.kind : undefined;
-  const former = step.previous?.state.heap ?? EMPTY_HEAP;
-  const moved = (way: Use["kind"], context: StateContext): string[] =>
-    texts(
-      context,
-      uses
-        .filter((use) => use.kind === way)
-        .map((use) => guarded(context, step, use))
-        .filter(({ amount }) => context.history.resolve(amount) !== context.run.t.zero),
-    );
   if (kind === "assert" || kind === "cut" || kind === "assume" || kind === "refute") return { takes: [], gives: [] };
-  if (kind === "new") return { takes: [], gives: texts(after, surplus(after, step.state.heap, former)) };
-  if (kind === "package")
-    return { takes: texts(before, surplus(before, former, step.state.heap)), gives: moved("give", after).slice(-1) };
-  return { takes: moved("take", before), gives: moved("give", after) };
+  const [{ context }] = viewpointsOf(run, step);
+  const former = step.previous?.state.heap ?? EMPTY_HEAP;
+  const moved = (way: Use["kind"]): Share[] =>
+    uses
+      .filter((use) => use.kind === way)
+      .map((use) => guarded(run, step, use))
+      .filter(({ amount }) => context.history.resolve(amount) !== run.t.zero);
+  if (kind === "new") return { takes: [], gives: surplus(context, step.state.heap, former) };
+  if (kind === "package") return { takes: surplus(context, former, step.state.heap), gives: moved("give").slice(-1) };
+  return { takes: moved("take"), gives: moved("give") };
 }
 
-function stepRemarks(before: StateContext, after: StateContext, step: Step, uses: readonly Use[]): Remark[] {
-  const { action, frame = EMPTY_HEAP, state } = step;
-  const { fields, predicates } = before.run.declarations.program;
+function stepClaims(run: FinishedRun, step: Step, uses: readonly Use[]): Claim[] {
+  const { action, frame = EMPTY_HEAP, state, previous, span } = step;
+  const { fields, predicates } = run.declarations.program;
   const hasHeap = fields.length + predicates.length > 0;
-  if (action.kind === "invariant" && hasHeap) {
-    return [
-      ...listed("The body sees", texts(after, sharesOf(after, state.heap)), "no permission"),
-      ...listed("Framed out", texts(before, sharesOf(before, frame)), "nothing"),
-    ];
+  const [before, after] = viewpointsOf(run, step);
+  const holding = (at: Viewpoint, label: string, heap: Heap, empty?: string): Claim[] =>
+    at.path.dead ? [] : [{ kind: "held", at, label, empty, ...held(at, sharesOf(at, heap)) }];
+  if (action.kind === "invariant" && hasHeap && previous) {
+    // The frame is named as it was before the loop, whose body may assign to its variables.
+    const outside = new Viewpoint(run, stateBefore(previous), previous.before, span);
+    const framed = previous.after.dead ? [] : holding(outside, "Framed out", frame, "nothing");
+    return [...holding(after, "The body sees", state.heap, "no permission"), ...framed];
   }
   if (action.kind !== "statement") return [];
   const { statement } = action;
-  const { takes, gives } = exchange(before, after, step, uses);
-  const flow = [
-    ...(statement.kind === "package" ? listed("Footprint", takes, "empty") : listed("Takes", takes)),
-    ...listed("Gives", gives),
+  const { takes, gives } = exchange(run, step, uses);
+  const taking = statement.kind === "package" ? { label: "Footprint", empty: "empty" } : { label: "Takes" };
+  const flow: Claim[] = [
+    { kind: "asked", at: before, ...taking, ...asked(before, takes) },
+    { kind: "asked", at: after, label: "Gives", ...asked(after, gives) },
   ];
   if (statement.kind !== "call") return flow;
-  const callee = before.run.declarations.method(statement.method);
-  const clauses = (word: "requires" | "ensures"): Remark[] =>
-    callee[word].flatMap((each) => listed(`\`${callee.name}\` ${word}`, [before.reifier.print(each)]));
-  return [
-    ...clauses("requires"),
-    ...clauses("ensures"),
-    ...flow,
-    ...listed("The frame that stays", texts(before, sharesOf(before, frame)), hasHeap ? "empty" : undefined),
-  ];
+  const callee = run.declarations.method(statement.method);
+  const clauses = (word: "requires" | "ensures"): Claim[] =>
+    callee[word].map((each) => remark(`\`${spelled(callee)}\` ${word}: \`${run.options.printer.expression(each)}\``));
+  const stays = after.isReachable ? holding(before, "The frame that stays", frame, hasHeap ? "empty" : undefined) : [];
+  return [...clauses("requires"), ...clauses("ensures"), ...flow, ...stays];
 }
 
 /** A resource under a condition of its assertion counts only there. */
-function guarded({ run }: StateContext, step: Step, { share, wild, path }: Use): Share {
+function guarded(run: FinishedRun, step: Step, { share, wild, path }: Use): Share {
   const { t } = run;
   const guard = t.all(path.branchesSince(step.before));
-  return { ...share, amount: t.when(guard, wild && share.amount === t.zero ? run.wildcard() : share.amount) };
+  return { ...share, amount: t.when(guard, wild ? t.add(share.amount, run.wildcard()) : share.amount) };
 }

@@ -98,8 +98,7 @@ export class Reifier {
       this.names.variable(term) ??
       (field && this.reads.location(field, at)) ??
       this.structure(term, at) ??
-      this.reads.read(term, at) ??
-      this.names.formerVariable(term);
+      this.reads.read(term, at);
     this.underway.delete(term);
     return expr;
   }

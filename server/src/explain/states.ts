@@ -1,15 +1,20 @@
 // The steps and states of an execution, as the panel shows them.
-import { spelled } from "../core/origin";
+import { eq, use } from "../core/build";
+import type { Expr } from "../core/expressions";
+import { isHidden, spelled } from "../core/origin";
 import type { Change, StateView, StepView } from "../results/proof";
 import { replaceVariables } from "../core/rewriting";
+import type { Span } from "../core/span";
 import type { Path } from "../logic/path";
 import { sameTerms, type Term } from "../logic/term";
 import type { Action, FinishedRun, Obligation, Snapshot, Step } from "../engine";
-import { amountText, resourceText, sharesOf, type Held } from "./permissions";
+import { type Held, heldPermissions, type Permission, permissionOf, sharesOf } from "./permissions";
 import { flatten, narrowed, type Execution, type StepTree } from "./executions";
-import { branchesOf, contextAt, type LineOf, type StateContext } from "./context";
+import { branchesOf } from "./context";
+import type { Claim } from "./claims";
+import { Viewpoint } from "./viewpoint";
 import { aliasOf, factsOf } from "./facts";
-import { variablesOf } from "./variables";
+import { variablesOf, visibleIn } from "./variables";
 
 const TITLES = {
   precondition: "precondition",
@@ -89,6 +94,7 @@ function isRuledOut(run: FinishedRun, { decisions }: Execution, { before }: Step
 
 /** A state on an execution, with what is known there. */
 export interface Position {
+  readonly span: Span;
   readonly earlier: readonly Step[];
   readonly state: Snapshot;
   readonly path: Path;
@@ -112,7 +118,7 @@ export function positionAt(run: FinishedRun, execution: Execution, step: Step, c
   const state = check
     ? { ...step.state, ...stateBefore(earlier, step), ...(check.reason.lack && { heap: check.reason.lack.heap }) }
     : step.state;
-  return { earlier, state, path: narrowed(run, path, execution.decisions), facts, decided: [...joins, ...branchesOf(run, path)] };
+  return { span: step.span, earlier, state, path: narrowed(run, path, execution.decisions), facts, decided: [...joins, ...branchesOf(run, path)] };
 }
 
 /** A conjunct reads the state from before its whole assertion. */
@@ -122,48 +128,53 @@ function stateBefore(earlier: readonly Step[], step: Step): Snapshot | undefined
   )?.state;
 }
 
-export function stateView(run: FinishedRun, now: Position, before: Position | undefined, lineOf: LineOf): StateView {
-  const context = contextAt(run, now.earlier, now.state, now.decided, now.path, lineOf);
-  const { reifier, history } = context;
+export function stateView(run: FinishedRun, now: Position, before: Position | undefined, onClaim?: (claim: Claim) => void): StateView {
+  const at = new Viewpoint(run, now.state, now.path, now.span, now.decided);
+  const { reifier, history } = at.context;
+  const valueOf = (own: Expr, value: Term): string | undefined => {
+    const alias = aliasOf(at, value, own);
+    if (alias && at.canWrite(own)) onClaim?.({ kind: "fact", at, fact: eq(own, alias) });
+    return alias && reifier.print(alias);
+  };
+  const visible = visibleIn(at.scope);
   const variables = variablesOf(run).flatMap((variable) => {
     const { name } = variable;
     const [value, former] = [now.state.store.get(name), before?.state.store.get(name)];
-    if (!value) return [];
+    const isShadowed = visible.some((each) => each.name !== name && spelled(each) === spelled(variable));
+    if (!value || isHidden(variable) || isShadowed) return [];
     const change: Change = !former ? "added" : history.resolve(former) === history.resolve(value) ? "same" : "changed";
-    return [{ name: spelled(variable), value: aliasOf(context, value, spelled(variable)), change }];
+    return [{ name: spelled(variable), value: valueOf(use(variable), value), change }];
   });
   const known = new Set(before?.facts);
   const facts = new Map<string, Change>();
-  for (const fact of now.facts) {
-    const said = factsOf(context, now.decided.includes(fact) ? history.resolveBelow(fact) : history.resolve(fact));
-    for (const text of said.map((each) => reifier.print(each)))
-      if (!facts.has(text)) facts.set(text, known.has(fact) ? "same" : "added");
+  for (const term of now.facts) {
+    for (const fact of factsOf(at, now.decided.includes(term) ? history.resolveBelow(term) : history.resolve(term))) {
+      const text = reifier.print(fact);
+      if (facts.has(text)) continue;
+      facts.set(text, known.has(term) ? "same" : "added");
+      onClaim?.({ kind: "fact", at, fact });
+    }
   }
-  return {
-    variables,
-    permissions: permissionViews(context, now, before),
-    facts: [...facts].map(([text, change]) => ({ text, change })),
-  };
-}
-
-function permissionViews(context: StateContext, now: Position, before: Position | undefined): StateView["permissions"] {
-  const { history } = context;
-  const [held, former] = [sharesOf(context, now.state.heap), before ? sharesOf(context, before.state.heap) : []];
+  const shares = sharesOf(at, now.state.heap);
+  const held = heldPermissions(at, shares);
+  onClaim?.({ kind: "held", at, label: "Permissions", permissions: held.map(({ assertion }) => assertion), more: false });
+  const former = before ? sharesOf(new Viewpoint(run, before.state, before.path, before.span, now.decided), before.state.heap) : [];
   const key = ({ args, range }: Held): Term[] =>
     [...args, ...(range ? [range.condition] : [])].map((each) => history.resolve(each));
   const twin = (share: Held, among: readonly Held[]): Held | undefined =>
     among.find((each) => each.family === share.family && sameTerms(key(each), key(share)));
-  const value = ({ value }: Held): Term | undefined => value && history.resolve(value);
-  const view = (share: Held, change: Change): StateView["permissions"][number] => {
-    const resource = resourceText(context, share);
-    const shown =
-      share.family.kind === "field" && share.value && change !== "removed" ? aliasOf(context, share.value, resource) : undefined;
-    return { resource, amount: amountText(context, share), value: shown, change };
-  };
+  const contents = ({ value }: Held): Term | undefined => value && history.resolve(value);
   const change = (share: Held, old = twin(share, former)): Change =>
-    !old ? "added" : old.amount === share.amount && value(old) === value(share) ? "same" : "changed";
-  return [
-    ...held.map((each) => view(each, change(each))),
-    ...former.filter((each) => !twin(each, held)).map((each) => view(each, "removed")),
-  ];
+    !old ? "added" : old.amount === share.amount && contents(old) === contents(share) ? "same" : "changed";
+  const view = ({ share, resource, amount }: Permission, how: Change): StateView["permissions"][number] => {
+    const hasValue = resource.kind === "field" && how !== "removed" && at.proves(run.t.positive(share.amount));
+    const value = hasValue && share.value ? valueOf(resource, share.value) : undefined;
+    return { resource: reifier.print(resource), amount: reifier.print(amount), value, change: how };
+  };
+  const removed = former.filter((each) => !twin(each, shares)).flatMap((each) => permissionOf(at, each) ?? []);
+  return {
+    variables,
+    permissions: [...held.map((each) => view(each, change(each.share))), ...removed.map((each) => view(each, "removed"))],
+    facts: [...facts].map(([text, how]) => ({ text, change: how })),
+  };
 }

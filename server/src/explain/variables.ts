@@ -1,13 +1,14 @@
 // Which of the user's variables names a value, and what bound variables are called.
 import { arbitraryIn } from "../core/cuts";
 import type { Expr, Variable as Declared } from "../core/expressions";
-import { spelled } from "../core/origin";
+import { isHidden, isNameable, spelled } from "../core/origin";
 import type { Block, Statement } from "../core/program";
 import type { Span } from "../core/span";
 import { allStatements, substatements } from "../core/traversal";
 import { REF, type Type } from "../core/types";
 import type { Term, Variable } from "../logic/term";
-import type { FinishedRun } from "../engine";
+import type { StepScope } from "../results/proof";
+import type { FinishedRun, Snapshot } from "../engine";
 import type { History } from "./history";
 
 /** The member's variables in the order of their declarations. */
@@ -20,7 +21,7 @@ export function variablesOf({ member }: Pick<FinishedRun, "member">): Declared[]
 }
 
 /** The user's variables that have another name in core, and are declared in a block around the place. From the outside in. */
-export function renamedAround({ member }: FinishedRun, place: Span): Declared[] {
+function renamedAround({ member }: FinishedRun, place: Span): Declared[] {
   const within = (block: Block): Declared[] => [
     ...block.flatMap((each) => (each.kind === "declare" && each.variable.origin?.kind === "written" ? each.variable : [])),
     ...block.filter(({ span }) => span.start <= place.start && place.start < span.end).flatMap((each) => within(branchAt(each))),
@@ -34,6 +35,21 @@ export function renamedAround({ member }: FinishedRun, place: Span): Declared[] 
   return member.kind === "method" ? within(member.body ?? []) : [];
 }
 
+export function scopeAt(run: FinishedRun, { store, labels }: Snapshot, place: Span): StepScope {
+  const { member } = run;
+  const named = [...variablesOf(run).filter(isNameable), ...renamedAround(run, place)];
+  const written = allStatements(member.kind === "method" ? (member.body ?? []) : []).filter((each) => each.kind === "label");
+  return {
+    variables: named.filter((each) => store.get(each.name)),
+    labels: written.filter((each) => !each.origin && labels.has(each.name)).map(({ name }) => name),
+  };
+}
+
+/** The variables that their spelling means. */
+export function visibleIn({ variables }: StepScope): Declared[] {
+  return [...new Map(variables.filter((each) => !isHidden(each)).map((each) => [spelled(each), each])).values()];
+}
+
 export function typeOf({ vocabulary }: FinishedRun, { sort }: Term): Type {
   return vocabulary.types.get(sort) ?? REF;
 }
@@ -44,7 +60,7 @@ export class VariableNames {
 
   constructor(
     private readonly run: FinishedRun,
-    private readonly history: History,
+    history: History,
     /** Of two with one value, the first names it. */
     private readonly declared: readonly Declared[],
   ) {
@@ -57,17 +73,6 @@ export class VariableNames {
   variable(term: Term): Expr | undefined {
     const variable = this.bound.get(term) ?? this.byValue.get(term);
     return variable && { ...variable, kind: "variable", type: typeOf(this.run, term), span: this.run.member.nameSpan };
-  }
-
-  /** A variable as it was when it had this value. */
-  formerVariable(term: Term): Expr | undefined {
-    const span = this.run.member.nameSpan;
-    for (const point of this.history.points) {
-      const variable = this.declared.find(({ name }) => point.state.store.get(name) === term);
-      const body: Expr | undefined = variable && { ...variable, kind: "variable", span };
-      if (body) return { kind: "old", type: body.type, span, label: this.history.label(point) ?? "start", body };
-    }
-    return undefined;
   }
 
   isBound(term: Term): boolean {

@@ -38,9 +38,8 @@ export function permissionHover(
     const stop = text.endsWith(".") ? "." : "";
     return `${markdownOf(text.slice(0, text.length - stop.length))}, [${escaped(label)}](<${href}>)${stop}`;
   });
-  const distinct = [...new Set(lines)];
-  const rest = distinct.length > MOST_REMARKS ? [`and ${distinct.length - MOST_REMARKS} more`] : [];
-  return [...distinct.slice(0, MOST_REMARKS), ...rest].join("  \n");
+  const rest = lines.length > MOST_REMARKS ? [`and ${lines.length - MOST_REMARKS} more`] : [];
+  return [...lines.slice(0, MOST_REMARKS), ...rest].join("  \n");
 }
 
 /** Code between backticks stays code, and nothing else is markup. */

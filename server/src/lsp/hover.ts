@@ -24,7 +24,7 @@ export async function prepareHovers(subjects: Subjects, uri: string): Promise<vo
   await subjects.workspace.started();
   const subject = await subjects.at(uri);
   const member = subject?.analysis.members.find(({ valid, kind }) => valid && kind === "method");
-  if (member) await subject?.notesOn(member.name);
+  if (member) await subject?.balancesOf(member.name);
 }
 
 async function hover(
@@ -61,7 +61,7 @@ async function permissionsAt(subject: Subject, position: Position): Promise<stri
     const label = span.file === file ? `line ${line}` : `line ${line} of ${basename(span.file)}`;
     return { label, href: `${uri}#L${line},${range.start.character + 1}` };
   };
-  return permissionHover((await subject.notesOn(member.name)).notes, { file, offset }, link);
+  return permissionHover(await subject.notesAt(member.name, offset), { file, offset }, link);
 }
 
 async function inlayHints(subjects: Subjects, { textDocument, range }: InlayHintParams): Promise<InlayHint[]> {
@@ -73,9 +73,9 @@ async function inlayHints(subjects: Subjects, { textDocument, range }: InlayHint
     const { start, end } = subject.placeOf(span).range;
     return valid && outermost(span).file === file && isVisible(start.line, end.line);
   });
-  const notes = await Promise.all(members.map(({ name }) => subject.notesOn(name)));
+  const balances = await Promise.all(members.map(({ name }) => subject.balancesOf(name)));
   return balanceHints(
-    notes.flatMap(({ balances }) => balances),
+    balances.flat(),
     file,
     lines.of(file),
   )

@@ -2,7 +2,8 @@
 import { setMaxListeners } from "node:events";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { Dependencies } from "../core/dependencies";
-import type { Notes } from "../results/proof";
+import { remember } from "../core/maps";
+import type { Balance, Note } from "../results/proof";
 import { outermost, type Span } from "../core/span";
 import { SourceLines } from "../ide/lines";
 import type { Analysis, Language } from "../frontend/language";
@@ -15,14 +16,14 @@ import { fileOf, type Workspace } from "./workspace";
 
 /** Nobody waits longer for a hover. */
 const NOTES_LIMIT_MS = 10_000;
-const NO_NOTES: Notes = { notes: [], balances: [] };
 
 /** One text of a document and its imports. It never changes. */
 export class Subject {
   readonly file: string;
   readonly language: Language;
   readonly lines: SourceLines;
-  private readonly notes = new Map<string, Promise<Notes>>();
+  private readonly notes = new Map<string, Promise<readonly Note[]>>();
+  private readonly balances = new Map<string, Promise<readonly Balance[]>>();
   private dependencies?: Dependencies;
   private readonly superseded = new AbortController();
 
@@ -58,18 +59,12 @@ export class Subject {
     return this.workspace.inspector.ask<Kind>(this.job, member, question, { limitMs, signal });
   }
 
-  /** None if the worker fails on the member. That is remembered too, so that it does not fail anew at each hover. */
-  notesOn(member: string): Promise<Notes> {
-    let notes = this.notes.get(member);
-    if (!notes) {
-      notes = this.askForNotes(member).catch((error: unknown) => {
-        if (!(error instanceof Unanswered)) throw error;
-        if (["cancelled", "solver", "memory"].includes(error.interruption.why)) this.notes.delete(member);
-        return NO_NOTES;
-      });
-      this.notes.set(member, notes);
-    }
-    return notes;
+  notesAt(member: string, offset: number): Promise<readonly Note[]> {
+    return remembered(this.notes, `${offset} ${member}`, () => this.askQuickly<"notes">(member, { kind: "notes", offset }));
+  }
+
+  balancesOf(member: string): Promise<readonly Balance[]> {
+    return remembered(this.balances, member, () => this.askQuickly<"balances">(member, { kind: "balances" }));
   }
 
   /** Ends the work on notes, which are of use only for the present text. */
@@ -78,17 +73,32 @@ export class Subject {
   }
 
   /** To copy the whole program to the worker would take longer than the answer. */
-  private askForNotes(member: string): Promise<Notes> {
+  private askQuickly<Kind extends QuestionKind>(member: string, question: Question & { readonly kind: Kind }): Promise<Answers[Kind]> {
     const dependencies = (this.dependencies ??= new Dependencies(this.job.program));
     const declaration = dependencies.declaration(member);
     const job = declaration ? { ...this.job, program: dependencies.slice(declaration) } : this.job;
-    return this.workspace.inspector.ask(
+    return this.workspace.inspector.ask<Kind>(
       job,
       member,
-      { kind: "notes" },
+      question,
       { limitMs: NOTES_LIMIT_MS, signal: this.superseded.signal },
     );
   }
+}
+
+/** Empty if the worker fails on the question. That is remembered too, so that it does not fail anew at each hover. */
+function remembered<Item>(
+  answers: Map<string, Promise<readonly Item[]>>,
+  key: string,
+  ask: () => Promise<readonly Item[]>,
+): Promise<readonly Item[]> {
+  return remember(answers, key, () =>
+    ask().catch((error: unknown) => {
+      if (!(error instanceof Unanswered)) throw error;
+      if (["cancelled", "solver", "memory"].includes(error.interruption.why)) answers.delete(key);
+      return [];
+    }),
+  );
 }
 
 export class Subjects {

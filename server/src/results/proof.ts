@@ -21,11 +21,6 @@ export interface Balance {
   readonly losses: readonly string[];
 }
 
-export interface Notes {
-  readonly notes: readonly Note[];
-  readonly balances: readonly Balance[];
-}
-
 /** `skipped`: the member had too many errors before it. */
 export type Outcome = "proved" | "failed" | "inconclusive" | "skipped";
 
@@ -150,7 +145,9 @@ export interface Profile {
 
 /** A member that has been run once, and can be asked about. It keeps a solver context open only during a call. */
 export interface Inspection {
-  notes(): Notes;
+  /** The innermost note at an offset of the member's file, or with none all notes. */
+  notes(offset?: number): readonly Note[];
+  balances(): readonly Balance[];
   conditions(): readonly Condition[];
   /** With a failed condition, a path on which it fails; with a step's place, one through it; with neither, some path. */
   path(through: Through): PathView;

@@ -2,7 +2,6 @@
 import { compareMembers } from "../search/compare";
 import type { Program } from "../core/program";
 import type { Inspection } from "../results/proof";
-import { outermost, type Span } from "../core/span";
 import type { EngineOptions } from "../engine";
 import { repairMember } from "../search/fix";
 import { inspectWithLoops, loopInvariants } from "../search/numbers";
@@ -29,7 +28,8 @@ type Inspect = (uses?: readonly string[]) => Inspection;
 
 const ANSWERS: { readonly [Kind in QuestionKind]: (question: Question<Kind>, inspect: Inspect, topic: Topic) => Answers[Kind] } =
   {
-    notes: (_, inspect) => inspect().notes(),
+    notes: ({ offset }, inspect) => inspect().notes(offset),
+    balances: (_, inspect) => inspect().balances(),
     conditions: (_, inspect) => inspect().conditions(),
     queries: (_question, _inspect, { slice, member, options }) =>
       transcriptOf(options.solver, (solver) => decideMember(slice, member, { ...options, solver })),
@@ -66,20 +66,10 @@ export class Answerer {
     const key = `${job.text.key} ${sliced} ${member}`;
     const inspection =
       this.inspections.get(key) ??
-      inspectWithLoops(sliced ? slice : job.program, member, { ...options, lineOf: lineFinder(job), whole: job.program });
+      inspectWithLoops(sliced ? slice : job.program, member, { ...options, whole: job.program });
     this.inspections.delete(key);
     this.inspections.set(key, inspection);
     for (const old of [...this.inspections.keys()].slice(0, -MOST_INSPECTIONS)) this.inspections.delete(old);
     return inspection;
   }
-}
-
-function lineFinder({ text: { sources } }: InspectedJob): (span: Span) => number {
-  const breaks = new Map<string, number[]>();
-  return (span) => {
-    const { file, start } = outermost(span);
-    const offsets = breaks.get(file) ?? Array.from((sources.get(file) ?? "").matchAll(/\n/g), ({ index }) => index);
-    breaks.set(file, offsets);
-    return offsets.findLastIndex((offset) => offset < start) + 2;
-  };
 }

@@ -58,7 +58,7 @@ export class Inspector {
     options: AskOptions,
   ): Promise<Answers[Kind]> {
     const kind: Kind = question.kind;
-    const lane = kind === "notes" ? this.quick : SEARCHES.includes(kind) ? this.searching : this.thorough;
+    const lane = kind === "notes" || kind === "balances" ? this.quick : SEARCHES.includes(kind) ? this.searching : this.thorough;
     const answers =
       lane === this.searching && this.searchPool
         ? (await inquire(this.searchPool, job, member, question, options)).answers

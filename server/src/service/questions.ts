@@ -1,12 +1,13 @@
 // What a worker can be asked about a member. A new question is an entry in each table here, and one in `answers.ts`.
 import type { CompareRequest, Comparison } from "../results/comparison";
 import type { Expr } from "../core/expressions";
-import type { Condition, Counterexample, Notes, PathView, Profile, StateView, StepScope, Through, Trial } from "../results/proof";
+import type { Balance, Condition, Counterexample, Note, PathView, Profile, StateView, StepScope, Through, Trial } from "../results/proof";
 import type { Repair } from "../results/repair";
 import type { Span } from "../core/span";
 
 interface Arguments {
-  notes: object;
+  notes: { readonly offset?: number };
+  balances: object;
   conditions: object;
   /** All that its verification sends to the solver. */
   queries: object;
@@ -29,7 +30,8 @@ interface Arguments {
 
 /** Plain data, and never undefined. */
 export interface Answers {
-  notes: Notes;
+  notes: readonly Note[];
+  balances: readonly Balance[];
   conditions: readonly Condition[];
   queries: string;
   path: PathView;

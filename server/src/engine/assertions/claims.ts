@@ -116,18 +116,18 @@ export function quantifiedClaim(run: Run, leaf: Omit<Leaf, "position" | "body">,
     const start = { ...env, store: env.store.bind(leaf.variables, variables), quantified: [...env.quantified, ...variables] };
     const [guard, claim, inner] = underGuards(run, leaf.guards, start, claimOf);
     const condition = t.and(guard, isSome(run, { exact: claim.share.amount, wild: claim.wild }));
-    return { claim, condition, written: evaluateTriggers(run, leaf.triggers, inner) };
+    return { claim, condition, inner, written: evaluateTriggers(run, leaf.triggers, inner) };
   });
   const { claim, written } = bound.value;
   const { shift, guard } = triggers.reindex(bound.variables, [...claim.share.args, ...written.flat()], true);
   const [condition, facts] = [t.and(guard, shift(bound.value.condition)), t.implies(guard, shift(bound.facts))];
   const args = claim.share.args.map(shift);
-  const given = triggers.legal(
-    bound.variables,
-    written.map((each) => each.map(shift)),
-  );
-  const found = distinctTriggers([...given, ...triggers.infer(bound.variables, args)]);
+  const legal = written.map((each) => triggers.legal(bound.variables, [each.map(shift)]));
+  const found = distinctTriggers([...legal.flat(), ...triggers.infer(bound.variables, args)]);
   const patterns = found.length > 0 ? found : triggers.infer(bound.variables, [condition, ...args]);
+  const usable = leaf.triggers.filter((_, index) => legal[index].length > 0);
+  const matters = !bound.variables.every((each) => args.includes(each));
+  run.trace.triggering({ variables: leaf.variables, written: usable, triggers: patterns, matters, state: bound.value.inner });
   run.generalise({ ...bound, facts }, patterns);
   const variables = rangeVariables(run, sorts);
   const own = (term: Term): Term => substitute(t, term, bound.variables, variables);

@@ -23,7 +23,7 @@ export class ScopedReifier {
     path: Path,
   ) {
     const own = variables.filter(isNameable);
-    this.context = contextAt(run, [], state, decided, path, () => 0, own);
+    this.context = contextAt(run, state, decided, path, own);
   }
 
   /** Whether an expression may stand here, with these variables bound around it. */

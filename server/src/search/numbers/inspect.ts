@@ -16,10 +16,10 @@ export function inspectInferred(program: Program, method: Method, options: Inspe
   return {
     ...inner,
     conditions,
-    notes() {
-      const { notes, balances } = inner.notes();
+    notes(offset) {
+      const notes = inner.notes(offset);
       const own = decision.proofs.map((proof) => noteOn(proof, decision, options.printer));
-      return { balances, notes: [...own, ...notes.filter(({ span }) => !own.some((each) => each.span.start === span.start))] };
+      return [...own, ...notes.filter(({ span }) => !own.some((each) => each.span.start === span.start))];
     },
     counterexample(id) {
       const found = conditions().at(id)?.outcome === "failed" ? inner.counterexample(id) : undefined;
