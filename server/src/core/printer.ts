@@ -1,5 +1,5 @@
 import type { Expr } from "./expressions";
-import type { Statement } from "./program";
+import type { Program, Statement } from "./program";
 import type { Type } from "./types";
 
 /** Writes core trees in the syntax of a source language, on one line, for messages. */
@@ -9,7 +9,7 @@ export interface Printer {
   statement(statement: Statement): string;
   type(type: Type): string;
   /** Whether the language could read the expression back. Absent if it can write all of core. */
-  canWrite?(expr: Expr): boolean;
+  canWrite?(expr: Expr, program: Program): boolean;
   /** For a language whose fields are not those of core. */
   readonly fields?: {
     /** Undefined for a field that holds the elements of arrays. */

@@ -59,14 +59,27 @@ export class FinishedRun {
   }
 
   /** What `assert` would report there. */
-  attempt(assertion: Expr, state: Snapshot, path: Path, impatient = false): MemberResult {
+  attempt(assertion: Expr, state: Snapshot, path: Path): MemberResult {
+    const { run } = this;
+    const { solver, printer } = run.options;
+    return this.check(assertion, state, path, new Obligations(run.t, run.axioms, run.session, { solver, printer }));
+  }
+
+  /** True only if `assert` would pass there. Each of its checks gets one query with this budget. */
+  accepts(assertion: Expr, state: Snapshot, path: Path, budget: number): boolean {
+    const { t, axioms, session, options } = this.run;
+    const { solver, printer } = options;
+    const hasty = new Obligations(t, axioms, session, { solver, printer });
+    hasty.add = ({ path: where, goal }) => {
+      if (session.prove(where, goal, budget) !== "proved") throw new Unsupported("It was not proved.", assertion.span);
+    };
+    return this.check(assertion, state, path, hasty).verdict === "verified";
+  }
+
+  private check(assertion: Expr, state: Snapshot, path: Path, own: Obligations): MemberResult {
     const { run } = this;
     const kept = run.obligations;
-    const own = (run.obligations = new Obligations(run.t, run.axioms, run.session, {
-      solver: run.options.solver,
-      printer: run.options.printer,
-      impatient,
-    }));
+    run.obligations = own;
     const failure = blame("assert.failed", assertion.span, "It fails");
     const env = { ...envOf({ ...state, outer: [] }), reading: run.member.kind === "function" };
     try {

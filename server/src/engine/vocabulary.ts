@@ -1,5 +1,5 @@
 // The sorts and symbols that stand for a program's types, domain functions and resources.
-import type { DomainApplication, Resource } from "../core/expressions";
+import type { DomainApplication, Expr, Resource } from "../core/expressions";
 import { remember } from "../core/maps";
 import type { Span } from "../core/span";
 import { BOOL, INT, PERM, REF, substituteType, type Type, type TypeArguments, typeKey } from "../core/types";
@@ -29,7 +29,7 @@ export class Vocabulary {
     [Real, PERM],
     [Ref, REF],
   ]);
-  readonly domainFunctions = new Map<Sym, Pick<DomainApplication, "domain" | "name" | "typeArgs">>();
+  readonly domainFunctions = new Map<Sym, Pick<DomainApplication, "domain" | "name" | "typeArgs" | "summand">>();
   private readonly symbols = new Map<string, Sym>();
   private readonly families = new Map<string, Family>();
   private readonly tokens = new Map<object, Term>();
@@ -102,7 +102,7 @@ export class Vocabulary {
     return remember(this.tokens, object, () => t.apply(t.symbol("state", [], Snap)));
   }
 
-  domainFunction(domainName: string, name: string, typeArgs: readonly Type[]): Sym {
+  domainFunction(domainName: string, name: string, typeArgs: readonly Type[], summand?: Expr): Sym {
     const key = typeArgs.length === 0 ? name : `${name}<${typeArgs.map(typeKey).join(",")}>`;
     return remember(this.symbols, key, () => {
       const { t, declarations, theories } = this.run;
@@ -115,7 +115,7 @@ export class Vocabulary {
       };
       const interpreted = interpretation !== undefined;
       const symbol: Sym = t.symbol(interpreted ? smtName(interpretation, nameSpan) : key, sorts, sort, { interpreted, onUse });
-      this.domainFunctions.set(symbol, { domain: domainName, name, typeArgs });
+      this.domainFunctions.set(symbol, { domain: domainName, name, typeArgs, summand });
       if (!interpreted) theories.extensional(symbol);
       return symbol;
     });

@@ -1,5 +1,5 @@
 // How much of one location a heap holds. No single entry tells: others may be the same location, or have been subtracted.
-import { type Heap, tableOf } from "../engine";
+import type { Heap } from "../engine";
 import { rebuild } from "../logic/substitution";
 import { isOperation, Real, type Term } from "../logic/term";
 import type { Amount } from "./claims";
@@ -15,10 +15,9 @@ export function amountIn(at: Viewpoint, heap: Heap, location: Location): Term {
   const total = at.context.history.resolve(run.amountAt(heap, family, args, path));
   if (total.kind === "number") return total;
   const evident = at.context.history.resolve(evidentAmount(run, heap, path, location));
-  const isAll = family.kind === "field" && evident === t.one && tableOf(heap, family).kind === "chunks";
-  if (isAll || (evident.kind === "number" && at.proves(t.eq(total, evident)))) return evident;
+  if (evident.kind === "number" && at.proves(t.eq(total, evident))) return evident;
   const settled = settle(at, total);
-  return settled.kind !== "number" && at.proves(t.eq(total, t.zero)) ? t.zero : settled;
+  return settled.kind === "number" ? settled : ([t.zero, t.one].find((each) => at.proves(t.eq(total, each))) ?? settled);
 }
 
 function settle(at: Viewpoint, amount: Term): Term {

@@ -15,7 +15,7 @@ import { triggerClaims } from "./triggers";
 import { Viewpoint } from "./viewpoint";
 
 const DRAWN = remark("What the wand's own state lacks is drawn into its footprint");
-const WHEN: Partial<Record<Step["action"]["kind"], string>> = { establish: "before the loop", preserve: "after an iteration" };
+const WHEN: Partial<Record<Step["action"]["kind"], string>> = { establish: "before the loop", invariant: "before an iteration", preserve: "after an iteration" };
 
 /** What there is to say of a place, one time that it is passed. It may take the solver, so it is worked out on demand. */
 interface Pass {
@@ -57,7 +57,8 @@ export class Hovers {
         const claims = (): Claim[] => {
           const at = new Viewpoint(run, { ...stateBefore(owner), heap: use.heap }, use.path, owner.span);
           const when = isOld ? "in that earlier state" : (WHEN[owner.action.kind] ?? "here");
-          const own = accessClaims(at, packaging || isOld ? { ...use, after: undefined } : use, when);
+          const isApart = packaging || isOld || owner.action.kind === "invariant";
+          const own = accessClaims(at, isApart ? { ...use, after: undefined } : use, when);
           return packaging && use.kind === "take" ? [...own, DRAWN] : own;
         };
         this.passes.push({ span: use.resource.span, owner, claims });

@@ -1,6 +1,6 @@
 // The permissions of a heap, as assertions that the user could write.
-import { access, all, forall, implies } from "../core/build";
-import type { Expr } from "../core/expressions";
+import { access, all, forall, implies, not } from "../core/build";
+import type { Expr, FieldAccess, PredicateInstance } from "../core/expressions";
 import { rewrite } from "../core/rewriting";
 import { subexpressions } from "../core/traversal";
 import { sameTerms, type Term } from "../logic/term";
@@ -122,10 +122,17 @@ export function permissionOf(at: Viewpoint, share: Held): Permission | undefined
     const around = (body: Expr): Expr => forall(variables, condition.length > 0 ? implies(condition[0], body) : body);
     if (location.kind !== "field" && location.kind !== "predicate")
       return isWhole ? { share, assertion: around(location), resource: around(location), amount } : undefined;
-    const own = access(location, isWhole ? undefined : amount);
-    return { share, assertion: around(own), resource: around(location), amount };
+    return { share, assertion: around(accessTo(location, amount)), resource: around(location), amount };
   });
   return found && at.canWrite(found.assertion) ? found : undefined;
+}
+
+/** `c ==> acc(x.f)` for the amount `c ? write : none`, since the location may be ill-defined elsewhere. */
+function accessTo(location: FieldAccess | PredicateInstance, amount: Expr): Expr {
+  const is = (expr: Expr, name: string): boolean => expr.kind === "amount" && expr.amount === name;
+  if (amount.kind === "conditional" && is(amount.otherwise, "none")) return implies(amount.condition, accessTo(location, amount.then));
+  if (amount.kind === "conditional" && is(amount.then, "none")) return implies(not(amount.condition), accessTo(location, amount.otherwise));
+  return access(location, is(amount, "write") ? undefined : amount);
 }
 
 /** `write - wildcard` is none. */

@@ -170,7 +170,9 @@ export class Reifier {
 
   private application(term: Application, at: ProgramPoint): Expr | undefined {
     const { vocabulary } = this.run;
-    const node = { type: typeOf(this.run, term), span: this.span };
+    const type = vocabulary.types.get(term.sort);
+    if (!type) return undefined;
+    const node = { type, span: this.span };
     const { symbol } = term;
     const domainFunction = vocabulary.domainFunctions.get(symbol);
     const [name, symbols] =

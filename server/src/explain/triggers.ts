@@ -8,7 +8,8 @@ import { scopeAt, visibleIn } from "./variables";
 
 /** `quantifiers` are all those of the member, whose variables the triggers may name. */
 export function triggerClaims(run: FinishedRun, quantifier: Quantifier, use: Triggering, quantifiers: readonly Quantifier[]): Claim[] {
-  const { state, path, written, triggers } = use;
+  const { state, path, written } = use;
+  const triggers = use.triggers.filter((each) => each.length > 0);
   const { printer } = run.options;
   const scope = scopeAt(run, state, quantifier.span);
   const variables = [...quantifiers.flatMap((each) => each.variables), ...visibleIn(scope)];

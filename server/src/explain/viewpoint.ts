@@ -49,13 +49,13 @@ export class Viewpoint {
     return (
       [...freeNames(expr)].every((name) => names.includes(name)) &&
       (hasOld || allExpressions([expr]).every(({ kind }) => kind !== "old")) &&
-      (this.run.options.printer.canWrite?.(expr) ?? true)
+      (this.run.options.printer.canWrite?.(expr, this.run.declarations.program) ?? true)
     );
   }
 
   /** Whether `assert` would pass. Reification alone does not see to it that each read is allowed, or each precondition met. */
   accepts(assertion: Expr, state = this.state): boolean {
-    return this.run.attempt(assertion, state, this.path, true).verdict === "verified";
+    return this.run.accepts(assertion, state, this.path, BUDGET);
   }
 
   /** Whether the expression, which was reified from the value, may be shown for it. */

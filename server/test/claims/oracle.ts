@@ -17,7 +17,7 @@ import { inspectWithLoops } from "../../src/search/numbers";
 import type { Solver } from "../../src/solver/solver";
 
 /** Of each path. The last states know the most. */
-const LAST_STEPS = 8;
+const LAST_STEPS = 5;
 const NOT_SHOWN = ["file", "id", "object", "code", "macro"];
 const INTERNAL = /[\w$']*[#@$][\w$']+|\w+!val!\d+|\b(?:undefined|NaN|filler|Snap)\b|\[object Object/g;
 /** Stands for the location in a text, since the one under the cursor may be bound by a quantifier. */

@@ -16,6 +16,8 @@ export function evaluateCollection(run: Run, expr: CollectionOperation, env: Env
   const subject =
     expr.operator === "literal" || expr.operator === "range" ? expr : expr.args[expr.operator === "contains" ? 1 : 0];
   const type: Type = substituteType(subject.type, env.types);
+  // So that the value can be written back with its type.
+  if (expr.type.kind !== "int" && expr.type.kind !== "bool") vocabulary.sort(substituteType(expr.type, env.types));
   switch (type.kind) {
     case "seq":
       return onSequence(run, theories.sequences(vocabulary.sort(type.element)), expr, args, env);

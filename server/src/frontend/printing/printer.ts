@@ -2,7 +2,7 @@
 import type { BinaryOperator, CollectionOperation, CollectionOperator, Expr } from "../../core/expressions";
 import { spelled } from "../../core/origin";
 import type { Printer } from "../../core/printer";
-import type { Statement } from "../../core/program";
+import type { Program, Statement } from "../../core/program";
 import type { Type } from "../../core/types";
 import { type Associativity, atom, enclosed, joined, Level, type Printed } from "./precedence";
 
@@ -29,6 +29,8 @@ export interface Notation {
   /** Rewrites a whole expression before it is written. */
   readonly prepare?: (root: Expr) => Expr;
   readonly fields?: Printer["fields"];
+  /** False for a tree that is printed for people, in a form that the language would not read. */
+  readonly canWrite?: Printer["canWrite"];
 }
 
 const OPERATORS: Readonly<Record<BinaryOperator, readonly [symbol: string, level: number]>> = {
@@ -71,6 +73,10 @@ export class TablePrinter implements Printer {
   constructor(private readonly notation: Notation) {
     this.type = notation.type;
     this.fields = notation.fields;
+  }
+
+  canWrite(expr: Expr, program: Program): boolean {
+    return !this.expression(expr).includes(FOREIGN) && (this.notation.canWrite?.(expr, program) ?? true);
   }
 
   readonly expression = (expr: Expr): string => this.text(this.notation.prepare?.(expr) ?? expr);

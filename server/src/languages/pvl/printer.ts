@@ -1,8 +1,9 @@
 // How PVL spells core. It undoes what lowering made up, which it knows by the `$` that starts each such name.
 import type { Expr, Quantifier, Variable } from "../../core/expressions";
 import { spelled } from "../../core/origin";
+import type { Program } from "../../core/program";
 import { readSum } from "../../core/sums";
-import { isPure } from "../../core/traversal";
+import { isPure, subexpressions } from "../../core/traversal";
 import type { Type } from "../../core/types";
 import { atom, Level } from "../../frontend/printing/precedence";
 import { TablePrinter } from "../../frontend/printing/printer";
@@ -24,6 +25,7 @@ const printer: TablePrinter = new TablePrinter({
   assignment: "=",
   type: typeText,
   fields,
+  canWrite,
   expressions: {
     amount: ({ amount }) => (amount === "wildcard" ? atom("read") : undefined),
     result: () => atom("\\result"),
@@ -119,6 +121,22 @@ function typeText(type: Type): string {
     case "parameter":
       return type.name.replace(/^\$type /, "");
   }
+}
+
+/** The place of an element is no value in PVL, there is no type of all objects, and `read` is only ever a whole amount. */
+function canWrite(expr: Expr, program: Program): boolean {
+  const each = (parts: readonly Expr[]): boolean => parts.every((part) => canWrite(part, program));
+  const isPlace = (part: Expr): boolean => part.kind === "domainApplication" && fields.isSubscript(part.name);
+  if (expr.kind === "field" && fields.name(expr.field) === undefined)
+    return isPlace(bare(expr.receiver)) && each(subexpressions(bare(expr.receiver)));
+  if (expr.kind === "quantifier" && expr.variables.some(({ type }) => /\bobject\b/.test(typeText(type)))) return false;
+  if (expr.kind === "acc" && expr.amount?.kind === "amount") return each([expr.location]);
+  if (expr.kind === "amount") return expr.amount !== "wildcard";
+  // A `given` parameter stands before the function's name, and its argument is printed as if it were an ordinary one.
+  const callee = expr.kind === "application" ? program.functions.find(({ name }) => name === expr.name) : undefined;
+  const isGiven = (parameter: Variable): boolean => spelled(parameter) !== "this" && parameter.span.end < (callee?.nameSpan.start ?? 0);
+  if (callee && !callee.name.startsWith("$") && callee.parameters.some(isGiven)) return false;
+  return !isPlace(expr) && each(subexpressions(expr));
 }
 
 function isLoan(expr: Expr): boolean {
