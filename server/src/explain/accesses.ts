@@ -30,7 +30,10 @@ export function accessClaims(at: Viewpoint, use: Use, when: string): Claim[] {
   const access = { at, resource, location: share };
   const exact = amountIn(at, heap, share);
   const amount = describeAmount(at, share, exact);
-  const branches = amount?.is === "exactly" && isOperation(exact, "ite") && tableOf(heap, share.family).kind === "chunks" &&
+  const branches =
+    amount?.is === "exactly" &&
+    isOperation(exact, "ite") &&
+    tableOf(heap, share.family).kind === "chunks" &&
     evidentAmount(run, heap, at.path, share) !== t.zero;
   const isSome = at.proves(t.positive(exact));
   const isEnough = kind === "read" || (wild && share.amount === t.zero) ? isSome : at.proves(t.le(share.amount, exact));
@@ -39,7 +42,9 @@ export function accessClaims(at: Viewpoint, use: Use, when: string): Claim[] {
     ...(amount ? [{ kind: "amount" as const, ...access, ...amount, label, branches }] : []),
     ...needed(at, use),
     ...(exact === t.zero ? [] : moves(at, use, "gained", () => "Origin:")),
-    ...(isEnough ? [] : moves(at, use, "lost", (sure) => `${exact === t.zero ? "It" : "Some"} ${sure ? "was" : "may have been"}`)),
+    ...(isEnough
+      ? []
+      : moves(at, use, "lost", (sure) => `${exact === t.zero ? "It" : "Some"} ${sure ? "was" : "may have been"}`)),
     ...(isEnough ? [] : folded(at, use, exact === t.zero)),
     ...(alias ? [{ kind: "value" as const, ...access, value: alias }] : []),
   ];
@@ -85,7 +90,8 @@ function folded(at: Viewpoint, { share, heap, resource }: Use, isAll: boolean): 
   for (const each of instancesIn(heap)) {
     const instance = at.context.reifier.resource(each);
     const depth = instance && at.canWrite(instance) ? depthIn(each, at.path, 1) : undefined;
-    if (instance && depth !== undefined) return [{ kind: "inside", at, resource, location: share, instance, nested: depth > 1, isAll }];
+    if (instance && depth !== undefined)
+      return [{ kind: "inside", at, resource, location: share, instance, nested: depth > 1, isAll }];
   }
   return [];
 }

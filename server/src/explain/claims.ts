@@ -6,8 +6,7 @@ import type { Location } from "./history";
 import type { Viewpoint } from "./viewpoint";
 
 export type Amount =
-  | { readonly is: "exactly" | "at least"; readonly amount: Expr }
-  | { readonly is: "positive"; readonly amount?: undefined };
+  { readonly is: "exactly" | "at least"; readonly amount: Expr } | { readonly is: "positive"; readonly amount?: undefined };
 
 /** Separate permissions. With `more`, there are others, which cannot be written. */
 export interface Permissions {

@@ -29,7 +29,7 @@ export function collectionExpression(
   operands: () => Expr[] | undefined,
 ): Expr | undefined {
   const same = SAME_OPERANDS[role];
-  const args = same !== undefined || ["equal", "contains", "in", "add"].includes(role) ? operands() : undefined;
+  const args = same !== undefined || ["equal", "contains", "asked", "in", "add"].includes(role) ? operands() : undefined;
   if (!args) return undefined;
   const operation = (operator: CollectionOperator, ...parts: readonly Expr[]): Expr => ({
     ...node,
@@ -42,7 +42,7 @@ export function collectionExpression(
   const [first, second] = args;
   const isKeys = args.length > 0 && first.kind === "collection" && first.operator === "keys" ? first.args[0] : undefined;
   if (role === "equal") return { ...node, kind: "binary", operator: "eq", left: first, right: second };
-  if (role === "contains" || role === "in") return operation("contains", second, isKeys ?? first);
+  if (role === "contains" || role === "asked" || role === "in") return operation("contains", second, isKeys ?? first);
   if (role === "size" && isKeys) return { ...operation("size", isKeys), type: INT };
   const listed = args.length > 0 ? elements(first) : undefined;
   if (role === "add")

@@ -13,9 +13,9 @@ export function factsOf(at: Viewpoint, term: Term): Expr[] {
       ? each.args[0].args.flatMap((part) => conjuncts(context.run.t.not(part)))
       : [each];
   };
-  return conjuncts(term).flatMap((each) =>
-    each.kind === "boolean" && each.value ? [] : (context.reifier.anew(() => weakened(context, each)) ?? []),
-  ).filter((fact) => at.canWrite(fact) && !hasWildcard(fact) && (isPlain(fact) || at.accepts(fact)));
+  return conjuncts(term)
+    .flatMap((each) => (each.kind === "boolean" && each.value ? [] : (context.reifier.anew(() => weakened(context, each)) ?? [])))
+    .filter((fact) => at.canWrite(fact) && !hasWildcard(fact) && (isPlain(fact) || at.accepts(fact)));
 }
 
 /** What else a value is than the variable or location `own`. */

@@ -93,7 +93,9 @@ class Experiment {
     const { verdict, diagnostics } = run.result;
     if (verdict === "inconclusive") throw new Unknown();
     const unframed = clauses.find((each) => isPure(each) && each.span === diagnostics.at(0)?.span);
-    return unframed ? this.attempt(clauses.filter((each) => each !== unframed)) : { run, clauses, verifies: verdict === "verified" };
+    return unframed
+      ? this.attempt(clauses.filter((each) => each !== unframed))
+      : { run, clauses, verifies: verdict === "verified" };
   }
 
   /** Adds all of each location that is lacking, as long as it has a name at the method's start. */

@@ -15,7 +15,11 @@ import { triggerClaims } from "./triggers";
 import { Viewpoint } from "./viewpoint";
 
 const DRAWN = remark("What the wand's own state lacks is drawn into its footprint");
-const WHEN: Partial<Record<Step["action"]["kind"], string>> = { establish: "before the loop", invariant: "before an iteration", preserve: "after an iteration" };
+const WHEN: Partial<Record<Step["action"]["kind"], string>> = {
+  establish: "before the loop",
+  invariant: "before an iteration",
+  preserve: "after an iteration",
+};
 
 /** What there is to say of a place, one time that it is passed. It may take the solver, so it is worked out on demand. */
 interface Pass {
@@ -49,7 +53,9 @@ export class Hovers {
       const enclosing = executions.enclosing(step);
       if (enclosing.some(({ action }) => action.kind === "wellformed")) continue;
       const owner = enclosing.find(({ action }) => action.kind !== "conjunct") ?? step;
-      const packaging = enclosing.slice(1).some(({ action }) => action.kind === "statement" && action.statement.kind === "package");
+      const packaging = enclosing
+        .slice(1)
+        .some(({ action }) => action.kind === "statement" && action.statement.kind === "package");
       for (const use of step.uses) {
         if (!use.inner) append(moved, owner, use);
         if (!isWrittenIn(step, use)) continue;
@@ -98,7 +104,9 @@ export class Hovers {
         asked(at, shares).permissions.map((each) => at.context.reifier.print(each));
       const [before, after] = viewpointsOf(this.run, step);
       const gains = texts(after, gives);
-      const losses = texts(before, takes).filter((each) => !gains.includes(each) || gains.splice(gains.indexOf(each), 1).length === 0);
+      const losses = texts(before, takes).filter(
+        (each) => !gains.includes(each) || gains.splice(gains.indexOf(each), 1).length === 0,
+      );
       return gains.length + losses.length > 0 ? [{ span: outermost(step.span), gains, losses }] : [];
     });
   }
@@ -116,7 +124,10 @@ export class Hovers {
     const groups = [...new Map([...byOwner].map((each) => [each[1].map(key).join(), each])).values()];
     return groups.flatMap(([owner, remarks]) => {
       const twins = groups.filter(([other]) => other?.span === owner?.span && other?.action.kind === owner?.action.kind);
-      return [...(twins.length > 1 ? [{ text: "On one path:" }] : []), ...new Map(remarks.map((each) => [key(each), each])).values()];
+      return [
+        ...(twins.length > 1 ? [{ text: "On one path:" }] : []),
+        ...new Map(remarks.map((each) => [key(each), each])).values(),
+      ];
     });
   }
 }

@@ -130,8 +130,10 @@ export function permissionOf(at: Viewpoint, share: Held): Permission | undefined
 /** `c ==> acc(x.f)` for the amount `c ? write : none`, since the location may be ill-defined elsewhere. */
 function accessTo(location: FieldAccess | PredicateInstance, amount: Expr): Expr {
   const is = (expr: Expr, name: string): boolean => expr.kind === "amount" && expr.amount === name;
-  if (amount.kind === "conditional" && is(amount.otherwise, "none")) return implies(amount.condition, accessTo(location, amount.then));
-  if (amount.kind === "conditional" && is(amount.then, "none")) return implies(not(amount.condition), accessTo(location, amount.otherwise));
+  if (amount.kind === "conditional" && is(amount.otherwise, "none"))
+    return implies(amount.condition, accessTo(location, amount.then));
+  if (amount.kind === "conditional" && is(amount.then, "none"))
+    return implies(not(amount.condition), accessTo(location, amount.otherwise));
   return access(location, is(amount, "write") ? undefined : amount);
 }
 

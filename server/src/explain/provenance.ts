@@ -48,7 +48,9 @@ export function lastMoves(
   const exceeds = (a: Term, b: Term): boolean => t.le(t.sub(a, b), t.zero) !== t.true;
   const ranges = (heap: Heap): string => {
     const table = tableOf(heap, share.family);
-    return table.kind === "total" ? table.parts.flatMap(({ range, amount }) => (range ? [range.condition.id, amount.id] : [])).join() : "";
+    return table.kind === "total"
+      ? table.parts.flatMap(({ range, amount }) => (range ? [range.condition.id, amount.id] : [])).join()
+      : "";
   };
   const now = amount(from.state.heap);
   const moves: Move[] = [];

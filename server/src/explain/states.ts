@@ -118,7 +118,14 @@ export function positionAt(run: FinishedRun, execution: Execution, step: Step, c
   const state = check
     ? { ...step.state, ...stateBefore(earlier, step), ...(check.reason.lack && { heap: check.reason.lack.heap }) }
     : step.state;
-  return { span: step.span, earlier, state, path: narrowed(run, path, execution.decisions), facts, decided: [...joins, ...branchesOf(run, path)] };
+  return {
+    span: step.span,
+    earlier,
+    state,
+    path: narrowed(run, path, execution.decisions),
+    facts,
+    decided: [...joins, ...branchesOf(run, path)],
+  };
 }
 
 /** A conjunct reads the state from before its whole assertion. */
@@ -128,7 +135,12 @@ function stateBefore(earlier: readonly Step[], step: Step): Snapshot | undefined
   )?.state;
 }
 
-export function stateView(run: FinishedRun, now: Position, before: Position | undefined, onClaim?: (claim: Claim) => void): StateView {
+export function stateView(
+  run: FinishedRun,
+  now: Position,
+  before: Position | undefined,
+  onClaim?: (claim: Claim) => void,
+): StateView {
   const at = new Viewpoint(run, now.state, now.path, now.span, now.decided);
   const { reifier, history } = at.context;
   const valueOf = (own: Expr, value: Term): string | undefined => {
@@ -158,7 +170,9 @@ export function stateView(run: FinishedRun, now: Position, before: Position | un
   const shares = sharesOf(at, now.state.heap);
   const held = heldPermissions(at, shares);
   onClaim?.({ kind: "held", at, label: "Permissions", permissions: held.map(({ assertion }) => assertion), more: false });
-  const former = before ? sharesOf(new Viewpoint(run, before.state, before.path, before.span, now.decided), before.state.heap) : [];
+  const former = before
+    ? sharesOf(new Viewpoint(run, before.state, before.path, before.span, now.decided), before.state.heap)
+    : [];
   const key = ({ args, range }: Held): Term[] =>
     [...args, ...(range ? [range.condition] : [])].map((each) => history.resolve(each));
   const twin = (share: Held, among: readonly Held[]): Held | undefined =>

@@ -7,7 +7,12 @@ import { branchesOf, contextAt } from "./context";
 import { scopeAt, visibleIn } from "./variables";
 
 /** `quantifiers` are all those of the member, whose variables the triggers may name. */
-export function triggerClaims(run: FinishedRun, quantifier: Quantifier, use: Triggering, quantifiers: readonly Quantifier[]): Claim[] {
+export function triggerClaims(
+  run: FinishedRun,
+  quantifier: Quantifier,
+  use: Triggering,
+  quantifiers: readonly Quantifier[],
+): Claim[] {
   const { state, path, written } = use;
   const triggers = use.triggers.filter((each) => each.length > 0);
   const { printer } = run.options;

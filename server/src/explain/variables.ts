@@ -40,6 +40,7 @@ export function scopeAt(run: FinishedRun, { store, labels }: Snapshot, place: Sp
   const named = [...variablesOf(run).filter(isNameable), ...renamedAround(run, place)];
   const written = allStatements(member.kind === "method" ? (member.body ?? []) : []).filter((each) => each.kind === "label");
   return {
+    member: member.name,
     variables: named.filter((each) => store.get(each.name)),
     labels: written.filter((each) => !each.origin && labels.has(each.name)).map(({ name }) => name),
   };

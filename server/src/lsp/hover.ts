@@ -74,11 +74,7 @@ async function inlayHints(subjects: Subjects, { textDocument, range }: InlayHint
     return valid && outermost(span).file === file && isVisible(start.line, end.line);
   });
   const balances = await Promise.all(members.map(({ name }) => subject.balancesOf(name)));
-  return balanceHints(
-    balances.flat(),
-    file,
-    lines.of(file),
-  )
+  return balanceHints(balances.flat(), file, lines.of(file))
     .filter(({ position }) => isVisible(position.line))
     .map(({ position, label, whole }) => ({ position, label, tooltip: whole, paddingLeft: true }));
 }

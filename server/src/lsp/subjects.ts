@@ -73,16 +73,14 @@ export class Subject {
   }
 
   /** To copy the whole program to the worker would take longer than the answer. */
-  private askQuickly<Kind extends QuestionKind>(member: string, question: Question & { readonly kind: Kind }): Promise<Answers[Kind]> {
+  private askQuickly<Kind extends QuestionKind>(
+    member: string,
+    question: Question & { readonly kind: Kind },
+  ): Promise<Answers[Kind]> {
     const dependencies = (this.dependencies ??= new Dependencies(this.job.program));
     const declaration = dependencies.declaration(member);
     const job = declaration ? { ...this.job, program: dependencies.slice(declaration) } : this.job;
-    return this.workspace.inspector.ask<Kind>(
-      job,
-      member,
-      question,
-      { limitMs: NOTES_LIMIT_MS, signal: this.superseded.signal },
-    );
+    return this.workspace.inspector.ask<Kind>(job, member, question, { limitMs: NOTES_LIMIT_MS, signal: this.superseded.signal });
   }
 }
 

@@ -88,6 +88,8 @@ export interface PathView {
 
 /** What may be named in an assertion at a step. */
 export interface StepScope {
+  /** Its name, which may list type parameters. */
+  readonly member?: string;
   /** Of two that are spelled alike, the later hides the earlier. */
   readonly variables: readonly Variable[];
   readonly labels: readonly string[];

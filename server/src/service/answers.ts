@@ -65,8 +65,7 @@ export class Answerer {
     const sliced = uses.every((name) => known.has(name));
     const key = `${job.text.key} ${sliced} ${member}`;
     const inspection =
-      this.inspections.get(key) ??
-      inspectWithLoops(sliced ? slice : job.program, member, { ...options, whole: job.program });
+      this.inspections.get(key) ?? inspectWithLoops(sliced ? slice : job.program, member, { ...options, whole: job.program });
     this.inspections.delete(key);
     this.inspections.set(key, inspection);
     for (const old of [...this.inspections.keys()].slice(0, -MOST_INSPECTIONS)) this.inspections.delete(old);

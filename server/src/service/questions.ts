@@ -1,7 +1,18 @@
 // What a worker can be asked about a member. A new question is an entry in each table here, and one in `answers.ts`.
 import type { CompareRequest, Comparison } from "../results/comparison";
 import type { Expr } from "../core/expressions";
-import type { Balance, Condition, Counterexample, Note, PathView, Profile, StateView, StepScope, Through, Trial } from "../results/proof";
+import type {
+  Balance,
+  Condition,
+  Counterexample,
+  Note,
+  PathView,
+  Profile,
+  StateView,
+  StepScope,
+  Through,
+  Trial,
+} from "../results/proof";
 import type { Repair } from "../results/repair";
 import type { Span } from "../core/span";
 

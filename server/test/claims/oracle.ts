@@ -105,7 +105,11 @@ export class Judge {
     const held: Expr = { kind: "perm", type: PERM, span, resource };
     if (claim.kind === "amount") {
       const operator = ({ exactly: "eq", "at least": "ge", positive: "gt" } as const)[claim.is];
-      return this.assert(at, about(held, PERM, operator, claim.amount ?? { kind: "amount", type: PERM, span, amount: "none" }), state);
+      return this.assert(
+        at,
+        about(held, PERM, operator, claim.amount ?? { kind: "amount", type: PERM, span, amount: "none" }),
+        state,
+      );
     }
     const { instance } = claim;
     if (instance.kind !== "predicate") throw new Fault(`${this.print(instance)} is no predicate instance`);

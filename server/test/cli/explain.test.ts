@@ -61,12 +61,19 @@ describe("krait verify --explain", () => {
     assert.match(allowed.message, /result = .* known only by their contracts/);
   });
 
-  it("names each past state after the statement that made it", () => {
+  it("names a past state by its label, and leaves out one that has none", () => {
     const bump = "method bump(x: Ref) returns (r: Int)\n  requires acc(x.f)\n  ensures acc(x.f) && x.f > old(x.f)\n";
-    const calls = ["a", "b", "c"].map((name) => `  var ${name}: Int := bump(x)\n`).join("");
+    const calls = ["a", "b", "c"]
+      .map((name) => `  var ${name}: Int := bump(x)\n${name === "c" ? "" : `  label after_${name}\n`}`)
+      .join("");
     scratch.write("a.vpr", `field f: Int\nmethod m(x: Ref) requires acc(x.f) {\n${calls}  assert x.f > 0\n}\n${bump}`);
     const { stdout } = krait(scratch, ["verify", "--explain", "a.vpr"]);
-    assert.match(stdout, /old\(x\.f\) < old\[line 3\]\(x\.f\)\n +old\[line 3\]\(x\.f\) < old\[line 4\]\(x\.f\)\n/);
+    assert.match(stdout, /old\(x\.f\) < old\[after_a\]\(x\.f\)\n +old\[after_a\]\(x\.f\) < old\[after_b\]\(x\.f\)\n/);
+    scratch.write(
+      "a.vpr",
+      `field f: Int\nmethod m(x: Ref) requires acc(x.f) {\n${calls.replace(/label .*/g, "")}  assert x.f > 0\n}\n${bump}`,
+    );
+    assert.match(krait(scratch, ["verify", "--explain", "a.vpr"]).stdout, /facts +x != null\n +goal/);
   });
 
   it("says what a Boolean variable that was tested stands for", () => {

@@ -13,14 +13,25 @@ export function evaluateQuantifier(run: Run, expr: Quantifier, env: Env, evaluat
   const bound = run.bind(run.vocabulary.sorts(declared, env.types), (variables) => {
     const inner = { ...env, store: env.store.bind(declared, variables), quantified: [...env.quantified, ...variables] };
     const each = evaluateTriggers(run, written, inner).map((trigger) => run.triggers.legal(variables, [trigger]));
-    return { given: each.flat(), usable: written.filter((_, index) => each[index].length > 0), inner, body: evaluateBody(body, inner) };
+    return {
+      given: each.flat(),
+      usable: written.filter((_, index) => each[index].length > 0),
+      inner,
+      body: evaluateBody(body, inner),
+    };
   });
   const { variables, value } = bound;
   const { shift } = run.triggers.reindex(value.given.length > 0 ? [] : variables, [value.body]);
   const shifted = shift(value.body);
   const occurring = variables.filter((each) => shifted.free.includes(each));
   const triggers = value.given.length > 0 ? value.given : run.triggers.infer(occurring, [shifted]);
-  run.trace.triggering({ variables: declared, written: value.usable, triggers, matters: occurring.length > 0, state: value.inner });
+  run.trace.triggering({
+    variables: declared,
+    written: value.usable,
+    triggers,
+    matters: occurring.length > 0,
+    state: value.inner,
+  });
   run.generalise({ ...bound, facts: shift(bound.facts) }, triggers);
   const term = run.t[expr.quantifier](variables, triggers, shifted);
   // A witness is often a term that only the body itself mentions.

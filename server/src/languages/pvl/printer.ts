@@ -134,7 +134,8 @@ function canWrite(expr: Expr, program: Program): boolean {
   if (expr.kind === "amount") return expr.amount !== "wildcard";
   // A `given` parameter stands before the function's name, and its argument is printed as if it were an ordinary one.
   const callee = expr.kind === "application" ? program.functions.find(({ name }) => name === expr.name) : undefined;
-  const isGiven = (parameter: Variable): boolean => spelled(parameter) !== "this" && parameter.span.end < (callee?.nameSpan.start ?? 0);
+  const isGiven = (parameter: Variable): boolean =>
+    spelled(parameter) !== "this" && parameter.span.end < (callee?.nameSpan.start ?? 0);
   if (callee && !callee.name.startsWith("$") && callee.parameters.some(isGiven)) return false;
   return !isPlace(expr) && each(subexpressions(expr));
 }

@@ -4,7 +4,6 @@ import type { Expr } from "../../core/expressions";
 import { spelled } from "../../core/origin";
 import { rewrite } from "../../core/rewriting";
 import type { Program } from "../../core/program";
-import { type Type, typeParts } from "../../core/types";
 import type { StepScope } from "../../results/proof";
 import type { Probe } from "../../frontend/language";
 import { soleAssertion } from "../../frontend/probed";
@@ -20,7 +19,7 @@ export function pvlProbe(scope: StepScope, assertion: string): Probe {
   const result = assertion.includes(RESULT) ? scope.variables.findLast((each) => spelled(each) === RESULT) : undefined;
   const generics = new Set([
     ...(/<(.*)>/.exec(parameters.find((each) => each.endsWith("`this`")) ?? "")?.[1].split(", ") ?? []),
-    ...scope.variables.flatMap(({ type }) => typeParametersIn(type)),
+    ...(/^[^(]*<([\w, ]*)>(?:\(|$)/.exec(scope.member ?? "")?.[1].split(", ") ?? []),
   ]);
   const labels = scope.labels.filter((label) => words.has(label) && label !== "old" && label !== "lhs");
   const heading = `${result ? pvlPrinter.type(result.type) : "void"} \`${MEMBER}\`${generics.size > 0 ? `<${[...generics].join(", ")}>` : ""}(${parameters.join(", ")})`;
@@ -56,9 +55,4 @@ export function pvlProbe(scope: StepScope, assertion: string): Probe {
     after: "\n;}\n",
     assertionIn: (program) => inScope(soleAssertion(probeIn(program)?.body?.slice(labels.length) ?? [], variables)),
   };
-}
-
-function typeParametersIn(type: Type): string[] {
-  const own = type.kind === "domain" ? /^\$type (.*)/.exec(type.name)?.[1] : undefined;
-  return own === undefined ? typeParts(type).flatMap(typeParametersIn) : [own];
 }
