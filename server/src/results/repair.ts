@@ -14,8 +14,8 @@ export type ClauseKeyword = "requires" | "ensures" | "invariant";
 export type Insertion =
   /**
    * Before the statement at `before`, or else at the end of the block, which may not be written yet (an `else`, a script).
-   * The statements are `fold`, `unfold`, `apply`, `package` with its script, `if` with no else around such, and the
-   * declaration of a ghost variable followed by its assignment.
+   * The statements are `fold`, `unfold`, `apply`, `package` with its script, `if` around such, and the declarations and
+   * assignments of ghost variables.
    */
   | {
       readonly kind: "statements";

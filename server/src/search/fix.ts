@@ -10,12 +10,13 @@ import { allStatements, isPure } from "../core/traversal";
 import type { EngineOptions } from "../engine";
 import type { Repair } from "../results/repair";
 import { isNew, newSpan, replaceStatements } from "./blocks";
-import { UNCHANGED, withMember } from "./draft";
+import { insertionsOf, UNCHANGED, withMember } from "./draft";
 import { repairFrom } from "./ghosts";
 import { search } from "./ghosts/search";
 import { loopInvariants } from "./numbers";
 import { invariantProofs } from "./numbers/clauses";
 import { likelyInvariants } from "./numbers/strategy";
+import { shapeProof } from "./shapes";
 import { DraftVerifier } from "./trial";
 
 export function repairMember(program: Program, name: string, options: EngineOptions, contracts: boolean): Repair | undefined {
@@ -23,10 +24,20 @@ export function repairMember(program: Program, name: string, options: EngineOpti
   const problem = { verifier, name, contracts: false };
   const first = verifier.try(UNCHANGED, name);
   if (first.kind === "verified") return undefined;
-  const found =
-    repairFrom(problem, UNCHANGED, first) ?? (contracts ? repairFrom({ ...problem, contracts }, UNCHANGED, first) : undefined);
   const member = verifier.member(UNCHANGED, name);
-  if (found || member.kind !== "method" || !allStatements(member.body ?? []).some(({ kind }) => kind === "while")) return found;
+  const loops = member.kind === "method" ? allStatements(member.body ?? []).filter((each) => each.kind === "while") : [];
+  const byShapes = (): Repair | undefined => {
+    const proof = member.kind === "method" ? shapeProof(verifier, member) : undefined;
+    return proof?.isVerified ? { insertions: insertionsOf(proof.method), changedContracts: [], brokenCallers: [] } : undefined;
+  };
+  // Ghost code alone seldom helps a loop that holds nothing, and takes long to show it.
+  const isBare = loops.some(({ invariants }) => invariants.every(isPure));
+  const found =
+    (isBare ? byShapes() : undefined) ??
+    repairFrom(problem, UNCHANGED, first) ??
+    (isBare ? undefined : byShapes()) ??
+    (contracts ? repairFrom({ ...problem, contracts }, UNCHANGED, first) : undefined);
+  if (found || member.kind !== "method" || loops.length === 0) return found;
   const slice = verifier.slice(UNCHANGED, name);
   if (slice.predicates.length === 0) return loopInvariants(slice, name, options);
 

@@ -1,8 +1,8 @@
-// Repairs each NAME.vpr of test-fixtures/repair, and expects NAME.fixed.vpr, or no change if there is none.
-// A first line `// fix --contracts` allows new clauses.
+// Repairs each NAME.vpr or NAME.pvl of test-fixtures/repair, and expects NAME.fixed.vpr or NAME.fixed.pvl,
+// or no change if there is none. A first line `// fix --contracts` allows new clauses.
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import { fixFile } from "../../src/cli/fix-file";
 import { installationAt } from "../../src/host/installation";
 import { defaultSolver } from "../../src/service/defaults";
@@ -20,8 +20,8 @@ describe("repairs", () => {
   });
   after(() => verifier.dispose());
 
-  async function fix(text: string, contracts: boolean) {
-    const path = scratch.write("program.vpr", text);
+  async function fix(text: string, contracts: boolean, extension = ".vpr") {
+    const path = scratch.write(`program${extension}`, text);
     const { report, searches } = await fixFile(path, { root: ROOT, verifier, timeoutMs: 100_000, write: true, contracts });
     assert.notEqual(searches.length, 0, "the program must fail at first");
     assert.deepEqual(
@@ -31,15 +31,17 @@ describe("repairs", () => {
     return { verdict: report.verdict, text: readFileSync(path, "utf8") };
   }
 
-  const names = readdirSync(FOLDER, { recursive: true, encoding: "utf8" }).filter((name) => /(?<!\.fixed)\.vpr$/.test(name));
+  const names = readdirSync(FOLDER, { recursive: true, encoding: "utf8" }).filter((name) =>
+    /(?<!\.fixed)\.(vpr|pvl)$/.test(name),
+  );
   for (const name of names.sort()) {
     it(name, async () => {
       const text = readFileSync(join(FOLDER, name), "utf8");
-      const fixed = join(FOLDER, name.replace(/\.vpr$/, ".fixed.vpr"));
+      const fixed = join(FOLDER, name.replace(/\.\w+$/, ".fixed$&"));
       const expected = existsSync(fixed)
         ? { verdict: "verified", text: readFileSync(fixed, "utf8") }
         : { verdict: "failed", text };
-      assert.deepEqual(await fix(text, text.startsWith("// fix --contracts")), expected);
+      assert.deepEqual(await fix(text, text.startsWith("// fix --contracts"), extname(name)), expected);
     });
   }
 

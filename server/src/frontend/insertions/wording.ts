@@ -4,6 +4,11 @@ import type { Printer } from "../../core/printer";
 import type { Block, Statement } from "../../core/program";
 import { substatements } from "../../core/traversal";
 
+/** Whether the two are a declaration and the variable's first value, which are written as one. */
+export function isInitialised(first: Statement, second: Statement | undefined): boolean {
+  return first.kind === "declare" && second?.kind === "assign" && first.variable.name === second.target.name;
+}
+
 /** A language overrides how expressions are written, to follow the habits of the program around them. */
 export abstract class Wording {
   /** Whether a semicolon must end each statement that has no block. Else it need only part those on one line. */
@@ -23,7 +28,10 @@ export abstract class Wording {
   lines(block: Block, step: string, withSemicolons: boolean): string[] {
     return this.heads(block).flatMap(({ statement, head }) => {
       if (!this.hasBlock(statement)) return withSemicolons || this.terminates ? `${head};` : head;
-      const inner = this.lines(substatements(statement), step, withSemicolons).map((line) => step + line);
+      const indented = (part: Block) => this.lines(part, step, withSemicolons).map((line) => step + line);
+      if (statement.kind === "if" && statement.otherwise.length > 0)
+        return [`${head} {`, ...indented(statement.then), "} else {", ...indented(statement.otherwise), "}"];
+      const inner = indented(substatements(statement));
       return inner.length > 0 ? [`${head} {`, ...inner, "}"] : `${head} {}`;
     });
   }
@@ -31,7 +39,11 @@ export abstract class Wording {
   oneLine(block: Block): string {
     if (this.terminates) return this.lines(block, "", true).join(" ");
     return this.heads(block)
-      .map(({ statement, head }) => head + (this.hasBlock(statement) ? ` { ${this.oneLine(substatements(statement))} }` : ""))
+      .map(({ statement, head }) => {
+        if (statement.kind === "if" && statement.otherwise.length > 0)
+          return `${head} { ${this.oneLine(statement.then)} } else { ${this.oneLine(statement.otherwise)} }`;
+        return head + (this.hasBlock(statement) ? ` { ${this.oneLine(substatements(statement))} }` : "");
+      })
       .join("; ");
   }
 

@@ -11,7 +11,7 @@ import { LOAN } from "../../ir/declarations";
 
 const text = (expr: Expr): string => printer.text(expr);
 const list = (exprs: readonly Expr[]): string => printer.list(exprs);
-const declared = (variable: Variable): string => `${typeText(variable.type)} ${spelled(variable)}`;
+export const declared = (variable: Variable): string => `${typeText(variable.type)} ${spelled(variable)}`;
 const bare = (expr: Expr): Expr => (expr.kind === "asserting" ? bare(expr.body) : expr);
 
 const fields = {

@@ -1,9 +1,9 @@
 // The text of new code, in the habits of the program around it.
 import type { Expr } from "../../../core/expressions";
-import type { Statement } from "../../../core/program";
+import type { Block, Statement } from "../../../core/program";
 import type { Entity, Extent } from "../../../frontend/editing";
-import { Wording } from "../../../frontend/insertions/wording";
-import { pvlPrinter } from "../printer";
+import { isInitialised, Wording } from "../../../frontend/insertions/wording";
+import { declared, pvlPrinter } from "../printer";
 
 export class PvlWording extends Wording {
   readonly terminates = true;
@@ -35,6 +35,17 @@ export class PvlWording extends Wording {
 
   expression(expr: Expr): string {
     return pvlPrinter.expression(expr).replace(/\bthis\.(\w+)/g, (whole, name: string) => (this.needsThis(name) ? whole : name));
+  }
+
+  /** A new variable is a ghost, and is declared together with its first value. */
+  protected override heads(block: Block) {
+    return block.flatMap((statement, index): { statement: Statement; head: string }[] => {
+      if (isInitialised(statement, block.at(index + 1))) return [];
+      if (statement.kind === "declare") return [{ statement, head: `ghost ${declared(statement.variable)}` }];
+      if (statement.kind !== "assign") return [{ statement, head: this.head(statement) }];
+      const target = index > 0 && isInitialised(block[index - 1], statement) ? declared(statement.target) : statement.target.name;
+      return [{ statement, head: `ghost ${target} = ${this.expression(statement.value)}` }];
+    });
   }
 
   protected override hasBlock({ kind }: Statement): boolean {

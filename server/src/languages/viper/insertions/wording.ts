@@ -4,7 +4,7 @@ import type { Block, Member } from "../../../core/program";
 import { rewrite } from "../../../core/rewriting";
 import { outermost, type Span } from "../../../core/span";
 import { allStatements, contractExpressions, statementExpressions, subexpressions } from "../../../core/traversal";
-import { Wording } from "../../../frontend/insertions/wording";
+import { isInitialised, Wording } from "../../../frontend/insertions/wording";
 import { viperPrinter } from "../printer";
 import { codeOf } from "../syntax/pieces";
 
@@ -42,8 +42,8 @@ export class ViperWording extends Wording {
   /** A declaration and the assignment after it are written as one. */
   protected override heads(block: Block) {
     return block.flatMap((statement, index) => {
-      if (statement.kind === "declare" && block.at(index + 1)?.kind === "assign") return [];
-      const isDeclared = statement.kind === "assign" && index > 0 && block[index - 1].kind === "declare";
+      if (isInitialised(statement, block.at(index + 1))) return [];
+      const isDeclared = statement.kind === "assign" && index > 0 && isInitialised(block[index - 1], statement);
       const head = isDeclared ? `${this.head(block[index - 1])} := ${this.expression(statement.value)}` : this.head(statement);
       return [{ statement, head }];
     });

@@ -1,0 +1,167 @@
+// Puts heap functions into the wands. The rest of a loop is often the method itself on a smaller input (Tuerk, "Local Reasoning
+// about While-Loops", VSTTE 2010), so a wand leads from the postcondition at the cursor to the postcondition:
+//
+//     ensures sum(head) == old(sum(head) + length(head))
+//
+//     invariant finalSum == sum(cur) + length(cur)
+//     invariant list(cur) && sum(cur) == finalSum --* list(head) && sum(head) == old(sum(head) + length(head))
+import { and, truth, use } from "../../core/build";
+import type { Application, Expr, Variable } from "../../core/expressions";
+import type { FunctionDeclaration, While } from "../../core/program";
+import { rewrite } from "../../core/rewriting";
+import { shapeOf } from "../../core/shapes";
+import { allStatements, conjuncts } from "../../core/traversal";
+import { distinct, type Invariant, type Passed } from "./cursors";
+import { instancesIn } from "./state";
+import { currentApplications, equated, type HeapTerms, likeTerms, old, product, sameType } from "./terms";
+import { capitalised, type GhostVariables } from "./variables";
+import type { Invariants } from "./walk";
+
+/** Each costs a run of Houdini. */
+const MOST_VARIANTS = 4;
+
+/** Adds one function to one wand. */
+type Addition = (invariants: Invariants) => Invariants;
+
+export class WandPromises {
+  /** Those that something will ask about once a wand has been applied. */
+  private readonly relevant = new Set<FunctionDeclaration>();
+
+  constructor(
+    private readonly terms: HeapTerms,
+    private readonly ghosts: GhostVariables,
+    private readonly scopeOf: (loop: While) => readonly Variable[],
+  ) {
+    const { method, program } = terms;
+    const note = (expr: Expr | undefined): void => {
+      for (const declaration of (expr ? currentApplications(expr) : []).flatMap(({ name }) => terms.declaration(name) ?? []))
+        if (!this.relevant.has(declaration) && this.relevant.add(declaration)) note(declaration.body);
+    };
+    const asserted = allStatements(method.body ?? []).flatMap((each) => (each.kind === "assert" ? [each.assertion] : []));
+    const required = program.methods.flatMap((each) => (each.name === method.name ? [] : each.requires));
+    [...method.ensures, ...asserted, ...required, ...program.predicates.map(({ body }) => body)].forEach(note);
+  }
+
+  /** The likeliest first. */
+  variants(invariants: Invariants): Invariants[] {
+    const options = [...invariants].flatMap(([loop, invariant]) =>
+      invariant.passed.flatMap((_, index) =>
+        [...this.relevant].map((declaration) => this.promises(loop, invariant, index, declaration)),
+      ),
+    );
+    const choices = product(
+      options.filter((each) => each.length > 0),
+      MOST_VARIANTS,
+    );
+    const promising = choices
+      .filter((each) => each.length > 0)
+      .map((each) => each.reduce((changed, promise) => promise(changed), invariants));
+    return [...promising, invariants];
+  }
+
+  private promises(loop: While, invariant: Invariant, index: number, declaration: FunctionDeclaration): Addition[] {
+    const { terms, ghosts } = this;
+    const passed = invariant.passed[index];
+    const { parameters, body } = terms.method;
+    const fixed = this.scopeOf(loop).filter((each) => parameters.includes(each));
+    const [atCursor, atStart] = [passed.wand.left, passed.wand.right].map((side) => terms.at(declaration, side, fixed).at(0));
+    if (!atCursor || !atStart) return [];
+
+    const equations = terms.promises
+      .flatMap((promise) => {
+        if (promise.kind === "application") return [{ subject: promise, value: truth(true) }];
+        if (promise.kind !== "binary" || promise.operator !== "eq") return [];
+        const [subject, value] = terms.isFixed(promise.right) ? [promise.left, promise.right] : [promise.right, promise.left];
+        return terms.isFixed(value) && currentApplications(subject).length > 0 && sameType(subject, declaration)
+          ? [{ subject, value }]
+          : [];
+      })
+      .filter(({ subject }) => sameType(subject, declaration));
+    const own = equations.find(({ subject }) => shapeOf(subject) === shapeOf(atStart));
+    const others = terms.of(invariant, fixed);
+    const finalOf = (value: Expr): Expr[] => {
+      if (value.kind === "boolean") return [value];
+      const rests = terms.lifted(value, (each) => likeTerms(each, others));
+      const now = (each: Application): Expr[] => this.now(terms.declaration(each.name), passed, invariant, fixed);
+      const isOfCursor = (each: Application): boolean => now(each).length > 0;
+      const finals = terms.lifted(value, (each) =>
+        isOfCursor(each) ? now(each) : sameType(each, declaration) ? this.now(declaration, passed, invariant, fixed) : [],
+      );
+      return finals.length > 0
+        ? this.plainestFirst(finals, value, passed)
+        : this.now(declaration, passed, invariant, fixed, rests);
+    };
+    const isReadOnly = allStatements(body ?? []).every(({ kind }) => kind !== "write" && kind !== "call");
+    const unchanged = this.now(
+      declaration,
+      passed,
+      invariant,
+      fixed,
+      others.filter((each) => sameType(each, declaration)),
+    );
+    const finals = isReadOnly
+      ? unchanged
+      : distinct([...(own ? [own] : equations).flatMap(({ value }) => finalOf(value)), ...(own ? [] : unchanged)]);
+
+    const hint = capitalised(declaration.name.replace(/\(.*/, "").replace(/.*\W/, ""));
+    const [target, whole] = ["final", "whole"].map((prefix) => ghosts.at(loop, prefix + hint, declaration.type, String(index)));
+    const known = isReadOnly ? (terms.isFixed(old(atStart)) ? old(atStart) : undefined) : own?.value;
+    return finals.map((value) => (invariants) => {
+      const before = invariants.get(loop) ?? invariant;
+      const { wand, ...rest } = before.passed[index];
+      const isConstant = value.kind === "boolean";
+      const left = and(wand.left, equated(atCursor, isConstant ? value : use(target)));
+      const right = and(wand.right, equated(atStart, isConstant ? value : (known ?? use(whole))));
+      return new Map(invariants).set(loop, {
+        ...before,
+        passed: before.passed.with(index, { ...rest, wand: { ...wand, left, right } }),
+        carried: isConstant ? before.carried : [...before.carried, { target, value }],
+        starts: isConstant || known ? before.starts : [...before.starts, { target: whole, value: use(target) }],
+      });
+    });
+  }
+
+  /** Those first that keep what is said of other structures, and move to the cursor all that is said of its own. */
+  private plainestFirst(finals: readonly Expr[], value: Expr, { wand }: Passed): Expr[] {
+    const [start] = instancesIn(conjuncts(wand.right));
+    const isOfStart = ({ args }: Application): boolean =>
+      args.some((arg) => start.args.some((each) => shapeOf(each) === shapeOf(arg)));
+    const kept = (expr: Expr): Application[] => {
+      const found: Application[] = [];
+      rewrite(expr, (each) => (each.kind === "old" && found.push(...currentApplications(each.body)) >= 0 ? each : undefined));
+      return found;
+    };
+    if (!kept(value).some(isOfStart)) return [...finals];
+    const others = kept(value).filter((each) => !isOfStart(each)).length;
+    const isExact = (each: Expr): boolean => kept(each).length === others && !kept(each).some(isOfStart);
+    return finals.filter(isExact);
+  }
+
+  /** The function at the cursor as things stand. Below an open node that leads nowhere yet, there will be one of `rests`. */
+  private now(
+    declaration: FunctionDeclaration | undefined,
+    { cursor, wand }: Passed,
+    invariant: Invariant,
+    fixed: readonly Variable[],
+    rests: readonly Expr[] = [],
+  ): Expr[] {
+    const { terms } = this;
+    const folded = declaration && terms.at(declaration, wand.left, fixed).at(0);
+    if (!folded || !cursor.fields) return folded ? [folded] : [];
+    const body = folded.kind === "application" && !cursor.isGuarded ? terms.unfolded(folded) : undefined;
+    if (!body) return [];
+    const linked = invariant.facts.reduce(
+      (expr, fact) =>
+        fact.kind === "binary" && fact.operator === "eq" && fact.left.kind === "field" && fact.right.kind === "variable"
+          ? rewrite(expr, (each) => (shapeOf(each) === shapeOf(fact.left) ? fact.right : undefined))
+          : expr,
+      body,
+    );
+    const held = instancesIn(invariant.children).flatMap(({ args }) => args.map(shapeOf));
+    const dangles = (each: Expr): boolean =>
+      each.kind === "application" &&
+      each.args.some((arg) => arg.kind === "field" && arg.type.kind === "ref" && !held.includes(shapeOf(arg)));
+    if (!currentApplications(linked).some(dangles)) return [linked];
+    return rests.map((rest) => rewrite(linked, (each) => (dangles(each) && sameType(each, rest) ? rest : undefined)));
+  }
+}
