@@ -108,9 +108,9 @@ function showAt(title: string, { uri }: vscode.TextDocument, { line, character }
   return { title, command: SHOW_AT, arguments: [uri.toString(), { line, character }] };
 }
 
-function lensOf(document: vscode.TextDocument, { verdict, range, nameRange }: MemberStatus): vscode.CodeLens {
+function lensOf(document: vscode.TextDocument, { verdict, range }: MemberStatus): vscode.CodeLens {
   const title = verdict === "failed" ? "Show why it fails" : verdict === "inconclusive" ? "Show where it is stuck" : "Show proof";
-  return new vscode.CodeLens(rangeOf({ ...range, end: range.start }), showAt(title, document, nameRange.start));
+  return new vscode.CodeLens(rangeOf({ ...range, end: range.start }), showAt(title, document, range.start));
 }
 
 /** The codes of failed and undecided checks have a colon, and those of static errors have none. */

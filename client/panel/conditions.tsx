@@ -2,7 +2,7 @@
 import { useState } from "preact/hooks";
 import type { ProofCondition } from "../../server/src/protocol";
 import { isOpen, type Model } from "./model";
-import { Icon, Link, Section, Toggle } from "./widgets";
+import { breakable, Icon, Link, Section, Toggle } from "./widgets";
 
 export function Conditions({ model, conditions }: { model: Model; conditions: readonly ProofCondition[] }) {
   const [withProved, setWithProved] = useState(!conditions.some(isOpen));
@@ -21,11 +21,11 @@ export function Conditions({ model, conditions }: { model: Model; conditions: re
             <div class="row">
               <button class="row grow" aria-current={condition.id === chosen} onClick={() => void model.choose(condition.id)}>
                 <Icon name={condition.outcome} label={condition.outcome} />
-                <code>{condition.goal}</code>
+                <code>{breakable(condition.goal)}</code>
               </button>
               <Link place={condition.place} />
             </div>
-            {condition.id === chosen && condition.message !== undefined && <p class="message">{condition.message}</p>}
+            {condition.id === chosen && condition.message !== undefined && <p class="message">{breakable(condition.message)}</p>}
           </li>
         ))}
       </ul>

@@ -31,9 +31,11 @@ export function Counterexample({ handle, condition }: { handle: string; conditio
 }
 
 function Values({ found, picture }: { found: ProofCounterexample; picture: Picture }) {
+  // Boxes with nothing in them say no more than the list of values.
+  const isDrawn = picture.nodes.some(({ kind, slots }) => kind === "predicate" || slots.length > 0);
   // An object that goes by the name of its variable has that on its box.
   const undrawn = picture.variables.filter(
-    ({ name, value, target }) => value !== name || !picture.nodes.some(({ id }) => id === target),
+    ({ name, value, target }) => !isDrawn || value !== name || !picture.nodes.some(({ id }) => id === target),
   );
   const [variables, more] = useFolding(undrawn, MOST_VALUES);
   return (
@@ -55,7 +57,7 @@ function Values({ found, picture }: { found: ProofCounterexample; picture: Pictu
         ))}
       </ul>
       {more}
-      {picture.nodes.length > 0 && <Heap picture={picture} />}
+      {isDrawn && <Heap picture={picture} />}
     </>
   );
 }

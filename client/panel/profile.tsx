@@ -1,7 +1,7 @@
 // Where the solver's time goes: the slowest conditions, and the quantifiers that one of them instantiates most.
 import { useState } from "preact/hooks";
 import type { ProofCondition } from "../../server/src/protocol";
-import { Icon, Link, Missing, Section, useFolding, useReply } from "./widgets";
+import { breakable, Icon, Link, Missing, Section, useFolding, useReply } from "./widgets";
 
 /** A member that takes the solver this long has its profile unfolded. */
 const SLOW_MS = 1000;
@@ -22,7 +22,7 @@ export function Profile({ handle, conditions }: { handle: string; conditions: re
         <div key={id} class={id === chosen ? "row chosen" : "row"}>
           <button class="row grow" aria-current={id === chosen} onClick={() => choose(id)}>
             <Icon name={outcome} label={outcome} />
-            <code class="grow">{goal}</code>
+            <code class="grow">{breakable(goal)}</code>
             <Bar share={ms / total} text={duration(ms)} />
           </button>
           <Link place={focus} />
@@ -48,7 +48,7 @@ function Quantifiers({ handle, condition }: { handle: string; condition: number 
       {quantifiers.length === 0 && <p class="note">No quantifier is instantiated.</p>}
       {shown.map(({ label, place, instances }) => (
         <div class="row quantifier">
-          <code class="grow">{label}</code>
+          <code class="grow">{breakable(label)}</code>
           <Bar share={instances / quantifiers[0].instances} text={instances.toLocaleString("en")} />
           {place ? <Link place={place} /> : <span class="where dim">built in</span>}
         </div>

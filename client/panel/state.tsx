@@ -4,7 +4,7 @@ import type { ProofCondition, ProofState, StateEntry } from "../../server/src/pr
 import { type Draft, isOpen, type Walk } from "./model";
 import { trailTo } from "./steps";
 import { Trial } from "./trial";
-import { Icon, Link, Missing, Section, Toggle, useFolding, useReply } from "./widgets";
+import { breakable, Icon, Link, Missing, Section, Toggle, useFolding, useReply } from "./widgets";
 
 const GROUPS: readonly (readonly [keyof ProofState, string])[] = [
   ["permissions", "Permissions"],
@@ -83,7 +83,7 @@ function Goals({ goals }: { goals: readonly ProofCondition[] }) {
       {shown.map(({ id, outcome, goal, focus }) => (
         <div key={id} class={`row goal ${outcome}`}>
           <Icon name={outcome} label={outcome} />
-          <code class="grow">{goal}</code>
+          <code class="grow">{breakable(goal)}</code>
           <Link place={focus} />
         </div>
       ))}
@@ -117,15 +117,15 @@ function Entry({ text, amount, value, change }: StateEntry) {
         {SIGNS[change]}
       </span>
       <code class="grow">
-        {text}
+        {breakable(text)}
         {value !== undefined && (
           <>
             <span class="dim"> = </span>
-            <span class="value">{value}</span>
+            <span class="value">{breakable(value)}</span>
           </>
         )}
       </code>
-      {amount !== undefined && <code class="amount">{amount}</code>}
+      {amount !== undefined && <code class="amount">{breakable(amount)}</code>}
     </div>
   );
 }

@@ -7,6 +7,11 @@ import { Channel } from "./channel";
 /** The way to the editor, and the document that the proof is about. */
 export const Editor = createContext({ channel: new Channel(() => undefined), uri: "" });
 
+/** Code whose lines may also break after a dot or an opening bracket, so that a long path fits with its names whole. */
+export function breakable(code: string): ComponentChildren {
+  return code.split(/(?<=\w[.([])(?=[a-z_])/i).map((part, index) => [index > 0 && <wbr />, part]);
+}
+
 /** Strokes on a grid of 16. The outcomes differ in shape, not only in colour. */
 const ICONS = {
   proved: "M3 8.5l3.5 3.5L13 4.5",

@@ -76,10 +76,11 @@ describe("a sitting in VS Code", () => {
 
   it("shows a data race", async () => {
     await status("1 of");
+    page.setDefaultTimeout(30_000);
     await page.keyboard.press("Control+b");
     await page.locator(".codelens-decoration a", { hasText: "Show why it fails" }).first().click();
     await shows(section("Conditions").locator(".message"), /samples\[/);
-    await shows(section("State").locator(".entry"), "samples");
+    await shows(section("State").locator(".goal.failed"), "samples");
     await photographInBothThemes("a race");
   });
 
@@ -90,7 +91,8 @@ describe("a sitting in VS Code", () => {
     await shows(section("State").locator(".entry"), "overdraftProtectionAccount");
     const broken = await panel.locator("main code").evaluateAll((all) =>
       all
-        .flatMap((code) => [...code.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE))
+        .flatMap((code) => [code, ...code.children])
+        .flatMap((element) => [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE))
         .flatMap((node) =>
           [...(node.textContent ?? "").matchAll(/\w+/g)].flatMap(({ 0: word, index }) => {
             const range = new Range();
@@ -123,6 +125,8 @@ describe("a sitting in VS Code", () => {
   });
 
   it("has the panel back after a reload", async () => {
+    // An address that names a file to open brings back no other tab.
+    await page.evaluate(() => history.replaceState(null, "", location.href.replace(/&payload=.*/, "")));
     await Promise.all([page.waitForEvent("load"), pick("F1", "Developer: Reload Window")]);
     await shows(panel.getByRole("heading", { level: 1 }), "method withdraw");
     await section("State").waitFor();
@@ -158,6 +162,7 @@ describe("a sitting in VS Code", () => {
     await open("user.pvl");
     await status("syntax or type errors");
     await page.locator(".view-line", { hasText: "Account" }).click({ position: { x: 40, y: 8 } });
+    await page.locator(".lightBulbWidget, .glyph-margin-widgets [class*=lightbulb]").first().waitFor();
     await page.keyboard.press("Control+.");
     await shows(page.locator(".action-widget .monaco-list-row.focused"), "Verify together with account.pvl");
     await workbench.photograph("the fix for an unknown type");

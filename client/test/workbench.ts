@@ -67,7 +67,7 @@ export class Workbench {
   /** Leaves a picture of the window, if `KRAIT_SCREENSHOTS` names a folder for it. */
   async photograph(title = ""): Promise<void> {
     const folder = process.env.KRAIT_SCREENSHOTS;
-    if (folder) await this.page?.screenshot({ path: join(folder, `${title}.png`) });
+    if (folder) await this.page?.screenshot({ path: join(folder, `${title}.png`), animations: "disabled" });
   }
 
   async close(): Promise<void> {
