@@ -13,10 +13,14 @@ const { judgeFile, newTally } = require("../server/test/claims/oracle.ts", impor
 
 const SLOW_SECONDS = 10;
 
-const options = { every: { type: "string", default: "1" }, from: { type: "string", default: "0" } };
+const options = {
+  every: { type: "string", default: "1" },
+  from: { type: "string", default: "0" },
+  states: { type: "string", default: "5" },
+};
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 if (positionals.length === 0) {
-  console.error("Usage: node scripts/check-claims.mjs [--every N] [--from N] FILE-OR-FOLDER...");
+  console.error("Usage: node scripts/check-claims.mjs [--every N] [--from N] [--states N] FILE-OR-FOLDER...");
   process.exit(2);
 }
 const filesIn = (path) =>
@@ -31,10 +35,14 @@ const files = positionals
 const host = { root: fileURLToPath(new URL("..", import.meta.url)), read: readSource };
 const solver = await loadEmbedded(join(host.root, "dist/z3"));
 const tally = newTally();
-for (const file of files) {
+for (const [index, file] of files.entries()) {
+  if (index > 0 && index % 50 === 0) console.log(`(${index} of ${files.length} files are done)`);
   const { text } = readSource(file);
   const [known, started] = [tally.faults.length, performance.now()];
-  if (text !== undefined) await judgeFile({ language: languageOf(file), file: resolve(file), text }, host, solver, tally);
+  if (text !== undefined)
+    await judgeFile({ language: languageOf(file), file: resolve(file), text }, host, solver, tally, {
+      states: Number(values.states),
+    });
   for (const fault of new Set(tally.faults.slice(known))) console.log(fault);
   const seconds = (performance.now() - started) / 1000;
   if (seconds > SLOW_SECONDS) console.log(`(${file} took ${seconds.toFixed(0)} s)`);

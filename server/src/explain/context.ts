@@ -22,6 +22,7 @@ export function contextAt(
   path: Path,
   variables: readonly Variable[],
   labels: readonly string[] = [],
+  former: readonly Variable[] = [],
 ): StateContext {
   const start = run.trace.steps.find(({ action }) => action.kind === "precondition");
   const labelled = [...state.labels].flatMap(([label, { heap }]) =>
@@ -34,7 +35,7 @@ export function contextAt(
       .map((each) => (isOperation(each, "not") ? [each.args[0], false] : [each, true])),
   );
   const history = new History(run, points, outcomes, path);
-  const names = new VariableNames(run, history, variables);
+  const names = new VariableNames(run, history, [...variables, ...former], former);
   return { run, history, names, reifier: new Reifier(run, history, names) };
 }
 

@@ -68,17 +68,12 @@ class Experiment {
     const first = this.attempt(required);
     const enough = first.verifies ? first : this.completed(first);
     if (!enough || first.clauses.length < required.length || !isConsistent(enough.run, first.verifies)) return [];
-    let { clauses } = enough;
-    // From the last, since a clause may be there only to frame a later one.
-    for (const clause of enough.clauses.filter((each) => !isPure(each)).toReversed()) {
-      const without = this.attempt(clauses.filter((each) => each !== clause));
-      if (without.verifies) ({ clauses } = without);
-    }
+    const clauses = this.pruned(enough.clauses);
     const claims: Claim[] = [];
     const used = new Set(allExpressions(clauses).flatMap((each) => this.locationOf(each) ?? []));
     const isUnused = (each: Expr): boolean => !isPure(each) && !clauses.includes(each) && !used.has(this.locationOf(each) ?? "");
     const unused = required.filter((each) => isUnused(each) && at.canWrite(each));
-    const least = this.lowered(clauses, denominatorOf(enough.run));
+    const least = this.lowered(this.narrowed(clauses), denominatorOf(enough.run));
     const permissions = least?.filter((each) => !isPure(each)) ?? [];
     if (least && permissions.every((each) => at.canWrite(each)) && (permissions.length > 0 || !required.every(isPure)))
       claims.push({ kind: "needs", at, clauses: least, permissions });
@@ -114,6 +109,26 @@ class Experiment {
     const more = twin ? clauses.map((each) => (each === twin ? whole : each)) : [...clauses, given(guards, whole)];
     const trial = this.attempt(more);
     return trial.verifies ? trial : this.completed(trial, added + 1);
+  }
+
+  /** Without the permissions that the body can spare. From the last, since a clause may be there only to frame a later one. */
+  private pruned(start: Clauses): Clauses {
+    return start
+      .filter((each) => !isPure(each))
+      .reduceRight((clauses, clause) => {
+        const without = this.attempt(clauses.filter((each) => each !== clause));
+        return without.verifies ? without.clauses : clauses;
+      }, start);
+  }
+
+  /** A quantified permission gives way to single locations, if the body needs only a few that have names. */
+  private narrowed(start: Clauses): Clauses {
+    return start
+      .filter((each) => each.kind === "quantifier" && !isPure(each))
+      .reduceRight((clauses, clause) => {
+        const singles = this.completed(this.attempt(clauses.filter((each) => each !== clause)));
+        return singles && isConsistent(singles.run, false) ? this.pruned(singles.clauses) : clauses;
+      }, start);
   }
 
   /** Each permission with the least amount that will do. Undefined if one of those is not found. */

@@ -51,6 +51,14 @@ export function visibleIn({ variables }: StepScope): Declared[] {
   return [...new Map(variables.filter((each) => !isHidden(each)).map((each) => [spelled(each), each])).values()];
 }
 
+/** The parameters that the body assigns to. Each has a copy that is declared at the same place, and is itself written in `old`. */
+export function copiedIn(scope: StepScope): { readonly parameter: Declared; readonly copy: Declared }[] {
+  return visibleIn(scope).flatMap((copy) => {
+    const parameter = scope.variables.find((each) => spelled(each) === spelled(copy) && each.span.start === copy.span.start);
+    return parameter && parameter !== copy && isNameable(parameter) ? [{ parameter, copy }] : [];
+  });
+}
+
 export function typeOf({ vocabulary }: FinishedRun, { sort }: Term): Type {
   return vocabulary.types.get(sort) ?? REF;
 }
@@ -64,6 +72,8 @@ export class VariableNames {
     history: History,
     /** Of two with one value, the first names it. */
     private readonly declared: readonly Declared[],
+    /** Those of them that are written in `old`. */
+    private readonly former: readonly Declared[],
   ) {
     for (const variable of declared.toReversed()) {
       const value = history.now.state.store.get(variable.name);
@@ -73,7 +83,10 @@ export class VariableNames {
 
   variable(term: Term): Expr | undefined {
     const variable = this.bound.get(term) ?? this.byValue.get(term);
-    return variable && { ...variable, kind: "variable", type: typeOf(this.run, term), span: this.run.member.nameSpan };
+    if (!variable) return undefined;
+    const node = { type: typeOf(this.run, term), span: this.run.member.nameSpan };
+    const body: Expr = { ...variable, ...node, kind: "variable" };
+    return this.former.includes(variable) ? { ...node, kind: "old", body } : body;
   }
 
   isBound(term: Term): boolean {

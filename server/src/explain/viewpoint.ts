@@ -1,6 +1,6 @@
 // One state as the user can speak of it. What cannot be written there, or cannot be proved as it is written, is not said.
 import { eq, use, variable } from "../core/build";
-import type { Expr } from "../core/expressions";
+import type { Expr, Variable } from "../core/expressions";
 import { uniqueName } from "../core/origin";
 import { freeNames } from "../core/shapes";
 import type { Span } from "../core/span";
@@ -10,7 +10,7 @@ import type { Path } from "../logic/path";
 import type { Term } from "../logic/term";
 import type { StepScope } from "../results/proof";
 import { branchesOf, contextAt, type StateContext } from "./context";
-import { scopeAt, typeOf, visibleIn } from "./variables";
+import { copiedIn, scopeAt, typeOf, visibleIn } from "./variables";
 
 /** In the solver's resource units. Someone is waiting, and with no answer less is said. */
 const BUDGET = 100_000;
@@ -19,6 +19,8 @@ const ALWAYS_DEFINED: readonly Expr["kind"][] = ["integer", "boolean", "null", "
 export class Viewpoint {
   readonly scope: StepScope;
   readonly context: StateContext;
+  private readonly copied: ReturnType<typeof copiedIn>;
+  private readonly visible: readonly Variable[];
   private reachable?: boolean;
 
   constructor(
@@ -29,7 +31,10 @@ export class Viewpoint {
     decided: readonly Term[] = branchesOf(run, path),
   ) {
     this.scope = scopeAt(run, state, place);
-    this.context = contextAt(run, state, decided, path, visibleIn(this.scope), this.scope.labels);
+    this.copied = copiedIn(this.scope);
+    const former = this.copied.map(({ parameter }) => parameter);
+    this.visible = [...visibleIn(this.scope), ...former];
+    this.context = contextAt(run, state, decided, path, visibleIn(this.scope), this.scope.labels, former);
   }
 
   /** Where no execution gets, as after a write with no permission, anything can be proved, and none of it is worth saying. */
@@ -44,11 +49,13 @@ export class Viewpoint {
   }
 
   canWrite(expr: Expr): boolean {
-    const names = visibleIn(this.scope).map(({ name }) => name);
     const hasOld = this.run.member.kind === "method" && this.state.labels.has(OLD);
+    // In `old`, the name of a copy would mean its parameter.
+    const isMisread = (each: Expr): boolean =>
+      each.kind === "old" && (!hasOld || this.copied.some(({ copy }) => freeNames(each).has(copy.name)));
     return (
-      [...freeNames(expr)].every((name) => names.includes(name)) &&
-      (hasOld || allExpressions([expr]).every(({ kind }) => kind !== "old")) &&
+      [...freeNames(expr)].every((name) => this.visible.some((each) => each.name === name)) &&
+      !allExpressions([expr]).some(isMisread) &&
       (this.run.options.printer.canWrite?.(expr, this.run.declarations.program) ?? true)
     );
   }

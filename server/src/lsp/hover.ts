@@ -10,12 +10,15 @@ import { markup } from "./abilities";
 import { rangeOf } from "./conversions";
 import { ask } from "./language-features";
 import type { Programs } from "./programs";
+import { signalOf } from "./proofs";
 import type { Subject, Subjects } from "./subjects";
 
 export const HOVER_CAPABILITIES: ServerCapabilities = { hoverProvider: true, inlayHintProvider: true };
 
 export function serveHovers(connection: Connection, programs: Programs, subjects: Subjects, client: ClientCapabilities): void {
-  connection.onHover((params) => hover(programs, subjects, params, client.textDocument?.hover?.contentFormat));
+  connection.onHover((params, token) =>
+    hover(programs, subjects, params, signalOf(token), client.textDocument?.hover?.contentFormat),
+  );
   connection.languages.inlayHint.on((params) => inlayHints(subjects, params));
 }
 
@@ -31,12 +34,13 @@ async function hover(
   programs: Programs,
   subjects: Subjects,
   params: HoverParams,
+  abandoned: AbortSignal,
   formats?: readonly MarkupKind[],
 ): Promise<Hover | null> {
   const subject = await subjects.at(params.textDocument.uri);
   // The worker is asked first, and works while the declaration is looked up.
   const [permissions, declaration] = await Promise.all([
-    subject && permissionsAt(subject, params.position),
+    subject && permissionsAt(subject, params.position, abandoned),
     declarationAt(programs, params),
   ]);
   const parts = [declaration?.markdown, permissions].flatMap((part) => part ?? []);
@@ -51,7 +55,7 @@ async function declarationAt(programs: Programs, params: HoverParams): Promise<{
   return found && { markdown: found.markdown, range: rangeOf(asked.lines, found.span) };
 }
 
-async function permissionsAt(subject: Subject, position: Position): Promise<string | undefined> {
+async function permissionsAt(subject: Subject, position: Position, abandoned: AbortSignal): Promise<string | undefined> {
   const [file, offset] = [subject.file, subject.offsetAt(position)];
   const member = memberAt(subject.analysis, file, offset);
   if (!member?.valid) return undefined;
@@ -61,7 +65,9 @@ async function permissionsAt(subject: Subject, position: Position): Promise<stri
     const label = span.file === file ? `line ${line}` : `line ${line} of ${basename(span.file)}`;
     return { label, href: `${uri}#L${line},${range.start.character + 1}` };
   };
-  return permissionHover(await subject.notesAt(member.name, offset), { file, offset }, link);
+  // The note on a method's name takes many verifications, for which the next hover must not wait. Others are not worth a new worker.
+  const isOnName = member.nameSpan.start <= offset && offset < member.nameSpan.end;
+  return permissionHover(await subject.notesAt(member.name, offset, isOnName ? abandoned : undefined), { file, offset }, link);
 }
 
 async function inlayHints(subjects: Subjects, { textDocument, range }: InlayHintParams): Promise<InlayHint[]> {

@@ -59,8 +59,10 @@ export class Subject {
     return this.workspace.inspector.ask<Kind>(this.job, member, question, { limitMs, signal });
   }
 
-  notesAt(member: string, offset: number): Promise<readonly Note[]> {
-    return remembered(this.notes, `${offset} ${member}`, () => this.askQuickly<"notes">(member, { kind: "notes", offset }));
+  notesAt(member: string, offset: number, abandoned?: AbortSignal): Promise<readonly Note[]> {
+    return remembered(this.notes, `${offset} ${member}`, () =>
+      this.askQuickly<"notes">(member, { kind: "notes", offset }, abandoned),
+    );
   }
 
   balancesOf(member: string): Promise<readonly Balance[]> {
@@ -76,11 +78,13 @@ export class Subject {
   private askQuickly<Kind extends QuestionKind>(
     member: string,
     question: Question & { readonly kind: Kind },
+    abandoned?: AbortSignal,
   ): Promise<Answers[Kind]> {
+    const signal = abandoned ? AbortSignal.any([abandoned, this.superseded.signal]) : this.superseded.signal;
     const dependencies = (this.dependencies ??= new Dependencies(this.job.program));
     const declaration = dependencies.declaration(member);
     const job = declaration ? { ...this.job, program: dependencies.slice(declaration) } : this.job;
-    return this.workspace.inspector.ask<Kind>(job, member, question, { limitMs: NOTES_LIMIT_MS, signal: this.superseded.signal });
+    return this.workspace.inspector.ask<Kind>(job, member, question, { limitMs: NOTES_LIMIT_MS, signal });
   }
 }
 

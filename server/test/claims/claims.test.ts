@@ -60,7 +60,9 @@ describe("the claims of hovers and of the panel", function () {
   it("are true in random programs", async () => {
     const tally = newTally();
     for (const { text } of fc.sample(programs, { seed: SEED, numRuns: RUNS })) {
-      await judgeFile({ language: viper, file: "/random.vpr", text: PRELUDE + text }, host, solver, tally, PRELUDE.length);
+      await judgeFile({ language: viper, file: "/random.vpr", text: PRELUDE + text }, host, solver, tally, {
+        from: PRELUDE.length,
+      });
       assert.deepEqual([...new Set(tally.faults)], [], text);
     }
     assertTrue(tally, ["amount", "held", "fact"]);

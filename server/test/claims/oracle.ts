@@ -16,8 +16,6 @@ import type { Inspection, StepView } from "../../src/results/proof";
 import { inspectWithLoops } from "../../src/search/numbers";
 import type { Solver } from "../../src/solver/solver";
 
-/** Of each path. The last states know the most. */
-const LAST_STEPS = 5;
 const NOT_SHOWN = ["file", "id", "object", "code", "macro"];
 const INTERNAL = /[\w$']*[#@$][\w$']+|\w+!val!\d+|\b(?:undefined|NaN|filler|Snap)\b|\[object Object/g;
 /** Stands for the location in a text, since the one under the cursor may be bound by a quantifier. */
@@ -177,7 +175,7 @@ function texts(value: unknown): string[] {
 }
 
 /** Every hover and hint, and the last states of one path to the end and of a path to each failure. */
-function* answers(inspection: Inspection): Generator {
+function* answers(inspection: Inspection, states: number): Generator {
   yield inspection.notes();
   yield inspection.balances();
   const failures = inspection.conditions().filter(({ outcome }) => outcome === "failed");
@@ -186,13 +184,19 @@ function* answers(inspection: Inspection): Generator {
     const { steps, target } = inspection.path({ condition });
     if (condition !== undefined && !flatten(steps).some(({ id }) => id === target)) throw new Error("a path misses its failure");
     yield steps;
-    for (const { id } of flatten(steps).slice(-LAST_STEPS)) yield inspection.state({ condition }, id);
+    for (const { id } of flatten(steps).slice(-states)) yield inspection.state({ condition }, id);
     if (condition !== undefined) yield inspection.counterexample(condition);
   }
 }
 
-/** Judges what is said of the valid members whose text starts at `from` or later. */
-export async function judgeFile(source: Source, host: Host, solver: Solver, tally: Tally, from = 0): Promise<void> {
+/** Judges what is said of the valid members from the offset `from` on, and of the last `states` of each path, which know the most. */
+export async function judgeFile(
+  source: Source,
+  host: Host,
+  solver: Solver,
+  tally: Tally,
+  { from = 0, states = 5 } = {},
+): Promise<void> {
   const { language, file, text } = source;
   const document = await language.open(file, host);
   const { program, members, sources, assume } = document.analyze(text);
@@ -205,7 +209,7 @@ export async function judgeFile(source: Source, host: Host, solver: Solver, tall
     const onClaim = (claim: Claim): void => judge.hear(claim, name);
     const options = { solver, printer: language.printer, assume, impatient: true, onClaim };
     try {
-      for (const answer of answers(inspectWithLoops(dependencies.slice(declaration), name, options))) {
+      for (const answer of answers(inspectWithLoops(dependencies.slice(declaration), name, options), states)) {
         const odd = texts(answer).find((each) => each.match(INTERNAL)?.some((word) => !written.includes(word)));
         if (odd) tally.faults.push(`${file}, ${name}: an internal name in "${odd.slice(0, 200)}"`);
       }
