@@ -14,7 +14,7 @@ export type ClauseKeyword = "requires" | "ensures" | "invariant";
 export type Insertion =
   /**
    * Before the statement at `before`, or else at the end of the block, which may not be written yet (an `else`, a script).
-   * The statements are `fold`, `unfold`, `apply`, `package` with its script, `if` around such, and the declarations and
+   * The statements are `fold`, `unfold`, `apply`, `package` with its script, calls of lemmas, `if` around such, and the declarations and
    * assignments of ghost variables.
    */
   | {
@@ -33,12 +33,14 @@ export type Insertion =
       readonly keyword: ClauseKeyword;
       readonly before?: Span;
       readonly assertion: Expr;
-    };
+    }
+  /** A `decreases` clause after the others, or the measure of the one at `bare`, which has none. */
+  | { readonly kind: "measure"; readonly owner: Span; readonly bare?: Span; readonly measure: readonly Expr[] };
 
 export interface Repair {
   /** Those at one place are in the order that they are to have. */
   readonly insertions: readonly Insertion[];
-  /** The members that get a `requires` or `ensures` clause. */
+  /** The members that get a `requires` or `ensures` clause, and the others that get a measure. */
   readonly changedContracts: readonly string[];
   /** Members that use those, verified before, and will not with the new contract. */
   readonly brokenCallers: readonly string[];

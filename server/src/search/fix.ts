@@ -11,6 +11,7 @@ import type { EngineOptions } from "../engine";
 import type { Repair } from "../results/repair";
 import { isNew, newSpan, replaceStatements } from "./blocks";
 import { insertionsOf, UNCHANGED, withMember } from "./draft";
+import { repairWithMeasures } from "./ending";
 import { repairFrom } from "./ghosts";
 import { search } from "./ghosts/search";
 import { loopInvariants } from "./numbers";
@@ -20,6 +21,10 @@ import { shapeProof } from "./shapes";
 import { DraftVerifier } from "./trial";
 
 export function repairMember(program: Program, name: string, options: EngineOptions, contracts: boolean): Repair | undefined {
+  return repairWithMeasures(program, name, options, (measured) => repairRest(measured, name, options, contracts));
+}
+
+function repairRest(program: Program, name: string, options: EngineOptions, contracts: boolean): Repair | undefined {
   const verifier = new DraftVerifier(program, options);
   const problem = { verifier, name, contracts: false };
   const first = verifier.try(UNCHANGED, name);

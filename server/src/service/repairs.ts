@@ -13,6 +13,9 @@ import { type Goal, meetsGoal } from "./repair-goals";
 import { isError, type MemberReport } from "./results";
 import type { Verifier } from "./verifier";
 
+/** What is inconclusive, and yet may be mended by adding proof. */
+const OPEN = ["inconclusive:resource.limit", "inconclusive:termination"];
+
 /** A text, with its own line endings, and its analysis. */
 export interface Revision {
   readonly text: string;
@@ -102,7 +105,7 @@ export class RepairChecker {
 
   /** Members of imported files are never edited. The solver may reach its limit just because a permission is missing. */
   canRepair({ outline, state, diagnostics }: MemberReport): boolean {
-    const isOpen = state === "failed" || diagnostics.some(({ code }) => code === "inconclusive:resource.limit");
+    const isOpen = state === "failed" || diagnostics.some(({ code }) => OPEN.includes(code));
     return isOpen && outermost(outline.span).file === this.file;
   }
 

@@ -24,6 +24,7 @@ export interface Written {
 
 type Of<Kind> = Extract<Insertion, { kind: Kind }>;
 export type Clause = Of<"clause">;
+export type Measure = Of<"measure">;
 
 /** A place in the text. What goes to sites with one key is laid out together. */
 export interface Site<Item> {
@@ -37,6 +38,7 @@ export interface Site<Item> {
 export interface Sites {
   readonly statements?: (insertion: Of<"statements">) => readonly Site<Statement>[];
   readonly clause: (insertion: Clause) => readonly Site<Clause>[];
+  readonly measure?: (insertion: Measure) => readonly Site<Measure>[];
   readonly unfolding?: (insertion: Of<"unfolding">) => readonly Site<Access<PredicateInstance>>[];
 }
 
@@ -54,12 +56,15 @@ export function writeRepair({ insertions }: Repair, sites: Sites): Writing | und
     };
   };
   const [statements, clauses, accesses] = [gatherer<Statement>(), gatherer<Clause>(), gatherer<Access<PredicateInstance>>()];
+  const measures = gatherer<Measure>();
   const take = (each: Insertion): boolean => {
     switch (each.kind) {
       case "statements":
         return statements(sites.statements?.(each), each.statements);
       case "clause":
         return clauses(sites.clause(each), [each]);
+      case "measure":
+        return measures(sites.measure?.(each), [each]);
       case "unfolding":
         return accesses(sites.unfolding?.(each), each.accesses);
     }
@@ -71,6 +76,20 @@ export function writeRepair({ insertions }: Repair, sites: Sites): Writing | und
     additions: additions.sort((a, b) => a.at - b.at || a.rank - b.rank).map(({ at, text }) => ({ start: at, end: at, text })),
     phrases: written.flatMap((each) => each.phrases),
   };
+}
+
+/** `place` lays out a whole new clause. */
+export function measureSite(
+  { owner, bare }: Measure,
+  tuple: string,
+  place: (clause: string) => readonly Addition[],
+): Site<Measure> {
+  const phrase = `decreases ${tuple}`.trim();
+  const write = () => ({
+    additions: bare ? [addition(bare.start + "decreases".length, ` ${tuple}`, Rank.closing)] : place(phrase),
+    phrases: [phrase],
+  });
+  return { key: `${owner.start}`, order: Number.MAX_SAFE_INTEGER, write };
 }
 
 /** Puts `HEAD in` before an expression for each head, the outermost first. */

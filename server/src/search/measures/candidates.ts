@@ -10,6 +10,7 @@ import {
   asksPermissions,
   assignedIn,
   bodyExpressions,
+  conjuncts,
   statementExpressions,
 } from "../../core/traversal";
 import { INSTANCE, type Type } from "../../core/types";
@@ -31,6 +32,8 @@ interface Repetition {
   readonly variables: readonly Variable[];
   /** What holds at each start. */
   readonly assertions: readonly Expr[];
+  /** The parts of a loop's condition. */
+  readonly guards: readonly Expr[];
   readonly expressions: readonly Expr[];
   readonly steps: readonly Step[];
 }
@@ -51,14 +54,15 @@ export class Candidates {
       );
     const written = routine.decreases.flatMap(({ measure }) => measure);
     const expressions = [...written, ...bodyExpressions(routine)];
-    return this.of({ variables: parameters, assertions: requires, expressions, steps }, group);
+    return this.of({ variables: parameters, assertions: requires, guards: [], expressions, steps }, group);
   }
 
   ofLoop({ condition, invariants, body }: While): Candidate[] {
     const statements = allStatements(body);
     const own = new Set(statements.flatMap((each) => (each.kind === "declare" ? [each.variable.name] : [])));
-    const outer = allExpressions([condition, ...invariants]).filter((each) => each.kind === "variable");
-    const bound = boundIn(invariants);
+    const expressions = [condition, ...statements.flatMap(statementExpressions)];
+    const outer = allExpressions([...invariants, ...expressions]).filter((each) => each.kind === "variable");
+    const bound = boundIn([...invariants, ...expressions]);
     const variables = [...new Map(outer.map((each) => [each.name, each])).values()].filter(
       ({ name }) => !own.has(name) && !bound.has(name),
     );
@@ -67,11 +71,10 @@ export class Candidates {
         ? [new Map([[each.target.name, each.value]])]
         : [new Map([...assignedIn([each])].map((name) => [name, undefined]))],
     );
-    const expressions = [condition, ...statements.flatMap(statementExpressions)];
-    return this.of({ variables, assertions: invariants, expressions, steps }, []);
+    return this.of({ variables, assertions: invariants, guards: conjuncts(condition), expressions, steps }, []);
   }
 
-  private of({ variables, assertions, expressions, steps }: Repetition, group: readonly string[]): Candidate[] {
+  private of({ variables, assertions, guards, expressions, steps }: Repetition, group: readonly string[]): Candidate[] {
     const known = new Set(variables.map(({ name }) => name));
     const isUsable = (value: Expr) =>
       !asksPermissions(value) &&
@@ -86,14 +89,19 @@ export class Candidates {
     const sizes = variables.filter(({ type }) => this.hasSize(type)).map((each) => size(use(each)));
     const integers = variables.filter(({ type }) => type.kind === "int").map(use);
     const distances = tests.flatMap(({ left, right }) => [minus(left, right), minus(right, left)]);
-    const magnitudes = integers.map((each) => conditional(lt(each, integer(0)), sub(integer(0), each), each));
+    const moving = integers.filter((each) => steps.some((step) => trend(each, step) !== 0));
+    const magnitudes = [
+      ...tests.filter(({ operator }) => operator === "eq" || operator === "ne").map(({ left, right }) => apart(left, right)),
+      ...integers.map((each) => apart(each, integer(0))),
+    ];
+    const applications = allExpressions(assertions).filter(({ kind, type }) => kind === "application" && type.kind === "int");
     const flags = [...variables.filter(({ type }) => type.kind === "bool").map(use), ...tests].flatMap((each) =>
       [each, not(each)].map((test) => conditional(test, integer(1), integer(0))),
     );
     const kinds = [
       ["instance", withSum(instances)],
       ["size", withSum(sizes)],
-      ["integer", [...distances, ...withSum(integers), ...magnitudes]],
+      ["integer", [...withSum(guards.flatMap(slack)), ...distances, ...withSum(moving), ...magnitudes, ...applications]],
       ["flag", flags],
     ] as const;
     const found = kinds.flatMap(([kind, values]) =>
@@ -116,6 +124,21 @@ export class Candidates {
 const COMPARISONS: readonly string[] = ["eq", "ne", "lt", "le", "gt", "ge"];
 
 const minus = (a: Expr, b: Expr): Expr => (b.kind === "integer" && b.value === 0n ? a : sub(a, b));
+
+const apart = (a: Expr, b: Expr): Expr => conditional(lt(a, b), sub(b, a), minus(a, b));
+
+/** How far a comparison is from failing. */
+function slack(test: Expr): Expr[] {
+  if (test.kind !== "binary") return [];
+  const { operator, left, right } = test;
+  if (operator === "or") return [left, right].flatMap(slack);
+  if (left.type.kind !== "int") return [];
+  return operator === "lt" || operator === "le"
+    ? [minus(right, left)]
+    : operator === "gt" || operator === "ge"
+      ? [minus(left, right)]
+      : [];
+}
 
 const withSum = (values: readonly Expr[]): readonly Expr[] => (values.length > 1 ? [...values, values.reduce(add)] : values);
 

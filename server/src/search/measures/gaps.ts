@@ -58,7 +58,7 @@ export class Gaps {
 
   private inDefinition(declaration: FunctionDeclaration): Gap | undefined {
     const group = this.groupOf(declaration).filter((each) => each.kind === "function");
-    if (group.length === 0 || this.promises(declaration) || cannotContradict(group) || this.search?.boundsRecursion(group))
+    if (group.length === 0 || this.promises(declaration) || cannotContradict(group) || this.search?.ofRecursion(group))
       return undefined;
     const owner = spelled(declaration);
     return {
@@ -110,7 +110,7 @@ export class Gaps {
           remedy: "Write it as a `while` loop with a `decreases` clause",
           problem: `${duty}, but this jump makes a loop that is not known to.`,
         };
-      if (each.kind === "while" && !alwaysPromise(each.decreases) && !this.search?.boundsLoop(method, each))
+      if (each.kind === "while" && !alwaysPromise(each.decreases) && !this.search?.ofLoop(method, each))
         return { span: each.condition.span, remedy: measureFor("it"), problem: `${duty}, but this inner loop is not known to.` };
     }
     return this.inStatements(statements, duty);
@@ -122,7 +122,7 @@ export class Gaps {
   }
 
   /** Whether each call that meets the precondition ends, given that all members are verified. */
-  private ends(name: string): boolean {
+  ends(name: string): boolean {
     const routine = this.routines.get(name);
     if (!routine) return false;
     if (this.promises(routine)) return true;
@@ -130,7 +130,7 @@ export class Gaps {
     if (!routine.body) return routine.kind === "function";
     return remember(this.ending, name, () => {
       const group = this.groupOf(routine);
-      if (group.length > 0 && !this.search?.boundsRecursion(group)) return false;
+      if (group.length > 0 && !this.search?.ofRecursion(group)) return false;
       // The measure answers for the calls within the group.
       for (const each of group) this.ending.set(each.name, true);
       const ends = (group.length > 0 ? group : [routine]).every((each) =>
@@ -152,7 +152,7 @@ export class Gaps {
 }
 
 /** The statements in the order of the text, without proofs, which are never run, and without loops that end by the user's word. */
-function executed(block: Block): Statement[] {
+export function executed(block: Block): Statement[] {
   return block.flatMap((each) => {
     const isAssumed = each.kind === "while" && each.decreases.some(({ kind, condition }) => kind === "assumed" && !condition);
     return each.kind === "cut" || each.kind === "package" || isAssumed ? [] : [each, ...executed(substatements(each))];

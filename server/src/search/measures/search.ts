@@ -17,11 +17,21 @@ const MOST_CANDIDATES = 14;
 const MOST_TUPLES = 12;
 const LONGEST_TUPLE = 3;
 
+export type Tuple = readonly Expr[];
+
 /** One component of the measure: a value for each routine of the group, or the one for a loop. */
 type Column = readonly Expr[];
 
 /** The places at which a tuple may not go down, so none if it is a measure. Undefined if something else is wrong with it. */
 type Judge = (tuple: readonly Column[]) => ReadonlySet<Span> | undefined;
+
+/** What a search for measures to write down does otherwise. */
+export interface Writing {
+  /** Whether a clause can say this. */
+  readonly admits: (value: Expr) => boolean;
+  /** Whether the routine has this error with no measure too. */
+  readonly tolerates: (error: Diagnostic) => boolean;
+}
 
 export class MeasureSearch {
   private readonly candidates: Candidates;
@@ -29,6 +39,7 @@ export class MeasureSearch {
   constructor(
     private readonly program: Program,
     private readonly options: EngineOptions,
+    private readonly writing?: Writing,
   ) {
     this.candidates = new Candidates(program, options.printer);
   }
@@ -39,27 +50,25 @@ export class MeasureSearch {
     return first && withRoutines(this.program, [{ ...routine, decreases: measure([first.value], routine.nameSpan) }]);
   }
 
-  boundsRecursion(group: readonly Routine[]): boolean {
+  /** A measure for each routine. One that has a tuple in `fixed` keeps it. */
+  ofRecursion(group: readonly Routine[], fixed: readonly (Tuple | undefined)[] = []): Tuple[] | undefined {
     const names = group.map(({ name }) => name);
+    const rowOf = (tuple: readonly Column[], at: number) => fixed.at(at) ?? tuple.map((column) => column[at]);
     const measured = (tuple: readonly Column[]) =>
-      this.failures(
-        group.map((each, at) => ({
-          ...each,
-          decreases: measure(
-            tuple.map((column) => column[at]),
-            each.nameSpan,
-          ),
-        })),
-      );
+      this.failures(group.map((each, at) => ({ ...each, decreases: measure(rowOf(tuple, at), each.nameSpan) })));
+    let last: Column[] = [];
     const judge: Judge = (tuple) => {
       const failures = measured(tuple);
       const stages = failures && failures.size > 0 && stagesOf(group, failures);
-      return stages && measured([...tuple, stages])?.size === 0 ? new Set() : failures;
+      last = stages && measured([...tuple, stages])?.size === 0 ? [stages] : [];
+      return last.length > 0 ? new Set() : failures;
     };
-    return search(aligned(group.map((each) => this.candidates.ofRoutine(each, names))), judge, true);
+    const lists = group.map((each) => this.candidates.ofRoutine(each, names));
+    const found = this.search(lists, judge, true);
+    return found && group.map((_, at) => rowOf([...found, ...last], at));
   }
 
-  boundsLoop(method: Method, loop: While): boolean {
+  ofLoop(method: Method, loop: While): Tuple | undefined {
     const judge: Judge = (tuple) => {
       const change = (block: Block): Block =>
         block.map((each) =>
@@ -67,7 +76,15 @@ export class MeasureSearch {
         );
       return this.failures([{ ...method, body: change(method.body ?? []) }]);
     };
-    return search(aligned([this.candidates.ofLoop(loop)]), judge, false);
+    return this.search([this.candidates.ofLoop(loop)], judge, false)?.flat();
+  }
+
+  /** Whoever asks for a fix will wait for more candidates. */
+  private search(lists: readonly Candidate[][], judge: Judge, placesTell: boolean): readonly Column[] | undefined {
+    const { writing } = this;
+    const columns = aligned(lists.map((list) => list.filter(({ value }) => writing?.admits(value) ?? true)));
+    const patience = writing ? 2 : 1;
+    return search(columns.slice(0, patience * MOST_CANDIDATES), judge, placesTell, patience * MOST_TUPLES);
   }
 
   /** The errors of a routine, with it in the place of the one of its name. */
@@ -78,18 +95,18 @@ export class MeasureSearch {
 
   private failures(routines: readonly Routine[]): ReadonlySet<Span> | undefined {
     const program = withRoutines(this.program, routines);
-    const errors = routines.flatMap((each) => this.errorsOf(each, program));
+    const errors = routines.flatMap((each) => this.errorsOf(each, program)).filter((each) => !this.writing?.tolerates(each));
     return errors.every(({ code }) => code === "termination.failed:tuple.false")
       ? new Set(errors.map(({ span }) => span))
       : undefined;
   }
 }
 
-function measure(values: readonly Expr[], span: Span): Decreases[] {
+export function measure(values: readonly Expr[], span: Span): Decreases[] {
   return [{ kind: "measure", measure: values, span, inferred: true }];
 }
 
-function withRoutines(program: Program, routines: readonly Routine[]): Program {
+export function withRoutines(program: Program, routines: readonly Routine[]): Program {
   const others = <Each extends Routine>(all: readonly Each[]) =>
     all.filter((each) => !routines.some(({ name }) => name === each.name));
   return {
@@ -100,14 +117,19 @@ function withRoutines(program: Program, routines: readonly Routine[]): Program {
 }
 
 /** `placesTell` is false for a loop, all of whose paths fail at one place. */
-function search(columns: readonly Column[], judge: Judge, placesTell: boolean): boolean {
+function search(
+  columns: readonly Column[],
+  judge: Judge,
+  placesTell: boolean,
+  mostTuples: number,
+): readonly Column[] | undefined {
   const singles: { readonly tuple: readonly Column[]; readonly failures: readonly Span[] }[] = [];
-  for (const column of columns.slice(0, MOST_CANDIDATES)) {
+  for (const column of columns) {
     const failures = judge([column]);
-    if (failures?.size === 0) return true;
+    if (failures?.size === 0) return [column];
     if (failures) singles.push({ tuple: [column], failures: [...failures] });
   }
-  let [prefixes, left] = [singles, MOST_TUPLES];
+  let [prefixes, left] = [singles, mostTuples];
   for (let length = 2; length <= LONGEST_TUPLE; length++) {
     prefixes = prefixes.flatMap((prefix) =>
       singles.flatMap(({ tuple: [column], failures }) => {
@@ -116,9 +138,12 @@ function search(columns: readonly Column[], judge: Judge, placesTell: boolean): 
         return helps ? [{ tuple: [...prefix.tuple, column], failures: common }] : [];
       }),
     );
-    for (const { tuple, failures } of prefixes) if (failures.length === 0 && left-- > 0 && judge(tuple)?.size === 0) return true;
+    // With no places to go by, tuples of the likeliest candidates come first.
+    const rank = (tuple: readonly Column[]) => Math.max(...tuple.map((each) => columns.indexOf(each)));
+    if (!placesTell) prefixes.sort((a, b) => rank(a.tuple) - rank(b.tuple));
+    for (const { tuple, failures } of prefixes) if (failures.length === 0 && left-- > 0 && judge(tuple)?.size === 0) return tuple;
   }
-  return false;
+  return undefined;
 }
 
 /** For each candidate of any routine, the most similar one of each other routine. */

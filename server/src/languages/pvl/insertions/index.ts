@@ -6,7 +6,15 @@ import type { Span } from "../../../core/span";
 import type { Draft, Entity, Extent, Writing } from "../../../frontend/editing";
 import { Page } from "../../../frontend/insertions/page";
 import { keyOf, StatementLayout, type StatementPlace } from "../../../frontend/insertions/statements";
-import { type Clause, type Site, unfoldings, writeRepair, type Written } from "../../../frontend/insertions/writer";
+import {
+  type Clause,
+  type Measure,
+  measureSite,
+  type Site,
+  unfoldings,
+  writeRepair,
+  type Written,
+} from "../../../frontend/insertions/writer";
 import { type Concrete, pathTo, treeCopier } from "../../../frontend/parsing/concrete";
 import type { Grammar } from "../../../frontend/parsing/grammar";
 import { LOOPS, ROUTINES, statementPlaces } from "./statements";
@@ -57,6 +65,7 @@ export function writePvl(
       }));
     },
     clause: (clause) => clauseSites(page, pathTo(root, clause.owner), wordingAt(clause.owner), clause),
+    measure: (measure) => measureSites(page, pathTo(root, measure.owner), wordingAt(measure.owner), measure),
     unfolding({ around }) {
       const { start, end } = around;
       const path = pathTo(root, around);
@@ -90,6 +99,16 @@ function writeStatements(page: Page, layout: StatementLayout, place: StatementPl
   const folded = block.flatMap((each) => (each.kind === "fold" ? each.access : []));
   const parts = [layout.write(place, kept, wording), unfold(value, folded.reverse(), wording, false)];
   return { additions: parts.flatMap((each) => each.additions), phrases: parts.flatMap((each) => each.phrases) };
+}
+
+function measureSites(page: Page, path: readonly Concrete[], wording: PvlWording, added: Measure): Site<Measure>[] {
+  const owner = path.findLast(({ type }) => [...LOOPS, ...ROUTINES, "function"].includes(type));
+  if (!owner) return [];
+  const last = owner.children.find(({ type }) => type === "contract")?.children.at(-1);
+  const tuple = added.measure.map((each) => wording.expression(each)).join(", ");
+  return [
+    measureSite(added, tuple, (clause) => [last ? page.after(last, [`${clause};`]) : page.before(owner.start, [`${clause};`])]),
+  ];
 }
 
 /** A contract stands above its member or loop. */

@@ -1,7 +1,7 @@
 // Where new clauses go, and how they are laid out there.
 import { outermost } from "../../../core/span";
 import type { Page } from "../../../frontend/insertions/page";
-import { type Addition, addition, type Clause, type Site } from "../../../frontend/insertions/writer";
+import { type Addition, addition, type Clause, type Measure, measureSite, type Site } from "../../../frontend/insertions/writer";
 import type { Concrete } from "../../../frontend/parsing/concrete";
 import type { ViperWording } from "./wording";
 
@@ -13,8 +13,7 @@ const CLAUSE_OWNERS = ["method", "function", "while", "label"];
 export function clauseSites(page: Page, path: readonly Concrete[], wording: ViperWording, clause: Clause): Site<Clause>[] {
   const owner = path.findLast(({ type }) => CLAUSE_OWNERS.includes(type));
   if (!owner) return [];
-  const contract = owner.children.find(({ type }) => type === "contract") ?? owner;
-  const clauses = contract.children.filter(({ type }) => CLAUSE_ORDER.includes(type));
+  const clauses = clausesOf(owner);
   const before = clause.before && outermost(clause.before).start;
   const after = (type: string) => clauses.findLastIndex((each) => each.type === type) + 1;
   const index =
@@ -30,6 +29,19 @@ export function clauseSites(page: Page, path: readonly Concrete[], wording: Vipe
     };
   };
   return index < 0 ? [] : [{ key: `${owner.start} ${index}`, order: index, write }];
+}
+
+export function measureSites(page: Page, path: readonly Concrete[], wording: ViperWording, added: Measure): Site<Measure>[] {
+  const owner = path.findLast(({ type }) => CLAUSE_OWNERS.includes(type));
+  if (!owner || added.owner.use || added.bare?.use) return [];
+  const clauses = clausesOf(owner);
+  const tuple = added.measure.map((each) => wording.expression(each)).join(", ");
+  return [measureSite(added, tuple, (clause) => layOut(page, owner, clauses, clauses.length, "decreases", [clause]))];
+}
+
+function clausesOf(owner: Concrete): Concrete[] {
+  const contract = owner.children.find(({ type }) => type === "contract") ?? owner;
+  return contract.children.filter(({ type }) => CLAUSE_ORDER.includes(type));
 }
 
 /** `index` of the owner's clauses come before the new ones, of which the first has the keyword. */
@@ -56,8 +68,8 @@ function layOut(
 
   // What follows on the line moves down. Nothing is removed, so the space before it becomes one of the new text.
   const text = page.below(previousEnd, margin, lines) + page.below(previousEnd, next ? margin : page.margin(owner.start), [""]);
-  if (page.text[previousEnd] !== " ") return [addition(previousEnd, text)];
-  const space = text.search(/(?<=\w) /);
+  const space = text.search(/(?<=\w) | (?=\w)/);
+  if (page.text[previousEnd] !== " " || space < 0) return [addition(previousEnd, text)];
   return [addition(previousEnd, text.slice(0, space)), addition(previousEnd + 1, text.slice(space + 1))];
 }
 

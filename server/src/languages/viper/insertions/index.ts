@@ -11,7 +11,7 @@ import { type Site, unfoldings, writeRepair } from "../../../frontend/insertions
 import { type Concrete, pathTo, treeCopier } from "../../../frontend/parsing/concrete";
 import type { Grammar } from "../../../frontend/parsing/grammar";
 import { ANNOTATION, cutIntoPieces } from "../syntax/pieces";
-import { clauseSites } from "./clauses";
+import { clauseSites, measureSites } from "./clauses";
 import { ViperWording } from "./wording";
 
 const OWNERS: Readonly<Record<BlockPart, readonly string[]>> = {
@@ -54,6 +54,7 @@ export function writeViper(grammar: Grammar, draft: Draft, repair: Repair, ownWo
         })),
       ),
     clause: (clause) => within(clause.owner, (path, wording) => clauseSites(page, path, wording, clause)),
+    measure: (measure) => within(measure.owner, (path, wording) => measureSites(page, path, wording, measure)),
     unfolding: ({ around }) =>
       within(around, (path, wording, { start, end }) => {
         const node = path[path.length - 1];
