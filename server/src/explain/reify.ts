@@ -1,4 +1,5 @@
 // Reification: turns terms back into expressions over the user's own names. What has no such expression is not shown.
+import { integer } from "../core/build";
 import type { BinaryOperator, Expr } from "../core/expressions";
 import type { Span } from "../core/span";
 import { BOOL, type Type } from "../core/types";
@@ -117,14 +118,20 @@ export class Reifier {
     if (term.operator === "or") return this.disjunction(term, this.expression(term.args[term.args.length - 1], at), at);
     const args = this.all(term.args, at);
     const node = { type: typeOf(this.run, term), span: this.span };
-    if (!args || term.operator === "to_real") return args?.[0];
+    if (!args) return undefined;
+    if (term.operator === "to_real") return this.binary("fraction", args[0], integer(1), node.type);
     if (term.operator === "ite") return { ...node, kind: "conditional", condition: args[0], then: args[1], otherwise: args[2] };
     if (term.operator === "<=") return this.comparison(term.args, args, "le", "ge");
     if (term.operator === "=") return this.comparison(term.args, args, "eq", "eq");
     const operator = OPERATORS[term.operator];
-    return (
-      operator && args.slice(1).reduce<Expr | undefined>((left, right) => this.binary(operator, left, right, node.type), args[0])
+    // An integer may be divided or multiplied as it is. Anywhere else it is an amount only as `n / 1`.
+    const mixes = operator === "fraction" || (operator === "mul" && !term.args.every((each) => isOperation(each, "to_real")));
+    const [first, ...rest] = args.map((each, index) =>
+      mixes && isOperation(term.args[index], "to_real") && each.kind === "binary" && each.operator === "fraction"
+        ? each.left
+        : each,
     );
+    return operator && rest.reduce<Expr | undefined>((left, right) => this.binary(operator, left, right, node.type), first);
   }
 
   /** With a constant on the right, unless it is the lower bound of a quantified variable. */
