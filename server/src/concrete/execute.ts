@@ -33,7 +33,7 @@ export function executeMethod(entry: State, { name, results, body, ensures, span
     { ...entry, member: name, labels: new Map([[START, entry.heap]]) },
     entry.machine.openVariables(results),
   );
-  const end = executeScript(start, body ?? giveUp("uninterpreted", span));
+  const end = entry.machine.observe(executeScript(start, body ?? giveUp("uninterpreted", span)));
   return { ...end, heap: consume(end, ensures, { selfFraming: isSymmetric(ensures), blameClauses: true }).taken };
 }
 
@@ -50,7 +50,7 @@ function block(state: State, statements: Block, label?: string): Flow {
     if (next < 0 || next >= statements.length) return flow;
     const statement = statements[next];
     state.machine.spend(statement.span);
-    flow = control({ ...flow.state, site: statement.span }, statement, target);
+    flow = control(state.machine.observe({ ...flow.state, site: statement.span }), statement, target);
   }
 }
 
@@ -146,7 +146,8 @@ function call(caller: State, { method: name, args, targets }: Call): State {
 /** Each iteration has only the invariant's resources, and loses whatever else it has gained. */
 function loop(before: State, { condition, invariants, body }: While): Flow {
   const symmetric = isSymmetric(invariants);
-  const check = (state: State) => consume(state, invariants, { selfFraming: symmetric, blameClauses: true });
+  const check = (state: State) =>
+    consume(state.machine.observe(state), invariants, { selfFraming: symmetric, blameClauses: true });
   const { taken, rest: frame } = check(before);
   const leave = ({ state, target }: Flow): Flow => ({
     state: { ...state, heap: give(frame, state.heap), aside: before.aside },

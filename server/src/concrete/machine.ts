@@ -5,6 +5,7 @@ import type { Span } from "../core/span";
 import type { Type } from "../core/types";
 import type { Choices, Question, Unknown } from "./choices";
 import { Stop } from "./outcome";
+import type { State } from "./state";
 import { equal, latestAllocation, type Value } from "./values";
 
 /**
@@ -28,6 +29,8 @@ function lookup<Item extends { readonly name: string }>(items: readonly Item[], 
 
 export class Machine {
   allocated = 0;
+  /** The last state in which the member itself began a statement or a check. */
+  reached?: State;
   private depth = 0;
   /** The open cells that have got a value, in that order. */
   private readonly trail: OpenCell[] = [];
@@ -57,6 +60,11 @@ export class Machine {
     } finally {
       this.depth--;
     }
+  }
+
+  observe(state: State): State {
+    if (this.depth === 0) this.reached = state;
+    return state;
   }
 
   open(unknown: Unknown, type: Type, allocated = this.allocated): Cell {

@@ -30,9 +30,17 @@ const isVariable = (expr: Expr, name: string) => expr.kind === "variable" && exp
 function comparison(guard: Expr): { low: Expr; high: Expr; gap: bigint } | undefined {
   if (guard.kind !== "binary" || guard.left.type.kind !== "int" || guard.right.type.kind !== "int") return undefined;
   const { operator, left, right } = guard;
-  if (operator === "lt" || operator === "le") return { low: left, high: right, gap: operator === "lt" ? 1n : 0n };
-  if (operator === "gt" || operator === "ge") return { low: right, high: left, gap: operator === "gt" ? 1n : 0n };
-  return undefined;
+  if (!["lt", "le", "gt", "ge"].includes(operator)) return undefined;
+  const [[low, below], [high, above]] = (operator === "lt" || operator === "le" ? [left, right] : [right, left]).map(
+    withoutConstant,
+  );
+  return { low, high, gap: (operator === "lt" || operator === "gt" ? 1n : 0n) + below - above };
+}
+
+/** The `e` and the `k` of `e + k`. */
+function withoutConstant(expr: Expr): [Expr, bigint] {
+  if (expr.kind !== "binary" || expr.right.kind !== "integer" || !["add", "sub"].includes(expr.operator)) return [expr, 0n];
+  return [expr.left, expr.operator === "add" ? expr.right.value : -expr.right.value];
 }
 
 class Guards {

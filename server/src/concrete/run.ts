@@ -33,6 +33,8 @@ export interface Run {
   readonly start?: Snapshot;
   /** The variables and the postcondition's resources, if it finished. */
   readonly end?: Snapshot;
+  /** If it did not: the state before the statement or check in which it stopped. */
+  readonly last?: Snapshot;
 }
 
 export function runMethod(program: Program, name: string, { choices, from, fuel = 50_000 }: RunOptions): Run {
@@ -53,7 +55,9 @@ export function runMethod(program: Program, name: string, { choices, from, fuel 
   );
   if (start instanceof Stop) return { outcome: start.outcome };
   const end = catchStop(() => executeMethod(start, method));
-  return end instanceof Stop ? { outcome: end.outcome, start } : { outcome: { kind: "finished" }, start, end };
+  return end instanceof Stop
+    ? { outcome: end.outcome, start, last: machine.reached }
+    : { outcome: { kind: "finished" }, start, end };
 }
 
 export function showSnapshot({ store, heap }: Snapshot): string {

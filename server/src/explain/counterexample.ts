@@ -1,16 +1,18 @@
 // A failing check as concrete values, and whether the interpreter agrees.
+import type { Cell as RunCell } from "../concrete/machine";
 import type { Variable } from "../core/expressions";
 import { spelled } from "../core/origin";
 import type { Program } from "../core/program";
-import type { ConcreteView, Counterexample, FieldView, ValueView } from "../results/proof";
+import type { Counterexample } from "../results/proof";
 import { Rational } from "../core/rational";
 import { outermost } from "../core/span";
 import { randomChoices, type Choices } from "../concrete/choices";
-import { runMethod } from "../concrete/run";
+import { type Run, runMethod } from "../concrete/run";
 import { NULL, show, type Value } from "../concrete/values";
 import type { Term } from "../logic/term";
 import type { Family, FinishedRun, Heap, Obligation, Snapshot, Step } from "../engine";
 import type { Path } from "../logic/path";
+import { type ConcreteState, concreteView, type Shown, stateOfRun } from "./concrete-views";
 import { Model } from "./model";
 import { constantName, coordinatesOf, shownField } from "./fields";
 import type { Position } from "./states";
@@ -63,17 +65,18 @@ export function counterexampleOf(
   const model =
     Model.find(run, informed, check.goal, [...new Set(roots)]) ?? Model.find(run, position.path, check.goal, [...new Set(roots)]);
   if (!model) return undefined;
-  const labels = objectLabels(run, model, states, steps);
-  const [first, last] = states.map(({ state, cells }, index) =>
-    concreteView(run, model, labels, index === 0 ? run.member.parameters : variablesOf(run), state, cells),
-  );
-  return {
-    status: isConfirmed(run, check, choicesFrom(model, variables, [...states[0].cells, ...touched]), whole)
-      ? "confirmed"
-      : "possible",
-    start: first,
-    failure: last,
-  };
+  const choices = choicesFrom(model, variables, [...states[0].cells, ...touched]);
+  const ran = confirmingRun(run, check, choices, whole);
+  const unread = ({ question }: RunCell) => question && choices.value(question);
+  const [first, last] = states.map(({ state, cells }, index) => {
+    const [declared, reached] = index === 0 ? [run.member.parameters, ran?.start] : [variablesOf(run), ran?.last];
+    // The model may be of a run that does not exist, since it knows a loop only by its invariant and a callee by its contract.
+    const shown = reached
+      ? stateOfRun(reached, declared, run.options.printer, unread)
+      : stateOfModel(run, model, declared, state, cells);
+    return concreteView(shown, ran ? objectLabels(run, model, states.slice(0, 1), []) : objectLabels(run, model, states, steps));
+  });
+  return { status: ran ? "confirmed" : "possible", start: first, failure: last };
 }
 
 /** Of a quantified permission, the locations that the way has touched. */
@@ -150,51 +153,32 @@ function objectLabels(
   return labels;
 }
 
-function concreteView(
+function stateOfModel(
   run: FinishedRun,
   model: Model,
-  labels: ReadonlyMap<string, string>,
   declared: readonly Variable[],
   { store }: Snapshot,
   cells: readonly Cell[],
-): ConcreteView {
-  const objects = new Map<string, { id: string; label: string; fields: FieldView[] }>();
-  const textOf = (value: Value): string => {
-    if (value.kind === "ref") return labels.get(show(value)) ?? `object ${value.id}`;
-    if (value.kind === "map") return `{${value.entries.map(([key, each]) => `${textOf(key)}: ${textOf(each)}`).join(", ")}}`;
-    if (!("elements" in value)) return value.kind === "abstract" ? value.name : value.value.toString();
-    const elements = value.elements.map(textOf).join(", ");
-    return value.kind === "seq" ? `[${elements}]` : `{${elements}}`;
-  };
-  const view = (term: Term): ValueView => {
-    const value = model.value(term);
-    const text = model.isCut(term) ? `${textOf(value).slice(0, -1)}, …]` : textOf(value);
-    if (value.kind !== "ref" || value.id === NULL.id) return { text };
-    if (!objects.has(show(value))) objects.set(show(value), { id: show(value), label: text, fields: [] });
-    return { text, object: show(value) };
-  };
-  const variables = declared.flatMap((variable) => {
-    const value = store.get(variable.name);
-    return value ? [{ name: spelled(variable), value: view(value) }] : [];
-  });
-  const held = new Map<string, Cell & { readonly sum: Rational }>();
+): ConcreteState {
+  const shown = (term: Term): Shown => ({ value: model.value(term), isCut: model.isCut(term) });
+  const sums = new Map<string, Cell & { readonly sum: Rational }>();
   for (const cell of cells.filter(({ amount }) => model.number(amount).sign > 0)) {
     const key = `${cell.family.name} ${cell.args.map((each) => show(model.value(each))).join()}`;
-    const before = cell.summed ? Rational.ZERO : (held.get(key)?.sum ?? Rational.ZERO);
-    held.set(key, { ...cell, sum: cell.folded ? before : before.plus(model.number(cell.amount)) });
+    const before = cell.summed ? Rational.ZERO : (sums.get(key)?.sum ?? Rational.ZERO);
+    sums.set(key, { ...cell, sum: cell.folded ? before : before.plus(model.number(cell.amount)) });
   }
-  const predicates = [];
-  for (const { family, args, value, sum } of held.values()) {
-    const amount = sum.sign === 0 ? "folded" : sum.compare(Rational.ONE) === 0 ? "write" : sum.toString();
-    if (family.kind === "predicate") predicates.push({ name: family.name, amount, args: args.map(view) });
-    else {
-      const { owner, name, selector } = shownField(run, model, family.name, args[0]);
-      const { object = "", text } = view(owner);
-      const path = (labels.has(object) ? text : `(${text})`) + selector;
-      objects.get(object)?.fields.push({ name, path, amount, value: view(value) });
-    }
-  }
-  return { variables, heap: { objects: [...objects.values()], predicates } };
+  const held = (kind: Family["kind"]) => [...sums.values()].filter(({ family }) => family.kind === kind);
+  return {
+    variables: declared.flatMap((variable) => {
+      const value = store.get(variable.name);
+      return value ? [{ name: spelled(variable), ...shown(value) }] : [];
+    }),
+    fields: held("field").map(({ family, args, value, sum }) => {
+      const field = shownField(run, model, family.name, args[0]);
+      return { ...field, ...shown(value), owner: model.value(field.owner), amount: sum };
+    }),
+    predicates: held("predicate").map(({ family, args, sum }) => ({ name: family.name, args: args.map(shown), amount: sum })),
+  };
 }
 
 /** The model's values where it has any, and small ones elsewhere. */
@@ -215,16 +199,18 @@ function choicesFrom(model: Model, variables: readonly (readonly [string, Term])
   };
 }
 
-function isConfirmed(
+/** The run on these choices, if it goes wrong at the check. */
+function confirmingRun(
   { declarations, member }: FinishedRun,
   { blame, reason }: Obligation,
   choices: Choices,
   whole = declarations.program,
-): boolean {
-  if (member.kind !== "method" || !member.body) return false;
-  const { outcome } = runMethod(whole, member.name, { choices });
+): Run | undefined {
+  if (member.kind !== "method" || !member.body) return undefined;
+  const ran = runMethod(whole, member.name, { choices });
+  const { outcome } = ran;
   if (outcome.kind !== "wrong" || outcome.member !== member.name || outcome.reason !== (reason.plainCode ?? reason.code))
-    return false;
+    return undefined;
   const [found, expected] = [outermost(outcome.span), outermost(blame.span)];
-  return found.file === expected.file && found.start < expected.end && expected.start < found.end;
+  return found.file === expected.file && found.start < expected.end && expected.start < found.end ? ran : undefined;
 }

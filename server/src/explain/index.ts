@@ -88,9 +88,17 @@ class Proof {
 
   conditions(): Condition[] {
     const { run } = this;
-    return this.checks.map(({ check }, id) => {
+    const unproved = this.checks.filter(({ check }) => check.answer !== "proved");
+    const joins = run.trace.steps.filter(({ action }) => action.kind === "join");
+    // What comes after a check takes it for granted, so after one that may be false a proof shows nothing.
+    const follows = (later: Check, earlier: Check): boolean =>
+      later.check.path.extends(earlier.check.path) || joins.some(({ id }) => earlier.step.id < id && id < later.step.id);
+    return this.checks.map((each, id) => {
+      const { check } = each;
       const { blame, reason, answer, ms = 0 } = check;
-      const outcome: Outcome = answer ? OUTCOMES[answer] : "skipped";
+      const isUnfounded =
+        answer === "proved" && unproved.some((other) => (this.ids.get(other.check) ?? id) < id && follows(each, other));
+      const outcome: Outcome = answer && !isUnfounded ? OUTCOMES[answer] : "skipped";
       const message = answer && answer !== "proved" ? run.complaint(check).message : undefined;
       const goal = reason.goal(run.shower(check));
       return { id, outcome, code: `${blame.error}:${reason.code}`, span: blame.span, focus: reason.span, goal, message, ms };

@@ -72,6 +72,8 @@ export interface Language {
   /** In lower case, with the dot. */
   readonly extensions: readonly string[];
   readonly printer: Printer;
+  /** Its word for what core calls a method, if that is another. */
+  readonly methodWord?: string;
   /** Where its semantics idealises, in sentences for a report. */
   readonly assumptions?: readonly string[];
   /** The chief of those, in a few words for the line that has a file's verdict. */

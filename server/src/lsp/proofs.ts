@@ -111,7 +111,8 @@ class Proofs {
     const handle = `${subject.job.text.key} ${name}`;
     this.keep(handle, this.handles.get(handle) ?? new OpenProof(subject, name, workspace.root));
     const sources = [...subject.analysis.sources.keys()].map((file) => workspace.uriOf(file));
-    return { handle, name, kind, sources, ...subject.placeOf(span) };
+    const word = kind === "method" ? (subject.language.methodWord ?? kind) : kind;
+    return { handle, name, kind: word, sources, ...subject.placeOf(span) };
   }
 
   get(handle: string): OpenProof {

@@ -131,7 +131,7 @@ export interface ConcreteView {
 }
 
 export interface Counterexample {
-  /** `confirmed` if running the member from `start` reproduces the failure. */
+  /** `confirmed` if running the member from `start` reproduces the failure. The values are then those of that run. */
   readonly status: "confirmed" | "possible";
   readonly start: ConcreteView;
   readonly failure: ConcreteView;

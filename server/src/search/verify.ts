@@ -2,9 +2,12 @@
 import type { MemberResult } from "../core/diagnostics";
 import type { Program } from "../core/program";
 import type { EngineOptions } from "../engine";
+import { withLoopAdvice } from "../explain/loops";
 import { withTermination } from "./measures";
 import { verifyWithLoops } from "./numbers";
 
 export function decideMember(program: Program, name: string, options: EngineOptions): MemberResult {
-  return withTermination(program, name, options, () => verifyWithLoops(program, name, options));
+  const result = withTermination(program, name, options, () => verifyWithLoops(program, name, options));
+  const method = program.methods.find((each) => each.name === name && !each.infersInvariants);
+  return method ? { ...result, diagnostics: result.diagnostics.map((each) => withLoopAdvice(method, each)) } : result;
 }

@@ -57,7 +57,7 @@ describe("krait verify --explain", () => {
     };
     const [real, allowed] = [failure(1), failure(0)];
     assert.deepEqual([real.confirmed, allowed.confirmed], [true, undefined]);
-    assert.match(real.message, /A run with n = -?\d+ confirms it\.$/);
+    assert.match(real.message, /A run that starts with n = -?\d+ confirms it\.$/);
     assert.match(allowed.message, /result = .* known only by their contracts/);
   });
 

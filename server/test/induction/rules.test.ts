@@ -45,7 +45,7 @@ describe("assume-guarantee induction", () => {
 
       const twin = decision(readFileSync(join(FOLDER, "bugs", name), "utf8")).result;
       assert.deepEqual([twin.verdict, twin.diagnostics.map(({ confirmed }) => confirmed)], ["failed", [true]]);
-      assert.match(twin.diagnostics[0].message, /A run with .* = .* confirms it/);
+      assert.match(twin.diagnostics[0].message, /A run that starts with .* = .* confirms it/);
     });
   }
 

@@ -68,7 +68,7 @@ function sectionOf(places: Places, solver: string): Markup {
   const proofs = report.verdict !== "invalid" && [
     trustOf(places, solver),
     markup`<h3>Members and their conditions</h3>
-<p class="dim">A condition's time is the solver's. Those that were proved together share theirs equally, and one that needed no solver has none. Each takes for granted those before it.</p>\n`,
+<p class="dim">A condition's time is the solver's. Those that were proved together share theirs equally, and one that needed no solver has none. One that only follows from a failed one is skipped.</p>\n`,
     report.members.map((each) => memberOf(places, each)),
   ];
   const source = markup`<h3>Source</h3><p class="dim">✓ proved, ✗ failed, ? undecided, ! trusted</p>\n${places.files.map((each) => sourceOf(places, each))}`;

@@ -217,7 +217,8 @@ function evaluateBinary(run: Run, expr: Binary, env: Env): Term {
         (shown) => `the divisor ${shown} might be zero.`,
         (shown) => `${shown} != 0`,
       );
-      run.require(t.ne(right, right.sort === Int ? t.int(0) : t.zero), env.blame, reason);
+      if (expr.right.kind !== "integer" || expr.right.value === 0n)
+        run.require(t.ne(right, right.sort === Int ? t.int(0) : t.zero), env.blame, reason);
       if (operator === "quotient" || operator === "remainder") return t.truncated(operator === "quotient" ? "div" : "mod", a, b);
       return operator === "fraction" ? t.divide(a, b) : t.euclidean(operator, a, b);
     }

@@ -15,6 +15,7 @@ import { lowerObjects } from "./objects";
 import { lowerParallel } from "./parallel";
 import { lowerParameters } from "./parameters";
 import { lowerQuantifiers } from "./quantifiers";
+import { nameRaces } from "./races";
 import { checkRestrictions } from "./restrictions";
 import { lowerScaling } from "./scaling";
 import { lowerSelectors } from "./selectors";
@@ -38,6 +39,7 @@ export const PASSES: readonly Pass[] = [
   { name: "effects", run: lowerEffects, removes: ["call", "evaluate"] },
   { name: "inline", run: lowerInline },
   { name: "restrictions", run: checkRestrictions },
+  { name: "races", run: nameRaces },
   { name: "everywhere", run: lowerEverywhere },
   { name: "loans", run: lowerLoans },
   { name: "parameters", run: lowerParameters },

@@ -17,6 +17,7 @@ export const c: Language = {
     "Allocation succeeds, and a variable-length size is positive.",
   ],
   printer: cPrinter,
+  methodWord: "function",
   caveat: "integers are mathematical, and variable-length sizes assumed positive",
   asksForProof,
   probe: cProbe,

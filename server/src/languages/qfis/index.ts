@@ -10,6 +10,7 @@ export const qfis: Language = {
   id: "qfis",
   extensions: qfisSyntax.extensions,
   assumptions: ["Integers are mathematical, and never overflow."],
+  methodWord: "routine",
   printer: qfisPrinter,
   probe: qfisProbe,
   open: async (file, host) => qfisDocument(file, host, await Grammar.open(host.root, "qfis")),

@@ -2,6 +2,7 @@
 import { placed, UNPLACED } from "../../core/build";
 import type { Diagnostic } from "../../core/diagnostics";
 import type { Method, Program } from "../../core/program";
+import { freeNames } from "../../core/shapes";
 import type { Insertion, Repair } from "../../results/repair";
 import { outermost } from "../../core/span";
 import type { EngineOptions, Obligation } from "../../engine";
@@ -29,7 +30,9 @@ export function inferInvariants(
   const insertions = proofs.flatMap(({ loop: { span }, invariants }): Insertion[] => {
     const isOwn = !span.use && span.file === file && start <= span.start && span.end <= end;
     return isOwn
-      ? invariants.map((each) => ({ kind: "clause", owner: span, keyword: "invariant", assertion: placed(each, UNPLACED) }))
+      ? invariants
+          .filter((each) => freeNames(each).size > 0)
+          .map((each) => ({ kind: "clause", owner: span, keyword: "invariant", assertion: placed(each, UNPLACED) }))
       : [];
   });
   return insertions.length > 0 ? { insertions, changedContracts: [], brokenCallers: [] } : undefined;

@@ -10,7 +10,7 @@ import { type EngineOptions, verifyMember } from "../../engine";
 import { withMethod } from "../draft";
 import { Houdini } from "../houdini";
 import { BugFinder, type Witness } from "./refute";
-import { inputsText, overlap, replayOf } from "./replay";
+import { changedInputs, inputsText, overlap, replayOf } from "./replay";
 import { candidatesOf, type LoopProof, type Scheme } from "./scheme";
 import { schemesFor } from "./strategy";
 import { Runs } from "./sampling/runs";
@@ -34,8 +34,10 @@ export function decide(program: Program, method: Method, given: EngineOptions, m
   const runs = new Runs(program, method);
   const finder = new BugFinder(program, method, runs);
   const early = finder.byChance();
-  if (asWritten && loops.length === 0)
-    return { result: confirmedIn(asWritten, early ?? finder.byUnrolling(options)), program, proofs: [] };
+  if (asWritten && loops.length === 0) {
+    const witness = early ?? finder.byUnrolling(options);
+    return { result: confirmedIn(asWritten, witness), program, proofs: [], witness };
+  }
   if (early) return refuted(program, method, early, options);
 
   const best = prove(program, method, options, { runs, minimise });
@@ -136,9 +138,11 @@ function failureOf({ outcome }: Witness, diagnostics: readonly Diagnostic[]): Di
 function confirmedIn(result: MemberResult, witness: Witness | undefined): MemberResult {
   const failure = witness && failureOf(witness, result.diagnostics);
   if (!failure) return result;
-  const run = `A run${witness.inputs.length > 0 ? ` with ${inputsText(witness.inputs)}` : ""}`;
+  const run = `A run${witness.inputs.length > 0 ? ` that starts with ${inputsText(witness.inputs)}` : ""}`;
+  const changed = changedInputs(witness);
+  const there = changed.length > 0 ? ` At the failure it has ${inputsText(changed)}.` : "";
   const told: Diagnostic = witness.confirmed
-    ? { ...failure, message: `${failure.message} ${run} confirms it.`, confirmed: true }
+    ? { ...failure, message: `${failure.message} ${run} confirms it.${there}`, confirmed: true }
     : { ...failure, message: `${failure.message} ${run} fails if the callees are known only by their contracts.` };
   return {
     ...result,

@@ -5,8 +5,9 @@ import type { Method, Program } from "../../core/program";
 import type { Condition, Inspection, Note, Remark } from "../../results/proof";
 import { replaceVariables } from "../../core/rewriting";
 import { inspectMember, type InspectOptions } from "../../explain";
+import { withMethod } from "../draft";
 import { decide, type Decision, headOf } from "./decide";
-import { isExact, overlap } from "./replay";
+import { isExact, overlap, replayOf } from "./replay";
 import type { LoopProof } from "./scheme";
 
 export function inspectInferred(program: Program, method: Method, options: InspectOptions): Inspection {
@@ -22,9 +23,16 @@ export function inspectInferred(program: Program, method: Method, options: Inspe
       return [...own, ...notes.filter(({ span }) => !own.some((each) => each.span.start === span.start))];
     },
     counterexample(id) {
-      const found = conditions().at(id)?.outcome === "failed" ? inner.counterexample(id) : undefined;
+      const condition = conditions().at(id);
+      if (condition?.outcome !== "failed") return undefined;
       const { witness } = decision;
-      if (found && witness?.confirmed && isExact(witness)) return { ...found, status: "confirmed" };
+      if (witness?.confirmed && isExact(witness) && overlap(witness.outcome.span, condition.span)) {
+        const replay = inspectMember(withMethod(program, replayOf(method, witness, options.printer)), method.name, options);
+        const same = replay.conditions().find(({ outcome, code }) => outcome === "failed" && code === condition.code);
+        const ran = same && replay.counterexample(same.id);
+        if (ran) return { ...ran, status: "confirmed" };
+      }
+      const found = inner.counterexample(id);
       return found && decision.program !== program ? { ...found, status: "possible" } : found;
     },
   };
@@ -62,16 +70,9 @@ function noteOn(proof: LoopProof, { result }: Decision, printer: Printer): Note 
               result.verdict === "verified" ? "This loop needs no further invariant." : "No invariant was found for this loop.",
             ),
           ],
-    "pre-recursive": [
-      say(
-        "Proved by induction, as a pre-recursive loop: L(1, n) = L(1, n − 1); C. The hypothesis and its side facts are invariants:",
-      ),
-      ...quoted(invariants),
-    ],
+    "pre-recursive": [say("Proved by induction on the number of iterations, with these invariants:"), ...quoted(invariants)],
     "post-recursive": [
-      say(
-        "Proved by induction, as a post-recursive loop: L(k, n) = C; L(k + 1, n). From any iteration on, the rest of the loop ends with:",
-      ),
+      say("Proved by induction on the iterations that are left. From any iteration on, the rest of the loop ends with:"),
       ...quoted(hypothesis),
       ...(frame.length > 0 ? [say("It changes only that part of the array, and fills it with elements that were there.")] : []),
     ],

@@ -118,8 +118,18 @@ function pins(target: Expr, value: SampleValue): Expr[] {
   return [eq(size(target), integer(value.length)), ...elements];
 }
 
+type Valued = Pick<Choice, "variable" | "value">;
+
+/** The inputs that the run has assigned to, with their last values. */
+export function changedInputs({ inputs, events }: Witness): Valued[] {
+  return inputs.flatMap(({ variable }) => {
+    const last = events.findLast((each) => each.kind === "result" && each.target.name === variable.name);
+    return last?.kind === "result" && last.value !== undefined ? [{ variable, value: last.value }] : [];
+  });
+}
+
 /** Such as `n = 2, a = [1, 0]`. */
-export function inputsText(inputs: readonly Choice[]): string {
+export function inputsText(inputs: readonly Valued[]): string {
   const text = (value: SampleValue): string =>
     typeof value === "object"
       ? `[${value.slice(0, LONGEST_SHOWN).map(text).join(", ")}${value.length > LONGEST_SHOWN ? ", …" : ""}]`

@@ -94,7 +94,8 @@ class Child {
   }
 
   reset(): void {
-    this.run("(reset)(set-option :rlimit 0)", STARTUP_LIMIT_MS);
+    // The profile of quantifiers would otherwise go to standard error.
+    this.run('(reset)(set-option :rlimit 0)(set-option :diagnostic-output-channel "stdout")', STARTUP_LIMIT_MS);
   }
 
   run(commands: string, limitMs = Infinity): string {

@@ -1,10 +1,30 @@
 // Writes loop invariants into the ACSL comment before a loop, or into a new one.
+import { use, variable } from "../../../core/build";
+import { rewrite } from "../../../core/rewriting";
 import type { Repair } from "../../../results/repair";
 import type { Draft, Writing } from "../../../frontend/editing";
 import { Page } from "../../../frontend/insertions/page";
 import { type Addition, addition, type Clause, writeRepair } from "../../../frontend/insertions/writer";
 import { printInvariant } from "../printer";
 import { type Token, tokenize, tokenizeAnnotation } from "../syntax/tokens";
+
+/** The macros before a place that stand for one number each. Of 0 and 1 no one can tell whether a macro was meant. */
+function constantsIn(tokens: readonly Token[]): Map<bigint, string> {
+  const defined = tokens.flatMap((token, at): [bigint, string][] => {
+    const [word, name, value] = tokens.slice(at + 1, at + 4).map(({ text }) => text);
+    const isWhole = token.text === "#" && word === "define" && tokens.at(at + 4)?.startsLine !== false;
+    return isWhole && /^([2-9]|[1-9]\d+)$/.test(value) ? [[BigInt(value), name]] : [];
+  });
+  return new Map(defined.filter(([value]) => defined.filter(([other]) => other === value).length === 1));
+}
+
+function withMacros(clause: Clause, constants: ReadonlyMap<bigint, string>): Clause {
+  const assertion = rewrite(clause.assertion, (each) => {
+    const name = each.kind === "integer" ? constants.get(each.value) : undefined;
+    return name === undefined ? undefined : use(variable(name));
+  });
+  return { ...clause, assertion };
+}
 
 const phraseOf = ({ assertion }: Clause): string => `loop invariant ${printInvariant(assertion)};`;
 
@@ -21,7 +41,9 @@ export function writeInvariants({ file, text }: Draft, repair: Repair): Writing 
       const hasClauses = comment.kind === "annotation" && tokenizeAnnotation(comment).some((each) => each.text === "loop");
       const write = (all: readonly Clause[]) => {
         // A function that is inlined twice has its loops twice.
-        const clauses = [...new Map(all.map((each) => [phraseOf(each), each])).values()];
+        const clauses = [
+          ...new Map(all.map((each) => [phraseOf(each), withMacros(each, constantsIn(tokens.slice(0, place)))])).values(),
+        ];
         const phrases = clauses.map(phraseOf);
         return {
           additions: hasClauses ? clauses.map((each) => addTo(page, comment, each)) : [newComment(page, owner.start, phrases)],

@@ -7,6 +7,7 @@ import type { Type } from "../../../core/types";
 import { attempt, type StaticCode, staticError } from "../../../frontend/problems";
 import type { Describe, Target } from "../../../frontend/scope-index";
 import { Scope, type Wanted } from "../../../frontend/scopes";
+import { adviceOn } from "../habits";
 import { viperPrinter } from "../printer";
 import type { Binding, Call, Macro, Name, TypeSyntax } from "../syntax/tree";
 import { typed } from "./descriptions";
@@ -68,7 +69,10 @@ export class Context implements TypeSite {
   }
 
   missingType(span: Span, name: string): void {
-    this.diagnostics.push({ ...staticError("typechecker.error", span, `There is no type ${name}.`), unknownType: name });
+    this.diagnostics.push({
+      ...staticError("typechecker.error", span, adviceOn(name) ?? `There is no type ${name}.`),
+      unknownType: name,
+    });
   }
 
   /** Stands for an expression that has an error. */
@@ -248,7 +252,7 @@ export class Context implements TypeSite {
     if (later) return error(`${name} is used before its declaration.`, { span: later.span, message: "It is declared here" });
     if (arbitrary)
       return error(`To speak of the assertion's ${name}, start the argument with \`var ${name}: ${this.show(arbitrary.type)}\`.`);
-    return error(`There is no ${wanted} ${name}.`);
+    return error(adviceOn(name) ?? `There is no ${wanted} ${name}.`);
   }
 }
 

@@ -3,6 +3,7 @@ import { describeCharacter } from "../../../frontend/characters";
 import { expectations, fits, type Wording } from "../../../frontend/parsing/expected";
 import type { Grammar, Parsed } from "../../../frontend/parsing/grammar";
 import { endsTooDeep, TOO_DEEP } from "../../../frontend/problems";
+import { adviceOn } from "../habits";
 import { blank, codeOf } from "./pieces";
 
 /** Offsets count from the start of the piece. */
@@ -88,7 +89,10 @@ function describeFirst(grammar: Grammar, parsed: Parsed): SyntaxProblem {
     const message = `Expected ${expected()}, but the declaration ends here.`;
     return { accepted, start: Math.max(accepted - 1, 0), end: accepted, message };
   }
-  const message = describeStray(token) ?? `Expected ${expected()}, but found \`${token.slice(0, 40)}\`.`;
+  const message =
+    describeStray(token) ??
+    describeHabit(codeOf(text.slice(0, start)), token) ??
+    `Expected ${expected()}, but found \`${token.slice(0, 40)}\`.`;
   return { accepted, start, end: start + token.length, message };
 }
 
@@ -102,4 +106,12 @@ function describeStray(token: string): string | undefined {
   if (token === "/*") return "This comment is never closed: `*/` is missing.";
   if (token === '"') return 'This string is not closed on its line: `"` is missing.';
   return describeCharacter(token, "Viper");
+}
+
+/** `before` is the code in front of the rejected token. */
+function describeHabit(before: string, token: string): string | undefined {
+  const [, first = "", second = ""] = /(?:([\w$']+)\s+)?([\w$']+)\s*$/.exec(before.slice(-200)) ?? [];
+  return second === "else" && token === "if"
+    ? "Viper writes `else if` as one word: `elseif`."
+    : (adviceOn(second) ?? adviceOn(first));
 }
