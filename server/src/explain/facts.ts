@@ -15,7 +15,9 @@ export function factsOf(at: Viewpoint, term: Term): Expr[] {
   };
   return conjuncts(term)
     .flatMap((each) => (each.kind === "boolean" && each.value ? [] : (context.reifier.anew(() => weakened(context, each)) ?? [])))
-    .filter((fact) => at.canWrite(fact) && !hasWildcard(fact) && (isPlain(fact) || at.accepts(fact)));
+    .filter(
+      (fact) => at.canWrite(fact) && !hasWildcard(fact) && ((isPlain(fact) && fact.kind !== "boolean") || at.accepts(fact)),
+    );
 }
 
 /** What else a value is than the variable or location `own`. */

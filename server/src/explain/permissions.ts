@@ -93,10 +93,10 @@ export function heldPermissions(at: Viewpoint, shares: readonly Held[]): Permiss
   return kept;
 }
 
-function isEvident({ state }: Viewpoint, { share, resource, amount }: Permission): boolean {
+function isEvident({ state }: Viewpoint, { share, resource }: Permission): boolean {
   const isChunk = state.heap.get(share.family)?.kind === "chunks" && share.value !== undefined;
-  const isSimple = resource.kind !== "wand" && [amount, ...subexpressions(resource)].every(isPlain);
-  return isChunk && isSimple && !hasWildcard(amount);
+  const isSimple = resource.kind !== "wand" && subexpressions(resource).every(isPlain);
+  return isChunk && isSimple && share.amount.kind === "number" && share.amount.value.sign > 0;
 }
 
 export function held(at: Viewpoint, shares: readonly Held[]): Permissions {
