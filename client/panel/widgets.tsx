@@ -7,9 +7,13 @@ import { Channel } from "./channel";
 /** The way to the editor, and the document that the proof is about. */
 export const Editor = createContext({ channel: new Channel(() => undefined), uri: "" });
 
-/** Code whose lines may also break after a dot or an opening bracket, so that a long path fits with its names whole. */
+/** A stretch of code with no space that is longer than this may not fit a column. */
+const LONG_PATH = 28;
+
+/** Code whose long paths may break after a dot or an opening bracket, so that they fit with their names whole. */
 export function breakable(code: string): ComponentChildren {
-  return code.split(/(?<=\w[.([])(?=[a-z_])/i).map((part, index) => [index > 0 && <wbr />, part]);
+  const parts = (path: string) => path.split(/(?<=\w[.([])(?=[a-z_])/i).map((part, index) => [index > 0 && <wbr />, part]);
+  return code.split(/(?<= )/).map((word) => (word.length > LONG_PATH ? parts(word) : word));
 }
 
 /** Strokes on a grid of 16. The outcomes differ in shape, not only in colour. */

@@ -51,16 +51,17 @@ describe("a sitting in VS Code", () => {
   const shows = (where: Locator, text: string | RegExp) => where.filter({ hasText: text }).first().waitFor();
   const status = (text: string) => shows(page.locator(".statusbar-item"), `Krait: ${text}`);
   const section = (name: string) => panel.getByRole("region", { name });
-  async function pick(key: string, text: string): Promise<void> {
+  async function pick(key: string, text: string, row = text): Promise<void> {
     await page.keyboard.press(key);
     await page.locator(".quick-input-box input").waitFor();
     await page.keyboard.insertText(text);
-    await shows(page.locator(".quick-input-list .monaco-list-row.focused"), text);
+    await shows(page.locator(".quick-input-list .monaco-list-row.focused"), row);
     await page.keyboard.press("Enter");
   }
   async function open(name: string): Promise<void> {
     await page.locator(".view-line").first().click();
-    await pick("Control+p", name);
+    // By its whole path, since the editor's list of files lags behind the disk.
+    await pick("Control+p", join(workbench.folder, name), name);
     await shows(page.locator(".tab.active"), name);
   }
   async function photographInBothThemes(title: string): Promise<void> {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import Ajv from "ajv";
@@ -7,7 +8,7 @@ import { ASSUMPTIONS } from "../../src/core/assumptions";
 import { readInput } from "../../src/host/directories";
 import { addToGroup, withProject } from "../../src/host/project";
 import { parseProject } from "../../src/host/project-file";
-import { ROOT, Scratch } from "../support/setup";
+import { KRAIT, ROOT, Scratch, until } from "../support/setup";
 import { krait, verifyJson } from "./run";
 
 describe("krait.json", () => {
@@ -40,6 +41,28 @@ describe("krait.json", () => {
     project({ together: [["app/main.vpr", "lib/**/*.vpr"]] });
     scratch.write("any.vpr", "method half(n: Int)\n");
     assert.equal(found("--together", "app/main.vpr", "any.vpr").status, 0);
+  });
+
+  it("is followed by --watch, and so are the files that its patterns match", async () => {
+    const child = spawn(process.execPath, [KRAIT, "verify", "--watch", "app/main.vpr"], {
+      cwd: scratch.path,
+      env: scratch.environment,
+    });
+    let output = "";
+    child.stderr.on("data", (chunk: Buffer) => (output += chunk.toString()));
+    const settles = async (verdict: string) => {
+      await until(() => output.includes(`1 ${verdict}. Waiting`));
+      output = "";
+    };
+    try {
+      await settles("invalid");
+      project({ together: [["app/main.vpr", "lib/**/*.vpr"]] });
+      await settles("failed");
+      scratch.write("lib/new/twin.vpr", "method half(n: Int)\n");
+      await settles("invalid");
+    } finally {
+      child.kill();
+    }
   });
 
   it("serves krait fix", () => {
