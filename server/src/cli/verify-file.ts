@@ -115,8 +115,8 @@ export async function loadFile(
   const analysis = analyzeSafely(document, path, source.text);
   document.dispose();
   if (!analysis.diagnostics.some(isError)) return { name, path, inputs, analysis, readable: true, language };
-  const isRead = others.every((each) => analysis.sources.has(each));
-  return { name, path, inputs, analysis, readable: isRead && analysis.diagnostics.every(({ code }) => code !== PROJECT_ERROR) };
+  const isProjectFaulty = analysis.diagnostics.some(({ code }) => code === PROJECT_ERROR);
+  return { name, path, inputs, analysis, readable: isProjectFaulty || others.every((each) => analysis.sources.has(each)) };
 }
 
 export function reportOn(

@@ -2,6 +2,7 @@
 import { createColors } from "picocolors";
 import type { Colors } from "picocolors/types";
 import type { Installation } from "../host/installation";
+import { PROJECT_ERROR } from "../host/project-file";
 import { harmless } from "../ide/harmless";
 import { Cache } from "../service/cache";
 import { defaultCacheDirectory, defaultWorkers } from "../service/defaults";
@@ -100,8 +101,9 @@ export async function startSession(command: FilesCommand, installation: Installa
   return { optionsFor, progress };
 }
 
-export function statusOf({ readable, verdict }: FileReport): number {
-  return !readable ? 2 : verdict === "verified" ? 0 : 1;
+export function statusOf({ readable, verdict, findings }: FileReport): number {
+  if (!readable || findings.some(({ code }) => code === PROJECT_ERROR)) return 2;
+  return verdict === "verified" ? 0 : 1;
 }
 
 /** Waits until the text is out, since a long analysis or the exit may follow. */

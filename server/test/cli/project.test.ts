@@ -87,6 +87,7 @@ describe("krait.json", () => {
   it("reports a fault at its place, and verifies nothing", () => {
     scratch.write("krait.json", '{\n  "together": [["lib/deep/half.vpr", "gone.vpr"]]\n}');
     assert.deepEqual(found("lib"), { status: 2, files: ["lib/deep/half.vpr"], errors: ["krait.json:2:38 project.error"] });
+    assert.match(krait(scratch, ["verify", "lib"]).stdout, /^krait\.json:2:38: error: Cannot read "gone\.vpr"/);
   });
 
   it("matches patterns in the file's own language, without what is left out or hidden", () => {
