@@ -139,7 +139,10 @@ describe("loops with no invariants, over the protocol", () => {
 
   it("shows a pre-recursive proof in C, and writes it down", async () => {
     assert.equal(await open("a.c", example("copy1.c")), "verified");
-    assert.match(await hover("for ("), /pre-recursive[^]*`\\forall integer k; 0 <= k < i ==> b\[k\] == a\[k\]`/);
+    assert.match(
+      await hover("for ("),
+      /induction on the number of iterations[^]*`\\forall integer k; 0 <= k < i ==> b\[k\] == a\[k\]`/,
+    );
     const titles = (await panel("for (")).titles.flat();
     assert.ok(
       titles.some((each) => each.startsWith("base case")) && titles.some((each) => each.startsWith("induction step")),
@@ -150,9 +153,23 @@ describe("loops with no invariants, over the protocol", () => {
     assert.equal(await action("Write down the inferred loop invariants", at("for (").position, 1), undefined);
   });
 
+  it("writes them with the file's macros, and calls a C function a function", async () => {
+    const program = `#define SIZE 40
+//@ requires \\valid(a + (0 .. SIZE - 1)); ensures \\forall integer k; 0 <= k < SIZE ==> a[k] == 0;
+void clear(int a[]) {
+  for (int i = 0; i < SIZE; i++) a[i] = 0;
+}
+`;
+    assert.equal(await open("a.c", program), "verified");
+    assert.equal((await ask("open", { uri: editor.uri(name), position: at("for (").position }))?.kind, "function");
+    assert.equal(await take(await action("Write down the inferred loop invariants", at("for (").position, 1)), "verified");
+    assert.match(text, /loop invariant [^]*SIZE[^]*\*\//);
+    assert.doesNotMatch(text.slice(text.indexOf("void")), /40|39/);
+  });
+
   it("shows a post-recursive proof with its hypothesis, and offers no clause", async () => {
     assert.equal(await open("a.c", example("selection-sort.c")), "verified");
-    assert.match(await hover("while ("), /post-recursive[^]*`\\forall integer x, y; i <= x.* ==> a\[x\] <= a\[y\]`/);
+    assert.match(await hover("while ("), /iterations that are left[^]*`\\forall integer x, y; i <= x.* ==> a\[x\] <= a\[y\]`/);
     const titles = new Set((await panel("while (")).titles.flat());
     for (const title of ["base case", "induction step", "the induction hypothesis, for the rest of the loop"])
       assert.ok(titles.has(title), title);

@@ -1,5 +1,6 @@
 // The proof panel's requests against the built server, alone and as the panel's model makes them.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { CancellationTokenSource } from "vscode-languageserver";
 import { Channel } from "../../../client/panel/channel";
 import { Model } from "../../../client/panel/model";
@@ -104,16 +105,18 @@ describe("a proof over the protocol", () => {
       assert.equal((await value("attempt", { handle, route, step, assertion })).outcome, outcome, assertion);
   });
 
-  it("counts the instances of a domain's axiom", async () => {
-    const domain = "domain D { function up(i: Int): Int\naxiom { forall i: Int :: {up(i)} up(i) > i } }\n";
-    const { handle } = await start(`${domain}method m() { assert up(up(0)) > 5 }\n`, {}, 2);
-    const [{ id }] = await value("conditions", { handle });
-    const { quantifiers } = await value("profile", { handle, condition: id });
-    assert.deepEqual(
-      quantifiers.map(({ place, instances }) => [place?.range.start.line, instances]),
-      [[1, 2]],
-    );
-  });
+  for (const solver of ["embedded", ...(spawnSync("z3", ["--version"]).error ? [] : ["z3"])]) {
+    it(`counts the instances of a domain's axiom, with the solver ${solver}`, async () => {
+      const domain = "domain D { function up(i: Int): Int\naxiom { forall i: Int :: {up(i)} up(i) > i } }\n";
+      const { handle } = await start(`${domain}method m() { assert up(up(0)) > 5 }\n`, { solver }, 2);
+      const [{ id }] = await value("conditions", { handle });
+      const { quantifiers } = await value("profile", { handle, condition: id });
+      assert.deepEqual(
+        quantifiers.map(({ place, instances }) => [place?.range.start.line, instances]),
+        [[1, 2]],
+      );
+    });
+  }
 
   it("says why there is none", async () => {
     const { handle } = await start();

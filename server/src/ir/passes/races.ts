@@ -24,17 +24,22 @@ interface Access {
 const SOME = Rational.of(1n, 1_000_000n);
 
 export function nameRaces(routine: Routine, work: Work): Routine {
-  return rebuildBody(routine, (each) => (each.kind === "par" ? [...checkFor(work, each.region), each] : each));
+  return rebuildBody(routine, (each) => {
+    if (each.kind !== "par") return each;
+    // The first takes the place of the block's own error. The second comes after that of the thread, which it does not hide.
+    const inContracts = checkFor(work, each.region, claims);
+    return inContracts.length > 0 ? [...inContracts, each] : [each, ...checkFor(work, each.region, deeds)];
+  });
 }
 
-function checkFor(work: Work, region: Region): Block {
+function checkFor(work: Work, region: Region, accessesOf: (work: Work, threads: Threads) => Access[]): Block {
   const span = work.keyword(region.span);
   const teams = (region.kind === "parallel" ? region.parts : [region]).filter((each) => each.kind === "threads");
   const simple = teams.filter(
     ({ iterators }) =>
       iterators.length <= (teams.length > 1 ? 0 : 1) && iterators.every(({ from, to }) => isPlain(from) && isPlain(to)),
   );
-  const found = [claims, deeds].map((accessesOf) => collision(simple.flatMap((each) => accessesOf(work, each)))).find(Boolean);
+  const found = collision(simple.flatMap((each) => accessesOf(work, each)));
   if (!found) return [];
   const [first, second] = found;
   const iterator = first.threads.iterators.at(0);
