@@ -77,6 +77,7 @@ describe("a file as people save it", () => {
       for (const [index, form] of inEditor(text).entries()) {
         const name = index === 0 ? `untitled:new${dialect.extension}` : `dé jà/#${index}%20${dialect.extension.toUpperCase()}`;
         editor.open(name, form);
+        if (dialect.extension === ".c") editor.notify(VERIFY, { uri: editor.uri(name) });
         assert.equal((await editor.done(name)).verdict, "failed");
         assert.deepEqual(ranges(name), [[line, column, column + 5]], JSON.stringify(form));
       }
@@ -91,7 +92,7 @@ describe("a file as people save it", () => {
           dialect.check(`n > ${character}0`),
         ]) {
           editor.open(name, dialect.routine("m", "n", body));
-          // Unasked, Krait says nothing on ordinary C that it cannot read.
+          // Unasked, Krait says nothing on ordinary C.
           if (dialect.extension === ".c") editor.notify(VERIFY, { uri: editor.uri(name) });
           await editor.done(name);
           assert.ok(JSON.stringify(editor.diagnostics(name)[0].message).includes(description), body);
