@@ -7,7 +7,7 @@ import { Scratch } from "../support/setup";
 
 const PLAIN = "/** @param a */ // assert(p)\nint first(int a[]) { return a[0]; }\n";
 const ORDINARY = "#include <assert.h>\n/*@null@*/ void step(int *p) { assert(p); p++; }\n";
-const ASSERTING = "#include <assert.h>\nvoid f(int x) { assert(x > 0); }\n";
+const ASSERTING = "void f(int x) { __VERIFIER_assert(x > 0); }\n";
 
 describe("C files over the protocol", () => {
   const scratch = new Scratch();
