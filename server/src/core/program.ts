@@ -82,6 +82,8 @@ export type Statement =
       readonly body: Block;
       /** It stands for one iteration of a loop with a measure. */
       readonly mustEnd?: true;
+      /** It stands for one thread of a block, or for all threads at a barrier, whose contract is not written. */
+      readonly lacksContract?: "thread" | "barrier";
     })
   | If
   | While

@@ -240,7 +240,7 @@ export type Statement =
   /** Low: an object that differs from all others, with all of each of these fields. */
   | (Step<"allocate"> & { readonly target: VariableUse; readonly fields: readonly FieldAccess[] })
   /** Low: verified from an empty heap, and without any effect. */
-  | (Step<"isolated"> & { readonly body: Block; readonly mustEnd?: true });
+  | (Step<"isolated"> & { readonly body: Block; readonly mustEnd?: true; readonly lacksContract?: "thread" | "barrier" });
 
 export type Block = readonly Statement[];
 

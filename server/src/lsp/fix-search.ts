@@ -29,7 +29,7 @@ export function patiently<Result>(search: Promise<Result>): Promise<Result | und
 }
 
 export function failuresOf({ diagnostics }: MemberReport): Diagnostic[] {
-  return diagnostics.filter((each) => isError(each) && !isGivingUp(each));
+  return diagnostics.filter((each) => isError(each) && (!isGivingUp(each) || each.code === "inconclusive:termination"));
 }
 
 export class FixSearch {

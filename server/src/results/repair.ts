@@ -6,6 +6,12 @@ import type { Span } from "../core/span";
 export type BlockPart = "body" | "then" | "otherwise" | "script";
 export type ClauseKeyword = "requires" | "ensures" | "invariant";
 
+/** `context` is both of the others. */
+export interface BlockClause {
+  readonly keyword: "requires" | "ensures" | "context";
+  readonly assertion: Expr;
+}
+
 /**
  * `owner` is the span of a member or of a statement. No span that places an insertion comes from a macro's body.
  * New nodes have a span in the file `NOWHERE`. If the wand of a new `package` or `apply`, or the assertion of a new clause, has
@@ -34,6 +40,8 @@ export type Insertion =
       readonly before?: Span;
       readonly assertion: Expr;
     }
+  /** The whole contract of a parallel block or a barrier. */
+  | { readonly kind: "contract"; readonly owner: Span; readonly clauses: readonly BlockClause[] }
   /** A `decreases` clause after the others, or the measure of the one at `bare`, which has none. */
   | { readonly kind: "measure"; readonly owner: Span; readonly bare?: Span; readonly measure: readonly Expr[] };
 

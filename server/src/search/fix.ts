@@ -17,6 +17,7 @@ import { search } from "./ghosts/search";
 import { loopInvariants } from "./numbers";
 import { invariantProofs } from "./numbers/clauses";
 import { likelyInvariants } from "./numbers/strategy";
+import { isInBareThread, parallelClauses } from "./parallel";
 import { shapeProof } from "./shapes";
 import { DraftVerifier } from "./trial";
 
@@ -30,6 +31,8 @@ function repairRest(program: Program, name: string, options: EngineOptions, cont
   const first = verifier.try(UNCHANGED, name);
   if (first.kind === "verified") return undefined;
   const member = verifier.member(UNCHANGED, name);
+  const clauses = member.kind === "method" && first.kind === "failed" && isInBareThread(first) ? parallelClauses(member) : [];
+  if (clauses.length > 0) return { insertions: clauses, changedContracts: [], brokenCallers: [] };
   const loops = member.kind === "method" ? allStatements(member.body ?? []).filter((each) => each.kind === "while") : [];
   const byShapes = (): Repair | undefined => {
     const proof = member.kind === "method" ? shapeProof(verifier, member) : undefined;

@@ -2,7 +2,7 @@
 import type { Access, PredicateInstance } from "../../core/expressions";
 import { remember } from "../../core/maps";
 import type { Statement } from "../../core/program";
-import type { Insertion, Repair } from "../../results/repair";
+import type { BlockClause, Insertion, Repair } from "../../results/repair";
 import type { Extent, Writing } from "../editing";
 
 /** The order of additions that meet at one offset. */
@@ -38,6 +38,7 @@ export interface Site<Item> {
 export interface Sites {
   readonly statements?: (insertion: Of<"statements">) => readonly Site<Statement>[];
   readonly clause: (insertion: Clause) => readonly Site<Clause>[];
+  readonly contract?: (insertion: Of<"contract">) => readonly Site<BlockClause>[];
   readonly measure?: (insertion: Measure) => readonly Site<Measure>[];
   readonly unfolding?: (insertion: Of<"unfolding">) => readonly Site<Access<PredicateInstance>>[];
 }
@@ -56,13 +57,15 @@ export function writeRepair({ insertions }: Repair, sites: Sites): Writing | und
     };
   };
   const [statements, clauses, accesses] = [gatherer<Statement>(), gatherer<Clause>(), gatherer<Access<PredicateInstance>>()];
-  const measures = gatherer<Measure>();
+  const [measures, contracts] = [gatherer<Measure>(), gatherer<BlockClause>()];
   const take = (each: Insertion): boolean => {
     switch (each.kind) {
       case "statements":
         return statements(sites.statements?.(each), each.statements);
       case "clause":
         return clauses(sites.clause(each), [each]);
+      case "contract":
+        return contracts(sites.contract?.(each), each.clauses);
       case "measure":
         return measures(sites.measure?.(each), [each]);
       case "unfolding":
@@ -78,13 +81,15 @@ export function writeRepair({ insertions }: Repair, sites: Sites): Writing | und
   };
 }
 
+export const measurePhrase = (tuple: string): string => `decreases ${tuple}`.trim();
+
 /** `place` lays out a whole new clause. */
 export function measureSite(
   { owner, bare }: Measure,
   tuple: string,
   place: (clause: string) => readonly Addition[],
 ): Site<Measure> {
-  const phrase = `decreases ${tuple}`.trim();
+  const phrase = measurePhrase(tuple);
   const write = () => ({
     additions: bare ? [addition(bare.start + "decreases".length, ` ${tuple}`, Rank.closing)] : place(phrase),
     phrases: [phrase],

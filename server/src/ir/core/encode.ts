@@ -138,7 +138,13 @@ export class Encoder {
       case "block":
         return { kind: node.kind, body: this.block(node.body), ...place };
       case "isolated":
-        return { kind: node.kind, body: this.block(node.body), ...place, ...(node.mustEnd && { mustEnd: true }) };
+        return {
+          kind: node.kind,
+          body: this.block(node.body),
+          ...place,
+          ...(node.mustEnd && { mustEnd: true }),
+          ...(node.lacksContract && { lacksContract: node.lacksContract }),
+        };
       case "if":
         return {
           kind: "if",

@@ -73,11 +73,18 @@ export function lowerBarrier(around: Surroundings, { invariants, contract, share
   ];
   const arrive = wording("arrive at the barrier", "barrier.precondition", "The precondition of the barrier is not met");
   const leave = wording("leave the barrier", "not.wellformed", "The postcondition of the barrier is not well defined");
+  const isBare = contract.requires.length + contract.ensures.length === 0;
   const statement: Statement = {
     kind: "block",
     span: whole,
     body: [
-      { kind: "isolated", body: proof, span: whole, origin: encoding("all threads at the barrier") },
+      {
+        kind: "isolated",
+        body: proof,
+        span: whole,
+        origin: encoding("all threads at the barrier"),
+        ...(isBare && { lacksContract: "barrier" }),
+      },
       ...command("exhale", one(contract.requires), arrive),
       ...command("inhale", one(contract.ensures), leave),
     ],

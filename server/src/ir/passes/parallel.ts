@@ -130,10 +130,13 @@ function planThreads(
     ...command("inhale", between(from, use(variable), to)),
   ]);
   const proof = [...chosen, ...proofOf(work.keyword(node.span), role, [...shared, ...requires], body, [...shared, ...ensures])];
+  const isBare = role === "thread" && requires.length + ensures.length === 0;
   return {
     setup,
     iterators,
-    proofs: [{ kind: "isolated", body: proof, span: node.span, origin: encoding(`one ${role}`) }],
+    proofs: [
+      { kind: "isolated", body: proof, span: node.span, origin: encoding(`one ${role}`), ...(isBare && { lacksContract: role }) },
+    ],
     requires: overAll(work, iterators, requires),
     ensures: overAll(work, iterators, ensures),
   };

@@ -123,7 +123,7 @@ export class Candidates {
 
 const COMPARISONS: readonly string[] = ["eq", "ne", "lt", "le", "gt", "ge"];
 
-const minus = (a: Expr, b: Expr): Expr => (b.kind === "integer" && b.value === 0n ? a : sub(a, b));
+export const minus = (a: Expr, b: Expr): Expr => (b.kind === "integer" && b.value === 0n ? a : sub(a, b));
 
 const apart = (a: Expr, b: Expr): Expr => conditional(lt(a, b), sub(b, a), minus(a, b));
 

@@ -1,15 +1,15 @@
 // The `decreases` clauses that a routine lacks. A written measure promises that all which runs under it ends, so one clause
 // draws in others: those of inner loops, of the rest of a recursion, and of callees.
-import { conditional, integer, placed, size } from "../../core/build";
+import { binary, conditional, integer, le, placed, size } from "../../core/build";
 import { Dependencies } from "../../core/dependencies";
 import type { Diagnostic } from "../../core/diagnostics";
 import type { Expr } from "../../core/expressions";
 import type { Block, Decreases, Method, Program, While } from "../../core/program";
-import { allExpressions, allStatements, withBlocks } from "../../core/traversal";
+import { allExpressions, allStatements, conjuncts, withBlocks } from "../../core/traversal";
 import type { EngineOptions } from "../../engine";
 import type { Insertion } from "../../results/repair";
 import { errorKey } from "../trial";
-import { Candidates } from "./candidates";
+import { Candidates, minus } from "./candidates";
 import { executed, Gaps } from "./gaps";
 import { callsIn, type Routine } from "./routines";
 import { measure, MeasureSearch, type Tuple, withRoutines } from "./search";
@@ -76,21 +76,19 @@ class LackingClauses {
   private inMethod(method: Method, promises: boolean): boolean {
     const body = method.body ?? [];
     const code = executed(promises ? body : allStatements(body).filter((each) => each.kind === "while" && hasMeasure(each)));
-    const found = new Map<While, Decreases[]>();
+    const found = new Map<While, Partial<While>>();
     for (const each of new Set(code)) {
       if (each.kind === "call" && !this.asks(each.method)) return false;
       if (each.kind !== "while" || !lacksMeasure(each)) continue;
-      const tuple = this.ofLoop(method, each);
-      if (!tuple) return false;
-      found.set(each, this.write(each, tuple));
+      const bound = this.ofLoop(method, each);
+      if (!bound) return false;
+      const { tuple, invariant } = bound;
+      if (invariant) this.insertions.push({ kind: "clause", owner: each.span, keyword: "invariant", assertion: invariant });
+      found.set(each, { decreases: this.write(each, tuple), invariants: withInvariant(each, invariant) });
     }
     if (found.size === 0) return true;
     const { decreases } = this.changed.get(method.name) ?? method;
-    this.changed.set(method.name, {
-      ...method,
-      decreases,
-      body: withLoopClauses(body, (each) => found.get(each) ?? each.decreases),
-    });
+    this.changed.set(method.name, { ...method, decreases, body: withLoopClauses(body, (each) => found.get(each)) });
     return true;
   }
 
@@ -102,14 +100,31 @@ class LackingClauses {
   }
 
   /** If the method has other errors, the measure may need an invariant that is still to be found. Then the likeliest one is taken. */
-  private ofLoop(method: Method, loop: While): Tuple | undefined {
+  private ofLoop(method: Method, loop: While): { readonly tuple: Tuple; readonly invariant?: Expr } | undefined {
     const bare = unmeasured(method);
     const twin = allStatements(bare.body ?? [])[allStatements(method.body ?? []).indexOf(loop)];
     const { search, fails } = this.searchIn([bare]);
-    const found = twin.kind === "while" ? search.ofLoop(bare, twin) : undefined;
-    if (found ?? (!fails && loop.invariants.length > 0)) return found;
+    const tuple = twin.kind === "while" ? search.ofLoop(bare, twin) : undefined;
+    if (tuple) return { tuple };
+    // `while (i != n)` ends only if the counter stays on its side.
+    const sides = conjuncts(loop.condition).flatMap((each) =>
+      each.kind === "binary" && each.operator === "ne" && each.left.type.kind === "int"
+        ? [
+            { invariant: le(each.left, each.right), tuple: [minus(each.right, each.left)] },
+            { invariant: binary("ge", each.left, each.right), tuple: [minus(each.left, each.right)] },
+          ]
+        : [],
+    );
+    const side = sides.find(({ invariant, tuple }) => {
+      const clauses = { invariants: withInvariant(loop, invariant), decreases: measure(tuple, loop.span) };
+      return (
+        search.failures([{ ...bare, body: withLoopClauses(bare.body ?? [], (each) => (each === twin ? clauses : undefined)) }])
+          ?.size === 0
+      );
+    });
+    if (side ?? (!fails && loop.invariants.length > 0)) return side;
     const likeliest = new Candidates(this.program, this.options.printer).ofLoop(loop).find(({ value }) => isWritable(value));
-    return likeliest && [likeliest.value];
+    return likeliest && { tuple: [likeliest.value] };
   }
 
   private searchIn(routines: readonly Routine[]): { readonly search: MeasureSearch; readonly fails: boolean } {
@@ -132,7 +147,7 @@ class LackingClauses {
   }
 }
 
-export function measureInsertion({ span, decreases }: Routine | While, tuple: Tuple): Insertion {
+function measureInsertion({ span, decreases }: Routine | While, tuple: Tuple): Insertion {
   return { kind: "measure", owner: span, bare: decreases.at(0)?.span, measure: tuple.map(asWritten) };
 }
 
@@ -145,15 +160,19 @@ export function lacksMeasure({ decreases }: Routine | While): boolean {
   return decreases.every(({ kind, measure, condition }) => kind === "measure" && measure.length === 0 && !condition);
 }
 
-function withLoopClauses(block: Block, clauses: (loop: While) => readonly Decreases[]): Block {
+function withInvariant({ invariants, span }: While, added: Expr | undefined): readonly Expr[] {
+  return added ? [...invariants, placed(added, span)] : invariants;
+}
+
+function withLoopClauses(block: Block, clauses: (loop: While) => Partial<While> | undefined): Block {
   return block.map((each) => {
     const rebuilt = withBlocks(each, (inner) => withLoopClauses(inner, clauses));
-    return each.kind === "while" && rebuilt.kind === "while" ? { ...rebuilt, decreases: clauses(each) } : rebuilt;
+    return each.kind === "while" && rebuilt.kind === "while" ? { ...rebuilt, ...clauses(each) } : rebuilt;
   });
 }
 
 function unmeasured<Kind extends Routine>(routine: Kind): Kind {
-  const body = routine.kind === "method" && routine.body && { body: withLoopClauses(routine.body, () => []) };
+  const body = routine.kind === "method" && routine.body && { body: withLoopClauses(routine.body, () => ({ decreases: [] })) };
   return { ...routine, decreases: [], ...body };
 }
 

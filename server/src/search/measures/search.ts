@@ -93,7 +93,8 @@ export class MeasureSearch {
     return verifyMember(program, routine.name, options).diagnostics.filter(({ severity }) => severity === "error");
   }
 
-  private failures(routines: readonly Routine[]): ReadonlySet<Span> | undefined {
+  /** As a `Judge` gives them. */
+  failures(routines: readonly Routine[]): ReadonlySet<Span> | undefined {
     const program = withRoutines(this.program, routines);
     const errors = routines.flatMap((each) => this.errorsOf(each, program)).filter((each) => !this.writing?.tolerates(each));
     return errors.every(({ code }) => code === "termination.failed:tuple.false")

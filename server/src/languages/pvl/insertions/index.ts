@@ -1,12 +1,13 @@
 // Where the insertions of a repair go in PVL text.
 import type { Expr } from "../../../core/expressions";
 import type { Block, Statement } from "../../../core/program";
-import type { ClauseKeyword, Repair } from "../../../results/repair";
+import type { BlockClause, ClauseKeyword, Repair } from "../../../results/repair";
 import type { Span } from "../../../core/span";
 import type { Draft, Entity, Extent, Writing } from "../../../frontend/editing";
 import { Page } from "../../../frontend/insertions/page";
 import { keyOf, StatementLayout, type StatementPlace } from "../../../frontend/insertions/statements";
 import {
+  addition,
   type Clause,
   type Measure,
   measureSite,
@@ -65,6 +66,7 @@ export function writePvl(
       }));
     },
     clause: (clause) => clauseSites(page, pathTo(root, clause.owner), wordingAt(clause.owner), clause),
+    contract: ({ owner }) => contractSites(page, pathTo(root, owner), wordingAt(owner)),
     measure: (measure) => measureSites(page, pathTo(root, measure.owner), wordingAt(measure.owner), measure),
     unfolding({ around }) {
       const { start, end } = around;
@@ -99,6 +101,30 @@ function writeStatements(page: Page, layout: StatementLayout, place: StatementPl
   const folded = block.flatMap((each) => (each.kind === "fold" ? each.access : []));
   const parts = [layout.write(place, kept, wording), unfold(value, folded.reverse(), wording, false)];
   return { additions: parts.flatMap((each) => each.additions), phrases: parts.flatMap((each) => each.phrases) };
+}
+
+/** The contract of threads or of a barrier stands between its head and its block. */
+function contractSites(page: Page, path: readonly Concrete[], wording: PvlWording): Site<BlockClause>[] {
+  const last = path.findLast(({ type }) => ["par", "threads", "barrier"].includes(type));
+  const owner = last?.type === "par" ? last.children[0] : last;
+  const block = owner?.children.at(-1);
+  if (!owner || block?.type !== "block") return [];
+  const headEnd = page.code.slice(0, block.start).trimEnd().length;
+  const margin = page.margin(owner.start);
+  const write = (added: readonly BlockClause[]) => {
+    const phrases = added.map(({ keyword, assertion }) => `${keyword} ${wording.expression(assertion)}`);
+    const text = page.below(
+      headEnd,
+      margin + page.step,
+      phrases.map((phrase) => `${phrase};`),
+    );
+    const lineEnd = page.lineEndAfter(headEnd);
+    if (lineEnd !== undefined) return { additions: [addition(lineEnd, text)], phrases };
+    // The brace moves down, and the space before it becomes a part of its margin.
+    const indent = margin.slice(block.start - headEnd);
+    return { additions: [addition(headEnd, text + page.below(headEnd, indent, [""]))], phrases };
+  };
+  return [{ key: `${owner.start}`, write }];
 }
 
 function measureSites(page: Page, path: readonly Concrete[], wording: PvlWording, added: Measure): Site<Measure>[] {

@@ -1,7 +1,15 @@
 // Where new clauses go, and how they are laid out there.
 import { outermost } from "../../../core/span";
 import type { Page } from "../../../frontend/insertions/page";
-import { type Addition, addition, type Clause, type Measure, measureSite, type Site } from "../../../frontend/insertions/writer";
+import {
+  type Addition,
+  addition,
+  type Clause,
+  type Measure,
+  measurePhrase,
+  measureSite,
+  type Site,
+} from "../../../frontend/insertions/writer";
 import type { Concrete } from "../../../frontend/parsing/concrete";
 import type { ViperWording } from "./wording";
 
@@ -10,33 +18,45 @@ const CLAUSE_ORDER = ["requires", "ensures", "invariant", "decreases"];
 
 const CLAUSE_OWNERS = ["method", "function", "while", "label"];
 
-export function clauseSites(page: Page, path: readonly Concrete[], wording: ViperWording, clause: Clause): Site<Clause>[] {
-  const owner = path.findLast(({ type }) => CLAUSE_OWNERS.includes(type));
-  if (!owner) return [];
-  const clauses = clausesOf(owner);
-  const before = clause.before && outermost(clause.before).start;
-  const after = (type: string) => clauses.findLastIndex((each) => each.type === type) + 1;
-  const index =
-    before === undefined
-      ? after(clause.keyword) || after("requires")
-      : clauses.findIndex(({ start, end }) => start <= before && before < end);
-  const phraseOf = ({ keyword, assertion }: Clause) => `${keyword} ${wording.assertion(assertion)}`;
-  const write = (added: readonly Clause[]) => {
-    const sorted = added.toSorted((a, b) => CLAUSE_ORDER.indexOf(a.keyword) - CLAUSE_ORDER.indexOf(b.keyword));
-    return {
-      additions: layOut(page, owner, clauses, index, sorted[0].keyword, sorted.map(phraseOf)),
-      phrases: added.map(phraseOf),
-    };
-  };
-  return index < 0 ? [] : [{ key: `${owner.start} ${index}`, order: index, write }];
-}
+/** Serves one repair. A new measure is laid out together with the new clauses right before it. */
+export class ClauseLayout {
+  private readonly measures = new Map<string, string>();
+  private readonly withClauses = new Set<string>();
 
-export function measureSites(page: Page, path: readonly Concrete[], wording: ViperWording, added: Measure): Site<Measure>[] {
-  const owner = path.findLast(({ type }) => CLAUSE_OWNERS.includes(type));
-  if (!owner || added.owner.use || added.bare?.use) return [];
-  const clauses = clausesOf(owner);
-  const tuple = added.measure.map((each) => wording.expression(each)).join(", ");
-  return [measureSite(added, tuple, (clause) => layOut(page, owner, clauses, clauses.length, "decreases", [clause]))];
+  constructor(private readonly page: Page) {}
+
+  clauseSites(path: readonly Concrete[], wording: ViperWording, clause: Clause): Site<Clause>[] {
+    const owner = path.findLast(({ type }) => CLAUSE_OWNERS.includes(type));
+    if (!owner) return [];
+    const clauses = clausesOf(owner);
+    const before = clause.before && outermost(clause.before).start;
+    const after = (type: string) => clauses.findLastIndex((each) => each.type === type) + 1;
+    const index =
+      before === undefined
+        ? after(clause.keyword) || after("requires")
+        : clauses.findIndex(({ start, end }) => start <= before && before < end);
+    const key = `${owner.start} ${index}`;
+    this.withClauses.add(key);
+    const phraseOf = ({ keyword, assertion }: Clause) => `${keyword} ${wording.assertion(assertion)}`;
+    const write = (added: readonly Clause[]) => {
+      const sorted = added.toSorted((a, b) => CLAUSE_ORDER.indexOf(a.keyword) - CLAUSE_ORDER.indexOf(b.keyword));
+      const lines = [...sorted.map(phraseOf), this.measures.get(key) ?? []].flat();
+      return { additions: layOut(this.page, owner, clauses, index, sorted[0].keyword, lines), phrases: added.map(phraseOf) };
+    };
+    return index < 0 ? [] : [{ key, order: index, write }];
+  }
+
+  measureSites(path: readonly Concrete[], wording: ViperWording, added: Measure): Site<Measure>[] {
+    const owner = path.findLast(({ type }) => CLAUSE_OWNERS.includes(type));
+    if (!owner || added.owner.use || added.bare?.use) return [];
+    const clauses = clausesOf(owner);
+    const key = `${owner.start} ${clauses.length}`;
+    const tuple = added.measure.map((each) => wording.expression(each)).join(", ");
+    if (!added.bare) this.measures.set(key, measurePhrase(tuple));
+    const place = (clause: string) =>
+      this.withClauses.has(key) ? [] : layOut(this.page, owner, clauses, clauses.length, "decreases", [clause]);
+    return [measureSite(added, tuple, place)];
+  }
 }
 
 function clausesOf(owner: Concrete): Concrete[] {

@@ -11,7 +11,7 @@ import { type Site, unfoldings, writeRepair } from "../../../frontend/insertions
 import { type Concrete, pathTo, treeCopier } from "../../../frontend/parsing/concrete";
 import type { Grammar } from "../../../frontend/parsing/grammar";
 import { ANNOTATION, cutIntoPieces } from "../syntax/pieces";
-import { clauseSites, measureSites } from "./clauses";
+import { ClauseLayout } from "./clauses";
 import { ViperWording } from "./wording";
 
 const OWNERS: Readonly<Record<BlockPart, readonly string[]>> = {
@@ -26,6 +26,7 @@ export function writeViper(grammar: Grammar, draft: Draft, repair: Repair, ownWo
   const members = [...predicates, ...functions, ...methods].filter(({ span }) => span.file === draft.file);
   const page = new Page(draft.text, ANNOTATION);
   const layout = new StatementLayout(page);
+  const clauses = new ClauseLayout(page);
   const pieces = cutIntoPieces(draft.text);
   const parsed = new Map<Member, { readonly root: Concrete; readonly wording: ViperWording }>();
 
@@ -53,8 +54,8 @@ export function writeViper(grammar: Grammar, draft: Draft, repair: Repair, ownWo
           write: (block) => layout.write(place, block, wording),
         })),
       ),
-    clause: (clause) => within(clause.owner, (path, wording) => clauseSites(page, path, wording, clause)),
-    measure: (measure) => within(measure.owner, (path, wording) => measureSites(page, path, wording, measure)),
+    clause: (clause) => within(clause.owner, (path, wording) => clauses.clauseSites(path, wording, clause)),
+    measure: (measure) => within(measure.owner, (path, wording) => clauses.measureSites(path, wording, measure)),
     unfolding: ({ around }) =>
       within(around, (path, wording, { start, end }) => {
         const node = path[path.length - 1];
