@@ -20,9 +20,9 @@ interface Node<Kind extends string> {
   /**
    * What to report if this assertion, or any part of it, does not hold: the second half of the code, and the rest of the message
    * after the colon. It is for the checks that a front end adds, and for assertions that have a name. On an `index` or
-   * `update` of a sequence, its code is the one to report if the index is out of bounds.
+   * `update` of a sequence, its code is the one to report if the index is out of bounds. `goal` is shown in place of the assertion.
    */
-  readonly reason?: { readonly code?: string; readonly text: string };
+  readonly reason?: { readonly code?: string; readonly text: string; readonly goal?: string };
 }
 
 /**

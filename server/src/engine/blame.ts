@@ -60,7 +60,9 @@ export function because(code: string, culprit: Expr, text: (shown: string) => st
 
 /** The reason in the words that an assertion asks for, if it does. */
 export function reworded(reason: Reason, wording: Expr["reason"]): Reason {
-  return wording ? { ...reason, plainCode: reason.code, code: wording.code ?? reason.code, text: () => wording.text } : reason;
+  if (!wording) return reason;
+  const { code = reason.code, text, goal } = wording;
+  return { ...reason, plainCode: reason.code, code, text: () => text, goal: goal ? () => goal : reason.goal };
 }
 
 export function withArguments(base: Blame, parameters: readonly { readonly name: string }[], args: readonly Expr[]): Blame {

@@ -47,6 +47,7 @@ function title({ options: { printer } }: FinishedRun, action: Action): string {
   if (action.kind === "establish" || action.kind === "invariant" || action.kind === "preserve")
     return (action.statement.kind === "while" && action.statement.inductive ? INDUCTION : TITLES)[action.kind];
   if (action.kind !== "conjunct") return TITLES[action.kind];
+  if (action.expr.reason?.goal) return action.expr.reason.goal;
   return printer.expression(action.arguments ? replaceVariables(action.expr, action.arguments) : action.expr);
 }
 

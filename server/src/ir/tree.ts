@@ -28,7 +28,7 @@ export interface Callee {
 interface Typed<Kind extends string> extends Node<Kind> {
   readonly type: Type;
   /** What to report if this assertion does not hold, as in core. */
-  readonly reason?: { readonly code?: string; readonly text: string };
+  readonly reason?: { readonly code?: string; readonly text: string; readonly goal?: string };
   /** It is part of a trigger of a quantifier around it. `outward` counts the quantifiers to skip. */
   readonly marks?: readonly { readonly outward: number; readonly group: string }[];
 }

@@ -3,7 +3,7 @@
 import { Rational } from "../../core/rational";
 import { spelled } from "../../core/origin";
 import { splitLeaves } from "../assertions";
-import { at, because, binary, command, implies, integer, nonNull, truth, wording } from "../build";
+import { binary, command, implies, integer, nonNull, truth, wording } from "../build";
 import { allExpressions, declaredBy, mentions, rebuildBody } from "../traversal";
 import type { Block, Expr, Location, Region, Routine, Threads } from "../tree";
 import type { Work } from "../work";
@@ -56,8 +56,12 @@ function checkFor(work: Work, region: Region, accessesOf: (work: Work, threads: 
   // An array that is null is the block's own error.
   const arrays = allExpressions([isAlone]).flatMap((each) => (each.kind === "builtin" ? each.args : []));
   const claim = arrays.reduce((inner, array) => implies(nonNull(array), inner), isAlone);
-  const words = wording(undefined, "par.precondition", `There is a data race on ${work.quote(first.location.span)}`);
-  return command("assert", because(at(span, claim), text, "insufficient.permission"), words);
+  const words = wording("look for a data race", "par.precondition", `There is a data race on ${work.quote(first.location.span)}`);
+  return command(
+    "assert",
+    { ...claim, span, reason: { code: "insufficient.permission", text, goal: "no two threads collide" } },
+    words,
+  );
 }
 
 /** Whether a bound has a value with no permission. */
