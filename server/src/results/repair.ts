@@ -20,8 +20,8 @@ export interface BlockClause {
 export type Insertion =
   /**
    * Before the statement at `before`, or else at the end of the block, which may not be written yet (an `else`, a script).
-   * The statements are `fold`, `unfold`, `apply`, `package` with its script, calls of lemmas, `if` around such, and the declarations and
-   * assignments of ghost variables.
+   * The statements are `fold`, `unfold`, `apply`, `package` with its script, `assert` in that, calls of lemmas, `if` around such, and
+   * the declarations and assignments of ghost variables.
    */
   | {
       readonly kind: "statements";

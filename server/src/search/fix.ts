@@ -1,4 +1,5 @@
-// What `krait fix` adds to one member: ghost code; or else permission clauses, if they are allowed; or else loop invariants.
+// What `krait fix` adds to one member: the whole proof of loops over linked structures; or else ghost code; or else permission
+// clauses, if they are allowed; or else loop invariants.
 //
 // Ghost code and invariants may need each other. With an array inside a predicate, `unfold array(a)` gives a[i] only if an
 // invariant bounds i, and no invariant is preserved by a body that cannot write a[i]. So ghost code is searched for first, with
@@ -18,7 +19,7 @@ import { loopInvariants } from "./numbers";
 import { invariantProofs } from "./numbers/clauses";
 import { likelyInvariants } from "./numbers/strategy";
 import { isInBareThread, parallelClauses } from "./parallel";
-import { shapeProof } from "./shapes";
+import { followsLinks, type ShapeProof, shapeProof } from "./shapes";
 import { DraftVerifier } from "./trial";
 
 export function repairMember(program: Program, name: string, options: EngineOptions, contracts: boolean): Repair | undefined {
@@ -34,16 +35,14 @@ function repairRest(program: Program, name: string, options: EngineOptions, cont
   const clauses = member.kind === "method" && first.kind === "failed" && isInBareThread(first) ? parallelClauses(member) : [];
   if (clauses.length > 0) return { insertions: clauses, changedContracts: [], brokenCallers: [] };
   const loops = member.kind === "method" ? allStatements(member.body ?? []).filter((each) => each.kind === "while") : [];
-  const byShapes = (): Repair | undefined => {
-    const proof = member.kind === "method" ? shapeProof(verifier, member) : undefined;
-    return proof?.isVerified ? { insertions: insertionsOf(proof.method), changedContracts: [], brokenCallers: [] } : undefined;
-  };
+  const byShapes = (): Repair | undefined => repairOf(member.kind === "method" ? shapeProof(verifier, member) : undefined);
   // Ghost code alone seldom helps a loop that holds nothing, and takes long to show it.
-  const isBare = loops.some(({ invariants }) => invariants.every(isPure));
+  const bare = loops.filter(({ invariants }) => invariants.every(isPure));
+  const shaped = bare.length > 0 ? byShapes() : undefined;
+  if (shaped || (!contracts && bare.some((loop) => followsLinks(verifier.slice(UNCHANGED, name), loop)))) return shaped;
   const found =
-    (isBare ? byShapes() : undefined) ??
     repairFrom(problem, UNCHANGED, first) ??
-    (isBare ? undefined : byShapes()) ??
+    (bare.length > 0 ? undefined : byShapes()) ??
     (contracts ? repairFrom({ ...problem, contracts }, UNCHANGED, first) : undefined);
   if (found || member.kind !== "method" || loops.length === 0) return found;
   const slice = verifier.slice(UNCHANGED, name);
@@ -54,6 +53,10 @@ function repairRest(program: Program, name: string, options: EngineOptions, cont
   const proofs = invariantProofs(verifier.slice(withMember(UNCHANGED, opened), name), opened, options);
   const proved = withInvariants(opened, new Map(proofs.map(({ loop, invariants }) => [loop, invariants])));
   return repairFrom(problem, withMember(UNCHANGED, proved));
+}
+
+function repairOf(proof: ShapeProof | undefined): Repair | undefined {
+  return proof?.isVerified ? { insertions: insertionsOf(proof.method), changedContracts: [], brokenCallers: [] } : undefined;
 }
 
 /** The method with the permissions of its loops, and ghost code with which it lacks none. */

@@ -40,7 +40,8 @@ export class Houdini {
   private readonly duties = new Map<Expr, Obligation[]>();
   private readonly owners = new Map<Obligation, Expr>();
   private readonly order = new Map<Obligation, number>();
-  private readonly alive = new Map<Term, Expr>();
+  private readonly flags = new Map<Term, Expr>();
+  private alive: Map<Term, Expr>;
   private proofs = new Map<Obligation, readonly Expr[]>();
   private exhausted = 0;
   /** The engine could not go through the method at all. */
@@ -70,8 +71,9 @@ export class Houdini {
     const { steps } = run.trace;
     for (const [candidate, { name }] of flags) {
       const term = steps.at(0)?.state.store.get(name);
-      if (term) this.alive.set(term, candidate);
+      if (term) this.flags.set(term, candidate);
     }
+    this.alive = new Map(this.flags);
     for (const check of steps.flatMap(({ checks }) => checks).filter(({ answer, blame }) => !answer && !blame.intercept)) {
       this.order.set(check, this.order.size);
       const owner = places.get(check.blame.span);
@@ -101,6 +103,14 @@ export class Houdini {
     } finally {
       this.run.session.close();
     }
+  }
+
+  /** Starts again, with all candidates but these. */
+  proveWithout(left: readonly Expr[]): Obligation | undefined {
+    this.alive = new Map([...this.flags].filter(([, candidate]) => !left.includes(candidate)));
+    this.proofs.clear();
+    this.exhausted = 0;
+    return this.prove();
   }
 
   /** The candidates that the proofs of the goals rest on. */

@@ -62,4 +62,11 @@ describe("repairs", () => {
       assert.equal(rest(result.text), rest(text));
     });
   }
+
+  it("restores the whole proof of tree-delete-min", async () => {
+    const code = withoutStatements(tree, GHOSTS).replace(/^ *(invariant|define|var below|var above|below :=).*\n/gm, "");
+    const result = await fix(code.replace("unfolding tree(parent.left) in ", ""), false);
+    assert.equal(result.verdict, "verified");
+    assert.match(result.text, /invariant tree\(parent\) .*--\* tree\(root\)/);
+  });
 });

@@ -100,7 +100,7 @@ function supply(failure: Failure, lack: Lack, { scope, kind, heaps, isAdjacent }
   const written = asWritten(failure, lack);
   const guard = guardOf(failure, lack);
   const fits = scope.admits(written) && (kind === "next" || isAdjacent || written.kind === "wand");
-  if (share.range) return [];
+  if (share.range) return kind === "next" ? refolds(failure, written, scope) : [];
   if (written.kind === "wand")
     return fits
       ? [{ statement: { kind: "package", span: newSpan(), wand: written, script: [] }, subject: written, cost: 0.6, guard }]
@@ -123,6 +123,16 @@ function supply(failure: Failure, lack: Lack, { scope, kind, heaps, isAdjacent }
     cost: (hasParts ? 0.4 : 1.4) + index,
     guard,
   }));
+}
+
+/** A quantified permission lacks the instances that were unfolded out of it. */
+function refolds({ run }: Failure, written: Expr, scope: InsertionPoint["scope"]): Proposal[] {
+  return run.trace.steps.toReversed().flatMap(({ action }): Proposal[] => {
+    if (action.kind !== "statement" || action.statement.kind !== "unfold") return [];
+    const { location, amount } = action.statement.access;
+    if (written.kind !== "predicate" || written.predicate !== location.predicate || !scope.admits(location)) return [];
+    return [{ statement: { kind: "fold", span: newSpan(), access: access(location, amount) }, subject: location, cost: 0.6 }];
+  });
 }
 
 function fractionsHeld(heaps: InsertionPoint["heaps"]): Term[] {

@@ -5,56 +5,23 @@
 //     none                                                       it owns nothing, or what it owns stays outside the loop
 //
 // A cursor that moves leaves a wand behind, from the instance at the cursor to the instance at which it started.
-import { access, all, eq, given, implies, ne, not, NULL, or, use } from "../../core/build";
-import type { Access, Expr, FieldAccess, PredicateInstance, Variable, Wand } from "../../core/expressions";
+import { access, eq, given, implies, ne, not, NULL, or, use } from "../../core/build";
+import { spelled } from "../../core/origin";
+import type { Expr, PredicateInstance, Variable, Wand } from "../../core/expressions";
 import type { Predicate, While } from "../../core/program";
-import { replaceVariables } from "../../core/rewriting";
+import { replaceVariables, rewrite } from "../../core/rewriting";
 import { freeNames, shapeOf } from "../../core/shapes";
 import { allExpressions, allStatements, assignedIn, isPure, statementExpressions } from "../../core/traversal";
 import { BOOL } from "../../core/types";
 import { newSpan } from "../blocks";
 import type { Gatherer } from "./gather";
+import { type Cursor, gatherCursor, guardsOf, type Invariant, ownedBy, type Passed } from "./invariants";
 import { type Amount, amountKey, attempt, instancesIn, nodeOf, scaled, type State } from "./state";
-import { type Assignment, capitalised, type GhostVariables } from "./variables";
-
-export interface Cursor {
-  readonly variable: Variable;
-  /** Absent for a node of no predicate. */
-  readonly instance?: Access<PredicateInstance>;
-  /** Present if it is open. */
-  readonly fields?: readonly Access<FieldAccess>[];
-  /** It owns something only if it is not null. */
-  readonly isGuarded: boolean;
-}
-
-/** What a cursor has passed. */
-export interface Passed {
-  readonly cursor: Cursor;
-  readonly wand: Wand;
-  readonly guards: readonly Expr[];
-}
-
-/** In the order in which they are gathered. All but the cursors may be dropped. */
-export interface Invariant {
-  readonly cursors: readonly Cursor[];
-  /** The instances below open nodes. */
-  readonly children: readonly Expr[];
-  readonly facts: readonly Expr[];
-  readonly passed: readonly Passed[];
-  /** Ghost variables that are assigned before the loop and at the end of its body. */
-  readonly carried: readonly Assignment[];
-  /** Those that are assigned only before the loop. */
-  readonly starts: readonly Assignment[];
-}
-
-export const guardsOf = ({ variable, isGuarded }: Cursor): Expr[] => (isGuarded ? [ne(use(variable), NULL)] : []);
-export const ownedBy = (cursor: Cursor): Expr =>
-  given(guardsOf(cursor), all(cursor.fields ?? (cursor.instance ? [cursor.instance] : [])));
-export const wandOf = ({ wand, guards }: Passed): Expr => given(guards, wand);
+import { type Assignment, type GhostVariables } from "./variables";
 
 /** More are seldom right, and each costs a walk through the body. */
 const MOST_CANDIDATES = 60;
-const COST = { closed: 0, open: 1, guard: 0.5, bare: 1.5, none: 3, unmoved: 2 };
+const COST = { closed: 0, open: 1, guard: 0.5, witness: 0.6, bare: 1.5, none: 3, unmoved: 2 };
 
 interface Choice {
   readonly cursors: readonly Cursor[];
@@ -92,7 +59,7 @@ export class CursorCandidates {
         .flatMap((choice) => [
           { ...choice, cost: choice.cost + (moves ? COST.none : 0) },
           ...roles.flatMap((cursor) => {
-            const states = this.gathered(choice.states, ownedBy(cursor));
+            const states = this.gathered(choice.states, cursor);
             return states
               ? [
                   {
@@ -107,9 +74,9 @@ export class CursorCandidates {
         .sort((a, b) => a.cost - b.cost)
         .slice(0, MOST_CANDIDATES);
     }
-    for (const { cursors } of choices) {
+    for (const { cursors, states } of choices) {
       const starts: Assignment[] = [];
-      const passed = cursors.flatMap((cursor) => this.passed(cursor, starts));
+      const passed = cursors.flatMap((cursor) => this.passed(cursor, states, starts));
       yield {
         cursors,
         children: cursors.flatMap((each) => this.children(each)),
@@ -125,12 +92,12 @@ export class CursorCandidates {
     return this.variables.filter(({ type }) => type.kind === "ref");
   }
 
-  private gathered(states: readonly State[], assertion: Expr): State[] | undefined {
-    return attempt(() => states.flatMap((each) => this.gatherer.gather(each, assertion, each.store)));
+  private gathered(states: readonly State[], cursor: Cursor): State[] | undefined {
+    return attempt(() => states.flatMap((each) => gatherCursor(this.gatherer, each, cursor)));
   }
 
-  private holds(fact: Expr): boolean {
-    return this.entry.every((each) => this.gatherer.assume(each, fact, each.store, false).length === 0);
+  private holds(fact: Expr, states = this.entry): boolean {
+    return states.every((each) => this.gatherer.assume(each, fact, each.store, false).length === 0);
   }
 
   private roles(variable: Variable): Cursor[] {
@@ -139,13 +106,18 @@ export class CursorCandidates {
     const amounts = [...new Map([undefined, ...held].map((each) => [amountKey(each), each])).values()];
     const mayBeNull = !this.holds(ne(node, NULL));
     const feasible = (role: (amount: Amount) => Cursor): Cursor[] => {
-      const possible = amounts.map(role).filter((each) => this.gathered(this.entry, ownedBy(each)));
+      const possible = amounts.map(role).filter((each) => this.gathered(this.entry, each));
       // Nothing is held at null, so that does not tell the amount.
       return this.holds(eq(node, NULL)) ? possible : possible.slice(0, 1);
     };
     const ofPredicates = this.gatherer.program.predicates.flatMap((predicate) =>
-      this.instancesAt(predicate, variable).flatMap((location) => {
-        const closed = (isGuarded: boolean) => (amount: Amount) => ({ variable, instance: access(location, amount), isGuarded });
+      this.instancesAt(predicate, variable).flatMap(({ location, witness }) => {
+        const closed = (isGuarded: boolean) => (amount: Amount) => ({
+          variable,
+          instance: access(location, amount),
+          isGuarded,
+          witness,
+        });
         const open = (isGuarded: boolean) => (amount: Amount) => ({
           ...closed(isGuarded)(amount),
           fields: nodeOf(predicate).fields.flatMap((each) =>
@@ -156,7 +128,7 @@ export class CursorCandidates {
         });
         const excludesNull =
           predicate.body?.kind === "acc" || (predicate.body?.kind === "binary" && predicate.body.operator === "and");
-        const isMoving = this.modified.has(variable.name);
+        const isMoving = this.modified.has(variable.name) && !witness;
         return [
           closed(false),
           ...(excludesNull ? [closed(true)] : []),
@@ -177,18 +149,33 @@ export class CursorCandidates {
   }
 
   /** With the variable as its node, and other variables for the other arguments. */
-  private instancesAt(predicate: Predicate, variable: Variable): PredicateInstance[] {
+  private instancesAt(predicate: Predicate, variable: Variable): { location: PredicateInstance; witness?: Variable }[] {
     const { root } = nodeOf(predicate);
     if (root < 0) return [];
+    const recursive = instancesIn(predicate.body ? [predicate.body] : []).filter((each) => each.predicate === predicate.name);
+    const varying = predicate.parameters.find(
+      (parameter, index) => index !== root && recursive.some(({ args }) => shapeOf(args[index]) !== shapeOf(use(parameter))),
+    );
+    const witness =
+      varying && this.modified.has(variable.name)
+        ? this.ghosts.at(this.loop, spelled(varying), varying.type, variable.name)
+        : undefined;
     const lists = predicate.parameters.reduce<Expr[][]>(
-      (starts, { type }, index) => {
+      (starts, parameter, index) => {
+        const { type } = parameter;
         const others = this.variables.filter((each) => each !== variable && each.type.kind === type.kind).map(use);
-        const options = index === root ? [use(variable)] : [...others, ...(type.kind === "ref" ? [NULL] : [])];
+        const options =
+          index === root
+            ? [use(variable)]
+            : [...others, ...(type.kind === "ref" ? [NULL] : []), ...(witness && parameter === varying ? [use(witness)] : [])];
         return starts.flatMap((start) => options.map((each) => [...start, each]));
       },
       [[]],
     );
-    return lists.map((args) => ({ kind: "predicate", type: BOOL, span: newSpan(), predicate: predicate.name, args }));
+    return lists.map((args) => ({
+      location: { kind: "predicate", type: BOOL, span: newSpan(), predicate: predicate.name, args },
+      witness: args.some((each) => each.kind === "variable" && each.name === witness?.name) ? witness : undefined,
+    }));
   }
 
   private children(cursor: Cursor): Expr[] {
@@ -211,17 +198,17 @@ export class CursorCandidates {
     ).map((each) => given(guardsOf(cursor), each));
   }
 
-  private passed(cursor: Cursor, starts: Assignment[]): Passed[] {
-    const { variable, instance, fields, isGuarded } = cursor;
+  private passed(cursor: Cursor, states: readonly State[], starts: Assignment[]): Passed[] {
+    const { variable, instance, fields, isGuarded, witness } = cursor;
     if (!instance || !this.modified.has(variable.name)) return [];
     const wand = (left: Expr, right: Expr): Wand => ({ kind: "wand", type: BOOL, span: newSpan(), left, right });
     const { location } = instance;
     const unmoved = this.variables.filter(({ name }) => !this.modified.has(name));
     const atStart = (arg: Expr): Expr => {
-      if (arg.kind !== "variable" || !this.modified.has(arg.name)) return arg;
-      const same = unmoved.find((each) => each.type.kind === arg.type.kind && this.holds(eq(use(each), arg)));
-      if (same || this.holds(eq(arg, NULL))) return same ? use(same) : NULL;
-      const target = this.ghosts.at(this.loop, `first${capitalised(this.ghosts.hintOf(arg))}`, arg.type);
+      if (arg.kind !== "variable" || !(this.modified.has(arg.name) || arg.name === witness?.name)) return arg;
+      const same = unmoved.find((each) => each.type.kind === arg.type.kind && this.holds(eq(use(each), arg), states));
+      if (same || this.holds(eq(arg, NULL), states)) return same ? use(same) : NULL;
+      const target = this.ghosts.at(this.loop, `${this.ghosts.hintOf(arg)}AtEntry`, arg.type);
       if (!starts.some((each) => each.target === target)) starts.push({ target, value: arg });
       return use(target);
     };
@@ -245,6 +232,21 @@ export class CursorCandidates {
     return [{ cursor, wand: wand(ownedBy(cursor), whole), guards: [] }];
   }
 
+  /** The loop's tests of a node's numbers, made of this variable's node, and their opposites. */
+  private tests(variable: Variable): Expr[] {
+    const conditions = allStatements(this.loop.body).flatMap((each) => (each.kind === "if" ? [each.condition] : []));
+    const isVisible = (name: string): boolean => this.variables.some((each) => each.name === name);
+    return distinct(
+      conditions
+        .filter((test) => allExpressions([test]).some((each) => each.kind === "field" && each.type.kind !== "ref"))
+        .map((test) =>
+          rewrite(test, (each) => (each.kind === "variable" && each.type.kind === "ref" ? use(variable) : undefined)),
+        )
+        .filter((test) => [...freeNames(test)].every(isVisible))
+        .flatMap((test) => [test, not(test)]),
+    );
+  }
+
   /** Which references are equal or null: always, or by the loop's flags, or by whether a cursor is null. The plainest come first. */
   private facts(cursors: readonly Cursor[]): Expr[] {
     const references = this.references().map(use);
@@ -264,8 +266,12 @@ export class CursorCandidates {
       const ahead = cursors.flatMap((each) => (each.fields ? [] : [use(each.variable)]));
       return links
         .flatMap((link): Expr[] => {
+          const toOthers = others.map((each) => eq(link, each));
+          // A cursor that trails another down a tree is its parent on the side that the code has chosen.
+          const sides =
+            links.length > 1 ? this.tests(variable).flatMap((test) => toOthers.map((each) => implies(test, each))) : [];
           if (!fields && instance)
-            return [ne(link, NULL), eq(link, NULL)].map((body) => ({
+            return [ne(link, NULL), eq(link, NULL), ...toOthers, ...sides].map((body) => ({
               kind: "unfolding",
               type: BOOL,
               span: newSpan(),
@@ -273,7 +279,7 @@ export class CursorCandidates {
               body,
             }));
           const either = ahead.flatMap((a, index) => ahead.slice(index + 1).map((b) => or(eq(link, a), eq(link, b))));
-          return [ne(link, NULL), eq(link, NULL), ...others.map((each) => eq(link, each)), ...either];
+          return [ne(link, NULL), eq(link, NULL), ...toOthers, ...either];
         })
         .map((each) => given(guardsOf(cursor), each));
     });
@@ -286,8 +292,8 @@ export class CursorCandidates {
   }
 }
 
-function costOf({ instance, fields, isGuarded }: Cursor): number {
-  return (!instance ? COST.bare : fields ? COST.open : COST.closed) + (isGuarded ? COST.guard : 0);
+function costOf({ instance, fields, isGuarded, witness }: Cursor): number {
+  return (!instance ? COST.bare : fields ? COST.open : COST.closed) + (isGuarded ? COST.guard : 0) + (witness ? COST.witness : 0);
 }
 
 export function distinct<Node extends Expr>(exprs: readonly Node[]): Node[] {

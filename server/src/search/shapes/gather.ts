@@ -1,12 +1,7 @@
 // Gets what an assertion or an expression needs out of a symbolic heap, and notes each fold, unfold, package and apply that it takes.
-import { access, NULL, use } from "../../core/build";
-import type { Expr, PredicateInstance, VariableUse, Wand } from "../../core/expressions";
+import type { Expr, PredicateInstance, Variable } from "../../core/expressions";
 import type { Statement } from "../../core/program";
-import { rewrite } from "../../core/rewriting";
-import { freeNames, shapeOf } from "../../core/shapes";
 import { isPure, subexpressions } from "../../core/traversal";
-import { BOOL } from "../../core/types";
-import { newSpan } from "../blocks";
 import { Evaluator, isAboutShape } from "./evaluator";
 import type { Value } from "./facts";
 import {
@@ -17,20 +12,25 @@ import {
   type Chunk,
   type Env,
   fieldAt,
+  firstOf,
   type FieldChunk,
   type GhostStep,
   instanceAt,
   type InstanceChunk,
   instancesIn,
+  isRecursive,
   scaled,
   type State,
   Stuck,
   type WandChunk,
   without,
 } from "./state";
+import { instanceStep, pinStep, wandStep } from "./steps";
 
 /** How many ghost steps may wait for each other. */
 const DEEPEST = 8;
+/** How many instances are unfolded in the mere hope that they have a node. */
+const MOST_GUESSES = 2;
 
 type Way = () => State[];
 
@@ -44,7 +44,10 @@ export class Gatherer extends Evaluator {
     return this.parts(start, assertion, outer, (state, part, env) => {
       if (part.kind === "wand") return this.wand(state, { kind: "wand", wand: part, env }, depth);
       if (part.kind !== "acc") {
-        if (isAboutShape(part) && this.assume(state, part, env, false).length > 0) this.doubts.add(part);
+        if (!isAboutShape(part) || this.assume(state, part, env, false).length === 0) return [state];
+        // Of what a fold needs, the engine knows no more than this about which references are equal.
+        if (depth > 0 && part.kind === "binary" && part.operator === "eq" && part.left.type.kind === "ref") throw new Stuck();
+        this.doubts.add(part);
         return [state];
       }
       const { location } = part;
@@ -125,6 +128,38 @@ export class Gatherer extends Evaluator {
     });
   }
 
+  /** With the wands applied whose cursors none of these variables point to, since nothing more will happen there. */
+  withWandsApplied(state: State, variables: readonly Variable[], except: readonly Chunk[]): State[] {
+    const isNamed = (value: Value): boolean =>
+      variables.some(({ name }) => state.facts.same(state.store.get(name) ?? name, value));
+    const idle = state.heap.find(
+      (each): each is WandChunk =>
+        each.kind === "wand" && !except.includes(each) && !this.rootsIn(state, each.wand.left, each.env).some(isNamed),
+    );
+    const applied = idle && attempt(() => this.apply(state, idle, 0));
+    return applied?.flatMap((each) => this.withWandsApplied(each, variables, except)) ?? [state];
+  }
+
+  private rootsIn(state: State, assertion: Expr, env: Env): Value[] {
+    return instancesIn([assertion]).flatMap(({ predicate, args }) =>
+      this.rootsOf(
+        this.predicate(predicate),
+        args.map((each) => this.value(state, each, env)),
+      ),
+    );
+  }
+
+  /** With the instances unfolded that a link leads to, if that is known to be null. */
+  withEndsOpen(state: State): State[] {
+    const isEnd = (value: Value): boolean =>
+      state.facts.same(value, "null") && state.heap.some((each) => each.kind === "field" && each.value === value);
+    const end = state.heap.find(
+      (each): each is InstanceChunk =>
+        each.kind === "instance" && !each.contents && this.rootsOf(each.predicate, each.args).some(isEnd),
+    );
+    return end ? this.unfold(state, end).flatMap((each) => this.withEndsOpen(each)) : [state];
+  }
+
   private isSurelyHeld(state: State, receiver: Value, field: string): boolean {
     return attempt(() => this.field(state, receiver, field, 0)) !== undefined;
   }
@@ -158,17 +193,15 @@ export class Gatherer extends Evaluator {
     const aliases = state.facts.aliases(node);
     const has = (chunk: Chunk): boolean => {
       if (chunk.kind === "field") return isNode(chunk.receiver);
-      if (chunk.kind === "wand")
-        return instancesIn([chunk.wand.right]).some(({ predicate, args }) =>
-          this.rootsOf(
-            this.predicate(predicate),
-            args.map((each) => this.value(state, each, chunk.env)),
-          ).some(isNode),
-        );
+      if (chunk.kind === "wand") return this.rootsIn(state, chunk.wand.right, chunk.env).some(isNode);
       const isInside = chunk.contents?.some(has) ?? aliases.some((each) => each.startsWith(`${chunk.id}.`));
       return isInside || this.rootsOf(chunk.predicate, chunk.args).some(isNode);
     };
-    const holders = state.heap.filter(has);
+    // What wraps other instances may reach the node by a field that has another name outside.
+    const isWrapper = (chunk: Chunk): boolean =>
+      chunk.kind === "instance" && !chunk.contents && chunk.predicate.body !== undefined && !isRecursive(chunk.predicate);
+    const known = state.heap.filter(has);
+    const holders = known.length > 0 ? known : state.heap.filter(isWrapper).slice(0, MOST_GUESSES);
     return [
       ...holders.flatMap((chunk) => (chunk.kind === "instance" ? [() => this.unfold(state, chunk)] : [])),
       ...holders.flatMap((chunk) => (chunk.kind === "wand" ? [() => this.apply(state, chunk, depth)] : [])),
@@ -210,6 +243,25 @@ export class Gatherer extends Evaluator {
     );
   }
 
+  /** The links that a wand's left side follows with only a part of the permission, while another part is held outside. */
+  private pins(left: State, outside: State): GhostStep[] {
+    const wrappers = left.heap.flatMap((each) =>
+      each.kind === "instance" && each.predicate.body && !isRecursive(each.predicate) ? [each] : [],
+    );
+    return wrappers.flatMap((wrapper) => {
+      const inside = this.opened(left, wrapper).at(0)?.heap ?? [];
+      const isFollowed = (value: Value): boolean =>
+        inside.some((each) =>
+          each.kind === "field" ? each.receiver === value : each.kind === "instance" && each.args.includes(value),
+        );
+      return inside.flatMap((link) => {
+        if (link.kind !== "field" || !link.amount || !isFollowed(link.value)) return [];
+        const held = fieldAt(outside, outside.heap, link.receiver, link.field);
+        return held ? [pinStep(held, link.amount, outside)] : [];
+      });
+    });
+  }
+
   /** One that is held, or else one that is packaged from what has not been taken. */
   private wand(state: State, wanted: WandChunk, depth: number): State[] {
     const step = wandStep("package", wanted, state);
@@ -219,24 +271,20 @@ export class Gatherer extends Evaluator {
     });
     if (held) return [{ ...without(state, held), taken: [...state.taken, held] }];
     return this.produce({ ...state, heap: [], taken: [], steps: [] }, wanted.wand.left, wanted.env).flatMap((left) =>
-      this.gather({ ...left, heap: [...left.heap, ...state.heap] }, wanted.wand.right, wanted.env, undefined, depth + 1).map(
-        (end) => ({
-          ...end,
-          heap: end.heap.filter((each) => state.heap.includes(each)),
-          taken: [...state.taken, wanted],
-          steps: [...state.steps, { ...step, script: { steps: end.steps, end } }],
-        }),
-      ),
+      this.gather(
+        { ...left, heap: [...left.heap, ...state.heap], steps: this.pins(left, state) },
+        wanted.wand.right,
+        wanted.env,
+        undefined,
+        depth + 1,
+      ).map((end) => ({
+        ...end,
+        heap: end.heap.filter((each) => state.heap.includes(each)),
+        taken: [...state.taken, wanted],
+        steps: [...state.steps, { ...step, script: { steps: end.steps, end } }],
+      })),
     );
   }
-}
-
-function firstOf(ways: readonly Way[]): State[] {
-  for (const way of ways) {
-    const states = attempt(way);
-    if (states) return states;
-  }
-  throw new Stuck();
 }
 
 /** Another amount than the one that is held is taken to be a smaller one, and the chunk stays. */
@@ -244,49 +292,4 @@ function take(state: State, chunk: FieldChunk | InstanceChunk | undefined, amoun
   if (!chunk || (chunk.amount && !amount)) throw new Stuck();
   const rest = amountKey(chunk.amount) === amountKey(amount) ? without(state, chunk) : state;
   return { ...rest, taken: [...state.taken, chunk] };
-}
-
-function instanceStep(
-  kind: "fold" | "unfold",
-  { predicate, args, amount, contents }: InstanceChunk,
-  before: State,
-  hints: readonly Expr[],
-): GhostStep {
-  const write: GhostStep["write"] = (operands) => ({
-    kind,
-    span: newSpan(),
-    access: access({ kind: "predicate", type: BOOL, span: newSpan(), predicate: predicate.name, args: operands }, amount),
-  });
-  const isFree = kind === "fold" && contents?.length === 0 && args.every((each) => before.facts.same(each, "null"));
-  return { key: `${kind} ${predicate.name} ${amountKey(amount)}`, operands: args, hints, isFree, before, write };
-}
-
-function wandStep(kind: "package" | "apply", { wand, env }: WandChunk, before: State): GhostStep {
-  const free = freeNames(wand);
-  const filled = (fill: (variable: VariableUse) => Expr): Wand => {
-    const [left, right] = [wand.left, wand.right].map((side) =>
-      rewrite(side, (each) => (each.kind === "variable" && free.has(each.name) ? fill(each) : undefined)),
-    );
-    return { ...wand, span: newSpan(), left, right };
-  };
-  const hints: VariableUse[] = [];
-  const key = shapeOf(
-    filled((variable) => {
-      hints.push(use(variable));
-      return NULL;
-    }),
-  );
-  const write: GhostStep["write"] = (operands) => {
-    let next = 0;
-    const named = filled(() => operands[next++]);
-    return kind === "apply" ? { kind, span: newSpan(), wand: named } : { kind, span: newSpan(), wand: named, script: [] };
-  };
-  return {
-    key: `${kind} ${key}`,
-    operands: hints.map(({ name }) => env.get(name) ?? name),
-    hints,
-    isOfWand: true,
-    before,
-    write,
-  };
 }

@@ -6,28 +6,34 @@
 // on Separation Logic", TACAS 2006). At the loop it tries roles for the variables, and list(cur) with list(cur) --* list(head) is
 // the first that the body preserves. Whatever it unfolds, folds, packages and applies on the way is the ghost code.
 // The analysis is hopeful, and is not trusted: its outline counts once the engine has verified it.
-import { eq, placed, use } from "../../core/build";
+import { collection, eq, forall, placed, UNPLACED, use, variable } from "../../core/build";
 import type { Expr } from "../../core/expressions";
-import type { Method, Predicate, While } from "../../core/program";
+import { uniqueName } from "../../core/origin";
+import type { Axiom, Method, Program, While } from "../../core/program";
 import { shapeOf } from "../../core/shapes";
-import { allStatements } from "../../core/traversal";
+import { allExpressions, allStatements, assignedIn, statementExpressions } from "../../core/traversal";
+import { typeKey } from "../../core/types";
 import { newSpan } from "../blocks";
 import { UNCHANGED, withMember } from "../draft";
 import { type Clauses, Houdini } from "../houdini";
 import type { DraftVerifier } from "../trial";
 import { Gatherer } from "./gather";
-import { omissions } from "./invariants";
+import { type Invariants, omissions } from "./invariants";
+import type { Outline } from "./outline";
 import { WandPromises } from "./promises";
-import { instancesIn } from "./state";
+import { isRecursive } from "./state";
 import { HeapTerms } from "./terms";
 import { valueCandidates } from "./values";
 import { GhostVariables } from "./variables";
-import { type Invariants, type Plan, Walk } from "./walk";
+import { type Plan, Walk } from "./walk";
 
 /** How many invariants that are preserved may be passed over, in all loops together. */
 const MOST_SKIPPED = 3;
-/** How often Houdini is run. */
+/** How many methods Houdini is given, and how often it may start on them in all. They bound the time of a search that fails. */
 const MOST_ATTEMPTS = 5;
+const MOST_TURNS = 8;
+/** In the solver's resource units, for one check. A step along a sequence takes more than Houdini's usual. */
+const BUDGET = 500_000;
 
 export interface ShapeProof {
   readonly method: Method;
@@ -36,9 +42,20 @@ export interface ShapeProof {
 }
 
 export function shapeProof(verifier: DraftVerifier, method: Method): ShapeProof | undefined {
-  const isLinked = ({ name, body }: Predicate): boolean =>
-    instancesIn(body ? [body] : []).some(({ predicate }) => predicate === name);
-  return verifier.program.predicates.some(isLinked) ? new ShapeSearch(verifier, method).proof() : undefined;
+  const { predicates } = verifier.program;
+  const hasLoops = allStatements(method.body ?? []).some(({ kind }) => kind === "while");
+  return (hasLoops ? predicates.some(isRecursive) : predicates.length > 0)
+    ? new ShapeSearch(verifier, method).proof()
+    : undefined;
+}
+
+/** Whether it reads a field of a node that it moves on from. No other search finds the invariant of such a loop. */
+export function followsLinks({ predicates }: Program, loop: While): boolean {
+  const moving = assignedIn(loop.body);
+  const read = allExpressions(allStatements([loop]).flatMap(statementExpressions));
+  const isAtCursor = (each: Expr): boolean =>
+    each.kind === "field" && each.receiver.kind === "variable" && moving.has(each.receiver.name);
+  return predicates.some(isRecursive) && read.some((each) => isAtCursor(each) && each.type.kind === "ref");
 }
 
 class ShapeSearch {
@@ -47,6 +64,7 @@ class ShapeSearch {
   private readonly terms: HeapTerms;
   private readonly loops: readonly While[];
   private attempts = 0;
+  private turns = 0;
 
   constructor(
     private readonly verifier: DraftVerifier,
@@ -62,21 +80,21 @@ class ShapeSearch {
   }
 
   proof(): ShapeProof | undefined {
-    let best: Method | undefined;
+    let best: ShapeProof | undefined;
     for (const { found, least } of this.outlines()) {
-      const outline = this.walk({ given: least, writes: true });
+      const outline = this.write({ given: least });
       if (!outline) continue;
       const plain = this.ghosts.declared(outline.written());
-      best ??= plain;
+      best ??= { method: plain, isVerified: false };
       if (this.verifies(plain)) return { method: plain, isVerified: true };
       if (this.loops.length === 0) break;
       for (const variant of new WandPromises(this.terms, this.ghosts, (loop) => outline.scopeOf(loop)).variants(least)) {
-        if (++this.attempts > MOST_ATTEMPTS) return { method: best, isVerified: false };
+        if (++this.attempts > MOST_ATTEMPTS || this.turns >= MOST_TURNS) return best;
         const method = this.withValues(variant, found, outline);
-        if (method && this.verifies(method)) return { method, isVerified: true };
+        if (method) return { method, isVerified: true };
       }
     }
-    return best && { method: best, isVerified: false };
+    return best;
   }
 
   /** The invariants with which a walk gets to the end; first those that take least for granted. */
@@ -92,9 +110,13 @@ class ShapeSearch {
     for (const { found } of doubtful.sort((a, b) => a.doubts - b.doubts)) yield { found, least: minimal(found, doubtsWith) };
   }
 
-  private walk(plan: Plan): Walk | undefined {
+  private walk(plan: Plan): Outline | undefined {
     const walk = new Walk(this.gatherer, this.ghosts, this.method, plan);
-    return walk.run() ? walk : undefined;
+    return walk.run() ? walk.outline : undefined;
+  }
+
+  private write(plan: Plan): Outline | undefined {
+    return this.walk({ ...plan, writes: true, appliesEarly: true }) ?? this.walk({ ...plan, writes: true });
   }
 
   private verifies(method: Method): boolean {
@@ -104,16 +126,13 @@ class ShapeSearch {
   }
 
   /** With the facts that the engine needs besides, which Houdini picks. Those that the walk did without are among its candidates. */
-  private withValues(invariants: Invariants, found: Invariants, outline: Walk): Method | undefined {
+  private withValues(invariants: Invariants, found: Invariants, plain: Outline): Method | undefined {
+    const { verifier, ghosts } = this;
     const candidates = new Map<While, Expr[]>();
     const given = new Map(invariants);
     for (const [loop, invariant] of invariants) {
-      const { facts, conserved } = valueCandidates(this.terms, loop, invariant, outline.scopeOf(loop));
-      // The first loop starts where the contract does.
-      const starts = (loop === this.loops[0] ? [] : conserved).map((value) => ({
-        target: this.ghosts.at(loop, "initially", value.type, shapeOf(value)),
-        value,
-      }));
+      const { facts, conserved } = valueCandidates(this.terms, loop, invariant, plain.scopeOf(loop));
+      const starts = conserved.map((value) => ({ target: ghosts.at(loop, "initially", value.type, shapeOf(value)), value }));
       const spare = found.get(loop)?.facts.filter((each) => !invariant.facts.includes(each)) ?? [];
       const kept = starts.map(({ target, value }) => eq(value, use(target)));
       candidates.set(
@@ -122,25 +141,58 @@ class ShapeSearch {
       );
       given.set(loop, { ...invariant, starts: [...invariant.starts, ...starts] });
     }
-    const walk = this.walk({ given, writes: true });
-    if (!walk) return undefined;
-    const build = (clauses: Clauses): Method =>
-      this.ghosts.declared(walk.written((loop) => candidates.get(loop)?.flatMap((each) => clauses(each)) ?? []));
-    const { verifier, method } = this;
+    const closed = this.write({ given });
+    if (!closed) return undefined;
+    const opened = this.write({ given, opensEnds: true }) ?? closed;
+    const written = (outline: Outline, clauses: Clauses): Method =>
+      ghosts.declared(outline.written((loop) => candidates.get(loop)?.flatMap((each) => clauses(each)) ?? []));
     const slice = verifier.slice(
       withMember(
         UNCHANGED,
-        build((each) => [each]),
+        written(opened, (each) => [each]),
       ),
-      method.name,
+      this.method.name,
     );
-    const houdini = new Houdini(slice, { candidates: [...candidates.values()].flat(), build }, verifier.options);
-    const failed = houdini.broken || houdini.prove();
+    const template = { candidates: [...candidates.values()].flat(), build: (clauses: Clauses) => written(opened, clauses) };
+    // Equations about `++` are slow to refute, and together they swamp the solver. So they take turns.
+    const rivals = this.loops.length === 1 ? template.candidates.filter(hasAppend) : [];
+    const turns = rivals.length > 1 ? rivals.map((each) => rivals.filter((other) => other !== each)) : [[]];
+    const houdini = new Houdini(withAssociativity(slice), template, verifier.options, rivals.length > 1 ? undefined : BUDGET);
+    const failed = houdini.broken || turns.every((left) => ++this.turns > MOST_TURNS || houdini.proveWithout(left));
     if (failed) return undefined;
     houdini.minimise();
     const needed = houdini.needed();
-    return build((each) => (needed.has(each) ? [each] : []));
+    return [...new Set([closed, opened])]
+      .map((outline) => written(outline, (each) => (needed.has(each) ? [each] : [])))
+      .find((each) => this.verifies(each));
   }
+}
+
+function hasAppend(fact: Expr): boolean {
+  return allExpressions([fact]).some((each) => each.kind === "collection" && each.operator === "append");
+}
+
+/** The solver can show that `++` is associative, but not within the small budget that Houdini has for a check. */
+function withAssociativity(program: Program): Program {
+  const types = new Map(program.functions.flatMap(({ type }) => (type.kind === "seq" ? [[typeKey(type), type]] : [])));
+  const axioms = [...types.values()].map((type): Axiom => {
+    const variables = ["a", "b", "c"].map((name) => variable(name, type));
+    const [a, b, c] = variables.map(use);
+    const joined = (left: Expr, right: Expr): Expr => collection("append", type, left, right);
+    return {
+      kind: "axiom",
+      span: UNPLACED,
+      body: forall(variables, eq(joined(joined(a, b), c), joined(a, joined(b, c))), [joined(joined(a, b), c)]),
+    };
+  });
+  const name = uniqueName("associativity", 0);
+  return {
+    ...program,
+    domains: [
+      ...program.domains,
+      { kind: "domain", name, span: UNPLACED, nameSpan: UNPLACED, typeParameters: [], functions: [], axioms },
+    ],
+  };
 }
 
 /** The ways to pass over invariants, those that pass over fewest first. */

@@ -5,17 +5,17 @@
 //
 //     invariant finalSum == sum(cur) + length(cur)
 //     invariant list(cur) && sum(cur) == finalSum --* list(head) && sum(head) == old(sum(head) + length(head))
-import { and, truth, use } from "../../core/build";
+import { all, and, eq, ne, NULL, truth, use } from "../../core/build";
 import type { Application, Expr, Variable } from "../../core/expressions";
 import type { FunctionDeclaration, While } from "../../core/program";
 import { rewrite } from "../../core/rewriting";
-import { shapeOf } from "../../core/shapes";
-import { allStatements, conjuncts } from "../../core/traversal";
-import { distinct, type Invariant, type Passed } from "./cursors";
+import { freeNames, shapeOf } from "../../core/shapes";
+import { allExpressions, allStatements, conjuncts } from "../../core/traversal";
+import { distinct } from "./cursors";
+import type { Invariant, Invariants, Passed } from "./invariants";
 import { instancesIn } from "./state";
 import { currentApplications, equated, type HeapTerms, likeTerms, old, product, sameType } from "./terms";
 import { capitalised, type GhostVariables } from "./variables";
-import type { Invariants } from "./walk";
 
 /** Each costs a run of Houdini. */
 const MOST_VARIANTS = 4;
@@ -56,14 +56,43 @@ export class WandPromises {
     const promising = choices
       .filter((each) => each.length > 0)
       .map((each) => each.reduce((changed, promise) => promise(changed), invariants));
-    return [...promising, invariants];
+    const hasOrder = [...this.relevant].some(({ type }) => type.kind === "bool");
+    const ordered = hasOrder ? promising.slice(0, 1).map((each) => this.withDataKept(each)) : [];
+    return [...promising.slice(0, 1), ...ordered, ...promising.slice(1), invariants];
+  }
+
+  /** Whether what has been passed is sorted depends on the first number of the rest, so the wands ask that this stays. */
+  private withDataKept(invariants: Invariants): Invariants {
+    const kept = (loop: While, invariant: Invariant): Invariant => {
+      const carried = [...invariant.carried];
+      const passed = invariant.passed.map((each, index) => {
+        const node = ne(use(each.cursor.variable), NULL);
+        const equations = this.terms.dataAt(each.cursor).map((value, number) => {
+          const target = this.ghosts.at(
+            loop,
+            `${this.ghosts.hintOf(each.cursor.variable)}Value`,
+            value.type,
+            `${index} ${number}`,
+          );
+          carried.push({ target, value });
+          return eq(value, use(target));
+        });
+        return equations.length > 0 ? { ...each, wand: { ...each.wand, left: all([each.wand.left, node, ...equations]) } } : each;
+      });
+      return { ...invariant, passed, carried };
+    };
+    return new Map([...invariants].map(([loop, invariant]) => [loop, kept(loop, invariant)]));
   }
 
   private promises(loop: While, invariant: Invariant, index: number, declaration: FunctionDeclaration): Addition[] {
     const { terms, ghosts } = this;
     const passed = invariant.passed[index];
     const { parameters, body } = terms.method;
-    const fixed = this.scopeOf(loop).filter((each) => parameters.includes(each));
+    const isPromised = ({ name }: Variable): number =>
+      Number(terms.promises.flatMap(currentApplications).some((each) => freeNames(each).has(name)));
+    const fixed = this.scopeOf(loop)
+      .filter((each) => parameters.includes(each))
+      .sort((a, b) => isPromised(b) - isPromised(a));
     const [atCursor, atStart] = [passed.wand.left, passed.wand.right].map((side) => terms.at(declaration, side, fixed).at(0));
     if (!atCursor || !atStart) return [];
 
@@ -77,7 +106,15 @@ export class WandPromises {
           : [];
       })
       .filter(({ subject }) => sameType(subject, declaration));
-    const own = equations.find(({ subject }) => shapeOf(subject) === shapeOf(atStart));
+    const isOnlyAboutStart = (value: Expr): boolean =>
+      allExpressions([value]).some((each) => shapeOf(each) === shapeOf(atStart)) &&
+      allExpressions([value]).every(
+        (each) => each.kind !== "variable" || each.type.kind !== "ref" || freeNames(atStart).has(each.name),
+      );
+    const isOfResult = (subject: Expr): boolean => terms.method.results.some(({ name }) => freeNames(subject).has(name));
+    const own =
+      equations.find(({ subject }) => shapeOf(subject) === shapeOf(atStart)) ??
+      equations.find(({ subject, value }) => isOfResult(subject) && isOnlyAboutStart(value));
     const others = terms.of(invariant, fixed);
     const finalOf = (value: Expr): Expr[] => {
       if (value.kind === "boolean") return [value];
@@ -87,9 +124,11 @@ export class WandPromises {
       const finals = terms.lifted(value, (each) =>
         isOfCursor(each) ? now(each) : sameType(each, declaration) ? this.now(declaration, passed, invariant, fixed) : [],
       );
-      return finals.length > 0
-        ? this.plainestFirst(finals, value, passed)
-        : this.now(declaration, passed, invariant, fixed, rests);
+      // What holds of the whole whatever it was, such as a sum of zero, may hold of the rest too.
+      if (finals.length === 0 && !passed.cursor.fields) return freeNames(value).size === 0 ? [value] : terms.shifted(value, loop);
+      const plain =
+        finals.length > 0 ? this.exact(finals, value, passed) : this.now(declaration, passed, invariant, fixed, rests);
+      return plain.flatMap((each) => terms.shifted(each, loop));
     };
     const isReadOnly = allStatements(body ?? []).every(({ kind }) => kind !== "write" && kind !== "call");
     const unchanged = this.now(
@@ -105,11 +144,13 @@ export class WandPromises {
 
     const hint = capitalised(declaration.name.replace(/\(.*/, "").replace(/.*\W/, ""));
     const [target, whole] = ["final", "whole"].map((prefix) => ghosts.at(loop, prefix + hint, declaration.type, String(index)));
-    const known = isReadOnly ? (terms.isFixed(old(atStart)) ? old(atStart) : undefined) : own?.value;
+    const promised = isReadOnly ? old(atStart) : own?.value;
+    const isVisible = (name: string): boolean => fixed.some((each) => each.name === name);
+    const known = promised && [...freeNames(promised)].every(isVisible) ? promised : undefined;
     return finals.map((value) => (invariants) => {
       const before = invariants.get(loop) ?? invariant;
       const { wand, ...rest } = before.passed[index];
-      const isConstant = value.kind === "boolean";
+      const isConstant = freeNames(value).size === 0;
       const left = and(wand.left, equated(atCursor, isConstant ? value : use(target)));
       const right = and(wand.right, equated(atStart, isConstant ? value : (known ?? use(whole))));
       return new Map(invariants).set(loop, {
@@ -121,16 +162,13 @@ export class WandPromises {
     });
   }
 
-  /** Those first that keep what is said of other structures, and move to the cursor all that is said of its own. */
-  private plainestFirst(finals: readonly Expr[], value: Expr, { wand }: Passed): Expr[] {
+  /** Those that keep what is said of other structures, and move to the cursor all that is said of its own. */
+  private exact(finals: readonly Expr[], value: Expr, { wand }: Passed): Expr[] {
     const [start] = instancesIn(conjuncts(wand.right));
     const isOfStart = ({ args }: Application): boolean =>
       args.some((arg) => start.args.some((each) => shapeOf(each) === shapeOf(arg)));
-    const kept = (expr: Expr): Application[] => {
-      const found: Application[] = [];
-      rewrite(expr, (each) => (each.kind === "old" && found.push(...currentApplications(each.body)) >= 0 ? each : undefined));
-      return found;
-    };
+    const kept = (expr: Expr): Application[] =>
+      allExpressions([expr]).flatMap((each) => (each.kind === "old" ? currentApplications(each.body) : []));
     if (!kept(value).some(isOfStart)) return [...finals];
     const others = kept(value).filter((each) => !isOfStart(each)).length;
     const isExact = (each: Expr): boolean => kept(each).length === others && !kept(each).some(isOfStart);

@@ -27,7 +27,7 @@ export class ScriptWriter {
     return this.merge(states.map((end) => ({ steps: end.steps, end })));
   }
 
-  private merge(paths: readonly Path[]): Statement[] {
+  private merge(paths: readonly Path[], isScript = false): Statement[] {
     const written: Statement[] = [];
     for (let group: Path[] = []; ;) {
       const waiting = paths.filter(({ steps }) => steps.length > 0);
@@ -44,11 +44,11 @@ export class ScriptWriter {
           b.steps.length - a.steps.length,
       );
       const [step] = first.steps;
-      let names = this.operandNames(first);
+      let names = this.operandNames(first, isScript);
       if (names.some((each) => each.length === 0)) throw new Stuck();
       group = waiting.filter((path) => {
         if (path.steps[0].key !== step.key) return false;
-        const shared = this.operandNames(path).map((own, index) =>
+        const shared = this.operandNames(path, isScript).map((own, index) =>
           names[index].filter((name) => own.some((each) => shapeOf(each) === shapeOf(name))),
         );
         if (shared.some((each) => each.length === 0)) return false;
@@ -61,7 +61,7 @@ export class ScriptWriter {
       const scripts = group.flatMap(({ steps: [{ script }], end: { facts } }) =>
         script ? [{ steps: script.steps, end: { ...script.end, facts } }] : [],
       );
-      const statement = head.kind === "package" ? { ...head, script: this.merge(scripts) } : head;
+      const statement = head.kind === "package" ? { ...head, script: this.merge(scripts, true) } : head;
       const condition = others.length > 0 && !isForAll ? this.separating(group.map(now), others.map(now)) : undefined;
       const last = written.at(-1);
       if (!condition) written.push(statement);
@@ -74,10 +74,12 @@ export class ScriptWriter {
     }
   }
 
-  private operandNames(path: Path): Expr[][] {
+  private operandNames(path: Path, isScript: boolean): Expr[][] {
     const [{ operands, hints, isOfWand }] = path.steps;
     const state = now(path);
-    const names = this.names(state).filter(({ name }) => !isOfWand || name.kind !== "field");
+    // A proof script draws into its wand what it reads, so it reads only where the predicate does.
+    const mayRead = !isOfWand && (!isScript || hints.some(({ kind }) => kind === "field"));
+    const names = this.names(state).filter(({ name }) => mayRead || name.kind !== "field");
     return operands.map((operand, index) => {
       const hint = hints.at(index);
       const rank = ({ name, value }: (typeof names)[number]): number => {

@@ -79,6 +79,14 @@ export function attempt<Result>(action: () => Result): Result | undefined {
   }
 }
 
+export function firstOf(ways: readonly (() => State[])[]): State[] {
+  for (const way of ways) {
+    const states = attempt(way);
+    if (states) return states;
+  }
+  throw new Stuck();
+}
+
 export function fieldAt({ facts }: State, chunks: readonly Chunk[], receiver: Value, field: string): FieldChunk | undefined {
   return chunks.find(
     (each): each is FieldChunk => each.kind === "field" && each.field === field && facts.same(each.receiver, receiver),
@@ -131,4 +139,8 @@ export function instancesIn(assertions: readonly Expr[]): PredicateInstance[] {
   return allExpressions(assertions).flatMap((each) =>
     each.kind === "acc" && each.location.kind === "predicate" ? [each.location] : [],
   );
+}
+
+export function isRecursive({ name, body }: Predicate): boolean {
+  return instancesIn(body ? [body] : []).some(({ predicate }) => predicate === name);
 }

@@ -1,14 +1,15 @@
 // What the file's heap functions say at a loop's head, and what the postcondition says about them.
-import { add, and, collection, conditional, eq, integer, not, NULL, or, truth, use } from "../../core/build";
+import { add, and, collection, conditional, eq, integer, not, NULL, or, sub, truth, use } from "../../core/build";
 import type { Application, Expr, PredicateInstance, Variable } from "../../core/expressions";
-import type { FunctionDeclaration, Method, Program } from "../../core/program";
+import type { FunctionDeclaration, Method, Program, While } from "../../core/program";
 import { replaceVariables, rewrite } from "../../core/rewriting";
 import { freeNames, shapeOf } from "../../core/shapes";
-import { allExpressions, conjuncts, isPure, subexpressions } from "../../core/traversal";
+import { allExpressions, assignedIn, conjuncts, isPure, subexpressions } from "../../core/traversal";
 import { type Type, typeKey } from "../../core/types";
 import { newSpan } from "../blocks";
-import { distinct, type Invariant, ownedBy } from "./cursors";
-import { instancesIn } from "./state";
+import { distinct } from "./cursors";
+import { type Cursor, type Invariant, ownedBy } from "./invariants";
+import { instancesIn, nodeOf } from "./state";
 
 /** Of the ways to put the cursors into one expression of the postcondition. */
 const MOST_LIFTINGS = 24;
@@ -89,6 +90,24 @@ export class HeapTerms {
     return [...this.functions.keys()].flatMap((each) => holders.flatMap((holder) => this.at(each, holder, variables)));
   }
 
+  /** The numbers in the node of a closed cursor. They can be read where it is not null. */
+  dataAt({ variable, instance, fields }: Cursor): Expr[] {
+    const predicate = this.program.predicates.find(({ name }) => name === instance?.location.predicate);
+    if (!instance || !predicate || fields) return [];
+    return nodeOf(predicate).fields.flatMap((each): Expr[] => {
+      if (each.kind !== "acc" || each.location.kind !== "field" || each.location.type.kind !== "int") return [];
+      return [
+        {
+          kind: "unfolding",
+          type: each.location.type,
+          span: newSpan(),
+          access: instance,
+          body: { ...each.location, receiver: use(variable) },
+        },
+      ];
+    });
+  }
+
   /** The function's body at a node that is open, where the test for the end of the structure has failed. */
   unfolded({ name, args }: Application): Expr | undefined {
     const declaration = this.declaration(name);
@@ -97,6 +116,20 @@ export class HeapTerms {
       unfolding &&
       replaceVariables(unfolding.body, new Map(declaration?.parameters.map((each, index) => [each.name, args[index]])))
     );
+  }
+
+  /** A loop that counts up to a parameter k has k - i steps to go, and one that counts down has i. Those first, then as it is. */
+  shifted(expr: Expr, { condition, body }: While): Expr[] {
+    const modified = assignedIn(body);
+    const tested = allExpressions([condition]).flatMap((each) =>
+      each.kind === "variable" && each.type.kind === "int" ? [each] : [],
+    );
+    const counter = tested.find(({ name }) => modified.has(name));
+    const limits = this.method.parameters.filter(({ name, type }) => type.kind === "int" && freeNames(expr).has(name));
+    const limit = limits.find(({ name }) => freeNames(condition).has(name));
+    if (!counter || limits.length === 0) return [expr];
+    const swaps = limit ? [[limit.name, sub(use(limit), counter)] as const] : limits.map(({ name }) => [name, counter] as const);
+    return [...swaps.map((swap) => replaceVariables(expr, new Map([swap]))), expr];
   }
 
   /** Whether it has one value throughout the method. */
@@ -118,7 +151,7 @@ export class HeapTerms {
     );
     const options = applications.map((each) => [...termsFor(each), old(each)]);
     return product(options, MOST_LIFTINGS)
-      .filter((terms) => terms.some(({ kind }) => kind !== "old"))
+      .filter((terms) => terms.some(({ kind }) => kind !== "old") && distinct(terms).length === terms.length)
       .map((terms) => {
         const swap = (each: Expr): Expr | undefined => terms.find((_, index) => shapeOf(applications[index]) === shapeOf(each));
         return rewrite(whole, (each) => (each.kind === "old" ? rewrite(each.body, swap) : undefined));

@@ -3,10 +3,12 @@
 import { add, collection, eq, implies, integer, le, lt, not, size, sub, use } from "../../core/build";
 import type { Expr, Variable } from "../../core/expressions";
 import type { While } from "../../core/program";
-import { rewrite } from "../../core/rewriting";
+import { replaceVariables, rewrite } from "../../core/rewriting";
 import { freeNames, shapeOf } from "../../core/shapes";
-import { allExpressions, assignedIn, conjuncts, isPure } from "../../core/traversal";
-import { distinct, type Invariant } from "./cursors";
+import { allExpressions, allStatements, assignedIn, conjuncts, isPure } from "../../core/traversal";
+import { BOOL } from "../../core/types";
+import { distinct } from "./cursors";
+import type { Invariant } from "./invariants";
 import { currentApplications, type HeapTerms, joined, likeTerms, old, sameType } from "./terms";
 
 export interface ValueCandidates {
@@ -17,27 +19,46 @@ export interface ValueCandidates {
 }
 
 export function valueCandidates(heap: HeapTerms, loop: While, invariant: Invariant, scope: readonly Variable[]): ValueCandidates {
+  // The first loop starts where the contract does.
+  const isFirst = allStatements(heap.method.body ?? []).find(({ kind }) => kind === "while") === loop;
   const modified = assignedIn(loop.body);
   const values = scope.filter(({ type }) => type.kind !== "ref" && type.kind !== "perm");
   const changing: Expr[] = values.filter(({ name }) => modified.has(name)).map(use);
   const cells = invariant.cursors
     .flatMap(({ fields = [], isGuarded }) => (isGuarded ? [] : fields.map(({ location }) => location)))
     .filter(({ type }) => type.kind !== "ref");
-  const terms = heap.of(invariant, values);
-  const promised = allExpressions(heap.promises);
-  const wholes = distinct([
-    ...promised.filter((each) => heap.isFixed(each) && freeNames(each).size > 0 && each.type.kind !== "ref"),
-    ...heap.promises
-      .flatMap(currentApplications)
-      .map(old)
-      .filter((each) => heap.isFixed(each)),
-  ]);
-  const liftings = wholes.flatMap((whole) =>
-    heap.lifted(whole, (each) => likeTerms(each, terms)).map((rest) => ({ whole, rest })),
+  // What the loop tests is likeliest to be the rest.
+  const isTested = (term: Expr): number => Number([...freeNames(term)].some((name) => freeNames(loop.condition).has(name)));
+  const terms = heap.of(invariant, values).sort((a, b) => isTested(b) - isTested(a));
+  const names = new Set(scope.map(({ name }) => name));
+  const isInScope = (expr: Expr): boolean => [...freeNames(expr)].every((name) => names.has(name));
+  // What the contract says of a structure that the loop only reads, it also says of the structure as it was.
+  const asAtStart = (expr: Expr): Expr =>
+    rewrite(expr, (each) =>
+      each.kind === "old" ? each : each.kind === "application" && heap.declaration(each.name) ? old(each) : undefined,
+    );
+  const promised = allExpressions(heap.promises.map(asAtStart));
+  const wholes = distinct(
+    promised.filter((each) => heap.isFixed(each) && freeNames(each).size > 0 && each.type.kind !== "ref" && isInScope(each)),
   );
+  const lifted = (whole: Expr): Expr[] =>
+    heap.lifted(whole, (each) => likeTerms(each, terms)).flatMap((rest) => heap.shifted(rest, loop));
+  const liftings = wholes.flatMap((whole) => lifted(whole).map((rest) => ({ whole, rest })));
+  const required = heap.method.requires.flatMap(conjuncts).filter(isPure);
+  // The results so far, as the postcondition measures them: |contents(r)|, or length(small) + length(large).
+  const isTerm = (application: Expr): boolean => terms.some((each) => shapeOf(each) === shapeOf(application));
+  const returned = heap.method.results.filter(({ type }) => type.kind === "ref");
+  const atCursors = invariant.cursors.flatMap(({ variable }) =>
+    heap.promises.map((each) => replaceVariables(each, new Map(returned.map(({ name }) => [name, use(variable)])))),
+  );
+  const measured = allExpressions([...heap.promises, ...(returned.length === 1 ? atCursors : [])]).filter((each) => {
+    const applications = currentApplications(each);
+    return each.type.kind === "int" && applications.length > 0 && applications.every(isTerm) && isInScope(each);
+  });
+  const outputs = distinct([...terms, ...measured]);
   const rests = distinct([...terms, ...liftings.map(({ rest }) => rest)]);
   const totals = (rest: Expr): Expr[] => {
-    const done = [...changing, ...cells, ...(rest.type.kind === "bool" ? [] : terms)].filter(
+    const done = [...changing, ...cells, ...(rest.type.kind === "bool" ? [] : outputs)].filter(
       (each) => sameType(each, rest) && !isAboutSame(each, rest),
     );
     return [
@@ -47,10 +68,10 @@ export function valueCandidates(heap: HeapTerms, loop: While, invariant: Invaria
   };
   const equations = [
     ...liftings.flatMap(({ whole, rest }) => totals(rest).map((each) => eq(each, whole))),
-    ...terms.flatMap((term) =>
+    ...outputs.flatMap((term) =>
       wholes.filter((each) => sameType(each, term)).flatMap((whole) => totals(term).map((each) => eq(each, whole))),
     ),
-    ...terms.flatMap((term) => [...changing, ...cells].filter((each) => sameType(each, term)).map((each) => eq(each, term))),
+    ...outputs.flatMap((term) => [...changing, ...cells].filter((each) => sameType(each, term)).map((each) => eq(each, term))),
   ];
 
   const counters = [...changing, ...cells].filter(({ type }) => type.kind === "int");
@@ -84,11 +105,29 @@ export function valueCandidates(heap: HeapTerms, loop: While, invariant: Invaria
       ),
     );
 
-  const truths = rests.filter(({ type }) => type.kind === "bool");
-  const names = new Set(scope.map(({ name }) => name));
-  const stated = [...heap.promises, ...heap.method.requires.flatMap(conjuncts).filter(isPure)].filter(
-    (each) =>
-      currentApplications(each).length === 0 && [...freeNames(each)].every((name) => names.has(name)) && !heap.isFixed(each),
+  // An order of the nodes is kept only if what is put in fits after the cursor's node.
+  const data = terms.some(({ type }) => type.kind === "bool") ? invariant.cursors.flatMap((each) => heap.dataAt(each)) : [];
+  const orders = data.flatMap((each) =>
+    limits.slice(1).flatMap((limit) => [le(each, limit), lt(each, limit), le(limit, each), lt(limit, each)]),
+  );
+
+  const truths = [
+    ...rests.filter(({ type }) => type.kind === "bool"),
+    ...required.map(asAtStart).flatMap(lifted).filter(isInScope),
+  ];
+  const isBound = (each: Expr): boolean =>
+    each.kind === "binary" &&
+    ["lt", "le", "gt", "ge"].includes(each.operator) &&
+    allExpressions([each]).some(({ kind }) => kind === "application");
+  const estimates = equations.flatMap((each) => {
+    if (each.kind !== "binary") return [];
+    if (each.left.type.kind === "set") return [collection("subset", BOOL, each.left, each.right)];
+    return each.left.type.kind === "int" && heap.promises.some(isBound)
+      ? [le(each.left, each.right), le(each.right, each.left)]
+      : [];
+  });
+  const stated = [...heap.promises, ...required].filter(
+    (each) => currentApplications(each).length === 0 && isInScope(each) && !heap.isFixed(each),
   );
   const finished = liftings.flatMap(({ rest }) =>
     terms.filter((each) => sameType(each, rest) && shapeOf(each) !== shapeOf(rest)).map((each) => eq(each, rest)),
@@ -108,9 +147,11 @@ export function valueCandidates(heap: HeapTerms, loop: While, invariant: Invaria
       ...equations,
       ...positions,
       ...distances,
+      ...orders,
+      ...estimates,
       ...flags.flatMap((flag) => byFlag.map((each) => implies(flag, each))),
     ]),
-    conserved: distinct(rests.flatMap(totals)),
+    conserved: isFirst && liftings.length > 0 ? [] : distinct(rests.flatMap(totals)),
   };
 }
 

@@ -116,6 +116,7 @@ function renamed(block: Block, names: ReadonlyMap<string, Expr>): Block {
       return { ...each, target: target.kind === "variable" ? target : each.target, value: rename(each.value) };
     }
     if (!isNew(each)) return each;
+    if (each.kind === "assert") return { ...each, assertion: rename(each.assertion) };
     if (each.kind === "package" || each.kind === "apply")
       return { ...each, wand: { ...each.wand, left: rename(each.wand.left), right: rename(each.wand.right) } };
     if (each.kind !== "fold" && each.kind !== "unfold") return each;
