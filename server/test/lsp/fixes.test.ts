@@ -67,6 +67,16 @@ describe("quick fixes over the protocol", () => {
     assert.equal(text, CELL + setter("set", WHOLE));
   });
 
+  it("proves a lemma by induction, with its measure", async () => {
+    const twice = "function twice(n: Int): Int\n  decreases n\n{ n <= 0 ? 0 : 2 + twice(n - 1) }\n";
+    const head = "method even(n: Int)\n  ensures twice(n) % 2 == 0\n";
+    await open(`${twice}${head}{\n}\n`);
+    const actions = await actionsAt("ensures");
+    assert.deepEqual(titles(actions), ["Repair method even"]);
+    assert.deepEqual(await take(actions[0]), ["twice verified", "even verified"]);
+    assert.equal(text, `${twice}${head}  decreases n\n{\n  if (n > 0) {\n    even(n - 1)\n  }\n}\n`);
+  });
+
   it("says that a clause changes a contract, and verifies the callers again", async () => {
     const callee = "method get(x: Ref) returns (v: Int)\n  requires acc(x.other)\n{\n  v := x.val\n}\n";
     await open(`${CELL}field other: Int\n${callee}method use(x: Ref)\n  requires acc(x.other)\n{\n  var v: Int := get(x)\n}\n`);

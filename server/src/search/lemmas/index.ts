@@ -20,6 +20,8 @@ import { isApplied } from "./terms";
 
 /** Runs of the engine, for a lemma and those that it would use. What is found is then made small with as many again. */
 const MOST_RUNS = 40;
+/** What a run counts for besides if it exhausts the solver. */
+const EXHAUSTED_RUN = 4;
 /** For a lemma that states none. */
 const MOST_MEASURES = 3;
 
@@ -55,9 +57,7 @@ class LemmaSearch {
     const found = this.find(lemma);
     if (!found) return undefined;
     this.runs = 0;
-    return this.layOut(
-      this.minimise(found.lemma, found.steps).map(({ guards, premises, value }) => ({ tests: [...guards, ...premises], value })),
-    );
+    return this.minimise(found.lemma, found.steps);
   }
 
   /** The lemma comes back with the measure under which the steps hold. */
@@ -69,16 +69,20 @@ class LemmaSearch {
     // Without a measure that is checked, there is no induction.
     const versions = measures.length > 0 ? measures.map((decreases) => ({ ...lemma, decreases })) : [lemma];
     const own = (steps: readonly Step[]) => (measures.length > 0 ? steps : []);
-    const waves = [() => own(hypotheses), () => this.uses(lemma, source), () => own(further)];
+    const waves = [
+      () => own(hypotheses),
+      () => this.uses(lemma, (other) => source.usesOf(other)),
+      () => own(further),
+      () => this.uses(lemma, (other) => source.furtherUsesOf(other)),
+    ];
     const kept = versions.map((): readonly Step[] => []);
     for (const wave of waves) {
       const added = wave();
       for (const [at, version] of added.length > 0 ? versions.entries() : []) {
         // What other lemmas say may be what a hypothesis requires.
-        const isHypothesis = ({ value }: Step) => Number(value.method === lemma.name);
         const { steps, proves } = this.sift(
           version,
-          [...kept[at], ...added].sort((a, b) => isHypothesis(a) - isHypothesis(b)),
+          [...kept[at], ...added].sort((a, b) => isHypothesis(lemma, a) - isHypothesis(lemma, b)),
         );
         if (proves) return { lemma: version, steps };
         kept[at] = steps;
@@ -98,12 +102,12 @@ class LemmaSearch {
       .map(({ value }) => measure([value], lemma.nameSpan));
   }
 
-  private uses(lemma: Method, source: Steps): Step[] {
+  private uses(lemma: Method, stepsOf: (other: Method) => Step[]): Step[] {
     const calls = new CallGraph(this.program.methods);
     return this.program.methods
       .filter((other) => other.name !== lemma.name && isLemma(other) && ![...calls.reach(other.name)].includes(lemma.name))
       .flatMap((other) => {
-        const steps = source.usesOf(other);
+        const steps = stepsOf(other);
         return steps.length > 0 && this.isUsable(other) ? steps : [];
       });
   }
@@ -123,9 +127,13 @@ class LemmaSearch {
   }
 
   /** For each error, the step that has it, if one does. Undefined once the runs are spent. */
-  private objections(lemma: Method, steps: readonly Step[]): (Step | undefined)[] | undefined {
+  private objections(
+    lemma: Method,
+    steps: readonly Step[],
+    text: Block = steps.map(statementOf),
+  ): (Step | undefined)[] | undefined {
     if (this.runs++ >= MOST_RUNS) return undefined;
-    const draft = { ...lemma, body: [...(lemma.body ?? []), ...steps.map(statementOf)] };
+    const draft = { ...lemma, body: [...(lemma.body ?? []), ...text] };
     // The lemmas that it calls are known to end, and get their clauses afterwards.
     const ending = this.program.methods
       .filter(({ name, decreases }) => this.usable.get(name) && decreases.length === 0)
@@ -139,16 +147,20 @@ class LemmaSearch {
       onDiagnostic: undefined,
       stopsAt: ({ span }) => span.file !== NOWHERE,
     });
+    if (diagnostics.some(({ code }) => code === "inconclusive:resource.limit")) this.runs += EXHAUSTED_RUN;
     return diagnostics
       .filter(({ severity }) => severity === "error")
       .map(({ span }) => (span.file === NOWHERE ? steps.at(span.start) : undefined));
   }
 
-  private minimise(lemma: Method, found: readonly Step[]): readonly Step[] {
+  /** Each version is judged as it would be written, since the solver may find a proof in one layout and not in another. */
+  private minimise(lemma: Method, found: readonly Step[]): Block {
     let steps = found;
+    let proof: Block = found.flatMap((each) => this.written([each]));
     const adopt = (fewer: readonly Step[]): boolean => {
-      const proves = this.objections(lemma, fewer)?.length === 0;
-      if (proves) steps = fewer;
+      const text = this.written(fewer);
+      const proves = this.objections(lemma, fewer, text)?.length === 0;
+      if (proves) [steps, proof] = [fewer, text];
       return proves;
     };
     const drop = (some: readonly Step[]): void => {
@@ -157,18 +169,34 @@ class LemmaSearch {
       drop(some.slice(some.length >> 1));
       drop(some.slice(0, some.length >> 1));
     };
-    drop(found);
+    // A run that fails is slow, so first all calls of a lemma go at once, which often succeeds.
+    const callees = [...new Set(found.map(({ value }) => value.method))].filter((each) => each !== lemma.name);
+    for (const callee of callees.reverse()) adopt(steps.filter(({ value }) => value.method !== callee));
+    drop(steps);
     const text = (test: Expr) => this.options.printer.expression(test);
     const tests = () => steps.flatMap(({ guards, premises }) => [...guards, ...premises]).map(text);
-    if (steps.some(({ premises }) => premises.length > 0)) adopt(steps.map((step) => ({ ...step, premises: [] })));
+    if (steps.some(({ premises }) => premises.length > 0)) {
+      const bare = steps.map((step) => ({ ...step, premises: [] }));
+      // A hypothesis may be what another lemma requires.
+      const turned = bare.toSorted((a, b) => isHypothesis(lemma, b) - isHypothesis(lemma, a));
+      if (!adopt(bare) && turned[0] !== bare[0]) adopt(turned);
+    }
     for (const test of [...new Set(tests())].reverse()) {
       const without = (some: readonly Expr[]) => some.filter((each) => text(each) !== test);
       adopt(steps.map(({ guards, premises, value }) => ({ guards: without(guards), premises: without(premises), value })));
     }
+    if (steps === found && found.length > 1) adopt(found);
+    return proof;
+  }
+
+  private written(steps: readonly Step[]): Block {
+    const text = (test: Expr) => this.options.printer.expression(test);
+    const tested = steps.map(({ guards, premises, value }) => ({ tests: [...guards, ...premises], value }));
     // Steps that differed only in their tests may have become one.
-    const key = ({ guards, premises, value }: Step) =>
-      [...[...guards, ...premises].map(text), this.options.printer.statement(value)].join(";");
-    return [...new Map(steps.map((step) => [key(step), step])).values()];
+    const distinct = new Map(
+      tested.map((each) => [[...each.tests.map(text), this.options.printer.statement(each.value)].join(";"), each]),
+    );
+    return this.layOut([...distinct.values()]);
   }
 
   /** Neighbours that start with the same tests share an `if`, and one with the opposite test is its `else`. */
@@ -191,6 +219,8 @@ class LemmaSearch {
       : [{ kind: "if", span, condition, then, otherwise: [] }, ...rest];
   }
 }
+
+const isHypothesis = ({ name }: Method, { value }: Step): number => Number(value.method === name);
 
 /** All its parts are at the place `index`, by which an error is traced to it. */
 function statementOf({ guards, premises, value }: Step, index: number): Statement {

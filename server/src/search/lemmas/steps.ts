@@ -8,7 +8,7 @@ import type { Expr } from "../../core/expressions";
 import type { Printer } from "../../core/printer";
 import type { Call, Method, Program } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";
-import { allExpressions, conjuncts } from "../../core/traversal";
+import { allExpressions, conjuncts, decreasesExpressions } from "../../core/traversal";
 import { sameType } from "../../core/types";
 import { type Applied, applicationsOf, type Binding, casesOf, type Guarded, Matcher, replaced } from "./terms";
 
@@ -27,6 +27,8 @@ export class Steps {
   private readonly terms: readonly Guarded<Applied>[];
   /** Each term with each case of its definition. */
   private readonly unfolded: readonly (Guarded<Expr> & { readonly term: Applied })[];
+  /** The terms, and those that they turn into when one is unfolded. */
+  private readonly met: readonly Guarded<Applied>[];
 
   constructor(
     private readonly program: Program,
@@ -35,6 +37,13 @@ export class Steps {
   ) {
     this.terms = termsOf(lemma);
     this.unfolded = this.terms.flatMap((term) => casesOf(program, term).map((each) => ({ ...each, term: term.value })));
+    this.met = [
+      ...this.terms,
+      ...this.unfolded.flatMap(({ term, guards, value }) => {
+        const around = this.terms.filter((outer) => allExpressions([outer.value]).includes(term));
+        return around.flatMap((outer) => applicationsOf(replaced(outer.value, term, value), guards));
+      }),
+    ];
   }
 
   /** The lemma itself, at the arguments of recursive applications. */
@@ -44,10 +53,16 @@ export class Steps {
 
   /** The lemma itself, at two of those changes together, and at the neighbours of each argument. */
   furtherHypotheses(): Step[] {
+    const { requires, decreases } = this.lemma;
+    const tests = requires
+      .flatMap(conjuncts)
+      .filter((each) => each.kind === "binary" && ["lt", "le", "gt", "ge"].includes(each.operator));
+    const limits = allExpressions([...tests, ...decreasesExpressions(decreases)]);
+    const bounded = new Set(limits.flatMap((each) => (each.kind === "variable" ? [each.name] : [])));
     const neighbours = this.lemma.parameters.map(use).flatMap((each): Guarded<Binding>[] => {
       const at = (value: Expr, ...guards: Expr[]) => ({ guards, value: new Map([[each.name, value]]) });
       const [zero, one] = [integer(0), integer(1)];
-      if (each.type.kind === "int") return [at(sub(each, one), lt(zero, each)), at(add(each, one))];
+      if (each.type.kind === "int" && bounded.has(each.name)) return [at(sub(each, one), lt(zero, each)), at(add(each, one))];
       return each.type.kind === "seq" ? [at(collection("drop", each.type, each, one), ne(size(each), zero))] : [];
     });
     const singles = [...this.recursions(), ...neighbours];
@@ -56,25 +71,35 @@ export class Steps {
 
   /** Another lemma, wherever its contract speaks of a term that the proof meets. */
   usesOf(other: Method): Step[] {
+    const matches = this.matches(other, "exactly");
+    const isWhole = ({ value }: Guarded<Binding>) => value.size === other.parameters.length;
+    const partial = matches.filter((each) => !isWhole(each));
+    const whole = matches.filter(isWhole);
+    return this.calls(other, whole.length > 0 ? whole : this.pairs(other, partial).filter(isWhole));
+  }
+
+  /** Where it fits only in part: `plus(a, S(b))` may be `plus(b, a)` where `a` is a successor. */
+  furtherUsesOf(other: Method): Step[] {
+    const known = new Set(this.usesOf(other).map(({ value }) => this.printer.statement(value)));
+    const partial = this.matches(other, "loosely").filter(
+      ({ value }) => known.size === 0 || value.size < other.parameters.length,
+    );
+    const steps = this.calls(
+      other,
+      partial.flatMap((each) => this.completions(other, each)),
+    );
+    return steps.filter(({ value }) => !known.has(this.printer.statement(value)));
+  }
+
+  private matches(other: Method, how: "exactly" | "loosely"): Guarded<Binding>[] {
     const matcher = this.matcherFor(other);
-    const met = [
-      ...this.terms,
-      ...this.unfolded.flatMap(({ term, guards, value }) => {
-        const around = this.terms.filter((outer) => allExpressions([outer.value]).includes(term));
-        return around.flatMap((outer) => applicationsOf(replaced(outer.value, term, value), guards));
-      }),
-    ];
     const patterns = termsOf(other).filter(({ value }) => !this.isOfDataType(value));
-    const matches = patterns.flatMap((pattern) =>
-      met.flatMap(({ guards, value }) => {
-        const binding = matcher.exactly(pattern.value, value);
+    return patterns.flatMap((pattern) =>
+      this.met.flatMap(({ guards, value }) => {
+        const binding = matcher[how](pattern.value, value);
         return binding ? [{ guards, value: binding }] : [];
       }),
     );
-    const isWhole = ({ value }: Guarded<Binding>) => value.size === other.parameters.length;
-    const partial = matches.filter((each) => !isWhole(each));
-    const whole = [...matches, ...this.pairs(other, partial)].filter(isWhole);
-    return this.calls(other, whole.length > 0 ? whole : partial.flatMap((each) => this.completions(other, each)));
   }
 
   /** What each recursive application changes. One of another function counts if the contract speaks of that too. */
@@ -103,11 +128,20 @@ export class Steps {
     );
   }
 
-  /** With the lemma's own parameters for the one that is left open. */
-  private completions(callee: Method, { guards, value }: Guarded<Binding>): Guarded<Binding>[] {
-    const open = callee.parameters.filter(({ name }) => !value.has(name));
-    const fitting = open.length === 1 ? this.lemma.parameters.filter(({ type }) => sameType(type, open[0].type)) : [];
-    return fitting.map((each) => ({ guards, value: new Map(value).set(open[0].name, use(each)) }));
+  /** For the one parameter that is left open: those of the lemma, and what its hypotheses put in their place. */
+  private completions(callee: Method, binding: Guarded<Binding>): Guarded<Binding>[] {
+    const open = callee.parameters.filter(({ name }) => !binding.value.has(name));
+    if (open.length !== 1) return open.length === 0 ? [binding] : [];
+    const values = [
+      ...this.lemma.parameters.map((each) => ({ guards: [], value: use(each) })),
+      ...this.recursions().flatMap(({ guards, value }) => [...value.values()].map((each) => ({ guards, value: each }))),
+    ];
+    return values
+      .filter(({ value }) => sameType(value.type, open[0].type))
+      .map(({ guards, value }) => ({
+        guards: [...binding.guards, ...guards],
+        value: new Map(binding.value).set(open[0].name, value),
+      }));
   }
 
   private calls(callee: Method, bindings: readonly Guarded<Binding>[]): Step[] {
