@@ -27,7 +27,7 @@ export function repairWithMeasures(
 
   const mustEnd = routine.kind === "function" && new Gaps(program).in(routine) !== undefined && verifies(program, name, options);
   const measured = lackingMeasures(program, name, options, mustEnd);
-  if (!measured) return undefined;
+  if (!measured) return repairRest(program);
   const lacks = measured.insertions.length > 0;
   const lemma = routine.kind === "method" && isLemma(routine) ? routine : undefined;
   if ((lacks || lemma) && verifies(measured.program, name, options)) return lacks ? repairOf(measured) : undefined;
