@@ -11,6 +11,7 @@ import { allStatements, isPure } from "../core/traversal";
 import type { EngineOptions } from "../engine";
 import type { Repair } from "../results/repair";
 import { isNew, newSpan, replaceStatements } from "./blocks";
+import { wholeContracts } from "./contracts/whole";
 import { insertionsOf, UNCHANGED, withMember } from "./draft";
 import { repairWithMeasures } from "./ending";
 import { repairFrom } from "./ghosts";
@@ -43,6 +44,7 @@ function repairRest(program: Program, name: string, options: EngineOptions, cont
   const found =
     repairFrom(problem, UNCHANGED, first) ??
     (bare.length > 0 ? undefined : byShapes()) ??
+    (contracts && member.kind === "method" ? wholeContracts(verifier, member) : undefined) ??
     (contracts ? repairFrom({ ...problem, contracts }, UNCHANGED, first) : undefined);
   if (found || member.kind !== "method" || loops.length === 0) return found;
   const slice = verifier.slice(UNCHANGED, name);

@@ -75,6 +75,15 @@ function finish(problem: RepairProblem, found: Found): Repair | undefined {
   };
 }
 
+/** Of a draft that needs nothing more. */
+export function asRepair(verifier: DraftVerifier, draft: Draft): Repair {
+  return {
+    insertions: [...draft.values()].flatMap(insertionsOf),
+    changedContracts: changedContracts(draft),
+    brokenCallers: brokenCallers(verifier, draft),
+  };
+}
+
 function changedContracts(draft: Draft): string[] {
   return [...draft.values()]
     .filter((member) => clauseLists(member).some(({ loop, clauses }) => !loop && clauses.some(isNew)))
