@@ -1,6 +1,7 @@
 // A permission that only one path needs is required under that path's condition: `requires c ==> acc(x.f)`.
-import { all, implies } from "../../core/build";
+import { all, implies, not, or } from "../../core/build";
 import type { Expr } from "../../core/expressions";
+import { shapeOf } from "../../core/shapes";
 import { allExpressions, conjuncts } from "../../core/traversal";
 import { branchesOf } from "../../explain/context";
 import { follows } from "../ghosts/sources";
@@ -17,6 +18,24 @@ export function pathConditions({ run, executions, steps, check }: Failure): Expr
   return [...new Set([...joins, ...branchesOf(run, check.path)])]
     .filter((term) => term.free.length === 0 && !follows(run, start.after, term))
     .flatMap((term) => scope.say(term) ?? []);
+}
+
+/** That one of the paths is taken. A later one need not say that an earlier one is not. */
+export function anyOf(paths: readonly (readonly Expr[])[]): Expr {
+  const excluded = new Set<string>();
+  return paths
+    .map((path) => {
+      const own = all(path.filter((each) => !excluded.has(shapeOf(each))));
+      excluded.add(shapeOf(not(own)));
+      return own;
+    })
+    .reduce((either, each) => or(either, each));
+}
+
+/** Whether the precondition of the run implies it. */
+export function holdsAtStart({ run }: Failure, condition: Expr): boolean {
+  const start = run.trace.steps.find(({ action }) => action.kind === "precondition");
+  return !start || follows(run, start.after, run.evaluate(condition, start.state, start.after));
 }
 
 /** The clause under one more condition. */

@@ -5,7 +5,7 @@
 // Each reference may stand for an instance, for fields or for nothing, at the start and at the end. The shape analysis tries the
 // combinations, each as the hypothesis of its own recursive calls, and `requires list(a) && list(b) ensures list(r)` loses nothing.
 // Of those that get through, the callers choose. One counts once the engine has verified the method with it.
-import { eq, ne, NULL, UNPLACED, use } from "../../core/build";
+import { binary, eq, integer, ne, NULL, UNPLACED, use } from "../../core/build";
 import type { Expr } from "../../core/expressions";
 import type { Method, Program } from "../../core/program";
 import { allExpressions, allStatements, bodyExpressions, contractExpressions, isPure } from "../../core/traversal";
@@ -35,12 +35,16 @@ export function wholeContracts(verifier: DraftVerifier, method: Method): Repair 
   return draft && asRepair(verifier, draft);
 }
 
+function isBare({ requires, ensures }: Method): boolean {
+  return [...requires, ...ensures].every(isPure);
+}
+
 function calls({ body }: Method, name: string): boolean {
   return allStatements(body ?? []).some((each) => each.kind === "call" && each.method === name);
 }
 
 function withWholeContract(verifier: DraftVerifier, draft: Draft, method: Method): Draft | undefined {
-  if (!method.body || ![...method.requires, ...method.ensures].every(isPure)) return undefined;
+  if (!method.body || !isBare(method)) return undefined;
   const program = applied(verifier.program, draft);
   const claims = new Claims(program, verifier.slice(draft, method.name), method);
   if (claims.predicates.length === 0) return undefined;
@@ -55,12 +59,12 @@ function withWholeContract(verifier: DraftVerifier, draft: Draft, method: Method
   return undefined;
 }
 
-/** Nothing stands for an outline with no instance. Further promises come last, for callers that cannot do without them. */
+/** Nothing stands for an outline with no instance. Smaller shares and further promises come last, for callers that cannot do without them. */
 function contractsOf(program: Program, method: Method, claims: Claims, callers: readonly Method[]): (Method | undefined)[] {
   const best = outlines(program, method, claims).slice(0, MOST_OUTLINES);
-  const write = ({ before, after }: Outline, shared: readonly Claim[], more: readonly Expr[]): Method => {
+  const write = ({ before, after }: Outline, shared: readonly Claim[], more: readonly Expr[], share = half()): Method => {
     const clauses = (claim: Claim): Expr[] =>
-      claim.clauses(shared.some(({ subject }) => subject === claim.subject) ? half() : undefined);
+      claim.clauses(shared.some(({ subject }) => subject === claim.subject) ? share : undefined);
     return withContract(method, before.flatMap(clauses), [...after.flatMap(clauses), ...more]);
   };
   const plain = best.flatMap((outline) => {
@@ -70,7 +74,14 @@ function contractsOf(program: Program, method: Method, claims: Claims, callers: 
   });
   const richer = best.slice(0, 1).flatMap((outline) => {
     const facts = promises(program, method, outline, callers);
-    return [...facts.map((each) => [each]), ...(facts.length > 1 ? [facts] : [])].map((more) => write(outline, [], more));
+    const choices = [...facts.map((each) => [each]), ...(facts.length > 1 ? [facts] : [])];
+    const shared = onlyRead(program, method, outline);
+    // A caller may hold only a half itself, or pass one structure twice.
+    const quarter = binary("fraction", integer(1), integer(4));
+    return [
+      ...(shared.length > 0 ? [write(outline, shared, [], quarter)] : []),
+      ...choices.map((more) => write(outline, shared, more)),
+    ];
   });
   return [...plain, ...richer];
 }
@@ -115,22 +126,25 @@ function promises(program: Program, method: Method, { before, after }: Outline, 
   });
 }
 
-/** Those with which fewest callers fail come first. They are judged one by one, since the first usually suits all. */
+/** Those with which fewest callers fail, and latest, come first. They are judged one by one, since the first usually suits all. */
 function* byCallers(
   verifier: DraftVerifier,
   draft: Draft,
   callers: readonly Method[],
   contracts: readonly (Method | undefined)[],
 ): Generator<Method | undefined> {
-  const rest: { readonly contract: Method | undefined; readonly failing: number }[] = [];
+  const rest: { readonly contract: Method | undefined; readonly failing: number; readonly reach: number }[] = [];
   for (const contract of contracts) {
-    const failing = callers.filter(
-      ({ name }) => !contract || verifier.try(withMember(draft, contract), name).kind !== "verified",
-    );
+    const failing = callers.flatMap((caller) => {
+      const trial = contract && verifier.try(withMember(draft, contract), caller.name);
+      // One that waits for a contract of its own gets furthest if nothing is required.
+      const isWaiting = isBare(caller) && caller.parameters.some(({ type }) => type.kind === "ref");
+      return trial?.kind === "verified" ? [] : [trial?.kind === "failed" && !isWaiting ? trial.reach : 0];
+    });
     if (failing.length === 0) yield contract;
-    else rest.push({ contract, failing: failing.length });
+    else rest.push({ contract, failing: failing.length, reach: failing.reduce((a, b) => a + b) });
   }
-  yield* rest.sort((a, b) => a.failing - b.failing).map(({ contract }) => contract);
+  yield* rest.sort((a, b) => a.failing - b.failing || b.reach - a.reach).map(({ contract }) => contract);
 }
 
 /** The draft with the method, and the ghost code and invariants that it takes. */

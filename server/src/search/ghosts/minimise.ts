@@ -5,11 +5,14 @@ import { shapeOf } from "../../core/shapes";
 import { allExpressions, allStatements, conjuncts } from "../../core/traversal";
 import type { FinishedRun } from "../../engine";
 import { templateOf, soleAccess } from "../contracts/templates";
-import { asAtStart, pathConditions, under } from "../contracts/conditions";
+import { anyOf, asAtStart, holdsAtStart, pathConditions, under } from "../contracts/conditions";
 import { clauseLists, type Draft, lessOne, withClauses, withMember } from "../draft";
 import { type Found, isGood, type RepairProblem } from "./search";
 import { blocksOf, isNew, replaceStatements } from "../blocks";
 import type { Trial } from "../trial";
+
+/** In the condition of one clause. */
+const MOST_PATHS = 3;
 
 export function minimise(problem: RepairProblem, found: Found): Draft {
   const { verifier, name, tolerated } = problem;
@@ -43,7 +46,7 @@ export function minimise(problem: RepairProblem, found: Found): Draft {
   return withMember(found.draft, member);
 }
 
-/** Puts each new precondition under the conditions of the path that needs it, if no other path does. */
+/** Puts each new precondition under the conditions of the paths that need it, unless those are all paths. */
 function narrowed(problem: RepairProblem, draft: Draft): Member {
   const { verifier, name, tolerated } = problem;
   const member = verifier.member(draft, name);
@@ -63,6 +66,19 @@ function narrowed(problem: RepairProblem, draft: Draft): Member {
       goal ??= reachOf(trialWith(best));
       const requires: readonly Expr[] = best.with(index, under(condition, best[index]));
       if (reachOf(trialWith(requires)) >= goal) best = requires;
+    }
+    if (best[index] !== clause || conditions.length === 0) continue;
+    // Each failure under the paths so far shows one more path that needs it.
+    for (const paths = [conditions]; paths.length <= MOST_PATHS;) {
+      const requires: readonly Expr[] = best.with(index, under(anyOf(paths), clause));
+      const trial = trialWith(requires);
+      if (reachOf(trial) >= (goal ?? Infinity)) best = requires;
+      if (best === requires || trial.kind !== "failed") break;
+      const path = pathConditions(trial).filter((each) => !stated.includes(shapeOf(each)));
+      const isEverywhere = path.length === 0 || holdsAtStart(trial, anyOf([...paths, path]));
+      trial.run.session.close();
+      if (isEverywhere) break;
+      paths.push(path);
     }
   }
   return { ...member, requires: best };
