@@ -20,7 +20,7 @@ import {
 } from "./state";
 
 /** In assumptions, so that the result does not depend on the machine. It is used up in a few seconds. */
-const MOST_WORK = 3_000_000;
+const MOST_WORK = 300_000;
 
 export class Evaluator {
   private symbols = 0;

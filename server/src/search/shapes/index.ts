@@ -210,10 +210,17 @@ function skips(loops: readonly While[]): ReadonlyMap<While, number>[] {
 function minimal(found: Invariants, doubtsWith: (invariants: Invariants) => number | undefined): Invariants {
   let best = found;
   const doubts = doubtsWith(found) ?? 0;
-  for (const [loop, whole] of [...found].reverse())
-    for (const omit of omissions(whole)) {
-      const fewer = new Map(best).set(loop, omit(best.get(loop) ?? whole));
+  for (const [loop, whole] of [...found].reverse()) {
+    // Most parts are needless, so they go together where they can, and else half by half.
+    const omit = (some: ReturnType<typeof omissions>): void => {
+      const fewer = new Map(best).set(
+        loop,
+        some.reduce((invariant, each) => each(invariant), best.get(loop) ?? whole),
+      );
       if ((doubtsWith(fewer) ?? Infinity) <= doubts) best = fewer;
-    }
+      else if (some.length > 1) [some.slice(0, some.length / 2), some.slice(some.length / 2)].forEach(omit);
+    };
+    omit(omissions(whole));
+  }
   return best;
 }
