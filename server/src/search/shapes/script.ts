@@ -56,7 +56,7 @@ export class ScriptWriter {
         return true;
       });
       const others = paths.filter((each) => !group.includes(each));
-      const isForAll = step.isFree && others.length > 0;
+      const isForAll = others.length > 0 && group.every(({ steps }) => steps[0].isFree);
       const head = step.write(names.map(([best]) => (isForAll ? NULL : best)));
       const scripts = group.flatMap(({ steps: [{ script }], end: { facts } }) =>
         script ? [{ steps: script.steps, end: { ...script.end, facts } }] : [],
