@@ -69,9 +69,13 @@ export function* schemesFor(program: Program, method: Method, runs: Runs, onlyIn
     return { ...scheme, build: (clauses) => withHints(scheme.build(clauses), hints) };
   };
   yield using(all.map(({ plain }) => plain));
+  const weakened = (): Scheme => using(all.map((each) => each.weakened));
+  // In C most loops count, and the guesses below do better on those.
+  if (!method.infersInvariants) yield weakened();
   const variants = extremesOf(method).map((each) => candidatesFrom(analysis, each, new Runs(program, each)));
   const bounds = all.map(({ head }, place) => distinct(variants.flatMap((each) => boundsFrom(each[place].equations, head))));
   if (bounds.flat().length > 0) yield using(all.map(({ plain }, place) => [...plain, ...bounds[place]]));
   if (all.some(({ plain, rich }) => rich.length > plain.length))
     yield using(all.map(({ rich }, place) => distinct([...rich, ...bounds[place]])));
+  if (method.infersInvariants && all.some(({ head }) => !head.loop.counter?.end)) yield weakened();
 }

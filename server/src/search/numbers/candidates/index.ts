@@ -10,9 +10,11 @@ import { ArrayCandidates, findingsOn } from "./arrays";
 import { counterBounds } from "./bounds";
 import { aimsOf, partsOf, permissionsFor } from "./goals";
 import { NumberCandidates } from "./numbers";
+import { scalarOrder } from "./order";
 import type { LoopHead } from "./head";
 import { CellTable } from "./table";
 import { flagsOf } from "./terms";
+import { conservedBy, frontiersOf, rangesOf, weakenedGoals } from "./weakenings";
 
 const HIGHEST_RANK = 3;
 const MOST_INHERITED = 24;
@@ -20,6 +22,7 @@ const MOST_INHERITED = 24;
 export class Candidates {
   private made?: { readonly numbers: NumberCandidates; readonly arrays: readonly ArrayCandidates[] };
   private plainOnes?: Expr[];
+  private weakenedOnes?: Expr[];
   private richOnes?: Expr[];
 
   /** `before` are the guesses for the loops that come before it or around it. */
@@ -59,6 +62,19 @@ export class Candidates {
       ...this.tables((grid) => !head.varies(grid) && tested.has(grid.key)).flatMap(findingsOn),
       ...flagged.filter((each) => each.kind === "binary" && !known.has(shapeOf(each.right))),
       ...this.inherited(),
+    ]));
+  }
+
+  /** The plain ones, with what comes of weakening the goals and the loop's condition. */
+  get weakened(): readonly Expr[] {
+    const { head } = this;
+    return (this.weakenedOnes ??= distinct([
+      ...rangesOf(head),
+      ...this.plain,
+      ...conservedBy(head),
+      ...weakenedGoals(head),
+      ...scalarOrder(head, head.scalars.filter((each) => head.varies(each))),
+      ...frontiersOf(head),
     ]));
   }
 

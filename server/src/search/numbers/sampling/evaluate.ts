@@ -152,6 +152,11 @@ function collection({ operator, args, type }: CollectionOperation, state: Sample
       return asList(second).some((each) => nameOf(each) === nameOf(first));
     case "append":
       return grown([...asList(first), ...asList(second)], state);
+    case "range": {
+      const length = Math.max(0, asNumber(second) - asNumber(first));
+      if (length > LONGEST) throw Stuck.ABANDONED;
+      return grown(Array.from({ length }, (_, offset) => asNumber(first) + offset), state);
+    }
     case "take":
       return asList(first).slice(0, Math.max(0, asNumber(second)));
     case "drop":
