@@ -41,6 +41,7 @@ Options of verify:
 Options of fix:
   --write                         Change the files, instead of printing a diff
   --contracts                     Also add requires, ensures and invariant clauses for missing permissions
+  --partial                       Also add the proof so far to members that still fail
 
 Options of compare:
   --bound N                       With no proof, cover up to N iterations and recursive calls (default: ${DEFAULT_BOUND})
@@ -95,7 +96,7 @@ export type CompareCommand = FilesCommand & {
   readonly members: readonly string[];
   readonly bound: number;
 };
-export type FixCommand = FilesCommand & { readonly kind: "fix"; readonly write: boolean; readonly contracts: boolean };
+export type FixCommand = FilesCommand & { readonly kind: "fix"; readonly write: boolean; readonly contracts: boolean; readonly partial: boolean };
 
 export type Command =
   | VerifyCommand
@@ -127,6 +128,7 @@ const OPTIONS = {
   bound: { type: "string" },
   write: { type: "boolean" },
   contracts: { type: "boolean" },
+  partial: { type: "boolean" },
   stdio: { type: "boolean" },
   // Language clients add this one, and the protocol's library reads it.
   clientProcessId: { type: "string" },
@@ -135,7 +137,7 @@ const OPTIONS = {
 const SHARED = ["format", "timeout", "no-cache", "solver", "assume"];
 const OPTIONS_OF = {
   verify: [...SHARED, "explain", "jobs", "together", "member", "shard", "watch", "dump", "after"],
-  fix: [...SHARED, "explain", "jobs", "write", "contracts"],
+  fix: [...SHARED, "explain", "jobs", "write", "contracts", "partial"],
   compare: [...SHARED, "bound"],
   lsp: ["stdio", "clientProcessId"],
 };
@@ -195,7 +197,7 @@ export function parseCommand(args: readonly string[], environment: NodeJS.Proces
       shard: values.shard === undefined ? undefined : shardFrom(values.shard),
     };
   }
-  return { kind: name, ...shared, write: values.write ?? false, contracts: values.contracts ?? false };
+  return { kind: name, ...shared, write: values.write ?? false, contracts: values.contracts ?? false, partial: values.partial ?? false };
 }
 
 function parse(args: readonly string[]) {

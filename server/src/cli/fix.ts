@@ -10,7 +10,7 @@ import { colorsFor, print, reporterFor, startSession, statusOf } from "./verify"
 
 /** Returns the exit status. */
 export async function fixCommand(command: FixCommand, installation: Installation): Promise<number> {
-  const { write, contracts, format } = command;
+  const { write, contracts, partial, format } = command;
   const ownCache = new Cache();
   const { optionsFor, progress } = await startSession(command, installation, ownCache);
   // Where there may be a diff, it is all that goes to standard output, which `patch` can then read.
@@ -19,7 +19,7 @@ export async function fixCommand(command: FixCommand, installation: Installation
   let status = 0;
   for (const name of select(command.files).files) {
     ownCache.clear();
-    const fixed = await fixFile(name, { ...optionsFor(name), write, contracts });
+    const fixed = await fixFile(name, { ...optionsFor(name), write, contracts, partial });
     const { report, diff, written, problem } = fixed;
     progress?.clear();
     if (format === "text") {
@@ -41,7 +41,7 @@ function forTerminal(diff: string): string {
   return diff.split(/\r?\n/).map(shown).map(paint).join("\n");
 }
 
-function remarks({ report, searches, diff, written }: FixReport, { write, contracts }: FixCommand): string[] {
+function remarks({ report, searches, unrepaired = [], diff, written }: FixReport, { write, contracts, partial }: FixCommand): string[] {
   const names = (which: (search: Search) => boolean) => [...new Set(searches.filter(which).map(({ member }) => member))];
   const failing = new Set(report.members.flatMap(({ state, outline }) => (state === "failed" ? [outline.name] : [])));
   const last = new Map(searches.map((search) => [search.member, search]));
@@ -49,10 +49,16 @@ function remarks({ report, searches, diff, written }: FixReport, { write, contra
   const hopeless = names(({ member }) => failing.has(member) && !last.get(member)?.excuse);
   const repaired = names(({ fix }) => fix !== undefined).join(", ");
   return [
-    diff && (written ? `Repaired ${repaired}.` : `The diff repairs ${repaired}.${write ? "" : " Apply it with --write."}`),
+    diff && repaired && (written ? `Repaired ${repaired}.` : `The diff repairs ${repaired}.${write ? "" : " Apply it with --write."}`),
     changed.length > 0 && `This changes the contract of ${changed.join(", ")}.`,
     hopeless.length > 0 &&
       `No fix was found for ${hopeless.join(", ")}.${contracts ? "" : " If permission clauses are missing, try --contracts."}`,
+    ...unrepaired.map(({ member, proof }) => {
+      if (!proof) return undefined;
+      if (partial) return written ? `Added the proof so far to ${member}.` : `The diff has the proof so far of ${member}.`;
+      const phrases = [...new Set(proof.phrases)].map((each) => `\`${each}\``);
+      return `The proof so far of ${member}, which --partial adds, is not enough: ${phrases.join(", ")}.`;
+    }),
     ...[...last.values()].map(({ member, excuse }) => excuse && `The search for a fix for ${member} did not finish. ${excuse}`),
     report.verdict === "invalid" && report.readable && "Only a program with no static errors can be repaired.",
     !diff && report.readable && (report.verdict === "verified" ? "There is nothing to fix." : "Nothing was changed."),

@@ -3,10 +3,10 @@ import type { Expr } from "../core/expressions";
 import { Rational } from "../core/rational";
 import type { Span } from "../core/span";
 import { type Visitor, walk } from "./assertions";
-import { amountOf, holds, resourceKey } from "./evaluate";
+import { amountOf, evaluateAll, holds, resourceKey } from "./evaluate";
 import { chunksOf, give, type Heap, take } from "./heap";
 import type { Reason } from "./outcome";
-import { discard, goWrong, type State } from "./state";
+import { discard, goWrong, type State, storeOf } from "./state";
 
 export interface ConsumeOptions {
   /** With `any`, a positive amount is met by whatever is held, and that is shared rather than taken. */
@@ -41,7 +41,14 @@ export function consume(state: State, assertions: readonly Expr[], options: Cons
       const key = resourceKey(at, isWand ? resource : resource.location);
       const amount = amountOf(at, isWand ? undefined : resource.amount).times(options.scale ?? Rational.ONE);
       if (amount.sign === 0) return undefined;
-      const parts = options.amounts === "any" ? share(rest, key) : take(rest, key, amount);
+      const opened = !isWand && resource.location.kind === "predicate" && at.machine.ghostless ? resource.location : undefined;
+      const { parameters = [], body } = opened ? at.machine.predicate(opened.predicate) : {};
+      const takeBody = (assertion: Expr, args: readonly Expr[]) => {
+        const inside = { ...at, heap: rest, store: storeOf(parameters, evaluateAll(at, args)), anyAmount: true };
+        return consume(inside, [assertion], { amounts: options.amounts, assumed: options.assumed, scale: amount });
+      };
+      const takeChunk = () => (options.amounts === "any" ? share(rest, key) : take(rest, key, amount));
+      const parts = opened && body ? at.machine.nested(resource.span, () => takeBody(body, opened.args)) : takeChunk();
       if (!parts) return fail(at, isWand ? "wand.not.found" : "insufficient.permission", resource.span);
       taken = options.amounts === "any" ? [...new Set([...taken, ...parts.taken])] : give(taken, parts.taken);
       rest = parts.rest;

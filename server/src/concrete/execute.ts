@@ -63,7 +63,8 @@ function control(state: State, statement: Statement, label: string | undefined):
       return block(state, first ? statement.then : statement.otherwise, label);
     }
     case "while":
-      return label === undefined ? loop(state, statement) : giveUp("unsupported", statement.span);
+      if (label !== undefined) return giveUp("unsupported", statement.span);
+      return state.machine.ghostless ? bareLoop(state, statement) : loop(state, statement);
     case "goto":
       return { state, target: statement.label };
     case "label":
@@ -161,6 +162,15 @@ function loop(before: State, { condition, invariants, body }: While): Flow {
     if (flow.target !== undefined) return leave(flow);
     state = { ...flow.state, heap: check(flow.state).taken };
   }
+}
+
+function bareLoop(before: State, { condition, body }: While): Flow {
+  let flow: Flow = { state: before };
+  while (flow.target === undefined && holds({ ...flow.state, site: condition.span }, condition)) {
+    before.machine.spend(condition.span);
+    flow = block(flow.state, body);
+  }
+  return flow;
 }
 
 /** A loop of `goto`s has its invariants checked, but keeps the whole heap. */

@@ -39,6 +39,8 @@ export class Machine {
     private readonly program: Program,
     readonly choices: Choices,
     private fuel: number,
+    /** An instance of a predicate stands for its body, and a loop keeps the whole heap and has no invariants. */
+    readonly ghostless = false,
   ) {}
 
   field = (name: string): Field => lookup(this.program.fields, name);

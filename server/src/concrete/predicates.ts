@@ -16,12 +16,14 @@ function instanceOf(state: State, { location, amount: written, span }: Access<Pr
 }
 
 export function fold(state: State, access: Access<PredicateInstance>): Heap {
+  if (state.machine.ghostless) return state.heap;
   const { name, parameters, body, args, amount, key } = instanceOf(state, access);
   const { taken, rest } = consume({ ...state, store: storeOf(parameters, args), anyAmount: true }, [body], { scale: amount });
   return give(rest, [{ kind: "predicate", key, name, args, amount, contents: taken }]);
 }
 
 export function unfold(state: State, access: Access<PredicateInstance>): Heap {
+  if (state.machine.ghostless) return state.heap;
   const { key, amount } = instanceOf({ ...state, remaining: undefined }, access);
   const parts = state.anyAmount ? share(state.heap, key) : take(state.heap, key, amount);
   return parts ? give(parts.rest, contentsOf(parts.taken)) : goWrong(state, "insufficient.permission", access.span);

@@ -30,7 +30,8 @@ export function produce(state: State, assertions: readonly Expr[], options: Prod
     resource(at, resource) {
       const chunk = machine.search(() => newChunk(at, resource, options));
       if (chunk === false) return discard(resource.span);
-      if (chunk) heap = give(heap, [chunk]);
+      const isOpened = machine.ghostless && chunk?.kind === "predicate" && machine.predicate(chunk.name).body;
+      if (chunk) heap = give(heap, isOpened ? chunk.contents : [chunk]);
       return chunk?.key;
     },
   };

@@ -19,6 +19,8 @@ export interface RunOptions {
   readonly from?: { readonly args: readonly Value[]; readonly heap: Heap };
   /** About the number of statements and expressions that the run may go through. */
   readonly fuel?: number;
+  /** Runs as if all folds, unfolds and invariants were right. The program must have no wands and no `perm`. */
+  readonly ghostless?: boolean;
 }
 
 /** A cell that the run has never read has no value: any would do. */
@@ -37,8 +39,8 @@ export interface Run {
   readonly last?: Snapshot;
 }
 
-export function runMethod(program: Program, name: string, { choices, from, fuel = 50_000 }: RunOptions): Run {
-  const machine = new Machine(program, choices, fuel);
+export function runMethod(program: Program, name: string, { choices, from, fuel = 50_000, ghostless }: RunOptions): Run {
+  const machine = new Machine(program, choices, fuel, ghostless);
   const method = machine.method(name);
   const store = from ? storeOf(method.parameters, from.args) : new Map(machine.openVariables(method.parameters));
   const blank: State = { machine, member: name, site: method.span, store, heap: [], aside: [], labels: new Map() };

@@ -88,16 +88,18 @@ export class CodeActions {
     // Once there is something to show, the rest has little time.
     const all = Promise.all(quickFixes);
     await Promise.race(quickFixes.map(async (each) => ((await each).length > 0 ? undefined : all)));
-    const [single, ghosts, clauses] = await Promise.all([
+    const [single, ghosts, clauses, partial] = await Promise.all([
       Promise.all(quickFixes.map(patiently)),
       patiently(search.forMember(report)),
       patiently(search.allClauses(report)),
+      patiently(search.partial(report)),
     ]);
     const { kind, name } = report.outline;
     const actions = [
       ...single.flat(),
       ghosts && this.quickFix(`Repair ${kind} ${name}`, ghosts.additions, errors, params),
       clauses && this.quickFix(`Add all permission clauses${consequences(clauses.repair)}`, clauses.additions, errors, params),
+      partial && this.quickFix(`Write the proof so far (${name} still fails)`, partial.additions, errors, params),
     ].filter((action) => action !== undefined);
     return [...new Map(actions.map((action) => [JSON.stringify([action.title, action.edit]), action])).values()];
   }

@@ -12,6 +12,7 @@ import type { InspectedJob } from "../service/messages";
 import type { Answers, Question, QuestionKind } from "../service/questions";
 import { repairAll } from "../service/repair-all";
 import type { Goal } from "../service/repair-goals";
+import { findPartialProof } from "../service/repair-partial";
 import type { Fix, Limits, Revision, RepairChecker } from "../service/repairs";
 import { isError, isGivingUp, type MemberReport } from "../service/results";
 
@@ -79,6 +80,14 @@ export class FixSearch {
   /** The ghost code that makes the whole member verify. */
   forMember(report: MemberReport): Promise<Fix | undefined> {
     return this.whole(report, false);
+  }
+
+  /** The proof so far of a member that no search repairs. */
+  partial(report: MemberReport): Promise<Fix | undefined> {
+    const member = report.outline.name;
+    return remember(this.byMember, `partial ${member}`, async () =>
+      (await this.forMember(report)) ? undefined : (await findPartialProof(this.checker, this.revision, member, this.limits))?.fix,
+    );
   }
 
   /** The whole set of permission clauses, for a method that has none. */

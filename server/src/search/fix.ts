@@ -62,7 +62,7 @@ function repairOf(proof: ShapeProof | undefined): Repair | undefined {
 }
 
 /** The method with the permissions of its loops, and ghost code with which it lacks none. */
-function withGhostCode(verifier: DraftVerifier, method: Method): Member | undefined {
+export function withGhostCode(verifier: DraftVerifier, method: Method): Member | undefined {
   const { name } = method;
   const hopeful = withInvariants(method, likelyInvariants(verifier.slice(UNCHANGED, name), method));
   const lenient = new DraftVerifier(verifier.program, { ...verifier.options, onlyPermissions: true });
@@ -77,7 +77,7 @@ function withGhostCode(verifier: DraftVerifier, method: Method): Member | undefi
   );
 }
 
-function withInvariants(method: Method, added: ReadonlyMap<While, readonly Expr[]>): Member {
+export function withInvariants(method: Method, added: ReadonlyMap<While, readonly Expr[]>): Member {
   return replaceStatements(method, (original, rebuilt) => {
     if (original.kind !== "while" || rebuilt.kind !== "while") return undefined;
     const clauses = (added.get(original) ?? []).map((each) => placed(each, newSpan()));

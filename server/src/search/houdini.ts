@@ -113,6 +113,21 @@ export class Houdini {
     return this.prove();
   }
 
+  /** Those of the candidates that are inductive, with those that they rest on. */
+  holding(candidates: readonly Expr[]): Set<Expr> {
+    const held = candidates.filter((candidate) => {
+      const isAlive = (): boolean => [...this.alive.values()].includes(candidate);
+      const duties = this.duties.get(candidate) ?? [];
+      for (let next = this.open(duties).at(0); next && isAlive(); next = this.open(duties).at(0)) {
+        if (this.exhausted > MOST_EXHAUSTED) return false;
+        if (!this.settle(next)) this.drop(this.owners.get(next) ?? candidate);
+      }
+      return isAlive();
+    });
+    this.run.session.close();
+    return new Set([...held, ...this.needed(held.flatMap((each) => this.duties.get(each) ?? []))]);
+  }
+
   /** The candidates that the proofs of the goals rest on. */
   needed(goals: readonly Obligation[] = this.goals): Set<Expr> {
     const found = new Set(goals.flatMap((each) => this.proofs.get(each) ?? []));

@@ -3,7 +3,9 @@ import { compareMembers } from "../search/compare";
 import type { Program } from "../core/program";
 import type { Inspection } from "../results/proof";
 import type { EngineOptions } from "../engine";
+import { failingRun } from "../search/failing-run";
 import { repairMember } from "../search/fix";
+import { partialProof } from "../search/partial";
 import { inspectWithLoops, loopInvariants } from "../search/numbers";
 import { needlessGhosts, repairError, repairOrder } from "../search/ghosts";
 import { decideMember } from "../search/verify";
@@ -40,6 +42,8 @@ const ANSWERS: { readonly [Kind in QuestionKind]: (question: Question<Kind>, ins
     counterexample: ({ condition }, inspect) => inspect().counterexample(condition) ?? null,
     profile: ({ condition }, inspect) => inspect().profile(condition),
     repairMember: ({ contracts }, _, { job, member, options }) => repairMember(job.program, member, options, contracts) ?? null,
+    failingRun: (_question, _inspect, { job, member }) => failingRun(job.program, member) ?? null,
+    partialProof: ({ source }, _, { job, member, options }) => partialProof(job.program, member, options, source) ?? null,
     loopInvariants: ({ error }, _, { slice, member, options }) => loopInvariants(slice, member, options, error) ?? null,
     repairError: ({ error }, _, { job, member, options }) => repairError(job.program, member, options, error),
     compare: (request, _, { job, options }) => compareMembers(job.program, request, options),

@@ -1,5 +1,7 @@
 // What a worker can be asked about a member. A new question is an entry in each table here, and one in `answers.ts`.
 import type { CompareRequest, Comparison } from "../results/comparison";
+import type { Diagnostic } from "../core/diagnostics";
+import type { ProofSource } from "../search/partial";
 import type { Expr } from "../core/expressions";
 import type {
   Balance,
@@ -30,6 +32,8 @@ interface Arguments {
   counterexample: { readonly condition: number };
   profile: { readonly condition: number };
   repairMember: { readonly contracts: boolean };
+  failingRun: object;
+  partialProof: { readonly source: ProofSource };
   repairError: { readonly error: { readonly code: string; readonly span: Span } };
   loopInvariants: { readonly error?: { readonly span: Span } };
   /** About the whole program, whichever member is named. */
@@ -52,6 +56,8 @@ export interface Answers {
   counterexample: Counterexample | null;
   profile: Profile;
   repairMember: Repair | null;
+  failingRun: Diagnostic | null;
+  partialProof: Repair | null;
   repairError: readonly Repair[];
   loopInvariants: Repair | null;
   repairOrder: readonly string[];

@@ -1,5 +1,6 @@
 // Repairs a whole file, member by member.
 import { Dependencies } from "../core/dependencies";
+import type { Repair } from "../results/repair";
 import { jobOf, Unanswered } from "./inspector";
 import type { Fix, Limits, Revision, RepairChecker } from "./repairs";
 import type { MemberReport } from "./results";
@@ -16,6 +17,8 @@ export interface Search {
   readonly member: string;
   readonly fix?: Fix;
   readonly excuse?: string;
+  /** What it found, if that did not make the member verify. */
+  readonly rejected?: Repair;
 }
 
 /**
@@ -42,12 +45,15 @@ export async function repairAll(
       member = order?.find((name) => pending.has(name)) ?? member;
       // A hopeless search must leave time for those that wait.
       const share = { signal, limitMs: () => options.limitMs() / Math.min(pending.size, 2) };
-      const repair = await checker.ask(job, member, { kind: "repairMember", contracts }, share);
+      // A bug that a run finds needs no search, unless a new precondition may rule that run out.
+      const isBuggy = !contracts && (await checker.ask(job, member, { kind: "failingRun" }, share)) !== null;
+      const repair = isBuggy ? null : await checker.ask(job, member, { kind: "repairMember", contracts }, share);
       const known = [...latest.values()].flatMap(({ diagnostics }) => diagnostics);
       const fix = repair ? await checker.check(revision, repair, { member }, known, options) : undefined;
       searches.push({
         member,
         fix,
+        rejected: fix ? undefined : (repair ?? undefined),
         excuse: !fix && options.limitMs() <= 0 ? new Unanswered({ why: "timeout" }).message : undefined,
       });
       pending.delete(member);

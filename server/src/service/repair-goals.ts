@@ -44,7 +44,7 @@ export function isSame(a: Problem, b: Problem): boolean {
 }
 
 /** Where a span of the new text was in the old. Undefined if it is all new. */
-function formerPlace(span: Span, { file, additions }: Change): Span | undefined {
+export function formerPlace(span: Span, { file, additions }: Pick<Change, "file" | "additions">): Span | undefined {
   if (span.file !== file) return span;
   const former = (offset: number) =>
     additions.reduce((at, { start, text }) => (at <= start ? at : Math.max(start, at - text.length)), offset);

@@ -40,7 +40,7 @@ export interface Limits {
 export class RepairChecker {
   /** `language` is a language's id. */
   constructor(
-    private readonly file: string,
+    readonly file: string,
     readonly language: string,
     private readonly document: SourceDocument,
     private readonly assistant: Assistant,
@@ -83,24 +83,31 @@ export class RepairChecker {
     known: readonly Diagnostic[],
     limits: Limits,
   ): Promise<Fix | undefined> {
-    const { program, sources, diagnostics } = base.analysis;
-    const draft = { file: this.file, text: base.text, program, sources };
+    const { program } = base.analysis;
     const names = [goal.member, ...repair.changedContracts];
-    let tried = base.text;
-    for (const ownWords of [true, false]) {
+    for (const { writing, result } of this.writings(base, repair)) {
       if (limits.signal?.aborted) break;
-      const writing = this.assistant.write(draft, repair, ownWords);
-      const text = writing ? applyReplacements(base.text, writing.additions) : tried;
-      if (!writing || text === tried) continue;
-      tried = text;
-      const result = this.revise(text);
-      if (result.analysis.diagnostics.filter(isError).length > diagnostics.filter(isError).length) continue;
       const reports = await this.verify(result, names, limits);
       const change = { file: this.file, additions: writing.additions, program, known };
       if (names.every((name) => reports.some(({ outline }) => outline.name === name)) && meetsGoal(goal, reports, change))
         return { ...writing, repair, result, verifies: reports.every(({ state }) => state === "verified") };
     }
     return undefined;
+  }
+
+  /** The texts with the repair that have no new static error: in the program's own words, and then in the printer's. */
+  *writings(base: Revision, repair: Repair): Generator<{ readonly writing: Writing; readonly result: Revision }> {
+    const { program, sources, diagnostics } = base.analysis;
+    const draft = { file: this.file, text: base.text, program, sources };
+    let tried = base.text;
+    for (const ownWords of [true, false]) {
+      const writing = this.assistant.write(draft, repair, ownWords);
+      const text = writing ? applyReplacements(base.text, writing.additions) : tried;
+      if (!writing || text === tried) continue;
+      tried = text;
+      const result = this.revise(text);
+      if (result.analysis.diagnostics.filter(isError).length <= diagnostics.filter(isError).length) yield { writing, result };
+    }
   }
 
   /** Members of imported files are never edited. The solver may reach its limit just because a permission is missing. */

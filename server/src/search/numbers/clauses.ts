@@ -1,20 +1,26 @@
 // Loop invariants as clauses to be written into the program.
 import { placed, UNPLACED } from "../../core/build";
 import type { Diagnostic } from "../../core/diagnostics";
+import type { Expr } from "../../core/expressions";
 import type { Method, Program } from "../../core/program";
 import { freeNames } from "../../core/shapes";
 import type { Insertion, Repair } from "../../results/repair";
 import { outermost } from "../../core/span";
+import { isPure } from "../../core/traversal";
 import type { EngineOptions, Obligation } from "../../engine";
 import { decide, settle } from "./decide";
+import { isComparison } from "./formulas";
 import { Houdini } from "../houdini";
 import { overlap } from "./replay";
 import type { LoopProof } from "./scheme";
-import { schemesFor } from "./strategy";
+import { schemesFor, weakenedScheme } from "./strategy";
 import { Runs } from "./sampling/runs";
 
 /** A method with more checks than these that no invariant proves has other problems. */
 const MOST_UNPROVED = 3;
+const MOST_UNPROVED_IN_PART = 12;
+/** Of the guesses that no proof uses, so many are checked for a partial proof. */
+const MOST_SHOWN = 6;
 
 /** Invariants with which the whole method verifies; or, given an error, at least with which that goes. */
 export function inferInvariants(
@@ -72,4 +78,21 @@ export function invariantProofs(
     if (unproved === 0) break;
   }
   return best?.finish() ?? [];
+}
+
+/** The invariants that prove as many checks as can be, and the equations and goals that hold though they are not enough. */
+export function partialInvariants(program: Program, method: Method, options: EngineOptions): readonly LoopProof[] {
+  const scheme = weakenedScheme(program, method);
+  const houdini = new Houdini(program, scheme, options);
+  if (houdini.broken) return [];
+  let { goals } = houdini;
+  for (let open = houdini.prove(goals); open; open = houdini.prove(goals)) {
+    const given = open;
+    goals = goals.filter((each) => each !== given);
+    if (houdini.goals.length - goals.length > MOST_UNPROVED_IN_PART) return [];
+  }
+  const isTelling = (guess: Expr): boolean => isPure(guess) && (!isComparison(guess) || guess.operator === "eq");
+  const held = houdini.holding(scheme.candidates.filter(isTelling).slice(0, MOST_SHOWN));
+  houdini.minimise(goals);
+  return settle(program, scheme, new Set([...houdini.needed(goals), ...held])).proofs;
 }

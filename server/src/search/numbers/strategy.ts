@@ -42,6 +42,13 @@ export function likelyInvariants(program: Program, method: Method): Map<While, r
   return new Map(all.map(({ head, rich }) => [head.loop.statement, invariantProof(head, rich.filter(isWanted)).invariants]));
 }
 
+/** The one scheme that a partial proof is taken from. */
+export function weakenedScheme(program: Program, method: Method): Scheme {
+  const analysis = new LoopAnalysis(program, method);
+  const all = isTooLarge(analysis) ? [] : candidatesFrom(analysis, method, new Runs(program, method));
+  return byInvariants(method, all.map(({ head, weakened }) => invariantProof(head, weakened)));
+}
+
 /** Each is made only once the one before it has failed. With `onlyInvariants`, all can be written down as clauses. */
 export function* schemesFor(program: Program, method: Method, runs: Runs, onlyInvariants: boolean): Generator<Scheme> {
   const analysis = new LoopAnalysis(program, method);
