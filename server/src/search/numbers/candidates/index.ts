@@ -68,6 +68,7 @@ export class Candidates {
   /** The plain ones, with what comes of weakening the goals and the loop's condition. */
   get weakened(): readonly Expr[] {
     const { head } = this;
+    const around = this.before.find((each) => each.head.loop === head.loop.parent)?.weakened ?? [];
     return (this.weakenedOnes ??= distinct([
       ...rangesOf(head),
       ...this.plain,
@@ -75,6 +76,7 @@ export class Candidates {
       ...weakenedGoals(head),
       ...scalarOrder(head, head.scalars.filter((each) => head.varies(each))),
       ...frontiersOf(head),
+      ...around.filter((each) => isPure(each) && head.varies(each) && head.admits(each)).slice(0, MOST_INHERITED),
     ]));
   }
 

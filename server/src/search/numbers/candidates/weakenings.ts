@@ -8,7 +8,7 @@ import type { Expr } from "../../../core/expressions";
 import { rewrite } from "../../../core/rewriting";
 import { freeNames, shapeOf } from "../../../core/shapes";
 import { allExpressions } from "../../../core/traversal";
-import { bare, distinct, factsOf, isComparison, mentions, withClaim, withGuards } from "../formulas";
+import { bare, distinct, factsOf, isComparison, mentions, put, withClaim, withGuards } from "../formulas";
 import { shifted } from "../polynomial";
 import { aimsOf, restricted } from "./goals";
 import type { LoopHead } from "./head";
@@ -68,7 +68,8 @@ export function weakenedGoals(head: LoopHead): Expr[] {
     each.kind === "quantifier" && each.quantifier === "exists" ? [{ ...each, quantifier: "forall", body: denial(each.body) }] : [],
   );
   return [...aims, ...denied].flatMap((goal) => {
-    if (head.admits(goal)) return head.varies(goal) ? [goal] : [];
+    const reached = atCursors(head, goal).filter((each) => head.admits(each));
+    if (head.admits(goal)) return [...reached, ...(head.varies(goal) ? [goal] : [])];
     const terms = distinct(allExpressions([goal]))
       .filter((each) => each.type.kind === "int" && head.sees(each) && freeNames(each).size > 0)
       .slice(0, MOST_TERMS);
@@ -82,9 +83,29 @@ export function weakenedGoals(head: LoopHead): Expr[] {
         restricted(goal, side, mark, (each) => each.at(-1)),
       ]),
     ]);
-    return distinct(forms)
-      .filter((each) => head.varies(each) && saysSomething(head, each) && head.admits(each))
-      .slice(0, MOST_FOR_A_GOAL);
+    const holding = distinct([...slicesOf(head, goal, marks), ...forms]).filter((each) => head.varies(each) && saysSomething(head, each) && head.admits(each));
+    return [...reached, ...holding.slice(0, MOST_FOR_A_GOAL)];
+  });
+}
+
+/** The goal with each variable of the condition for its limit, where there are several. */
+function atCursors(head: LoopHead, goal: Expr): Expr[] {
+  const tests = allExpressions([bare(head.loop.statement.condition)])
+    .filter(isComparison)
+    .filter(({ operator, left, right }) => operator === "lt" && head.varies(left) && !head.varies(right));
+  const reached = tests.reduce((formula, { left, right }) => replaced(formula, right, left), goal);
+  return tests.length > 1 && shapeOf(reached) !== shapeOf(goal) ? [reached] : [];
+}
+
+/** In an inner loop: the goal for the one row that the outer loop is at, as far as the inner one has come. */
+function slicesOf({ loop }: LoopHead, goal: Expr, marks: readonly Expr[]): Expr[] {
+  const row = loop.parent?.counter?.variable;
+  if (!row || goal.kind !== "quantifier" || goal.variables.length < 2) return [];
+  return goal.variables.flatMap((fixed) => {
+    const slice = { ...goal, triggers: [], variables: goal.variables.filter((each) => each !== fixed), body: put(goal.body, fixed.name, row) };
+    const names = new Set(slice.variables.map(({ name }) => name));
+    const tidy = withGuards(slice, (guards) => guards.filter((each) => mentions(each, names)));
+    return marks.flatMap((mark) => [restricted(tidy, "upper", mark), restricted(tidy, "lower", mark)]);
   });
 }
 
