@@ -7,11 +7,11 @@ import { allFields, showCell } from "../concrete/heap";
 import type { Reason, WentWrong } from "../concrete/outcome";
 import { runMethod, type Snapshot } from "../concrete/run";
 import { show } from "../concrete/values";
+import { CallGraph } from "../core/call-graph";
 import type { Diagnostic } from "../core/diagnostics";
 import { spelled } from "../core/origin";
 import type { Method, Program, Statement } from "../core/program";
 import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../core/traversal";
-import { membersOf } from "./draft";
 
 const RUNS = 150;
 const FUEL = 8000;
@@ -46,7 +46,7 @@ const ERRORS: Partial<Record<Statement["kind"], string>> = {
 /** The failure on the smallest input that was found. */
 export function failingRun(program: Program, name: string): Diagnostic | undefined {
   const method = program.methods.find((each) => each.name === name && each.body && !each.infersInvariants);
-  if (!method || needsGhostState(program)) return undefined;
+  if (!method || needsGhostState(program, name)) return undefined;
   let best: { readonly outcome: WentWrong; readonly input: readonly string[] } | undefined;
   for (let [seed, undecided] = [1, 0]; seed <= RUNS && undecided < MOST_UNDECIDED; seed++) {
     const { outcome, start } = runMethod(program, name, { choices: randomChoices(seed), fuel: FUEL, ghostless: true });
@@ -62,7 +62,7 @@ export function failingRun(program: Program, name: string): Diagnostic | undefin
   return {
     severity: "error",
     code: `${blame.error}:${reason}`,
-    message: `${blame.lead}, whatever proof is added: ${CAUSES[reason]} in a run${shown && ` that starts with ${shown}`}.`,
+    message: `${blame.lead}: ${CAUSES[reason]} in a run${shown && ` that starts with ${shown}`}. No ghost code or invariant can mend that.`,
     span,
     focus: { span: focus, message: "The run goes wrong here." },
     confirmed: true,
@@ -70,9 +70,11 @@ export function failingRun(program: Program, name: string): Diagnostic | undefin
 }
 
 /** What these mean depends on how the heap is folded, or on threads that the interpreter does not run. */
-function needsGhostState(program: Program): boolean {
-  const expressions = membersOf(program).flatMap((each) => [...contractExpressions(each), ...bodyExpressions(each)]);
-  const statements = program.methods.flatMap(({ body = [] }) => allStatements(body));
+function needsGhostState(program: Program, name: string): boolean {
+  const called = new Set([name, ...new CallGraph(program.methods).reach(name)]);
+  const methods = program.methods.filter((each) => called.has(each.name));
+  const expressions = [...program.predicates, ...program.functions, ...methods].flatMap((each) => [...contractExpressions(each), ...bodyExpressions(each)]);
+  const statements = methods.flatMap(({ body = [] }) => allStatements(body));
   return (
     allExpressions(expressions).some(({ kind }) => ["wand", "applying", "perm", "forperm"].includes(kind)) ||
     statements.some(({ kind }) => ["isolated", "havoc", "package", "apply"].includes(kind))
@@ -80,12 +82,12 @@ function needsGhostState(program: Program): boolean {
 }
 
 function blameOf({ ensures, body = [] }: Method, { span }: WentWrong): Statement["blame"] {
-  if (ensures.some((each) => each.span === span)) return { error: "postcondition.violated", lead: "The postcondition fails" };
+  if (ensures.some((each) => each.span === span)) return { error: "postcondition.violated", lead: "The postcondition is not met" };
   const statement = allStatements(body).findLast(
     (each) => each.kind in ERRORS && (each.span === span || (each.kind === "while" && each.condition.span === span)),
   );
   const error = statement && ERRORS[statement.kind];
-  return statement?.blame ?? (error === undefined ? undefined : { error, lead: "This fails" });
+  return statement?.blame ?? (error === undefined ? undefined : { error, lead: "This goes wrong" });
 }
 
 /** The arguments and the locations that the run has read. */

@@ -7,7 +7,7 @@
 import { placed } from "../core/build";
 import type { Expr } from "../core/expressions";
 import type { Member, Method, Program, While } from "../core/program";
-import { allStatements, isPure } from "../core/traversal";
+import { allExpressions, allStatements, isPure } from "../core/traversal";
 import type { EngineOptions } from "../engine";
 import type { Repair } from "../results/repair";
 import { isNew, newSpan, replaceStatements } from "./blocks";
@@ -18,6 +18,8 @@ import { repairFrom } from "./ghosts";
 import { search } from "./ghosts/search";
 import { loopInvariants } from "./numbers";
 import { invariantProofs } from "./numbers/clauses";
+import { withLemmaCalls } from "./numbers/lemma-calls";
+import { withOpenPredicates } from "./numbers/opened";
 import { likelyInvariants } from "./numbers/strategy";
 import { isInBareThread, parallelClauses } from "./parallel";
 import { followsLinks, type ShapeProof, shapeProof } from "./shapes";
@@ -48,13 +50,21 @@ function repairRest(program: Program, name: string, options: EngineOptions, cont
     (contracts ? repairFrom({ ...problem, contracts }, UNCHANGED, first) : undefined);
   if (found || member.kind !== "method" || loops.length === 0) return found;
   const slice = verifier.slice(UNCHANGED, name);
-  if (slice.predicates.length === 0) return loopInvariants(slice, name, options);
+  /** `draft` is a variant of the member, and `checked` one with the same loops that needs no further ghost code. */
+  const byInvariants = (draft: Member | undefined, checked = draft): Repair | undefined => {
+    if (draft?.kind !== "method" || checked?.kind !== "method") return undefined;
+    const proofs = invariantProofs(verifier.slice(withMember(UNCHANGED, checked), name), checked, options);
+    const proved = withInvariants(draft, new Map(proofs.map(({ loop, invariants }) => [loop, invariants])));
+    return proofs.length > 0 ? repairFrom(problem, withMember(UNCHANGED, proved)) : undefined;
+  };
+  const byLemmas = () => withLemmaCalls(verifier, member).reduce<Repair | undefined>((done, each) => done ?? byInvariants(each), undefined);
+  if (slice.predicates.length === 0) return byLemmas() ?? loopInvariants(slice, name, options);
 
-  const opened = withGhostCode(verifier, member);
-  if (opened?.kind !== "method") return undefined;
-  const proofs = invariantProofs(verifier.slice(withMember(UNCHANGED, opened), name), opened, options);
-  const proved = withInvariants(opened, new Map(proofs.map(({ loop, invariants }) => [loop, invariants])));
-  return repairFrom(problem, withMember(UNCHANGED, proved));
+  const opened = withOpenPredicates(slice, member);
+  const whileOpen = () => byInvariants(opened?.method, opened?.closed);
+  const whileFolded = () => byInvariants(withGhostCode(verifier, member));
+  const testsHeap = allExpressions(loops.map(({ condition }) => condition)).some(({ kind }) => kind === "field");
+  return testsHeap ? (whileOpen() ?? whileFolded()) : (whileFolded() ?? whileOpen());
 }
 
 function repairOf(proof: ShapeProof | undefined): Repair | undefined {

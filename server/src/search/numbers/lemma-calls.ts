@@ -6,12 +6,14 @@
 // The lemma is called before the first assignment, with b for c. For h there is e as it is, or as it will be, which is e / 2.
 import { placed } from "../../core/build";
 import type { Application, Expr } from "../../core/expressions";
-import type { Block, Method, Program, Statement } from "../../core/program";
+import type { Block, Method, Statement } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";
 import { freeNames, shapeOf } from "../../core/shapes";
-import { allExpressions, allStatements, children, withBlocks } from "../../core/traversal";
+import { allExpressions, allStatements, subexpressions, withBlocks } from "../../core/traversal";
 import { newSpan } from "../blocks";
+import { UNCHANGED } from "../draft";
 import { isLemma } from "../lemmas";
+import type { DraftVerifier } from "../trial";
 import { bare, distinct } from "./formulas";
 import { weakenedScheme } from "./strategy";
 
@@ -28,7 +30,7 @@ function matches(pattern: Expr, term: Expr, bound: Map<string, Expr>): boolean {
     bound.set(pattern.name, earlier);
     return shapeOf(earlier) === shapeOf(term) && pattern.type.kind === term.type.kind;
   }
-  const [patterns, terms] = [children(pattern), children(term)];
+  const [patterns, terms] = [subexpressions(pattern), subexpressions(term)];
   if (patterns.length === 0) return shapeOf(pattern) === shapeOf(term);
   const headOf = (expr: Expr) => ("operator" in expr ? expr.operator : "name" in expr ? expr.name : undefined);
   return (
@@ -40,8 +42,15 @@ function matches(pattern: Expr, term: Expr, bound: Map<string, Expr>): boolean {
 }
 
 /** Variants of the method, each with all calls that may help. None if no lemma fits. */
-export function withLemmaCalls(program: Program, method: Method): Method[] {
-  const lemmas = program.methods.filter((each) => each.name !== method.name && isLemma(each));
+export function withLemmaCalls(verifier: DraftVerifier, method: Method): Method[] {
+  const { program } = verifier;
+  // A call of a lemma that is false, or that never returns, would prove anything.
+  const ends = ({ body, decreases }: Method): boolean =>
+    body !== undefined &&
+    (allStatements(body).every(({ kind }) => kind !== "call") || (decreases.length > 0 && decreases.every((each) => each.kind === "measure" && !each.condition)));
+  const lemmas = program.methods.filter(
+    (each) => each.name !== method.name && isLemma(each) && ends(each) && verifier.try(UNCHANGED, each.name).kind === "verified",
+  );
   if (lemmas.length === 0) return [];
   const guessed = applicationsIn(weakenedScheme(program, method).candidates);
 

@@ -15,7 +15,7 @@ export function framed({ analysis, loop }: LoopHead, candidate: Expr, others: re
       rewrite(root, (each) => {
         if (each.kind === "old")
           return each.label === undefined ? { ...each, body: frame(each.body, analysis.method.requires) } : each;
-        return each.kind === "unfolding" && isHeld(each.access) ? plain(each.body) : undefined;
+        return each.kind === "unfolding" && (instances.length === 0 || isHeld(each.access)) ? plain(each.body) : undefined;
       });
     const body = plain(expr);
     const present = rewrite(body, (each) => (each.kind === "old" ? truth(true) : undefined));
@@ -29,6 +29,6 @@ export function framed({ analysis, loop }: LoopHead, candidate: Expr, others: re
     : candidate;
 }
 
-function isInstance(expr: Expr): expr is Access<PredicateInstance> {
+export function isInstance(expr: Expr): expr is Access<PredicateInstance> {
   return expr.kind === "acc" && expr.location.kind === "predicate";
 }

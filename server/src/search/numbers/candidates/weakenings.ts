@@ -115,8 +115,9 @@ function denial(body: Expr): Expr {
   return given(facts.slice(0, -1), not(facts[facts.length - 1]));
 }
 
-/** A quantifier whose range is empty in every sample holds for no good reason. */
+/** A term that is compared with itself, or a quantifier whose range is empty in every sample, holds for no good reason. */
 function saysSomething(head: LoopHead, formula: Expr): boolean {
+  if (allExpressions([formula]).some((each) => isComparison(each) && shapeOf(each.left) === shapeOf(each.right))) return false;
   return formula.kind !== "quantifier" || formula.quantifier !== "forall" || !head.admits(withClaim(formula, () => truth(false)));
 }
 
