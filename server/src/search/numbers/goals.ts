@@ -56,7 +56,7 @@ export function lookaheadsOf(analysis: LoopAnalysis): Map<While, Lookahead> {
       case "assign": {
         const [target, value] = [statement.target, bare(statement.value)];
         const isChange = value.kind === "collection" && value.operator === "update";
-        return { live, goals: isChange ? after.goals : after.goals.map((each) => put(each, target.name, value)) };
+        return { live, goals: isChange ? after.goals : after.goals.map((each) => plainly(put(each, target.name, value))) };
       }
       default:
         return { live, goals: after.goals };
@@ -102,4 +102,10 @@ export function lookaheadsOf(analysis: LoopAnalysis): Map<While, Lookahead> {
   const { body = [], ensures } = analysis.method;
   block(body, { goals: claims(ensures), live: new Set(namesIn(ensures)) });
   return lookaheads;
+}
+
+/** `true == P`, which `return true` makes of a postcondition, is P. */
+function plainly(goal: Expr): Expr {
+  if (goal.kind !== "binary" || goal.operator !== "eq" || goal.left.kind !== "boolean") return goal;
+  return goal.left.value ? goal.right : not(goal.right);
 }
