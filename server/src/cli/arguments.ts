@@ -96,7 +96,12 @@ export type CompareCommand = FilesCommand & {
   readonly members: readonly string[];
   readonly bound: number;
 };
-export type FixCommand = FilesCommand & { readonly kind: "fix"; readonly write: boolean; readonly contracts: boolean; readonly partial: boolean };
+export type FixCommand = FilesCommand & {
+  readonly kind: "fix";
+  readonly write: boolean;
+  readonly contracts: boolean;
+  readonly partial: boolean;
+};
 
 export type Command =
   | VerifyCommand
@@ -197,7 +202,13 @@ export function parseCommand(args: readonly string[], environment: NodeJS.Proces
       shard: values.shard === undefined ? undefined : shardFrom(values.shard),
     };
   }
-  return { kind: name, ...shared, write: values.write ?? false, contracts: values.contracts ?? false, partial: values.partial ?? false };
+  return {
+    kind: name,
+    ...shared,
+    write: values.write ?? false,
+    contracts: values.contracts ?? false,
+    partial: values.partial ?? false,
+  };
 }
 
 function parse(args: readonly string[]) {

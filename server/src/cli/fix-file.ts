@@ -59,7 +59,9 @@ export async function fixFile(name: string, options: FixOptions): Promise<FixRep
 
   const { text } = revision;
   const changed = text !== original.text;
-  const additions = [...searches.map(({ fix }) => fix), ...(partial ? unrepaired.map(({ proof }) => proof) : [])].map((fix) => fix?.additions ?? []).reduce(composeAdditions, []);
+  const additions = [...searches.map(({ fix }) => fix), ...(partial ? unrepaired.map(({ proof }) => proof) : [])]
+    .map((fix) => fix?.additions ?? [])
+    .reduce(composeAdditions, []);
   const problem = changed && options.write ? addToSource(path, original, additions) : undefined;
   const last = changed || options.explain ? await verifyFile(name, { ...options, text, timeoutMs: leftMs() }) : first;
   const wasCached = new Set(first.members.flatMap(({ cached, outline }) => (cached ? [outline.name] : [])));
@@ -70,7 +72,10 @@ export async function fixFile(name: string, options: FixOptions): Promise<FixRep
     const diagnostics = errors ? [...member.diagnostics.filter((each) => !isError(each)), ...errors] : member.diagnostics;
     return { ...member, diagnostics, cached: wasCached.has(member.outline.name) };
   });
-  const findings = unrepaired.length > 0 && !options.explain ? findingsOf([...revision.analysis.diagnostics, ...members.flatMap((each) => each.diagnostics)], last.lines, path) : last.findings;
+  const findings =
+    unrepaired.length > 0 && !options.explain
+      ? findingsOf([...revision.analysis.diagnostics, ...members.flatMap((each) => each.diagnostics)], last.lines, path)
+      : last.findings;
   return {
     report: { ...last, members, findings, ms: Math.round(performance.now() - started) },
     searches,

@@ -41,7 +41,10 @@ function forTerminal(diff: string): string {
   return diff.split(/\r?\n/).map(shown).map(paint).join("\n");
 }
 
-function remarks({ report, searches, unrepaired = [], diff, written }: FixReport, { write, contracts, partial }: FixCommand): string[] {
+function remarks(
+  { report, searches, unrepaired = [], diff, written }: FixReport,
+  { write, contracts, partial }: FixCommand,
+): string[] {
   const names = (which: (search: Search) => boolean) => [...new Set(searches.filter(which).map(({ member }) => member))];
   const failing = new Set(report.members.flatMap(({ state, outline }) => (state === "failed" ? [outline.name] : [])));
   const last = new Map(searches.map((search) => [search.member, search]));
@@ -49,7 +52,9 @@ function remarks({ report, searches, unrepaired = [], diff, written }: FixReport
   const hopeless = names(({ member }) => failing.has(member) && !last.get(member)?.excuse);
   const repaired = names(({ fix }) => fix !== undefined).join(", ");
   return [
-    diff && repaired && (written ? `Repaired ${repaired}.` : `The diff repairs ${repaired}.${write ? "" : " Apply it with --write."}`),
+    diff &&
+      repaired &&
+      (written ? `Repaired ${repaired}.` : `The diff repairs ${repaired}.${write ? "" : " Apply it with --write."}`),
     changed.length > 0 && `This changes the contract of ${changed.join(", ")}.`,
     hopeless.length > 0 &&
       `No fix was found for ${hopeless.join(", ")}.${contracts ? "" : " If permission clauses are missing, try --contracts."}`,

@@ -86,7 +86,9 @@ export class FixSearch {
   partial(report: MemberReport): Promise<Fix | undefined> {
     const member = report.outline.name;
     return remember(this.byMember, `partial ${member}`, async () =>
-      (await this.forMember(report)) ? undefined : (await findPartialProof(this.checker, this.revision, member, this.limits))?.fix,
+      (await this.forMember(report))
+        ? undefined
+        : (await findPartialProof(this.checker, this.revision, member, this.limits))?.fix,
     );
   }
 

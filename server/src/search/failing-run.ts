@@ -73,7 +73,10 @@ export function failingRun(program: Program, name: string): Diagnostic | undefin
 function needsGhostState(program: Program, name: string): boolean {
   const called = new Set([name, ...new CallGraph(program.methods).reach(name)]);
   const methods = program.methods.filter((each) => called.has(each.name));
-  const expressions = [...program.predicates, ...program.functions, ...methods].flatMap((each) => [...contractExpressions(each), ...bodyExpressions(each)]);
+  const expressions = [...program.predicates, ...program.functions, ...methods].flatMap((each) => [
+    ...contractExpressions(each),
+    ...bodyExpressions(each),
+  ]);
   const statements = methods.flatMap(({ body = [] }) => allStatements(body));
   return (
     allExpressions(expressions).some(({ kind }) => ["wand", "applying", "perm", "forperm"].includes(kind)) ||
@@ -82,7 +85,8 @@ function needsGhostState(program: Program, name: string): boolean {
 }
 
 function blameOf({ ensures, body = [] }: Method, { span }: WentWrong): Statement["blame"] {
-  if (ensures.some((each) => each.span === span)) return { error: "postcondition.violated", lead: "The postcondition is not met" };
+  if (ensures.some((each) => each.span === span))
+    return { error: "postcondition.violated", lead: "The postcondition is not met" };
   const statement = allStatements(body).findLast(
     (each) => each.kind in ERRORS && (each.span === span || (each.kind === "while" && each.condition.span === span)),
   );

@@ -57,7 +57,8 @@ function repairRest(program: Program, name: string, options: EngineOptions, cont
     const proved = withInvariants(draft, new Map(proofs.map(({ loop, invariants }) => [loop, invariants])));
     return proofs.length > 0 ? repairFrom(problem, withMember(UNCHANGED, proved)) : undefined;
   };
-  const byLemmas = () => withLemmaCalls(verifier, member).reduce<Repair | undefined>((done, each) => done ?? byInvariants(each), undefined);
+  const byLemmas = () =>
+    withLemmaCalls(verifier, member).reduce<Repair | undefined>((done, each) => done ?? byInvariants(each), undefined);
   if (slice.predicates.length === 0) return byLemmas() ?? loopInvariants(slice, name, options);
 
   const opened = withOpenPredicates(slice, member);

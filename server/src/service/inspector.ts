@@ -29,7 +29,15 @@ export function jobOf({ program, sources, assume = [] }: Analysis, language: str
   return { program, language, assume, text: { key: sha256(JSON.stringify([language, assume, ...sources])), sources } };
 }
 
-const SEARCHES: readonly QuestionKind[] = ["repairMember", "failingRun", "partialProof", "repairError", "repairOrder", "needlessGhosts", "compare"];
+const SEARCHES: readonly QuestionKind[] = [
+  "repairMember",
+  "failingRun",
+  "partialProof",
+  "repairError",
+  "repairOrder",
+  "needlessGhosts",
+  "compare",
+];
 
 /** Each lane has its own worker, so that a hover never waits for a proof either, and neither waits for a search for fixes. */
 export class Inspector {

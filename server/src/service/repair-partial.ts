@@ -79,7 +79,9 @@ export async function findPartialProof(
   let found = rejected?.changedContracts.length === 0 ? await checked(checker, base, member, rejected, limits) : undefined;
   for (const source of SOURCES) {
     if (found) break;
-    const repair = await answered(checker.ask(jobOf(base.analysis, checker.language), member, { kind: "partialProof", source }, limits));
+    const repair = await answered(
+      checker.ask(jobOf(base.analysis, checker.language), member, { kind: "partialProof", source }, limits),
+    );
     found = repair ? await checked(checker, base, member, repair, limits) : undefined;
   }
   return found;
@@ -98,11 +100,15 @@ async function checked(
     if (report?.state !== "failed" || errors.some(isGivingUp)) continue;
     const former = (span: Span) => formerPlace(outermost(span), { file: checker.file, additions: writing.additions });
     const moved = (place: Related): Related[] => [former(place.span) ?? []].flat().map((span) => ({ ...place, span }));
-    const proof = repair.insertions.every(({ kind }) => kind === "statements" || kind === "unfolding") ? "ghost code" : "proof so far";
+    const proof = repair.insertions.every(({ kind }) => kind === "statements" || kind === "unfolding")
+      ? "ghost code"
+      : "proof so far";
     const remaining = errors.flatMap((error): Diagnostic[] => {
       const span = former(error.span);
       const message = `With the ${proof} in place, this still fails. ${error.message}`;
-      return span ? [{ ...error, message, span, focus: error.focus && moved(error.focus).at(0), related: error.related?.flatMap(moved) }] : [];
+      return span
+        ? [{ ...error, message, span, focus: error.focus && moved(error.focus).at(0), related: error.related?.flatMap(moved) }]
+        : [];
     });
     if (remaining.length === errors.length) return { fix: { ...writing, repair, result, verifies: false }, remaining };
   }

@@ -79,9 +79,9 @@ describe("checking a repair", () => {
     const second = "method second(x: Ref) requires P(x) { x.f := 2 }";
     const base = checker.revise(PROGRAM + second);
     const reports = await checker.verify(base, ["m", "second"], { limitMs: () => 60_000 });
-    // The clock is read for the order, the first search, its check, and the look at what that affects.
+    // The clock is read for the order, the first run, the search, its check, and the look at what that affects.
     let readings = 0;
-    const searches = await repairAll(checker, base, reports, { contracts: false, limitMs: () => (++readings > 4 ? 0 : 60_000) });
+    const searches = await repairAll(checker, base, reports, { contracts: false, limitMs: () => (++readings > 5 ? 0 : 60_000) });
     assert.deepEqual(
       searches.map(({ member, fix, excuse }) => [member, fix?.phrases, excuse]),
       [

@@ -185,7 +185,9 @@ export class LoopAnalysis {
   private exchange(kind: "fold" | "unfold", instance: Access<PredicateInstance>, assumed: Expr[]): void {
     const { predicate, args } = instance.location;
     const { parameters = [], body } = this.program.predicates.find(({ name }) => name === predicate) ?? {};
-    const inside = body ? factsOf(replaceVariables(bare(body), new Map(parameters.map(({ name }, index) => [name, args[index]])))) : [];
+    const inside = body
+      ? factsOf(replaceVariables(bare(body), new Map(parameters.map(({ name }, index) => [name, args[index]]))))
+      : [];
     const [lost, gained] = kind === "fold" ? [inside, [instance]] : [[instance], inside];
     assumed.splice(0, Infinity, ...assumed.filter((each) => !lost.some((other) => shapeOf(other) === shapeOf(each))), ...gained);
   }

@@ -47,7 +47,8 @@ export function withLemmaCalls(verifier: DraftVerifier, method: Method): Method[
   // A call of a lemma that is false, or that never returns, would prove anything.
   const ends = ({ body, decreases }: Method): boolean =>
     body !== undefined &&
-    (allStatements(body).every(({ kind }) => kind !== "call") || (decreases.length > 0 && decreases.every((each) => each.kind === "measure" && !each.condition)));
+    (allStatements(body).every(({ kind }) => kind !== "call") ||
+      (decreases.length > 0 && decreases.every((each) => each.kind === "measure" && !each.condition)));
   const lemmas = program.methods.filter(
     (each) => each.name !== method.name && isLemma(each) && ends(each) && verifier.try(UNCHANGED, each.name).kind === "verified",
   );
@@ -71,12 +72,20 @@ export function withLemmaCalls(verifier: DraftVerifier, method: Method): Method[
 
   function callsBefore(statement: Statement, later: Block): Statement[] {
     if (statement.kind !== "assign") return [];
-    const next = new Map(later.flatMap((each) => (each.kind === "assign" ? [[each.target.name, bare(each.value)] as const] : [])));
+    const next = new Map(
+      later.flatMap((each) => (each.kind === "assign" ? [[each.target.name, bare(each.value)] as const] : [])),
+    );
     const { name } = statement.target;
     const changes = allExpressions([bare(statement.value)]).filter((each) => freeNames(each).has(name));
     return lemmas.flatMap((lemma) => {
       const lists = changes.toReversed().flatMap((changed) => argumentsFor(lemma, name, changed, next));
-      return [...new Map(lists.map((args) => [args.map(shapeOf).join(), args])).values()].map((args): Statement => ({ kind: "call", span: newSpan(), method: lemma.name, targets: [], args: args.map((each) => placed(each, newSpan())) }));
+      return [...new Map(lists.map((args) => [args.map(shapeOf).join(), args])).values()].map((args): Statement => ({
+        kind: "call",
+        span: newSpan(),
+        method: lemma.name,
+        targets: [],
+        args: args.map((each) => placed(each, newSpan())),
+      }));
     });
   }
 
@@ -88,7 +97,8 @@ export function withLemmaCalls(verifier: DraftVerifier, method: Method): Method[
       ]);
     return { ...method, body: block(method.body ?? [], false) };
   });
-  const calls = ({ body = [] }: Method) => allStatements(body).flatMap((each) => (each.kind === "call" ? [each.args.map(shapeOf).join()] : []));
+  const calls = ({ body = [] }: Method) =>
+    allStatements(body).flatMap((each) => (each.kind === "call" ? [each.args.map(shapeOf).join()] : []));
   const added = (variant: Method): number => calls(variant).length - calls(method).length;
   const useful = variants.filter((each) => added(each) > 0 && added(each) <= MOST_CALLS);
   return [...new Map(useful.map((each) => [calls(each).join(";"), each])).values()];

@@ -46,7 +46,10 @@ export function likelyInvariants(program: Program, method: Method): Map<While, r
 export function weakenedScheme(program: Program, method: Method): Scheme {
   const analysis = new LoopAnalysis(program, method);
   const all = isTooLarge(analysis) ? [] : candidatesFrom(analysis, method, new Runs(program, method));
-  return byInvariants(method, all.map(({ head, weakened }) => invariantProof(head, weakened)));
+  return byInvariants(
+    method,
+    all.map(({ head, weakened }) => invariantProof(head, weakened)),
+  );
 }
 
 /** Each is made only once the one before it has failed. With `onlyInvariants`, all can be written down as clauses. */

@@ -74,7 +74,10 @@ export class Candidates {
       ...this.plain,
       ...conservedBy(head),
       ...weakenedGoals(head),
-      ...scalarOrder(head, head.scalars.filter((each) => head.varies(each))),
+      ...scalarOrder(
+        head,
+        head.scalars.filter((each) => head.varies(each)),
+      ),
       ...frontiersOf(head),
       ...around.filter((each) => isPure(each) && head.varies(each) && head.admits(each)).slice(0, MOST_INHERITED),
     ]));

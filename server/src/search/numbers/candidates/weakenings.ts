@@ -22,7 +22,9 @@ function replaced(root: Expr, term: Expr, value: Expr): Expr {
 
 /** The numbers that the loop assigns to, and that are read again. */
 function movingAt({ loop, lookahead }: LoopHead): Expr[] {
-  return loop.scope.filter(({ name, type }) => type.kind === "int" && loop.assigned.has(name) && lookahead.live.has(name)).map(use);
+  return loop.scope
+    .filter(({ name, type }) => type.kind === "int" && loop.assigned.has(name) && lookahead.live.has(name))
+    .map(use);
 }
 
 /** The comparisons of the condition, one step further; and that each number stays on one side of its start. */
@@ -49,7 +51,9 @@ export function conservedBy(head: LoopHead): Expr[] {
     .filter((side) => head.sees(side) && !head.varies(side));
   return sides.flatMap((whole) => {
     const rest = rewrite(whole, (term) => {
-      const heir = moving.find(({ name }) => freeNames(term).size > 0 && shapeOf(head.loop.starts.get(name) ?? whole) === shapeOf(term));
+      const heir = moving.find(
+        ({ name }) => freeNames(term).size > 0 && shapeOf(head.loop.starts.get(name) ?? whole) === shapeOf(term),
+      );
       return heir && use(heir);
     });
     if (shapeOf(rest) === shapeOf(whole)) return [];
@@ -65,7 +69,9 @@ export function weakenedGoals(head: LoopHead): Expr[] {
   const marks = [...moving, ...moving.map((each) => shifted(each, 1))];
   const aims = aimsOf(head);
   const denied = aims.flatMap((each): Expr[] =>
-    each.kind === "quantifier" && each.quantifier === "exists" ? [{ ...each, quantifier: "forall", body: denial(each.body) }] : [],
+    each.kind === "quantifier" && each.quantifier === "exists"
+      ? [{ ...each, quantifier: "forall", body: denial(each.body) }]
+      : [],
   );
   return [...aims, ...denied].flatMap((goal) => {
     const reached = atCursors(head, goal).filter((each) => head.admits(each));
@@ -83,7 +89,9 @@ export function weakenedGoals(head: LoopHead): Expr[] {
         restricted(goal, side, mark, (each) => each.at(-1)),
       ]),
     ]);
-    const holding = distinct([...slicesOf(head, goal, marks), ...forms]).filter((each) => head.varies(each) && saysSomething(head, each) && head.admits(each));
+    const holding = distinct([...slicesOf(head, goal, marks), ...forms]).filter(
+      (each) => head.varies(each) && saysSomething(head, each) && head.admits(each),
+    );
     return [...reached, ...holding.slice(0, MOST_FOR_A_GOAL)];
   });
 }
@@ -102,7 +110,12 @@ function slicesOf({ loop }: LoopHead, goal: Expr, marks: readonly Expr[]): Expr[
   const row = loop.parent?.counter?.variable;
   if (!row || goal.kind !== "quantifier" || goal.variables.length < 2) return [];
   return goal.variables.flatMap((fixed) => {
-    const slice = { ...goal, triggers: [], variables: goal.variables.filter((each) => each !== fixed), body: put(goal.body, fixed.name, row) };
+    const slice = {
+      ...goal,
+      triggers: [],
+      variables: goal.variables.filter((each) => each !== fixed),
+      body: put(goal.body, fixed.name, row),
+    };
     const names = new Set(slice.variables.map(({ name }) => name));
     const tidy = withGuards(slice, (guards) => guards.filter((each) => mentions(each, names)));
     return marks.flatMap((mark) => [restricted(tidy, "upper", mark), restricted(tidy, "lower", mark)]);

@@ -155,7 +155,10 @@ function collection({ operator, args, type }: CollectionOperation, state: Sample
     case "range": {
       const length = Math.max(0, asNumber(second) - asNumber(first));
       if (length > LONGEST) throw Stuck.ABANDONED;
-      return grown(Array.from({ length }, (_, offset) => asNumber(first) + offset), state);
+      return grown(
+        Array.from({ length }, (_, offset) => asNumber(first) + offset),
+        state,
+      );
     }
     case "take":
       return asList(first).slice(0, Math.max(0, asNumber(second)));
