@@ -43,8 +43,10 @@ function repairRest(program: Program, name: string, options: EngineOptions, cont
   const bare = loops.filter(({ invariants }) => invariants.every(isPure));
   const shaped = bare.length > 0 ? byShapes() : undefined;
   if (shaped || (!contracts && bare.some((loop) => followsLinks(verifier.slice(UNCHANGED, name), loop)))) return shaped;
+  // No ghost statement lets such a loop read the heap in its condition.
+  const testsHeap = allExpressions(bare.map(({ condition }) => condition)).some(({ kind }) => kind === "field");
   const found =
-    repairFrom(problem, UNCHANGED, first) ??
+    (testsHeap ? undefined : repairFrom(problem, UNCHANGED, first)) ??
     (bare.length > 0 ? undefined : byShapes()) ??
     (contracts && member.kind === "method" ? wholeContracts(verifier, member) : undefined) ??
     (contracts ? repairFrom({ ...problem, contracts }, UNCHANGED, first) : undefined);
@@ -64,7 +66,6 @@ function repairRest(program: Program, name: string, options: EngineOptions, cont
   const opened = withOpenPredicates(slice, member);
   const whileOpen = () => byInvariants(opened?.method, opened?.closed);
   const whileFolded = () => byInvariants(withGhostCode(verifier, member));
-  const testsHeap = allExpressions(loops.map(({ condition }) => condition)).some(({ kind }) => kind === "field");
   return testsHeap ? (whileOpen() ?? whileFolded()) : (whileFolded() ?? whileOpen());
 }
 
