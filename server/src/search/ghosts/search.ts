@@ -66,7 +66,9 @@ export function search(problem: RepairProblem, start: Draft, known?: Trial): Fou
     }
     if (!tried.admit(node.draft)) continue;
     idle++;
-    const trial = (node.draft === start ? known : undefined) ?? verifier.try(node.draft, name, tolerated, node.added);
+    const quick = (node.draft === start ? known : undefined) ?? verifier.try(node.draft, name, tolerated, node.added);
+    // The check that failed may come before the addition, as a loop's condition does, and has then been presumed.
+    const trial = quick.kind === "verified" && node.added ? verifier.try(node.draft, name, tolerated) : quick;
     if (trial.kind === "stuck") continue;
     if (!keepsReachable(verifier, node.draft, name, trial.kind === "failed" && !settlesFor?.(trial) ? trial : undefined))
       continue;

@@ -66,7 +66,10 @@ export function invariantProof(head: LoopHead, guesses: readonly Expr[], rule: L
     );
     if (parts.some(({ kind }) => kind === "quantifier"))
       return cellsIn(guess).some(({ indices }) => indices.flatMap(cellsIn).length > 0) ? 6 : 5;
-    return reads || parts.some(({ kind }) => kind === "application") ? 4 : parts.some(({ kind }) => kind === "field") ? 2 : 0;
+    if (reads || parts.some(({ kind }) => kind === "application")) return 4;
+    if (!parts.some(({ kind }) => kind === "field")) return 0;
+    // An array in a field has a length only once it is known not to be null.
+    return guess.kind === "binary" && guess.left.type.kind === "ref" ? 1.5 : 2;
   };
   const invariants = guesses.toSorted((a, b) => rank(a) - rank(b)).map((each) => ({ ...framed(head, each, guesses) }));
   return { loop: head.loop.statement, rule, invariants, hypothesis: [], frame: [] };
