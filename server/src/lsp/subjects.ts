@@ -83,7 +83,11 @@ export class Subject {
     const signal = abandoned ? AbortSignal.any([abandoned, this.superseded.signal]) : this.superseded.signal;
     const dependencies = (this.dependencies ??= new Dependencies(this.job.program));
     const declaration = dependencies.declaration(member);
-    const job = declaration ? { ...this.job, program: dependencies.slice(declaration) } : this.job;
+    // The contract that is shown on a name depends on the method's callers, and on predicates that it does not name yet.
+    const asked: Question = question;
+    const offset = asked.kind === "notes" ? (asked.offset ?? -1) : -1;
+    const isOnName = declaration && declaration.nameSpan.start <= offset && offset < declaration.nameSpan.end;
+    const job = declaration && !isOnName ? { ...this.job, program: dependencies.slice(declaration) } : this.job;
     return this.workspace.inspector.ask<Kind>(job, member, question, { limitMs: NOTES_LIMIT_MS, signal });
   }
 }

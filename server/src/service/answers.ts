@@ -4,6 +4,7 @@ import type { Program } from "../core/program";
 import type { Inspection } from "../results/proof";
 import type { EngineOptions } from "../engine";
 import { failingRun } from "../search/failing-run";
+import { contractNotes } from "../search/contracts/note";
 import { repairMember } from "../search/fix";
 import { partialProof } from "../search/partial";
 import { inspectWithLoops, loopInvariants } from "../search/numbers";
@@ -30,7 +31,10 @@ type Inspect = (uses?: readonly string[]) => Inspection;
 
 const ANSWERS: { readonly [Kind in QuestionKind]: (question: Question<Kind>, inspect: Inspect, topic: Topic) => Answers[Kind] } =
   {
-    notes: ({ offset }, inspect) => inspect().notes(offset),
+    notes: ({ offset }, inspect, { job, member, options }) => {
+      const contract = offset === undefined ? [] : contractNotes(job.program, member, options, offset);
+      return contract.length > 0 ? contract : inspect().notes(offset);
+    },
     balances: (_, inspect) => inspect().balances(),
     conditions: (_, inspect) => inspect().conditions(),
     queries: (_question, _inspect, { slice, member, options }) =>

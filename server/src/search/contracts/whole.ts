@@ -43,7 +43,7 @@ function calls({ body }: Method, name: string): boolean {
   return allStatements(body ?? []).some((each) => each.kind === "call" && each.method === name);
 }
 
-function withWholeContract(verifier: DraftVerifier, draft: Draft, method: Method): Draft | undefined {
+export function withWholeContract(verifier: DraftVerifier, draft: Draft, method: Method): Draft | undefined {
   if (!method.body || !isBare(method)) return undefined;
   const program = applied(verifier.program, draft);
   const claims = new Claims(program, verifier.slice(draft, method.name), method);
