@@ -108,6 +108,7 @@ class Experiment {
     if (twin?.kind === "acc" && !twin.amount) return undefined;
     const more = twin ? clauses.map((each) => (each === twin ? whole : each)) : [...clauses, given(guards, whole)];
     const trial = this.attempt(more);
+    if (trial.verifies && !keepsBranches(run, trial.run)) return undefined;
     return trial.verifies ? trial : this.completed(trial, added + 1);
   }
 
@@ -205,6 +206,14 @@ function denominatorOf({ trace }: FinishedRun): bigint {
     .reduce((a, b) => (a * b) / gcd(a, b), 1n);
   if (common > FINEST_FRACTION) throw new Unknown();
   return common;
+}
+
+/** A permission to `x.f` under `x == null` only rules that branch out. */
+function keepsBranches(before: FinishedRun, after: FinishedRun): boolean {
+  const branches = ({ trace }: FinishedRun) => trace.steps.flatMap(({ action }) => (action.kind === "branch" ? [action] : []));
+  return branches(before).every(({ statement, holds }) =>
+    branches(after).some((each) => each.statement === statement && each.holds === holds),
+  );
 }
 
 /** Anything verifies after a contradiction. One that comes with permissions of Krait's adding may arise at any step. */

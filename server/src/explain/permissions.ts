@@ -2,6 +2,7 @@
 import { access, all, forall, implies, not } from "../core/build";
 import type { Expr, FieldAccess, PredicateInstance } from "../core/expressions";
 import { rewrite } from "../core/rewriting";
+import { freeNames } from "../core/shapes";
 import { subexpressions } from "../core/traversal";
 import { sameTerms, type Term } from "../logic/term";
 import { type Heap, type Part, type Share, wandShape } from "../engine";
@@ -119,7 +120,11 @@ export function permissionOf(at: Viewpoint, share: Held): Permission | undefined
     if (!location || !amount || !isAmount(amount) || !condition.every((each) => each !== undefined)) return undefined;
     if (condition.some(hasWildcard)) return undefined;
     const isWhole = history.resolve(share.amount) === run.t.one;
-    const around = (body: Expr): Expr => forall(variables, condition.length > 0 ? implies(condition[0], body) : body);
+    // A condition on all of the range goes in front, since the range may be well defined only under it.
+    const around = (body: Expr): Expr =>
+      body.kind === "binary" && body.operator === "implies" && !variables.some(({ name }) => freeNames(body.left).has(name))
+        ? implies(body.left, around(body.right))
+        : forall(variables, condition.length > 0 ? implies(condition[0], body) : body);
     if (location.kind !== "field" && location.kind !== "predicate")
       return isWhole ? { share, assertion: around(location), resource: around(location), amount } : undefined;
     return { share, assertion: around(accessTo(location, amount)), resource: around(location), amount };

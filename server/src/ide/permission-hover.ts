@@ -31,7 +31,8 @@ export function permissionHover(
     .filter(({ span, remarks }) => span.file === file && span.start <= offset && offset < span.end && remarks.length > 0)
     .sort((a, b) => size(a) - size(b));
   if (under.length === 0) return undefined;
-  const remarks = under.flatMap((note) => (size(note) === size(under[0]) ? note.remarks : []));
+  const innermost = under.filter((note) => size(note) === size(under[0])).map(({ remarks }) => remarks);
+  const remarks = [...new Map(innermost.map((each) => [JSON.stringify(each), each])).values()].flat();
   const lines = remarks.map(({ text, place }) => {
     if (!place) return markdownOf(text);
     const { label, href } = link(outermost(place));

@@ -57,7 +57,8 @@ export function serveFixes(connection: Connection, programs: Programs, client: C
   });
   // As a save does, this verifies the documents that import it too, where further callers may be.
   connection.onExecuteCommand(async ({ command, arguments: given }) => {
-    const [uri, other]: unknown[] = given ?? [];
+    const args: unknown[] = given ?? [];
+    const [uri, other] = args;
     if (typeof uri !== "string") return null;
     if (command === ADD_TO_GROUP && typeof other === "string") {
       const [file, partner] = [fileOf(uri), fileOf(other)];

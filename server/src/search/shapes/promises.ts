@@ -34,8 +34,11 @@ export class WandPromises {
   ) {
     const { method, program } = terms;
     const note = (expr: Expr | undefined): void => {
-      for (const declaration of (expr ? currentApplications(expr) : []).flatMap(({ name }) => terms.declaration(name) ?? []))
-        if (!this.relevant.has(declaration) && this.relevant.add(declaration)) note(declaration.body);
+      for (const declaration of (expr ? currentApplications(expr) : []).flatMap(({ name }) => terms.declaration(name) ?? [])) {
+        if (this.relevant.has(declaration)) continue;
+        this.relevant.add(declaration);
+        note(declaration.body);
+      }
     };
     const asserted = allStatements(method.body ?? []).flatMap((each) => (each.kind === "assert" ? [each.assertion] : []));
     const required = program.methods.flatMap((each) => (each.name === method.name ? [] : each.requires));
