@@ -1,4 +1,4 @@
-// Prints the time from a squiggle to its fix, and what it costs to infer the wands of tree-delete-min.
+// Prints the time from a squiggle to its fix, what it costs to infer the wands of tree-delete-min, and the time to write a whole proof.
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -9,13 +9,26 @@ import { median } from "./bench-process.mjs";
 const RUNS = 7;
 const GHOST = /^ *(?:fold|unfold|apply) .*\n/gm;
 const WANDS = /^( *)(?:package .*\{\n[^]*?^\1\}|apply .*)\n/gm;
+/** Fixtures with no proof at all: loops over lists, trees and numbers, measures, inductions and parallel blocks. */
+const PROVABLE = [
+  "shapes/early-exit.pvl",
+  "shapes/parent.vpr",
+  "shapes/remove-all.vpr",
+  "array-in-a-predicate.vpr",
+  "bisection.vpr",
+  "induction-with-cases.vpr",
+  "par-blocks.pvl",
+];
+/** Wrong programs, for which no search can succeed. */
+const UNPROVABLE = ["false-lemmas.vpr", "no-measure.vpr", "par-race.pvl", "bugs/loop-that-miscounts.vpr"];
 
-export async function benchFixes(krait, examples) {
+export async function benchFixes(krait, examples, fixtures) {
   await benchLightBulb(krait, [
     readFileSync(join(examples, "linked-list.vpr"), "utf8"),
     readFileSync(join(examples, "tree-delete-min.vpr"), "utf8"),
   ]);
   benchWands(krait, join(examples, "tree-delete-min.vpr"));
+  benchProofs(krait, fixtures);
 }
 
 /** Takes out each ghost statement in turn. The first search also starts its worker. */
@@ -82,4 +95,24 @@ function benchWands(krait, example) {
   } finally {
     rmSync(folder, { recursive: true });
   }
+}
+
+/** One run of each file, from the start of a new process to its exit, with no cache. */
+export function benchProofs(krait, fixtures) {
+  const seconds = (name, expected) => {
+    const started = performance.now();
+    const { status } = spawnSync(process.execPath, [krait, "fix", join(fixtures, name), "--no-cache"]);
+    if (status !== expected) throw new Error(`krait fix ${name} exits with ${status}, so its time would mean nothing.`);
+    return (performance.now() - started) / 1000;
+  };
+  const proofs = PROVABLE.map((name) => seconds(name, 0));
+  const failures = UNPROVABLE.map((name) => seconds(name, 1));
+  const longest = Math.max(...failures);
+  console.log("krait fix on programs with no proof");
+  console.log(
+    `  whole proof      ${median(proofs).toFixed(2)} s (median of ${proofs.length} files; the slowest ${Math.max(...proofs).toFixed(2)})`,
+  );
+  console.log(
+    `  giving up        ${longest.toFixed(2)} s (the longest of ${failures.length} wrong files, ${UNPROVABLE[failures.indexOf(longest)]})`,
+  );
 }

@@ -40,5 +40,5 @@ if (process.argv.length <= 2) {
   benchScaling();
   await benchSave(inRoot("dist/krait.js"));
   await benchEditor(inRoot("dist/krait.js"));
-  await benchFixes(inRoot("dist/krait.js"), inRoot("examples"));
+  await benchFixes(inRoot("dist/krait.js"), inRoot("examples"), inRoot("test-fixtures/repair"));
 }

@@ -1,6 +1,6 @@
 // One sitting with the light bulb: each step goes on from the one before.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { Workbench } from "./workbench";
@@ -51,6 +51,25 @@ method idle(h: Ref)
 }
 `;
 
+const REVERSAL = `field next: Ref
+predicate list(x: Ref) { x != null ==> acc(x.next) && list(x.next) }
+
+method reverse(xs: Ref) returns (r: Ref)
+  requires list(xs)
+  ensures list(r)
+{
+  var cur: Ref := xs
+  r := null
+  while (cur != null)
+  {
+    var rest: Ref := cur.next
+    cur.next := r
+    r := cur
+    cur := rest
+  }
+}
+`;
+
 describe("quick fixes in VS Code", () => {
   const workbench = new Workbench();
   let page: Page;
@@ -94,9 +113,9 @@ describe("quick fixes in VS Code", () => {
     });
   }
 
-  it("repairs a method on command, and takes that back with one undo", async () => {
+  it("writes a proof on command, and takes that back with one undo", async () => {
     await lineWith(/g\.val\s:=/).click();
-    await run("Repair Method");
+    await run("Write the Proof");
     await statusBar("7 of 7 verified");
     assert.equal(await lineWith(/fold\scell\(g\)/).count(), 2);
     await page.keyboard.press("Control+z");
@@ -121,5 +140,19 @@ describe("quick fixes in VS Code", () => {
       .first()
       .waitFor();
     assert.equal(await page.locator(".view-line:has(.squiggly-inline-unnecessary)").count(), 1);
+  });
+
+  it("takes a bare loop over a list to green with the light bulb", async () => {
+    writeFileSync(join(workbench.folder, NAME), REVERSAL);
+    await statusBar("1 of 2 failed");
+    await lineWith(/var\srest/).click();
+    await page.locator(".lightBulbWidget, [class*=codicon-gutter-lightbulb]").first().waitFor();
+    await page.keyboard.press("Control+.");
+    const chosen = page.locator(".action-widget .monaco-list-row.focused");
+    await page.locator(".action-widget .monaco-list-row", { hasText: "Write the proof of reverse" }).waitFor();
+    while (!(await chosen.innerText()).includes("Write the proof of reverse")) await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("Enter");
+    await statusBar("2 of 2 verified");
+    assert.equal(await lineWith(/invariant\slist\((cur|r)\)/).count(), 2);
   });
 });

@@ -87,17 +87,19 @@ export class CodeActions {
     const quickFixes: Promise<CodeAction[]>[] = [...searches, inferred];
     // Once there is something to show, the rest has little time.
     const all = Promise.all(quickFixes);
-    await Promise.race(quickFixes.map(async (each) => ((await each).length > 0 ? undefined : all)));
+    const found = await Promise.race(quickFixes.map(async (each) => ((await each).length > 0 ? undefined : all)));
+    // With nothing else to show, the whole proof, or failing that a part of it, is worth the wait.
+    if (found?.flat().length === 0) await search.partial(report);
     const [single, ghosts, clauses, partial] = await Promise.all([
       Promise.all(quickFixes.map(patiently)),
       patiently(search.forMember(report)),
       patiently(search.allClauses(report)),
       patiently(search.partial(report)),
     ]);
-    const { kind, name } = report.outline;
+    const { name } = report.outline;
     const actions = [
       ...single.flat(),
-      ghosts && this.quickFix(`Repair ${kind} ${name}`, ghosts.additions, errors, params),
+      ghosts && this.quickFix(`Write the proof of ${name}`, ghosts.additions, errors, params),
       clauses && this.quickFix(`Add all permission clauses${consequences(clauses.repair)}`, clauses.additions, errors, params),
       partial && this.quickFix(`Write the proof so far (${name} still fails)`, partial.additions, errors, params),
     ].filter((action) => action !== undefined);

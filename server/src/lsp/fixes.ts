@@ -130,14 +130,14 @@ class Fixes {
     const { search } = actions;
     const { version } = document.text;
     const member = memberAt(search.revision.analysis, document.file, document.text.offsetAt(position));
-    if (!member) return { message: "Put the cursor in the method, function or predicate that is to be repaired." };
+    if (!member) return { message: "Put the cursor in the method, function or predicate whose proof is to be written." };
     const [report] = await search.reportsOn([member.name]);
-    const fix = report.state === "failed" ? await search.forMember(report) : undefined;
+    const fix = search.checker.canRepair(report) ? await search.forMember(report) : undefined;
     if (search.signal.aborted) return { message: STOPPED };
     if (fix) return { version, edits: actions.textEdits(fix.additions) };
     if (report.state === "verified") return { message: `${member.name} is verified, so there is nothing to repair.` };
     if (report.state === "invalid") return { message: `${member.name} has or uses something with a syntax or type error.` };
-    return { message: `No ghost code was found that makes ${member.name} verify. Nothing was changed.` };
+    return { message: `No proof of ${member.name} was found. Nothing was changed.` };
   }
 
   async markNeedlessGhosts(document: OpenDocument): Promise<NeedlessGhostsReply> {

@@ -62,7 +62,7 @@ describe("quick fixes over the protocol", () => {
     );
     assert.deepEqual(await take(unfold), ["cell verified", "set failed"]);
     const actions = await actionsAt("ensures");
-    assert.deepEqual(titles(actions), ["Insert `fold cell(x)`", "Repair method set"]);
+    assert.deepEqual(titles(actions), ["Insert `fold cell(x)`", "Write the proof of set"]);
     assert.deepEqual(await take(actions[0]), ["cell verified", "set verified"]);
     assert.equal(text, CELL + setter("set", WHOLE));
   });
@@ -72,9 +72,42 @@ describe("quick fixes over the protocol", () => {
     const head = "method even(n: Int)\n  ensures twice(n) % 2 == 0\n";
     await open(`${twice}${head}{\n}\n`);
     const actions = await actionsAt("ensures");
-    assert.deepEqual(titles(actions), ["Repair method even"]);
+    assert.deepEqual(titles(actions), ["Write the proof of even"]);
     assert.deepEqual(await take(actions[0]), ["twice verified", "even verified"]);
     assert.equal(text, `${twice}${head}  decreases n\n{\n  if (n > 0) {\n    even(n - 1)\n  }\n}\n`);
+  });
+
+  it("writes the measure of a member that is not known to end, from the light bulb and on command", async () => {
+    const inner =
+      "    var i: Int := 0\n    var step: Int := 1\n    while (i < n)\n    {\n      i := i + step\n      step := step + 1\n    }\n";
+    await open(
+      `method climb(n: Int)\n{\n  var k: Int := n\n  while (k > 0)\n    decreases k\n  {\n${inner}    k := k - 1\n  }\n}\n`,
+    );
+    assert.deepEqual(
+      editor.diagnostics(NAME).map(({ code }) => code),
+      ["inconclusive:termination"],
+    );
+    const reply = await editor.request<RepairReply>(REPAIR, { uri: editor.uri(NAME), position: positionOf("climb") });
+    assert("edits" in reply);
+    const action = (await actionsAt("i < n")).find(({ title }) => title === "Write the proof of climb") ?? assert.fail();
+    assert.equal(resultOf(action), applied(reply.edits));
+    assert.deepEqual(await take(action), ["climb verified"]);
+    assert.match(text, /decreases n - i/);
+  });
+
+  it("offers the proof so far where no proof is enough", async () => {
+    const loop = "  r := 0\n  var i: Int := 0\n  while (i < n)\n  {\n    r := r + 5\n    i := i + 1\n  }\n";
+    await open(
+      `method scale(n: Int) returns (r: Int)\n  requires 0 <= n\n{\n${loop}  assert r == 5 * n\n  assert r != 7000\n}\n`,
+    );
+    const title = "Write the proof so far (scale still fails)";
+    const find = async (): Promise<CodeAction> => (await actionsAt("assert")).find((each) => each.title === title) ?? find();
+    assert.deepEqual(await take(await find()), ["scale failed"]);
+    assert.match(text, /invariant r == 5 \* i/);
+    assert.deepEqual(
+      editor.diagnostics(NAME).map(({ range }) => range.start.line),
+      [positionOf("assert r != 7000").line],
+    );
   });
 
   it("says that a clause changes a contract, and verifies the callers again", async () => {
@@ -122,7 +155,7 @@ describe("quick fixes over the protocol", () => {
     assert("edits" in reply);
     assert.equal(applied(reply.edits), text.replace(BARE, WHOLE));
     assert.deepEqual(await repair("good"), { message: "good is verified, so there is nothing to repair." });
-    assert.deepEqual(await repair("bug"), { message: "No ghost code was found that makes bug verify. Nothing was changed." });
+    assert.deepEqual(await repair("bug"), { message: "No proof of bug was found. Nothing was changed." });
   });
 
   it("offers the nearest name", async () => {

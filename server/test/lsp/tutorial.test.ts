@@ -1,5 +1,5 @@
 // Follows the tutorial's pages, as they are shipped, in the built server. After a step's program:
-//   a quotation is an error that is shown now;  a diff is an edit;  a bold "Insert", "Add" or "Repair" is a fix that is taken;
+//   a quotation is an error that is shown now;  a diff is an edit;  a bold "Insert", "Add" or "Write" is a fix that is taken;
 //   a further listing is a part of the text now.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -14,7 +14,7 @@ import { Editor } from "./editor";
 
 const NAME = "step.vpr";
 const INSTRUCTION =
-  /^> (?<error>.*)$|^```diff\n(?<diff>[^]*?)^```$|\*\*(?<fix>(?:Insert|Add|Repair) .*?)\*\*|^```viper\n(?<listing>[^]*?)^```$/gm;
+  /^> (?<error>.*)$|^```diff\n(?<diff>[^]*?)^```$|\*\*(?<fix>(?:Insert|Add|Write) .*?)\*\*|^```viper\n(?<listing>[^]*?)^```$/gm;
 /** What the text says of hovers in the finished program: the step, where to hover, and what is shown. */
 const HOVERS = [
   { id: "step-2", over: "deposit(mine", shows: /acc\(mine\.balance\)/ },
