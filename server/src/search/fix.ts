@@ -47,9 +47,11 @@ function repairRest(program: Program, name: string, options: EngineOptions, cont
   const testsHeap = allExpressions(bare.map(({ condition }) => condition)).some(({ kind }) => kind === "field");
   const found =
     (testsHeap ? undefined : repairFrom(problem, UNCHANGED, first)) ??
-    (bare.length > 0 ? undefined : byShapes()) ??
+    (loops.length > 0 ? undefined : byShapes()) ??
     (contracts && member.kind === "method" ? wholeContracts(verifier, member) : undefined) ??
-    (contracts ? repairFrom({ ...problem, contracts }, UNCHANGED, first) : undefined);
+    (contracts ? repairFrom({ ...problem, contracts }, UNCHANGED, first) : undefined) ??
+    // Loops whose invariants hold permissions are more likely to lack one clause than a whole proof.
+    (loops.length > 0 && bare.length === 0 ? byShapes() : undefined);
   if (found || member.kind !== "method" || loops.length === 0) return found;
   const slice = verifier.slice(UNCHANGED, name);
   /** `draft` is a variant of the member, and `checked` one with the same loops that needs no further ghost code. */
