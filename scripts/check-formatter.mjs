@@ -14,7 +14,7 @@ const STYLES = [
   { tabSize: 2, insertSpaces: true },
   { tabSize: 4, insertSpaces: false },
 ];
-const QUOTING = ["title", "lead", "text"];
+const QUOTING = ["origin", "lead", "text"];
 const host = { root: fileURLToPath(new URL("..", import.meta.url)), read: readSource };
 
 /** Without what a front end quotes from the text for its messages, which includes the start of a generated name. */

@@ -10,7 +10,7 @@ const { verifyFile } = load("cli/verify-file");
 const { readSource } = load("host/files");
 const { installationAt } = load("host/installation");
 const { languageOf } = load("languages/index");
-const { COMMENT } = load("languages/tokens");
+const { withoutComments } = load("frontend/tokens");
 const { Cache } = load("service/cache");
 const { defaultSolver } = load("service/defaults");
 const { Verifier } = load("service/verifier");
@@ -48,8 +48,6 @@ async function open(file) {
   document.dispose();
   return { file, text, analysis };
 }
-
-const withoutComments = (text) => text.replace(new RegExp(COMMENT, "g"), (comment) => " ".repeat(comment.length));
 
 function checkTrust({ file, text, analysis: { program, members } }) {
   const word = TRUSTING.exec(withoutComments(text));
