@@ -81,7 +81,7 @@ describe("a sitting in VS Code", () => {
     await page.keyboard.press("Control+b");
     await page.locator(".codelens-decoration a", { hasText: "Show why it fails" }).first().click();
     await shows(section("Conditions").locator(".message"), /samples\[/);
-    await shows(section("State").locator(".goal.failed"), "samples");
+    await shows(section("State").locator(".goal.failed"), "no two threads collide");
     await photographInBothThemes("a race");
   });
 
