@@ -9,6 +9,7 @@ import { require } from "tsx/cjs/api";
 const { readSource } = require("../server/src/host/files.ts", import.meta.url);
 const { languageOf } = require("../server/src/languages/index.ts", import.meta.url);
 const { loadEmbedded } = require("../server/src/service/solvers/embedded.ts", import.meta.url);
+const { SolverFailure } = require("../server/src/solver/solver.ts", import.meta.url);
 const { judgeFile, newTally } = require("../server/test/claims/oracle.ts", import.meta.url);
 
 const SLOW_SECONDS = 10;
@@ -33,16 +34,24 @@ const files = positionals
   .filter((_, index) => index % Number(values.every) === 0);
 
 const host = { root: fileURLToPath(new URL("..", import.meta.url)), read: readSource };
-const solver = await loadEmbedded(join(host.root, "dist/z3"));
+const load = () => loadEmbedded(join(host.root, "dist/z3"));
+let solver = await load();
 const tally = newTally();
 for (const [index, file] of files.entries()) {
   if (index > 0 && index % 50 === 0) console.log(`(${index} of ${files.length} files are done)`);
   const { text } = readSource(file);
   const [known, started] = [tally.faults.length, performance.now()];
-  if (text !== undefined)
+  if (text === undefined) continue;
+  try {
     await judgeFile({ language: languageOf(file), file: resolve(file), text }, host, solver, tally, {
       states: Number(values.states),
     });
+  } catch (error) {
+    if (!(error instanceof SolverFailure)) throw error;
+    // Here no pool watches the solver's memory, and one that has run out of it is of no more use.
+    console.log(`(${file} is not judged to its end. ${error.message.slice(0, 80)})`);
+    solver = await load();
+  }
   for (const fault of new Set(tally.faults.slice(known))) console.log(fault);
   const seconds = (performance.now() - started) / 1000;
   if (seconds > SLOW_SECONDS) console.log(`(${file} took ${seconds.toFixed(0)} s)`);

@@ -7,6 +7,7 @@ import { Trial } from "./trial";
 import { breakable, Icon, Link, Missing, Section, Toggle, useFolding, useReply } from "./widgets";
 
 const GROUPS: readonly (readonly [keyof ProofState, string])[] = [
+  ["run", "Values of the run"],
   ["permissions", "Permissions"],
   ["variables", "Variables"],
   ["facts", "Facts"],
@@ -49,13 +50,19 @@ export function State({ handle, walk: { route, path }, step, draft, conditions }
       <div class="state" aria-busy={pending}>
         <Goals goals={conditions.filter(({ id }) => checked.has(id))} />
         {reply && "value" in reply ? (
-          GROUPS.map(([group, title]) => (
-            <Group
-              title={title}
-              all={group === "variables" && filter === "" ? gathered(reply.value[group]) : reply.value[group]}
-              wanted={wanted}
-            />
-          ))
+          GROUPS.map(([group, title]) => {
+            const all = reply.value[group];
+            return (
+              all && (
+                <Group
+                  key={group}
+                  title={title}
+                  all={group === "variables" && filter === "" ? gathered(all) : all}
+                  wanted={wanted}
+                />
+              )
+            );
+          })
         ) : (
           <Missing reply={reply} waiting="Fetching the state…" />
         )}

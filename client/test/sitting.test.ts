@@ -5,6 +5,8 @@ import { join } from "node:path";
 import type { FrameLocator, Locator, Page } from "playwright-core";
 import { Workbench } from "./workbench";
 
+const HOVER_TRIES = 30;
+
 const RACE = `class Smoother {
   context_everywhere samples != null && samples.length > 1;
   context (\\forall* int k; 0 <= k && k < samples.length; Perm(samples[k], write));
@@ -90,6 +92,7 @@ describe("a sitting in VS Code", () => {
     await page.locator(".view-line", { hasText: "assert" }).click();
     await shows(section("Counterexample"), /confirmed[^]*requestedAmount = \d+/);
     await shows(section("State").locator(".entry"), "overdraftProtectionAccount");
+    await shows(panel.getByRole("group", { name: "Values of the run" }), /customerAccount.balance = -\d+/);
     const broken = await panel.locator("main code").evaluateAll((all) =>
       all
         .flatMap((code) => [code, ...code.children])
@@ -171,8 +174,14 @@ describe("a sitting in VS Code", () => {
     await shows(page.locator(".statusbar-item"), /Krait: \d+ of \d+ verified/);
     await open("krait.json");
     await page.locator(".view-line", { hasText: "together" }).click({ position: { x: 50, y: 8 } });
-    await page.keyboard.press("Control+k");
-    await page.keyboard.press("Control+i");
-    await shows(page.locator(".monaco-hover"), "each verified as one program");
+    // A hover that is asked for before the editor's JSON server has started never shows.
+    const hover = page.locator(".monaco-hover").filter({ hasText: "each verified as one program" }).first();
+    for (let tries = 0; tries < HOVER_TRIES && !(await hover.isVisible()); tries++) {
+      await page.keyboard.press("Escape");
+      await page.keyboard.press("Control+k");
+      await page.keyboard.press("Control+i");
+      await hover.waitFor({ timeout: 3000 }).catch(() => undefined);
+    }
+    await hover.waitFor();
   });
 });

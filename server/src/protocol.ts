@@ -170,7 +170,13 @@ export interface StateEntry {
   readonly change: "same" | "added" | "changed" | "removed";
 }
 
-export type ProofState = Readonly<Record<"variables" | "permissions" | "facts", readonly StateEntry[]>>;
+export interface ProofState {
+  readonly variables: readonly StateEntry[];
+  readonly permissions: readonly StateEntry[];
+  readonly facts: readonly StateEntry[];
+  /** The values that a confirmed counterexample's run has at the step. */
+  readonly run?: readonly StateEntry[];
+}
 
 /** A variable, a field or a predicate's argument. `target` is the id of the node that its value refers to. */
 export interface Slot {

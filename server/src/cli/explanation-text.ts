@@ -68,7 +68,7 @@ function described(name: string, value: string | undefined, amount?: string): st
 }
 
 function stateRows(state: ProofState): Row[] {
-  const lines = (group: keyof ProofState) =>
+  const lines = (group: Exclude<keyof ProofState, "run">) =>
     state[group]
       // A variable of which nothing is known tells nothing.
       .filter(({ change, value }) => change !== "removed" && (group !== "variables" || value !== undefined))

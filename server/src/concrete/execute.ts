@@ -1,6 +1,6 @@
 // The effects of statements.
 import type { Access, Expr, FieldAccess, Wand } from "../core/expressions";
-import type { Block, Call, Havoc, Label, Method, Statement, While } from "../core/program";
+import type { Block, Call, Havoc, If, Label, Method, Statement, While } from "../core/program";
 import { Rational } from "../core/rational";
 import { allStatements, conjuncts, hasLoopOfJumps } from "../core/traversal";
 import { BOOL } from "../core/types";
@@ -51,7 +51,14 @@ function block(state: State, statements: Block, label?: string): Flow {
     const statement = statements[next];
     state.machine.spend(statement.span);
     flow = control(state.machine.observe({ ...flow.state, site: statement.span }), statement, target);
+    state.machine.note({ kind: "done", statement, state: flow.state });
   }
+}
+
+function test(state: State, statement: If | While): boolean {
+  const outcome = holds(state, statement.condition);
+  state.machine.note({ kind: "branch", statement, state, holds: outcome });
+  return outcome;
 }
 
 function control(state: State, statement: Statement, label: string | undefined): Flow {
@@ -59,7 +66,7 @@ function control(state: State, statement: Statement, label: string | undefined):
     case "block":
       return block(state, statement.body, label);
     case "if": {
-      const first = label === undefined ? holds(state, statement.condition) : hasLabel(statement.then, label);
+      const first = label === undefined ? test(state, statement) : hasLabel(statement.then, label);
       return block(state, first ? statement.then : statement.otherwise, label);
     }
     case "while":
@@ -145,7 +152,8 @@ function call(caller: State, { method: name, args, targets }: Call): State {
 }
 
 /** Each iteration has only the invariant's resources, and loses whatever else it has gained. */
-function loop(before: State, { condition, invariants, body }: While): Flow {
+function loop(before: State, statement: While): Flow {
+  const { condition, invariants, body } = statement;
   const symmetric = isSymmetric(invariants);
   const check = (state: State) =>
     consume(state.machine.observe(state), invariants, { selfFraming: symmetric, blameClauses: true });
@@ -157,7 +165,8 @@ function loop(before: State, { condition, invariants, body }: While): Flow {
   let state = setAside(before, frame, taken);
   for (;;) {
     if (!symmetric) state = { ...state, heap: produce({ ...state, heap: [] }, invariants, { blameClauses: true }) };
-    if (!holds({ ...state, site: condition.span }, condition)) return leave({ state });
+    state.machine.note({ kind: "head", statement, state });
+    if (!test({ ...state, site: condition.span }, statement)) return leave({ state });
     const flow = block(state, body);
     if (flow.target !== undefined) return leave(flow);
     state = { ...flow.state, heap: check(flow.state).taken };

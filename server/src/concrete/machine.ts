@@ -1,6 +1,6 @@
 // What lasts for a whole run: the program, the fuel, and the choices made so far.
 import type { Variable } from "../core/expressions";
-import type { Field, FunctionDeclaration, Method, Predicate, Program } from "../core/program";
+import type { Field, FunctionDeclaration, Method, Predicate, Program, Statement } from "../core/program";
 import type { Span } from "../core/span";
 import type { Type } from "../core/types";
 import type { Choices, Question, Unknown } from "./choices";
@@ -17,6 +17,11 @@ interface OpenCell {
   value?: Value;
   readonly question: Question;
 }
+
+/** The member itself has come to a loop's head, has taken a branch, or is done with a statement. */
+export type Moment = { readonly statement: Statement; readonly state: State } & (
+  { readonly kind: "head" | "done" } | { readonly kind: "branch"; readonly holds: boolean }
+);
 
 const MAX_DEPTH = 100;
 const TRIES = 8;
@@ -41,6 +46,7 @@ export class Machine {
     private fuel: number,
     /** An instance of a predicate stands for its body, and a loop keeps the whole heap and has no invariants. */
     readonly ghostless = false,
+    private readonly onMoment?: (moment: Moment) => void,
   ) {}
 
   field = (name: string): Field => lookup(this.program.fields, name);
@@ -67,6 +73,10 @@ export class Machine {
   observe(state: State): State {
     if (this.depth === 0) this.reached = state;
     return state;
+  }
+
+  note(moment: Moment): void {
+    if (this.depth === 0) this.onMoment?.(moment);
   }
 
   open(unknown: Unknown, type: Type, allocated = this.allocated): Cell {

@@ -7,7 +7,7 @@ import type { Choices } from "./choices";
 import { consume } from "./consume";
 import { executeMethod } from "./execute";
 import { type Heap, showCell, showHeap } from "./heap";
-import { Machine } from "./machine";
+import { Machine, type Moment } from "./machine";
 import { catchStop, type Outcome, Stop } from "./outcome";
 import { produce } from "./produce";
 import { type State, type Store, storeOf } from "./state";
@@ -21,6 +21,7 @@ export interface RunOptions {
   readonly fuel?: number;
   /** Runs as if all folds, unfolds and invariants were right. The program must have no wands and no `perm`. */
   readonly ghostless?: boolean;
+  readonly onMoment?: (moment: Moment) => void;
 }
 
 /** A cell that the run has never read has no value: any would do. */
@@ -39,8 +40,12 @@ export interface Run {
   readonly last?: Snapshot;
 }
 
-export function runMethod(program: Program, name: string, { choices, from, fuel = 50_000, ghostless }: RunOptions): Run {
-  const machine = new Machine(program, choices, fuel, ghostless);
+export function runMethod(
+  program: Program,
+  name: string,
+  { choices, from, fuel = 50_000, ghostless, onMoment }: RunOptions,
+): Run {
+  const machine = new Machine(program, choices, fuel, ghostless, onMoment);
   const method = machine.method(name);
   const store = from ? storeOf(method.parameters, from.args) : new Map(machine.openVariables(method.parameters));
   const blank: State = { machine, member: name, site: method.span, store, heap: [], aside: [], labels: new Map() };

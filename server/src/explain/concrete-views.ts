@@ -7,7 +7,7 @@ import type { Variable } from "../core/expressions";
 import { spelled } from "../core/origin";
 import type { Printer } from "../core/printer";
 import { Rational } from "../core/rational";
-import type { ConcreteView, FieldView, ValueView } from "../results/proof";
+import type { ConcreteView, FieldView, ValueView, VariableView } from "../results/proof";
 
 /** `isCut` if it is a sequence that is longer than the value shows. */
 export interface Shown {
@@ -55,6 +55,22 @@ export function concreteView(state: ConcreteState, labels: ReadonlyMap<string, s
     args: args.map(view),
   }));
   return { variables, heap: { objects: [...objects.values()], predicates } };
+}
+
+/** The variables and fields of a picture, and how they compare with the one before. */
+export function valuesIn(now: ConcreteView, before: ConcreteView | undefined): VariableView[] {
+  const entries = ({ variables, heap }: ConcreteView) => [
+    ...variables.map(({ name, value }) => ({ key: name, name, value })),
+    ...heap.objects.flatMap(({ id, fields }) =>
+      fields.map(({ name, path, value }) => ({ key: `${id} ${name}`, name: path, value })),
+    ),
+  ];
+  const former = new Map((before ? entries(before) : []).map(({ key, value }) => [key, value.object ?? value.text]));
+  return entries(now).map(({ key, name, value: { text, object } }) => ({
+    name,
+    value: text === name ? "an object" : text,
+    change: !former.has(key) ? "added" : former.get(key) === (object ?? text) ? "same" : "changed",
+  }));
 }
 
 /** A state of the interpreter. `unread` gives the value of a cell that the run never read, where there is one worth showing. */

@@ -1,13 +1,14 @@
 // A failing check as concrete values, and whether the interpreter agrees.
-import type { Cell as RunCell } from "../concrete/machine";
+import type { Cell as RunCell, Moment } from "../concrete/machine";
 import type { Variable } from "../core/expressions";
+import { remember } from "../core/maps";
 import { spelled } from "../core/origin";
 import type { Program } from "../core/program";
-import type { Counterexample } from "../results/proof";
+import type { ConcreteView, Counterexample } from "../results/proof";
 import { Rational } from "../core/rational";
 import { outermost } from "../core/span";
 import { randomChoices, type Choices } from "../concrete/choices";
-import { type Run, runMethod } from "../concrete/run";
+import { runMethod, type Snapshot as RunState } from "../concrete/run";
 import { NULL, show, type Value } from "../concrete/values";
 import type { Term } from "../logic/term";
 import type { Family, FinishedRun, Heap, Obligation, Snapshot, Step } from "../engine";
@@ -29,16 +30,28 @@ interface Cell {
   readonly folded?: boolean;
 }
 
+export interface Failure {
+  readonly counterexample: Counterexample;
+  /** The run that confirms it. */
+  readonly ran?: Recording & { readonly view: (state: RunState, variables: readonly Variable[]) => ConcreteView };
+}
+
+interface Recording {
+  readonly start: RunState;
+  readonly last: RunState;
+  readonly moments: readonly Moment[];
+}
+
 const DEPTH_SHOWN = 2;
 
 /** `steps` are those on the way, up to and with the one that has the check. */
-export function counterexampleOf(
+export function failureAt(
   run: FinishedRun,
   check: Obligation,
   position: Position,
   steps: readonly Step[],
   whole?: Program,
-): Counterexample | undefined {
+): Failure | undefined {
   const start = steps.find(({ action }) => action.kind === "precondition")?.state ?? position.state;
   const touched = steps
     .flatMap(({ uses }) => uses)
@@ -67,16 +80,25 @@ export function counterexampleOf(
   if (!model) return undefined;
   const choices = choicesFrom(model, variables, [...states[0].cells, ...touched]);
   const ran = confirmingRun(run, check, choices, whole);
-  const unread = ({ question }: RunCell) => question && choices.value(question);
-  const [first, last] = states.map(({ state, cells }, index) => {
-    const [declared, reached] = index === 0 ? [run.member.parameters, ran?.start] : [variablesOf(run), ran?.last];
-    // The model may be of a run that does not exist, since it knows a loop only by its invariant and a callee by its contract.
-    const shown = reached
-      ? stateOfRun(reached, declared, run.options.printer, unread)
-      : stateOfModel(run, model, declared, state, cells);
-    return concreteView(shown, ran ? objectLabels(run, model, states.slice(0, 1), []) : objectLabels(run, model, states, steps));
-  });
-  return { status: ran ? "confirmed" : "possible", start: first, failure: last };
+  if (!ran) {
+    const labels = objectLabels(run, model, states, steps);
+    const [first, last] = states.map(({ state, cells }, index) =>
+      concreteView(stateOfModel(run, model, index === 0 ? run.member.parameters : variablesOf(run), state, cells), labels),
+    );
+    return { counterexample: { status: "possible", start: first, failure: last } };
+  }
+  // The model may be of a run that does not exist, since it knows a loop only by its invariant and a callee by its contract.
+  const labels = objectLabels(run, model, states.slice(0, 1), []);
+  const picture = (state: RunState, declared: readonly Variable[], unread: (cell: RunCell) => Value | undefined) =>
+    concreteView(stateOfRun(state, declared, run.options.printer, unread), labels);
+  // Any value would do for a cell that the run never read. It gets one only if the start or the failure has it, and keeps that.
+  const picked = new Map<RunCell, Value | undefined>();
+  const pick = (cell: RunCell) => remember(picked, cell, () => cell.question && choices.value(cell.question));
+  const [first, last] = [picture(ran.start, run.member.parameters, pick), picture(ran.last, variablesOf(run), pick)];
+  return {
+    counterexample: { status: "confirmed", start: first, failure: last },
+    ran: { ...ran, view: (state, declared) => picture(state, declared, (cell) => picked.get(cell)) },
+  };
 }
 
 /** Of a quantified permission, the locations that the way has touched. */
@@ -205,12 +227,20 @@ function confirmingRun(
   { blame, reason }: Obligation,
   choices: Choices,
   whole = declarations.program,
-): Run | undefined {
+): Recording | undefined {
   if (member.kind !== "method" || !member.body) return undefined;
-  const ran = runMethod(whole, member.name, { choices });
-  const { outcome } = ran;
+  const moments: Moment[] = [];
+  // The steps of the proof have the statements of this very member, which may be a copy with measures.
+  const methods = whole.methods.map((each) => (each.name === member.name ? member : each));
+  const { outcome, start, last } = runMethod({ ...whole, methods }, member.name, {
+    choices,
+    onMoment: (each) => moments.push(each),
+  });
+  if (!start || !last) return undefined;
   if (outcome.kind !== "wrong" || outcome.member !== member.name || outcome.reason !== (reason.plainCode ?? reason.code))
     return undefined;
   const [found, expected] = [outermost(outcome.span), outermost(blame.span)];
-  return found.file === expected.file && found.start < expected.end && expected.start < found.end ? ran : undefined;
+  return found.file === expected.file && found.start < expected.end && expected.start < found.end
+    ? { start, last, moments }
+    : undefined;
 }

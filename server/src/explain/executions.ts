@@ -2,7 +2,7 @@
 import { outermost, type Span } from "../core/span";
 import { Path } from "../logic/path";
 import type { Term } from "../logic/term";
-import type { FinishedRun, Obligation, Step } from "../engine";
+import type { Action, FinishedRun, Obligation, Step } from "../engine";
 import { predecessors } from "./provenance";
 
 const BUDGET = 300_000;
@@ -12,6 +12,8 @@ export interface StepTree {
   readonly step: Step;
   readonly parts: readonly StepTree[];
 }
+
+export type Join = Extract<Action, { kind: "join" }>;
 
 export interface Execution {
   /** From the start on, joins included. */
@@ -24,9 +26,15 @@ export function flatten(trees: readonly StepTree[]): Step[] {
   return trees.flatMap(({ step, parts }) => [...flatten(parts), step]);
 }
 
+/** The cases taken at the joins that a path has passed. A join inside one side of another is passed with that one. */
+export function casesOn(path: Path, decisions: Execution["decisions"]): Term[] {
+  const passed = new Set(ancestry([...decisions.keys()].filter((join) => path.extends(join.after))));
+  return [...decisions].filter(([join]) => passed.has(join)).map(([, fact]) => fact);
+}
+
 /** The path, with the cases taken at the joins that it has passed. */
 export function narrowed(run: FinishedRun, path: Path, decisions: Execution["decisions"]): Path {
-  const taken = [...decisions].filter(([join]) => path.extends(join.after)).map(([, fact]) => fact);
+  const taken = casesOn(path, decisions);
   return taken.length === 0 ? path : run.knowledge.extend(new Path(run.t.true, "branch", path), run.t.all(taken), "assumed");
 }
 
@@ -45,14 +53,16 @@ export class Executions {
     return parent ? [step, ...this.enclosing(parent)] : [step];
   }
 
-  /** A way to a check, on which it fails if it does at all. */
-  toCheck(step: Step, check: Obligation): Execution {
+  /** A way to a check, on which it fails if it does at all. `known` says which side of a join it must come by. */
+  toCheck(step: Step, check: Obligation, known?: (join: Join) => boolean | undefined): Execution {
     const { run } = this;
     const enclosing = this.enclosing(step);
     const top = enclosing[enclosing.length - 1];
-    const execution = this.build(check.answer === "proved" ? this.endAfter(top) : top, enclosing, (term, decisions) => {
+    const execution = this.build(check.answer === "proved" ? this.endAfter(top) : top, enclosing, (join, decisions) => {
       if (check.answer !== "failed") return true;
-      const path = run.knowledge.extend(narrowed(run, check.path, decisions), term, "branch");
+      const side = known?.(join);
+      if (side !== undefined) return side;
+      const path = run.knowledge.extend(narrowed(run, check.path, decisions), join.term, "branch");
       return !path.dead && run.session.prove(path, check.goal, BUDGET) !== "proved";
     });
     // What follows a failure only assumes that it did not happen.
@@ -92,17 +102,17 @@ export class Executions {
   private build(
     end: Step,
     wanted: readonly Step[],
-    mayTake: (term: Term, decisions: Execution["decisions"]) => boolean,
+    mayTake: (join: Join, decisions: Execution["decisions"]) => boolean,
   ): Execution {
     const decisions = new Map<Step, Term>();
-    const leads = (side: Step | undefined): boolean => ancestry(side).some((each) => wanted.includes(each));
+    const leads = (side: Step | undefined): boolean => ancestry([side]).some((each) => wanted.includes(each));
     const back = (last: Step | undefined): StepTree[] => {
       const trees: StepTree[] = [];
       for (let step = last; step;) {
         trees.push({
           step,
           parts: back(
-            wanted.find((each) => this.parents.get(each) === step && !ancestry(step?.inner).includes(each)) ?? step.inner,
+            wanted.find((each) => this.parents.get(each) === step && !ancestry([step?.inner]).includes(each)) ?? step.inner,
           ),
         });
         const { action }: Step = step;
@@ -111,7 +121,7 @@ export class Executions {
           continue;
         }
         const [viaThen, viaElse] = wanted.length > 0 ? [leads(action.then), leads(action.otherwise)] : [true, true];
-        const then = viaThen === viaElse ? mayTake(action.term, decisions) : viaThen;
+        const then = viaThen === viaElse ? mayTake(action, decisions) : viaThen;
         decisions.set(step, then ? action.term : this.run.t.not(action.term));
         step = then ? action.then : action.otherwise;
       }
@@ -121,9 +131,9 @@ export class Executions {
   }
 }
 
-/** The step and all that can come before it on its level. */
-function ancestry(last: Step | undefined): Step[] {
-  const found = new Set(last ? [last] : []);
+/** The steps and all that can come before them on their level. */
+export function ancestry(steps: readonly (Step | undefined)[]): Step[] {
+  const found = new Set(steps.filter((each) => each !== undefined));
   for (const step of found) for (const each of predecessors(step)) found.add(each);
   return [...found];
 }

@@ -3,6 +3,7 @@ import type { Expr } from "../core/expressions";
 import { remember } from "../core/maps";
 import type { Program } from "../core/program";
 import type {
+  ConcreteView,
   Condition,
   Counterexample,
   Inspection,
@@ -15,11 +16,13 @@ import type {
   Trial,
 } from "../results/proof";
 import { type EngineOptions, type FinishedRun, type Obligation, runMember, type Step } from "../engine";
-import { counterexampleOf } from "./counterexample";
+import { valuesIn } from "./concrete-views";
+import { type Failure, failureAt } from "./counterexample";
+import { cameByThen, statesAlong } from "./moments";
 import { Hovers } from "./notes";
 import { Executions, type Execution } from "./executions";
 import { positionAt, stateView, stepViews, type Position } from "./states";
-import { scopeAt } from "./variables";
+import { scopeAt, variablesOf } from "./variables";
 import type { Claim } from "./claims";
 
 export interface InspectOptions extends EngineOptions {
@@ -69,11 +72,20 @@ interface Check {
   readonly step: Step;
 }
 
+/** The way that the panel goes. */
+interface Route {
+  readonly execution: Execution;
+  readonly target?: Check;
+  /** What the run that takes it has after a step. */
+  readonly valuesAt?: (step: Step) => ConcreteView | undefined;
+}
+
 class Proof {
   private readonly executions: Executions;
   private readonly checks: readonly Check[];
   private readonly ids: ReadonlyMap<Obligation, number>;
-  private readonly known = new Map<string, Execution>();
+  private readonly routes = new Map<string, Route>();
+  private readonly failures = new Map<Check, Failure | undefined>();
 
   constructor(
     readonly run: FinishedRun,
@@ -106,25 +118,26 @@ class Proof {
   }
 
   path(through: Through): PathView {
-    const execution = this.execution(through);
-    const target = this.target(through)?.step;
+    const { execution, target } = this.route(through);
     const idOf = (check: Obligation): number[] => [this.ids.get(check)].filter((each) => each !== undefined);
-    return { steps: stepViews(this.run, execution, execution.trees, target, idOf), target: target?.id };
+    return { steps: stepViews(this.run, execution, execution.trees, target?.step, idOf), target: target?.step.id };
   }
 
   state(through: Through, id: number): StateView {
-    const [execution, step] = [this.execution(through), this.step(id)];
+    const [{ execution, valuesAt }, step] = [this.route(through), this.step(id)];
     // The state at a failing check is that from before its whole assertion, and is compared with what came before that.
     const enclosing = this.executions
       .enclosing(step)
       .filter(({ action }) => action.kind !== "conjunct" || !this.failsIn(through, step));
     const previous = enclosing.map((each) => each.previous).find((each) => each);
-    return stateView(
+    const view = stateView(
       this.run,
       this.position(through, step),
       previous && positionAt(this.run, execution, previous),
       this.options.onClaim,
     );
+    const values = valuesAt?.(step);
+    return values ? { ...view, run: valuesIn(values, previous && valuesAt?.(previous)) } : view;
   }
 
   scope(id: number): StepScope {
@@ -140,10 +153,7 @@ class Proof {
 
   counterexample(condition: number): Counterexample | undefined {
     const target = this.target({ condition });
-    if (target?.check.answer !== "failed") return undefined;
-    const position = this.position({ condition }, target.step);
-    const steps = [...position.earlier, ...this.executions.enclosing(target.step)];
-    return counterexampleOf(this.run, target.check, position, steps, this.options.whole);
+    return target && this.failure(target)?.counterexample;
   }
 
   profile(condition: number): Profile {
@@ -173,15 +183,58 @@ class Proof {
     return condition === undefined ? undefined : this.checks.at(condition);
   }
 
-  private execution(through: Through): Execution {
+  private failure(target: Check): Failure | undefined {
+    const { step, check } = target;
+    if (check.answer !== "failed") return undefined;
+    return remember(this.failures, target, () => {
+      const position = positionAt(this.run, this.executions.toCheck(step, check), step, check);
+      return failureAt(this.run, check, position, [...position.earlier, ...this.executions.enclosing(step)], this.options.whole);
+    });
+  }
+
+  private route(through: Through): Route {
     const target = this.target(through);
-    return remember(this.known, `${through.condition ?? ""} ${through.offset ?? ""}`, () =>
-      target ? this.executions.toCheck(target.step, target.check) : this.executions.through(through.offset),
+    return remember(this.routes, `${through.condition ?? ""} ${through.offset ?? ""}`, () =>
+      target
+        ? (this.routeOfRun(target) ?? { target, execution: this.executions.toCheck(target.step, target.check) })
+        : { execution: this.executions.through(through.offset) },
     );
   }
 
+  /** The way that the confirming run takes. A postcondition is checked once for each way to it, so it may end at a twin. */
+  private routeOfRun(chosen: Check): Route | undefined {
+    const { run, executions } = this;
+    // There the search for invariants has a failing run of its own, and puts it in place of the body.
+    if (run.member.kind !== "method" || run.member.infersInvariants) return undefined;
+    const ran = this.failure(chosen)?.ran;
+    if (!ran) return undefined;
+    const { start, last, moments, view } = ran;
+    const { blame, reason } = chosen.check;
+    const twins = this.checks.filter(
+      ({ check }) => check.answer === "failed" && check.blame.span === blame.span && check.reason.code === reason.code,
+    );
+    for (const target of new Set([chosen, ...twins])) {
+      const execution = executions.toCheck(target.step, target.check, (join) => cameByThen(join, moments));
+      const states = statesAlong(execution, start, moments);
+      if (!states) continue;
+      for (const step of executions.enclosing(target.step)) states.set(step, last);
+      const valuesAt = (step: Step): ConcreteView | undefined => {
+        const state = states.get(step);
+        return (
+          state &&
+          view(
+            state,
+            variablesOf(run).filter(({ name }) => step.state.store.get(name)),
+          )
+        );
+      };
+      return { execution, target, valuesAt };
+    }
+    return undefined;
+  }
+
   private failsIn(through: Through, step: Step): Check | undefined {
-    const target = this.target(through);
+    const { target } = this.route(through);
     return target && target.check.answer !== "proved" && this.executions.enclosing(target.step).includes(step)
       ? target
       : undefined;
@@ -190,8 +243,7 @@ class Proof {
   /** In and around the step of a check that was not proved, the state is that at the check: what comes after only assumes it. */
   private position(through: Through, step: Step): Position {
     const target = this.failsIn(through, step);
-    return target
-      ? positionAt(this.run, this.execution(through), target.step, target.check)
-      : positionAt(this.run, this.execution(through), step);
+    const { execution } = this.route(through);
+    return target ? positionAt(this.run, execution, target.step, target.check) : positionAt(this.run, execution, step);
   }
 }

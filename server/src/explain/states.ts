@@ -9,7 +9,7 @@ import type { Path } from "../logic/path";
 import { sameTerms, type Term } from "../logic/term";
 import type { Action, FinishedRun, Obligation, Snapshot, Step } from "../engine";
 import { type Held, heldPermissions, type Permission, permissionOf, sharesOf } from "./permissions";
-import { flatten, narrowed, type Execution, type StepTree } from "./executions";
+import { casesOn, flatten, narrowed, type Execution, type StepTree } from "./executions";
 import { branchesOf } from "./context";
 import type { Claim } from "./claims";
 import { Viewpoint } from "./viewpoint";
@@ -115,7 +115,7 @@ export function positionAt(run: FinishedRun, execution: Execution, step: Step, c
   );
   const rest = path.since(path.commonAncestor(tops.at(-1)?.after ?? run.knowledge.root));
   const facts = [...learnt, ...rest].filter(({ kind }) => kind !== "checked").map(({ fact }) => fact);
-  const joins = [...execution.decisions].filter(([join]) => earlier.includes(join)).map(([, fact]) => fact);
+  const decisions = new Map([...execution.decisions].filter(([join]) => earlier.includes(join)));
   const state = check
     ? { ...step.state, ...stateBefore(earlier, step), ...(check.reason.lack && { heap: check.reason.lack.heap }) }
     : step.state;
@@ -123,9 +123,9 @@ export function positionAt(run: FinishedRun, execution: Execution, step: Step, c
     span: step.span,
     earlier,
     state,
-    path: narrowed(run, path, execution.decisions),
+    path: narrowed(run, path, decisions),
     facts,
-    decided: [...joins, ...branchesOf(run, path)],
+    decided: [...casesOn(path, decisions), ...branchesOf(run, path)],
   };
 }
 

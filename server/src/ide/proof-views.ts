@@ -22,11 +22,12 @@ export function stepView({ span, parts, ...rest }: StepView, placeOf: PlaceOf): 
   return { ...rest, place: placeOf(span), parts: parts.map((part) => stepView(part, placeOf)) };
 }
 
-export function stateView({ variables, permissions, facts }: StateView): ProofState {
+export function stateView({ variables, permissions, facts, run }: StateView): ProofState {
   return {
     variables: variables.map(({ name, ...rest }) => ({ text: name, ...rest })),
     permissions: permissions.map(({ resource, ...rest }) => ({ text: resource, ...rest })),
     facts,
+    ...(run && { run: run.map(({ name, ...rest }) => ({ text: name, ...rest })) }),
   };
 }
 

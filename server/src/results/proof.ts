@@ -63,6 +63,8 @@ export interface StateView {
   readonly variables: readonly VariableView[];
   readonly permissions: readonly PermissionView[];
   readonly facts: readonly { readonly text: string; readonly change: Change }[];
+  /** On the path of a confirmed counterexample: the run's variables and fields, where the run has a state for the step. */
+  readonly run?: readonly VariableView[];
 }
 
 /** One step of a path. */
@@ -151,7 +153,7 @@ export interface Inspection {
   notes(offset?: number): readonly Note[];
   balances(): readonly Balance[];
   conditions(): readonly Condition[];
-  /** With a failed condition, a path on which it fails; with a step's place, one through it; with neither, some path. */
+  /** With a failed condition, a path on which it fails, which is that of the confirming run if there is one; with a step's place, one through it; with neither, some path. */
   path(through: Through): PathView;
   /** The state after a step of the path that `through` gives; for the step in which a condition fails, the state at that check. */
   state(through: Through, step: number): StateView;

@@ -45,6 +45,21 @@ describe("the claims of hovers and of the panel", function () {
     assertTrue(tally, ["amount", "value", "inside", "held", "asked", "fact", "needs", "unused"]);
   });
 
+  it("are true after a branch inside a branch, and after one in a proof script", async () => {
+    const tally = newTally();
+    const text = `field f: Int
+      method grade(score: Int, bonus: Int) returns (mark: Int) {
+        if (score > 50) { if (bonus == score) { mark := bonus } else { mark := 2 } } else { mark := 5 }
+        assert mark > 100 || score < 70
+      }
+      method lend(x: Ref, isSmall: Bool, n: Int) requires acc(x.f) {
+        package true --* acc(x.f) { if (n > 3) { assert n > 2 } else { assert n < 4 } }
+        assert isSmall
+      }`;
+    await judgeFile({ language: viper, file: "/nested.vpr", text }, host, solver, tally);
+    assertTrue(tally, ["fact"]);
+  });
+
   for (const folder of ["viper", "pvl"]) {
     it(`are true in a sample of test-fixtures/${folder}`, async () => {
       const tally = newTally();

@@ -14,7 +14,7 @@ import type { Host, Language, SourceDocument } from "../../src/frontend/language
 import { probeAssertion } from "../../src/ide/probe";
 import type { Inspection, StepView } from "../../src/results/proof";
 import { inspectWithLoops } from "../../src/search/numbers";
-import type { Solver } from "../../src/solver/solver";
+import { type Solver, SolverFailure } from "../../src/solver/solver";
 
 const NOT_SHOWN = ["file", "id", "object", "code", "macro"];
 const INTERNAL = /[\w$']*[#@$][\w$']+|\w+!val!\d+|\b(?:undefined|NaN|filler|Snap)\b|\[object Object/g;
@@ -214,6 +214,7 @@ export async function judgeFile(
         if (odd) tally.faults.push(`${file}, ${name}: an internal name in "${odd.slice(0, 200)}"`);
       }
     } catch (error) {
+      if (error instanceof SolverFailure) throw error;
       tally.faults.push(`${file}, ${name}: ${error instanceof Error ? (error.stack ?? error.message) : "it throws"}`);
     }
   }
