@@ -1,4 +1,5 @@
 // Expressions and assertions of the core language. Nodes are immutable plain data, so they can be sent to a worker.
+import type { MemoryOperation } from "./memory";
 import type { Origin } from "./origin";
 import type { Span } from "./span";
 import type { Type } from "./types";
@@ -108,6 +109,8 @@ export type DomainApplication = Node<"domainApplication"> & {
   readonly typeArgs: readonly Type[];
   /** Set on a sum that `core/sums.ts` has made. */
   readonly summand?: Expr;
+  /** Set on a function of `core/memory.ts`. */
+  readonly memory?: MemoryOperation;
   readonly args: readonly Expr[];
 };
 

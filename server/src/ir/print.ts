@@ -1,7 +1,20 @@
 // Writes the IR for people who work on Krait. Operations that have no common notation are written as calls.
 import type { BinaryOperator } from "../core/expressions";
 import { children } from "./traversal";
-import type { Block, Callee, Contract, Decreases, Expr, Program, Region, Routine, Statement, Variable } from "./tree";
+import type {
+  Assigns,
+  Block,
+  Callee,
+  Contract,
+  Decreases,
+  Expr,
+  PointerProgram,
+  Program,
+  Region,
+  Routine,
+  Statement,
+  Variable,
+} from "./tree";
 import { spell, spellArguments } from "./types";
 
 const SIGNS: Readonly<Record<BinaryOperator, string>> = {
@@ -55,8 +68,16 @@ function unmarked(expr: Expr): string {
       return `${expr.receiver ? operand(expr.receiver) : expr.owner.name}.${expr.field}`;
     case "element":
       return `${operand(expr.array)}[${printExpression(expr.index)}]`;
+    case "pointee":
+      return `*${operand(expr.pointer)}`;
+    case "member":
+      return `${expr.record.kind === "pointee" ? `${operand(expr.record.pointer)}->` : `${operand(expr.record)}.`}${expr.member}`;
+    case "update": {
+      const previous = expr.previous ? ` from ${quoted(expr.previous.name)}${expr.isPostfix ? ", which it gives" : ""}` : "";
+      return `(${printExpression(expr.target)} = ${printExpression(expr.value)}${previous})`;
+    }
     case "application":
-      return `${expr.reveal ? "reveal " : ""}${called(expr.callee, expr.args)}`;
+      return `${expr.reveal ? "reveal " : ""}${called(expr.callee, expr.args)}${expr.labels ? `{${expr.labels.join(", ")}}` : ""}`;
     case "predicate":
       return called(expr.callee, expr.args);
     case "call":
@@ -92,8 +113,21 @@ const clauses = (keyword: string, exprs: readonly Expr[]) => exprs.map((each) =>
 const measures = (all: readonly Decreases[]) =>
   all.map(({ kind, measure }) => `decreases ${kind === "assumed" ? "_" : list(measure)}`);
 
-function contractLines({ everywhere, requires, ensures }: Contract): string[] {
-  return [...clauses("everywhere", everywhere), ...clauses("requires", requires), ...clauses("ensures", ensures)];
+const frames = (all: readonly Assigns[] = []) =>
+  all.map(
+    ({ condition, places }) =>
+      `assigns {${list(places)}}${condition.kind === "boolean" ? "" : ` if ${printExpression(condition)}`}`,
+  );
+
+function contractLines({ everywhere, requires, ensures, assigns, exits = [], frees }: Contract): string[] {
+  return [
+    ...clauses("everywhere", everywhere),
+    ...clauses("requires", requires),
+    ...clauses("ensures", ensures),
+    ...frames(assigns),
+    ...clauses("exits", exits),
+    ...(frees ? [`frees {${list(frees)}}`] : []),
+  ];
 }
 
 function braced(head: string, body: Block, contract: readonly string[] = []): string[] {
@@ -146,6 +180,7 @@ function statementLines(node: Statement): string[] {
       return braced(`while (${printExpression(node.condition)})`, node.body, [
         ...clauses("invariant", node.invariants),
         ...measures(node.decreases),
+        ...frames(node.assigns),
       ]);
     case "label":
       return [`label ${node.name.text}`, ...indented(clauses("invariant", node.invariants))];
@@ -208,4 +243,13 @@ export function printProgram({ classes, adts, routines }: Program): string {
     ...adts.map(({ type, axioms }) => [`adt ${spell(type)}`, ...indented(clauses("axiom", axioms))]),
   ];
   return [...owners.map((lines) => lines.join("\n")), ...routines.map(printRoutine)].join("\n\n");
+}
+
+export function printPointerProgram({ structs, globals, lemmas, routines }: PointerProgram): string {
+  return [
+    ...structs.map(({ type, members }) => [spell(type), ...indented(members.map((each) => declared([each])))].join("\n")),
+    ...globals.map(({ variable, value }) => `global ${declared([variable])}${value ? ` = ${printExpression(value)}` : ""}`),
+    ...lemmas.map(({ kind, name, labels, claim }) => `${kind} ${name}{${labels.join(", ")}}: ${printExpression(claim)}`),
+    ...routines.map(printRoutine),
+  ].join("\n\n");
 }

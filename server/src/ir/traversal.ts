@@ -1,6 +1,18 @@
 // Generic walks over the IR. Only `children`, `withChildren` and `mapStatement` know the parts of each node.
 import { remember } from "../core/maps";
-import type { Block, Contract, Decreases, Expr, Region, Routine, Statement, Threads, Variable, VariableUse } from "./tree";
+import type {
+  Assigns,
+  Block,
+  Contract,
+  Decreases,
+  Expr,
+  Region,
+  Routine,
+  Statement,
+  Threads,
+  Variable,
+  VariableUse,
+} from "./tree";
 
 type Change = (expr: Expr) => Expr;
 type OfKind<Kind> = Expr & { readonly kind: Kind };
@@ -44,6 +56,12 @@ export function children(expr: Expr): readonly Expr[] {
       return expr.receiver ? [expr.receiver] : [];
     case "element":
       return [expr.array, expr.index];
+    case "pointee":
+      return [expr.pointer];
+    case "member":
+      return [expr.record];
+    case "update":
+      return [expr.target, expr.value];
     case "newArray":
       return expr.sizes;
     case "quantifier":
@@ -103,6 +121,12 @@ export function withChildren(expr: Expr, parts: readonly Expr[]): Expr {
       return { ...expr, receiver: expr.receiver && first };
     case "element":
       return { ...expr, array: first, index: second };
+    case "pointee":
+      return { ...expr, pointer: first };
+    case "member":
+      return { ...expr, record: first };
+    case "update":
+      return { ...expr, target: expect(first, "variable", "pointee", "member"), value: second };
     case "newArray":
       return { ...expr, sizes: parts };
     case "quantifier": {
@@ -141,13 +165,32 @@ export function mapChildren(expr: Expr, change: Change): Expr {
   return after ? withChildren(expr, after) : expr;
 }
 
-export function mapContract({ everywhere, requires, ensures }: Contract, change: Change): Contract {
+export function mapContract({ everywhere, requires, ensures, assigns, exits, frees }: Contract, change: Change): Contract {
   const each = (exprs: readonly Expr[]) => exprs.map((clause) => change(clause));
-  return { everywhere: each(everywhere), requires: each(requires), ensures: each(ensures) };
+  return {
+    everywhere: each(everywhere),
+    requires: each(requires),
+    ensures: each(ensures),
+    ...(assigns && { assigns: mapAssigns(assigns, change) }),
+    ...(exits && { exits: each(exits) }),
+    ...(frees && { frees: each(frees) }),
+  };
+}
+
+function mapAssigns(clauses: readonly Assigns[], change: Change): Assigns[] {
+  return clauses.map((clause) => ({
+    ...clause,
+    condition: change(clause.condition),
+    places: clause.places.map((each) => change(each)),
+  }));
 }
 
 export function mapDecreases(clauses: readonly Decreases[], change: Change): Decreases[] {
-  return clauses.map((clause) => ({ ...clause, measure: clause.measure.map((each) => change(each)) }));
+  return clauses.map((clause) => ({
+    ...clause,
+    measure: clause.measure.map((each) => change(each)),
+    ...(clause.condition && { condition: change(clause.condition) }),
+  }));
 }
 
 export function mapThreads(region: Region, change: (threads: Threads) => Threads): Region {
@@ -168,10 +211,15 @@ export function mapStatement(node: Statement, change: Change, changeBlock: (bloc
     case "goto":
       return node;
     case "declare":
+      return { ...node, ...(node.lengths && { lengths: each(node.lengths) }), value: node.value && change(node.value) };
     case "return":
       return { ...node, value: node.value && change(node.value) };
     case "assign":
-      return { ...node, target: expect(change(node.target), "variable", "field", "element"), value: change(node.value) };
+      return {
+        ...node,
+        target: expect(change(node.target), "variable", "field", "element", "pointee", "member"),
+        value: change(node.value),
+      };
     case "evaluate":
       return { ...node, value: change(node.value) };
     case "assert":
@@ -202,6 +250,7 @@ export function mapStatement(node: Statement, change: Change, changeBlock: (bloc
         condition: change(node.condition),
         invariants: each(node.invariants),
         decreases: mapDecreases(node.decreases, change),
+        ...(node.assigns && { assigns: mapAssigns(node.assigns, change) }),
         body: changeBlock(node.body),
       };
     case "label":
@@ -342,6 +391,7 @@ export function mentions(expr: Expr, variables: readonly Variable[]): boolean {
 
 /** The variables that the expression itself binds. */
 export function boundBy(expr: Expr): readonly Variable[] {
+  if (expr.kind === "update") return expr.previous ? [expr.previous] : [];
   return expr.kind === "quantifier" ? expr.variables : expr.kind === "let" || expr.kind === "sum" ? [expr.variable] : [];
 }
 

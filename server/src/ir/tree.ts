@@ -1,5 +1,6 @@
 // The IR: a typed imperative tree with every name resolved. A checker makes it, and each pass trades some of its constructs for
 // simpler ones, until what is left is core. The constructs marked "low" come only from passes.
+import type { Assumption } from "../core/assumptions";
 import type { BinaryOperator, CollectionOperator } from "../core/expressions";
 import type { Origin } from "../core/origin";
 import type { Span } from "../core/span";
@@ -17,6 +18,8 @@ export interface Variable {
   readonly type: Type;
   readonly span: Span;
   readonly origin?: Origin;
+  /** Only its initial value is ever written to it. A write through a pointer goes wrong. */
+  readonly isConstant?: true;
 }
 
 /** A routine by its `id`, with an argument for each of its type parameters. */
@@ -58,7 +61,43 @@ export type Builtin =
   | "cell" // low (array, index): the object that holds the element
   | "statics" // low (): the object that holds the static fields of the class that is its type
   | "stamp" // low (thread): which start of the thread the `running` token comes from
-  | "total"; // low (array, from, to): the sum of the elements in that range
+  | "total" // low (array, from, to): the sum of the elements in that range
+  | BitOperation
+  | PointerOperation
+  | Effect;
+
+/** On two's complement, with operands of the result's type. A shift's count has any type. In code it is checked as C has it. */
+export type BitOperation = "bitAnd" | "bitOr" | "bitXor" | "shiftLeft" | "shiftRight";
+
+/**
+ * A pointer is a block and an offset in elements. A variable, an allocation, a member of a struct and a row of a matrix are each a
+ * block. Code is checked to stay inside live blocks; an assertion is total, and reads unknown values outside them.
+ * A *set* is a pointer or a place in which the index of a `shift` may be an `interval`, though never below the read of a pointer.
+ */
+export type PointerOperation =
+  | "address" // (place): it is not of a vector that varies
+  | "decay" // (place of a vector, its length): a pointer to its first element
+  | "shift" // (pointer, index)
+  | "distance" // (pointer, pointer): the first minus the second, in elements
+  | "aggregate" // (parts...): a struct with a value for each member; or a vector of fixed length, whose other elements are zero
+  | "interval" // (first, last): both are included. An end that is left open is `null`
+  | "valid" // (set of pointers): each may be read and written
+  | "readable" // (set of pointers)
+  | "separated" // (set of pointers, set of pointers)
+  | "freeable" // (pointer): it is the start of a live block from `allocate`
+  | "base" // (pointer): the start of its block. It has the pointer's type
+  | "blockSize"; // (pointer): how many elements its block has
+
+/** Only code has these, and they are of type `void` unless something else is said. */
+export type Effect =
+  | "arbitrary" // (): any value of its integer type
+  | "demand" // (Boolean): goes wrong unless it is true. The operand is code, and its `reason` is reported
+  | "suppose" // (Boolean): runs in which it is false are left out. The operand is code. Its origin tells whether it is the user's
+  | "exit" // (): ends the program, which the routine's `exits` must allow
+  | "allocate" // (count, row lengths...): null, or a pointer to a new block of so many elements. It is null if the count is negative
+  | "allocateZeros" // likewise, and every cell is zero or null
+  | "allocateOnStack" // likewise, but it is never null, the count must not be negative, and it lasts until the routine returns
+  | "release"; // (pointer): it must be null or `freeable`
 
 export type VariableUse = Typed<"variable"> & { readonly name: string };
 /** A field of the class `owner`. A static one needs no receiver, but evaluates one that it has. Low: `owner` is an array type. */
@@ -66,6 +105,21 @@ export type FieldAccess = Typed<"field"> &
   Partial<Pick<Field, "isStatic" | "isFinal">> & { readonly receiver?: Expr; readonly owner: Type; readonly field: string };
 export type Element = Typed<"element"> & { readonly array: Expr; readonly index: Expr };
 export type Location = FieldAccess | Element;
+export type Pointee = Typed<"pointee"> & { readonly pointer: Expr };
+/** Of a struct, which may be any value. It is a place if the struct is one. */
+export type Member = Typed<"member"> & { readonly record: Expr; readonly member: string };
+/** What has an address, in a program with pointers. Reading one gives its value, even that of a struct or a vector. */
+export type Place = VariableUse | Pointee | Member;
+/**
+ * An assignment inside code. The target's operands are evaluated once. `value` may name `previous`, the target's value before, which
+ * is then read after the calls in `value`. The result is the value that was stored, or with `isPostfix` the previous one.
+ */
+export type Update = Typed<"update"> & {
+  readonly target: Place;
+  readonly value: Expr;
+  readonly previous?: Variable;
+  readonly isPostfix?: true;
+};
 
 /** The receiver, if the routine has one, is the first argument. */
 interface Applied<Kind extends string> extends Typed<Kind> {
@@ -73,13 +127,21 @@ interface Applied<Kind extends string> extends Typed<Kind> {
   readonly args: readonly Expr[];
 }
 /** Of a function. `reveal` makes an opaque body known. A function of an ADT is total, and reads no heap. */
-export type Application = Applied<"application"> & { readonly reveal?: true; readonly ofAdt?: true };
+export type Application = Applied<"application"> & {
+  readonly reveal?: true;
+  readonly ofAdt?: true;
+  /** One for each of the function's `labels`, as in `old`. */
+  readonly labels?: readonly string[];
+};
 /** All of an instance of a predicate. */
 export type Instance = Applied<"predicate">;
 /** Of a method or constructor. Afterwards each target gets the value that the callee yields at that index. */
 export type Call = Applied<"call"> & { readonly yields: readonly { readonly index: number; readonly target: Expr }[] };
 
-/** The operators are those of core. `and` joins resources too, and `implies` may have one on its right. */
+/**
+ * The operators are those of core. `and` joins resources too, and `implies` may have one on its right. Arithmetic whose type is the
+ * machine's has operands of that type: it goes wrong on overflow if that is signed, and else wraps. Pointers of one type compare.
+ */
 export type Binary = Typed<"binary"> & { readonly operator: BinaryOperator; readonly left: Expr; readonly right: Expr };
 export type Wand = Typed<"wand"> & { readonly left: Expr; readonly right: Expr };
 export type Permission = Typed<"permission"> & { readonly location: Location; readonly amount?: Expr };
@@ -97,7 +159,10 @@ export type Sum = Typed<"sum"> & {
   readonly range?: readonly [from: Expr, to: Expr];
 };
 
-/** Operands are evaluated from left to right. Only code has `call`, `new` and `newArray`: no assertion or function does. */
+/**
+ * Operands are evaluated from left to right. In a program with pointers their order is open, as in C, except in `and`, `or`,
+ * `conditional` and `let`. Only code has `call`, `new`, `newArray` and `update`: no assertion or function does.
+ */
 export type Expr =
   | (Typed<"integer"> & { readonly value: bigint })
   | (Typed<"boolean"> & { readonly value: boolean })
@@ -105,14 +170,20 @@ export type Expr =
   /** `read` is some positive amount. `borrowed` is one that the caller picks for the whole call, and gets back. */
   | (Typed<"amount"> & { readonly amount: "none" | "write" | "read" | "borrowed" })
   | VariableUse
-  /** `convert` gives the same number as a fraction. `narrow` gives the same value, and goes wrong if its type lacks that. */
-  | (Typed<"unary"> & { readonly operator: "not" | "negate" | "convert" | "narrow"; readonly operand: Expr })
+  /**
+   * `convert` gives the same number as a fraction. `narrow` gives the same value, and goes wrong if its type lacks that. `cast` wraps
+   * any integer into a type of the machine.
+   */
+  | (Typed<"unary"> & { readonly operator: "not" | "negate" | "convert" | "narrow" | "cast"; readonly operand: Expr })
   | Binary
   | (Typed<"conditional"> & { readonly condition: Expr; readonly then: Expr; readonly otherwise: Expr })
   | (Typed<"let"> & { readonly variable: Variable; readonly value: Expr; readonly body: Expr })
   | (Typed<"collection"> & { readonly operator: CollectionOperator; readonly args: readonly Expr[] })
   | (Typed<"builtin"> & { readonly operator: Builtin; readonly args: readonly Expr[] })
   | Location
+  | Pointee
+  | Member
+  | Update
   | Application
   | Call
   /** An object of a class with no constructor. Its fields are arbitrary. If it can run, it is idle. */
@@ -121,7 +192,10 @@ export type Expr =
   | (Typed<"newArray"> & { readonly sizes: readonly Expr[] })
   | Quantifier
   | Sum
-  /** In the heap at the label. With no label: in the heap, and with the parameters, of the routine's start. */
+  /**
+   * In the heap at the label. With no label: in the heap, and with the parameters, of the routine's start. In a program with pointers,
+   * all variables but bound ones have their values of that moment too, and the label may be `PRE` or `HERE`.
+   */
   | (Typed<"old"> & { readonly label?: string; readonly body: Expr })
   | (Typed<"unfolding"> & { readonly instance: Instance; readonly amount?: Expr; readonly body: Expr })
   | (Typed<"asserting"> & { readonly assertion: Expr; readonly body: Expr })
@@ -141,11 +215,30 @@ export interface Contract {
   readonly everywhere: readonly Expr[];
   readonly requires: readonly Expr[];
   readonly ensures: readonly Expr[];
+  /** Each must be kept. With none, all may be written. */
+  readonly assigns?: readonly Assigns[];
+  /** What must have held at the start if the routine ends the program. */
+  readonly exits?: readonly Expr[];
+  /** The only blocks of the caller's that it may release. With no list, any. */
+  readonly frees?: readonly Expr[];
+}
+
+/** The start of the routine; and the moment of the clause or statement that a term stands in. */
+export const [PRE, HERE] = ["Pre", "Here"];
+
+/**
+ * If the condition holds, all but these sets of places keeps its value. Of a contract, both are evaluated at the start. Of a loop, they
+ * are evaluated at its head, and the values to keep are those from before the loop.
+ */
+export interface Assigns extends Node<"assigns"> {
+  readonly condition: Expr;
+  readonly places: readonly Expr[];
 }
 
 /** A lexicographic measure, or the promise that it ends with no proof. */
 export interface Decreases extends Node<"measure" | "assumed"> {
   readonly measure: readonly Expr[];
+  readonly condition?: Expr;
 }
 
 export interface Name {
@@ -186,6 +279,7 @@ export type Loop = Step<"loop"> & {
   readonly condition: Expr;
   readonly invariants: readonly Expr[];
   readonly decreases: readonly Decreases[];
+  readonly assigns?: readonly Assigns[];
   readonly body: Block;
 };
 export type Par = Sharing<"par"> & { readonly region: Region };
@@ -210,12 +304,21 @@ export type Synchronisation = Step<"synchronise"> & {
 };
 
 export type Statement =
-  /** With no value, the variable has an arbitrary one of its type. */
-  | (Step<"declare"> & { readonly variable: Variable; readonly value?: Expr })
+  /**
+   * With no value, the variable has an arbitrary one of its type. The value may name the variable, which is then still arbitrary.
+   * A vector that varies has `lengths`, one for each dimension: literals, or variables that are never assigned again. They must be positive.
+   */
+  | (Step<"declare"> & { readonly variable: Variable; readonly value?: Expr; readonly lengths?: readonly Expr[] })
   /** The operands of the target are evaluated before the value. */
-  | (Step<"assign"> & { readonly target: VariableUse | Location; readonly value: Expr })
+  | (Step<"assign"> & { readonly target: Place | Location; readonly value: Expr })
   | (Step<"evaluate"> & { readonly value: Expr })
-  | (Step<"assert" | "assume" | "inhale" | "exhale" | "refute"> & { readonly assertion: Expr })
+  | (Step<"assert" | "assume" | "inhale" | "exhale" | "refute"> & {
+      readonly assertion: Expr;
+      /** Low: the assertion is code, as that of `demand` and `suppose` is. */
+      readonly isComputed?: true;
+      /** Low, as in core. */
+      readonly under?: Assumption;
+    })
   | (Step<"fold" | "unfold"> & { readonly instance: Instance; readonly amount?: Expr })
   | (Step<"package"> & { readonly wand: Expr; readonly body: Block })
   | (Step<"apply"> & { readonly wand: Expr })
@@ -268,7 +371,13 @@ export interface Routine extends Node<"method" | "constructor" | "function" | "p
   readonly body?: Block;
   /** Of a function or predicate. */
   readonly definition?: Expr;
-  /** Each use stands for the definition. */
+  /** Of a function in a program with pointers: the moments that it reads. It has at least one, and each read is under an `old`. */
+  readonly labels?: readonly string[];
+  /** Of such a function with no definition: sets of places whose kinds it depends on, beside all that its axioms read. */
+  readonly reads?: readonly Expr[];
+  /** The program starts here, with its globals at their initial values. */
+  readonly isMain?: true;
+  /** Each use stands for the definition; or, of a method in a program with pointers, for the body. */
   readonly inline: boolean;
   readonly opaque: boolean;
   /** Its body has a static error, and lacks the statements that have one. Only its contract may be used. */
@@ -303,5 +412,36 @@ export interface Adt extends Node<"adt"> {
 export interface Program {
   readonly classes: readonly Class[];
   readonly adts: readonly Adt[];
+  readonly routines: readonly Routine[];
+}
+
+export interface Struct extends Node<"struct"> {
+  readonly type: Type;
+  readonly members: readonly Variable[];
+}
+
+/** A routine names it as a variable, and has none of its own with that name. */
+export interface Global {
+  readonly variable: Variable;
+  /** A constant: numbers, null, addresses of globals and aggregates of these. With none, it is defined elsewhere. */
+  readonly value?: Expr;
+  /** Code outside the program can name it. */
+  readonly isExported: boolean;
+}
+
+/** A closed claim that holds at any moments for its labels. Each read is under an `old`. An `axiom` is trusted. */
+export interface Lemma extends Node<"lemma" | "axiom"> {
+  readonly name: string;
+  readonly nameSpan: Span;
+  readonly labels: readonly string[];
+  readonly claim: Expr;
+}
+
+/** It has no permissions: pointers may alias, and `assigns` is the frame. Its routines are methods and functions, and none is generic. */
+export interface PointerProgram {
+  readonly structs: readonly Struct[];
+  readonly globals: readonly Global[];
+  /** In the order of the text. The proof of one may use those before it. */
+  readonly lemmas: readonly Lemma[];
   readonly routines: readonly Routine[];
 }

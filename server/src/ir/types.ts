@@ -1,23 +1,41 @@
 // The types of the IR.
 
 type Primitive = "int" | "boolean" | "resource" | "void" | "null" | "nothing" | "frac" | "zfrac" | "rational";
-type Composite = "array" | "seq" | "set" | "bag" | "map" | "option" | "either" | "tuple";
+type Composite = "array" | "seq" | "set" | "bag" | "map" | "option" | "either" | "tuple" | "pointer";
+/** Low: the types of `core/memory.ts`. The argument of `memory` is the type of its cells. */
+type Low = "block" | "memory" | "allocations";
 
 /**
  * A `frac` is a rational in (0, 1], and a `zfrac` one in [0, 1]. `nothing` is what `None` holds. An `opaque` type, such as
  * `string`, has values that can only be compared, and so has a type `parameter` inside its own declaration.
+ * A `struct` and a `vector` are values that hold their parts, as C's structs and arrays do. Types have no qualifiers.
  */
 export interface Type {
-  readonly kind: Primitive | Composite | "class" | "adt" | "opaque" | "parameter";
+  readonly kind: Primitive | Composite | Low | "class" | "adt" | "opaque" | "parameter" | "struct" | "vector";
   readonly name: string;
   readonly args: readonly Type[];
+  /** Of an `int` of the machine. Its name tells it from others with these bounds. It is unsigned if `least` is 0. */
+  readonly bounds?: { readonly least: bigint; readonly most: bigint };
+  /** Of a `vector`, unless it varies. */
+  readonly length?: bigint;
 }
 
-export const typeOf = (kind: Primitive | Composite, ...args: Type[]): Type => ({ kind, name: kind, args });
+export const typeOf = (kind: Primitive | Composite | Low, ...args: Type[]): Type => ({ kind, name: kind, args });
 export const opaque = (name: string): Type => ({ kind: "opaque", name, args: [] });
 export const typeParameter = (name: string): Type => ({ kind: "parameter", name, args: [] });
 
-export const INT = typeOf("int");
+export const structType = (name: string): Type => ({ kind: "struct", name, args: [] });
+export const pointerTo = (pointee: Type): Type => typeOf("pointer", pointee);
+export const vectorOf = (element: Type, length?: bigint): Type => ({ kind: "vector", name: "vector", args: [element], length });
+
+/** With one bit it is C's `_Bool`. */
+export function machineInteger(name: string, bits: number, isSigned: boolean): Type {
+  const count = 1n << BigInt(bits);
+  const least = isSigned ? -count / 2n : 0n;
+  return { kind: "int", name, args: [], bounds: { least, most: least + count - 1n } };
+}
+
+export const INT: Type = typeOf("int");
 export const BOOLEAN = typeOf("boolean");
 export const RESOURCE = typeOf("resource");
 export const RATIONAL = typeOf("rational");
@@ -28,7 +46,9 @@ export function spellArguments(args: readonly Type[]): string {
   return args.length === 0 ? "" : `<${args.map(spell).join(", ")}>`;
 }
 
-export function spell({ kind, name, args }: Type): string {
+export function spell({ kind, name, args, length }: Type): string {
+  if (kind === "pointer") return `${spell(args[0])}*`;
+  if (kind === "vector") return `${spell(args[0])}[${length ?? ""}]`;
   return kind === "array" ? `${spell(args[0])}[]` : name + spellArguments(args);
 }
 

@@ -1,4 +1,4 @@
-import { c } from "./c";
+import { c } from "./c-old";
 import type { Language } from "../frontend/language";
 import { pvl } from "./pvl";
 import { qfis } from "./qfis";

@@ -6,7 +6,7 @@ import { adviser } from "../explain/lacks";
 import { isStackOverflow } from "../host/analysis";
 import { messageOf } from "../host/files";
 import { decideMember } from "../search/verify";
-import { cPrinter } from "../languages/c/printer";
+import { cPrinter } from "../languages/c-old/printer";
 import { pvlPrinter } from "../languages/pvl/printer";
 import { qfisPrinter } from "../languages/qfis/printer";
 import { viperPrinter } from "../languages/viper/printer";

@@ -75,9 +75,7 @@ export function builtinOf(
       return theories.theory("$locks").apply("$committed", BOOL, ...args);
     case "stamp":
       return application(stamp(theories));
-    case "length":
-    case "isArray":
-    case "isMatrix":
+    default:
       throw new Error(`No pass has lowered ${operator}.`);
   }
 }

@@ -100,7 +100,7 @@ export class Encoder {
       case "assign": {
         const value = this.expression(node.value);
         if (node.target.kind === "variable") return { kind: "assign", target: this.use(node.target), value, ...place };
-        return { kind: "write", target: this.location(node.target), value, ...place };
+        return { kind: "write", target: this.location(expect(node.target, "field")), value, ...place };
       }
       case "invoke":
         return {
@@ -204,7 +204,7 @@ export class Encoder {
       case "unary": {
         const [operator, operand] = [expr.operator, this.expression(expr.operand)];
         if (operator === "convert") return core.binary("fraction", operand, core.at(span, core.integer(1)));
-        return operator === "narrow" ? unlowered(expr) : { kind: "unary", operator, operand, type, span };
+        return operator === "narrow" || operator === "cast" ? unlowered(expr) : { kind: "unary", operator, operand, type, span };
       }
       case "binary":
         return {
@@ -291,6 +291,9 @@ export class Encoder {
       case "newArray":
       case "element":
       case "elements":
+      case "pointee":
+      case "member":
+      case "update":
         return unlowered(expr);
     }
   }

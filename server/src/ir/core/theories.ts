@@ -125,6 +125,12 @@ export class Theories {
       case "option":
       case "either":
       case "tuple":
+      case "pointer":
+      case "struct":
+      case "vector":
+      case "block":
+      case "memory":
+      case "allocations":
         if (type.kind === "adt") this.adts.set(this.spell(type), type);
         return type === CELL ? REF : { kind: "domain", name: this.datatype(type).name, args: [] };
     }

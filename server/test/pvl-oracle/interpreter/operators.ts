@@ -19,6 +19,8 @@ export function applyUnary({ operator, type, span }: Extract<Expr, { kind: "unar
       if (isTooLow || Fraction.WRITE.isBelow(value)) throw new Fault("undefined", span, `${value.toString()} is no ${type.kind}`);
       return value;
     }
+    case "cast":
+      throw new Error("PVL has no integers of the machine.");
   }
 }
 
