@@ -143,7 +143,8 @@ module.exports = grammar({
         repeat(seq(choice($.block, $._expression), "so")),
         choice($.block, seq($._expression, ";")),
       ),
-    return: ($) => seq("return", optional($._expression), ";"),
+    // A `then` straight after a call starts its ghost arguments, so such a value needs parentheses.
+    return: ($) => seq("return", optional(seq($._expression, optional(seq("then", $.block)))), ";"),
     jump: ($) => seq("goto", $.identifier, ";"),
     label: ($) => seq(optional($.contract), "label", $.identifier, ";"),
     package: ($) => seq("package", $._expression, $._body),

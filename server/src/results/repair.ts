@@ -28,6 +28,8 @@ export type Insertion =
       readonly owner: Span;
       readonly part: BlockPart;
       readonly before?: Span;
+      /** The statement that they follow. If it is a `return`, they run once its value has been computed. */
+      readonly after?: Span;
       readonly statements: Block;
     }
   /** `unfolding`s around an expression, the outermost first. */

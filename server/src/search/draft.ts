@@ -164,8 +164,9 @@ export function insertionsOf(member: Member): Insertion[] {
 function statementInsertions(block: Block, owner: Span, part: BlockPart): Insertion[] {
   const insertions: Insertion[] = [];
   let statements: Statement[] = [];
+  let after: Span | undefined;
   const flush = (before?: Span): void => {
-    if (statements.length > 0) insertions.push({ kind: "statements", owner, part, before, statements });
+    if (statements.length > 0) insertions.push({ kind: "statements", owner, part, before, after, statements });
     statements = [];
   };
   for (const statement of block) {
@@ -174,6 +175,7 @@ function statementInsertions(block: Block, owner: Span, part: BlockPart): Insert
       continue;
     }
     flush(outermost(statement.span));
+    after = outermost(statement.span);
     insertions.push(...blocksOf(statement).flatMap(([name, inner]) => statementInsertions(inner, statement.span, name)));
   }
   flush();

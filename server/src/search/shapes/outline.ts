@@ -90,7 +90,7 @@ export class Outline {
     return (position ? this.blocks.scope(position) : []).filter((each) => this.variables.includes(each) && read.has(each.name));
   }
 
-  /** In a language with `return`, the assignment of the result, after which nothing can be written. */
+  /** In a language with `return`, the assignment of the result. */
   isReturn(statement: Statement): boolean {
     return (
       statement.kind === "assign" &&

@@ -77,7 +77,7 @@ export class Walk {
     const whole = this.blocks.block({ owner, part });
     const block = !owner && whole.at(-1)?.kind === "label" ? whole.slice(0, -1) : whole;
     const last = block.at(-1);
-    const end = last && this.outline.isReturn(last) ? this.blocks.before(last) : this.blocks.end(owner, part);
+    const end = last && this.outline.isReturn(last) ? { owner, part, index: block.length } : this.blocks.end(owner, part);
     const isBranching = finish && (last?.kind === "if" || last?.kind === "block");
     let states = (isBranching ? block.slice(0, -1) : block).reduce((before, each) => this.statement(each, before), [...start]);
     if (isBranching) return this.finishAfter(last, states, end, finish);
@@ -187,7 +187,10 @@ export class Walk {
         const last = this.method.body?.at(-1);
         if (last?.kind !== "label" || last.name !== statement.label)
           this.jumps.push(...states.map((state) => ({ label: statement.label, state })));
-        else prepared((each) => this.returning([{ ...each, heap: [...each.heap, ...each.frames.flat()] }]));
+        else {
+          const ended = this.returning(states.map((each) => ({ ...each, heap: [...each.heap, ...each.frames.flat()] })));
+          this.outline.flush(this.blocks.of(statement), this.withEndsOpen(ended));
+        }
         return [];
       }
       case "label": {

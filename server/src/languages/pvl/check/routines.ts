@@ -123,14 +123,14 @@ function asExpression(statements: readonly Statement[], after: Expression | unde
   const [first, ...others] = statements;
   if (statements.length === 0) return after;
   const { span } = first;
-  if (first.kind === "return") return first.value;
+  if (first.kind === "return" && !first.then) return first.value;
   // What follows the block must not come under a declaration inside it.
   const rest = asExpression(others, first.kind === "declaration" ? undefined : after);
   if (first.kind === "block") return asExpression(first.body, rest);
   if (first.kind === "declaration" && first.value)
     return rest && { kind: "let", binding: first.binding, value: first.value, body: rest, span };
   if (first.kind !== "if" || !first.condition)
-    throw illTyped(span, "A pure method may have only declarations with a value, `if` and `return`.");
+    throw illTyped(span, "A pure method may have only declarations with a value, `if` and a plain `return`.");
   const [then, otherwise] = [asExpression([first.then], rest), first.otherwise ? asExpression([first.otherwise], rest) : rest];
   return then && otherwise && { kind: "conditional", condition: first.condition, then, otherwise, span };
 }

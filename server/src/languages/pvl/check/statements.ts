@@ -50,7 +50,13 @@ function checkStatement(code: Code, node: Source): Statement | Block {
       const [{ result }, value] = [code.method, node.value && check(code, node.value)];
       if (result && !value) throw illTyped(span, `This must return a value of the type ${spell(result.type)}.`);
       if (!result && value) throw illTyped(value.span, "This method returns no value.");
-      return { kind: "return", value: result && value && coerce(value, result.type), span };
+      const returned = result && value && coerce(value, result.type);
+      if (!node.then || !result || !returned) return { kind: "return", value: returned, span };
+      return [
+        { kind: "assign", target: use(result), value: returned, span, origin: written(`return ${textOf(code, returned.span)}`) },
+        { kind: "block", body: checkBody({ ...code, result }, node.then), span: node.then.span },
+        { kind: "return", span },
+      ];
     }
     case "goto":
       code.method.jumps.push(node.label);

@@ -1,24 +1,16 @@
 // Where the insertions of a repair go in PVL text.
 import type { Expr } from "../../../core/expressions";
-import type { Block, Statement } from "../../../core/program";
+import type { Statement } from "../../../core/program";
 import type { BlockClause, ClauseKeyword, Repair } from "../../../results/repair";
 import type { Span } from "../../../core/span";
-import type { Draft, Entity, Extent, Writing } from "../../../frontend/editing";
+import type { Draft, Entity, Writing } from "../../../frontend/editing";
 import { Page } from "../../../frontend/insertions/page";
-import { keyOf, StatementLayout, type StatementPlace } from "../../../frontend/insertions/statements";
-import {
-  addition,
-  type Clause,
-  type Measure,
-  measureSite,
-  type Site,
-  unfoldings,
-  writeRepair,
-  type Written,
-} from "../../../frontend/insertions/writer";
+import { keyOf, StatementLayout } from "../../../frontend/insertions/statements";
+import { addition, type Clause, type Measure, measureSite, type Site, writeRepair } from "../../../frontend/insertions/writer";
 import { type Concrete, pathTo, treeCopier } from "../../../frontend/parsing/concrete";
 import type { Grammar } from "../../../frontend/parsing/grammar";
-import { LOOPS, ROUTINES, statementPlaces } from "./statements";
+import { mustFollow, returnAt, unfold, writeAfterValue, writeBefore } from "./returns";
+import { LOOPS, placeOfReturn, ROUTINES, statementPlaces } from "./statements";
 import { PvlWording } from "./wording";
 
 /** An expression that is all of one of these needs no parentheses when an `\unfolding` goes before it. */
@@ -57,13 +49,17 @@ export function writePvl(
   const wordingAt = (place: Span) => new PvlWording(page.code, entities, place);
 
   return writeRepair(repair, {
-    statements({ owner, part, before }) {
+    statements({ owner, part, before, after, statements }) {
       // The node of a simple statement ends before its semicolon, so only the start is looked for.
       const next = before && pathTo(root, { start: before.start, end: before.start + 1 });
-      return statementPlaces(page, pathTo(root, owner), part, next).map((place) => ({
-        key: keyOf(place),
-        write: (block) => writeStatements(page, layout, place, block, wordingAt(owner)),
-      }));
+      const wording = wordingAt(owner);
+      const own = after && placeOfReturn(pathTo(root, after));
+      return (own ? [own] : statementPlaces(page, pathTo(root, owner), part, next)).map((place): Site<Statement> => {
+        const exit = returnAt(place);
+        return exit && (own || !next?.includes(exit)) && mustFollow(page, exit, statements, wording)
+          ? { key: `then ${exit.start}`, write: (block) => writeAfterValue(layout, exit, block, wording) }
+          : { key: keyOf(place), write: (block) => writeBefore(page, layout, place, block, wording) };
+      });
     },
     clause: (clause) => clauseSites(page, pathTo(root, clause.owner), wordingAt(clause.owner), clause),
     contract: ({ owner }) => contractSites(page, pathTo(root, owner), wordingAt(owner)),
@@ -78,29 +74,6 @@ export function writePvl(
       return [{ key: `${start} ${end}`, order: text.length - end + 1, write }];
     },
   });
-}
-
-function unfold(around: Extent, accesses: readonly Expr[], wording: PvlWording, isEnclosed: boolean): Written {
-  const heads = accesses.map((access) => `\\unfolding ${wording.expression(access)}`);
-  return unfoldings(around, heads, "\\in", isEnclosed);
-}
-
-/** No statement can follow a `return`. So what is folded at the end is folded before it, and unfolded again for its value. */
-function writeStatements(page: Page, layout: StatementLayout, place: StatementPlace, block: Block, wording: PvlWording): Written {
-  const next = place.kind === "beforeBare" ? place.node.children[0] : place.node;
-  const value = next.type === "return" ? next.children.at(0) : undefined;
-  if (!value || !wording.mayReadHeap(page.code.slice(value.start, value.end))) return layout.write(place, block, wording);
-  const kept: Statement[] = [];
-  for (const each of block) {
-    const previous = kept.at(-1);
-    const isUndone =
-      each.kind === "fold" && previous?.kind === "unfold" && wording.access(previous.access) === wording.access(each.access);
-    if (isUndone) kept.pop();
-    else kept.push(each);
-  }
-  const folded = block.flatMap((each) => (each.kind === "fold" ? each.access : []));
-  const parts = [layout.write(place, kept, wording), unfold(value, folded.reverse(), wording, false)];
-  return { additions: parts.flatMap((each) => each.additions), phrases: parts.flatMap((each) => each.phrases) };
 }
 
 /** The contract of threads or of a barrier stands between its head and its block. */

@@ -39,6 +39,12 @@ export function statementPlaces(
   return returns.length > 0 && block.children.at(-1)?.type === "return" ? returns : [...returns, { kind: "end", node: block }];
 }
 
+/** Before the `return` that the path leads to, or to whose `then` block it does. */
+export function placeOfReturn(path: readonly Concrete[]): StatementPlace | undefined {
+  const upTo = path.at(-1)?.type === "block" ? path.slice(0, -1) : path;
+  return upTo.at(-1)?.type === "return" ? placeBefore(upTo) : undefined;
+}
+
 /** Before the innermost statement on the path. What follows `ghost` or `extract` is part of that statement. */
 function placeBefore(path: readonly Concrete[]): StatementPlace | undefined {
   for (let i = path.length - 1; i > 0; i--) {

@@ -33,6 +33,12 @@ export class PvlWording extends Wording {
     );
   }
 
+  /** Whether the code allocates, or names a method. */
+  mayCall(code: string): boolean {
+    const words = new Set(code.match(/\w+/g));
+    return words.has("new") || this.entities.some(({ kind, name }) => kind === "method" && words.has(name));
+  }
+
   expression(expr: Expr): string {
     return pvlPrinter.expression(expr).replace(/\bthis\.(\w+)/g, (whole, name: string) => (this.needsThis(name) ? whole : name));
   }

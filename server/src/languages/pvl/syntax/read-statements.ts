@@ -83,7 +83,7 @@ function readStatement(read: ExpressionReader, node: Concrete, parent: Concrete)
       return { kind: "cut", claim: part(0), body: steps, span };
     }
     case "return":
-      return { kind: "return", value: read.expressions(children).at(0), span };
+      return { kind: "return", value: children.length > 0 ? part(0) : undefined, then: optionalBlock(), span };
     case "jump":
       return { kind: "goto", label: names()[0], span };
     case "label":

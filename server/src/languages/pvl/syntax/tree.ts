@@ -146,7 +146,7 @@ export type Statement =
   | (Node<"evaluation"> & { readonly value: Expression })
   | Command
   | Cut
-  | (Node<"return"> & { readonly value?: Expression })
+  | (Node<"return"> & { readonly value?: Expression; readonly then?: Statement })
   | (Node<"goto"> & { readonly label: Name })
   | (Node<"label"> & { readonly name: Name; readonly contract: Contract })
   | (Node<"package"> & { readonly wand: Expression; readonly body?: Statement })
