@@ -123,6 +123,11 @@ export interface Method extends Declaration<"method"> {
   readonly body?: Block;
   /** Its verification looks for loop invariants beside those that are written, and for a run that confirms a failure. */
   readonly infersInvariants?: true;
+  /**
+   * It has no parameters and an empty body, and its one postcondition is a closed claim with no triggers. Krait finds the proof, and
+   * gives the claim to the lemmas after it and to all other methods, without a call (`search/lemmas/`).
+   */
+  readonly lemma?: true;
   /** Each sequence stands for an array, whose size the front end states in invariants of its own. */
   readonly sequencesAreArrays?: true;
   /**
