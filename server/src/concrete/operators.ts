@@ -54,6 +54,18 @@ export function binaryOperation(state: State, expr: Binary, left: Value, right: 
       const result = bounded(expr.operator === "add" ? a.plus(b) : expr.operator === "sub" ? a.minus(b) : a.times(b), expr.span);
       return expr.type.kind === "int" ? int(result.numerator) : perm(result);
     }
+    case "bitAnd":
+      return int(asInteger(left) & asInteger(right));
+    case "bitOr":
+      return int(asInteger(left) | asInteger(right));
+    case "bitXor":
+      return int(asInteger(left) ^ asInteger(right));
+    case "shiftLeft":
+    case "shiftRight": {
+      const [a, count] = [asInteger(left), asInteger(right)];
+      if (count < 0n || count > 512n) giveUp("fuel", expr.span);
+      return int(expr.operator === "shiftLeft" ? a << count : a >> count);
+    }
     case "div":
     case "mod":
     case "quotient":

@@ -36,11 +36,11 @@ export function use({ name, type, origin }: Omit<Variable, "span">): VariableUse
   return { kind: "variable", ...variable(name, type, origin) };
 }
 
-const ARITHMETIC: readonly BinaryOperator[] = ["add", "sub", "mul", "div", "mod", "quotient", "remainder"];
+const LOGICAL: readonly BinaryOperator[] = ["and", "or", "implies", "eq", "ne", "lt", "le", "gt", "ge"];
 
 export function binary(operator: BinaryOperator, left: Expr, right: Expr): Expr {
   const isAmount = left.type.kind === "perm" || right.type.kind === "perm";
-  const type = operator === "fraction" ? PERM : !ARITHMETIC.includes(operator) ? BOOL : isAmount ? PERM : INT;
+  const type = operator === "fraction" ? PERM : LOGICAL.includes(operator) ? BOOL : isAmount ? PERM : INT;
   return { kind: "binary", type, span, operator, left, right };
 }
 

@@ -2,7 +2,7 @@
 import type { MemoryOperation } from "./memory";
 import type { Origin } from "./origin";
 import type { Span } from "./span";
-import type { Type } from "./types";
+import type { Bounds, Type } from "./types";
 
 /** A variable never shadows another. One that is renamed or invented has a `uniqueName`, and an origin that its uses repeat. */
 export interface Variable {
@@ -10,7 +10,12 @@ export interface Variable {
   readonly type: Type;
   readonly span: Span;
   readonly origin?: Origin;
+  /** Of a parameter, result or local: its value, or each innermost element, is always within them. The front end sees to that. */
+  readonly bounds?: Bounds;
 }
+
+/** The type, by its `name`, in which an operation is done. Its operands are within the bounds, but for a cast's and a shift's count. */
+export type Machine = Bounds & { readonly overflow: "fails" | "wraps"; readonly name: string };
 
 interface Node<Kind extends string> {
   readonly kind: Kind;
@@ -24,6 +29,8 @@ interface Node<Kind extends string> {
    * `update` of a sequence, its code is the one to report if the index is out of bounds. `goal` is shown in place of the assertion.
    */
   readonly reason?: { readonly code?: string; readonly text: string; readonly goal?: string };
+  /** On an `index` or a division: it is not checked, and where it is undefined it has an unknown but fixed value. */
+  readonly total?: true;
 }
 
 /**
@@ -31,6 +38,7 @@ interface Node<Kind extends string> {
  * `fraction` divides an integer or a permission by an integer or a permission,
  * and yields a permission. `mul` may mix the two; the other operators have operands of one type. `and` also joins
  * assertions, and `implies` may have an assertion on its right. `and`, `or` and `implies` short-circuit.
+ * Bits are those of two's complement. `shiftRight` rounds down, and a shift by a negative count has an unknown value.
  */
 export type BinaryOperator =
   | "and"
@@ -49,7 +57,10 @@ export type BinaryOperator =
   | "mod"
   | "quotient"
   | "remainder"
-  | "fraction";
+  | "fraction"
+  | BitOperator;
+
+export type BitOperator = "bitAnd" | "bitOr" | "bitXor" | "shiftLeft" | "shiftRight";
 
 /** Operations on collections; the type of the operands tells which kind of collection. */
 export type CollectionOperator =
@@ -87,7 +98,18 @@ export type Access<Location = FieldAccess | PredicateInstance> = Node<"acc"> & {
   readonly amount?: Expr;
 };
 
-export type Binary = Node<"binary"> & { readonly operator: BinaryOperator; readonly left: Expr; readonly right: Expr };
+/** A `cast` is the identity, but for its `machine`. */
+export type Unary = Node<"unary"> & {
+  readonly operator: "not" | "negate" | "cast";
+  readonly operand: Expr;
+  readonly machine?: Machine;
+};
+export type Binary = Node<"binary"> & {
+  readonly operator: BinaryOperator;
+  readonly left: Expr;
+  readonly right: Expr;
+  readonly machine?: Machine;
+};
 export type CollectionOperation = Node<"collection"> & { readonly operator: CollectionOperator; readonly args: readonly Expr[] };
 export type Conditional = Node<"conditional"> & { readonly condition: Expr; readonly then: Expr; readonly otherwise: Expr };
 export type Let = Node<"let"> & { readonly variable: Variable; readonly value: Expr; readonly body: Expr };
@@ -98,6 +120,8 @@ export type Quantifier = Node<"quantifier"> & {
   readonly variables: readonly Variable[];
   readonly triggers: readonly (readonly Expr[])[];
   readonly body: Expr;
+  /** Its instances do not count as a generation, so the solver follows a chain of them to any length. */
+  readonly weightless?: true;
 };
 
 /** `reveal` makes the body of an opaque function known for this application. */
@@ -132,7 +156,7 @@ export type Expr =
   | (Node<"amount"> & { readonly amount: "none" | "write" | "wildcard" })
   | VariableUse
   | Node<"result">
-  | (Node<"unary"> & { readonly operator: "not" | "negate"; readonly operand: Expr })
+  | Unary
   | Binary
   | CollectionOperation
   | Conditional

@@ -1,4 +1,5 @@
 // Statements and members of the core language.
+import type { Assumption } from "./assumptions";
 import type { Access, Expr, FieldAccess, PredicateInstance, Resource, Variable, VariableUse, Wand } from "./expressions";
 import type { Origin } from "./origin";
 import type { Span } from "./span";
@@ -70,7 +71,11 @@ export type Statement =
   | (Node<"write"> & { readonly target: FieldAccess; readonly value: Expr })
   | (Node<"new"> & { readonly target: VariableUse; readonly fields: readonly string[] })
   | Call
-  | (Node<"inhale" | "exhale" | "assert" | "assume" | "refute"> & { readonly assertion: Expr })
+  | (Node<"inhale" | "exhale" | "assert" | "assume" | "refute"> & {
+      readonly assertion: Expr;
+      /** With this assumption an `assert` is an `assume`; an `assume` counts only with it. */
+      readonly under?: Assumption;
+    })
   | (Node<"fold" | "unfold"> & { readonly access: Access<PredicateInstance> })
   | Package
   | (Node<"apply"> & { readonly wand: Wand })
@@ -128,6 +133,8 @@ export interface Method extends Declaration<"method"> {
    * gives the claim to the lemmas after it and to all other methods, without a call (`search/lemmas/`).
    */
   readonly lemma?: true;
+  /** It is another form of that member, with other parameters, and is neither verified nor listed itself. */
+  readonly provedAs?: string;
   /** Each sequence stands for an array, whose size the front end states in invariants of its own. */
   readonly sequencesAreArrays?: true;
   /**

@@ -26,6 +26,8 @@ function headOf(expr: Expr): string {
       return JSON.stringify(expr.name);
     case "unary":
     case "binary":
+      // An operation that fails on overflow has the mathematical value wherever it has one.
+      return expr.machine?.overflow === "wraps" ? `${expr.operator} ${expr.machine.name}` : expr.operator;
     case "collection":
       return expr.operator;
     case "field":

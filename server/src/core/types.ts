@@ -9,6 +9,12 @@ export type Type =
   /** The type of a predicate instance used as a termination measure. */
   | { readonly kind: "instance" };
 
+/** Both are included. */
+export interface Bounds {
+  readonly least: bigint;
+  readonly most: bigint;
+}
+
 export const INT: Type = { kind: "int" };
 export const BOOL: Type = { kind: "bool" };
 export const PERM: Type = { kind: "perm" };

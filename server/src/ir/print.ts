@@ -20,6 +20,7 @@ import { spell, spellArguments } from "./types";
 const SIGNS: Readonly<Record<BinaryOperator, string>> = {
   ...{ and: "&&", or: "||", implies: "==>", eq: "==", ne: "!=", lt: "<", le: "<=", gt: ">", ge: ">=" },
   ...{ add: "+", sub: "-", mul: "*", div: "/", mod: "%", quotient: "quot", remainder: "rem", fraction: "\\" },
+  ...{ bitAnd: "&", bitOr: "|", bitXor: "^", shiftLeft: "<<", shiftRight: ">>" },
 };
 
 const quoted = (name: string) => (/^[\\\w#]+$/.test(name) ? name : `\`${name}\``);

@@ -206,6 +206,12 @@ function evaluateBinary(run: Run, expr: Binary, env: Env): Term {
       return t.lt(b, a);
     case "ge":
       return t.le(b, a);
+    case "bitAnd":
+    case "bitOr":
+    case "bitXor":
+    case "shiftLeft":
+    case "shiftRight":
+      throw new Unsupported("Operations on bits are not supported.", expr.span);
     case "div":
     case "mod":
     case "quotient":

@@ -51,6 +51,11 @@ const OPERATORS: Readonly<Record<BinaryOperator, readonly [symbol: string, level
   quotient: ["quot", Level.product],
   remainder: ["rem", Level.product],
   fraction: ["/", Level.product],
+  bitAnd: ["&", Level.product],
+  bitOr: ["|", Level.product],
+  bitXor: ["^", Level.product],
+  shiftLeft: ["<<", Level.product],
+  shiftRight: [">>", Level.product],
 };
 
 /** Any other level associates to the left. */
