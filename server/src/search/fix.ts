@@ -23,6 +23,7 @@ import { withOpenPredicates } from "./numbers/opened";
 import { likelyInvariants } from "./numbers/strategy";
 import { isInBareThread, parallelClauses } from "./parallel";
 import { followsLinks, type ShapeProof, shapeProof } from "./shapes";
+import { fillsOwnArray, sweepProof, sweepsOf } from "./sweeps";
 import { DraftVerifier } from "./trial";
 
 export function repairMember(program: Program, name: string, options: EngineOptions, contracts: boolean): Repair | undefined {
@@ -43,6 +44,15 @@ function repairRest(program: Program, name: string, options: EngineOptions, cont
   const bare = loops.filter(({ invariants }) => invariants.every(isPure));
   const shaped = bare.length > 0 ? byShapes() : undefined;
   if (shaped || (!contracts && bare.some((loop) => followsLinks(verifier.slice(UNCHANGED, name), loop)))) return shaped;
+  const sweeps = member.kind === "method" ? sweepsOf(member) : [];
+  const bySweeps = (): Repair | undefined => {
+    const method = member.kind === "method" ? sweepProof(verifier, member, sweeps) : undefined;
+    return repairOf(method && { method, isVerified: true });
+  };
+  // The other searches take their permissions from the contract, which says nothing of an array that the method makes.
+  const isOwn = member.kind === "method" && sweeps.some((each) => fillsOwnArray(member, each));
+  const swept = isOwn ? bySweeps() : undefined;
+  if (swept) return swept;
   // No ghost statement lets such a loop read the heap in its condition.
   const testsHeap = allExpressions(bare.map(({ condition }) => condition)).some(({ kind }) => kind === "field");
   const found =
@@ -63,12 +73,13 @@ function repairRest(program: Program, name: string, options: EngineOptions, cont
   };
   const byLemmas = () =>
     withLemmaCalls(verifier, member).reduce<Repair | undefined>((done, each) => done ?? byInvariants(each), undefined);
-  if (slice.predicates.length === 0) return byLemmas() ?? loopInvariants(slice, name, options);
+  const lastly = (): Repair | undefined => (isOwn ? undefined : bySweeps());
+  if (slice.predicates.length === 0) return byLemmas() ?? loopInvariants(slice, name, options) ?? lastly();
 
   const opened = withOpenPredicates(slice, member);
   const whileOpen = () => byInvariants(opened?.method, opened?.closed);
   const whileFolded = () => byInvariants(withGhostCode(verifier, member));
-  return testsHeap ? (whileOpen() ?? whileFolded()) : (whileFolded() ?? whileOpen());
+  return (testsHeap ? (whileOpen() ?? whileFolded()) : (whileFolded() ?? whileOpen())) ?? lastly();
 }
 
 function repairOf(proof: ShapeProof | undefined): Repair | undefined {

@@ -69,4 +69,13 @@ describe("repairs", () => {
     assert.equal(result.verdict, "verified");
     assert.match(result.text, /invariant tree\(parent\) .*--\* tree\(root\)/);
   });
+
+  it("restores the whole proof of the gap buffer", async () => {
+    const bare = (text: string) => withoutStatements(text, [...GHOSTS, "loop_invariant"]);
+    const code = bare(example("gap-buffer.pvl"));
+    const result = await fix(code, false, ".pvl");
+    assert.equal(result.verdict, "verified");
+    assert.equal(bare(result.text), code);
+    assert.ok(result.text.includes("b[j] == a[j - k]"));
+  });
 });
