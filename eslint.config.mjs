@@ -7,24 +7,25 @@ import tseslint from "typescript-eslint";
 /** The folders of server/src, each with the others that it may import. */
 const LAYERS = {
   core: [],
+  trees: ["core"],
   results: ["core"],
   logic: ["core"],
   solver: ["core", "logic"],
   engine: ["core", "logic", "solver"],
   frontend: ["core", "results"],
-  ir: ["core", "results", "frontend"],
-  languages: ["core", "results", "frontend", "ir"],
+  ir: ["core", "trees", "results", "frontend"],
+  languages: ["core", "trees", "results", "frontend", "ir"],
   concrete: ["core"],
-  explain: ["core", "results", "logic", "solver", "engine", "concrete"],
-  search: ["core", "results", "logic", "solver", "engine", "concrete", "explain"],
+  explain: ["core", "trees", "results", "logic", "solver", "engine", "concrete"],
+  search: ["core", "trees", "results", "logic", "solver", "engine", "concrete", "explain"],
   host: ["core", "results", "frontend", "languages"],
-  service: ["core", "results", "solver", "engine", "explain", "search", "frontend", "languages", "host"],
-  ide: ["core", "results", "frontend", "languages"],
-  lsp: ["core", "results", "frontend", "languages", "host", "service", "ide"],
-  cli: ["core", "results", "frontend", "languages", "host", "service", "ide", "lsp"],
+  service: ["core", "trees", "results", "solver", "engine", "explain", "search", "frontend", "languages", "host"],
+  ide: ["core", "trees", "results", "frontend", "languages"],
+  lsp: ["core", "trees", "results", "frontend", "languages", "host", "service", "ide"],
+  cli: ["core", "trees", "results", "frontend", "languages", "host", "service", "ide", "lsp"],
 };
 /** These know no source language, file system, process or editor. */
-const PURE = ["core", "results", "logic", "solver", "engine", "concrete", "explain", "search"];
+const PURE = ["core", "trees", "results", "logic", "solver", "engine", "concrete", "explain", "search"];
 
 const NO_VSCODE = { regex: "^vscode$|^vscode-languageclient|(^|/)client/", message: "Only the client knows VS Code." };
 const NO_LSP = { regex: "^vscode-(languageserver|jsonrpc)", message: "Only lsp knows the protocol's library." };

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { require } from "tsx/cjs/api";
 import { inRoot } from "./bench-process.mjs";
 
-const { Dependencies } = require("../server/src/core/dependencies.ts", import.meta.url);
+const { Dependencies } = require("../server/src/trees/dependencies.ts", import.meta.url);
 const { verifyMember } = require("../server/src/engine/verify.ts", import.meta.url);
 const { readSource } = require("../server/src/host/files.ts", import.meta.url);
 const { languageOf } = require("../server/src/languages/index.ts", import.meta.url);

@@ -1,6 +1,6 @@
 // `krait compare`.
 import type { Comparison } from "../results/comparison";
-import { Dependencies } from "../core/dependencies";
+import { Dependencies } from "../trees/dependencies";
 import type { Installation } from "../host/installation";
 import type { Analysis } from "../frontend/language";
 import { MEMBER_TIMEOUT_S } from "../service/defaults";

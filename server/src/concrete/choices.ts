@@ -1,7 +1,8 @@
 // Where a run gets all that the program leaves open.
 import type { DomainApplication } from "../core/expressions";
 import { Rational } from "../core/rational";
-import type { Type } from "../core/types";
+import type { Bounds, Type } from "../core/types";
+import { wrapped } from "./integers";
 import { bool, collection, int, mapping, perm, ref, type Value } from "./values";
 
 /** What a value is wanted for. A variable is a parameter, a result, or a local that has not been assigned. */
@@ -12,6 +13,7 @@ export type Unknown =
 export interface Question {
   readonly unknown: Unknown;
   readonly type: Type;
+  readonly bounds?: Bounds;
   /** How many objects had been allocated when the unknown came to be. It cannot refer to later ones. */
   readonly allocated: number;
 }
@@ -35,15 +37,24 @@ export function randomChoices(seed: number): Choices {
   };
   const objects = 2 + below(7);
 
-  function several(type: Type, allocated: number, length = below(4)): Value[] | undefined {
-    const values = Array.from({ length }, () => pick(type, allocated));
+  function several(type: Type, allocated: number, length = below(4), bounds?: Bounds): Value[] | undefined {
+    const values = Array.from({ length }, () => pick(type, allocated, bounds));
     return values.every((each) => each !== undefined) ? values : undefined;
   }
 
-  function pick(type: Type, allocated: number): Value | undefined {
+  /** Overflow needs values at the edges. */
+  function integer(bounds?: Bounds): bigint {
+    const small = BigInt(below(4) === 0 ? below(25) - 12 : below(5) - 1);
+    if (!bounds) return small;
+    const { least, most } = bounds;
+    if (below(8) === 0) return wrapped(below(2) === 0 ? most - BigInt(below(2)) : least + BigInt(below(2)), bounds);
+    return wrapped(small < least ? -small : small, bounds);
+  }
+
+  function pick(type: Type, allocated: number, bounds?: Bounds): Value | undefined {
     switch (type.kind) {
       case "int":
-        return int(below(4) === 0 ? below(25) - 12 : below(5) - 1);
+        return int(integer(bounds));
       case "bool":
         return bool(below(2) === 0);
       case "perm":
@@ -53,7 +64,7 @@ export function randomChoices(seed: number): Choices {
       case "seq":
       case "set":
       case "multiset": {
-        const elements = several(type.element, allocated);
+        const elements = several(type.element, allocated, below(4), bounds);
         return elements && collection(type.kind, elements);
       }
       case "map": {
@@ -68,5 +79,5 @@ export function randomChoices(seed: number): Choices {
     }
   }
 
-  return { value: ({ type, allocated }) => pick(type, allocated) };
+  return { value: ({ type, allocated, bounds }) => pick(type, allocated, bounds) };
 }

@@ -6,6 +6,7 @@ import { conjuncts } from "../core/traversal";
 import { isSymmetric } from "./assertions";
 import { consume } from "./consume";
 import { chunksOf, fieldKey, type Heap, predicateKey, total, wildcardAmount } from "./heap";
+import { onMachine } from "./integers";
 import type { Cell } from "./machine";
 import { binaryOperation, bounded, collectionOperation } from "./operators";
 import { unfold } from "./predicates";
@@ -39,7 +40,8 @@ export function evaluate(state: State, expr: Expr): Value {
     case "unary": {
       const operand = evaluate(state, expr.operand);
       if (expr.operator === "not") return bool(!asBoolean(operand));
-      return operand.kind === "perm" ? perm(operand.value.negated()) : int(-asInteger(operand));
+      if (operand.kind === "perm") return perm(operand.value.negated());
+      return onMachine(state, expr, expr.operator === "cast" ? operand : int(-asInteger(operand)));
     }
     case "binary":
       return binary(state, expr);
@@ -91,7 +93,9 @@ function binary(state: State, expr: Binary): Value {
   if (expr.operator === "and") return bool(conjuncts(expr).every((each) => holds(state, each)));
   const left = evaluate(state, expr.left);
   if ((expr.operator === "or" && asBoolean(left)) || (expr.operator === "implies" && !asBoolean(left))) return bool(true);
-  return binaryOperation(state, expr, left, evaluate(state, expr.right));
+  const right = evaluate(state, expr.right);
+  const exact = binaryOperation(state, expr, left, right);
+  return onMachine(state, expr, exact, expr.operator === "remainder" ? int(asInteger(left) / asInteger(right)) : exact);
 }
 
 export function variableCell({ store }: State, name: string): Cell {

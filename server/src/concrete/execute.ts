@@ -105,11 +105,16 @@ function step(state: State, statement: Exclude<Statement, { kind: "block" | "if"
       return { ...state, heap: produce(state, [statement.assertion]) };
     case "exhale":
       return { ...state, heap: consume(state, [statement.assertion]).rest };
-    case "assert":
     case "cut":
-    case "assume":
-      consume(state, [statement.assertion], { assumed: statement.kind === "assume" });
+      consume(state, [statement.assertion]);
       return state;
+    case "assert":
+    case "assume": {
+      const { kind, under, assertion } = statement;
+      const assumed = under ? machine.assumes(under) : kind === "assume";
+      if (assumed || kind === "assert") consume(state, [assertion], { assumed });
+      return state;
+    }
     case "refute":
       // It claims that some run fails, which no single run can disprove.
       return state;

@@ -1,9 +1,11 @@
 // What lasts for a whole run: the program, the fuel, and the choices made so far.
+import type { Assumption } from "../core/assumptions";
 import type { Variable } from "../core/expressions";
 import type { Field, FunctionDeclaration, Method, Predicate, Program, Statement } from "../core/program";
 import type { Span } from "../core/span";
 import type { Type } from "../core/types";
 import type { Choices, Question, Unknown } from "./choices";
+import { isWithin } from "./integers";
 import { Stop } from "./outcome";
 import type { State } from "./state";
 import { equal, latestAllocation, type Value } from "./values";
@@ -47,8 +49,10 @@ export class Machine {
     /** An instance of a predicate stands for its body, and a loop keeps the whole heap and has no invariants. */
     readonly ghostless = false,
     private readonly onMoment?: (moment: Moment) => void,
+    private readonly assumptions: readonly Assumption[] = [],
   ) {}
 
+  assumes = (name: Assumption): boolean => this.assumptions.includes(name);
   field = (name: string): Field => lookup(this.program.fields, name);
   predicate = (name: string): Predicate => lookup(this.program.predicates, name);
   function = (name: string): FunctionDeclaration => lookup(this.program.functions, name);
@@ -84,7 +88,10 @@ export class Machine {
   }
 
   openVariables(variables: readonly Variable[]): [string, Cell][] {
-    return variables.map(({ name, type }) => [name, this.open({ kind: "variable", name }, type)]);
+    return variables.map(({ name, type, bounds }) => [
+      name,
+      { question: { unknown: { kind: "variable", name }, type, bounds, allocated: this.allocated } },
+    ]);
   }
 
   read(cell: Cell, span: Span): Value {
@@ -100,6 +107,7 @@ export class Machine {
   settle(cell: Cell, value: Value): boolean {
     if (cell.value) return equal(cell.value, value);
     if (!cell.question || latestAllocation(value) > cell.question.allocated) return false;
+    if (cell.question.bounds && !isWithin(value, cell.question.bounds)) return false;
     cell.value = value;
     this.trail.push(cell);
     return true;

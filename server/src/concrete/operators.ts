@@ -63,7 +63,8 @@ export function binaryOperation(state: State, expr: Binary, left: Value, right: 
     case "shiftLeft":
     case "shiftRight": {
       const [a, count] = [asInteger(left), asInteger(right)];
-      if (count < 0n || count > 512n) giveUp("fuel", expr.span);
+      if (count < 0n) giveUp("unspecified", expr.span);
+      if (count > 512n || a > LARGEST || -a > LARGEST) giveUp("fuel", expr.span);
       return int(expr.operator === "shiftLeft" ? a << count : a >> count);
     }
     case "div":
@@ -71,7 +72,8 @@ export function binaryOperation(state: State, expr: Binary, left: Value, right: 
     case "quotient":
     case "remainder":
     case "fraction": {
-      if (asRational(right).sign === 0) goWrong(state, "division.by.zero", expr.right.span);
+      if (asRational(right).sign === 0)
+        return expr.total ? giveUp("unspecified", expr.span) : goWrong(state, "division.by.zero", expr.right.span);
       if (expr.operator === "fraction") return perm(bounded(asRational(left).dividedBy(asRational(right)), expr.span));
       const [a, b] = [asInteger(left), asInteger(right)];
       if (expr.operator === "quotient" || expr.operator === "remainder") return int(expr.operator === "quotient" ? a / b : a % b);
@@ -104,6 +106,7 @@ export function collectionOperation(state: State, expr: CollectionOperation, arg
   };
   const position = () => {
     const index = Number(asInteger(second));
+    if (expr.total && (index < 0 || index >= membersOf(first).length)) giveUp("unspecified", expr.span);
     if (index < 0) goWrong(state, "seq.index.negative", expr.span);
     return index < membersOf(first).length ? index : goWrong(state, "seq.index.length", expr.span);
   };

@@ -8,6 +8,7 @@ export type Reason =
   | "negative.permission"
   | "permission.not.positive"
   | "division.by.zero"
+  | "integer.overflow"
   | "seq.index.negative"
   | "seq.index.length"
   | "map.key.contains"
@@ -30,6 +31,8 @@ export type Obstacle =
   | "unbounded quantifier"
   /** A domain's value or function, or a function with no body. */
   | "uninterpreted"
+  /** A value that is unknown but fixed, such as that of a `total` read out of range. */
+  | "unspecified"
   /** The answer depends on exactly which footprint a wand has, or on which frame a loop of `goto`s sets aside. */
   | "footprint"
   | "unsupported";

@@ -2,6 +2,7 @@
 //
 // A run that goes wrong is a real fault of the member that it blames, provided that the contracts and predicates which
 // the member uses are well-formed. Termination, `refute` and domain axioms are not checked.
+import type { Assumption } from "../core/assumptions";
 import type { Program } from "../core/program";
 import type { Choices } from "./choices";
 import { consume } from "./consume";
@@ -21,6 +22,8 @@ export interface RunOptions {
   readonly fuel?: number;
   /** Runs as if all folds, unfolds and invariants were right. The program must have no wands and no `perm`. */
   readonly ghostless?: boolean;
+  /** Runs that these leave out are discarded. */
+  readonly assume?: readonly Assumption[];
   readonly onMoment?: (moment: Moment) => void;
 }
 
@@ -43,9 +46,9 @@ export interface Run {
 export function runMethod(
   program: Program,
   name: string,
-  { choices, from, fuel = 50_000, ghostless, onMoment }: RunOptions,
+  { choices, from, fuel = 50_000, ghostless, onMoment, assume }: RunOptions,
 ): Run {
-  const machine = new Machine(program, choices, fuel, ghostless, onMoment);
+  const machine = new Machine(program, choices, fuel, ghostless, onMoment, assume);
   const method = machine.method(name);
   const store = from ? storeOf(method.parameters, from.args) : new Map(machine.openVariables(method.parameters));
   const blank: State = { machine, member: name, site: method.span, store, heap: [], aside: [], labels: new Map() };

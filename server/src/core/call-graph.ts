@@ -12,13 +12,16 @@ export class CallGraph {
     this.members = new Map(members.map((each) => [each.name, each]));
   }
 
-  /** Of a method, the methods that it calls; otherwise the functions applied and the predicates unfolded, in the contract too. */
+  /** Of a method, the methods that it calls, and the one whose proof is its own; otherwise the functions applied and the predicates unfolded, in the contract too. */
   uses(name: string): readonly string[] {
     return remember(this.callees, name, () => {
       const member = this.members.get(name);
       if (!member) return [];
       if (member.kind === "method")
-        return allStatements(member.body ?? []).flatMap((each) => (each.kind === "call" ? [each.method] : []));
+        return [
+          ...allStatements(member.body ?? []).flatMap((each) => (each.kind === "call" ? [each.method] : [])),
+          ...(member.provedAs === undefined ? [] : [member.provedAs]),
+        ];
       const names = allExpressions([...contractExpressions(member), ...bodyExpressions(member)]).flatMap((each) =>
         each.kind === "application" ? [each.name] : each.kind === "unfolding" ? [each.access.location.predicate] : [],
       );

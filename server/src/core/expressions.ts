@@ -10,7 +10,7 @@ export interface Variable {
   readonly type: Type;
   readonly span: Span;
   readonly origin?: Origin;
-  /** Of a parameter, result or local: its value, or each innermost element, is always within them. The front end sees to that. */
+  /** Of a method's variable: its value, or each innermost element, is always within them, as is 0. The front end sees to that. */
   readonly bounds?: Bounds;
 }
 
@@ -131,7 +131,7 @@ export type DomainApplication = Node<"domainApplication"> & {
   readonly domain: string;
   readonly name: string;
   readonly typeArgs: readonly Type[];
-  /** Set on a sum that `core/sums.ts` has made. */
+  /** Set on a sum that `trees/sums.ts` has made. */
   readonly summand?: Expr;
   /** Set on a function of `core/memory.ts`. */
   readonly memory?: MemoryOperation;

@@ -8,6 +8,7 @@ import { produce } from "./assertions/produce";
 import { blame, type Blame } from "./blame";
 import { aside, checkExhaleSide, checkSelfFraming, illFormed } from "./contracts";
 import { evaluate, keepForTriggers } from "./expressions/evaluate";
+import { arbitrary } from "./expressions/machine";
 import { EMPTY_HEAP } from "./heap/table";
 import type { Run } from "./run";
 import { type Env, envOf, OLD, type State, withLabel } from "./state";
@@ -24,7 +25,7 @@ export function checkMember(run: Run, member: Member): void {
 }
 
 function arbitraryState(run: Run, variables: readonly Variable[]): State {
-  const values = variables.map(({ name, type }) => run.fresh(name, run.vocabulary.sort(type)));
+  const values = variables.map((each) => arbitrary(run, each));
   return { store: Store.EMPTY.bind(variables, values), heap: EMPTY_HEAP, labels: new Map(), outer: [] };
 }
 

@@ -1,5 +1,6 @@
 // All that is mutable while one member is verified, and the steps that extend or fork the current path.
 import type { Member, Statement } from "../core/program";
+import type { Bounds } from "../core/types";
 import { Axioms } from "../logic/axioms";
 import { Knowledge } from "../logic/knowledge";
 import { Names } from "../logic/names";
@@ -59,8 +60,8 @@ export class Run {
     this.vocabulary = new Vocabulary(this);
   }
 
-  fresh(hint: string, sort: Sort): Term {
-    return this.t.apply(this.t.symbol(hint, this.boundSorts(), sort, { birth: this.t.now }), ...this.bound);
+  fresh(hint: string, sort: Sort, bounds?: Bounds): Term {
+    return this.t.apply(this.t.symbol(hint, this.boundSorts(), sort, { birth: this.t.now, bounds }), ...this.bound);
   }
 
   /** An unknown amount above zero. */

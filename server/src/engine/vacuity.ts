@@ -3,7 +3,7 @@ import type { Diagnostic } from "../core/diagnostics";
 import { isWritten } from "../core/origin";
 import type { Block, Statement } from "../core/program";
 import type { Span } from "../core/span";
-import { allStatements, substatements } from "../core/traversal";
+import { allStatements, isPure, substatements } from "../core/traversal";
 import type { Path } from "../logic/path";
 import type { Run } from "./run";
 import type { Step } from "./trace";
@@ -49,6 +49,12 @@ export function findVacuity(run: Run): Diagnostic[] {
 
 /** Why a path would die of this statement. A call that ends only ever shows that the path was dead before. */
 function causeOf({ declarations }: Run, statement: Statement): string | undefined {
+  // Of what a front end adds, only the resources that it gives can be the user's mistake.
+  if (
+    !isWritten(statement) &&
+    (statement.kind === "inhale" ? isPure(statement.assertion) && !statement.synchronises : statement.kind !== "new")
+  )
+    return undefined;
   switch (statement.kind) {
     case "assume":
     case "inhale":

@@ -223,7 +223,7 @@ function choicesFrom(model: Model, variables: readonly (readonly [string, Term])
 
 /** The run on these choices, if it goes wrong at the check. */
 function confirmingRun(
-  { declarations, member }: FinishedRun,
+  { declarations, member, options }: FinishedRun,
   { blame, reason }: Obligation,
   choices: Choices,
   whole = declarations.program,
@@ -234,6 +234,7 @@ function confirmingRun(
   const methods = whole.methods.map((each) => (each.name === member.name ? member : each));
   const { outcome, start, last } = runMethod({ ...whole, methods }, member.name, {
     choices,
+    assume: options.assume,
     onMoment: (each) => moments.push(each),
   });
   if (!start || !last) return undefined;

@@ -87,9 +87,11 @@ export function hasWildcard(expr: Expr): boolean {
 /** It is defined in every state. */
 export function isPlain(expr: Expr): boolean {
   return allExpressions([expr]).every((each) =>
-    each.kind === "binary"
-      ? !["div", "mod", "quotient", "remainder", "fraction"].includes(each.operator) ||
-        (each.right.kind === "integer" && each.right.value !== 0n)
-      : ALWAYS_DEFINED.includes(each.kind),
+    "machine" in each && each.machine?.overflow === "fails"
+      ? false
+      : each.kind === "binary"
+        ? !["div", "mod", "quotient", "remainder", "fraction"].includes(each.operator) ||
+          (each.right.kind === "integer" && each.right.value !== 0n)
+        : ALWAYS_DEFINED.includes(each.kind),
   );
 }

@@ -1,5 +1,5 @@
 // Parses and type-checks an assertion in the scope of a step, with no edit to the file.
-import { Dependencies } from "../core/dependencies";
+import { Dependencies } from "../trees/dependencies";
 import type { Expr } from "../core/expressions";
 import { outermost } from "../core/span";
 import type { Analysis, Probe } from "../frontend/language";

@@ -5,7 +5,7 @@ import type { Expr as CoreExpr } from "../core/expressions";
 import { append, remember } from "../core/maps";
 import type { Member, Program as CoreProgram } from "../core/program";
 import type { Span } from "../core/span";
-import { declareSums } from "../core/sums";
+import { declareSums } from "../trees/sums";
 import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../core/traversal";
 import type { MemberOutline } from "../frontend/language";
 import { MAX_TOTAL_EXPANSION } from "../frontend/problems";

@@ -1,5 +1,6 @@
 // Terms of many-sorted first-order logic. They are hash-consed: equal terms are one object.
 import type { Rational } from "../core/rational";
+import type { Bounds } from "../core/types";
 
 /** A sort, by its SMT-LIB name. Those that start with `$` are ours to declare. */
 export type Sort = string;
@@ -22,6 +23,8 @@ export interface SymbolTraits {
   readonly role?: string;
   /** Its values are above zero. */
   readonly positive?: boolean;
+  /** Of an integer. The solver is told by an axiom. */
+  readonly bounds?: Bounds;
   /** A term about one of its applications is too rare to be the only trigger. */
   readonly weak?: boolean;
   /** What stands for it in a trigger. */

@@ -75,10 +75,10 @@ export class Terms extends Connectives {
   }
 
   euclidean(operator: "div" | "mod", a: Term, b: Term): Term {
-    if (a.kind !== "number" || b.kind !== "number" || a.value.sign < 0 || b.value.sign <= 0)
-      return this.operation(operator, Int, [a, b]);
+    if (a.kind !== "number" || b.kind !== "number" || b.value.sign <= 0) return this.operation(operator, Int, [a, b]);
     const [x, y] = [a.value.numerator, b.value.numerator];
-    return this.int(operator === "div" ? x / y : x % y);
+    const rest = ((x % y) + y) % y;
+    return this.int(operator === "div" ? (x - rest) / y : rest);
   }
 
   /** Rounds towards zero, which for a dividend that is not negative is what Euclidean division does. */

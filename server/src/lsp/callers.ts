@@ -1,6 +1,6 @@
 // A changed contract can break callers in files that import this one. Those are not in its program, so no search has seen them.
 import { basename } from "node:path";
-import { Dependencies } from "../core/dependencies";
+import { Dependencies } from "../trees/dependencies";
 import { outermost } from "../core/span";
 import { analyzeSafely } from "../host/analysis";
 import { openInProject } from "../host/project";

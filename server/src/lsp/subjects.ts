@@ -1,7 +1,7 @@
 // The texts that workers are asked about. Each remembers the notes on its members.
 import { setMaxListeners } from "node:events";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { Dependencies } from "../core/dependencies";
+import { Dependencies } from "../trees/dependencies";
 import { remember } from "../core/maps";
 import type { Balance, Note } from "../results/proof";
 import { outermost, type Span } from "../core/span";

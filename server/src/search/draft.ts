@@ -1,7 +1,7 @@
 // A program with things added, and what those are. What is new has a span from nowhere.
 import type { Expr, Unfolding } from "../core/expressions";
 import type { Block, Member, Method, Program, Statement } from "../core/program";
-import { declareSums } from "../core/sums";
+import { declareSums } from "../trees/sums";
 import type { BlockPart, ClauseKeyword, Insertion } from "../results/repair";
 import { rewrite } from "../core/rewriting";
 import { outermost, type Span } from "../core/span";

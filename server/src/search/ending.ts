@@ -1,6 +1,6 @@
 // The part of `krait fix` that is about recursion and ending: the proof of a lemma, and the measures that a member lacks.
 import { CallGraph } from "../core/call-graph";
-import { Dependencies } from "../core/dependencies";
+import { Dependencies } from "../trees/dependencies";
 import type { Method, Program } from "../core/program";
 import { allStatements } from "../core/traversal";
 import { type EngineOptions, verifyMember } from "../engine";

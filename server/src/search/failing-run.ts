@@ -25,6 +25,7 @@ const CAUSES: Readonly<Record<Reason, string>> = {
   "negative.permission": "an amount is negative",
   "permission.not.positive": "an amount is not positive",
   "division.by.zero": "it divides by zero",
+  "integer.overflow": "it overflows",
   "seq.index.negative": "an index is negative",
   "seq.index.length": "an index is past the end",
   "map.key.contains": "a key is not in the map",

@@ -1,5 +1,5 @@
 // Runs the ordinary engine on a draft, as far as its first new failure.
-import { Dependencies } from "../core/dependencies";
+import { Dependencies } from "../trees/dependencies";
 import type { Diagnostic } from "../core/diagnostics";
 import type { Member, Program } from "../core/program";
 import { outermost } from "../core/span";

@@ -1,5 +1,5 @@
 // Translates between the members of one program and position-free cache entries.
-import { type Declaration, type Dependencies, type Dependency, visiblePart } from "../core/dependencies";
+import { type Declaration, type Dependencies, type Dependency, visiblePart } from "../trees/dependencies";
 import type { Diagnostic, Related } from "../core/diagnostics";
 import type { Span } from "../core/span";
 import type { Anchor, Entry } from "./cache";

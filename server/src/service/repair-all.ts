@@ -1,5 +1,5 @@
 // Repairs a whole file, member by member.
-import { Dependencies } from "../core/dependencies";
+import { Dependencies } from "../trees/dependencies";
 import type { Repair } from "../results/repair";
 import { jobOf, Unanswered } from "./inspector";
 import type { Fix, Limits, Revision, RepairChecker } from "./repairs";

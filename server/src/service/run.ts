@@ -1,5 +1,5 @@
 // One verification of one program: from the cache where possible, else through the pool.
-import { Dependencies } from "../core/dependencies";
+import { Dependencies } from "../trees/dependencies";
 import { remember } from "../core/maps";
 import type { Analysis, MemberOutline } from "../frontend/language";
 import type { TrustCounts } from "../protocol";

@@ -1,6 +1,6 @@
 // The entry point of a worker thread: one solver, and the engine beside it.
 import { parentPort, workerData } from "node:worker_threads";
-import { Dependencies } from "../core/dependencies";
+import { Dependencies } from "../trees/dependencies";
 import type { Printer } from "../core/printer";
 import { adviser } from "../explain/lacks";
 import { isStackOverflow } from "../host/analysis";

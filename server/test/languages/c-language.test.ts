@@ -21,7 +21,7 @@ import {
 import type { Expr } from "../../src/core/expressions";
 import { uniqueName, written } from "../../src/core/origin";
 import type { Insertion } from "../../src/results/repair";
-import { sumOf } from "../../src/core/sums";
+import { sumOf } from "../../src/trees/sums";
 import { allStatements } from "../../src/core/traversal";
 import { INT } from "../../src/core/types";
 import { c } from "../../src/languages/c-old";

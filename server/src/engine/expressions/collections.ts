@@ -47,7 +47,7 @@ function onSequence(run: Run, theory: Sequences, expr: CollectionOperation, args
       return theory.contains(args[1], args[0]);
     case "index":
     case "update":
-      checkIndex(run, expr, theory.size(args[0]), args[1], env);
+      if (!expr.total) checkIndex(run, expr, theory.size(args[0]), args[1], env);
       return theory[expr.operator](...args);
     case "range":
     case "size":

@@ -1,5 +1,5 @@
 // Evaluate: from an expression to a term, checking on the way that it is well defined.
-import type { Binary, Conditional, DomainApplication, Expr, Old, Resource } from "../../core/expressions";
+import type { Binary, BinaryOperator, Conditional, DomainApplication, Expr, Old, Resource } from "../../core/expressions";
 import { conjuncts } from "../../core/traversal";
 import { substituteType, type Type } from "../../core/types";
 import { Rational } from "../../core/rational";
@@ -18,6 +18,7 @@ import type { Run } from "../run";
 import { type Env, OLD } from "../state";
 import { evaluateApplying } from "../wands/apply";
 import { evaluateCollection } from "./collections";
+import { onMachine } from "./machine";
 import { evaluateForPerm, evaluateQuantifier } from "./quantifiers";
 
 export function evaluate(run: Run, expr: Expr, env: Env): Term {
@@ -35,8 +36,11 @@ export function evaluate(run: Run, expr: Expr, env: Env): Term {
       return defined(env.store.get(expr.name), expr.name);
     case "result":
       return defined(env.result, "result");
-    case "unary":
-      return expr.operator === "not" ? t.not(evaluate(run, expr.operand, env)) : t.negate(evaluate(run, expr.operand, env));
+    case "unary": {
+      const operand = evaluate(run, expr.operand, env);
+      const exact = expr.operator === "cast" ? operand : t[expr.operator](operand);
+      return expr.machine ? onMachine(run, expr, expr.machine, exact, [operand], env) : exact;
+    }
     case "binary":
       return evaluateBinary(run, expr, env);
     case "collection":
@@ -188,6 +192,19 @@ function evaluateBinary(run: Run, expr: Binary, env: Env): Term {
   if (operator === "or") return left === t.true ? left : t.or(left, guarded(run, t.not(left), expr.right, env));
   if (operator === "implies") return left === t.false ? t.true : t.implies(left, guarded(run, left, expr.right, env));
   const right = evaluate(run, expr.right, env);
+  const exact = operate(run, expr, operator, left, right, env);
+  return expr.machine ? onMachine(run, expr, expr.machine, exact, [left, right], env) : exact;
+}
+
+function operate(
+  run: Run,
+  expr: Binary,
+  operator: Exclude<BinaryOperator, "and" | "or" | "implies">,
+  left: Term,
+  right: Term,
+  env: Env,
+): Term {
+  const { t } = run;
   const real = operator === "fraction" || (left.sort !== right.sort && (left.sort === Real || right.sort === Real));
   const [a, b] = real ? [t.toReal(left), t.toReal(right)] : [left, right];
   switch (operator) {
@@ -211,7 +228,7 @@ function evaluateBinary(run: Run, expr: Binary, env: Env): Term {
     case "bitXor":
     case "shiftLeft":
     case "shiftRight":
-      throw new Unsupported("Operations on bits are not supported.", expr.span);
+      return run.theories.bits[operator](a, b);
     case "div":
     case "mod":
     case "quotient":
@@ -223,9 +240,10 @@ function evaluateBinary(run: Run, expr: Binary, env: Env): Term {
         (shown) => `the divisor ${shown} might be zero.`,
         (shown) => `${shown} != 0`,
       );
-      if (expr.right.kind !== "integer" || expr.right.value === 0n)
+      if (!expr.total && (expr.right.kind !== "integer" || expr.right.value === 0n))
         run.require(t.ne(right, right.sort === Int ? t.int(0) : t.zero), env.blame, reason);
-      if (operator === "quotient" || operator === "remainder") return t.truncated(operator === "quotient" ? "div" : "mod", a, b);
+      if (operator === "quotient" || operator === "remainder")
+        return t[expr.machine?.least === 0n ? "euclidean" : "truncated"](operator === "quotient" ? "div" : "mod", a, b);
       return operator === "fraction" ? t.divide(a, b) : t.euclidean(operator, a, b);
     }
   }

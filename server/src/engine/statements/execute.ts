@@ -10,6 +10,7 @@ import { produce } from "../assertions/produce";
 import type { Flow } from "../assertions/walk";
 import { blame, type Blame, withArguments } from "../blame";
 import { evaluate, keepForTriggers } from "../expressions/evaluate";
+import { arbitrary } from "../expressions/machine";
 import { give, havoc, tidy, write } from "../heap/heap";
 import { closed, EMPTY_HEAP } from "../heap/table";
 import { lacking } from "../lacks";
@@ -39,11 +40,10 @@ export function execute(run: Run, statement: Simple, state: State): State {
       assuming,
       outer: assuming ? [] : state.outer,
     });
+  const isWaived = "under" in statement && statement.under && run.options.assume?.includes(statement.under);
   switch (statement.kind) {
-    case "declare": {
-      const { name, type } = statement.variable;
-      return { ...state, store: state.store.set(name, run.fresh(name, run.vocabulary.sort(type))) };
-    }
+    case "declare":
+      return { ...state, store: state.store.set(statement.variable.name, arbitrary(run, statement.variable)) };
     case "assign": {
       const failure = blameFor(statement, "assignment.failed", (show) => `Cannot assign to ${show(statement.target)}`);
       const env = envOf(state, failure);
@@ -64,13 +64,14 @@ export function execute(run: Run, statement: Simple, state: State): State {
     case "exhale":
       return after(check(statement.assertion, failing("Cannot exhale this")));
     case "assert": {
-      const { view, outer } = check(statement.assertion, failing("The assertion fails"));
-      return { ...state, heap: view, outer };
+      const { view, outer } = check(statement.assertion, failing("The assertion fails"), isWaived);
+      return isWaived ? state : { ...state, heap: view, outer };
     }
     case "cut":
       return cut(run, statement, state, blameFor(statement, "assert.failed", "The assertion fails"));
     case "assume":
-      check(statement.assertion, blameFor(statement, "inhale.failed", "Cannot assume this"), true);
+      if (!statement.under || isWaived)
+        check(statement.assertion, blameFor(statement, "inhale.failed", "Cannot assume this"), true);
       return state;
     case "refute":
       run.apart(() =>
@@ -156,7 +157,7 @@ function call(run: Run, statement: Call, state: State): State {
   const { heap, view, outer } = consume(run, callee.requires, env, { blame: () => violated, outer: state.outer });
   run.trace.frame(heap);
   if (state.measure) checkCall(run, state.measure, callee, { ...env, heap: view }, span);
-  const results = callee.results.map(({ name, type }) => run.fresh(name, run.vocabulary.sort(type)));
+  const results = callee.results.map((each) => arbitrary(run, each));
   const returned = {
     ...env,
     store: env.store.bind(callee.results, results),

@@ -13,8 +13,9 @@ export interface Node {
   /** With a test, the successors are its two outcomes. The node with none is the end. */
   test?: If | While;
   successors: Node[];
-  /** What makes it a possible loop head. */
+  /** What makes it a possible loop head, and what is declared there. */
   readonly origin?: While | Label;
+  readonly scope?: Scope;
   /** The tests of the `while` statements that it is written in, the outermost first. */
   enclosing: readonly Node[];
 }
@@ -56,8 +57,8 @@ class Builder {
     }
   }
 
-  private node(enclosing: readonly Node[], origin?: While | Label): Node {
-    return { position: this.nodes++, statements: [], successors: [], enclosing, origin };
+  private node(enclosing: readonly Node[], origin?: While | Label, scope?: Scope): Node {
+    return { position: this.nodes++, statements: [], successors: [], enclosing, origin, scope };
   }
 
   /** Returns the node in which the block ends. */
@@ -75,7 +76,7 @@ class Builder {
         this.block(statement.otherwise, fork.successors[1], scope).successors = [join];
         current = join;
       } else if (statement.kind === "while") {
-        const head = this.node(enclosing, statement);
+        const head = this.node(enclosing, statement, scope);
         head.enclosing = [...enclosing, head];
         current.successors = [head];
         head.test = statement;
@@ -86,7 +87,7 @@ class Builder {
         current = this.node(enclosing);
       } else {
         if (statement.kind === "label") {
-          current.successors = [this.node(enclosing, statement)];
+          current.successors = [this.node(enclosing, statement, scope)];
           current = current.successors[0];
           this.labels.set(statement.name, { node: current, scope });
         }
@@ -98,7 +99,7 @@ class Builder {
   }
 }
 
-function variablesOf(innermost: Scope | undefined): Variable[] {
+export function variablesOf(innermost: Scope | undefined): Variable[] {
   const variables: Variable[] = [];
   for (let scope = innermost; scope; scope = scope.rest) variables.push(scope.variable);
   return variables;

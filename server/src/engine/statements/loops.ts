@@ -6,6 +6,7 @@ import { produce } from "../assertions/produce";
 import { blame, type Blame } from "../blame";
 import { checkSelfFraming } from "../contracts";
 import { evaluate } from "../expressions/evaluate";
+import { arbitrary } from "../expressions/machine";
 import { together } from "../heap/combine";
 import { tidy } from "../heap/heap";
 import { EMPTY_HEAP, type Heap } from "../heap/table";
@@ -13,7 +14,7 @@ import type { Run } from "../run";
 import { envOf, type State } from "../state";
 import type { Store } from "../store";
 import { checkDecrease, checkPromise, evaluateMeasure, type Measure } from "../termination";
-import type { Loop } from "./graph";
+import { type Loop, variablesOf } from "./graph";
 
 /** A loop that is being executed. */
 export interface Iteration {
@@ -22,24 +23,29 @@ export interface Iteration {
   readonly measure?: Measure;
 }
 
-function forget(run: Run, store: Store, names: ReadonlySet<string>): Store {
-  return [...names].reduce((rest, name) => {
-    const value = store.get(name);
-    return value ? rest.set(name, run.fresh(name, value.sort)) : rest;
+function forget(run: Run, store: Store, { nodes, head }: Loop): Store {
+  const declared = [
+    ...variablesOf(head.scope),
+    ...run.member.parameters,
+    ...(run.member.kind === "method" ? run.member.results : []),
+  ];
+  return [...assignedIn([...nodes].flatMap((node) => node.statements))].reduce((rest, name) => {
+    const [value, variable] = [store.get(name), declared.find((each) => each.name === name)];
+    return value ? rest.set(name, variable ? arbitrary(run, variable) : run.fresh(name, value.sort)) : rest;
   }, store);
 }
 
 /** Exhale the invariant; then forget what the loop assigns, and inhale the invariant into an empty heap. */
 export function enterLoop(run: Run, loop: Loop, state: State): { readonly state: State; readonly iteration: Iteration } {
   const { invariants, origin, decreases } = loop;
-  const arbitrary = {
+  const anywhere = {
     ...state,
-    store: forget(run, state.store, assignedIn([...loop.nodes].flatMap((node) => node.statements))),
+    store: forget(run, state.store, loop),
     heap: EMPTY_HEAP,
   };
   const illFormed = blame("not.wellformed", origin.span, "The invariant is not well defined");
-  checkSelfFraming(run, invariants, envOf(arbitrary), "invariant", (heap) =>
-    evaluateMeasure(run, decreases, envOf({ ...arbitrary, heap }, illFormed)),
+  checkSelfFraming(run, invariants, envOf(anywhere), "invariant", (heap) =>
+    evaluateMeasure(run, decreases, envOf({ ...anywhere, heap }, illFormed)),
   );
   const established = (clause: Expr): Blame =>
     blame("invariant.not.established", clause.span, "The invariant is not established before the loop");
@@ -51,12 +57,12 @@ export function enterLoop(run: Run, loop: Loop, state: State): { readonly state:
     if (state.measure) checkPromise(run, state.measure, what, clauses, envOf(state), origin.span);
     return { ...state, heap };
   });
-  const inside = run.trace.advance({ kind: "invariant", statement: origin }, origin.span, arbitrary, () => {
-    const heap = produce(run, invariants, envOf(arbitrary));
+  const inside = run.trace.advance({ kind: "invariant", statement: origin }, origin.span, anywhere, () => {
+    const heap = produce(run, invariants, envOf(anywhere));
     // The frame is held throughout, so what it shares with the loop keeps its value.
     together(run, frame, heap);
     run.trace.frame(frame);
-    return { ...arbitrary, heap };
+    return { ...anywhere, heap };
   });
   return { state: inside, iteration: { loop, frame, measure: evaluateMeasure(run, decreases, envOf(inside)) } };
 }

@@ -140,7 +140,9 @@ export class TablePrinter implements Printer {
       case "variable":
         return atom(spelled(expr));
       case "unary":
-        return this.prefix(expr.operator === "not" ? "!" : "-", expr.operand);
+        return expr.operator === "cast"
+          ? this.print(expr.operand)
+          : this.prefix(expr.operator === "not" ? "!" : "-", expr.operand);
       case "binary": {
         const { symbols, levels } = this.notation;
         const [symbol, level] = OPERATORS[expr.operator];

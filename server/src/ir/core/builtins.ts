@@ -225,7 +225,7 @@ function values(theories: Theories, type: Type): string {
   });
 }
 
-/** The sums of core/sums.ts read no heap. That of an array's elements is an ordinary recursive function, with no axiom of its own. */
+/** The sums of trees/sums.ts read no heap. That of an array's elements is an ordinary recursive function, with no axiom of its own. */
 function total(theories: Theories, type: Type): string {
   const name = "$sum of elements";
   return heapFunction(theories, name, INT, (result) => {

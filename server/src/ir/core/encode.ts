@@ -10,7 +10,7 @@ import type {
   Wand,
 } from "../../core/expressions";
 import type { Block as CoreBlock, Decreases as CoreDecreases, Member, Statement as CoreStatement } from "../../core/program";
-import { sumOf } from "../../core/sums";
+import { sumOf } from "../../trees/sums";
 import { BOOL, REF } from "../../core/types";
 import { checkCut } from "../../frontend/cuts";
 import { and, HIDDEN, unchecked, use } from "../build";

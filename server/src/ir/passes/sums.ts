@@ -1,4 +1,4 @@
-// Finds the range of each sum in its condition, which is the form that core/sums.ts defines.
+// Finds the range of each sum in its condition, which is the form that trees/sums.ts defines.
 //
 //   (sum k; 0 <= k && k < n && p(k); t)   ~>   asserting that t is defined there, (sum k in 0 .. n; p(k) ? t : 0)
 import { conjuncts, readsHeap } from "../assertions";

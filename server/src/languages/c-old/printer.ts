@@ -3,7 +3,7 @@ import type { Binary, BinaryOperator, Expr, Variable } from "../../core/expressi
 import { spelled } from "../../core/origin";
 import { rewrite } from "../../core/rewriting";
 import { freeNames } from "../../core/shapes";
-import { readSum } from "../../core/sums";
+import { readSum } from "../../trees/sums";
 import { allExpressions } from "../../core/traversal";
 import type { Type } from "../../core/types";
 import { atom, Level, type Printed } from "../../frontend/printing/precedence";

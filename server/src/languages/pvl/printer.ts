@@ -2,7 +2,7 @@
 import type { Expr, Quantifier, Variable } from "../../core/expressions";
 import { spelled } from "../../core/origin";
 import type { Program } from "../../core/program";
-import { readSum } from "../../core/sums";
+import { readSum } from "../../trees/sums";
 import { isPure, subexpressions } from "../../core/traversal";
 import type { Type } from "../../core/types";
 import { atom, Level } from "../../frontend/printing/precedence";

@@ -1,8 +1,9 @@
 // The theories in use, one instance for each sort.
 import { remember } from "../../core/maps";
 import type { Axioms } from "../axioms";
-import { plainName, type Sort, type Sym, type Term } from "../term";
+import { Int, plainName, type Sort, type Sym, type Term } from "../term";
 import type { Terms } from "../terms";
+import { Bits } from "./bits";
 import { Maps } from "./maps";
 import { Sequences } from "./sequences";
 import { Multisets, Sets } from "./sets";
@@ -11,6 +12,7 @@ import type { Collection, TheoryContext } from "./signature";
 export class Theories implements TheoryContext {
   private readonly sorts = new Map<string, Sort>();
   private readonly bySort = new Map<Sort, Collection>();
+  private madeBits?: Bits;
   private readonly made = {
     sequences: new Map<Sort, Sequences>(),
     sets: new Map<Sort, Sets>(),
@@ -26,6 +28,10 @@ export class Theories implements TheoryContext {
   /** The one uninterpreted sort for a key. */
   sort(key: string): Sort {
     return remember(this.sorts, key, () => `$${plainName(key)}@${this.sorts.size}`);
+  }
+
+  get bits(): Bits {
+    return (this.madeBits ??= new Bits(this, Int));
   }
 
   sequences(element: Sort): Sequences {

@@ -1,6 +1,6 @@
 // What a member may do that a comparison of results and final heaps would not see.
 import { all } from "../../core/build";
-import { Dependencies } from "../../core/dependencies";
+import { Dependencies } from "../../trees/dependencies";
 import type { Expr } from "../../core/expressions";
 import { isWritten, spelled } from "../../core/origin";
 import type { Method, Program, Statement } from "../../core/program";

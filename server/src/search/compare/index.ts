@@ -5,10 +5,11 @@
 //
 // No test tells them apart, and the engine verifies their product `r1 := n + n; r2 := 2 * n; assert r1 == r2`.
 // docs/soundness.md says what "the same" means, and gives the argument for each rule.
+import type { Variable } from "../../core/expressions";
 import { all } from "../../core/build";
 import { spelled } from "../../core/origin";
 import type { Caveat, CompareRequest, Comparison, Difference } from "../../results/comparison";
-import { Dependencies } from "../../core/dependencies";
+import { Dependencies } from "../../trees/dependencies";
 import type { Program } from "../../core/program";
 import { conjuncts } from "../../core/traversal";
 import { sameType, type Type } from "../../core/types";
@@ -65,6 +66,13 @@ export function prepare(written: Program, [a, b]: Two<Subject>, options: EngineO
 
 function mismatchOf(members: Two<Subject>, { printer }: EngineOptions): Caveat | undefined {
   const [a, b] = both(members, asMethod);
+  // One variable stands for both, so the narrower type would hide inputs of the wider.
+  const rangeOf = ({ bounds }: Variable) => (bounds ? `${bounds.least}..${bounds.most}` : "");
+  const narrower = a.parameters.find(
+    (each, index) => index < b.parameters.length && rangeOf(each) !== rangeOf(b.parameters[index]),
+  );
+  if (narrower)
+    return { message: `The parameter ${spelled(narrower)} does not have the same range of values in both.`, span: narrower.span };
   for (const [list, verb] of [
     ["parameters", "takes"],
     ["results", "returns"],
@@ -81,8 +89,8 @@ function mismatchOf(members: Two<Subject>, { printer }: EngineOptions): Caveat |
 }
 
 /** Runs come first, since they are quick and leave no doubt; then proofs; then all runs up to the bound. */
-function comparePair(pair: Pair, bound: number, prover: Prover, { printer }: EngineOptions): Comparison {
-  const tester = new DifferentialTester(pair);
+function comparePair(pair: Pair, bound: number, prover: Prover, { printer, assume }: EngineOptions): Comparison {
+  const tester = new DifferentialTester(pair, assume);
   const search = (tries: number, hint?: Hint): Difference | undefined => {
     const found: Difference[] = [];
     for (let seed = 1; seed <= tries && found.length < CANDIDATES; seed++) {

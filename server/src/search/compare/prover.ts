@@ -2,7 +2,7 @@
 import type { Assumption } from "../../core/assumptions";
 import { spelled } from "../../core/origin";
 import type { Caveat } from "../../results/comparison";
-import { Dependencies } from "../../core/dependencies";
+import { Dependencies } from "../../trees/dependencies";
 import type { Diagnostic } from "../../core/diagnostics";
 import { remember } from "../../core/maps";
 import type { Program } from "../../core/program";
@@ -10,6 +10,7 @@ import { NOWHERE, outermost } from "../../core/span";
 import { type EngineOptions, type FinishedRun, runMember } from "../../engine";
 import { membersOf } from "../draft";
 import { Houdini, type Template } from "../houdini";
+import { withAssumed } from "../assumed";
 import { withTermination } from "../measures";
 import { decide } from "../numbers/decide";
 import { decideMember } from "../verify";
@@ -84,7 +85,7 @@ export class Prover {
   private endlessScript(program: Program, name: string): Diagnostic | undefined {
     if (!program.methods.some((each) => each.name === name)) return undefined;
     const result = withTermination(program, name, this.options, () => ({ verdict: "verified", diagnostics: [] }));
-    for (const each of result.assumed ?? []) this.assumed.add(each);
+    for (const each of withAssumed(program, name, result, this.options.assume).assumed ?? []) this.assumed.add(each);
     return result.diagnostics.find(isError);
   }
 }

@@ -1,4 +1,5 @@
 // Runs both members on one concrete input. Only this shows that they differ.
+import type { Assumption } from "../../core/assumptions";
 import { all, integer, UNPLACED } from "../../core/build";
 import type { Block, Method, Program, Statement } from "../../core/program";
 import {
@@ -73,7 +74,10 @@ export class DifferentialTester {
   /** The program's own numbers, near which its branches turn. */
   private readonly literals: readonly bigint[];
 
-  constructor({ program, members }: Pair) {
+  constructor(
+    { program, members }: Pair,
+    private readonly assume?: readonly Assumption[],
+  ) {
     const supply = new NameSupply();
     // What a function promises is no part of what it computes.
     const functions = program.functions.map((each) => ({ ...each, ensures: [] }));
@@ -93,7 +97,9 @@ export class DifferentialTester {
   observe(seed: number, hint?: Hint): Observation | undefined {
     if (!hint && this.exhausted >= FUEL.most) return undefined;
     const fuel = this.exhausted < FUEL.generous || (hint && seed === 1) ? FUEL.much : FUEL.little;
-    const observation = catchStop(() => new TestRun(this.program, this.methods, this.laws, fuel, this.picker(seed), hint).run());
+    const observation = catchStop(() =>
+      new TestRun(this.program, this.methods, this.laws, fuel, this.picker(seed), hint, this.assume).run(),
+    );
     if (!(observation instanceof Stop)) return observation;
     if (observation.outcome.kind === "undecided" && observation.outcome.obstacle === "fuel") this.exhausted++;
     return undefined;
@@ -138,8 +144,9 @@ class TestRun implements Choices {
     fuel: number,
     private readonly pick: (type: Type, allocated?: number) => Value | undefined,
     private readonly hint?: Hint,
+    assume?: readonly Assumption[],
   ) {
-    this.machine = new Machine(program, this, fuel);
+    this.machine = new Machine(program, this, fuel, false, undefined, assume);
     this.tables = new Tables(laws, (type, key, tries) => (tries === 0 ? hint?.values.get(key) : undefined) ?? pick(type));
     this.args = this.machine
       .openVariables(methods[0].parameters)

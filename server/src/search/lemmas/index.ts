@@ -2,7 +2,7 @@
 // the engine objects to are dropped; and if the rest proves the lemma, what is not needed is taken out again.
 import { all, not, placed } from "../../core/build";
 import { CallGraph } from "../../core/call-graph";
-import { Dependencies } from "../../core/dependencies";
+import { Dependencies } from "../../trees/dependencies";
 import type { Expr } from "../../core/expressions";
 import { remember } from "../../core/maps";
 import { isWritten } from "../../core/origin";

@@ -32,7 +32,7 @@ export function decide(program: Program, method: Method, given: EngineOptions, m
     : undefined;
   if (asWritten?.verdict === "verified") return { result: asWritten, program, proofs: [] };
   const runs = new Runs(program, method);
-  const finder = new BugFinder(program, method, runs);
+  const finder = new BugFinder(program, method, runs, options.assume);
   const early = finder.byChance();
   if (asWritten && loops.length === 0) {
     const witness = early ?? finder.byUnrolling(options);

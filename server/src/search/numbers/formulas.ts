@@ -19,9 +19,13 @@ export function put(expr: Expr, name: string, value: Expr): Expr {
   return freeNames(expr).has(name) ? replaceVariables(expr, new Map([[name, value]])) : expr;
 }
 
-/** Without the checks that a front end has wrapped around its parts. */
+/** Without the checks that a front end has wrapped around its parts, and with mathematical arithmetic. */
 export function bare(root: Expr): Expr {
-  return rewrite(root, (expr) => (expr.kind === "asserting" ? bare(expr.body) : undefined));
+  return rewrite(root, (expr) => {
+    if (expr.kind === "asserting") return bare(expr.body);
+    if (!("machine" in expr) || !expr.machine) return undefined;
+    return bare(expr.kind === "unary" && expr.operator === "cast" ? expr.operand : { ...expr, machine: undefined });
+  });
 }
 
 /** Whether its value depends on the current heap. */

@@ -29,7 +29,7 @@ export class Polynomial {
     if (typeof expr === "number") return new Polynomial([{ coefficient: expr, factors: [] }]);
     if (expr.kind === "integer" && expr.value <= LARGEST_PLAIN && expr.value >= -LARGEST_PLAIN)
       return Polynomial.of(Number(expr.value));
-    if (expr.kind === "unary") return Polynomial.of(expr.operand).times(-1);
+    if (expr.kind === "unary") return Polynomial.of(expr.operand).times(expr.operator === "cast" ? 1 : -1);
     if (expr.kind === "binary" && expr.operator === "add") return Polynomial.of(expr.left).plus(expr.right);
     if (expr.kind === "binary" && expr.operator === "sub") return Polynomial.of(expr.left).minus(expr.right);
     if (expr.kind === "binary" && expr.operator === "mul") return Polynomial.of(expr.left).times(expr.right);

@@ -1,6 +1,7 @@
 // Looks for an input on which a method fails: by random testing on small inputs, and by bounded model checking (Biere, Cimatti,
 // Clarke and Zhu, TACAS 1999). For `while (i < n) { assert x != 4711 + i; i := i + 1 }` no random x is likely to do, but with the
 // loop unrolled once the solver offers x = 4711. The interpreter then has to see the failure on that input.
+import type { Assumption } from "../../core/assumptions";
 import type { Variable } from "../../core/expressions";
 import { append } from "../../core/maps";
 import type { Method, Program, Statement } from "../../core/program";
@@ -55,6 +56,7 @@ export class BugFinder {
     private readonly program: Program,
     private readonly method: Method,
     private readonly runs: Runs,
+    private readonly assume?: readonly Assumption[],
   ) {}
 
   byChance(thorough = false): Witness | undefined {
@@ -128,7 +130,11 @@ export class BugFinder {
     const inputs = [...sampled.unknowns.tape];
     const { name } = this.method;
     const failure = (methods: readonly Method[]): WentWrong | undefined => {
-      const { outcome } = runMethod({ ...this.program, methods }, name, { choices: replaying(inputs), fuel: FUEL.interpreter });
+      const { outcome } = runMethod({ ...this.program, methods }, name, {
+        choices: replaying(inputs),
+        fuel: FUEL.interpreter,
+        assume: this.assume,
+      });
       return outcome.kind === "wrong" && outcome.member === name ? outcome : undefined;
     };
     const outcome = failure(this.program.methods.map((each) => (each.name === name ? each : { ...each, body: undefined })));

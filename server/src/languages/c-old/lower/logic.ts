@@ -2,7 +2,7 @@
 import { all, placed } from "../../../core/build";
 import type { Expr, Variable } from "../../../core/expressions";
 import type { Span } from "../../../core/span";
-import { sumOf } from "../../../core/sums";
+import { sumOf } from "../../../trees/sums";
 import { allExpressions } from "../../../core/traversal";
 import { BOOL, INT } from "../../../core/types";
 import { illTyped, unsupported } from "../problems";

@@ -2,7 +2,7 @@
 import type { Diagnostic } from "../../../core/diagnostics";
 import { remember } from "../../../core/maps";
 import type { Method } from "../../../core/program";
-import { declareSums } from "../../../core/sums";
+import { declareSums } from "../../../trees/sums";
 import { allStatements } from "../../../core/traversal";
 import type { Analysis } from "../../../frontend/language";
 import { attempt, inOrder } from "../../../frontend/problems";

@@ -4,7 +4,7 @@ import type { Expr, Variable } from "../../../core/expressions";
 import { inferred, uniqueName } from "../../../core/origin";
 import { replaceVariables } from "../../../core/rewriting";
 import { freeNames, shapeOf } from "../../../core/shapes";
-import { sumOf } from "../../../core/sums";
+import { sumOf } from "../../../trees/sums";
 import { allStatements } from "../../../core/traversal";
 import { INT } from "../../../core/types";
 import { assignmentOf, cellsIn } from "../cells";

@@ -1,7 +1,16 @@
 // The value of an expression in a sample run.
-import type { Binary, CollectionOperation, DomainApplication, Expr, FieldAccess, Variable } from "../../../core/expressions";
+import { wrapped } from "../../../concrete/integers";
+import type {
+  Binary,
+  CollectionOperation,
+  DomainApplication,
+  Expr,
+  FieldAccess,
+  Unary,
+  Variable,
+} from "../../../core/expressions";
 import { remember } from "../../../core/maps";
-import { readSum, type Sum } from "../../../core/sums";
+import { readSum, type Sum } from "../../../trees/sums";
 import { asList, asNumber, attempt, nameOf, Stuck, type SampleValue, type SampleState } from "./state";
 
 const DEEPEST = 60;
@@ -24,10 +33,10 @@ export function evaluate(expr: Expr, state: SampleState, depth = 0): SampleValue
     }
     case "unary": {
       const operand = evaluate(expr.operand, state, depth);
-      return expr.operator === "not" ? !operand : 0 - asNumber(operand);
+      return expr.operator === "not" ? !operand : onMachine(expr, expr.operator === "cast" ? operand : 0 - asNumber(operand));
     }
     case "binary":
-      return binary(expr, state, depth);
+      return onMachine(expr, binary(expr, state, depth));
     case "collection":
       return collection(expr, state, depth);
     case "conditional":
@@ -120,6 +129,15 @@ function binary({ operator, left, right }: Binary, state: SampleState, depth: nu
       return exact(a - b);
     case "mul":
       return exact(a * b + 0);
+    case "bitAnd":
+      return exact(Number(BigInt(a) & BigInt(b)));
+    case "bitOr":
+      return exact(Number(BigInt(a) | BigInt(b)));
+    case "bitXor":
+      return exact(Number(BigInt(a) ^ BigInt(b)));
+    case "shiftLeft":
+    case "shiftRight":
+      return exact(b < 0 ? NaN : Math.floor(a * 2 ** (operator === "shiftLeft" ? b : -b)));
     case "fraction":
       throw Stuck.UNKNOWN;
     default: {
@@ -129,6 +147,12 @@ function binary({ operator, left, right }: Binary, state: SampleState, depth: nu
       return operator === "mod" || operator === "remainder" ? rest : (a - rest) / b + 0;
     }
   }
+}
+
+function onMachine({ machine }: Unary | Binary, value: SampleValue): SampleValue {
+  if (!machine || typeof value !== "number" || (machine.least <= value && value <= machine.most)) return value;
+  if (machine.overflow === "fails") throw Stuck.UNDEFINED;
+  return exact(Number(wrapped(BigInt(value), machine)));
 }
 
 function exact(value: number): number {

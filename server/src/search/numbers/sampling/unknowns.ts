@@ -1,7 +1,7 @@
 // The arbitrary values of a sample run. They are bent to fit the assumptions, which random values would seldom meet.
 import type { Binary, Expr, Variable } from "../../../core/expressions";
 import { isPure } from "../../../core/traversal";
-import type { Type } from "../../../core/types";
+import type { Bounds, Type } from "../../../core/types";
 import { bound, evaluate, grown, locationOf, someInstance } from "./evaluate";
 import { asList, asNumber, attempt, type Prng, nameOf, Stuck, type SampleValue, type SampleState } from "./state";
 
@@ -49,8 +49,9 @@ export class Unknowns {
     variable: Variable,
     state: SampleState,
     isSize: boolean,
-    value = this.pick(variable.type, state, isSize),
+    picked = this.pick(variable.type, state, isSize),
   ): Choice | undefined {
+    const value = picked === undefined ? undefined : fitted(picked, variable.bounds);
     this.assign(variable.name, value, state);
     if (value === undefined) return undefined;
     const choice = { variable, value };
@@ -167,6 +168,7 @@ export class Unknowns {
     if (target.kind === "variable") {
       const choice = this.open.get(target.name);
       if (choice) {
+        value = fitted(value, choice.variable.bounds);
         choice.value = value;
         for (const [name, each] of this.open) if (each === choice && state.store.has(name)) state.store.set(name, value);
       } else if (isPart) {
@@ -199,4 +201,11 @@ export class Unknowns {
       state,
     );
   }
+}
+
+/** A value like it that is within the bounds. */
+function fitted(value: SampleValue, bounds: Bounds | undefined): SampleValue {
+  if (!bounds) return value;
+  if (typeof value === "object") return value.map((each) => fitted(each, bounds));
+  return typeof value === "number" ? Math.min(value < bounds.least ? -value : value, Number(bounds.most)) : value;
 }

@@ -1,7 +1,7 @@
 // What the verification of a member can depend on. The cache key covers just this, and the engine is shown nothing else.
-import type { Expr } from "./expressions";
-import type { Domain, Field, Member, Method, Program, Statement } from "./program";
-import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "./traversal";
+import type { Expr } from "../core/expressions";
+import type { Domain, Field, Member, Method, Program, Statement } from "../core/program";
+import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../core/traversal";
 
 export type Declaration = Domain | Field | Member;
 
@@ -101,6 +101,7 @@ function namesUsed(declaration: Declaration, contractOnly: boolean): string[] {
   if (declaration.kind === "field") return [];
   if (declaration.kind === "domain") return namesIn(declaration.axioms.map((axiom) => axiom.body));
   const inContract = namesIn(contractExpressions(declaration));
+  if (declaration.kind === "method" && declaration.provedAs !== undefined) inContract.push(declaration.provedAs);
   if (contractOnly) return inContract;
   const statements = declaration.kind === "method" ? allStatements(declaration.body ?? []) : [];
   const inStatements = statements.flatMap((each) =>

@@ -16,14 +16,14 @@ import {
   UNPLACED,
   use,
   variable,
-} from "./build";
-import type { DomainApplication, Expr, Variable } from "./expressions";
-import type { Domain, DomainFunction, Program } from "./program";
-import { replaceVariables, rewrite } from "./rewriting";
-import { freeNames, shapeOf } from "./shapes";
-import type { Span } from "./span";
-import { allExpressions, bodyExpressions, contractExpressions } from "./traversal";
-import { INT, typeKey } from "./types";
+} from "../core/build";
+import type { DomainApplication, Expr, Variable } from "../core/expressions";
+import type { Domain, DomainFunction, Program } from "../core/program";
+import { replaceVariables, rewrite } from "../core/rewriting";
+import { freeNames, shapeOf } from "../core/shapes";
+import type { Span } from "../core/span";
+import { allExpressions, bodyExpressions, contractExpressions } from "../core/traversal";
+import { INT, typeKey } from "../core/types";
 
 /** The sum of `term` for `variable` from `from` up to but without `to`. The term binds no variable and reads no heap. */
 export interface Sum {
