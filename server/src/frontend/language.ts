@@ -18,7 +18,23 @@ export interface Host {
   readonly together?: (file: string) => readonly string[];
   /** Routines that are to be members with all their results, even where the language would only inline them. */
   readonly entries?: readonly string[];
+  /** How a C file is compiled. It is asked at each analysis. */
+  readonly compilerOptions?: (file: string) => CompilerOptions;
 }
+
+/** What C's preprocessor is told. Paths are absolute, and each list is in the order of the command line. */
+export interface CompilerOptions {
+  /** `-I` and `-isystem`. */
+  readonly includePaths: readonly string[];
+  /** `-iquote`. */
+  readonly quotePaths: readonly string[];
+  /** `-D`, and with no value `-U`. */
+  readonly macros: readonly { readonly name: string; readonly value?: string }[];
+  /** `-include`. */
+  readonly forcedIncludes: readonly string[];
+}
+
+export const NO_COMPILER_OPTIONS: CompilerOptions = { includePaths: [], quotePaths: [], macros: [], forcedIncludes: [] };
 
 export interface MemberOutline {
   readonly name: string;

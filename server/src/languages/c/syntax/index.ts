@@ -1,7 +1,17 @@
 // From the text of a C file to the declarations of each translation unit.
+import { basename, extname, join } from "node:path";
 import type { Diagnostic } from "../../../core/diagnostics";
+import { remember } from "../../../core/maps";
 import type { Span } from "../../../core/span";
-import type { Host } from "../../../frontend/language";
+import { type Host, NO_COMPILER_OPTIONS } from "../../../frontend/language";
+import { attempt } from "../../../frontend/problems";
+import { malformed } from "../problems";
+import { Files, type SourceFile } from "./files";
+import { type ImplicitNames, Names } from "./names";
+import { UnitParser } from "./parse";
+import { Preprocessor } from "./preprocess";
+import { StandardMacros } from "./standard-macros";
+import { type Token, tokenizeAt } from "./tokens";
 import type { TopLevel } from "./tree";
 
 export interface TranslationUnit {
@@ -28,14 +38,80 @@ export interface ParsedProgram {
   readonly library: ReadonlySet<string>;
 }
 
+/** What is the same for all programs. */
+interface Library {
+  readonly standard: StandardMacros;
+  readonly files: ReadonlyMap<string, SourceFile>;
+  readonly names: ImplicitNames;
+  readonly declarations: readonly TopLevel[];
+}
+
+/** By the root of the installation. */
+const libraries = new Map<string, Library>();
+
 /** Reads one program again and again, as it is edited. */
 export class ProgramReader {
+  private parsers = new Map<string, UnitParser>();
+  private earlier?: ReadonlyMap<string, SourceFile>;
+
   constructor(
     private readonly file: string,
     private readonly host: Host,
   ) {}
 
   read(text: string): ParsedProgram {
-    throw new Error(`The C parser is not written: ${this.file}, ${text.length} characters, in ${this.host.root}.`);
+    const { file: main, host } = this;
+    const library = remember(libraries, host.root, () => readLibrary(host));
+    const files = new Files(host, library.standard, new Map([...library.files, ...(this.earlier ?? [])]));
+    const diagnostics: Diagnostic[] = [];
+    const report = (problem: Diagnostic) => diagnostics.push(problem);
+    const entrances = new Map<string, Span>();
+    const parsers = new Map<string, UnitParser>();
+    const start = { file: main, start: 0, end: 0 };
+
+    const units = [...new Set([main, ...(host.together?.(main) ?? [])])].map((file) => {
+      const preprocessor = new Preprocessor(files, host.compilerOptions?.(file) ?? NO_COMPILER_OPTIONS);
+      const open = () => (file === main ? files.add(main, text) : openPartner(files, file, start));
+      const tokens = attempt(start, report, () => preprocessor.run(open())) ?? [];
+      for (const [header, span] of file === main ? preprocessor.entrances : []) if (header !== main) entrances.set(header, span);
+      const parser = this.parsers.get(file) ?? new UnitParser();
+      parsers.set(file, parser);
+      return { file, declarations: parser.parse(tokens, new Names(library.names), files.opened, report) };
+    });
+
+    this.parsers = parsers;
+    this.earlier = files.opened;
+    const texts = new Map([[main, text], ...files.texts]);
+    for (const { path, text } of library.files.values()) if (!texts.has(path)) texts.set(path, text);
+    const own = new Set([...texts.keys()].filter((path) => path !== main && files.isLibrary(path)));
+    return { units, implicit: library.declarations, diagnostics, texts, entrances, library: own };
   }
+}
+
+function openPartner(files: Files, file: string, span: Span): SourceFile {
+  const failure = `Cannot verify ${basename(file)} together with this file`;
+  if (extname(file).toLowerCase() !== ".c") malformed(span, `${failure}: its name does not end in .c.`);
+  return files.open(file, span, failure) ?? malformed(span, `${failure}: there is no such file.`);
+}
+
+/** An error here is a fault of the installation, and is thrown. */
+function readLibrary(host: Host): Library {
+  const standard = new StandardMacros(host);
+  const files = new Files(host, standard, new Map());
+  const file = join(files.library, "implicit.h");
+  const span = { file, start: 0, end: 0 };
+  const preprocessor = new Preprocessor(files, NO_COMPILER_OPTIONS);
+  const tokens = preprocessor.run(files.find({ name: file, quoted: true, span }, file, NO_COMPILER_OPTIONS));
+  const names = new Names();
+  const declarations = new UnitParser().parse(tokens, names, files.opened, ({ message, span: { file, start } }) => {
+    throw new Error(`${file} has an error at offset ${start}: ${message}`);
+  });
+  const constants = new Map<string, readonly Token[]>();
+  for (const [name, { parameters }] of preprocessor.macros.defined) {
+    if (parameters || name.startsWith("_") || standard.isPredefined(name)) continue;
+    const expansion = preprocessor.macros.expand(tokenizeAt(span, name));
+    if (expansion.some(({ kind }) => kind === "number")) constants.set(name, expansion);
+  }
+  const types = new Set([...names.global].flatMap(([name, meaning]) => (meaning === "type" ? name : [])));
+  return { standard, files: files.opened, names: { types, constants }, declarations };
 }

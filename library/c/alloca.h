@@ -1,0 +1,6 @@
+// Allocation on the stack.
+#pragma once
+
+#include <bits/size.h>
+
+void *alloca(size_t size);

@@ -1,0 +1,5 @@
+// What stdio.h and unistd.h share.
+
+#define SEEK_SET 0
+#define SEEK_CUR 1
+#define SEEK_END 2

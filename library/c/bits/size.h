@@ -1,0 +1,4 @@
+// What many headers share.
+#pragma once
+
+typedef unsigned long size_t;

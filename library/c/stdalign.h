@@ -1,0 +1,5 @@
+// Alignment.
+#pragma once
+
+#define alignas _Alignas
+#define alignof _Alignof

@@ -1,0 +1,40 @@
+// Input and output.
+#pragma once
+
+#include <bits/null.h>
+#include <bits/seek.h>
+
+#define EOF (-1)
+#define BUFSIZ 8192
+#define FILENAME_MAX 4096
+#define FOPEN_MAX 16
+
+typedef struct _IO_FILE FILE;
+
+extern FILE *stdin, *stdout, *stderr;
+#define stdin stdin
+#define stdout stdout
+#define stderr stderr
+
+int printf(const char *restrict format, ...);
+int fprintf(FILE *restrict stream, const char *restrict format, ...);
+int sprintf(char *restrict s, const char *restrict format, ...);
+int snprintf(char *restrict s, size_t n, const char *restrict format, ...);
+int scanf(const char *restrict format, ...);
+int fscanf(FILE *restrict stream, const char *restrict format, ...);
+int sscanf(const char *restrict s, const char *restrict format, ...);
+
+int putchar(int c);
+int puts(const char *s);
+int fputc(int c, FILE *stream);
+int fputs(const char *restrict s, FILE *restrict stream);
+void perror(const char *s);
+int getchar(void);
+int fgetc(FILE *stream);
+char *fgets(char *restrict s, int n, FILE *restrict stream);
+
+FILE *fopen(const char *restrict path, const char *restrict mode);
+int fclose(FILE *stream);
+int fflush(FILE *stream);
+size_t fread(void *restrict to, size_t size, size_t count, FILE *restrict stream);
+size_t fwrite(const void *restrict from, size_t size, size_t count, FILE *restrict stream);

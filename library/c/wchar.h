@@ -1,0 +1,1 @@
+// A program may include this header. Krait supports nothing that it declares.
