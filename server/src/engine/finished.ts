@@ -1,6 +1,6 @@
 // A member's run once it is over. It answers questions about the states of its trace, and no question changes an answer.
 import type { Diagnostic, MemberResult } from "../core/diagnostics";
-import type { Expr } from "../core/expressions";
+import type { Expr, Variable } from "../core/expressions";
 import type { Member } from "../core/program";
 import type { Knowledge } from "../logic/knowledge";
 import type { Path } from "../logic/path";
@@ -17,7 +17,7 @@ import { type Chunk, EMPTY_HEAP, type Family, type Heap } from "./heap/table";
 import { Enough, type Obligation, Obligations } from "./obligations";
 import type { EngineOptions } from "./options";
 import { produceBody } from "./predicates/folding";
-import type { Run } from "./run";
+import type { Bound, Run } from "./run";
 import { BLANK, envOf } from "./state";
 import type { Snapshot, Step, Trace } from "./trace";
 import type { Vocabulary } from "./vocabulary";
@@ -31,6 +31,21 @@ export interface Opened {
 
 /** What can be looked at while the run is still under way. */
 export type RunFacts = Pick<FinishedRun, "member" | "declarations" | "options" | "t" | "theories" | "knowledge" | "vocabulary">;
+
+/** What a `Prover` works with. `open` evaluates an expression that reads no heap, for arbitrary values of its variables. */
+export type OpenRun = RunFacts &
+  Pick<Run, "axioms" | "session"> & { open(variables: readonly Variable[], body: Expr): Bound<Term> };
+
+export function openRun(run: Run): OpenRun {
+  const { member, declarations, options, t, theories, knowledge, vocabulary, axioms, session } = run;
+  const open = (variables: readonly Variable[], body: Expr) =>
+    run.detached(() =>
+      run.bind(vocabulary.sorts(variables), (values) =>
+        evaluate(run, body, { ...BLANK, store: BLANK.store.bind(variables, values), quantified: values }),
+      ),
+    );
+  return { member, declarations, options, t, theories, knowledge, vocabulary, axioms, session, open };
+}
 
 export class FinishedRun {
   readonly member: Member;
@@ -62,7 +77,9 @@ export class FinishedRun {
   attempt(assertion: Expr, state: Snapshot, path: Path): MemberResult {
     const { run } = this;
     const { solver, printer } = run.options;
-    return this.check(assertion, state, path, new Obligations(run.t, run.axioms, run.session, { solver, printer }));
+    const own = new Obligations(run.t, run.axioms, run.session, { solver, printer });
+    own.prover = run.obligations.prover;
+    return this.check(assertion, state, path, own);
   }
 
   /** True only if `assert` would pass there. Each of its checks gets one query with this budget. */

@@ -2,8 +2,8 @@
 
 // To verify a member, and to ask about its run.
 export { Declarations } from "./declarations";
-export type { FinishedRun, RunFacts } from "./finished";
-export type { Adviser, EngineOptions } from "./options";
+export type { FinishedRun, OpenRun, RunFacts } from "./finished";
+export type { Adviser, EngineOptions, Prover } from "./options";
 export { runMember, verifyMember } from "./verify";
 
 // To read a trace, which is immutable data.

@@ -95,11 +95,12 @@ function checkMethod(run: Run, method: Method): void {
   const state = start(run, method, empty, envOf(empty));
   checkSelfFraming(run, ensures, envOf({ ...state, heap: EMPTY_HEAP }), "postcondition");
   if (!body) return;
+  const unproved = blame("lemma.failed", method.nameSpan, "No proof of this lemma was found, with or without induction");
   for (const end of executeBody(run, body, state)) {
     resume(run, end);
     run.trace.advance({ kind: "postcondition" }, ensures.at(0)?.span ?? { ...span, start: span.end - 1 }, end.state, () => ({
       ...end.state,
-      heap: consume(run, ensures, envOf(end.state), { blame: violated }).heap,
+      heap: consume(run, ensures, envOf(end.state), { blame: method.lemma ? () => unproved : violated }).heap,
     }));
   }
   run.obligations.settle();

@@ -10,7 +10,7 @@ import type { Term } from "../logic/term";
 import type { Terms } from "../logic/terms";
 import type { Answer, Session } from "../solver/session";
 import type { Blame, Reason, Show } from "./blame";
-import type { EngineOptions } from "./options";
+import type { EngineOptions, Prover } from "./options";
 
 export interface Obligation {
   readonly path: Path;
@@ -39,6 +39,7 @@ export class Enough extends Error {}
 
 export class Obligations {
   readonly diagnostics: Diagnostic[] = [];
+  prover?: Prover;
   private pending: Obligation[] = [];
   private batchSize = LARGEST_BATCH;
   private doubting = false;
@@ -123,7 +124,8 @@ export class Obligations {
   private decide(obligation: Obligation): void {
     const { path, goal, blame, reason } = obligation;
     const started = performance.now();
-    const answer = (obligation.answer = this.prove(path, goal, isPlainPermission(obligation)));
+    const byEngine = () => this.prove(path, goal, isPlainPermission(obligation));
+    const answer = (obligation.answer = this.prover?.(path, goal, byEngine) ?? byEngine());
     obligation.ms = performance.now() - started;
     if (answer === "proved") return;
     if (blame.intercept) blame.intercept(answer);

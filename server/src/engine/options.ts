@@ -2,9 +2,12 @@ import type { Assumption } from "../core/assumptions";
 import type { Diagnostic, Related } from "../core/diagnostics";
 import type { Printer } from "../core/printer";
 import type { Span } from "../core/span";
+import type { Path } from "../logic/path";
+import type { Term } from "../logic/term";
+import type { Answer } from "../solver/session";
 import type { Solver } from "../solver/solver";
 import type { Lack } from "./blame";
-import type { RunFacts } from "./finished";
+import type { OpenRun, RunFacts } from "./finished";
 
 /** Words what is known of a permission that is lacking. It is asked only once the check has failed. */
 export interface Adviser {
@@ -13,10 +16,14 @@ export interface Adviser {
   whereabouts(run: RunFacts, lack: Lack): readonly Related[];
 }
 
+/** Answers a check that is asked alone, and may call on the engine's own attempt. This is trusted: see docs/soundness.md. */
+export type Prover = (path: Path, goal: Term, byEngine: () => Answer) => Answer;
+
 export interface EngineOptions {
   readonly solver: Solver;
   readonly printer: Printer;
   readonly adviser?: Adviser;
+  readonly prover?: (run: OpenRun) => Prover | undefined;
   readonly assume?: readonly Assumption[];
   /** For a search: a check that exhausts the solver gets one more try, not several, and contradictions are not looked for. */
   readonly impatient?: boolean;

@@ -3,7 +3,7 @@ import type { Program } from "../core/program";
 import { outermost } from "../core/span";
 import { Unsupported } from "./blame";
 import { Declarations } from "./declarations";
-import { FinishedRun } from "./finished";
+import { FinishedRun, openRun } from "./finished";
 import { checkMember } from "./members";
 import { Enough } from "./obligations";
 import type { EngineOptions } from "./options";
@@ -20,6 +20,7 @@ export function runMember(program: Program, name: string, options: EngineOptions
   const declarations = new Declarations(program);
   const run = new Run(declarations, declarations.member(name), options);
   const { obligations } = run;
+  obligations.prover = options.prover?.(openRun(run));
   try {
     try {
       checkMember(run, run.member);

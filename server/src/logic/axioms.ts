@@ -7,8 +7,8 @@ import type { Terms } from "./terms";
 export type Law = readonly [triggers: readonly (Term | readonly Term[])[], body: Term];
 
 export class Axioms {
-  /** The quantifiers whose instances do not count as a new generation. */
-  readonly weightless = new Set<Term>();
+  /** For how many generations an instance of a quantifier counts, if not for one. */
+  readonly weights = new Map<Term, number>();
   private readonly used = new Set<Sym>();
   private readonly waiting = new Map<Sym, { readonly axiom: Term; readonly needs: readonly Sym[] }[]>();
   private readonly released = new Set<Term>();
@@ -43,7 +43,7 @@ export class Axioms {
   /** A law that only carries a question along a chain of terms that exist. It cannot loop, so no depth limit applies to it. */
   chainLaw(sorts: readonly Sort[], state: (...variables: Variable[]) => Law): void {
     const law = this.quantified(sorts, state);
-    this.weightless.add(law);
+    this.weights.set(law, 0);
     this.add(law);
   }
 

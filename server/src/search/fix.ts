@@ -27,6 +27,8 @@ import { fillsOwnArray, sweepProof, sweepsOf } from "./sweeps";
 import { DraftVerifier } from "./trial";
 
 export function repairMember(program: Program, name: string, options: EngineOptions, contracts: boolean): Repair | undefined {
+  // It has no body to put a proof in.
+  if (program.methods.some((each) => each.name === name && each.lemma)) return undefined;
   return repairWithMeasures(program, name, options, (measured) => repairRest(measured, name, options, contracts));
 }
 

@@ -12,7 +12,7 @@ export interface MemberReport {
   readonly diagnostics: readonly Diagnostic[];
   readonly cached: boolean;
   readonly ms: number;
-  /** For a verified member: the functions and predicates that it leans on, and that failed or are inconclusive. */
+  /** For a verified member: the functions, predicates and lemmas that it leans on, and that failed or are inconclusive. */
   readonly reliesOn: readonly string[];
   /** For a verified member: the assumptions that it leans on, or that what it uses leans on. */
   readonly assumed: readonly Assumption[];

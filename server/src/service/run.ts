@@ -83,7 +83,8 @@ export class Run {
   /** The members as they stand now, in the order of the analysis. */
   members(): MemberReport[] {
     const shaky = this.reports.filter(
-      ({ state, outline }) => outline.kind !== "method" && (state === "failed" || state === "inconclusive"),
+      ({ state, outline }) =>
+        (state === "failed" || state === "inconclusive") && (outline.kind !== "method" || this.isLemma(outline.name)),
     );
     const leaning = this.reports.filter(({ assumed }) => assumed.length > 0);
     if (shaky.length + leaning.length === 0) return [...this.reports];
@@ -188,6 +189,11 @@ export class Run {
       this.finish();
     }
     this.options.onProgress?.();
+  }
+
+  private isLemma(name: string): boolean {
+    const member = this.dependencies.declaration(name);
+    return member?.kind === "method" && member.lemma === true;
   }
 
   /** The member, and all that its proof takes for granted. */

@@ -5,6 +5,7 @@ import type { Printer } from "../core/printer";
 import { adviser } from "../explain/lacks";
 import { isStackOverflow } from "../host/analysis";
 import { messageOf } from "../host/files";
+import { prover } from "../search/quantifiers";
 import { decideMember } from "../search/verify";
 import { cPrinter } from "../languages/c-old/printer";
 import { pvlPrinter } from "../languages/pvl/printer";
@@ -75,7 +76,13 @@ function perform(backend: Backend, answerer: Answerer, work: Work | undefined, {
     if (!member || !work?.printer) throw new Error("the worker lacks the member, or its language's printer");
     const [slice, options] = [
       work.dependencies.slice(member),
-      { solver: seeded(backend.solver, solverSeed(process.env)), printer: work.printer, adviser, assume: work.job.assume },
+      {
+        solver: seeded(backend.solver, solverSeed(process.env)),
+        printer: work.printer,
+        adviser,
+        prover,
+        assume: work.job.assume,
+      },
     ];
     if (question) {
       const { text } = work.job;

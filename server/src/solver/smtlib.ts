@@ -89,7 +89,7 @@ export class Writer {
 
   private forall(term: Forall): string {
     const { id, variables, triggers, args } = term;
-    const weight = this.axioms.weightless.has(term) ? " :weight 0" : "";
+    const weight = this.axioms.weights.has(term) ? ` :weight ${this.axioms.weights.get(term) ?? 1}` : "";
     const patterns = triggers.map((trigger) => ` :pattern (${trigger.map((each) => this.write(each)).join(" ")})`);
     return `(forall (${this.binders(variables)}) (! ${this.write(args[0])}${patterns.join("")}${weight} :qid q${id}))`;
   }

@@ -2,6 +2,7 @@
 import type { Expr } from "../core/expressions";
 import type { Domain, Field, Member, Method, Program, Statement } from "../core/program";
 import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../core/traversal";
+import { type Lemma, lemmasOf } from "./lemmas";
 
 export type Declaration = Domain | Field | Member;
 
@@ -20,8 +21,10 @@ export class Dependencies {
   private readonly positions: ReadonlyMap<Declaration, number>;
   private readonly contractUses = new Map<Declaration, readonly string[]>();
   private readonly allUses = new Map<Declaration, readonly string[]>();
+  private readonly lemmas: readonly Lemma[];
 
   constructor(private readonly program: Program) {
+    this.lemmas = lemmasOf(program);
     const all = [...program.domains, ...program.fields, ...program.predicates, ...program.functions, ...program.methods];
     this.declarations = new Map(all.map((each) => [each.name, each]));
     this.positions = new Map(all.map((each, index) => [each, index]));
@@ -68,8 +71,11 @@ export class Dependencies {
   private reach(roots: readonly Declaration[], calleeBodies: boolean): Dependency[] {
     const reached = new Set<Declaration>([...roots, ...this.program.domains]);
     const found: Dependency[] = [];
+    const lemmas = this.lemmas.filter((lemma) => roots.some((root) => this.mayUse(root, lemma)));
+    for (const { lemma, subjects } of lemmas) if (subjects.size === 0) reached.add(lemma);
     // A set's iterator also visits what is added on the way.
     for (const declaration of reached) {
+      for (const { lemma, subjects } of lemmas) if (subjects.has(declaration.name)) reached.add(lemma);
       const contractOnly = declaration.kind === "method" && !calleeBodies && !roots.includes(declaration);
       found.push({ declaration, contractOnly });
       for (const name of this.uses(declaration, contractOnly)) {
@@ -79,6 +85,11 @@ export class Dependencies {
     }
     const position = (each: Dependency) => this.positions.get(each.declaration) ?? 0;
     return found.sort((a, b) => position(a) - position(b));
+  }
+
+  /** A lemma serves the lemmas after it, and all other methods. */
+  private mayUse(user: Declaration, { lemma }: Lemma): boolean {
+    return user.kind === "method" && (!user.lemma || (this.positions.get(lemma) ?? 0) < (this.positions.get(user) ?? 0));
   }
 
   private uses(declaration: Declaration, contractOnly: boolean): readonly string[] {

@@ -21,7 +21,7 @@ export function arbitrary(run: Run, { name, type, bounds }: Variable): Term {
   if (member.kind !== "method" || value.kind !== "application") return value;
   const always = (about: Term, fact: Term): void => {
     const law = t.forall(about.free, [[about]], fact);
-    axioms.weightless.add(law);
+    axioms.weights.set(law, 0);
     axioms.addAfter(value.symbol, law);
   };
   const describe = (part: Term, own: Type): void => {

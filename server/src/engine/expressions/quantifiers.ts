@@ -34,7 +34,7 @@ export function evaluateQuantifier(run: Run, expr: Quantifier, env: Env, evaluat
   });
   run.generalise({ ...bound, facts: shift(bound.facts) }, triggers);
   const term = run.t[expr.quantifier](variables, triggers, shifted);
-  if (expr.weightless) run.axioms.weightless.add(term);
+  if (expr.weightless) run.axioms.weights.set(term, 0);
   // A witness is often a term that only the body itself mentions.
   if (expr.quantifier === "exists")
     for (const each of subterms([shifted], ({ free }) => free.length > 0))
