@@ -1,9 +1,10 @@
 // The walk through an assertion that inhaling and exhaling share.
-import type { Access, Expr, Wand } from "../core/expressions";
+import type { Access, Expr, Quantifier, Wand } from "../core/expressions";
 import { allExpressions, conjuncts, isPure } from "../core/traversal";
 import { evaluate, holds } from "./evaluate";
+import { assumeFrame, cellInstances } from "./frames";
 import { instances, premises } from "./quantifiers";
-import { bind, goWrong, type State } from "./state";
+import { bind, giveUp, goWrong, type State } from "./state";
 
 export interface Visitor {
   readonly direction: "inhaled" | "exhaled";
@@ -17,7 +18,8 @@ export interface Visitor {
 /** For each resource under a quantifier, the keys that its instances have had. */
 type Receivers = Map<Expr, Set<string>>;
 
-export function walk(state: State, assertion: Expr, visitor: Visitor, receivers?: Receivers): void {
+export function walk(outside: State, assertion: Expr, visitor: Visitor, receivers?: Receivers): void {
+  const state = assertion.reason ? { ...outside, wording: assertion.reason.text } : outside;
   const into = (part: Expr, scope = state) => walk(scope, part, visitor, receivers);
   const now = visitor.view(state);
   if (assertion.kind === "acc" || assertion.kind === "wand") {
@@ -38,10 +40,19 @@ export function walk(state: State, assertion: Expr, visitor: Visitor, receivers?
     into(assertion[visitor.direction]);
   } else if (assertion.kind === "quantifier" && assertion.quantifier === "forall") {
     const shared = receivers ?? (isPure(assertion) ? undefined : new Map<Expr, Set<string>>());
-    for (const each of instances(now, assertion.variables, premises(assertion.body))) walk(each, assertion.body, visitor, shared);
+    for (const each of instancesToWalk(now, assertion, visitor)) walk(each, assertion.body, visitor, shared);
   } else {
     visitor.fact(now, assertion);
   }
+}
+
+/** A check may pass over instances, since the run goes on in any case. An assumption may not. */
+function instancesToWalk(state: State, assertion: Quantifier, { direction }: Visitor): State[] {
+  const guards = premises(assertion.body);
+  const unframed = direction === "inhaled" ? assumeFrame(state, assertion) : undefined;
+  const cells = unframed ? { states: unframed, areAll: true } : cellInstances(state, assertion, guards);
+  if (!cells) return instances(state, assertion.variables, guards);
+  return cells.areAll || direction === "exhaled" ? cells.states : giveUp("unbounded quantifier", assertion.span);
 }
 
 /** Whether exhaling the assertions on one side gives just what inhaling them on the other side expects. */

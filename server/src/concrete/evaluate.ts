@@ -5,14 +5,16 @@ import type { Span } from "../core/span";
 import { conjuncts } from "../core/traversal";
 import { isSymmetric } from "./assertions";
 import { consume } from "./consume";
+import { cellInstances } from "./frames";
 import { chunksOf, fieldKey, type Heap, predicateKey, total, wildcardAmount } from "./heap";
 import { onMachine } from "./integers";
 import type { Cell } from "./machine";
+import { memoryOperation } from "./memory";
 import { binaryOperation, bounded, collectionOperation } from "./operators";
 import { unfold } from "./predicates";
 import { instances, premises } from "./quantifiers";
 import { bind, giveUp, goWrong, RESULT, START, type State, storeOf } from "./state";
-import { asBoolean, asInteger, asRational, bool, int, NULL, perm, type Value } from "./values";
+import { asBoolean, asInteger, asRational, bool, equal, int, NULL, perm, type Value } from "./values";
 import { wandKey } from "./wand-keys";
 import { apply } from "./wands";
 
@@ -54,13 +56,18 @@ export function evaluate(state: State, expr: Expr): Value {
     case "quantifier": {
       const universal = expr.quantifier === "forall";
       const guards = universal ? premises(expr.body) : conjuncts(expr.body);
+      const { states, areAll } = cellInstances(state, expr, guards) ?? {
+        states: instances(state, expr.variables, guards),
+        areAll: true,
+      };
       // Every instance must be well-defined, also after one has decided the answer.
-      const answers = instances(state, expr.variables, guards).map((each) => holds(each, expr.body));
-      return bool(universal ? !answers.includes(false) : answers.includes(true));
+      const isDecided = states.map((each) => holds(each, expr.body)).includes(!universal);
+      return isDecided || areAll ? bool(isDecided !== universal) : giveUp("unbounded quantifier", expr.span);
     }
     case "application":
       return machine.nested(expr.span, () => callFunction(state, expr));
     case "domainApplication":
+      if (expr.memory) return memoryOperation(state, expr, expr.memory, evaluateAll(state, expr.args));
       return machine.choices.domainFunction?.(expr, evaluateAll(state, expr.args)) ?? giveUp("uninterpreted", expr.span);
     case "old": {
       const heap = state.labels.get(expr.label ?? START) ?? giveUp("unsupported", expr.span);
@@ -71,7 +78,7 @@ export function evaluate(state: State, expr: Expr): Value {
     case "applying":
       return evaluate(supposing(state, apply(state, expr.wand)), expr.body);
     case "asserting":
-      consume(state, [expr.assertion], { amounts: state.anyAmount ? "any" : "exact" });
+      consume({ ...state, wording: undefined }, [expr.assertion], { amounts: state.anyAmount ? "any" : "exact" });
       return evaluate(state, expr.body);
     case "perm":
       return perm(total(chunksOf(countable(state, expr.span), resourceKey(state, expr.resource))));
@@ -94,6 +101,7 @@ function binary(state: State, expr: Binary): Value {
   const left = evaluate(state, expr.left);
   if ((expr.operator === "or" && asBoolean(left)) || (expr.operator === "implies" && !asBoolean(left))) return bool(true);
   const right = evaluate(state, expr.right);
+  if (left.kind === "memory" && !equal(left, right)) giveUp("uninterpreted", expr.span);
   const exact = binaryOperation(state, expr, left, right);
   return onMachine(state, expr, exact, expr.operator === "remainder" ? int(asInteger(left) / asInteger(right)) : exact);
 }

@@ -2,7 +2,7 @@
 import type { Access, Expr, FieldAccess, Wand } from "../core/expressions";
 import type { Block, Call, Havoc, If, Label, Method, Statement, While } from "../core/program";
 import { Rational } from "../core/rational";
-import { allStatements, conjuncts, hasLoopOfJumps } from "../core/traversal";
+import { allStatements, conjuncts, hasLoopOfJumps, isPure } from "../core/traversal";
 import { BOOL } from "../core/types";
 import { isSymmetric } from "./assertions";
 import { consume } from "./consume";
@@ -112,7 +112,9 @@ function step(state: State, statement: Exclude<Statement, { kind: "block" | "if"
     case "assume": {
       const { kind, under, assertion } = statement;
       const assumed = under ? machine.assumes(under) : kind === "assume";
-      if (assumed || kind === "assert") consume(state, [assertion], { assumed });
+      // What is arbitrary, and has not been read yet, is chosen so as to meet it.
+      if (kind === "assume" && assumed && isPure(assertion) && isSymmetric([assertion])) produce(state, [assertion]);
+      else if (assumed || kind === "assert") consume(state, [assertion], { assumed });
       return state;
     }
     case "refute":

@@ -3,7 +3,8 @@ import type { Assumption } from "../core/assumptions";
 import type { Variable } from "../core/expressions";
 import type { Field, FunctionDeclaration, Method, Predicate, Program, Statement } from "../core/program";
 import type { Span } from "../core/span";
-import type { Type } from "../core/types";
+import { type Type, typeKey } from "../core/types";
+import { Blocks, isMemory, isOfMemory } from "./blocks";
 import type { Choices, Question, Unknown } from "./choices";
 import { isWithin } from "./integers";
 import { Stop } from "./outcome";
@@ -18,6 +19,8 @@ export type Cell = { readonly value: Value; readonly question?: undefined } | Op
 interface OpenCell {
   value?: Value;
   readonly question: Question;
+  /** In place of the run's choices. */
+  readonly draw?: () => Value;
 }
 
 /** The member itself has come to a loop's head, has taken a branch, or is done with a statement. */
@@ -36,6 +39,7 @@ function lookup<Item extends { readonly name: string }>(items: readonly Item[], 
 
 export class Machine {
   allocated = 0;
+  readonly blocks = new Blocks(this);
   /** The last state in which the member itself began a statement or a check. */
   reached?: State;
   private depth = 0;
@@ -45,7 +49,7 @@ export class Machine {
   constructor(
     private readonly program: Program,
     readonly choices: Choices,
-    private fuel: number,
+    public fuel: number,
     /** An instance of a predicate stands for its body, and a loop keeps the whole heap and has no invariants. */
     readonly ghostless = false,
     private readonly onMoment?: (moment: Moment) => void,
@@ -88,6 +92,7 @@ export class Machine {
   }
 
   openVariables(variables: readonly Variable[]): [string, Cell][] {
+    for (const { type, bounds } of variables) if (bounds && isMemory(type)) this.blocks.cellBounds.set(typeKey(type), bounds);
     return variables.map(({ name, type, bounds }) => [
       name,
       { question: { unknown: { kind: "variable", name }, type, bounds, allocated: this.allocated } },
@@ -97,7 +102,9 @@ export class Machine {
   read(cell: Cell, span: Span): Value {
     if (!cell.question) return cell.value;
     if (cell.value) return cell.value;
-    const value = this.choices.value(cell.question);
+    const { below } = this.choices;
+    const isInvented = below && isOfMemory(cell.question.type);
+    const value = cell.draw?.() ?? (isInvented ? this.blocks.invent(cell.question, below) : this.choices.value(cell.question));
     if (!value) throw new Stop({ kind: "undecided", obstacle: "uninterpreted", span });
     if (!this.settle(cell, value)) throw new Stop({ kind: "discarded", span });
     return value;
@@ -115,6 +122,17 @@ export class Machine {
 
   agree(a: Cell, b: Cell, span: Span): boolean {
     return a === b || (a.value ? this.settle(b, a.value) : this.settle(a, this.read(b, span)));
+  }
+
+  /** Gives a sequence that is still open these lengths. */
+  shape(cell: Cell, lengths: readonly number[], span: Span): void {
+    if (cell.value || !cell.question) return;
+    this.spend(
+      span,
+      lengths.reduce((product, each) => product * Math.max(1, each), 1),
+    );
+    const value = this.choices.value({ ...cell.question, lengths });
+    if (value) this.settle(cell, value);
   }
 
   /** Repeats an attempt that fails, with new values for the cells that it was the first to read. */

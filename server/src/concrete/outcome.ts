@@ -24,6 +24,8 @@ export interface WentWrong {
   readonly span: Span;
   /** The conjunct or access that failed. */
   readonly focus: Span;
+  /** What the assertion says of itself. It tells apart the checks that a front end has put at one place. */
+  readonly wording?: string;
 }
 
 export type Obstacle =

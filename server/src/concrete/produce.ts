@@ -2,7 +2,8 @@
 import type { Access, Expr, FieldAccess, Wand } from "../core/expressions";
 import { Rational } from "../core/rational";
 import { type Visitor, walk } from "./assertions";
-import { amountOf, cellOf, evaluate, evaluateAll, holds } from "./evaluate";
+import { makeTrue, shapeSequences } from "./assuming";
+import { amountOf, evaluateAll } from "./evaluate";
 import { allFields, type Chunk, fieldChunk, fieldKey, give, type Heap, predicateKey, total } from "./heap";
 import type { Cell } from "./machine";
 import { bounded } from "./operators";
@@ -35,22 +36,9 @@ export function produce(state: State, assertions: readonly Expr[], options: Prod
       return chunk?.key;
     },
   };
+  shapeSequences(state, assertions);
   for (const assertion of assertions) walk(options.blameClauses ? { ...state, site: assertion.span } : state, assertion, visitor);
   return heap;
-}
-
-/** A guess would hardly ever meet an equation, so a side that is still open takes the value of the other. */
-function makeTrue(state: State, fact: Expr): boolean {
-  if (fact.kind === "binary" && fact.operator === "eq" && fact.left.type.kind === fact.right.type.kind) {
-    for (const [side, other] of [
-      [fact.left, fact.right],
-      [fact.right, fact.left],
-    ]) {
-      const cell = side.kind === "variable" || side.kind === "field" ? cellOf(state, side) : undefined;
-      if (cell && !cell.value) return state.machine.settle(cell, evaluate(state, other));
-    }
-  }
-  return holds(state, fact);
 }
 
 /** Gives `undefined` for the amount zero, and `false` if there can be no such chunk beside the others. */

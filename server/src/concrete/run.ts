@@ -3,12 +3,14 @@
 // A run that goes wrong is a real fault of the member that it blames, provided that the contracts and predicates which
 // the member uses are well-formed. Termination, `refute` and domain axioms are not checked.
 import type { Assumption } from "../core/assumptions";
+import type { Variable } from "../core/expressions";
 import type { Program } from "../core/program";
 import type { Choices } from "./choices";
 import { consume } from "./consume";
+import { variableCell } from "./evaluate";
 import { executeMethod } from "./execute";
 import { type Heap, showCell, showHeap } from "./heap";
-import { Machine, type Moment } from "./machine";
+import { type Cell, Machine, type Moment } from "./machine";
 import { catchStop, type Outcome, Stop } from "./outcome";
 import { produce } from "./produce";
 import { type State, type Store, storeOf } from "./state";
@@ -35,6 +37,10 @@ export interface Snapshot {
 
 export interface Run {
   readonly outcome: Outcome;
+  /** The fuel that it has used. */
+  readonly steps: number;
+  /** The arbitrary values of the member's own variables, in the order in which it came to them. */
+  readonly declared: readonly (readonly [Variable, Cell])[];
   /** The arguments and the precondition's resources, if the run got so far. */
   readonly start?: Snapshot;
   /** The variables and the postcondition's resources, if it finished. */
@@ -43,12 +49,21 @@ export interface Run {
   readonly last?: Snapshot;
 }
 
+const MOST_DECLARED = 1000;
+
 export function runMethod(
   program: Program,
   name: string,
   { choices, from, fuel = 50_000, ghostless, onMoment, assume }: RunOptions,
 ): Run {
-  const machine = new Machine(program, choices, fuel, ghostless, onMoment, assume);
+  const declared: [Variable, Cell][] = [];
+  const note = (moment: Moment): void => {
+    const { statement, state } = moment;
+    if (statement.kind === "declare" && declared.length < MOST_DECLARED)
+      declared.push([statement.variable, variableCell(state, statement.variable.name)]);
+    onMoment?.(moment);
+  };
+  const machine = new Machine(program, choices, fuel, ghostless, note, assume);
   const method = machine.method(name);
   const store = from ? storeOf(method.parameters, from.args) : new Map(machine.openVariables(method.parameters));
   const blank: State = { machine, member: name, site: method.span, store, heap: [], aside: [], labels: new Map() };
@@ -63,11 +78,12 @@ export function runMethod(
     () => catchStop(begin),
     (result) => !(result instanceof Stop && result.outcome.kind === "discarded"),
   );
-  if (start instanceof Stop) return { outcome: start.outcome };
+  if (start instanceof Stop) return { outcome: start.outcome, steps: fuel - machine.fuel, declared };
   const end = catchStop(() => executeMethod(start, method));
+  const spent = { steps: fuel - machine.fuel, declared };
   return end instanceof Stop
-    ? { outcome: end.outcome, start, last: machine.reached }
-    : { outcome: { kind: "finished" }, start, end };
+    ? { ...spent, outcome: end.outcome, start, last: machine.reached }
+    : { ...spent, outcome: { kind: "finished" }, start, end };
 }
 
 export function showSnapshot({ store, heap }: Snapshot): string {

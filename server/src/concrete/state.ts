@@ -13,6 +13,8 @@ export interface State {
   /** Who and what is to blame if something goes wrong. */
   readonly member: string;
   readonly site: Span;
+  /** Of the enclosing assertion. */
+  readonly wording?: string;
   readonly store: Store;
   readonly heap: Heap;
   /** What callers and enclosing loops have set aside. It is out of reach, but it keeps its values and counts towards 1. */
@@ -53,8 +55,15 @@ export function setAside(state: State, frame: Heap, heap: Heap): State {
   return { ...state, heap, aside: [...frame, ...state.aside], remaining: undefined };
 }
 
-export function goWrong({ member, site }: State, reason: Reason, focus: Span): never {
-  throw new Stop({ kind: "wrong", member, reason, span: site, focus });
+export function goWrong({ member, site, wording }: State, reason: Reason, focus: Span): never {
+  throw new Stop({
+    kind: "wrong",
+    member,
+    reason,
+    span: site,
+    focus,
+    ...(reason === "assertion.false" && wording !== undefined && { wording }),
+  });
 }
 
 export function discard(span: Span): never {

@@ -30,6 +30,7 @@ export type MemoryOperation =
   | "fresh" // (allocations): a number that no object on the stack or the heap has had
   | "allocate" // (allocations, root)
   | "release" // (allocations, root)
+  | "compare" // (allocations, pointer, pointer): `==` in code. It is unknown if they are in two blocks, and one is past its end or dead, or both are static constants
   | "alive"; // (allocations, block): whether its root is. A static one always is
 
 export const STORAGE = { stack: 0n, heap: 1n, static: 2n } as const;

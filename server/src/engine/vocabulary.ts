@@ -29,7 +29,7 @@ export class Vocabulary {
     [Real, PERM],
     [Ref, REF],
   ]);
-  readonly domainFunctions = new Map<Sym, Pick<DomainApplication, "domain" | "name" | "typeArgs" | "summand">>();
+  readonly domainFunctions = new Map<Sym, Pick<DomainApplication, "domain" | "name" | "typeArgs" | "summand" | "memory">>();
   private readonly symbols = new Map<string, Sym>();
   private readonly families = new Map<string, Family>();
   private readonly tokens = new Map<object, Term>();
@@ -102,7 +102,12 @@ export class Vocabulary {
     return remember(this.tokens, object, () => t.apply(t.symbol("state", [], Snap)));
   }
 
-  domainFunction(domainName: string, name: string, typeArgs: readonly Type[], summand?: Expr): Sym {
+  domainFunction(
+    domainName: string,
+    name: string,
+    typeArgs: readonly Type[],
+    { summand, memory }: Pick<DomainApplication, "summand" | "memory"> = {},
+  ): Sym {
     const key = typeArgs.length === 0 ? name : `${name}<${typeArgs.map(typeKey).join(",")}>`;
     return remember(this.symbols, key, () => {
       const { t, declarations, theories } = this.run;
@@ -115,7 +120,7 @@ export class Vocabulary {
       };
       const interpreted = interpretation !== undefined;
       const symbol: Sym = t.symbol(interpreted ? smtName(interpretation, nameSpan) : key, sorts, sort, { interpreted, onUse });
-      this.domainFunctions.set(symbol, { domain: domainName, name, typeArgs, summand });
+      this.domainFunctions.set(symbol, { domain: domainName, name, typeArgs, summand, memory });
       if (!interpreted) theories.extensional(symbol);
       return symbol;
     });

@@ -31,7 +31,7 @@ export function concreteView(state: ConcreteState, labels: ReadonlyMap<string, s
   const textOf = (value: Value): string => {
     if (value.kind === "ref") return labelOf(value) ?? (value.id < 0 ? `new object ${-value.id}` : `object ${value.id}`);
     if (value.kind === "map") return `{${value.entries.map(([key, each]) => `${textOf(key)}: ${textOf(each)}`).join(", ")}}`;
-    if (!("elements" in value)) return value.kind === "abstract" ? value.name : value.value.toString();
+    if (!("elements" in value)) return value.kind === "abstract" ? value.name : show(value);
     const elements = value.elements.map(textOf).join(", ");
     return value.kind === "seq" ? `[${elements}]` : `{${elements}}`;
   };

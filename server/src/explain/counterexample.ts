@@ -6,7 +6,6 @@ import { spelled } from "../core/origin";
 import type { Program } from "../core/program";
 import type { ConcreteView, Counterexample } from "../results/proof";
 import { Rational } from "../core/rational";
-import { outermost } from "../core/span";
 import { randomChoices, type Choices } from "../concrete/choices";
 import { runMethod, type Snapshot as RunState } from "../concrete/run";
 import { NULL, show, type Value } from "../concrete/values";
@@ -14,6 +13,15 @@ import type { Term } from "../logic/term";
 import type { Family, FinishedRun, Heap, Obligation, Snapshot, Step } from "../engine";
 import type { Path } from "../logic/path";
 import { type ConcreteState, concreteView, type Shown, stateOfRun } from "./concrete-views";
+import {
+  choicesByChance,
+  choicesFromModel,
+  entriesOf,
+  holdsPointers,
+  isFailureOf,
+  usesMachine,
+  usesMemory,
+} from "./machine-runs";
 import { Model } from "./model";
 import { constantName, coordinatesOf, shownField } from "./fields";
 import type { Position } from "./states";
@@ -43,6 +51,7 @@ interface Recording {
 }
 
 const DEPTH_SHOWN = 2;
+const MOST_RUNS = 400;
 
 /** `steps` are those on the way, up to and with the one that has the check. */
 export function failureAt(
@@ -79,7 +88,15 @@ export function failureAt(
     Model.find(run, informed, check.goal, [...new Set(roots)]) ?? Model.find(run, position.path, check.goal, [...new Set(roots)]);
   if (!model) return undefined;
   const choices = choicesFrom(model, variables, [...states[0].cells, ...touched]);
-  const ran = confirmingRun(run, check, choices, whole);
+  const ran = confirmingRun(run, check, choices, whole) ?? machineRun(run, check, whole);
+  if (ran && usesMemory(run.member)) {
+    const view = (state: RunState, declared: readonly Variable[]): ConcreteView => ({
+      variables: entriesOf(state, declared).map(({ name, text }) => ({ name, value: { text } })),
+      heap: { objects: [], predicates: [] },
+    });
+    const [first, last] = [view(ran.start, run.member.parameters), view(ran.last, variablesOf(run))];
+    return { counterexample: { status: "confirmed", start: first, failure: last }, ran: { ...ran, view } };
+  }
   if (!ran) {
     const labels = objectLabels(run, model, states, steps);
     const [first, last] = states.map(({ state, cells }, index) =>
@@ -193,7 +210,7 @@ function stateOfModel(
   return {
     variables: declared.flatMap((variable) => {
       const value = store.get(variable.name);
-      return value ? [{ name: spelled(variable), ...shown(value) }] : [];
+      return value && !holdsPointers(variable.type) ? [{ name: spelled(variable), ...shown(value) }] : [];
     }),
     fields: held("field").map(({ family, args, value, sum }) => {
       const field = shownField(run, model, family.name, args[0]);
@@ -212,22 +229,35 @@ function choicesFrom(model: Model, variables: readonly (readonly [string, Term])
       const term =
         unknown.kind === "variable"
           ? variables.find(([name]) => name === unknown.name)?.[1]
-          : cells.find(
+          : unknown.kind === "field" &&
+            cells.find(
               ({ family, args }) =>
                 family.kind === "field" && family.name === unknown.field && show(model.value(args[0])) === show(unknown.receiver),
             )?.value;
-      return term ? model.value(term) : random.value(question);
+      return term && !holdsPointers(question.type) ? model.value(term) : random.value(question);
     },
   };
 }
 
+/** The solver's case says nothing of pointers, and little of what comes after a loop. */
+function machineRun(run: FinishedRun, check: Obligation, whole?: Program): Recording | undefined {
+  if (!usesMemory(run.member) && !usesMachine(run.member)) return undefined;
+  const chance = choicesByChance(run.member);
+  for (const choices of [...choicesFromModel(run, check), ...Array.from({ length: MOST_RUNS }, (_, seed) => chance(seed + 1))]) {
+    const ran = confirmingRun(run, check, choices, whole);
+    if (ran) return ran;
+  }
+  return undefined;
+}
+
 /** The run on these choices, if it goes wrong at the check. */
 function confirmingRun(
-  { declarations, member, options }: FinishedRun,
-  { blame, reason }: Obligation,
+  run: FinishedRun,
+  check: Obligation,
   choices: Choices,
-  whole = declarations.program,
+  whole = run.declarations.program,
 ): Recording | undefined {
+  const { member, options } = run;
   if (member.kind !== "method" || !member.body) return undefined;
   const moments: Moment[] = [];
   // The steps of the proof have the statements of this very member, which may be a copy with measures.
@@ -237,11 +267,5 @@ function confirmingRun(
     assume: options.assume,
     onMoment: (each) => moments.push(each),
   });
-  if (!start || !last) return undefined;
-  if (outcome.kind !== "wrong" || outcome.member !== member.name || outcome.reason !== (reason.plainCode ?? reason.code))
-    return undefined;
-  const [found, expected] = [outermost(outcome.span), outermost(blame.span)];
-  return found.file === expected.file && found.start < expected.end && expected.start < found.end
-    ? { start, last, moments }
-    : undefined;
+  return start && last && outcome.kind === "wrong" && isFailureOf(run, check, outcome) ? { start, last, moments } : undefined;
 }

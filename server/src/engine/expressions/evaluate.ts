@@ -158,7 +158,7 @@ function evaluateDomainApplication(run: Run, expr: DomainApplication, env: Env):
   const typeArgs = expr.typeArgs.map((each) => substituteType(each, env.types));
   run.vocabulary.domains.noteTypeArguments(typeArgs);
   return run.t.apply(
-    run.vocabulary.domainFunction(expr.domain, expr.name, typeArgs, expr.summand),
+    run.vocabulary.domainFunction(expr.domain, expr.name, typeArgs, expr),
     ...expr.args.map((each) => evaluate(run, each, env)),
   );
 }

@@ -79,7 +79,7 @@ export function onMachine(
   const subject = (shown: string): string => (operator === "remainder" ? `the quotient in ${shown}` : shown);
   const reason = because(
     "integer.overflow",
-    expr.kind === "unary" && operator === "cast" ? expr.operand : expr,
+    expr,
     (shown) => `${subject(shown)} might overflow ${name}.`,
     (shown) => `${subject(shown)} fits in ${name}`,
   );

@@ -168,7 +168,7 @@ class TestRun implements Choices {
     }
     const again = this.asked.has(question);
     this.asked.add(question);
-    if (unknown.kind === "variable" || again) return this.pick(type);
+    if (unknown.kind !== "field" || again) return this.pick(type);
     const origin = this.tables.originOf(unknown.receiver);
     const key = origin
       ? `${keyOf(origin.application.name, origin.args)}.${unknown.field}`

@@ -127,10 +127,10 @@ function refuted(original: Program, method: Method, witness: Witness, options: E
 }
 
 function failureOf({ outcome }: Witness, diagnostics: readonly Diagnostic[]): Diagnostic | undefined {
-  const isIndex = (code: string): boolean => code.includes("index.");
+  const kindOf = (code: string) => /index\.|overflow|division/.exec(code)?.[0];
   const failures = diagnostics.filter(
     ({ code, span }) =>
-      !/^(inconclusive|vacuous)/.test(code) && overlap(span, outcome.span) && isIndex(code) === isIndex(outcome.reason),
+      !/^(inconclusive|vacuous)/.test(code) && overlap(span, outcome.span) && kindOf(code) === kindOf(outcome.reason),
   );
   return failures.find(({ focus }) => focus && overlap(focus.span, outcome.focus)) ?? failures.at(0);
 }

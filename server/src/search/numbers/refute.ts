@@ -6,6 +6,7 @@ import type { Variable } from "../../core/expressions";
 import { append } from "../../core/maps";
 import type { Method, Program, Statement } from "../../core/program";
 import { allStatements } from "../../core/traversal";
+import { holdsPointers } from "../../explain/machine-runs";
 import { Model } from "../../explain/model";
 import { type EngineOptions, runMember } from "../../engine";
 import { type Choices, randomChoices } from "../../concrete/choices";
@@ -157,7 +158,9 @@ function replaying(inputs: readonly Choice[]): Choices {
   return {
     value(question) {
       const next = question.unknown.kind === "variable" ? queues.get(question.unknown.name)?.shift() : undefined;
-      return next === undefined || typeof next === "string" ? random.value(question) : exact(next);
+      return next === undefined || typeof next === "string" || holdsPointers(question.type)
+        ? random.value(question)
+        : exact(next);
     },
   };
 }

@@ -11,6 +11,7 @@ import type {
 } from "../../../core/expressions";
 import { remember } from "../../../core/maps";
 import { readSum, type Sum } from "../../../trees/sums";
+import { onMemory } from "./memory";
 import { asList, asNumber, attempt, nameOf, Stuck, type SampleValue, type SampleState } from "./state";
 
 const DEEPEST = 60;
@@ -217,6 +218,8 @@ function apply(
   if (sum) return total(sum, state);
   const { definitions, tables, pickSize } = state.setting;
   const values = expr.args.map((each) => evaluate(each, state, depth));
+  const read = expr.kind === "domainApplication" && expr.memory ? onMemory(expr, expr.memory, values, state) : undefined;
+  if (read !== undefined) return read;
   const definition = definitions.get(expr.name);
   if (depth > DEEPEST) throw Stuck.UNKNOWN;
   if (definition)

@@ -1,5 +1,6 @@
 // The arbitrary values of a sample run. They are bent to fit the assumptions, which random values would seldom meet.
 import type { Binary, Expr, Variable } from "../../../core/expressions";
+import { POINTER } from "../../../core/memory";
 import { isPure } from "../../../core/traversal";
 import type { Bounds, Type } from "../../../core/types";
 import { bound, evaluate, grown, locationOf, someInstance } from "./evaluate";
@@ -79,6 +80,7 @@ export class Unknowns {
     const { prng, size, datum } = this.distribution;
     if (type.kind === "int") return isSize ? size() : datum();
     if (type.kind === "bool") return prng.oneIn(2);
+    if (type.kind === "domain" && type.name === POINTER) return [`object${this.names++}`, 0];
     if (type.kind === "ref" || type.kind === "domain") return `object${this.names++}`;
     return type.kind === "seq" ? this.resized([], Math.max(0, size()), type, state) : undefined;
   }
