@@ -59,7 +59,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   /** Fulfilled once the server has been told of the open C files. */
   let serving = Promise.resolve();
   const startFor = async (document: vscode.TextDocument) => {
-    if (client.state === State.Stopped && (served().includes(document.languageId) || hasSpecifications(document)))
+    if (client.state === State.Stopped && (served().includes(document.languageId) || (await hasSpecifications(document))))
       await client.start();
   };
 

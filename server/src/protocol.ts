@@ -76,8 +76,10 @@ export interface Status extends Trust {
   readonly members: readonly MemberStatus[];
 }
 
-/** A C file in which this finds nothing has no specifications, so a client need not start the server for it. */
+/** If this finds nothing in a C file or its headers, it has no specifications, so a client need not start the server for it. */
 export const C_SPECIFICATION = /\/[*/]@|__VERIFIER_|reach_error|assume_abort_if_not/;
+/** Its groups are the opening bracket or quote, and the header's name. */
+export const C_INCLUDE = /^[ \t]*#[ \t]*include[ \t]*(["<])([^">\r\n]+)/gm;
 
 export interface VerifyParams {
   readonly uri: string;

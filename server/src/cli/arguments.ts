@@ -1,7 +1,11 @@
 // The command line's grammar.
+import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { type Assumption, ASSUMPTIONS, isAssumption } from "../core/assumptions";
+import { type CompilerOptions, NO_COMPILER_OPTIONS } from "../frontend/language";
+import { DEFINITION_FORM, macroFrom } from "../host/compiler-flags";
 import { messageOf } from "../host/files";
+import { canonical } from "../host/paths";
 import { defaultSolver, MEMBER_TIMEOUT_S, solverSeed } from "../service/defaults";
 import type { Shard } from "./selection";
 
@@ -21,6 +25,8 @@ Options of verify, fix and compare:
   --timeout SECONDS               Time limit for each file (default: none, but ${MEMBER_TIMEOUT_S} for each member)
   --no-cache                      Neither use nor store earlier results
   --solver embedded|PATH          The Z3 inside Krait (default), or a native one
+  -I, --include-dir DIRECTORY     Look for C's headers there; may be given several times
+  -D, --define NAME[=VALUE]       Define a macro of C; may be given several times
   --assume NAME,...               Take these on trust; a result that leans on one says so
 ${Object.entries(ASSUMPTIONS)
   .map(([name, meaning]) => `      ${name.padEnd(28)}${meaning}`)
@@ -74,6 +80,7 @@ export interface FilesCommand {
   readonly cache: boolean;
   readonly solver: string;
   readonly assume: readonly Assumption[];
+  readonly compiler: CompilerOptions;
   readonly jobs?: number;
 }
 
@@ -123,6 +130,8 @@ const OPTIONS = {
   "no-cache": { type: "boolean" },
   solver: { type: "string" },
   assume: { type: "string", multiple: true },
+  "include-dir": { type: "string", short: "I", multiple: true },
+  define: { type: "string", short: "D", multiple: true },
   together: { type: "boolean" },
   member: { type: "string", multiple: true },
   shard: { type: "string" },
@@ -139,7 +148,7 @@ const OPTIONS = {
   clientProcessId: { type: "string" },
 } as const;
 
-const SHARED = ["format", "timeout", "no-cache", "solver", "assume"];
+const SHARED = ["format", "timeout", "no-cache", "solver", "assume", "include-dir", "define"];
 const OPTIONS_OF = {
   verify: [...SHARED, "explain", "jobs", "together", "member", "shard", "watch", "dump", "after"],
   fix: [...SHARED, "explain", "jobs", "write", "contracts", "partial"],
@@ -182,6 +191,7 @@ export function parseCommand(args: readonly string[], environment: NodeJS.Proces
     cache: !values["no-cache"],
     solver: values.solver ?? defaultSolver(environment),
     assume: assumptionsFrom(values.assume ?? []),
+    compiler: compilerOptionsFrom(values["include-dir"] ?? [], values.define ?? []),
     jobs: values.jobs === undefined ? undefined : whole("--jobs", values.jobs, MOST.jobs),
   };
   if (name === "compare") {
@@ -239,6 +249,16 @@ function assumptionsFrom(lists: readonly string[]): Assumption[] {
       if (isAssumption(name)) return name;
       throw new UsageError(`Unknown assumption "${name}". --assume takes: ${Object.keys(ASSUMPTIONS).join(", ")}.`);
     });
+}
+
+function compilerOptionsFrom(directories: readonly string[], definitions: readonly string[]): CompilerOptions {
+  if (directories.includes("")) throw new UsageError("-I needs a directory.");
+  const macros = definitions.map((text) => {
+    const macro = macroFrom(text);
+    if (macro) return macro;
+    throw new UsageError(`-D needs ${DEFINITION_FORM}, not "${text}".`);
+  });
+  return { ...NO_COMPILER_OPTIONS, includePaths: directories.map((each) => canonical(resolve(each))), macros };
 }
 
 function milliseconds(seconds: string): number {

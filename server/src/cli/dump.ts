@@ -1,7 +1,6 @@
 // `krait verify --dump`: prints one stage of the way from the text to the solver, in place of the results.
 import { resolve } from "node:path";
 import type { Language } from "../frontend/language";
-import { readInput } from "../host/directories";
 import type { Installation } from "../host/installation";
 import { canonical } from "../host/paths";
 import { withProject } from "../host/project";
@@ -12,7 +11,7 @@ import { type DumpCommand, UsageError } from "./arguments";
 import { coreText } from "./core-text";
 import { isNamed, select, suggestion } from "./selection";
 import { print, reporterFor, startSession, statusOf } from "./verify";
-import { type LoadedFile, loadFile, reportOn } from "./verify-file";
+import { hostOf, type LoadedFile, loadFile, reportOn } from "./verify-file";
 
 type Valid = LoadedFile & { readonly language: Language };
 
@@ -23,7 +22,12 @@ export async function dumpCommand(command: DumpCommand, installation: Installati
   const session = command.stage === "smt" ? await startSession(command, installation) : undefined;
   let status = 0;
   for (const name of command.together ? files.slice(0, 1) : files) {
-    const loaded = await loadFile(name, { root: installation.root, together, assume: command.assume });
+    const loaded = await loadFile(name, {
+      root: installation.root,
+      together,
+      assume: command.assume,
+      compiler: command.compiler,
+    });
     const { language } = loaded;
     if (!language) {
       const report = reportOn(loaded, [], 0);
@@ -45,12 +49,12 @@ export async function dumpCommand(command: DumpCommand, installation: Installati
 
 async function irText(
   { name, path, language, analysis }: Valid,
-  { after }: DumpCommand,
+  { after, compiler }: DumpCommand,
   { root }: Installation,
   together: readonly string[],
 ) {
   const others = together.map((each) => canonical(resolve(each)));
-  const document = await language.open(path, withProject({ root, read: readInput, together: () => others }));
+  const document = await language.open(path, withProject({ ...hostOf({ root, compiler }), together: () => others }));
   try {
     const { ir } = document;
     if (!ir) throw new UsageError(`${name} is lowered straight to core, so it has no IR. Use --dump core.`);

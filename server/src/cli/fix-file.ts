@@ -1,7 +1,6 @@
 // From a file's name to its repaired text, and the report on that.
 import { resolve } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import { readInput } from "../host/directories";
 import { readOriginal } from "../host/files";
 import { canonical } from "../host/paths";
 import { openInProject, withProject } from "../host/project";
@@ -14,7 +13,7 @@ import { repairAll, type Search } from "../service/repair-all";
 import { examineRest, type Unrepaired } from "../service/repair-partial";
 import { RepairChecker } from "../service/repairs";
 import { isError } from "../service/results";
-import { type FileOptions, type FileReport, verifyFile } from "./verify-file";
+import { type FileOptions, type FileReport, hostOf, verifyFile } from "./verify-file";
 
 export interface FixOptions extends FileOptions {
   readonly write: boolean;
@@ -46,7 +45,7 @@ export async function fixFile(name: string, options: FixOptions): Promise<FixRep
 
   const first = await verifyFile(name, { ...options, text: original.text, explain: undefined });
   if (first.verdict !== "failed" && first.verdict !== "inconclusive") return { report: first, searches: [], written: false };
-  const host = { root: options.root, read: readInput };
+  const host = hostOf(options);
   const document = await openInProject(language, path, host, () => options.assume);
   const assistant = await language.assist(withProject(host));
   const checker = new RepairChecker(path, language.id, document, assistant, verifier);

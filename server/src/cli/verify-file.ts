@@ -11,7 +11,7 @@ import { PROJECT_ERROR } from "../host/project-file";
 import { type Finding, findingsOf } from "../ide/findings";
 import { SourceLines } from "../ide/lines";
 import { languageOf, languages } from "../languages";
-import type { Analysis, Host, Language, MemberOutline } from "../frontend/language";
+import type { Analysis, CompilerOptions, Host, Language, MemberOutline } from "../frontend/language";
 import { MEMBER_TIMEOUT_S } from "../service/defaults";
 import { jobOf } from "../service/inspector";
 import { assumedBy, fileVerdict, isError, type MemberReport } from "../service/results";
@@ -60,6 +60,7 @@ export interface FileOptions {
   readonly together?: readonly string[];
   readonly timeoutMs?: number;
   readonly assume?: readonly Assumption[];
+  readonly compiler?: CompilerOptions;
   readonly explain?: ExplainOptions["extent"];
   readonly audit?: boolean;
   /** The names of the members to verify, if not all. */
@@ -82,9 +83,13 @@ export interface LoadedFile {
   readonly language?: Language;
 }
 
+export function hostOf({ root, compiler }: Pick<FileOptions, "root" | "compiler">, read = readInput): Host {
+  return { root, read, compilerOptions: compiler && (() => compiler) };
+}
+
 export async function loadFile(
   name: string,
-  options: Pick<FileOptions, "root" | "text" | "together" | "assume"> & Pick<Host, "entries">,
+  options: Pick<FileOptions, "root" | "text" | "together" | "assume" | "compiler"> & Pick<Host, "entries">,
 ): Promise<LoadedFile> {
   const path = canonical(resolve(name));
   const inputs = new Map<string, FileText>();
@@ -110,7 +115,7 @@ export async function loadFile(
     return refused("parser.error", "The file is empty: there is nothing to verify.", source.text, true);
 
   const others = options.together?.map((each) => canonical(resolve(each))) ?? [];
-  const host = { root: options.root, read, together: () => others, entries: options.entries };
+  const host = { ...hostOf(options, read), together: () => others, entries: options.entries };
   const document = await openInProject(language, path, host, () => options.assume);
   const analysis = analyzeSafely(document, path, source.text);
   document.dispose();

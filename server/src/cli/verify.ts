@@ -94,6 +94,7 @@ export async function startSession(command: FilesCommand, installation: Installa
     verifier,
     timeoutMs: command.timeoutMs,
     assume: command.assume,
+    compiler: command.compiler,
     explain: command.explain ? (command.format === "text" ? "whole" : "confirmation") : undefined,
     audit: command.format === "html",
     onProgress: (run) => progress?.follow(name, run),

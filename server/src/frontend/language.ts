@@ -79,14 +79,25 @@ export interface Probe {
   readonly member: string;
   readonly before: string;
   readonly after: string;
+  /** With it, the text is no member of its own, and goes in here. */
+  readonly site?: { readonly file: string; readonly offset: number };
   /** In the names of the scope. Undefined if the text was not just one assertion. */
   assertionIn(program: Program): Expr | undefined;
+}
+
+export interface ProbedSource {
+  readonly file: string;
+  readonly text: string;
+  readonly host: Host;
+  readonly program: Program;
 }
 
 export interface Language {
   readonly id: string;
   /** In lower case, with the dot. */
   readonly extensions: readonly string[];
+  /** Of a language with a preprocessor: the extensions of the files that its programs include. */
+  readonly headers?: readonly string[];
   readonly printer: Printer;
   /** Its word for what core calls a method, if that is another. */
   readonly methodWord?: string;
@@ -95,9 +106,10 @@ export interface Language {
   /** The chief of those, in a few words for the line that has a file's verdict. */
   readonly caveat?: string;
   /** Of a language that people also write with no thought of Krait. The editor leaves a file alone unless it asks. */
-  readonly asksForProof?: (text: string) => boolean;
+  readonly asksForProof?: (text: string, file: string, host: Host) => boolean;
   /** `file` is an absolute path, or any other name for a buffer that has never been saved. */
   open(file: string, host: Host): Promise<SourceDocument>;
   assist(host: Host): Promise<Assistant>;
-  probe(scope: StepScope, assertion: string): Probe;
+  /** `source` is the program that the step belongs to. */
+  probe(scope: StepScope, assertion: string, source?: ProbedSource): Probe;
 }

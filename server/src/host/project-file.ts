@@ -4,6 +4,8 @@ import { type Assumption, ASSUMPTIONS, isAssumption } from "../core/assumptions"
 import type { Diagnostic } from "../core/diagnostics";
 import type { Span } from "../core/span";
 import type { Replacement } from "../frontend/editing";
+import type { CompilerOptions } from "../frontend/language";
+import { DEFINITION_FORM, macroFrom } from "./compiler-flags";
 
 export const PROJECT_FILE = "krait.json";
 export const PROJECT_ERROR = "project.error";
@@ -20,10 +22,15 @@ export interface Project {
   /** Paths and patterns, which start at the file's directory. */
   readonly groups: readonly (readonly Entry[])[];
   readonly assume: readonly Assumption[];
+  /** Directories of C's headers, which start at the file's directory. */
+  readonly include: readonly string[];
+  readonly define: CompilerOptions["macros"];
+  /** The path of the compilation database, or false if none is to be looked for. */
+  readonly compileCommands?: Entry | false;
   readonly errors: readonly Diagnostic[];
 }
 
-const KEYS = ["together", "assume", "$schema"];
+const KEYS = ["together", "assume", "include", "define", "compileCommands", "$schema"];
 
 export const isPattern = ({ text }: Entry): boolean => /^!|[*?{]/.test(text);
 
@@ -71,7 +78,18 @@ export function parseProject(file: string, text: string): Project {
       ? each.text
       : refuse(each.span, `There is no assumption "${each.text}". The names are: ${Object.keys(ASSUMPTIONS).join(", ")}.`),
   );
-  return { file, text, groups, assume, errors };
+  const [included, defined, database] = [values.get("include"), values.get("define"), values.get("compileCommands")];
+  const include = (included ? strings(included, '"include" is a list of directories, such as ["include"].') : []).map(
+    ({ text }) => text,
+  );
+  const define = (defined ? strings(defined, '"define" is a list of macros, such as ["NDEBUG", "SIZE=8"].') : []).flatMap(
+    (each) => macroFrom(each.text) ?? refuse(each.span, `A macro is written as ${DEFINITION_FORM}.`),
+  );
+  const named = database?.type === "string" ? { text: String(database.value), span: spanOf(database) } : undefined;
+  const compileCommands = database?.value === false ? false : named;
+  if (database && compileCommands === undefined)
+    refuse(spanOf(database), '"compileCommands" is a path, such as "build/compile_commands.json", or false.');
+  return { file, text, groups, assume, include, define, compileCommands, errors };
 }
 
 /** The addition to a valid text that puts the paths at the end of the group, or else in a new one. */

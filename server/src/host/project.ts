@@ -4,9 +4,10 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { minimatch } from "minimatch";
 import type { Assumption } from "../core/assumptions";
 import type { Diagnostic } from "../core/diagnostics";
-import type { Host, Language, SourceDocument } from "../frontend/language";
+import { type Host, type Language, NO_COMPILER_OPTIONS, type SourceDocument } from "../frontend/language";
 import { languageOf } from "../languages";
 import { emptyAnalysis } from "./analysis";
+import { compilationOf } from "./compilation";
 import { listingOf, readInput } from "./directories";
 import { problemOf, readOriginal } from "./files";
 import { canonical, partnersIn, samePath } from "./paths";
@@ -24,17 +25,40 @@ export function projectOf(source: string, read: Read): Project | undefined {
   if ("text" in found) return parseProject(file, found.text);
   if (!existsSync(file)) return projectOf(directory, read);
   const error = projectError({ file, start: 0, end: 0 }, `Cannot read this file: ${found.problem}.`);
-  return { file, text: "", groups: [], assume: [], errors: [error] };
+  return { file, text: "", groups: [], assume: [], include: [], define: [], errors: [error] };
 }
 
-/** The host with the project's groups, for each file that has no group from the host itself. */
+/** The host with the project's groups, for each file that has no group from the host itself, and with all options for C. */
 export function withProject(host: Host): Required<Pick<Host, "together">> & Host {
   const together = (file: string) => {
     const given = host.together?.(file) ?? [];
     const project = given.length === 0 ? projectOf(file, (path) => host.read(path)) : undefined;
     return project?.errors.length === 0 ? partnersOf(file, project, (path) => host.read(path)) : given;
   };
-  return { ...host, together };
+  const compilerOptions = (file: string) => {
+    const found = compilationIn(host, file);
+    return "error" in found ? NO_COMPILER_OPTIONS : found;
+  };
+  return { ...host, together, compilerOptions };
+}
+
+function compilationIn(host: Host, file: string) {
+  const read: Read = (path) => host.read(path);
+  return compilationOf(file, projectOf(file, read), read, host.compilerOptions?.(file));
+}
+
+/** Of the file's project, and of how each unit of its program is compiled. A partner may have a project of its own. */
+function faultsOf(language: Language, file: string, host: Host): { error: Diagnostic; text: string }[] {
+  const read: Read = (path) => host.read(path);
+  const units = language.headers ? new Set([file, ...withProject(host).together(file)]) : [file];
+  for (const unit of units) {
+    const project = projectOf(unit, read);
+    const errors = !project || project.errors.length > 0 ? project?.errors : missingFiles(unit, project, read);
+    if (project && errors?.length) return errors.map((error) => ({ error, text: project.text }));
+    const compilation = language.headers && compilationIn(host, unit);
+    if (compilation && "error" in compilation) return [compilation];
+  }
+  return [];
 }
 
 /** The file's program, with the groups and assumptions that are in force at each analysis. `given` adds to the project's. */
@@ -49,10 +73,10 @@ export async function openInProject(
   return {
     ir: document.ir,
     analyze(text) {
+      const faults = faultsOf(language, file, host);
+      const sources = new Map([[file, text], ...faults.map((each) => [each.error.span.file, each.text] as const)]);
+      if (faults.length > 0) return { ...emptyAnalysis(file, text), diagnostics: faults.map(({ error }) => error), sources };
       const project = projectOf(file, read);
-      const diagnostics = !project || project.errors.length > 0 ? project?.errors : missingFiles(file, project, read);
-      if (project && diagnostics?.length)
-        return { ...emptyAnalysis(file, text), diagnostics, sources: new Map([[file, text]]).set(project.file, project.text) };
       return { ...document.analyze(text), assume: [...new Set([...(given() ?? []), ...(project?.assume ?? [])])] };
     },
     dispose: () => document.dispose(),

@@ -1,14 +1,14 @@
 // One open document: its text, its latest analysis, and its latest verification.
 import { setMaxListeners } from "node:events";
-import { isAbsolute } from "node:path";
+import { extname, isAbsolute } from "node:path";
 import type { TextDocumentContentChangeEvent } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { outermost, type Span } from "../core/span";
 import { analyzeSafely, emptyAnalysis, refusal } from "../host/analysis";
 import { type FileText, messageOf, normalizeLineEnds, readSource } from "../host/files";
-import { openInProject } from "../host/project";
+import { openInProject, withProject } from "../host/project";
 import { type Edit, editBetween } from "../ide/edits";
-import type { Analysis, Language, MemberOutline, SourceDocument } from "../frontend/language";
+import type { Analysis, Host, Language, MemberOutline, SourceDocument } from "../frontend/language";
 import type { Run, RunOptions } from "../service/run";
 import type { Settings } from "./settings";
 
@@ -50,6 +50,8 @@ export class OpenDocument {
   /** The ghost statements of the present text that the proof can do without, once they have been asked for. */
   needless: readonly Span[] = [];
   private outdating = new AbortController();
+  /** It notes what is read in `imports`. */
+  private readonly host: Host;
   private readonly opening: Promise<SourceDocument>;
   private checkTimer?: NodeJS.Timeout;
   private diskTimer?: NodeJS.Timeout;
@@ -72,8 +74,8 @@ export class OpenDocument {
       if (path !== file) this.imports.set(path, "text" in source ? source.text : undefined);
       return source;
     };
-    const host = { root: surroundings.root, read, together: surroundings.together };
-    this.opening = openInProject(language, file, host, () => surroundings.settings.assume).catch((error: unknown) => ({
+    this.host = { root: surroundings.root, read, together: surroundings.together };
+    this.opening = openInProject(language, file, this.host, () => surroundings.settings.assume).catch((error: unknown) => ({
       analyze: (source: string) => refusal(file, source, "internal.error", `Krait cannot load its parser: ${messageOf(error)}`),
       dispose: () => undefined,
     }));
@@ -81,6 +83,10 @@ export class OpenDocument {
 
   get source(): string {
     return normalizeLineEnds(this.text.getText());
+  }
+
+  get isHeader(): boolean {
+    return isHeaderOf(this.language, this.file);
   }
 
   /** Ends background work on the present text: at an edit, a new verification or a stop. */
@@ -217,7 +223,7 @@ export class OpenDocument {
   private check(source: SourceDocument): Analysis {
     clearTimeout(this.checkTimer);
     this.imports.clear();
-    if (!this.engaged && !this.language.asksForProof?.(this.source))
+    if (!this.engaged && !this.language.asksForProof?.(this.source, this.file, withProject(this.host)))
       return (this.analysis = emptyAnalysis(this.file, this.source));
     this.engaged ??= "invited";
     this.silent = false;
@@ -242,6 +248,10 @@ export class OpenDocument {
       length: change.text.length,
     };
   }
+}
+
+export function isHeaderOf({ headers = [] }: Language, file: string): boolean {
+  return headers.includes(extname(file).toLowerCase());
 }
 
 function editedMembers(before: Analysis, after: Analysis): Set<string> {

@@ -23,7 +23,7 @@ import type { Inspector } from "../service/inspector";
 import type { Run, RunOptions } from "../service/run";
 import { Verifier } from "../service/verifier";
 import type { Status } from "../protocol";
-import { OpenDocument, type Surroundings } from "./document";
+import { isHeaderOf, OpenDocument, type Surroundings } from "./document";
 import type { Settings } from "./settings";
 import { diagnosticsOf, statusOf } from "./view";
 
@@ -84,7 +84,8 @@ export class Workspace implements Surroundings {
 
   open({ uri, languageId, version, text }: TextDocumentItem): void {
     const file = fileOf(uri);
-    const language = languages.find(({ id }) => id === languageId) ?? languageOf(file);
+    const language =
+      languages.find(({ id }) => id === languageId) ?? languageOf(file) ?? languages.find((each) => isHeaderOf(each, file));
     if (!language) return;
     this.close(uri);
     const document = new OpenDocument(TextDocument.create(uri, languageId, version, text), file, language, this);
@@ -126,7 +127,7 @@ export class Workspace implements Surroundings {
     document.close();
     this.documents.delete(file);
     this.watchImports();
-    const files = [...(this.found.get(document)?.keys() ?? [])].filter((each) => each !== file);
+    const files = this.shownIn(document).filter((each) => each !== file);
     this.found.delete(document);
     this.publishImported(file, uri);
     for (const each of files) this.publishImported(each);
@@ -155,20 +156,32 @@ export class Workspace implements Surroundings {
     const uriOf = (file: string) => this.uriOf(file);
     const byFile = diagnosticsOf(document, uriOf);
     if (byFile) {
-      const affected = new Set([...(this.found.get(document)?.keys() ?? []), ...byFile.keys()]);
+      const affected = new Set([...this.shownIn(document), ...byFile.keys()]);
       this.found.set(document, byFile);
       const { uri, version } = document.text;
-      this.client.diagnostics({ uri, version, diagnostics: byFile.get(document.file) ?? [] });
+      if (!document.isHeader) this.client.diagnostics({ uri, version, diagnostics: byFile.get(document.file) ?? [] });
       for (const file of affected) this.publishImported(file);
     }
     const status = statusOf(document, uriOf);
     if (status) this.client.status(status);
   }
 
-  /** A file that is not open shows what its importers found in it. An open one shows its own results. */
+  /** The files whose diagnostics depend on what the document has found. */
+  private shownIn(document: OpenDocument): string[] {
+    const headers = [...document.imports.keys()].filter((file) => this.documents.get(file)?.isHeader);
+    return [...(this.found.get(document)?.keys() ?? []), ...headers];
+  }
+
+  /**
+   * A file that is not open shows what its importers found in it. An open one shows its own results, but a header only while
+   * no program includes it: it may make no sense by itself.
+   */
   private publishImported(file: string, uri = this.uriOf(file)): void {
-    if (this.documents.has(file)) return;
-    const all = [...this.found.values()].flatMap((byFile) => byFile.get(file) ?? []);
+    const open = this.documents.get(file);
+    if (open && !open.isHeader) return;
+    const programs = [...this.found.keys()].filter((each) => !each.isHeader && each.imports.has(file));
+    const finders = programs.length > 0 && open ? programs : open ? [open] : [...this.found.keys()];
+    const all = finders.flatMap((each) => this.found.get(each)?.get(file) ?? []);
     this.client.diagnostics({ uri, diagnostics: [...new Map(all.map((each) => [JSON.stringify(each), each])).values()] });
   }
 

@@ -11,6 +11,7 @@ const grammar = ({ root }: Host): Promise<Grammar> => Grammar.open(root, "c", "d
 export const c: Language = {
   id: "c",
   extensions: [".c"],
+  headers: [".h", ".acsl"],
   assumptions: [
     "Integers are mathematical: overflow is not checked.",
     "The arrays that a function is given do not overlap.",

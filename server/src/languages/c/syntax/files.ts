@@ -76,7 +76,7 @@ export class Files {
 
   /** As gcc searches, with Krait's headers in the place of the system's. */
   find({ name, quoted, span }: Inclusion, from: string, options: CompilerOptions): SourceFile {
-    const own = [...(quoted ? [dirname(from), ...options.quotePaths] : []), ...options.includePaths];
+    const own = searchPath(quoted, from, options);
     const library = this.standard.headers.has(name) ? [this.library] : [];
     const failure = `Cannot include ${quoted ? `"${name}"` : `<${name}>`}`;
     for (const directory of this.isLibrary(from) ? [this.library] : [...own, ...library]) {
@@ -87,6 +87,11 @@ export class Files {
     if (quoted) malformed(span, `${failure}: there is no such file beside ${basename(from)} or on the include path. ${advice}`);
     return refuse(span, `${failure}: it is not among Krait's standard headers, nor on the include path. ${advice}`);
   }
+}
+
+/** The program's own directories in which an `#include` of the file `from` looks. */
+export function searchPath(quoted: boolean, from: string, options: CompilerOptions): string[] {
+  return [...(quoted ? [dirname(from), ...options.quotePaths] : []), ...options.includePaths];
 }
 
 function sectionsOf(path: string, text: string): Section[] {
