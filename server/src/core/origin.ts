@@ -4,11 +4,35 @@
  * A node with no origin is the user's own text, and a language's printer gives it back. `spelling` is how the user would
  * write it otherwise: the whole of a statement, and the name of a variable, label or declaration.
  */
-export type Origin =
+export type Origin = Placement &
   /** The user's own statement or name, in another form: say, a variable that was renamed so as to shadow none. */
-  | { readonly kind: "written"; readonly spelling: string }
-  /** Krait's, for the construct at the span. A statement with no spelling is not shown. */
-  | { readonly kind: "generated"; readonly role: Role; readonly spelling?: string };
+  (
+    | { readonly kind: "written"; readonly spelling: string }
+    /** Krait's, for the construct at the span. A statement with no spelling is not shown. */
+    | { readonly kind: "generated"; readonly role: Role; readonly spelling?: string }
+  );
+
+/** What a variable stands for in a language with pointers, or the literal that names a block of `core/memory.ts`. */
+interface Placement {
+  /** Of a sequence or a block: the text around its indices. `a` and `.x` for `a[i].x`; `x` alone for a block that is no array. */
+  readonly around?: readonly string[];
+  /** It is the index at which a pointer stands in an array. */
+  readonly distance?: readonly [pointer: string, array: string];
+  /** It has one value throughout its routine. */
+  readonly isFixed?: true;
+  readonly isReadOnly?: true;
+  /** It keeps the value which another variable had at a label. */
+  readonly earlier?: Earlier;
+}
+
+export interface Earlier {
+  /** The other variable's name in core, its spelling and its origin. */
+  readonly name: string;
+  readonly spelling?: string;
+  readonly origin?: Origin;
+  /** As the user writes it. */
+  readonly label: string;
+}
 
 export type Role =
   /** Part of a front end's translation, and trusted with it: a temporary, or the `inhale` that stands for `lock`. */

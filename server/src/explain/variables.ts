@@ -41,6 +41,7 @@ export function scopeAt(run: FinishedRun, { store, labels }: Snapshot, place: Sp
   const written = allStatements(member.kind === "method" ? (member.body ?? []) : []).filter((each) => each.kind === "label");
   return {
     member: member.name,
+    place,
     variables: named.filter((each) => store.get(each.name)),
     labels: written.filter((each) => !each.origin && labels.has(each.name)).map(({ name }) => name),
   };

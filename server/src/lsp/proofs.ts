@@ -6,6 +6,8 @@ import { analyzeSafely } from "../host/analysis";
 import type { Host } from "../frontend/language";
 import { isInLibrary } from "../frontend/library";
 import { readSource } from "../host/files";
+import { withProject } from "../host/project";
+import { languageOf } from "../languages";
 import { memberAt } from "../ide/permission-hover";
 import { probeAssertion } from "../ide/probe";
 import { conditionView, counterexampleView, profileView, stateView, stepView } from "../ide/proof-views";
@@ -154,17 +156,23 @@ class OpenProof {
 
   async attempt({ route, step, assertion }: ProofParams["attempt"], signal: AbortSignal): Promise<ProofTrial> {
     const { file, language, analysis } = this.subject;
-    const probe = language.probe(await this.ask({ kind: "scope", step }, signal), assertion);
     // Imports are read as they were, so that a stale proof is tried against its own program.
+    const texts = new Map(analysis.sources);
     const read = (path: string) => {
-      const text = analysis.sources.get(path);
+      const text = texts.get(path);
       return text === undefined ? readSource(path) : { text };
     };
-    const together = () => [...analysis.sources.keys()].filter((each) => !isInLibrary(each, host));
-    const host: Host = { root: this.root, read, together };
+    const isPartner = (each: string) =>
+      languageOf(each) === language && !analysis.entrances?.has(each) && !isInLibrary(each, host);
+    const together = () => [...analysis.sources.keys()].filter(isPartner);
+    const host: Host = { ...withProject({ root: this.root, read }), together };
+    const scope = await this.ask({ kind: "scope", step }, signal);
+    const probe = language.probe(scope, assertion, { file, text: texts.get(file) ?? "", host, program: analysis.program });
     const scratch = await language.open(file, host);
-    const source = { file, text: analysis.sources.get(file) ?? "" };
-    const probed = probeAssertion(source, probe, assertion, (text) => analyzeSafely(scratch, file, text));
+    const changed = probe.site?.file ?? file;
+    const probed = probeAssertion({ file: changed, text: texts.get(changed) ?? "" }, probe, assertion, (text) =>
+      analyzeSafely(scratch, file, texts.set(changed, text).get(file) ?? ""),
+    );
     scratch.dispose();
     if ("errors" in probed) return { outcome: "invalid", messages: probed.errors };
     const { outcome, message } = await this.ask({ kind: "attempt", through: this.through(route), step, ...probed }, signal);

@@ -95,6 +95,8 @@ export interface StepScope {
   /** Of two that are spelled alike, the later hides the earlier. */
   readonly variables: readonly Variable[];
   readonly labels: readonly string[];
+  /** Of the step. */
+  readonly place?: Span;
 }
 
 export interface Trial {

@@ -1,0 +1,100 @@
+// How variables are spelled at the moment that the text around them speaks of: inside `\at(…, L)`, a plain name means its value at L.
+import type { Expr, Variable, VariableUse } from "../../../core/expressions";
+import { type Origin, spelled } from "../../../core/origin";
+import { freeNames } from "../../../core/shapes";
+import { allExpressions } from "../../../core/traversal";
+import { atom, Level, type Printed } from "../../../frontend/printing/precedence";
+import { HERE, PRE } from "../../../ir/tree";
+
+/** Where the text is to stand. ACSL has `\old` only in a postcondition, and C has none of ACSL's forms. */
+export type Setting = "message" | "annotation" | "precondition" | "code";
+
+type Named = Pick<Variable, "name" | "origin">;
+
+/** The variable whose earlier value it keeps, or else itself. */
+export const originalOf = (variable: Named): Named => variable.origin?.earlier ?? variable;
+export const placementOf = (expr: Expr): Origin | undefined => (expr.kind === "variable" ? originalOf(expr).origin : expr.origin);
+
+export class Naming {
+  /** Set once something has been written that the parser would not read back with that meaning. */
+  isApproximate = false;
+  private moment: string;
+  private bound: ReadonlyMap<string, string> = new Map();
+
+  constructor(readonly setting: Setting) {
+    this.moment = this.present;
+  }
+
+  private get present(): string {
+    return this.setting === "precondition" ? PRE : HERE;
+  }
+
+  /** Of a variable, or of an update of one. Undefined if it is the same at all moments. */
+  momentOf(value: Expr): string | undefined {
+    if (value.kind !== "variable" || this.bound.has(value.name) || placementOf(value)?.isFixed) return undefined;
+    return value.origin?.earlier?.label ?? this.present;
+  }
+
+  /** What `write` gives, read at the moment of the variable. */
+  asOf(variable: Expr, write: () => Printed): Printed {
+    const [outer, label] = [this.moment, this.momentOf(variable)];
+    if (label === undefined || label === outer) return write();
+    this.moment = label;
+    try {
+      const { text } = write();
+      return atom(label === PRE && this.setting === "message" ? `\\old(${text})` : `\\at(${text}, ${label})`);
+    } finally {
+      this.moment = outer;
+    }
+  }
+
+  /** For the labels of a logic function. Undefined if they can be left out. */
+  labels(states: readonly Expr[]): string | undefined {
+    const labels = states.map((each) => this.momentOf(each) ?? this.moment);
+    return labels.length > 1 || labels.some((each) => each !== this.moment) ? labels.join(", ") : undefined;
+  }
+
+  variable(variable: VariableUse): Printed {
+    return this.asOf(variable, () => {
+      const distance = placementOf(variable)?.distance;
+      return distance ? { text: distance.join(" - "), level: Level.sum } : this.plain(variable);
+    });
+  }
+
+  /** With no `\at`. A temporary is spelled as the code that it stands for. */
+  plain(variable: VariableUse): Printed {
+    const original = originalOf(variable);
+    const name = this.bound.get(variable.name) ?? spelled(original);
+    if (!this.bound.has(variable.name) && original.origin?.kind === "generated" && !original.origin.around)
+      this.isApproximate = true;
+    return /^[^ ]*$|^[\w\\]+\([^()]*\)$/.test(name) ? atom(name) : { text: name, level: Level.open };
+  }
+
+  /** A bound name is spelled unlike any that is free where it is bound. */
+  binding(variables: readonly Variable[], scope: Expr, write: (names: readonly string[]) => Printed): Printed {
+    const outer = this.bound;
+    const free = allExpressions([scope]).filter((each) => each.kind === "variable" && freeNames(scope).has(each.name));
+    const taken = new Set(
+      free.flatMap((each) => {
+        if (each.kind !== "variable") return [];
+        const { around, distance } = placementOf(each) ?? {};
+        return outer.get(each.name) ?? distance ?? around?.[0] ?? spelled(originalOf(each));
+      }),
+    );
+    const inner = new Map(outer);
+    const names = variables.map((variable) => {
+      const base = /^[A-Za-z_]\w*/.exec(spelled(variable))?.[0] ?? "k";
+      let name = base;
+      for (let count = 1; taken.has(name); count++) name = `${base}${count}`;
+      taken.add(name);
+      inner.set(variable.name, name);
+      return name;
+    });
+    this.bound = inner;
+    try {
+      return write(names);
+    } finally {
+      this.bound = outer;
+    }
+  }
+}
