@@ -4,10 +4,9 @@ import { Rational } from "../core/rational";
 /** A number, a Boolean, or the solver's name for anything else. */
 export type ModelValue = Rational | boolean | string;
 
-type Tree = string | Tree[];
+export type Tree = string | Tree[];
 
-/** One value for each term that was asked for, in order. */
-export function readValues(answer: string): ModelValue[] {
+export function readTrees(answer: string): Tree[] {
   const stack: Tree[][] = [[]];
   for (const [token] of answer.matchAll(/[()]|\|[^|]*\||"[^"]*"|[^\s()]+/g)) {
     if (token === "(") stack.push([]);
@@ -16,7 +15,12 @@ export function readValues(answer: string): ModelValue[] {
       if (item !== undefined) stack.at(-1)?.push(item);
     }
   }
-  const pairs = stack[0]?.at(0);
+  return stack.at(0) ?? [];
+}
+
+/** One value for each term that was asked for, in order. */
+export function readValues(answer: string): ModelValue[] {
+  const pairs = readTrees(answer).at(0);
   return Array.isArray(pairs) ? pairs.map((pair) => valueOf(pair[pair.length - 1])) : [];
 }
 
