@@ -13,7 +13,7 @@ import { isComparison } from "./formulas";
 import { Houdini } from "../houdini";
 import { overlap } from "./replay";
 import type { LoopProof } from "./scheme";
-import { schemesFor, weakenedScheme } from "./strategy";
+import { Strategy, weakenedScheme } from "./strategy";
 import { Runs } from "./sampling/runs";
 
 /** A method with more checks than these that no invariant proves has other problems. */
@@ -57,7 +57,7 @@ export function invariantProofs(
   error?: Pick<Diagnostic, "span">,
 ): readonly LoopProof[] {
   let best: { readonly unproved: number; readonly finish: () => readonly LoopProof[] } | undefined;
-  for (const scheme of schemesFor(program, method, new Runs(program, method), true)) {
+  for (const scheme of new Strategy(program, method, new Runs(program, method), options).schemes(true)) {
     const houdini = new Houdini(program, scheme, options);
     if (houdini.broken) break;
     const canStay = (goal: Obligation): boolean =>

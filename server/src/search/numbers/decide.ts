@@ -2,17 +2,20 @@
 import { placed } from "../../core/build";
 import type { Diagnostic, MemberResult } from "../../core/diagnostics";
 import type { Expr } from "../../core/expressions";
-import { isWritten } from "../../core/origin";
-import type { Method, Program } from "../../core/program";
+import { isWritten, uniqueName } from "../../core/origin";
+import type { Method, Program, While } from "../../core/program";
 import { outermost, type Span } from "../../core/span";
 import { allStatements, isPure } from "../../core/traversal";
 import { type EngineOptions, verifyMember } from "../../engine";
 import { withMethod } from "../draft";
 import { Houdini } from "../houdini";
-import { BugFinder, type Witness } from "./refute";
+import { withoutBackwardJumps } from "../transform/jumps";
+import { provesUnrolled, runAll } from "./exhaustive";
+import { calleesWithoutContract, contractGuesses } from "./recursion";
+import { BugFinder, type Witness, witnessOf } from "./refute";
 import { changedInputs, inputsText, overlap, replayOf } from "./replay";
-import { candidatesOf, type LoopProof, type Scheme } from "./scheme";
-import { schemesFor } from "./strategy";
+import { candidatesOf, type LoopProof, type LoopRule, type Scheme } from "./scheme";
+import { Strategy } from "./strategy";
 import { Runs } from "./sampling/runs";
 
 export interface Decision {
@@ -23,18 +26,26 @@ export interface Decision {
   readonly witness?: Witness;
 }
 
+/** So many of the invariants that hold are named when they are not enough. */
+const MOST_NAMED = 6;
+
 /** With `minimise`, no clause is kept that the proof can do without. */
-export function decide(program: Program, method: Method, given: EngineOptions, minimise = false): Decision {
+export function decide(original: Program, written: Method, given: EngineOptions, minimise = false): Decision {
   const options = { ...given, onDiagnostic: undefined };
-  const loops = allStatements(method.body ?? []).filter((each) => each.kind === "while");
-  const asWritten = loops.every(({ invariants }) => invariants.some(isWritten))
-    ? verifyMember(program, method.name, options)
-    : undefined;
+  const method = withoutBackwardJumps(written);
+  const program = {
+    ...original,
+    methods: original.methods.map((each) => (each === written ? method : withoutBackwardJumps(each))),
+  };
+  const loops = loopsOf(method);
+  const isOpen = calleesWithoutContract(program, method).length > 0;
+  const isAnnotated = loops.every(({ invariants }) => invariants.some(isWritten));
+  const asWritten = isAnnotated ? verifyMember(program, method.name, options) : undefined;
   if (asWritten?.verdict === "verified") return { result: asWritten, program, proofs: [] };
   const runs = new Runs(program, method);
   const finder = new BugFinder(program, method, runs, options.assume);
   const early = finder.byChance();
-  if (asWritten && loops.length === 0) {
+  if (asWritten && loops.length === 0 && !isOpen) {
     const witness = early ?? finder.byUnrolling(options);
     return { result: confirmedIn(asWritten, witness), program, proofs: [], witness };
   }
@@ -42,43 +53,85 @@ export function decide(program: Program, method: Method, given: EngineOptions, m
 
   const best = prove(program, method, options, { runs, minimise });
   if (best.result.verdict === "verified") return best;
-  const late = finder.byChance(true) ?? finder.byUnrolling(options);
+  const late = best.witness ?? finder.byChance(true) ?? finder.byUnrolling(options) ?? finder.byLongRuns();
   if (late) return refuted(program, method, late, options);
-  return asWritten ? { result: asWritten, program, proofs: [] } : best;
+  return asWritten && !isOpen ? { result: asWritten, program, proofs: [] } : best;
 }
 
-/** The first scheme that the engine accepts, or else what stays open in the last. */
+const loopsOf = ({ body = [] }: Method): While[] => allStatements(body).filter((each) => each.kind === "while");
+
+/** By invariants, by contracts for its callees, or by all of its runs. With no proof, it tells what stays open. */
 export function prove(
   program: Program,
   method: Method,
   options: EngineOptions,
   { runs = new Runs(program, method), minimise = false } = {},
 ): Decision {
-  let last: Decision = { result: undecided(method), program, proofs: [] };
-  for (const scheme of schemesFor(program, method, runs, false)) {
+  const isOpen = calleesWithoutContract(program, method).length > 0;
+  const best =
+    (isOpen && withContracts(program, method, options, minimise)) || withClauses(program, method, options, { runs, minimise });
+  if (best.result.verdict === "verified" || (best.result.verdict === "failed" && !isOpen)) return best;
+  const complete = (rule: LoopRule): Decision => ({
+    result: { verdict: "verified", diagnostics: [] },
+    program,
+    proofs: loopsOf(method).map((loop) => ({ loop, rule, invariants: [], hypothesis: [], frame: [] })),
+  });
+  const ran = runAll(program, method, options);
+  if (ran === "proved") return complete("run");
+  if (!ran && provesUnrolled(program, method, runs, options)) return complete("unrolled");
+  const result = isOpen ? undecided(method, options, best.result.diagnostics.at(0), "contracts") : best.result;
+  return { ...best, result, witness: ran && witnessOf(ran) };
+}
+
+/** Each callee is verified with the contracts that are guessed, and then the method. */
+function withContracts(program: Program, method: Method, options: EngineOptions, minimise: boolean): Decision | undefined {
+  for (const callees of contractGuesses(program, method, options)) {
+    const specified = callees.reduce(withMethod, program);
+    const decided = (own: Method): Decision =>
+      withClauses(withMethod(specified, own), own, options, { runs: new Runs(specified, own), minimise });
+    if (callees.some((each) => decided(each).result.verdict !== "verified")) continue;
+    const own = callees.find(({ name }) => name === method.name);
+    // One that calls itself is also called from outside, with any arguments.
+    const entry = own && { ...method, name: uniqueName(method.name, 0) };
+    const decision = entry
+      ? withClauses({ ...specified, methods: [...specified.methods, entry] }, entry, options, {
+          runs: new Runs(specified, entry),
+          minimise,
+        })
+      : decided(method);
+    if (decision.result.verdict === "verified") return entry ? { ...decision, program: specified } : decision;
+  }
+  return undefined;
+}
+
+/** The first scheme that the engine accepts, or else the first goal that the last one misses. */
+function withClauses(
+  program: Program,
+  method: Method,
+  options: EngineOptions,
+  { runs, minimise }: { runs: Runs; minimise: boolean },
+): Decision {
+  const asWritten = (): Decision => ({ result: verifyMember(program, method.name, options), program, proofs: [] });
+  if (loopsOf(method).length === 0) return asWritten();
+  const strategy = new Strategy(program, method, runs, options);
+  let complaint: Omit<Diagnostic, "severity"> | undefined;
+  for (const scheme of strategy.schemes(false)) {
     const houdini = new Houdini(program, scheme, options);
-    if (houdini.broken) return { result: verifyMember(program, method.name, options), program, proofs: [] };
+    if (houdini.broken) return asWritten();
     const open = houdini.prove();
     if (!open && minimise) houdini.minimise();
     const draft = settle(program, scheme, houdini.needed());
     if (open) {
-      const complaint = houdini.complaint(open);
-      if (houdini.precedesLoops(open))
-        return { ...draft, result: { verdict: "failed", diagnostics: [{ ...complaint, severity: "error" }] } };
-      last = { ...draft, result: undecided(method, complaint) };
-      continue;
+      complaint = houdini.complaint(open);
+      if (!houdini.precedesLoops(open)) continue;
+      return { ...draft, result: { verdict: "failed", diagnostics: [{ ...complaint, severity: "error" }] } };
     }
     const result = verifyMember(draft.program, method.name, options);
     if (result.verdict === "verified") return { ...draft, result };
-    last = {
-      ...draft,
-      result: undecided(
-        method,
-        result.diagnostics.find(({ severity }) => severity === "error"),
-      ),
-    };
+    complaint = result.diagnostics.find(({ severity }) => severity === "error");
   }
-  return last;
+  const draft = settle(program, strategy.known, new Set(strategy.known.candidates));
+  return { ...draft, result: undecided(method, options, complaint, strategy.known.candidates) };
 }
 
 /** The program with just the guesses that are needed, each at the place of its loop's condition. */
@@ -104,11 +157,21 @@ export function headOf({ loop: { span, condition } }: Pick<LoopProof, "loop">): 
   return { ...whole, end: whole.start < test.start && test.start <= whole.end ? test.start : whole.end };
 }
 
-function undecided({ nameSpan, span: whole }: Method, complaint?: Omit<Diagnostic, "severity">): MemberResult {
+/** `found` are the invariants that hold, unless it is contracts that are lacking. */
+function undecided(
+  { nameSpan, span: whole }: Method,
+  { printer }: EngineOptions,
+  complaint: Omit<Diagnostic, "severity"> | undefined,
+  found: readonly Expr[] | "contracts",
+): MemberResult {
   const known = complaint && outermost(complaint.span).file === whole.file ? complaint : undefined;
   const advice =
-    "Krait found no loop invariants that prove it, and no input on which it fails. Write an invariant for each loop before it.";
-  const message = known?.focus ? `Undecided: ${known.focus.message} ${advice}` : `Undecided. ${advice}`;
+    found === "contracts"
+      ? "Krait found no contracts for the recursive functions that prove it, and no input on which it fails. Write a contract for each."
+      : "Krait found no loop invariants that prove it, and no input on which it fails. Write an invariant for each loop before it.";
+  const held = found === "contracts" ? [] : [...new Set(found.filter(isPure).map((each) => printer.expression(each)))];
+  const progress = held.length > 0 ? ` These hold, and are not enough: ${held.slice(0, MOST_NAMED).join("; ")}.` : "";
+  const message = `${known?.focus ? `Undecided: ${known.focus.message}` : "Undecided."} ${advice}${progress}`;
   return {
     verdict: "inconclusive",
     diagnostics: [

@@ -38,9 +38,10 @@ export function inspectInferred(program: Program, method: Method, options: Inspe
   };
 }
 
-/** A check that fails only for want of an invariant is undecided. */
+/** A check that fails only for want of an invariant is undecided, unless all runs have passed it. */
 function asReported(condition: Condition, { result: { verdict, diagnostics } }: Decision): Condition {
   if (condition.outcome === "proved" || condition.outcome === "skipped") return condition;
+  if (verdict === "verified") return { ...condition, outcome: "proved", message: undefined };
   const reported = diagnostics.find(
     ({ span, code }) => overlap(span, condition.span) && (verdict === "inconclusive" || code === condition.code),
   );
@@ -60,9 +61,7 @@ function noteOn(proof: LoopProof, { result }: Decision, printer: Printer): Note 
     invariant:
       invariants.length > 0
         ? [
-            say(
-              result.verdict === "verified" ? "Inferred loop invariants:" : "Candidate loop invariants, which were not enough:",
-            ),
+            say(result.verdict === "verified" ? "Inferred loop invariants:" : "These loop invariants hold, and are not enough:"),
             ...quoted(invariants),
           ]
         : [
@@ -71,6 +70,8 @@ function noteOn(proof: LoopProof, { result }: Decision, printer: Printer): Note 
             ),
           ],
     "pre-recursive": [say("Proved by induction on the number of iterations, with these invariants:"), ...quoted(invariants)],
+    run: [say("Proved by running the function on each of its inputs. This loop needs no invariant.")],
+    unrolled: [say("Proved by writing out each of its iterations. This loop needs no invariant.")],
     "post-recursive": [
       say("Proved by induction on the iterations that are left. From any iteration on, the rest of the loop ends with:"),
       ...quoted(hypothesis),

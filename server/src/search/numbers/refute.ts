@@ -1,11 +1,12 @@
 // Looks for an input on which a method fails: by random testing on small inputs, and by bounded model checking (Biere, Cimatti,
 // Clarke and Zhu, TACAS 1999). For `while (i < n) { assert x != 4711 + i; i := i + 1 }` no random x is likely to do, but with the
 // loop unrolled once the solver offers x = 4711. The interpreter then has to see the failure on that input.
+import { CompiledMethod, lacksContract, type Source } from "../../concrete/compiled";
 import type { Assumption } from "../../core/assumptions";
+import { use } from "../../core/build";
 import type { Variable } from "../../core/expressions";
 import { append } from "../../core/maps";
 import type { Method, Program, Statement } from "../../core/program";
-import { allStatements } from "../../core/traversal";
 import { holdsPointers } from "../../explain/machine-runs";
 import { Model } from "../../explain/model";
 import { type EngineOptions, runMember } from "../../engine";
@@ -14,14 +15,12 @@ import type { WentWrong } from "../../concrete/outcome";
 import { runMethod } from "../../concrete/run";
 import { bool, collection, int, type Value } from "../../concrete/values";
 import { withMethod } from "../draft";
-import { unroll } from "../transform/expand";
-import { NameSupply } from "../transform/rename";
 import { STOP } from "../transform/statements";
-import { withLoops } from "./scheme";
+import { type FailingRun, unrolled } from "./exhaustive";
 import type { Event, Plan } from "./sampling/execute";
 import type { Runs } from "./sampling/runs";
 import type { Choice } from "./sampling/unknowns";
-import type { SampleValue } from "./sampling/state";
+import { Prng, type SampleValue } from "./sampling/state";
 
 /** A run that the interpreter has seen go wrong. */
 export interface Witness {
@@ -31,6 +30,8 @@ export interface Witness {
   readonly events: readonly Event[];
   /** It also goes wrong there with the callees' bodies. If not, it may only show that a contract is too weak. */
   readonly confirmed: boolean;
+  /** The events set the last state at once. */
+  readonly isAbridged?: true;
 }
 
 /** Small sizes first, so that the failure is easy to follow. */
@@ -45,8 +46,11 @@ const MORE_ROUNDS = [
   { largest: 24, runs: 200 },
 ];
 const FUEL = { run: 30_000, round: 300_000, interpreter: 5_000_000 };
-/** Above the numbers of the names in a product. */
-const FIRST_COPY = 2_000_000;
+/** Many runs that are cut short soon, and then a few that go far. Starting one costs as much as many statements. */
+const LONG_ROUNDS = [
+  { runs: 300, fuel: 300_000, total: 20_000_000 },
+  { runs: 12, fuel: 600_000_000, total: 800_000_000 },
+];
 const MOST_UNCONFIRMED = 5;
 const UNROLLING = { depths: [1, 2, 3, 5], mostStatements: 500, budget: 60_000, mostChecks: 500 };
 
@@ -80,7 +84,7 @@ export class BugFinder {
   byUnrolling(options: EngineOptions): Witness | undefined {
     let asked = 0;
     for (const depth of UNROLLING.depths) {
-      const method = unrolled(this.method, depth);
+      const method = unrolled(this.method, () => depth, STOP, UNROLLING.mostStatements);
       if (!method) return undefined;
       const run = runMember(withMethod(this.program, method), method.name, {
         ...options,
@@ -124,6 +128,35 @@ export class BugFinder {
     return undefined;
   }
 
+  /** With the program's own bounds, and with inputs at its constants and at the ends of their types. */
+  byLongRuns(): Witness | undefined {
+    const compiled = new CompiledMethod(this.program, this.method, this.assume);
+    const prng = new Prng(1);
+    const pick = ({ type, bounds }: Variable): number => {
+      if (type.kind === "bool") return prng.between(0, 1);
+      const edges = bounds ? [bounds.least, bounds.most].map(Number).filter(Number.isSafeInteger) : [];
+      const marks = [[0], [0, 10, 100, 10_000], this.runs.constants, edges][prng.between(0, 3)];
+      const value = (marks.at(prng.between(0, Math.max(0, marks.length - 1))) ?? 0) + prng.between(-2, 2);
+      return bounds ? Math.min(Math.max(value, Number(bounds.least)), Number(bounds.most)) : value;
+    };
+    for (const { runs, fuel, total } of LONG_ROUNDS) {
+      for (let [count, left] = [0, total]; count < runs && left > 0; count++) {
+        const given = new Map<Source, number>();
+        for (let isOpen = true; isOpen;) {
+          const run = compiled.run(given, Math.min(fuel, left));
+          left -= run.steps;
+          if (run.ending.kind === "wrong") return witnessOf({ run, given });
+          const source = run.ending.kind === "open" ? run.ending.sources.findLast((each) => !given.has(each)) : undefined;
+          if (source) given.set(source, pick(source.variable));
+          isOpen = source !== undefined;
+        }
+        // The one run of a closed method has been tried as a proof.
+        if (given.size === 0) return undefined;
+      }
+    }
+    return undefined;
+  }
+
   /** Whatever the sample run ran, the interpreter runs the method as it was written. */
   private confirm(plan: Plan, executed = this.method): Witness | undefined {
     const events: Event[] = [];
@@ -138,12 +171,14 @@ export class BugFinder {
       });
       return outcome.kind === "wrong" && outcome.member === name ? outcome : undefined;
     };
-    const outcome = failure(this.program.methods.map((each) => (each.name === name ? each : { ...each, body: undefined })));
+    const outcome = failure(
+      this.program.methods.map((each) => (each.name === name || lacksContract(each) ? each : { ...each, body: undefined })),
+    );
     if (!outcome) {
       this.unconfirmed++;
       return undefined;
     }
-    const callees = this.program.methods.filter((each) => each.name !== name && each.body);
+    const callees = this.program.methods.filter((each) => each.name !== name && each.body && !lacksContract(each));
     if (callees.length > 0 && failure(this.program.methods)?.focus !== outcome.focus)
       return { outcome, inputs, events, confirmed: false };
     const isInput = ({ variable }: Choice) => !callees.some(({ results }) => results.includes(variable));
@@ -176,14 +211,25 @@ function rough(value: Value): SampleValue | undefined {
   return value.kind === "seq" ? value.elements.map((each) => rough(each) ?? 0) : undefined;
 }
 
-/** The executions in which no loop has more than so many iterations. Undefined if they cannot be written out. */
-function unrolled(method: Method, depth: number): Method | undefined {
-  const supply = new NameSupply(FIRST_COPY);
-  let longest = 0;
-  const body = withLoops(method.body ?? [], (loop, inside) => {
-    longest = Math.max(longest, allStatements(inside).length * depth);
-    const bound = longest > UNROLLING.mostStatements ? 0 : depth;
-    return unroll({ ...loop, body: inside }, supply, { bound, beyond: STOP })[0];
+/** Of a long run only the last state is kept. */
+export function witnessOf({ run: { ending, values }, given }: FailingRun): Witness | undefined {
+  if (ending.kind !== "wrong") return undefined;
+  const { outcome, statement, variables } = ending;
+  const state = variables.flatMap((variable, place): Event[] => {
+    const value = values[place];
+    if (typeof value === "number" && (Number.isNaN(value) || variable.type.kind === "seq")) return [];
+    const known =
+      typeof value === "number" ? (variable.type.kind === "bool" ? value === 1 : value) : Array.from(value, (each) => each || 0);
+    return [{ kind: "result", target: use(variable), value: known }];
   });
-  return Math.max(longest, allStatements(body).length) > UNROLLING.mostStatements ? undefined : { ...method, body };
+  const failing: Event[] =
+    statement?.kind === "while" && statement.condition.span !== outcome.span
+      ? [{ kind: "head", statement, first: false }]
+      : statement?.kind === "while" || statement?.kind === "if"
+        ? [{ kind: "test", statement, holds: true }]
+        : statement
+          ? [{ kind: "statement", statement }]
+          : [];
+  const inputs = [...given].flatMap(([{ variable }, value]) => (variable.type.kind === "seq" ? [] : { variable, value }));
+  return { outcome, inputs, events: [...state, ...failing], confirmed: true, isAbridged: true };
 }

@@ -24,17 +24,17 @@ export function overlap(a: Span, b: Span): boolean {
   return first.file === second.file && first.start < second.end && second.start < first.end;
 }
 
-export function replayOf(method: Method, { events, inputs, outcome }: Witness, printer: Printer): Method {
+export function replayOf(method: Method, { events, inputs, outcome, isAbridged }: Witness, printer: Printer): Method {
   const final = events.at(-1);
   const failing = final ? checksOf(final).filter(({ span }) => overlap(span, outcome.span)) : [];
   const passed = failing.length > 0 ? events.slice(0, -1) : events;
-  const parameters = inputs.filter(({ variable }) => method.parameters.includes(variable));
+  const parameters = isAbridged ? [] : inputs.filter(({ variable }) => method.parameters.includes(variable));
   const valueAfter = (event: Event): [VariableUse, SampleValue | undefined] | undefined => {
     if (event.kind === "result") return [event.target, event.value];
     if (event.kind !== "choice" || method.parameters.includes(event.choice.variable)) return undefined;
     return [use(event.choice.variable), inputs.includes(event.choice) ? event.choice.value : undefined];
   };
-  const [skipped, shown] = [passed.slice(0, -MOST_EVENTS), passed.slice(-MOST_EVENTS)];
+  const [skipped, shown] = isAbridged ? [passed, []] : [passed.slice(0, -MOST_EVENTS), passed.slice(-MOST_EVENTS)];
   const earlier = new Map(skipped.map(valueAfter).flatMap((each) => (each ? [[each[0].name, each]] : [])));
   const body: Statement[] = [
     ...parameters
@@ -122,9 +122,9 @@ type Valued = Pick<Choice, "variable" | "value">;
 
 /** The inputs that the run has assigned to, with their last values. */
 export function changedInputs({ inputs, events }: Witness): Valued[] {
-  return inputs.flatMap(({ variable }) => {
+  return inputs.flatMap(({ variable, value }) => {
     const last = events.findLast((each) => each.kind === "result" && each.target.name === variable.name);
-    return last?.kind === "result" && last.value !== undefined ? [{ variable, value: last.value }] : [];
+    return last?.kind === "result" && last.value !== undefined && last.value !== value ? [{ variable, value: last.value }] : [];
   });
 }
 

@@ -7,8 +7,8 @@ import { framed } from "./candidates/framing";
 import type { LoopHead } from "./candidates/head";
 import { cellsIn } from "./cells";
 
-/** `invariant` is the ordinary rule, with whatever clauses are found. */
-export type LoopRule = "invariant" | "pre-recursive" | "post-recursive";
+/** `invariant` is the ordinary rule, with whatever clauses are found. The last two go through all iterations. */
+export type LoopRule = "invariant" | "pre-recursive" | "post-recursive" | "run" | "unrolled";
 
 /** What one loop's proof is made of. */
 export interface LoopProof {

@@ -2,11 +2,14 @@
 import type { Expr } from "../../core/expressions";
 import type { Method, Program, While } from "../../core/program";
 import { allExpressions, allStatements, isPure } from "../../core/traversal";
+import type { EngineOptions } from "../../engine";
+import { Houdini } from "../houdini";
 import { Candidates } from "./candidates";
 import { LoopHead } from "./candidates/head";
 import { boundsFrom, extremesOf } from "./extremes";
 import { distinct } from "./formulas";
 import { lookaheadsOf } from "./goals";
+import { solveHorn } from "./horn";
 import { postRecursive } from "./post-recursive";
 import { preRecursive } from "./pre-recursive";
 import { quotientHints, withHints } from "./quotients";
@@ -52,40 +55,74 @@ export function weakenedScheme(program: Program, method: Method): Scheme {
   );
 }
 
-/** Each is made only once the one before it has failed. With `onlyInvariants`, all can be written down as clauses. */
-export function* schemesFor(program: Program, method: Method, runs: Runs, onlyInvariants: boolean): Generator<Scheme> {
-  const analysis = new LoopAnalysis(program, method);
-  if (isTooLarge(analysis)) {
-    yield byInvariants(method, []);
-    return;
+export class Strategy {
+  private readonly analysis: LoopAnalysis;
+  private readonly all: readonly Candidates[];
+  private proved?: Scheme;
+
+  constructor(
+    private readonly program: Program,
+    private readonly method: Method,
+    runs: Runs,
+    private readonly options: EngineOptions,
+  ) {
+    this.analysis = new LoopAnalysis(program, method);
+    this.all = isTooLarge(this.analysis) ? [] : candidatesFrom(this.analysis, method, runs);
   }
-  const all = candidatesFrom(analysis, method, runs);
-  const working = all.filter(
-    ({ head: { loop } }) => !loop.parent && !allStatements(loop.statement.body).some(({ kind }) => kind === "assert"),
-  );
-  if (working.length === 1) {
-    const others = all.filter((each) => each !== working[0]);
-    for (const rule of onlyInvariants ? [preRecursive] : [preRecursive, postRecursive]) {
-      const scheme = rule(working[0].head, others);
-      if (scheme) yield scheme;
-    }
+
+  /** The simple guesses that are inductive, whether or not a goal needs them. */
+  get known(): Scheme {
+    if (this.proved) return this.proved;
+    const scheme = this.using(({ simple }) => simple);
+    const held = new Houdini(this.program, scheme, this.options).holding(scheme.candidates.filter(isPure));
+    const proofs = scheme.proofs.map((each) => ({
+      ...each,
+      invariants: each.invariants.filter((guess) => held.has(guess) || !isPure(guess)),
+    }));
+    return (this.proved = byInvariants(this.method, proofs));
   }
-  const hints = quotientHints(onlyInvariants ? [] : all.map(({ head }) => head));
-  const using = (guesses: readonly (readonly Expr[])[]): Scheme => {
-    const scheme = byInvariants(
-      method,
-      all.map(({ head }, place) => invariantProof(head, guesses[place])),
+
+  /** Each is made only once the one before it has failed. With `onlyInvariants`, all can be written down as clauses. */
+  *schemes(onlyInvariants: boolean): Generator<Scheme> {
+    const { program, method, analysis, all } = this;
+    const working = all.filter(
+      ({ head: { loop } }) => !loop.parent && !allStatements(loop.statement.body).some(({ kind }) => kind === "assert"),
     );
-    return { ...scheme, build: (clauses) => withHints(scheme.build(clauses), hints) };
-  };
-  yield using(all.map(({ plain }) => plain));
-  const weakened = (): Scheme => using(all.map((each) => each.weakened));
-  // In C most loops count, and the guesses below do better on those.
-  if (!method.infersInvariants) yield weakened();
-  const variants = extremesOf(method).map((each) => candidatesFrom(analysis, each, new Runs(program, each)));
-  const bounds = all.map(({ head }, place) => distinct(variants.flatMap((each) => boundsFrom(each[place].equations, head))));
-  if (bounds.flat().length > 0) yield using(all.map(({ plain }, place) => [...plain, ...bounds[place]]));
-  if (all.some(({ plain, rich }) => rich.length > plain.length))
-    yield using(all.map(({ rich }, place) => distinct([...rich, ...bounds[place]])));
-  if (method.infersInvariants && all.some(({ head }) => !head.loop.counter?.end)) yield weakened();
+    if (working.length === 1) {
+      const others = all.filter((each) => each !== working[0]);
+      for (const rule of onlyInvariants ? [preRecursive] : [preRecursive, postRecursive]) {
+        const scheme = rule(working[0].head, others);
+        if (scheme) yield scheme;
+      }
+    }
+    const hints = quotientHints(onlyInvariants ? [] : all.map(({ head }) => head));
+    const using = (guesses: (each: Candidates, place: number) => readonly Expr[]): Scheme => {
+      const scheme = this.using(guesses);
+      return { ...scheme, build: (clauses) => withHints(scheme.build(clauses), hints) };
+    };
+    yield using(({ plain }) => plain);
+    if (all.length === 0) return;
+    // In C most loops count, and the guesses below do better on those.
+    if (!method.infersInvariants) yield using(({ weakened }) => weakened);
+    const variants = extremesOf(method).map((each) => candidatesFrom(analysis, each, new Runs(program, each)));
+    const bounds = all.map(({ head }, place) => distinct(variants.flatMap((each) => boundsFrom(each[place].equations, head))));
+    if (bounds.flat().length > 0) yield using(({ plain }, place) => [...plain, ...bounds[place]]);
+    if (all.some(({ plain, rich }) => rich.length > plain.length)) yield using(({ rich }, place) => [...rich, ...bounds[place]]);
+    if (method.infersInvariants && all.some(({ head }) => !head.loop.counter?.end)) yield using(({ weakened }) => weakened);
+    const known = new Map(this.known.proofs.map(({ loop, invariants }) => [loop, invariants]));
+    const solved = solveHorn(program, method, this.options, { known })?.invariants;
+    if (solved)
+      yield using(({ head, plain }) => [
+        ...(known.get(head.loop.statement) ?? []),
+        ...(solved.get(head.loop.statement) ?? []),
+        ...plain,
+      ]);
+  }
+
+  private using(guesses: (each: Candidates, place: number) => readonly Expr[]): Scheme {
+    return byInvariants(
+      this.method,
+      this.all.map((each, place) => invariantProof(each.head, distinct(guesses(each, place)))),
+    );
+  }
 }

@@ -25,7 +25,13 @@ export function lowerCall(scope: Scope, call: Call, isUsed: boolean): Value | un
   const { name, span } = call;
   if (scope.names.find(name)) illTyped(span, `${name} is a variable here, not a function.`);
   const callee = isSpecification(name) ? undefined : scope.unit.file.functions.get(name);
-  if (callee && !callee.body && !scope.unit.file.contracts.has(name) && callee.type.result.kind === "integer" && call.args.length === 0) {
+  if (
+    callee &&
+    !callee.body &&
+    !scope.unit.file.contracts.has(name) &&
+    callee.type.result.kind === "integer" &&
+    call.args.length === 0
+  ) {
     const expr = useAt(scope.code.temporary(INT, span), span);
     scope.code.assume(withinType(expr, callee.type.result));
     return { expr, type: callee.type.result };

@@ -1,7 +1,7 @@
 // All the guesses at one loop's invariant. The plain ones are tried first, since they mostly do and cost little.
 import { eq, use } from "../../../core/build";
 import type { Expr } from "../../../core/expressions";
-import { shapeOf } from "../../../core/shapes";
+import { freeNames, shapeOf } from "../../../core/shapes";
 import { allExpressions, isPure } from "../../../core/traversal";
 import { cellOf, type Grid } from "../cells";
 import { distinct, limitOn, put, rangeOf } from "../formulas";
@@ -18,6 +18,7 @@ import { conservedBy, frontiersOf, rangesOf, weakenedGoals } from "./weakenings"
 
 const HIGHEST_RANK = 3;
 const MOST_INHERITED = 24;
+const MOST_SIMPLE = 30;
 
 export class Candidates {
   private made?: { readonly numbers: NumberCandidates; readonly arrays: readonly ArrayCandidates[] };
@@ -63,6 +64,11 @@ export class Candidates {
       ...flagged.filter((each) => each.kind === "binary" && !known.has(shapeOf(each.right))),
       ...this.inherited(),
     ]));
+  }
+
+  /** The permissions, and what is quickly checked of the rich ones: facts about a few numbers. */
+  get simple(): readonly Expr[] {
+    return this.rich.filter((each) => !isPure(each) || allExpressions([each]).every(isLinear)).slice(0, MOST_SIMPLE);
   }
 
   /** The plain ones, with what comes of weakening the goals and the loop's condition. */
@@ -125,6 +131,12 @@ export class Candidates {
       ...partsOf(head, atStake(achieved.filter((each) => !isVacuous(each)))),
     ];
   }
+}
+
+function isLinear(expr: Expr): boolean {
+  if (expr.kind === "binary" && expr.operator === "mul")
+    return [expr.left, expr.right].some((each) => freeNames(each).size === 0);
+  return ["integer", "boolean", "variable", "unary", "binary"].includes(expr.kind);
 }
 
 /** Such as the part of an array from `n` up to `n`. */

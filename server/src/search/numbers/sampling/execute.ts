@@ -91,7 +91,7 @@ export class SampleRun {
         return this.block(first ? statement.then : statement.otherwise, label);
       }
       case "while":
-        return this.loop(statement);
+        return this.loop(statement, label);
       case "goto":
         return statement.label;
       default:
@@ -114,9 +114,9 @@ export class SampleRun {
     return value === true;
   }
 
-  private loop(statement: While): string | undefined {
-    let target: string | undefined;
+  private loop(statement: While, label: string | undefined): string | undefined {
     this.depth++;
+    let target = label === undefined ? undefined : this.block(statement.body, label);
     for (let first = true; target === undefined; first = false) {
       if (++this.steps > this.plan.fuel) throw Stuck.ABANDONED;
       this.plan.listen?.({ kind: "head", statement, first }, this.state);

@@ -18,11 +18,12 @@ export interface Sample {
 }
 
 const LARGEST_SIZE = 9;
+const LARGE_SIZE = 400;
 const SAMPLING = { runs: 64, tries: 1500, fuel: 12_000, total: 150_000, kept: 220 };
 
 export class Runs {
   private readonly definitions: ReadonlyMap<string, Definition>;
-  private readonly constants: readonly number[];
+  readonly constants: readonly number[];
   /** The large constants that bound loops. */
   readonly scaled: readonly bigint[];
 
@@ -70,6 +71,25 @@ export class Runs {
 
   run(plan: Plan, method = this.method): SampleRun {
     return new SampleRun(this.program, method, plan);
+  }
+
+  /** The most iterations that each loop has made in one execution, on small and on large inputs. */
+  iterations(): Map<While, number> {
+    const [most, current] = [new Map<While, number>(), new Map<While, number>()];
+    const listen: Plan["listen"] = (event) => {
+      if (event.kind === "head" && event.first) current.set(event.statement, 0);
+      if (event.kind !== "test" || event.statement.kind !== "while") return;
+      const count = (current.get(event.statement) ?? 0) + Number(event.holds);
+      current.set(event.statement, count);
+      most.set(event.statement, Math.max(count, most.get(event.statement) ?? 0));
+    };
+    for (let [number, steps] = [0, 0]; number < SAMPLING.runs && steps < SAMPLING.total; number++)
+      steps += this.run({
+        ...this.plan(number, number % 2 ? LARGEST_SIZE : LARGE_SIZE, SAMPLING.fuel),
+        listen,
+        lenient: true,
+      }).steps;
+    return most;
   }
 
   /** For each loop, a fair selection of the states at its head, in no order. */
