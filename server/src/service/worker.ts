@@ -8,7 +8,7 @@ import { messageOf } from "../host/files";
 import { prover } from "../search/quantifiers";
 import { decideMember } from "../search/verify";
 import { cPrinter } from "../languages/c-old/printer";
-import { pvlPrinter } from "../languages/pvl/printer";
+import { pvlPrinter } from "../vercors/printer";
 import { qfisPrinter } from "../languages/qfis/printer";
 import { viperPrinter } from "../languages/viper/printer";
 import { compileEmbedded, loadEmbedded } from "./solvers/embedded";

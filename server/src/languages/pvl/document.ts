@@ -9,9 +9,9 @@ import { Lowering } from "../../ir/lower";
 import type { Observer } from "../../ir/member";
 import { PASS_NAMES } from "../../ir/passes";
 import { printProgram, printRoutine } from "../../ir/print";
-import { type CheckedProgram, Checker } from "./check/program";
+import { type CheckedProgram, Checker } from "../../vercors/check/program";
 import { pvlSyntax } from "./syntax";
-import type { Declaration } from "./syntax/tree";
+import type { Declaration } from "../../vercors/syntax/tree";
 
 export class PvlDocument implements SourceDocument {
   readonly ir = { passes: PASS_NAMES, print: (text: string, after?: string) => this.printIr(text, after) };

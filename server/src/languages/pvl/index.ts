@@ -1,10 +1,10 @@
 import type { Host, Language } from "../../frontend/language";
 import { Grammar } from "../../frontend/parsing/grammar";
-import type { CheckedProgram } from "./check/program";
+import type { CheckedProgram } from "../../vercors/check/program";
 import { PvlDocument } from "./document";
 import { pvlAssistant } from "./editing/assistant";
-import { pvlPrinter } from "./printer";
-import { pvlProbe } from "./probe";
+import { pvlPrinter } from "../../vercors/printer";
+import { pvlProbe } from "../../vercors/probe";
 
 const open = async (file: string, host: Host) => new PvlDocument(file, host, await Grammar.open(host.root, "pvl"));
 

@@ -5,11 +5,11 @@ import type { Host } from "../../../frontend/language";
 import { isInLibrary } from "../../../frontend/library";
 import type { Grammar } from "../../../frontend/parsing/grammar";
 import { type Resolve, surveyor } from "../../../frontend/surveyor";
-import { Checker } from "../check/program";
+import { Checker } from "../../../vercors/check/program";
 import { pvlStyle } from "../format/style";
-import { writePvl } from "../insertions";
+import { writePvl } from "../../../vercors/insertions";
 import { cutHalfTyped, pvlSyntax } from "../syntax";
-import type { Declaration } from "../syntax/tree";
+import type { Declaration } from "../../../vercors/syntax/tree";
 import { pvlDialect } from "./dialect";
 
 export function pvlAssistant(host: Host, grammar: Grammar): Assistant {

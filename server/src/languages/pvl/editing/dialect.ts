@@ -13,7 +13,7 @@ import {
   RESERVED,
   STATEMENTS,
   TYPES,
-} from "../syntax/tokens";
+} from "../../../vercors/syntax/tokens";
 
 const OPERATORS = words(String.raw`==> -* ⇒ ⟹ || ∨ && ** ∧ ∗ == != ≠ < <= > >= ≤ ≥ in ∈ + - * / % \ :: ++ ? !`);
 const GHOSTS = words("adt axiom global_axiom clause ghost_parameter decreases ghost_arguments cut package ghost");

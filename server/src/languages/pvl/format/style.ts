@@ -1,7 +1,7 @@
 // How PVL is laid out.
 import type { Leaf, Style } from "../../../frontend/format/leaves";
 import { isTooLarge } from "../../../frontend/problems";
-import { upToOpenComment } from "../syntax/errors";
+import { upToOpenComment } from "../../../vercors/syntax/errors";
 import { words } from "../../../frontend/tokens";
 
 const BRACED = words("block class_body adt enum region barrier global_axiom");

@@ -1,0 +1,76 @@
+// How a PVL file becomes declarations.
+import type { Diagnostic } from "../../core/diagnostics";
+import type { Piece, Reading, Syntax } from "../../frontend/parsing/pieces";
+import { attempt } from "../../frontend/problems";
+import type { ParsedFile } from "../../frontend/sources";
+import { COMMENT, tokenizeBy, words } from "../../frontend/tokens";
+import { explain, upToOpenComment } from "../../vercors/syntax/errors";
+import { readDeclaration } from "../../vercors/syntax/read-declarations";
+import { all, ExpressionReader } from "../../vercors/syntax/read-expressions";
+import { LEXICON } from "../../vercors/syntax/tokens";
+import type { Declaration } from "../../vercors/syntax/tree";
+
+export const pvlSyntax: Syntax<Declaration> = {
+  extensions: [".pvl"],
+  leaves: words("identifier integer text builtin_name trigger_start star assumed library_path"),
+  fillers: words(") ] } :} ; identifier : | .. { ( = \\in > <"),
+  tokenize: (text) => tokenizeBy(LEXICON, text),
+  cut,
+  explain,
+  read,
+};
+
+/** Braces, with the words that tell those of a body from those of an expression, and what may hide either. */
+const LANDMARKS = new RegExp(
+  String.raw`${COMMENT}|"(?:[^"\\\r\n]|\\.)*"|'[{}"]'|\x60[^\x60\r\n]+\x60|(\)\s*\{|\b(?:class|adt)\s+\w+[\s\w<,>]*\{)|[{}]`,
+  "g",
+);
+
+/** After the body of each class, ADT and method that stands outside all others. */
+function cut(whole: string): Piece[] {
+  const text = upToOpenComment(whole);
+  const pieces: Piece[] = [];
+  let [start, depth, isBody] = [0, 0, false];
+  for (const { 0: token, 1: opening, index } of text.matchAll(LANDMARKS)) {
+    if (token === "{" || opening) isBody = depth++ === 0 ? token !== "{" : isBody;
+    else if (token === "}" && depth > 0 && --depth === 0 && isBody) {
+      pieces.push({ start, text: text.slice(start, index + 1) });
+      start = index + 1;
+    }
+  }
+  return [...pieces, { start, text: text.slice(start) }];
+}
+
+/** For the editor. Where brackets do not match, the layout is a better guide, so that one unfinished line costs one declaration. */
+export function cutHalfTyped(text: string): Piece[] {
+  return cut(text).flatMap((piece) => {
+    const code = piece.text.replace(new RegExp(COMMENT, "g"), "");
+    const isBalanced = ["()", "[]", "{}"].every(([open, close]) => code.split(open).length === code.split(close).length);
+    if (isBalanced) return piece;
+    const gaps = new RegExp(String.raw`${COMMENT}|[;}](?=[ \t\r]*\n(?:[ \t\r]*\n)+[\w/])`, "g");
+    const ends = [...piece.text.matchAll(gaps)].filter(([found]) => found.length === 1).map(({ index }) => index + 1);
+    return [0, ...ends].map((start, i) => ({ start: piece.start + start, text: piece.text.slice(start, ends.at(i)) }));
+  });
+}
+
+function read(file: string, piece: Piece, { root }: Reading): ParsedFile<Declaration> {
+  const reader = new ExpressionReader(file, piece.text, piece.start);
+  const diagnostics: Diagnostic[] = [];
+  const unreadable: Declaration[] = [{ kind: "unreadable", span: reader.span({ start: 0, end: piece.text.length }) }];
+  const imports = all(root, "import").map(({ children: [path] }) => ({
+    path: reader.text(path).slice(1, -1),
+    library: true,
+    span: reader.span(path),
+  }));
+  const declarations = root?.children
+    .filter(({ type }) => type !== "import")
+    .flatMap(
+      (node) =>
+        attempt(
+          reader.span(node),
+          (each) => diagnostics.push(each),
+          () => readDeclaration(reader, node),
+        ) ?? unreadable,
+    );
+  return { declarations: declarations ?? unreadable, imports, diagnostics: [...diagnostics, ...reader.diagnostics.values()] };
+}

@@ -1,0 +1,112 @@
+// Checks a program into the IR, member by member. The editor's index of names is the record of this same walk.
+import type { Diagnostic } from "../../core/diagnostics";
+import type { Span } from "../../core/span";
+import type { MemberOutline } from "../../frontend/language";
+import { Results } from "../../frontend/reuse";
+import type { ScopeIndex } from "../../frontend/scope-index";
+import { outlineOf } from "../../ir/lower";
+import type { Adt, Class, Expr, Program, Routine } from "../../ir/tree";
+import { BOOLEAN, spell } from "../../ir/types";
+import type { Declaration } from "../syntax/tree";
+import { type Context, Work } from "./context";
+import { allowOnly } from "./contracts";
+import { checkAs } from "./expressions";
+import { fieldKey, Globals, type Home, outline, type Signature } from "./globals";
+import { checkLockInvariant, checkRoutine, lockInvariantId } from "./routines";
+
+export interface CheckedProgram {
+  readonly program: Program;
+  readonly diagnostics: readonly Diagnostic[];
+  /** The members that the program lacks, for an error in them or in what they use. */
+  readonly broken: readonly MemberOutline[];
+}
+
+interface Checked {
+  readonly diagnostics: readonly Diagnostic[];
+  readonly routine?: Routine;
+  /** Absent if one has an error. */
+  readonly axioms?: readonly Expr[];
+}
+
+/** Of the successive versions of one program. */
+export class Checker {
+  private readonly results = new Results<Checked>();
+  /** One object for each member, as long as its full name, its place and its text stay the same. */
+  private identities = new Map<string, object>();
+
+  check(
+    declarations: readonly Declaration[],
+    texts: ReadonlyMap<string, string>,
+    isLibrary: (file: string) => boolean,
+    index?: ScopeIndex,
+  ): CheckedProgram {
+    const globals = new Globals(declarations, texts, isLibrary, index);
+    const [routines, classes, adts] = [new Array<Routine>(), new Array<Class>(), new Array<Adt>()];
+    const [diagnostics, broken] = [[...globals.diagnostics], new Array<MemberOutline>()];
+    const [earlier, identities] = [this.identities, new Map<string, object>()];
+    this.results.begin([headingsOf(globals)], index);
+
+    const checked = (
+      id: string,
+      span: Span,
+      check: (work: Work, index: ScopeIndex | undefined) => Omit<Checked, "diagnostics">,
+    ): Checked => {
+      const key = `${id}:${span.file}:${span.start}:${texts.get(span.file)?.slice(span.start, span.end) ?? ""}`;
+      const identity = earlier.get(key) ?? {};
+      identities.set(key, identity);
+      if (index && !index.asksFor(span)) return { diagnostics: [] };
+      const result = this.results.of(identity, (own, expansion) => {
+        const work = new Work(expansion);
+        return { ...check(work, own), diagnostics: work.diagnostics };
+      });
+      for (const each of result.diagnostics) diagnostics.push(each);
+      return result;
+    };
+
+    const repeated = new Set([...globals.repeated].map((each) => globals.routines.get(each)?.signature.id));
+    const damaged = new Set<Home | undefined>();
+    for (const each of globals.routines.values()) {
+      const { callable, id, kind, home, inline } = each.signature;
+      const { routine } = checked(id, callable.span, (work, own) => ({ routine: checkRoutine(globals, work, own, each) }));
+      if (routine && !repeated.has(id)) routines.push(routine);
+      else if (home?.owner.kind === "adt") damaged.add(home);
+      else if (!inline) broken.push(outlineOf({ kind, span: callable.span, nameSpan: callable.name.span }, id, false));
+    }
+    for (const home of globals.homes.values()) {
+      const { owner, type, fields } = home;
+      const { span } = owner;
+      const { routine, axioms } = checked(type.name, span, (work, own) =>
+        checkOwner({ globals, work, scope: home.members.enter(own, span), home }, home),
+      );
+      if (routine) routines.push(routine);
+      if (owner.kind === "adt")
+        adts.push({ kind: "adt", type, axioms: axioms ?? [], damaged: !axioms || damaged.has(home), span });
+      if (owner.kind !== "class") continue;
+      const run = owner.callables.filter(({ kind }) => kind === "run").map((each) => globals.routines.get(each)?.signature.id);
+      const lockInvariant = owner.contract.clauses.length > 0 ? lockInvariantId(home) : undefined;
+      classes.push({ kind: "class", type, fields, run: run.at(0), lockInvariant, span });
+    }
+    this.identities = identities;
+    return { program: { classes, adts, routines }, diagnostics, broken };
+  }
+}
+
+/** What a class or an ADT says outside its members. */
+function checkOwner(context: Context, home: Home): Omit<Checked, "diagnostics"> {
+  const { work } = context;
+  const { contract, axioms: written, span } = home.owner;
+  work.unit(span, () => allowOnly(context, contract, ["lock_invariant"], "a class"));
+  const axioms = written.flatMap((each) => work.unit(each.span, () => checkAs(context, each, BOOLEAN)) ?? []);
+  return { routine: checkLockInvariant(context, home), axioms: work.failures > 0 ? undefined : axioms };
+}
+
+/** All that the check of a member can learn of the rest of the program. */
+function headingsOf({ homes, routines, isLibrary }: Globals): string {
+  const owners = [...homes].map(([name, { owner }]) => [name, outline(owner), owner.fields.map(fieldKey)]);
+  const headingOf = ({ id, callable, inline, parameters, given, yields, result }: Signature) => [
+    [id, callable.kind, inline, callable.definition !== undefined, isLibrary(callable.span.file)],
+    [parameters, given, yields, [result]].map((types) => types.map(spell)),
+    [...callable.contract.given, ...callable.contract.yields].map(({ name }) => name.text),
+  ];
+  return JSON.stringify([owners, [...routines.values()].map(({ signature }) => headingOf(signature))]);
+}

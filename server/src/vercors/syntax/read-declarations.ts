@@ -1,0 +1,110 @@
+// Reads classes, ADTs and their members off the concrete tree.
+import type { Span } from "../../core/span";
+import type { Concrete } from "../../frontend/parsing/concrete";
+import { checkHeading } from "./headings";
+import { all, type ExpressionReader, one } from "./read-expressions";
+import { readBlock, readContract } from "./read-statements";
+import type { Callable, Declaration, Field, Name, Owner } from "./tree";
+
+const TYPES = ["primitive_type", "collection_type", "named_type", "array_type"];
+
+const FOREIGN: ReadonlyMap<string, string> = new Map([
+  ["choreography", "A choreography"],
+  ["seq_program", "A choreography"],
+  ["model", "Process algebra"],
+  ["prover_type", "Raw SMT"],
+  ["prover_function", "Raw SMT"],
+  ["axiom", "An axiom outside an ADT"],
+]);
+
+export function readDeclaration(read: ExpressionReader, node: Concrete): Declaration[] {
+  switch (node.type) {
+    case "class":
+    case "adt":
+    case "enum":
+      return [readOwner(read, node)];
+    case "field":
+      return readFields(read, node);
+    case "method":
+      return [readCallable(read, node)];
+    default: {
+      const start = read.afterContract(node);
+      return [
+        { kind: "foreign", what: FOREIGN.get(node.word) ?? "This", span: read.span({ start, end: start + node.word.length }) },
+      ];
+    }
+  }
+}
+
+const modifiersOf = (node: Concrete): string[] => all(node, "modifier").map(({ word }) => word);
+
+/** From the end of the contract to the end of `last`. */
+function headOf(read: ExpressionReader, node: Concrete, last: Pick<Concrete, "end"> = node): Span {
+  return read.span({ start: read.afterContract(node), end: last.end });
+}
+
+function typeParametersOf(read: ExpressionReader, node: Concrete): Name[] {
+  return all(one(node, "type_parameters"), "identifier").map((each) => read.name(each));
+}
+
+function readOwner(read: ExpressionReader, node: Concrete): Owner {
+  checkHeading(read, node, "class");
+  const body = one(node, "class_body") ?? node;
+  const [name, ...constants] = all(node, "identifier").map((each) => read.name(each));
+  const type = { name: name.text, isNamed: true, args: [], span: name.span };
+  const constant = (each: Name): Field => ({
+    kind: "field",
+    name: each,
+    type,
+    head: name.span,
+    isStatic: true,
+    isFinal: true,
+    span: each.span,
+  });
+  return {
+    kind: node.type === "adt" || node.type === "enum" ? node.type : "class",
+    name,
+    head: headOf(read, node, one(node, "type_parameters") ?? one(node, "identifier")),
+    typeParameters: typeParametersOf(read, node),
+    contract: readContract(read, node),
+    fields: [...all(body, "field").flatMap((each) => readFields(read, each)), ...constants.map(constant)],
+    callables: all(body, "method", "constructor", "run").map((each) => readCallable(read, each)),
+    axioms: all(body, "axiom").map((each) => read.expression(each.children[0])),
+    span: read.span(node),
+  };
+}
+
+function readFields(read: ExpressionReader, node: Concrete): Field[] {
+  const type = read.type(all(node, ...TYPES)[0]);
+  checkHeading(read, node, "field");
+  const [isStatic, isFinal] = ["static", "final"].map((word) => modifiersOf(node).includes(word));
+  const [span, head] = [read.span(node), headOf(read, node, one(node, ...TYPES))];
+  return all(node, "identifier").map((each) => ({ kind: "field", name: read.name(each), type, head, isStatic, isFinal, span }));
+}
+
+function readCallable(read: ExpressionReader, node: Concrete): Callable {
+  const [identifier, type, block] = [one(node, "identifier"), one(node, ...TYPES), one(node, "block")];
+  const start = read.afterContract(node);
+  const keyword: Name = { kind: "name", text: node.type, span: read.span({ start, end: start + node.type.length }) };
+  const name = identifier ? read.name(identifier) : keyword;
+  const result = type ? read.type(type) : { name: "void", args: [], span: name.span };
+  const modifiers = modifiersOf(node);
+  const definition = read.expressions(one(node, "definition")?.children ?? []).at(0);
+  const ordinary = result.name === "resource" ? "predicate" : definition || modifiers.includes("pure") ? "function" : "method";
+  const kind = node.type === "run" || node.type === "constructor" ? node.type : ordinary;
+  checkHeading(read, node, kind);
+  return {
+    kind,
+    name,
+    head: headOf(read, node, one(node, "type_parameters") ?? identifier ?? { end: start + node.type.length }),
+    modifiers,
+    contract: readContract(read, node),
+    typeParameters: typeParametersOf(read, node),
+    parameters: all(one(node, "parameters"), "parameter").map((each) => read.binding(each)),
+    result,
+    definition,
+    body: block && readBlock(read, block),
+    damaged: read.hasLostBody(node),
+    span: read.span(node),
+  };
+}
