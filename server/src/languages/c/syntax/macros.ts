@@ -159,14 +159,16 @@ export class Macros {
       const isPasted = body[at].text === "##";
       if (isPasted) at++;
       const isQuoted = macro.parameters !== undefined && body[at].text === "#";
-      const spaced: boolean = owesSpace || (at > 0 && !isPasted && body[at].spaced);
+      let spaced: boolean = owesSpace || (at > 0 && !isPasted && body[at].spaced);
       if (isQuoted) at++;
       const place = parameters.indexOf(body[at].text);
       const written = place < 0 ? [{ ...body[at], span, standard }] : (args.at(place) ?? []);
       let part: readonly Token[] = written;
       if (isQuoted) part = [this.stringify(written, span)];
-      else if (place >= 0 && !isPasted && body.at(at + 1)?.text !== "##")
+      else if (place >= 0 && !isPasted && body.at(at + 1)?.text !== "##") {
         part = expanded[place] ??= this.expandArgument(written, mode);
+        spaced ||= part.at(0)?.spaced ?? false;
+      }
       if (body[at].text === "__VA_OPT__")
         part = [broken(staticError("unsupported", span, "Krait does not support __VA_OPT__ in C."))];
       this.spend(part.length + 1, span);
@@ -185,9 +187,10 @@ export class Macros {
     return result;
   }
 
+  /** Its first token is spaced only if it follows a macro that expands to nothing. */
   private expandArgument(argument: readonly Token[], mode: Mode): Token[] {
     this.depth++;
-    const result = this.rescan(argument, mode);
+    const result = this.rescan(argument.at(0)?.spaced ? argument.with(0, { ...argument[0], spaced: false }) : argument, mode);
     this.depth--;
     return result;
   }
