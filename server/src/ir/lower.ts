@@ -151,7 +151,7 @@ function namesIn(exprs: readonly CoreExpr[]): string[] {
 }
 
 /** A method whose body uses something broken keeps its contract. */
-function usable(lowered: ReadonlyMap<string, Member | undefined>): Map<string, Member> {
+export function usable(lowered: ReadonlyMap<string, Member | undefined>): Map<string, Member> {
   const members = new Map([...lowered].flatMap(([name, member]) => (member ? [[name, member] as const] : [])));
   const isBroken = (name: string) => lowered.has(name) && !members.has(name);
   const broken = new Set([...lowered.keys()].filter(isBroken));

@@ -69,6 +69,8 @@ function unmarked(expr: Expr): string {
       return `${expr.receiver ? operand(expr.receiver) : expr.owner.name}.${expr.field}`;
     case "element":
       return `${operand(expr.array)}[${printExpression(expr.index)}]`;
+    case "memory":
+      return `${expr.operation}(${list(expr.args)})`;
     case "pointee":
       return `*${operand(expr.pointer)}`;
     case "member":

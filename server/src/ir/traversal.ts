@@ -47,6 +47,7 @@ export function children(expr: Expr): readonly Expr[] {
       return [expr.value, expr.body];
     case "collection":
     case "builtin":
+    case "memory":
     case "application":
     case "predicate":
       return expr.args;
@@ -110,6 +111,7 @@ export function withChildren(expr: Expr, parts: readonly Expr[]): Expr {
       return { ...expr, value: first, body: second };
     case "collection":
     case "builtin":
+    case "memory":
     case "application":
     case "predicate":
       return { ...expr, args: parts };

@@ -2,6 +2,7 @@
 // simpler ones, until what is left is core. The constructs marked "low" come only from passes.
 import type { Assumption } from "../core/assumptions";
 import type { BinaryOperator, CollectionOperator } from "../core/expressions";
+import type { MemoryOperation } from "../core/memory";
 import type { Origin } from "../core/origin";
 import type { Span } from "../core/span";
 import type { Type } from "./types";
@@ -32,6 +33,8 @@ interface Typed<Kind extends string> extends Node<Kind> {
   readonly type: Type;
   /** What to report if this assertion does not hold, as in core. */
   readonly reason?: { readonly code?: string; readonly text: string; readonly goal?: string };
+  /** Low, as in core: this index or division is not checked. */
+  readonly total?: true;
   /** It is part of a trigger of a quantifier around it. `outward` counts the quantifiers to skip. */
   readonly marks?: readonly { readonly outward: number; readonly group: string }[];
 }
@@ -181,6 +184,8 @@ export type Expr =
   | (Typed<"collection"> & { readonly operator: CollectionOperator; readonly args: readonly Expr[] })
   | (Typed<"builtin"> & { readonly operator: Builtin; readonly args: readonly Expr[] })
   | Location
+  /** Low. */
+  | (Typed<"memory"> & { readonly operation: MemoryOperation; readonly args: readonly Expr[] })
   | Pointee
   | Member
   | Update

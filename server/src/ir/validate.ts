@@ -11,6 +11,7 @@ type Visible = ReadonlyMap<string, Type>;
 /** Whether the two are one type in core. */
 function agree(a: Type, b: Type): boolean {
   if (a.kind === "null" || b.kind === "null") return [a, b].every(({ kind }) => ["null", "class", "array"].includes(kind));
+  if (a.kind === "int" || a.kind === "pointer") return a.kind === b.kind;
   if (isFraction(a) || isTruth(a)) return isFraction(a) ? isFraction(b) : isTruth(b);
   return a.kind === b.kind && a.name === b.name && a.args.every((each, i) => agree(each, b.args[i]));
 }

@@ -4,15 +4,16 @@ import type {
   Access,
   Expr as CoreExpr,
   FieldAccess as CoreField,
+  Machine,
   PredicateInstance,
   Variable as CoreVariable,
   VariableUse as CoreUse,
   Wand,
 } from "../../core/expressions";
 import type { Block as CoreBlock, Decreases as CoreDecreases, Member, Statement as CoreStatement } from "../../core/program";
-import { sumOf } from "../../trees/sums";
-import { BOOL, REF } from "../../core/types";
+import { BOOL, type Bounds, REF } from "../../core/types";
 import { checkCut } from "../../frontend/cuts";
+import { sumOf } from "../../trees/sums";
 import { and, HIDDEN, unchecked, use } from "../build";
 import { rangeOf } from "../passes/fractions";
 import { expect } from "../traversal";
@@ -29,13 +30,27 @@ import type {
   Statement,
   Variable,
 } from "../tree";
-import { hasRange } from "../types";
+import { hasRange, type Type } from "../types";
 import { Names, type Work } from "../work";
 import { builtinOf, elementField, fieldOf, tokenOf } from "./builtins";
+import { memoryOperation } from "./memory";
 import type { Theories } from "./theories";
 
 function unlowered({ kind }: Expr | Statement): never {
   throw new Error(`No pass has lowered this ${kind}.`);
+}
+
+/** Of an integer, or of the cells of a sequence or a memory. */
+function boundsOf({ kind, args, bounds }: Type): Bounds | undefined {
+  return kind === "seq" || kind === "memory" ? boundsOf(args[0]) : bounds;
+}
+
+/** The pass `integers` has left a type of the machine only on those operations that may leave its range. */
+function machineOf(expr: Expr): { readonly machine?: Machine } {
+  const { bounds, name } = expr.type;
+  if (!bounds) return {};
+  const wraps = bounds.least === 0n || (expr.kind === "unary" && expr.operator === "cast");
+  return { machine: { ...bounds, name, overflow: wraps ? "wraps" : "fails" } };
 }
 
 export class Encoder {
@@ -66,18 +81,19 @@ export class Encoder {
   }
 
   private variable({ name, type, span, origin }: Variable): CoreVariable {
-    return { name, type: this.theories.type(type), span, ...(origin && { origin }) };
+    const bounds = boundsOf(type);
+    return { name, type: this.theories.type(type), span, ...(origin && { origin }), ...(bounds && { bounds }) };
   }
 
-  private use(variable: Variable): CoreUse {
-    return { kind: "variable", ...this.variable(variable) };
+  private use({ name, type, span, origin }: Variable): CoreUse {
+    return { kind: "variable", name, type: this.theories.type(type), span, ...(origin && { origin }) };
   }
 
   private decreases(clauses: readonly Decreases[]): CoreDecreases[] {
-    return clauses.map(({ kind, measure: written, span }) => {
+    return clauses.map(({ kind, measure: written, condition, span }) => {
       const measure = this.all(written);
       for (const { type } of measure) this.theories.order(type);
-      return { kind, measure, span };
+      return { kind, measure, span, ...(condition && { condition: this.expression(condition) }) };
     });
   }
 
@@ -122,7 +138,12 @@ export class Encoder {
       case "inhale":
       case "exhale":
       case "refute":
-        return { kind: node.kind, assertion: this.expression(node.assertion), ...place };
+        return {
+          kind: node.kind,
+          assertion: this.expression(node.assertion),
+          ...place,
+          ...(node.under && { under: node.under }),
+        };
       case "fold":
       case "unfold":
         return { kind: node.kind, access: this.access(node.instance, node.amount), ...place };
@@ -183,9 +204,12 @@ export class Encoder {
   }
 
   expression(expr: Expr): CoreExpr {
-    const { span, reason } = expr;
+    const { span, reason, total } = expr;
     const encoded = this.node(expr);
-    return encoded.span === span && !reason ? encoded : { ...encoded, span, ...(reason && { reason }) };
+    // Whether a clause is the user's decides what a search adds to it, and what is shown.
+    const origin = expr.origin?.kind === "generated" || expr.kind === "integer" ? expr.origin : undefined;
+    if (encoded.span === span && !reason && !total && !origin) return encoded;
+    return { ...encoded, span, ...(reason && { reason }), ...(total && { total }), ...(origin && { origin }) };
   }
 
   private node(expr: Expr): CoreExpr {
@@ -204,7 +228,7 @@ export class Encoder {
       case "unary": {
         const [operator, operand] = [expr.operator, this.expression(expr.operand)];
         if (operator === "convert") return core.binary("fraction", operand, core.at(span, core.integer(1)));
-        return operator === "narrow" || operator === "cast" ? unlowered(expr) : { kind: "unary", operator, operand, type, span };
+        return operator === "narrow" ? unlowered(expr) : { kind: "unary", operator, operand, type, span, ...machineOf(expr) };
       }
       case "binary":
         return {
@@ -214,6 +238,7 @@ export class Encoder {
           right: this.expression(expr.right),
           type,
           span,
+          ...machineOf(expr),
         };
       case "conditional":
         return {
@@ -234,6 +259,8 @@ export class Encoder {
         return { kind: "collection", operator: expr.operator, args: this.all(expr.args), type, span };
       case "builtin":
         return builtinOf(this.theories, expr, this.all(expr.args));
+      case "memory":
+        return memoryOperation(this.theories, expr, this.all(expr.args));
       case "field":
         return expr.isFinal ? this.final(expr) : this.location(expr);
       case "application":

@@ -23,11 +23,15 @@ import { BOOL, INT, PERM, REF, type Type as CoreType, typeKey } from "../../core
 import { CELL } from "../passes/arrays";
 import { unsupported } from "../problems";
 import { spell, type Type } from "../types";
+import { memoryType } from "./memory";
 
 export type Part = Domain | Field | Predicate | FunctionDeclaration;
 
 /** Core has one type for all objects. This one remembers what the user wrote, for the printer. */
 type SpelledType = CoreType & { readonly spelling: string };
+
+/** It gives its body first, and then its triggers. */
+type Law = (...variables: Expr[]) => readonly [Expr, ...Expr[][]];
 
 /** Writes the functions and axioms of one domain. */
 export class Theory {
@@ -49,12 +53,17 @@ export class Theory {
     return { kind: "domainApplication", domain: this.name, name, typeArgs: [], args, type, span };
   }
 
-  /** The law gives its body first, and then its triggers. */
-  axiom(types: readonly CoreType[], law: (...variables: Expr[]) => readonly [Expr, ...Expr[][]]): void {
+  axiom(types: readonly CoreType[], law: Law, weightless?: true): void {
     const variables = types.map((type, i): Variable => variable(uniqueName("x", i), type, encoding("x")));
-    const [body, ...triggers] = law(...variables.map(use));
+    const [claim, ...triggers] = law(...variables.map(use));
     const { span } = this;
-    this.axioms.push({ kind: "axiom", body: placed(forall(variables, body, ...triggers), span), span, origin: encoding() });
+    const body = { ...forall(variables, claim, ...triggers), ...(weightless && { weightless }) };
+    this.axioms.push({ kind: "axiom", body: placed(body, span), span, origin: encoding() });
+  }
+
+  /** An axiom that cannot loop, and that the solver may follow along a chain of any length. */
+  chainLaw(types: readonly CoreType[], law: Law): void {
+    this.axiom(types, law, true);
   }
 }
 
@@ -125,14 +134,16 @@ export class Theories {
       case "option":
       case "either":
       case "tuple":
+        if (type.kind === "adt") this.adts.set(this.spell(type), type);
+        return type === CELL ? REF : { kind: "domain", name: this.datatype(type).name, args: [] };
       case "pointer":
-      case "struct":
-      case "vector":
       case "block":
       case "memory":
       case "allocations":
-        if (type.kind === "adt") this.adts.set(this.spell(type), type);
-        return type === CELL ? REF : { kind: "domain", name: this.datatype(type).name, args: [] };
+        return memoryType(this, type);
+      case "struct":
+      case "vector":
+        throw new Error(`No pass has taken this ${spell(type)} apart.`);
     }
   }
 

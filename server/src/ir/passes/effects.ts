@@ -26,10 +26,19 @@ export function lowerEffects(routine: Routine, work: Work): Routine {
 }
 
 /** The statements that must run before what is left of an expression. */
-class Sequence {
+export class Sequence {
   readonly statements: Statement[] = [];
 
-  constructor(private readonly work: Work) {}
+  constructor(protected readonly work: Work) {}
+
+  /** For the statements of a branch. */
+  protected fork(): Sequence {
+    return new Sequence(this.work);
+  }
+
+  protected hasEffects(expr: Expr): boolean {
+    return hasEffects(expr);
+  }
 
   statement(node: Statement): Block {
     switch (node.kind) {
@@ -60,9 +69,9 @@ class Sequence {
   }
 
   /** The condition moves into the body, where it can run statements. */
-  private loop(node: Loop): Block {
+  protected loop(node: Loop): Block {
     const { span } = node;
-    const test = new Sequence(this.work);
+    const test = this.fork();
     const condition = test.value(node.condition);
     const label = { text: this.work.names.invent("done"), span };
     const then: Block = [{ kind: "goto", label, span, origin: HIDDEN }];
@@ -74,8 +83,8 @@ class Sequence {
   }
 
   /** A call or an allocation fills the `destination` directly, if that has the right type. */
-  private value(expr: Expr, destination?: Variable): Expr {
-    if (!hasEffects(expr)) return expr;
+  value(expr: Expr, destination?: Variable): Expr {
+    if (!this.hasEffects(expr)) return expr;
     const { type, span } = expr;
     const outcome = () =>
       destination && same(destination.type, type) ? destination : this.work.names.temporary(this.work.quote(span), type, span);
@@ -96,9 +105,9 @@ class Sequence {
       );
       return this.value(expr.body, destination);
     }
-    if (expr.kind === "conditional" && (hasEffects(expr.then) || hasEffects(expr.otherwise)))
+    if (expr.kind === "conditional" && (this.hasEffects(expr.then) || this.hasEffects(expr.otherwise)))
       return this.choice(expr, this.value(expr.condition), [expr.then, expr.otherwise]);
-    if (expr.kind === "binary" && ["and", "or", "implies"].includes(expr.operator) && hasEffects(expr.right)) {
+    if (expr.kind === "binary" && ["and", "or", "implies"].includes(expr.operator) && this.hasEffects(expr.right)) {
       const left = this.value(expr.left);
       return this.choice(expr, expr.operator === "or" ? not(left) : left, [expr.right, truth(expr.operator !== "and", span)]);
     }
@@ -108,7 +117,7 @@ class Sequence {
   private choice({ type, span }: Expr, condition: Expr, cases: readonly Expr[]): Expr {
     const chosen = this.work.names.temporary(this.work.quote(span), type, span);
     const [then, otherwise] = cases.map((each) => {
-      const branch = new Sequence(this.work);
+      const branch = this.fork();
       const value = branch.value(each);
       return [...branch.statements, assign(chosen, value)];
     });
@@ -134,7 +143,7 @@ class Sequence {
   }
 
   /** From left to right. What a later operand could change, or keep from being evaluated, is put into a variable first. */
-  private inOrder(operands: readonly Expr[]): Expr[] {
+  protected inOrder(operands: readonly Expr[]): Expr[] {
     const last = operands.findLastIndex(hasEffects);
     const mayAssign = last > 0 && allExpressions(operands).some((each) => each.kind === "call" && each.yields.length > 0);
     return operands.map((operand, i) => {

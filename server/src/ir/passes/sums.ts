@@ -17,7 +17,7 @@ export function lowerSums(routine: Routine, work: Work): Routine {
   });
 }
 
-function overRange(work: Work, sum: Sum): Expr {
+export function overRange(work: Work, sum: Sum): Expr {
   const { variable, span } = sum;
   const { from, to, rest } = boundsOf(variable, unchecked(sum.condition));
   if (!from || !to) {

@@ -1,0 +1,66 @@
+// What the passes may ask about the rest of the program while they work on one routine.
+import type { Global, Routine, Variable } from "../tree";
+import type { Type } from "../types";
+import type { Work } from "../work";
+import type { Layout } from "./layout";
+
+/** A variable of the whole program: a memory, the allocations, or a leaf of a global that is not in memory. */
+export interface State {
+  readonly variable: Variable;
+  readonly global?: string;
+}
+
+/** A pointer parameter that stands for the sequence of the elements from there on. */
+export interface View {
+  readonly mustBeWritable: boolean;
+  /** For each leaf of an element. */
+  readonly writes: readonly boolean[];
+}
+
+/**
+ * How a routine is called in core. The arguments are the leaves of its own, and then the `inputs`. The results are the leaves of its own,
+ * those of views that it writes, and then the `outputs`.
+ */
+export interface Signature {
+  readonly name: string;
+  /** Those of a function are at one of its labels. */
+  readonly inputs: readonly (State & { readonly label?: number })[];
+  readonly outputs: readonly State[];
+  /** By the place of the parameter. */
+  readonly views: readonly (View | undefined)[];
+  /** Views that the precondition keeps apart. */
+  readonly apart: readonly (readonly [number, number])[];
+  readonly conduct: Conduct;
+}
+
+/** What a routine may do, also through those that it calls. */
+export interface Conduct {
+  readonly allocates: boolean;
+  readonly frees: boolean;
+  readonly exits: boolean;
+  /** It runs code that Krait has not seen, which may hand it a pointer to any global. */
+  readonly isOpen: boolean;
+  /** That code may write to any memory. */
+  readonly isOpaque: boolean;
+  /** Its contract lets it write to memory outside the objects that its arguments point into, and those that it allocates. */
+  readonly strays: boolean;
+}
+
+export interface Context {
+  readonly work: Work;
+  readonly layout: Layout;
+  isInlined(routine: Routine): boolean;
+  global(name: string): Global | undefined;
+  globals(): readonly Global[];
+  /** Whether some code might have a pointer to this global. */
+  isExposed(name: string): boolean;
+  isInMemory(name: string): boolean;
+  /** The types of the cells of all memories that the program uses. */
+  memories(): readonly Type[];
+  /** With its pointers in memory, which any routine can be. */
+  signature(id: string): Signature;
+  /** With views for its pointers, if it can do with those. */
+  viewSignature(id: string): Signature | undefined;
+  /** Of a function with no definition: all that the axioms about it read. */
+  readByAxioms(id: string): readonly State[];
+}

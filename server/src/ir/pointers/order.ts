@@ -1,0 +1,209 @@
+// C leaves open the order in which operands are evaluated. This pass refuses an expression whose result could depend on it, so that the
+// next one may choose an order. It changes nothing.
+import { remember } from "../../core/maps";
+import { spelled } from "../../core/origin";
+import type { Span } from "../../core/span";
+import { Abandoned, staticError } from "../../frontend/problems";
+import { isTrue } from "../build";
+import { allExpressions, allStatements, children, computedBy, mapRoutine } from "../traversal";
+import type { Expr, Routine, Statement, VariableUse } from "../tree";
+import type { Type } from "../types";
+import type { Context } from "./context";
+
+/** With no variable it goes through a pointer. With no type either, it may be to anything but a local whose address is never taken. */
+interface Access {
+  readonly variable?: VariableUse;
+  readonly type?: Type;
+  readonly isWrite: boolean;
+}
+
+/** The variable that a place is part of, if no pointer leads there. */
+export function holderOf(place: Expr): VariableUse | undefined {
+  if (place.kind === "variable") return place;
+  if (place.kind === "member") return holderOf(place.record);
+  let pointer = place.kind === "pointee" ? place.pointer : undefined;
+  while (pointer?.kind === "builtin" && pointer.operator === "shift") pointer = pointer.args[0];
+  return pointer?.kind === "builtin" && pointer.operator === "decay" ? holderOf(pointer.args[0]) : undefined;
+}
+
+/** What is evaluated to find a place, or the place that a pointer is made from. */
+export function operandsOfPlace(place: Expr): readonly Expr[] {
+  if (place.kind === "variable") return [];
+  if (place.kind === "member" || place.kind === "pointee") return operandsOfPointer(children(place)[0], place.kind === "member");
+  return [place];
+}
+
+function operandsOfPointer(expr: Expr, isPlace: boolean): readonly Expr[] {
+  if (isPlace) return operandsOfPlace(expr);
+  if (expr.kind === "builtin" && expr.operator === "shift") return [...operandsOfPointer(expr.args[0], false), expr.args[1]];
+  return expr.kind === "builtin" && expr.operator === "decay" ? operandsOfPlace(expr.args[0]) : [expr];
+}
+
+const isPlace = ({ kind }: Expr): boolean => kind === "variable" || kind === "member" || kind === "pointee";
+
+/** The names of the variables to which the expressions make a pointer, other than to index them on the spot. */
+export function addressed(roots: readonly Expr[]): string[] {
+  const found: string[] = [];
+  const pending = [...roots];
+  for (let expr = pending.pop(); expr; expr = pending.pop()) {
+    const place =
+      expr.kind === "builtin" && (expr.operator === "address" || expr.operator === "decay") ? expr.args[0] : undefined;
+    const holder = place && holderOf(place);
+    if (holder) found.push(holder.name);
+    for (const each of place ? operandsOfPlace(place) : isPlace(expr) ? operandsOfPlace(expr) : children(expr))
+      pending.push(each);
+  }
+  return found;
+}
+
+export function rootsOf(routine: Routine): Expr[] {
+  const roots: Expr[] = [];
+  mapRoutine(routine, (each) => (roots.push(each), each));
+  return roots;
+}
+
+function touching(place: Expr, isWrite: boolean): Access {
+  return { variable: holderOf(place), type: place.type, isWrite };
+}
+
+/** The accesses of the code itself, and the routines that it calls. */
+function ownAccesses(roots: readonly (Expr | Statement)[]): { readonly accesses: Access[]; readonly callees: string[] } {
+  const [accesses, callees] = [new Array<Access>(), new Array<string>()];
+  const pending = [...roots];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    let below: readonly Expr[];
+    if (node.kind === "assign" || node.kind === "update") {
+      accesses.push(touching(node.target, true));
+      below = [...operandsOfPlace(node.target), node.value];
+    } else if (!("type" in node)) below = computedBy(node);
+    else if (isPlace(node)) {
+      accesses.push(touching(node, false));
+      below = operandsOfPlace(node);
+    } else if (node.kind === "builtin" && (node.operator === "address" || node.operator === "decay"))
+      below = operandsOfPlace(node.args[0]);
+    else below = children(node);
+    if (node.kind === "call") callees.push(node.callee.routine);
+    if (node.kind === "builtin" && node.operator === "release") accesses.push({ type: node.args[0].type.args[0], isWrite: true });
+    for (const each of below) pending.push(each);
+  }
+  return { accesses, callees };
+}
+
+/** With neither a body nor a frame, it may write all that it can reach. */
+export const isOpaque = ({ body, contract }: Routine): boolean =>
+  !body && !contract.assigns?.some(({ condition }) => isTrue(condition));
+
+const summaries = new WeakMap<Routine, ReturnType<typeof ownAccesses>>();
+
+function summaryOf(routine: Routine): ReturnType<typeof ownAccesses> {
+  return remember(summaries, routine, () => {
+    const { body, contract } = routine;
+    if (body) return ownAccesses(allStatements(body));
+    if (isOpaque(routine)) return { accesses: [{ isWrite: true }], callees: [] };
+    const written = (contract.assigns ?? []).flatMap(({ places }) => places.map((each) => touching(each, true)));
+    const freed = (contract.frees ?? []).map(({ type }) => ({ type: type.args[0], isWrite: true }));
+    const clauses = [...contract.requires, ...contract.ensures];
+    const readsMore = allExpressions(clauses).some(({ kind }) => kind === "application");
+    return {
+      accesses: [...written, ...freed, ...ownAccesses(clauses).accesses, ...(readsMore ? [{ isWrite: false }] : [])],
+      callees: [],
+    };
+  });
+}
+
+export function checkOrder(routine: Routine, context: Context): Routine {
+  const { work, layout } = context;
+  const pointedTo = new Set(addressed(rootsOf(routine)));
+  const isShared = ({ variable }: Access) => !variable || pointedTo.has(variable.name) || context.isExposed(variable.name);
+
+  const accessesOf = (expr: Expr): Access[] => {
+    const { accesses, callees } = ownAccesses([expr]);
+    const called = new Set(callees);
+    for (const id of called) {
+      const summary = summaryOf(work.routine(id));
+      for (const each of summary.callees) called.add(each);
+      for (const each of summary.accesses) if (!each.variable || context.global(each.variable.name)) accesses.push(each);
+    }
+    return accesses;
+  };
+
+  /** Two calls of which nothing is known have the same outcomes in either order. */
+  const collide = (a: Access, b: Access): boolean => {
+    if (!a.isWrite && !b.isWrite) return false;
+    if (a.variable && b.variable)
+      return a.variable.name === b.variable.name && !!a.type && !!b.type && layout.overlap(a.type, b.type);
+    if ([a, b].some(({ variable }) => variable && context.global(variable.name)?.variable.isConstant)) return false;
+    if (!a.type && !b.type) return !(a.isWrite && b.isWrite);
+    return isShared(a) && isShared(b) && (!a.type || !b.type || layout.overlap(a.type, b.type));
+  };
+
+  const checkOperands = (span: Span, operands: readonly Expr[]): void => {
+    if (operands.length < 2 || !operands.some(mayWrite)) return;
+    const all = operands.map(accessesOf);
+    for (const [i, own] of all.entries())
+      for (const other of all.slice(0, i))
+        for (const a of own) {
+          const b = other.find((each) => collide(a, each));
+          if (b) refuse(span, a.variable ?? b.variable);
+        }
+  };
+
+  const visit = (node: Expr | Statement): void => {
+    if (node.kind === "assign" || node.kind === "update") {
+      checkOperands(node.span, [...operandsOfPlace(node.target), node.value]);
+      // The store follows the calls in its operands, but not their own assignments. The next pass tells two cells apart.
+      const twice = [...operandsOfPlace(node.target), node.value].flatMap(unsequenced).find(({ target }) => {
+        return (
+          (target.kind === "variable" || node.target.kind === "variable") &&
+          collide(touching(target, true), touching(node.target, true))
+        );
+      });
+      if (twice) refuse(node.span, holderOf(twice.target));
+    } else if ("type" in node && !isSequenced(node)) {
+      const place = node.kind === "builtin" && (node.operator === "address" || node.operator === "decay");
+      if (!place)
+        checkOperands(
+          node.span,
+          node.kind === "builtin" && node.operator === "shift" ? operandsOfPointer(node, false) : children(node),
+        );
+    }
+  };
+
+  for (const statement of allStatements(routine.body ?? [])) {
+    visit(statement);
+    for (const expr of allExpressions(computedBy(statement))) visit(expr);
+  }
+  return routine;
+}
+
+function refuse(span: Span, variable: VariableUse | undefined): never {
+  const what = variable ? spelled(variable) : "memory";
+  const message = `C leaves the order of this expression's parts open, and one may write ${what} that another uses. Make them separate statements.`;
+  throw new Abandoned(staticError("unsupported", span, variable ? message.replace(" that another", ", which another") : message));
+}
+
+export function isSequenced(expr: Expr): boolean {
+  return (
+    expr.kind === "let" ||
+    expr.kind === "conditional" ||
+    (expr.kind === "binary" && ["and", "or", "implies"].includes(expr.operator))
+  );
+}
+
+/** The assignments in it that may still be under way when its value is known. */
+export function unsequenced(expr: Expr): (Expr & { readonly kind: "update" })[] {
+  if (!mayWrite(expr) || expr.kind === "call") return [];
+  return [
+    ...(expr.kind === "update" ? [expr] : []),
+    ...children(expr)
+      .slice(isSequenced(expr) ? 1 : 0)
+      .flatMap(unsequenced),
+  ];
+}
+
+const writers = new WeakMap<Expr, boolean>();
+
+function mayWrite(expr: Expr): boolean {
+  if (expr.kind === "call" || expr.kind === "update" || (expr.kind === "builtin" && expr.operator === "release")) return true;
+  return remember(writers, expr, () => children(expr).some(mayWrite));
+}
