@@ -11,7 +11,7 @@ import type { Expr, PredicateInstance, Variable, Wand } from "../../core/express
 import type { Predicate, While } from "../../core/program";
 import { replaceVariables, rewrite } from "../../core/rewriting";
 import { freeNames, shapeOf } from "../../core/shapes";
-import { allExpressions, allStatements, assignedIn, isPure, statementExpressions } from "../../core/traversal";
+import { allExpressions, allStatements, assignedIn, conjuncts, isPure, statementExpressions } from "../../core/traversal";
 import { BOOL } from "../../core/types";
 import { newSpan } from "../blocks";
 import type { Gatherer } from "./gather";
@@ -49,7 +49,7 @@ export class CursorCandidates {
   /** Those whose cursors can be had before the loop, the likeliest first. */
   *invariants(): Generator<Invariant> {
     const isGiven = (name: string): boolean => this.loop.invariants.some((each) => !isPure(each) && freeNames(each).has(name));
-    let choices: Choice[] = [{ cursors: [], cost: 0, states: this.entry }];
+    let choices: Choice[] = [{ cursors: this.given(), cost: 0, states: this.entry }];
     for (const variable of this.references().filter(({ name }) =>
       this.mentioned.some((each) => each.kind === "variable" && each.name === name),
     )) {
@@ -86,6 +86,21 @@ export class CursorCandidates {
         starts,
       };
     }
+  }
+
+  /** The instances that the loop's own invariants hold at a reference that moves. They may lack their wands. */
+  private given(): Cursor[] {
+    return this.loop.invariants.flatMap(conjuncts).flatMap((clause): Cursor[] => {
+      const held = clause.kind === "binary" && clause.operator === "implies" ? clause.right : clause;
+      if (held.kind !== "acc" || held.location.kind !== "predicate") return [];
+      const { location, amount } = held;
+      const root = location.args.at(nodeOf(this.gatherer.predicate(location.predicate)).root);
+      const variable = this.variables.find(
+        ({ name }) => root?.kind === "variable" && root.name === name && this.modified.has(name),
+      );
+      const cursor = variable && { variable, instance: access(location, amount), isGuarded: held !== clause, isGiven: true };
+      return cursor && shapeOf(ownedBy(cursor)) === shapeOf(clause) ? [cursor] : [];
+    });
   }
 
   private references(): Variable[] {
@@ -232,21 +247,6 @@ export class CursorCandidates {
     return [{ cursor, wand: wand(ownedBy(cursor), whole), guards: [] }];
   }
 
-  /** The loop's tests of a node's numbers, made of this variable's node, and their opposites. */
-  private tests(variable: Variable): Expr[] {
-    const conditions = allStatements(this.loop.body).flatMap((each) => (each.kind === "if" ? [each.condition] : []));
-    const isVisible = (name: string): boolean => this.variables.some((each) => each.name === name);
-    return distinct(
-      conditions
-        .filter((test) => allExpressions([test]).some((each) => each.kind === "field" && each.type.kind !== "ref"))
-        .map((test) =>
-          rewrite(test, (each) => (each.kind === "variable" && each.type.kind === "ref" ? use(variable) : undefined)),
-        )
-        .filter((test) => [...freeNames(test)].every(isVisible))
-        .flatMap((test) => [test, not(test)]),
-    );
-  }
-
   /** Which references are equal or null: always, or by the loop's flags, or by whether a cursor is null. The plainest come first. */
   private facts(cursors: readonly Cursor[]): Expr[] {
     const references = this.references().map(use);
@@ -269,7 +269,9 @@ export class CursorCandidates {
           const toOthers = others.map((each) => eq(link, each));
           // A cursor that trails another down a tree is its parent on the side that the code has chosen.
           const sides =
-            links.length > 1 ? this.tests(variable).flatMap((test) => toOthers.map((each) => implies(test, each))) : [];
+            links.length > 1
+              ? testsAt(this.loop, variable, this.variables).flatMap((test) => toOthers.map((each) => implies(test, each)))
+              : [];
           if (!fields && instance)
             return [ne(link, NULL), eq(link, NULL), ...toOthers, ...sides].map((body) => ({
               kind: "unfolding",
@@ -290,6 +292,19 @@ export class CursorCandidates {
     ]);
     return [...plain, ...ofFields, ...conditions.flatMap((condition) => plain.map((each) => implies(condition, each)))];
   }
+}
+
+/** The loop's tests of a node's numbers, made of this variable's node, and their opposites. */
+export function testsAt(loop: While, variable: Variable, scope: readonly Variable[]): Expr[] {
+  const conditions = allStatements(loop.body).flatMap((each) => (each.kind === "if" ? [each.condition] : []));
+  const isVisible = (name: string): boolean => scope.some((each) => each.name === name);
+  return distinct(
+    conditions
+      .filter((test) => allExpressions([test]).some((each) => each.kind === "field" && each.type.kind !== "ref"))
+      .map((test) => rewrite(test, (each) => (each.kind === "variable" && each.type.kind === "ref" ? use(variable) : undefined)))
+      .filter((test) => [...freeNames(test)].every(isVisible))
+      .flatMap((test) => [test, not(test)]),
+  );
 }
 
 function costOf({ instance, fields, isGuarded, witness }: Cursor): number {

@@ -23,7 +23,7 @@ import type { Outline } from "./outline";
 import { WandPromises } from "./promises";
 import { isRecursive } from "./state";
 import { HeapTerms } from "./terms";
-import { valueCandidates } from "./values";
+import { hasAppend, valueCandidates } from "./values";
 import { GhostVariables } from "./variables";
 import { type Plan, Walk } from "./walk";
 
@@ -34,6 +34,8 @@ const MOST_ATTEMPTS = 5;
 const MOST_TURNS = 8;
 /** In the solver's resource units, for one check. A step along a sequence takes more than Houdini's usual. */
 const BUDGET = 500_000;
+/** With a quantifier over the sequence it takes more again. */
+const ELEMENTWISE_BUDGET = 1_500_000;
 
 export interface ShapeProof {
   readonly method: Method;
@@ -129,16 +131,18 @@ class ShapeSearch {
   private withValues(invariants: Invariants, found: Invariants, plain: Outline): Method | undefined {
     const { verifier, ghosts } = this;
     const candidates = new Map<While, Expr[]>();
+    const besideElements: Expr[] = [];
     const given = new Map(invariants);
     for (const [loop, invariant] of invariants) {
-      const { facts, conserved } = valueCandidates(this.terms, loop, invariant, plain.scopeOf(loop));
+      const { facts, elementwise, conserved } = valueCandidates(this.terms, loop, invariant, plain.scopeOf(loop));
       const starts = conserved.map((value) => ({ target: ghosts.at(loop, "initially", value.type, shapeOf(value)), value }));
       const spare = found.get(loop)?.facts.filter((each) => !invariant.facts.includes(each)) ?? [];
       const kept = starts.map(({ target, value }) => eq(value, use(target)));
-      candidates.set(
-        loop,
-        [...spare, ...facts, ...kept].map((each) => placed(each, newSpan())),
+      const [general, ofElements] = [[...spare, ...facts, ...kept], elementwise].map((some) =>
+        some.map((each) => placed(each, newSpan())),
       );
+      candidates.set(loop, [...general, ...ofElements]);
+      if (ofElements.length > 0) besideElements.push(...general);
       given.set(loop, { ...invariant, starts: [...invariant.starts, ...starts] });
     }
     const closed = this.write({ given });
@@ -157,7 +161,10 @@ class ShapeSearch {
     // Equations about `++` are slow to refute, and together they swamp the solver. So they take turns.
     const rivals = this.loops.length === 1 ? template.candidates.filter(hasAppend) : [];
     const turns = rivals.length > 1 ? rivals.map((each) => rivals.filter((other) => other !== each)) : [[]];
-    const houdini = new Houdini(withAssociativity(slice), template, verifier.options, rivals.length > 1 ? undefined : BUDGET);
+    // The facts about all elements are easily swamped too, so they first get a turn alone.
+    if (besideElements.length > 0) turns.unshift(besideElements);
+    const budget = rivals.length > 1 ? undefined : besideElements.length > 0 ? ELEMENTWISE_BUDGET : BUDGET;
+    const houdini = new Houdini(withAssociativity(slice), template, verifier.options, budget);
     const failed = houdini.broken || turns.every((left) => ++this.turns > MOST_TURNS || houdini.proveWithout(left));
     if (failed) return undefined;
     houdini.minimise();
@@ -166,10 +173,6 @@ class ShapeSearch {
       .map((outline) => written(outline, (each) => (needed.has(each) ? [each] : [])))
       .find((each) => this.verifies(each));
   }
-}
-
-function hasAppend(fact: Expr): boolean {
-  return allExpressions([fact]).some((each) => each.kind === "collection" && each.operator === "append");
 }
 
 /** The solver can show that `++` is associative, but not within the small budget that Houdini has for a check. */

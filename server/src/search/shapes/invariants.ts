@@ -19,6 +19,8 @@ export interface Cursor {
   readonly isGuarded: boolean;
   /** A ghost variable for an argument that the program has no name for, such as the node before in a doubly linked list. */
   readonly witness?: Variable;
+  /** The loop's own invariants hold its instance. */
+  readonly isGiven?: boolean;
 }
 
 /** What a cursor has passed. */
@@ -26,6 +28,11 @@ export interface Passed {
   readonly cursor: Cursor;
   readonly wand: Wand;
   readonly guards: readonly Expr[];
+}
+
+/** The invariant says that the variable equals the value, unless it has a weaker `claim`. */
+export interface Carried extends Assignment {
+  readonly claim?: Expr;
 }
 
 /** In the order in which they are gathered. All but the cursors may be dropped. */
@@ -36,7 +43,7 @@ export interface Invariant {
   readonly facts: readonly Expr[];
   readonly passed: readonly Passed[];
   /** Ghost variables that are assigned before the loop and at the end of its body. */
-  readonly carried: readonly Assignment[];
+  readonly carried: readonly Carried[];
   /** Those that are assigned only before the loop. */
   readonly starts: readonly Assignment[];
 }
@@ -53,10 +60,10 @@ export function clausesOf({ cursors, children, facts, passed, carried }: Invaria
   const readsHeap = (fact: Expr): boolean => allExpressions([fact]).some(({ kind }) => kind === "field");
   return [
     ...facts.filter((each) => !readsHeap(each)),
-    ...cursors.map(ownedBy),
+    ...cursors.filter(({ isGiven }) => !isGiven).map(ownedBy),
     ...children,
     ...facts.filter(readsHeap),
-    ...carried.map(({ target, value }) => eq(use(target), value)),
+    ...carried.map(({ target, value, claim }) => claim ?? eq(use(target), value)),
     ...passed.map(wandOf),
   ];
 }
@@ -76,7 +83,8 @@ export function establish(
     return next !== undefined;
   };
   if (!loop.invariants.every(gathers)) throw new Stuck();
-  for (const cursor of invariant.cursors) states = states.flatMap((each) => gatherCursor(gatherer, each, cursor));
+  for (const cursor of invariant.cursors.filter(({ isGiven }) => !isGiven))
+    states = states.flatMap((each) => gatherCursor(gatherer, each, cursor));
   const children = invariant.children.filter(gathers);
   const facts = invariant.facts.filter((fact) =>
     states.every((each) => gatherer.assume(each, fact, each.store, false).length === 0),
@@ -133,7 +141,7 @@ export function omissions({ children, facts, passed, cursors }: Invariant): ((in
     ...facts.toReversed().map((part) => (each: Invariant) => ({ ...each, facts: less(each.facts, part) })),
     ...children.map((part) => (each: Invariant) => ({ ...each, children: less(each.children, part) })),
     ...cursors
-      .filter(({ fields }) => !fields)
+      .filter(({ fields, isGiven }) => !fields && !isGiven)
       .map((part) => (each: Invariant) => ({ ...each, cursors: less(each.cursors, part) })),
   ];
 }

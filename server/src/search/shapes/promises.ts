@@ -5,16 +5,17 @@
 //
 //     invariant finalSum == sum(cur) + length(cur)
 //     invariant list(cur) && sum(cur) == finalSum --* list(head) && sum(head) == old(sum(head) + length(head))
-import { all, and, eq, ne, NULL, truth, use } from "../../core/build";
+import { all, and, binary, collection, conditional, eq, ne, NULL, truth, use } from "../../core/build";
 import type { Application, Expr, Variable } from "../../core/expressions";
 import type { FunctionDeclaration, While } from "../../core/program";
 import { rewrite } from "../../core/rewriting";
 import { freeNames, shapeOf } from "../../core/shapes";
-import { allExpressions, allStatements, conjuncts } from "../../core/traversal";
+import { allExpressions, allStatements, conjuncts, subexpressions } from "../../core/traversal";
+import { BOOL } from "../../core/types";
 import { distinct } from "./cursors";
-import type { Invariant, Invariants, Passed } from "./invariants";
+import { guardsOf, type Invariant, type Invariants, type Passed } from "./invariants";
 import { instancesIn } from "./state";
-import { currentApplications, equated, type HeapTerms, likeTerms, old, product, sameType } from "./terms";
+import { currentApplications, empty, equated, type HeapTerms, likeTerms, old, product, sameType } from "./terms";
 import { capitalised, type GhostVariables } from "./variables";
 
 /** Each costs a run of Houdini. */
@@ -22,6 +23,27 @@ const MOST_VARIANTS = 4;
 
 /** Adds one function to one wand. */
 type Addition = (invariants: Invariants) => Invariants;
+
+/** A promise that something of the final heap equals a fixed value, or has that as a bound. */
+interface Goal {
+  readonly subject: Expr;
+  readonly value: Expr;
+  readonly bound?: (subject: Expr, value: Expr) => Expr;
+}
+
+function goalOf(terms: HeapTerms, promise: Expr): Goal | undefined {
+  if (promise.kind === "application") return { subject: promise, value: truth(true) };
+  const isSubset = promise.kind === "collection" && promise.operator === "subset";
+  if (!isSubset && (promise.kind !== "binary" || !["eq", "le", "ge"].includes(promise.operator))) return undefined;
+  const [left, right] = subexpressions(promise);
+  const isFirst = terms.isFixed(right);
+  const [subject, value] = isFirst ? [left, right] : [right, left];
+  if (!terms.isFixed(value) || currentApplications(subject).length === 0) return undefined;
+  if (promise.kind === "binary" && promise.operator === "eq") return { subject, value };
+  const relate = (a: Expr, b: Expr): Expr =>
+    promise.kind === "binary" ? binary(promise.operator, a, b) : collection("subset", BOOL, a, b);
+  return { subject, value, bound: isFirst ? relate : (a, b) => relate(b, a) };
+}
 
 export class WandPromises {
   /** Those that something will ask about once a wand has been applied. */
@@ -99,25 +121,25 @@ export class WandPromises {
     const [atCursor, atStart] = [passed.wand.left, passed.wand.right].map((side) => terms.at(declaration, side, fixed).at(0));
     if (!atCursor || !atStart) return [];
 
-    const equations = terms.promises
-      .flatMap((promise) => {
-        if (promise.kind === "application") return [{ subject: promise, value: truth(true) }];
-        if (promise.kind !== "binary" || promise.operator !== "eq") return [];
-        const [subject, value] = terms.isFixed(promise.right) ? [promise.left, promise.right] : [promise.right, promise.left];
-        return terms.isFixed(value) && currentApplications(subject).length > 0 && sameType(subject, declaration)
-          ? [{ subject, value }]
-          : [];
-      })
+    // A bound counts only for a function of which no equation is promised.
+    const stated = terms.promises
+      .flatMap((each) => goalOf(terms, each) ?? [])
       .filter(({ subject }) => sameType(subject, declaration));
+    const equations = stated.filter(({ bound }) => !bound);
+    const estimate =
+      equations.length === 0
+        ? stated.find(({ subject }) => currentApplications(subject).some(({ name }) => name === declaration.name))
+        : undefined;
     const isOnlyAboutStart = (value: Expr): boolean =>
       allExpressions([value]).some((each) => shapeOf(each) === shapeOf(atStart)) &&
       allExpressions([value]).every(
         (each) => each.kind !== "variable" || each.type.kind !== "ref" || freeNames(atStart).has(each.name),
       );
     const isOfResult = (subject: Expr): boolean => terms.method.results.some(({ name }) => freeNames(subject).has(name));
+    const goals = estimate ? [estimate] : equations;
     const own =
-      equations.find(({ subject }) => shapeOf(subject) === shapeOf(atStart)) ??
-      equations.find(({ subject, value }) => isOfResult(subject) && isOnlyAboutStart(value));
+      goals.find(({ subject }) => shapeOf(subject) === shapeOf(atStart)) ??
+      goals.find(({ subject, value }) => isOfResult(subject) && isOnlyAboutStart(value));
     const others = terms.of(invariant, fixed);
     const finalOf = (value: Expr): Expr[] => {
       if (value.kind === "boolean") return [value];
@@ -130,8 +152,10 @@ export class WandPromises {
       // What holds of the whole whatever it was, such as a sum of zero, may hold of the rest too.
       if (finals.length === 0 && !passed.cursor.fields) return freeNames(value).size === 0 ? [value] : terms.shifted(value, loop);
       const plain =
-        finals.length > 0 ? this.exact(finals, value, passed) : this.now(declaration, passed, invariant, fixed, rests);
-      return plain.flatMap((each) => terms.shifted(each, loop));
+        finals.length > 0
+          ? this.exact(finals, value, passed)
+          : this.now(declaration, passed, invariant, fixed, rests.length > 0 ? rests : [value]);
+      return [...plain.flatMap((each) => terms.shifted(each, loop)), ...(freeNames(value).size === 0 ? [value] : [])];
     };
     const isReadOnly = allStatements(body ?? []).every(({ kind }) => kind !== "write" && kind !== "call");
     const unchanged = this.now(
@@ -150,16 +174,18 @@ export class WandPromises {
     const promised = isReadOnly ? old(atStart) : own?.value;
     const isVisible = (name: string): boolean => fixed.some((each) => each.name === name);
     const known = promised && [...freeNames(promised)].every(isVisible) ? promised : undefined;
+    const bound = isReadOnly ? undefined : estimate?.bound;
+    const related = bound ?? equated;
     return finals.map((value) => (invariants) => {
       const before = invariants.get(loop) ?? invariant;
       const { wand, ...rest } = before.passed[index];
       const isConstant = freeNames(value).size === 0;
-      const left = and(wand.left, equated(atCursor, isConstant ? value : use(target)));
-      const right = and(wand.right, equated(atStart, isConstant ? value : (known ?? use(whole))));
+      const left = and(wand.left, related(atCursor, isConstant ? value : use(target)));
+      const right = and(wand.right, related(atStart, isConstant ? value : (known ?? use(whole))));
       return new Map(invariants).set(loop, {
         ...before,
         passed: before.passed.with(index, { ...rest, wand: { ...wand, left, right } }),
-        carried: isConstant ? before.carried : [...before.carried, { target, value }],
+        carried: isConstant ? before.carried : [...before.carried, { target, value, claim: bound?.(value, use(target)) }],
         starts: isConstant || known ? before.starts : [...before.starts, { target: whole, value: use(target) }],
       });
     });
@@ -189,9 +215,15 @@ export class WandPromises {
     const { terms } = this;
     const folded = declaration && terms.at(declaration, wand.left, fixed).at(0);
     if (!folded || !cursor.fields) return folded ? [folded] : [];
-    const body = folded.kind === "application" && !cursor.isGuarded ? terms.unfolded(folded) : undefined;
+    const body = folded.kind === "application" ? terms.unfolded(folded) : undefined;
     if (!body) return [];
-    const linked = invariant.facts.reduce(
+    const guarded = (value: Expr): Expr =>
+      cursor.isGuarded ? conditional(eq(use(cursor.variable), NULL), empty(value.type), value) : value;
+    const isGuard = (condition: Expr): boolean => guardsOf(cursor).some((each) => shapeOf(each) === shapeOf(condition));
+    const known = invariant.facts.map((each) =>
+      each.kind === "binary" && each.operator === "implies" && isGuard(each.left) ? each.right : each,
+    );
+    const linked = known.reduce(
       (expr, fact) =>
         fact.kind === "binary" && fact.operator === "eq" && fact.left.kind === "field" && fact.right.kind === "variable"
           ? rewrite(expr, (each) => (shapeOf(each) === shapeOf(fact.left) ? fact.right : undefined))
@@ -202,7 +234,7 @@ export class WandPromises {
     const dangles = (each: Expr): boolean =>
       each.kind === "application" &&
       each.args.some((arg) => arg.kind === "field" && arg.type.kind === "ref" && !held.includes(shapeOf(arg)));
-    if (!currentApplications(linked).some(dangles)) return [linked];
-    return rests.map((rest) => rewrite(linked, (each) => (dangles(each) && sameType(each, rest) ? rest : undefined)));
+    if (!currentApplications(linked).some(dangles)) return [guarded(linked)];
+    return rests.map((rest) => guarded(rewrite(linked, (each) => (dangles(each) && sameType(each, rest) ? rest : undefined))));
   }
 }

@@ -1,6 +1,6 @@
 // Turns the ghost steps that several paths take at one place into one list of statements. A step that only some take goes under
 // a condition that tells those from the others.
-import { all, eq, integer, not, NULL, or, use } from "../../core/build";
+import { access, all, eq, integer, not, NULL, or, use } from "../../core/build";
 import type { Expr, Variable } from "../../core/expressions";
 import type { Statement } from "../../core/program";
 import { shapeOf } from "../../core/shapes";
@@ -8,11 +8,13 @@ import { allExpressions } from "../../core/traversal";
 import { newSpan } from "../blocks";
 import type { Evaluator } from "./evaluator";
 import type { Value } from "./facts";
-import { fieldAt, type GhostStep, type State, Stuck } from "./state";
+import { type Chunk, fieldAt, type GhostStep, type State, Stuck } from "./state";
 
 interface Path {
   steps: readonly GhostStep[];
   readonly end: State;
+  /** In a proof script: the heap around the package. */
+  readonly outer?: readonly Chunk[];
 }
 
 export class ScriptWriter {
@@ -58,20 +60,37 @@ export class ScriptWriter {
       const others = paths.filter((each) => !group.includes(each));
       const isForAll = others.length > 0 && group.every(({ steps }) => steps[0].isFree);
       const head = step.write(names.map(([best]) => (isForAll ? NULL : best)));
-      const scripts = group.flatMap(({ steps: [{ script }], end: { facts } }) =>
-        script ? [{ steps: script.steps, end: { ...script.end, facts } }] : [],
+      const scripts = group.flatMap(({ steps: [{ script, before }], end: { facts } }) =>
+        script ? [{ steps: script.steps, end: { ...script.end, facts }, outer: before.heap }] : [],
       );
       const statement = head.kind === "package" ? { ...head, script: this.merge(scripts, true) } : head;
       const condition = others.length > 0 && !isForAll ? this.separating(group.map(now), others.map(now)) : undefined;
       const last = written.at(-1);
-      if (!condition) written.push(statement);
+      const own = [...this.drawn(first, isForAll ? [] : names.map(([best]) => best), written), statement];
+      if (!condition) written.push(...own);
       else if (last?.kind === "if" && last.otherwise.length === 0 && shapeOf(last.condition) === shapeOf(condition))
-        written[written.length - 1] = { ...last, then: [...last.then, statement] };
+        written[written.length - 1] = { ...last, then: [...last.then, ...own] };
       else if (last?.kind === "if" && shapeOf(not(last.condition)) === shapeOf(condition))
-        written[written.length - 1] = { ...last, otherwise: [...last.otherwise, statement] };
-      else written.push({ kind: "if", span: newSpan(), condition, then: [statement], otherwise: [] });
+        written[written.length - 1] = { ...last, otherwise: [...last.otherwise, ...own] };
+      else written.push({ kind: "if", span: newSpan(), condition, then: own, otherwise: [] });
       for (const path of group) path.steps = path.steps.slice(1);
     }
+  }
+
+  /** A proof script can read a field of the heap around it only once an assertion has drawn that into the wand. */
+  private drawn(path: Path, operands: readonly Expr[], written: readonly Statement[]): Statement[] {
+    const state = now(path);
+    const earlier = written.flatMap((each) => (each.kind === "assert" ? shapeOf(each.assertion) : []));
+    return allExpressions(operands)
+      .filter((each) => each.kind === "field")
+      .sort((a, b) => shapeOf(a).length - shapeOf(b).length)
+      .flatMap((read): Statement[] => {
+        const chunk = fieldAt(state, path.outer ?? [], this.evaluator.value(state, read.receiver, state.store), read.field);
+        const assertion = access(read, chunk?.amount);
+        if (!chunk || earlier.includes(shapeOf(assertion))) return [];
+        earlier.push(shapeOf(assertion));
+        return [{ kind: "assert", span: newSpan(), assertion }];
+      });
   }
 
   private operandNames(path: Path, isScript: boolean): Expr[][] {

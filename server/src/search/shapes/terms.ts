@@ -165,7 +165,7 @@ export function likeTerms(application: Application, terms: readonly Expr[]): Exp
   return same.length > 0 ? same : terms.filter((each) => sameType(each, application));
 }
 
-function empty(type: Type): Expr {
+export function empty(type: Type): Expr {
   if (type.kind === "int") return integer(0);
   if (type.kind === "ref") return NULL;
   return type.kind === "bool" ? truth(true) : collection("literal", type);

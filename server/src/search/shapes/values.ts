@@ -1,19 +1,21 @@
 // Candidates for what a loop keeps true of its variables and of the heap functions at its cursors. Most say that what has been
 // done, joined with what the rest of the structure will give, is what the postcondition promises: s + sum(cur) == old(sum(head)).
-import { add, collection, eq, implies, integer, le, lt, not, size, sub, use } from "../../core/build";
+import { add, collection, eq, given, implies, integer, le, lt, ne, not, NULL, or, size, sub, use } from "../../core/build";
 import type { Expr, Variable } from "../../core/expressions";
 import type { While } from "../../core/program";
 import { replaceVariables, rewrite } from "../../core/rewriting";
 import { freeNames, shapeOf } from "../../core/shapes";
 import { allExpressions, allStatements, assignedIn, conjuncts, isPure } from "../../core/traversal";
 import { BOOL } from "../../core/types";
-import { distinct } from "./cursors";
-import type { Invariant } from "./invariants";
+import { distinct, testsAt } from "./cursors";
+import { guardsOf, type Invariant } from "./invariants";
 import { currentApplications, type HeapTerms, joined, likeTerms, old, sameType } from "./terms";
 
 export interface ValueCandidates {
   /** The plainest first. */
   readonly facts: readonly Expr[];
+  /** For a promise about all elements. */
+  readonly elementwise: readonly Expr[];
   /** What may keep the value that it had before the loop, though the contract has no name for that. */
   readonly conserved: readonly Expr[];
 }
@@ -133,6 +135,8 @@ export function valueCandidates(heap: HeapTerms, loop: While, invariant: Invaria
     terms.filter((each) => sameType(each, rest) && shapeOf(each) !== shapeOf(rest)).map((each) => eq(each, rest)),
   );
   const flags = changing.filter(({ type }) => type.kind === "bool").flatMap((each) => [each, not(each)]);
+  // Until a trailing cursor has a node there is no wand, and the rest is the whole.
+  const unstarted = invariant.cursors.flatMap((each) => (each.fields ? guardsOf(each).map(not) : []));
   const byFlag = [
     ...stated,
     ...wholes.filter(({ type }) => type.kind === "bool").flatMap((each) => [each, not(each)]),
@@ -141,6 +145,7 @@ export function valueCandidates(heap: HeapTerms, loop: While, invariant: Invaria
   ];
   return {
     facts: distinct([
+      ...invariant.cursors.flatMap(({ variable, fields }) => (fields ? [] : ne(use(variable), NULL))),
       ...bounds,
       ...truths,
       ...stated,
@@ -148,11 +153,45 @@ export function valueCandidates(heap: HeapTerms, loop: While, invariant: Invaria
       ...positions,
       ...distances,
       ...orders,
+      ...invariant.cursors.flatMap((cursor) =>
+        (cursor.fields ? testsAt(loop, cursor.variable, scope) : []).map((each) => given(guardsOf(cursor), each)),
+      ),
       ...estimates,
       ...flags.flatMap((flag) => byFlag.map((each) => implies(flag, each))),
+      ...unstarted.flatMap((guard) =>
+        [...bounds, ...equations, ...estimates, ...truths].filter((each) => !hasAppend(each)).map((each) => implies(guard, each)),
+      ),
     ]),
+    elementwise: heap.promises
+      .map(asAtStart)
+      .filter(isInScope)
+      .flatMap((each) => forPassed(each, terms)),
     conserved: isFirst && liftings.length > 0 ? [] : distinct(rests.flatMap(totals)),
   };
+}
+
+export function hasAppend(fact: Expr): boolean {
+  return allExpressions([fact]).some((each) => each.kind === "collection" && each.operator === "append");
+}
+
+/** A promise about all elements of a set or a sequence, for those that the rest of the structure does not have. */
+function forPassed(promise: Expr, terms: readonly Expr[]): Expr[] {
+  if (promise.kind !== "quantifier" || promise.quantifier !== "forall" || promise.variables.length !== 1) return [];
+  const element = use(promise.variables[0]);
+  const { body } = promise;
+  if (body.kind !== "binary" || body.operator !== "implies") return [];
+  const unless = (isAhead: Expr): Expr => ({ ...promise, body: implies(body.left, or(isAhead, body.right)) });
+  return allExpressions([body]).flatMap((each) => {
+    if (each.kind !== "collection" || !each.args.some((arg) => shapeOf(arg) === shapeOf(element))) return [];
+    const restsOf = (whole: Expr): Expr[] => terms.filter((term) => sameType(term, whole));
+    if (each.operator === "contains") return restsOf(each.args[1]).map((rest) => unless({ ...each, args: [element, rest] }));
+    if (each.operator !== "index") return [];
+    const [whole] = each.args;
+    return restsOf(whole).flatMap((rest) => {
+      const passed = sub(size(whole), size(rest));
+      return [le(size(rest), size(whole)), eq(rest, collection("drop", rest.type, whole, passed)), unless(le(passed, element))];
+    });
+  });
 }
 
 /** Two functions of one structure are not parts of a whole. */

@@ -1,7 +1,8 @@
 // Walks a method with all its paths side by side, finds the invariant of each loop on the way, and notes the ghost code.
 import { truth, use } from "../../core/build";
 import type { Expr } from "../../core/expressions";
-import type { Call, If, Method, Statement, While } from "../../core/program";
+import { isWritten } from "../../core/origin";
+import type { Call, If, Label, Method, Statement, While } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";
 import { allStatements, assignedIn, isPure, targetsOf } from "../../core/traversal";
 import { BOOL } from "../../core/types";
@@ -75,7 +76,7 @@ export class Walk {
 
   private block(owner: Statement | undefined, part: BlockPart, start: readonly State[], finish?: Finish): State[] {
     const whole = this.blocks.block({ owner, part });
-    const block = !owner && whole.at(-1)?.kind === "label" ? whole.slice(0, -1) : whole;
+    const block = !owner && this.exit() ? whole.slice(0, -1) : whole;
     const last = block.at(-1);
     const end = last && this.outline.isReturn(last) ? { owner, part, index: block.length } : this.blocks.end(owner, part);
     const isBranching = finish && (last?.kind === "if" || last?.kind === "block");
@@ -147,7 +148,12 @@ export class Walk {
       }
       case "write": {
         const { target, value } = statement;
-        return prepared((each) => gatherer.read(each, value).flatMap((one) => gatherer.read(one, target))).map((each) => {
+        const ready = prepared((each) => gatherer.read(each, value).flatMap((one) => gatherer.read(one, target)));
+        // The node that is unlinked may be an argument of an instance, as in a doubly linked list.
+        const unlinked = () => this.ghosts.at(statement, "unlinked", target.type);
+        const saved =
+          target.type.kind === "ref" ? this.outline.keep(this.blocks.before(statement), ready, unlinked(), target) : ready;
+        return saved.map((each) => {
           const chunk = fieldAt(each, each.heap, gatherer.value(each, target.receiver, each.store), target.field);
           if (!chunk || chunk.amount) throw new Stuck();
           return {
@@ -184,13 +190,9 @@ export class Walk {
       case "while":
         return this.loop(statement, states);
       case "goto": {
-        const last = this.method.body?.at(-1);
-        if (last?.kind !== "label" || last.name !== statement.label)
-          this.jumps.push(...states.map((state) => ({ label: statement.label, state })));
-        else {
-          const ended = this.returning(states.map((each) => ({ ...each, heap: [...each.heap, ...each.frames.flat()] })));
-          this.outline.flush(this.blocks.of(statement), this.withEndsOpen(ended));
-        }
+        if (this.exit()?.name === statement.label)
+          this.outline.flush(this.blocks.of(statement), this.withEndsOpen(this.returning(states)));
+        else this.jump(statement, states);
         return [];
       }
       case "label": {
@@ -207,6 +209,22 @@ export class Walk {
       case "isolated":
         throw new Stuck();
     }
+  }
+
+  /** The label that a front end has made for `return`. */
+  private exit(): Label | undefined {
+    const last = this.method.body?.at(-1);
+    return last?.kind === "label" && !isWritten(last) ? last : undefined;
+  }
+
+  /** A wand whose cursor has no name at the label is applied first. */
+  private jump(jump: Extract<Statement, { kind: "goto" }>, states: readonly State[]): void {
+    const { label } = jump;
+    const target = allStatements(this.method.body ?? []).find((each) => each.kind === "label" && each.name === label);
+    const position = target && this.blocks.of(target);
+    const lasting = position ? this.blocks.scope(position) : this.outline.variables;
+    const applied = states.flatMap((each) => this.gatherer.withWandsApplied(each, lasting, []));
+    this.jumps.push(...this.outline.flush(this.blocks.before(jump), applied).map((state) => ({ label, state })));
   }
 
   private allocate(state: State, name: string, fields: readonly string[]): State[] {
