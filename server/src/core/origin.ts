@@ -21,6 +21,8 @@ interface Placement {
   /** It has one value throughout its routine. */
   readonly isFixed?: true;
   readonly isReadOnly?: true;
+  /** Of an application whose first arguments are the state that it reads: for each of them, the place of its label. */
+  readonly moments?: readonly number[];
   /** It keeps the value which another variable had at a label. */
   readonly earlier?: Earlier;
 }

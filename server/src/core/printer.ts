@@ -10,6 +10,8 @@ export interface Printer {
   type(type: Type): string;
   /** Whether the language could read the expression back. Absent if it can write all of core. */
   canWrite?(expr: Expr, program: Program): boolean;
+  /** As a `requires` clause has it. Undefined if the language cannot say it there. */
+  precondition?(expr: Expr): string | undefined;
   /** For a language whose fields are not those of core. */
   readonly fields?: {
     /** Undefined for a field that holds the elements of arrays. */

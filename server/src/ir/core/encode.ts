@@ -207,7 +207,7 @@ export class Encoder {
     const { span, reason, total } = expr;
     const encoded = this.node(expr);
     // Whether a clause is the user's decides what a search adds to it, and what is shown.
-    const origin = expr.origin?.kind === "generated" || expr.kind === "integer" ? expr.origin : undefined;
+    const origin = expr.origin?.kind === "generated" || expr.origin?.moments || expr.kind === "integer" ? expr.origin : undefined;
     if (encoded.span === span && !reason && !total && !origin) return encoded;
     return { ...encoded, span, ...(reason && { reason }), ...(total && { total }), ...(origin && { origin }) };
   }

@@ -30,6 +30,8 @@ export function atMoment(value: Expr, moment: string | undefined): Expr {
   return moment !== undefined && value.kind === "variable" ? old(value, moment) : value;
 }
 
+const aroundOf = (variable: Variable): string[] => [spelled(variable), ...(variable.type.kind === "vector" ? [""] : [])];
+
 function originOf(variable: Variable, { steps }: Leaf): Origin | undefined {
   if (membersIn(steps).length === 0 || (variable.origin && !variable.origin.spelling)) return variable.origin;
   const around = [spelled(variable)];
@@ -164,7 +166,7 @@ export class Variables {
       name: `&${name}`,
       type: BLOCK,
       span,
-      origin: encoding(`&${spelled(variable)}`),
+      origin: { ...encoding(`&${spelled(variable)}`), around: aroundOf(variable) },
     }));
   }
 
@@ -179,7 +181,7 @@ export class Variables {
       throw unsupported(span, `In a specification, this use of the address of ${spelled(variable)}`);
     if (!global) return use(this.blockVariable(variable), span);
     const place = this.context.globals().findIndex((each) => each.variable.name === global.name);
-    const number = { ...integer(place, span), origin: written(spelled(global)) };
+    const number = { ...integer(place, span), origin: { ...written(spelled(global)), around: aroundOf(global) } };
     const size = integer(global.type.kind === "vector" ? (global.type.length ?? 0n) : 1n, span);
     return operation("object", BLOCK, number, size, integer(STORAGE.static, span), truth(!!global.isConstant, span));
   }

@@ -1,5 +1,6 @@
 // Expressions without places, structs and pointer operations: in terms of variables, sequences and `core/memory.ts`.
 import { STORAGE } from "../../core/memory";
+import { written } from "../../core/origin";
 import type { Span } from "../../core/span";
 import { and, asserting, at, because, binary, conditional, integer, not, provided, truth, use } from "../build";
 import { withinType } from "../passes/integers";
@@ -146,8 +147,12 @@ export class Values implements Evaluator {
       const moment = expr.labels?.at(label);
       return this.variables.shared(each, expr.span, moment === HERE ? undefined : moment);
     });
+    const origin = {
+      ...written(this.context.work.routine(expr.callee.routine).name),
+      moments: inputs.map(({ label = 0 }) => label),
+    };
     const args = [...state, ...expr.args.flatMap((each) => this.leaves(each, mode))];
-    return { ...expr, callee: { routine: name, typeArgs: [] }, args, labels: undefined };
+    return { ...expr, callee: { routine: name, typeArgs: [] }, args, labels: undefined, origin: expr.origin ?? origin };
   }
 
   private builtin(expr: Builtin, mode: Mode, moment?: string): Expr {

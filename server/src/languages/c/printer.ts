@@ -1,6 +1,6 @@
 // How C and ACSL spell core. `printing/` undoes what the lowering has made of pointers and of earlier values.
 import { integer } from "../../core/build";
-import type { Binary, DomainApplication, Expr, Unary } from "../../core/expressions";
+import type { Application, Binary, DomainApplication, Expr, Unary } from "../../core/expressions";
 import { ALLOCATIONS, MEMORY, POINTER } from "../../core/memory";
 import { spelled } from "../../core/origin";
 import type { Printer } from "../../core/printer";
@@ -70,9 +70,8 @@ class Writer {
             );
             return open(`\\${expr.quantifier} ${variables.join(", ")}; ${text(expr.body)}`);
           }),
-        application: (expr) => this.application(spelled(expr), expr.args),
-        domainApplication: (expr) =>
-          expr.memory ? this.memory(expr) : (this.sum(expr) ?? this.application(spelled(expr), expr.args)),
+        application: (expr) => this.application(expr),
+        domainApplication: (expr) => (expr.memory ? this.memory(expr) : (this.sum(expr) ?? this.application(expr))),
       },
       collections: {
         literal: (args) => this.approximate(atom(`{${printer.list(args)}}`)),
@@ -195,12 +194,13 @@ class Writer {
     return this.naming.binding([sum.variable], expr, write);
   }
 
-  /** A logic function is given the memories that it reads, for each of its labels. */
-  private application(name: string, args: readonly Expr[]): Printed {
-    const states = args.filter(isState);
-    const labels = this.naming.labels(states.filter((each) => type(each.type) === type(states[0].type)));
-    if (states.some(({ kind }) => kind !== "variable")) this.naming.isApproximate = true;
-    return this.printer.call(labels ? `${name}{${labels}}` : name, ...args.filter((each) => !isState(each)));
+  /** A logic function is given the state that it reads, for each of its labels. */
+  private application(expr: Application | DomainApplication): Printed {
+    const moments = expr.origin?.moments ?? [];
+    const states = [...new Set(moments)].map((label) => expr.args.filter((_, i) => moments.at(i) === label));
+    const labels = this.naming.labels(states);
+    const name = spelled(expr);
+    return this.printer.call(labels ? `${name}{${labels}}` : name, ...expr.args.slice(moments.length));
   }
 
   private memory(expr: DomainApplication): Printed {
@@ -272,5 +272,6 @@ export const cPrinter: Printer = {
     return new Writer(statement.kind === "if" || statement.kind === "while" ? "code" : "message").printer.statement(statement);
   },
   type,
+  precondition: (expr) => printClause(expr, "precondition"),
   canWrite: (expr) => printClause(expr, "annotation") !== undefined,
 };

@@ -48,10 +48,16 @@ export class Naming {
     }
   }
 
-  /** For the labels of a logic function. Undefined if they can be left out. */
-  labels(states: readonly Expr[]): string | undefined {
-    const labels = states.map((each) => this.momentOf(each) ?? this.moment);
-    return labels.length > 1 || labels.some((each) => each !== this.moment) ? labels.join(", ") : undefined;
+  /** Of a logic function, from the state that it is given for each. Undefined if they can be left out. */
+  labels(states: readonly (readonly Expr[])[]): string | undefined {
+    const labels = states.map((state) => {
+      const moments = new Set(state.flatMap((each) => this.momentOf(each) ?? []));
+      // A variable that has not changed since a label stands for its earlier value too, but no one label says so.
+      if (moments.size > 1 || state.some(({ kind }) => kind !== "variable")) this.isApproximate = true;
+      return [...moments].find((each) => each !== this.present) ?? [...moments].at(0) ?? this.moment;
+    });
+    const written = labels.map((each) => (each === PRE && this.setting === "precondition" ? HERE : each));
+    return labels.length > 1 || labels.some((each) => each !== this.moment) ? written.join(", ") : undefined;
   }
 
   variable(variable: VariableUse): Printed {
