@@ -1,6 +1,7 @@
 // What a program may use without including its header, unless it declares the name itself.
 
 #include <alloca.h>
+#include <bits/strings.h>
 #include <ctype.h>
 #include <limits.h>
 #include <stdarg.h>

@@ -1,10 +1,11 @@
-import { c } from "./c-old";
+import { c as newC } from "./c";
+import { c as oldC } from "./c-old";
 import type { Language } from "../frontend/language";
 import { pvl } from "./pvl";
 import { qfis } from "./qfis";
 import { viper } from "./viper";
 
-export const languages: readonly Language[] = [viper, pvl, qfis, c];
+export const languages: readonly Language[] = [viper, pvl, qfis, process.env.KRAIT_NEW_C ? newC : oldC];
 
 export function languageOf(fileName: string): Language | undefined {
   const name = fileName.toLowerCase();

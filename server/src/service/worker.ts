@@ -7,7 +7,8 @@ import { isStackOverflow } from "../host/analysis";
 import { messageOf } from "../host/files";
 import { prover } from "../search/quantifiers";
 import { decideMember } from "../search/verify";
-import { cPrinter } from "../languages/c-old/printer";
+import { cPrinter as oldPrinter } from "../languages/c-old/printer";
+import { cPrinter } from "../languages/c/printer";
 import { pvlPrinter } from "../vercors/printer";
 import { qfisPrinter } from "../languages/qfis/printer";
 import { viperPrinter } from "../languages/viper/printer";
@@ -24,7 +25,7 @@ const PRINTERS: ReadonlyMap<string, Printer> = new Map([
   ["viper", viperPrinter],
   ["pvl", pvlPrinter],
   ["qfis", qfisPrinter],
-  ["c", cPrinter],
+  ["c", process.env.KRAIT_NEW_C ? cPrinter : oldPrinter],
 ]);
 
 /** WebAssembly never returns memory, so a Z3 that once needed this much is replaced. */

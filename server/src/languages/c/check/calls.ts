@@ -1,0 +1,134 @@
+// Calls of functions in code.
+import { remember } from "../../../core/maps";
+import { Abandoned, counted } from "../../../frontend/problems";
+import { substitute } from "../../../ir/traversal";
+import type { Expr } from "../../../ir/tree";
+import { illTyped, refuse, unsupported } from "../problems";
+import type { Call, Expression } from "../syntax/tree";
+import { typedPointer } from "./allocation";
+import { builtinCall, isSpecification, specification } from "./builtins";
+import { valueAs, valueOf } from "./expressions";
+import { checkReal } from "./ghosts";
+import { headingOf } from "./headings";
+import { targetOf } from "./operators";
+import { lookup, type Scope, textOf } from "./scope";
+import { type FunctionSymbol, inFile } from "./symbols";
+import { C_BOOL, constant, contains, type CType, irType, isConst, isVariablyModified, mapLengths, pointer, spell } from "./types";
+import { converted, hasEffects, type Value } from "./values";
+
+export function argumentsOf(scope: Scope, { callee, args, span }: Call, count: number): readonly Expression[] {
+  if (args.length === count) return args;
+  return illTyped(span, `${textOf(scope, callee.span)} takes ${counted(count, "argument")}, not ${args.length}.`);
+}
+
+/** A function may be called with no prototype if some file of the program defines it. */
+function calleeOf(scope: Scope, { callee }: Call): FunctionSymbol | undefined {
+  if (callee.kind !== "name") return undefined;
+  const { symbols } = scope;
+  const binding = lookup(scope, callee.name) ?? symbols.externals.get(callee.name);
+  return binding?.kind === "function" ? symbols.resolve(binding) : undefined;
+}
+
+/** The name of the callee, if it is the standard library's. */
+export function libraryName(scope: Scope, call: Call): string | undefined {
+  const symbol = calleeOf(scope, call);
+  return symbol?.isLibrary ? symbol.name : undefined;
+}
+
+export function idOf({ symbols }: Pick<Scope, "symbols">, symbol: FunctionSymbol): string {
+  const { name, prototype } = symbol;
+  return (symbol.id ??= symbols.memberNames.claim(name, prototype && inFile(prototype)));
+}
+
+export function call(scope: Scope, expression: Call): Value {
+  const { callee, span } = expression;
+  const symbol = calleeOf(scope, expression);
+  if (callee.kind !== "name" || (!symbol && lookup(scope, callee.name))) {
+    const { type } = valueOf(scope, callee);
+    return illTyped(callee.span, `Only a function can be called, and this has the type ${spell(type)}.`);
+  }
+  const { name } = callee;
+  if (isSpecification(name)) return specification(scope, name, expression, symbol);
+  const known = !symbol || symbol.isLibrary ? builtinCall(scope, name, expression) : undefined;
+  if (known) return known;
+  if (!symbol) refuse(span, `Krait does not know what ${name} does. Give it a body, or a prototype with an ACSL contract.`);
+  if (symbol.problem) throw new Abandoned(symbol.problem);
+  if (!symbol.isGhost) checkReal(scope, span, `call ${name}, which is not a ghost function`);
+  else if (!scope.isGhost) illTyped(span, `${name} is a ghost function, which only ghost code may call.`);
+  if (!symbol.isLibrary) return plainCall(scope, symbol, expression, []);
+  if (!symbol.specified)
+    unsupported(span, `the library's ${name}`, "Declare it again with an ACSL contract, which is then trusted.");
+  return libraryCall(scope, symbol, expression);
+}
+
+/** `given` has the arguments that are checked already. */
+function plainCall(scope: Scope, symbol: FunctionSymbol, expression: Call, given: readonly (Value | undefined)[]): Value {
+  const { span } = expression;
+  const { parameters, result, prototype } = headingOf(symbol, span);
+  if (!prototype.type.isPrototype && !symbol.definition && expression.args.length > 0)
+    unsupported(span, "arguments for a function whose parameters are not declared");
+  const written = argumentsOf(scope, expression, parameters.length);
+  const passed = (i: number, type: CType): Expr => {
+    const value = given.at(i);
+    return value ? converted(scope, value, type) : valueAs(scope, written[i], type);
+  };
+  const plain = parameters.map(({ type }, i) => (isVariablyModified(type) ? undefined : passed(i, type)));
+  const values = new Map(parameters.flatMap(({ variable }, i) => (plain[i] ? [[variable.name, plain[i]] as const] : [])));
+  const forCaller = (length: Expr): Expr => {
+    const own = substitute(length, values);
+    return hasEffects(own) ? unsupported(own.span, "a side effect in an argument that is the length of a row") : own;
+  };
+  const args = parameters.map(({ type }, i) => plain[i] ?? passed(i, mapLengths(type, forCaller)));
+  scope.task.uses.add(symbol);
+  const callee = { routine: idOf(scope, symbol), typeArgs: [] };
+  return { expr: { kind: "call", callee, args, yields: [], type: irType(result, span), span }, type: result };
+}
+
+const isErased = (type: CType): boolean => type.kind === "pointer" && type.target.kind === "void";
+
+/** A function of the library that takes a `void *` has an instance for each type that stands in for `void`. */
+function libraryCall(scope: Scope, symbol: FunctionSymbol, expression: Call): Value {
+  const { name, specified } = symbol;
+  const { span } = expression;
+  const parameters = specified?.type.parameters ?? [];
+  const written = argumentsOf(scope, expression, parameters.length);
+  const given = parameters.map(({ type }, i) => (isErased(type) ? typedPointer(scope, written[i]) : undefined));
+  const first = given.find((each) => each);
+  if (!first || !specified) return plainCall(scope, symbol, expression, []);
+  const element = unqualified(targetOf(first));
+  checkBytes(scope, name, element, expression);
+  const instance = remember(scope.symbols.library, `${name}<${spell(element)}>`, (): FunctionSymbol => {
+    const typed = (type: CType): CType =>
+      type.kind === "pointer" && isErased(type) ? pointer(isConst(type.target) ? constant(element) : element) : type;
+    const type = {
+      ...specified.type,
+      result: typed(specified.type.result),
+      parameters: parameters.map((each) => ({ ...each, type: typed(each.type) })),
+    };
+    const prototype = { ...specified, type };
+    return {
+      ...symbol,
+      prototype,
+      specified: prototype,
+      heading: undefined,
+      id: scope.symbols.memberNames.claim(`${name}<${spell(element)}>`),
+    };
+  });
+  return plainCall(scope, instance, expression, given);
+}
+
+function unqualified(type: CType): CType {
+  return type.kind === "array" ? { ...type, element: unqualified(type.element) } : { ...type, isConst: false };
+}
+
+/** Refuses what would show the bytes of a value where its type does not fix them. */
+function checkBytes(scope: Scope, name: string, element: CType, { args, span }: Call): void {
+  if (isVariablyModified(element)) unsupported(span, `${name} on rows of varying length`);
+  if (name === "memcmp" && element.kind !== "integer") unsupported(span, "memcmp on anything but integers");
+  if (name === "memchr" && (element.kind !== "integer" || element.size !== 1n))
+    unsupported(span, "memchr on anything but characters");
+  if (name !== "memset" || !contains(element, (part) => part.kind === "integer" && part.ir === C_BOOL.ir)) return;
+  const { expr } = valueOf(scope, args[1]);
+  if (expr.kind !== "integer" || (expr.value !== 0n && expr.value !== 1n))
+    unsupported(span, "memset of a _Bool to anything but 0 or 1");
+}
