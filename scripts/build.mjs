@@ -1,6 +1,7 @@
 // Builds dist/: the command line and language server, the worker, the VS Code client with its panel, and the embedded solver.
+import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { appendFile, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -14,6 +15,9 @@ const dist = join(root, "dist");
 // Files are made here and then moved, so that a Krait that is running never sees half of one.
 const staging = join(dist, `.staging-${process.pid}`);
 const require = createRequire(import.meta.url);
+/** The scripts that `host/code-cache.ts` loads. */
+const CACHED = ["main.js", "engine.js", join("z3", "z3-built.js")];
+const sha256 = (parts) => parts.reduce((hash, part) => hash.update(part), createHash("sha256")).digest("hex");
 
 function bundle(name, entry, options = {}) {
   return build({
@@ -24,6 +28,8 @@ function bundle(name, entry, options = {}) {
     platform: "node",
     target: "node20",
     format: "cjs",
+    // A script that is loaded with a code cache has no `import()`.
+    supported: { "dynamic-import": false },
     sourcemap: "linked",
     sourcesContent: false,
     metafile: true,
@@ -44,8 +50,10 @@ function bundle(name, entry, options = {}) {
 
 async function stage() {
   const bundles = await Promise.all([
-    bundle("krait", "server/src/cli/main.ts", { banner: { js: "#!/usr/bin/env node" } }),
-    bundle("worker", "server/src/service/worker.ts"),
+    bundle("krait", "server/src/cli/launch.ts", { banner: { js: "#!/usr/bin/env node" } }),
+    bundle("main", "server/src/cli/main.ts"),
+    bundle("worker", "server/src/service/launch.ts"),
+    bundle("engine", "server/src/service/worker.ts"),
     bundle("extension", "client/extension.ts", { external: ["vscode"] }),
     bundle("panel", "client/panel/main.tsx", { platform: "browser", target: "es2023", format: "iife" }),
     bundle("panel", "client/panel/styles/index.css", { outfile: join(dist, "panel.css"), target: "es2023", sourcemap: false }),
@@ -64,16 +72,24 @@ async function stage() {
   );
 
   const solverFiles = (await readdir(join(staging, "z3"))).sort().map((name) => join("z3", name));
-  const hash = createHash("sha256");
-  for (const name of ["krait.js", "worker.js", ...solverFiles]) hash.update(await readFile(join(staging, name)));
+  const hashOf = async (names) => sha256(await Promise.all(names.map((name) => readFile(join(staging, name)))));
+  for (const name of CACHED) await appendFile(join(staging, name), `\n// ${await hashOf([name])}`);
+  const hash = await hashOf(["main.js", "engine.js", ...solverFiles]);
   const { version } = require("../package.json");
-  await writeFile(join(staging, "build.json"), `${JSON.stringify({ version, build: hash.digest("hex") })}\n`);
+  await writeFile(join(staging, "build.json"), `${JSON.stringify({ version, build: hash })}\n`);
   return [...solverFiles, ...(await readdir(staging)).filter((name) => name !== "z3")];
+}
+
+/** Krait runs without these caches too, so a failure here is none of the build. */
+function recordCodeCaches() {
+  const run = [join(dist, "krait.js"), "verify", "--no-cache", "--solver", "embedded", join(root, "scripts", "warm-up.vpr")];
+  spawnSync(process.execPath, ["--require", join(root, "scripts", "record-code-cache.cjs"), ...run], { timeout: 60_000 });
 }
 
 try {
   await mkdir(join(dist, "z3"), { recursive: true });
   for (const name of await stage()) await rename(join(staging, name), join(dist, name));
+  recordCodeCaches();
 } catch (error) {
   // esbuild has printed its own errors.
   if (!error.errors) console.error(error);

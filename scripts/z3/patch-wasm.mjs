@@ -111,6 +111,8 @@ export function patchWasm(file) {
   const module = decodeModule(file);
   replaceInvokes(module);
   removeThreading(module);
+  // The stock build takes its 2 GiB at once. The loader now chooses the size to start with.
+  module.imports.find(({ limits }) => limits).limits[0] = 0;
   // `sbrk(0)` tells how far the heap has grown.
   module.exports.push({ name: "sbrk", kind: 0, index: indexOf(module.functions, "sbrk") });
   return encodeModule(module);

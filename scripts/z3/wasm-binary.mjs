@@ -84,15 +84,19 @@ const joined = (parts) => Buffer.concat(parts.map((part) => (Array.isArray(part)
 export const sized = (bytes) => joined([unsigned(bytes.length), bytes]);
 export const vector = (items) => joined([unsigned(items.length), ...items]);
 
+const SHARED_MEMORY = [2, 3];
+
+/** A function has a `type`. The only other import is the memory, whose `limits` are its least and greatest size in pages. */
 function readImport(reader) {
-  reader.name();
-  const name = reader.name();
-  if (reader.byte() === 0) return [{ name, type: reader.unsigned() }];
-  // The only other import is the shared memory, with its two limits.
-  reader.expect(3);
-  reader.unsigned();
-  reader.unsigned();
-  return [];
+  const [from, name] = [reader.name(), reader.name()];
+  if (reader.byte() === 0) return { from, name, type: reader.unsigned() };
+  reader.expect(SHARED_MEMORY[1]);
+  return { from, name, limits: [reader.unsigned(), reader.unsigned()] };
+}
+
+function writeImport({ from, name, type, limits }) {
+  const description = limits ? [...SHARED_MEMORY, ...limits.flatMap(unsigned)] : [0, ...unsigned(type)];
+  return joined([sized(Buffer.from(from)), sized(Buffer.from(name)), description]);
 }
 
 function readType(reader) {
@@ -130,7 +134,8 @@ export function decodeModule(file) {
   while (!reader.done) sections.push({ id: reader.byte(), bytes: reader.sized() });
   const section = (id) => new Reader(sections.find((each) => each.id === id).bytes);
   const { functionNames, globalNames } = readNames(sections);
-  const functions = section(SECTION.import).vector(readImport).flat();
+  const imports = section(SECTION.import).vector(readImport);
+  const functions = imports.filter(({ limits }) => !limits);
   const bodies = section(SECTION.code).vector((code) => code.sized());
   for (const [i, type] of section(SECTION.function)
     .vector((entry) => entry.unsigned())
@@ -142,6 +147,7 @@ export function decodeModule(file) {
   return {
     header: file.subarray(0, 8),
     sections,
+    imports,
     functions,
     types: section(SECTION.type).vector(readType),
     globals: section(SECTION.global)
@@ -154,10 +160,11 @@ export function decodeModule(file) {
 }
 
 /** Leaves out the custom sections, which only hold names. */
-export function encodeModule({ header, sections, functions, types, exports, table, tags }) {
+export function encodeModule({ header, sections, imports, functions, types, exports, table, tags }) {
   const defined = functions.filter(({ body }) => body);
   const changed = {
     [SECTION.type]: vector(types.map(({ parameters, results }) => [0x60, ...sized(parameters), ...sized(results)])),
+    [SECTION.import]: vector(imports.map(writeImport)),
     [SECTION.function]: vector(defined.map(({ type }) => unsigned(type))),
     [SECTION.tag]: vector(tags.map((type) => [0, ...unsigned(type)])),
     [SECTION.export]: vector(exports.map(({ name, kind, index }) => [...sized(Buffer.from(name)), kind, ...unsigned(index)])),

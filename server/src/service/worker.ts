@@ -12,7 +12,7 @@ import { cPrinter } from "../languages/c/printer";
 import { pvlPrinter } from "../vercors/printer";
 import { qfisPrinter } from "../languages/qfis/printer";
 import { viperPrinter } from "../languages/viper/printer";
-import { compileEmbedded, loadEmbedded } from "./solvers/embedded";
+import { loadEmbedded } from "./solvers/embedded";
 import { startNative } from "./solvers/native";
 import { seeded } from "./solvers/seed";
 import { type Solver, SolverFailure } from "../solver/solver";
@@ -57,9 +57,8 @@ async function startBackend(setup: WorkerSetup): Promise<Backend> {
       isSwollen: () => false,
     };
   }
-  const module = setup.module ?? (await compileEmbedded(setup.z3Directory));
-  const solver = await loadEmbedded(setup.z3Directory, module);
-  return { solver, module, isBroken: () => solver.broken, isSwollen: () => solver.memoryUsed() > SPENT_BYTES };
+  const solver = await loadEmbedded(setup.z3Directory, setup.module);
+  return { solver, module: solver.module, isBroken: () => solver.broken, isSwollen: () => solver.memoryUsed() > SPENT_BYTES };
 }
 
 function interruptionOf(error: unknown): Interruption {

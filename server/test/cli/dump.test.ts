@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { compileEmbedded, loadEmbedded } from "../../src/service/solvers/embedded";
+import { loadEmbedded } from "../../src/service/solvers/embedded";
 import { installationAt } from "../../src/host/installation";
 import { ROOT, Scratch } from "../support/setup";
 import { krait } from "./run";
@@ -40,7 +40,7 @@ describe("krait verify --dump", () => {
     const recorded = stdout.match(/(?<=^; )(?:unsat|sat|unknown)$/gm);
     assert.ok(recorded?.includes("unsat"));
     const { z3Directory } = installationAt(ROOT);
-    const context = (await loadEmbedded(z3Directory, await compileEmbedded(z3Directory))).open();
+    const context = (await loadEmbedded(z3Directory)).open();
     assert.deepEqual(context.run(stdout).match(/^(?:unsat|sat|unknown)$/gm), recorded);
     context.close();
   });

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { init } from "z3-solver";
-import { compileEmbedded, type EmbeddedSolver, loadEmbedded } from "../../src/service/solvers/embedded";
+import { type EmbeddedSolver, loadEmbedded } from "../../src/service/solvers/embedded";
 import { SolverFailure } from "../../src/solver/solver";
+import { ROOT } from "../support/setup";
 import { behavesAsSolver, limitedCheck, OPTIONS, pigeons, Z3_DIRECTORY } from "./queries";
 
 const MATCHING_LOOP = `(declare-sort R 0) (declare-fun f (R R) R) (declare-fun p (R) Real) (declare-const a R) (declare-const b R)
@@ -18,8 +19,8 @@ describe("the embedded solver", () => {
   let module: WebAssembly.Module;
   let solver: EmbeddedSolver;
   before(async () => {
-    module = await compileEmbedded(Z3_DIRECTORY);
-    solver = await loadEmbedded(Z3_DIRECTORY, module);
+    solver = await loadEmbedded(Z3_DIRECTORY);
+    module = solver.module;
   });
 
   behavesAsSolver(() => solver);
@@ -50,6 +51,13 @@ describe("the embedded solver", () => {
     const before = fresh.memoryUsed();
     context.run(" ".repeat(30_000_000));
     assert.ok(before < 30_000_000 && fresh.memoryUsed() > 30_000_000);
+  });
+
+  it("starts under a limit on data that is far below the most that it may take", function () {
+    if (process.platform !== "linux") this.skip();
+    const command = `ulimit -d 1000000 && exec "$0" dist/krait.js verify --no-cache --solver embedded examples/linked-list.vpr`;
+    const { status, stdout } = spawnSync("bash", ["-c", command, process.execPath], { cwd: ROOT, encoding: "utf8" });
+    assert.equal(status, 0, stdout);
   });
 
   it("fails for good once it has crashed", async () => {

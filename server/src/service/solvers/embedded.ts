@@ -1,12 +1,14 @@
 // Z3 as WebAssembly, called synchronously on the thread that loads it. It has no timers: `:timeout` has no effect.
-import { readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
+import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
+import { requireCached } from "../../host/code-cache";
 import { guardedContext } from "./context";
 import { type Solver, type SolverContext, SolverFailure } from "../../solver/solver";
 
 export interface EmbeddedSolver extends Solver {
+  /** Hand it to the solvers of other workers: they then share its machine code. */
+  readonly module: WebAssembly.Module;
   /** How many bytes Z3's heap has grown by. WebAssembly never gives them back, so only a new instance frees them. */
   memoryUsed(): number;
   /** True once Z3 has aborted or run out of memory. Every `open` then throws: load another. */
@@ -27,6 +29,7 @@ interface Z3 {
 }
 
 type Z3Factory = (settings: {
+  wasmMemory: WebAssembly.Memory;
   print(line: string): void;
   printErr(line: string): void;
   instantiateWasm(
@@ -45,23 +48,26 @@ const isSbrk = (value: unknown): value is (increment: number) => number => typeo
  */
 const QUICK_START = ["--wasm-lazy-validation", "--wasm-tiering-budget=100000000"];
 
-/** Compile once and hand the module to every worker: they then share its machine code. */
-export async function compileEmbedded(directory: string): Promise<WebAssembly.Module> {
+/** In pages of 64 KiB. The start holds Z3's data and its stack of 20 MiB. */
+const MEMORY = { initial: 512, maximum: 32_768, shared: true };
+
+function compile(file: string): WebAssembly.Module {
   // An embedder may freeze V8's flags, and setting one then ends the process.
   if (!process.versions.electron) for (const flag of QUICK_START) setFlagsFromString(flag);
-  return WebAssembly.compile(await readFile(resolve(directory, "z3-built.wasm")));
+  return new WebAssembly.Module(readFileSync(file));
 }
 
 /** `directory` is the one that `buildZ3` wrote. */
 export async function loadEmbedded(directory: string, module?: WebAssembly.Module): Promise<EmbeddedSolver> {
-  const compiled = module ?? (await compileEmbedded(directory));
-  const glue = resolve(directory, "z3-built.js");
-  const factory: unknown = createRequire(glue)(glue);
+  // This goes first, since V8 takes no code cache once its flags have changed.
+  const factory = requireCached(resolve(directory, "z3-built.js"));
+  const compiled = module ?? compile(resolve(directory, "z3-built.wasm"));
   const notOurs = new SolverFailure(`${directory} does not hold Krait's build of Z3.`);
   if (!isFactory(factory)) throw notOurs;
   let exports: WebAssembly.Exports = {};
   const z3 = await new Promise<Z3>((loaded, failed) => {
     factory({
+      wasmMemory: new WebAssembly.Memory(MEMORY),
       print() {},
       printErr() {},
       instantiateWasm(imports, receive) {
@@ -77,23 +83,21 @@ export async function loadEmbedded(directory: string, module?: WebAssembly.Modul
   });
   const { sbrk } = exports;
   if (!isSbrk(sbrk)) throw notOurs;
-  return new Embedded(z3, () => sbrk(0));
+  return new Embedded(z3, compiled, () => sbrk(0));
 }
 
 class Embedded implements EmbeddedSolver {
   readonly identity: string;
   broken = false;
-  private readonly heap: Buffer;
   private current?: SolverContext;
   private readonly heapStart: number;
 
   constructor(
     private readonly z3: Z3,
+    readonly module: WebAssembly.Module,
     private readonly heapEnd: () => number,
   ) {
     this.heapStart = heapEnd();
-    // The memory has a fixed size, so this view of it stays valid.
-    this.heap = Buffer.from(z3.HEAPU8.buffer);
     this.identity = `embedded ${this.text(z3._Z3_get_full_version())}`;
   }
 
@@ -118,6 +122,11 @@ class Embedded implements EmbeddedSolver {
 
   memoryUsed(): number {
     return this.heapEnd() - this.heapStart;
+  }
+
+  /** It holds until the next call of Z3, which may make the memory grow. */
+  private get heap(): Buffer {
+    return Buffer.from(this.z3.HEAPU8.buffer);
   }
 
   private evaluate(context: number, commands: string): string {
