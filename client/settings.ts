@@ -16,7 +16,9 @@ export function serverSettings(section: Section, folder: string | undefined, isT
   const solver = isTrusted ? section.get("solver") : section.inspect("solver")?.globalValue;
   const isPath = typeof solver === "string" && /[/\\]/.test(solver);
   return {
-    ...Object.fromEntries(["cache", "memberTimeout", "inlayHints", "assume"].map((name) => [name, section.get(name)])),
+    ...Object.fromEntries(
+      ["cache", "memberTimeout", "inlayHints", "verifyOn", "assume"].map((name) => [name, section.get(name)]),
+    ),
     solver: isTrusted && isPath ? absolute(solver) : solver,
     together: absolute(section.get("together")),
   };

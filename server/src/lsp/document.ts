@@ -34,12 +34,21 @@ export interface Verification {
   readonly edits: Edit[];
   stale: boolean;
   stopped?: true;
+  /** How many times its progress has been published. */
+  reports: number;
 }
 
 /** The pause in typing after which static errors are looked for. */
 const CHECK_DELAY_MS = 150;
-/** Results that come within this time are published together. */
-const PUBLISH_DELAY_MS = 20;
+/** Work that nobody has asked for waits this long, since to end it may cost a worker. */
+const IDLE_DELAY_MS = 150;
+/** The pause after which the text is verified, if that is not left to a save. */
+const TYPING_DELAY_MS = 400;
+/**
+ * Results that come within the least delay are published together. Each status lists all members, so the delay grows with the
+ * number of those that have been listed: a run then sends about as many statuses in a long file as in a short one.
+ */
+const PUBLISH_DELAY_MS = { least: 20, perListedMember: 0.1 };
 
 export class OpenDocument {
   /** Of the text as it is now, so absent between an edit and the next check. */
@@ -54,6 +63,7 @@ export class OpenDocument {
   private readonly host: Host;
   private readonly opening: Promise<SourceDocument>;
   private checkTimer?: NodeJS.Timeout;
+  private typingTimer?: NodeJS.Timeout;
   private diskTimer?: NodeJS.Timeout;
   private publishTimer?: NodeJS.Timeout;
   private closed = false;
@@ -87,6 +97,10 @@ export class OpenDocument {
 
   get isHeader(): boolean {
     return isHeaderOf(this.language, this.file);
+  }
+
+  get verifiesOnType(): boolean {
+    return this.surroundings.settings.verifyOn === "type";
   }
 
   /** Ends background work on the present text: at an edit, a new verification or a stop. */
@@ -125,8 +139,13 @@ export class OpenDocument {
     this.diskTimer = setTimeout(() => this.isAsOnDisk() && this.surroundings.save(this.text.uri), CHECK_DELAY_MS);
   }
 
-  /** The text, or that of an import, has changed. A run goes on, since its results fill the cache. */
+  /** The text, or that of an import, has changed. A run goes on, since its results fill the cache, unless the next is due. */
   invalidate(): void {
+    clearTimeout(this.typingTimer);
+    if (this.verifiesOnType) {
+      this.verification?.run.suspend();
+      this.typingTimer = setTimeout(() => this.verify(), TYPING_DELAY_MS);
+    }
     this.analysis = undefined;
     this.needless = [];
     this.outdate();
@@ -147,7 +166,8 @@ export class OpenDocument {
     this.whenOpen((source) => {
       const previous = this.verification?.run;
       previous?.stop();
-      clearTimeout(this.diskTimer);
+      for (const timer of [this.diskTimer, this.typingTimer, this.publishTimer]) clearTimeout(timer);
+      this.publishTimer = undefined;
       this.outdate();
       const { outdated } = this;
       if (this.engaged === "invited") this.engaged = undefined;
@@ -155,13 +175,20 @@ export class OpenDocument {
       if (this.silent) return;
       const run = this.surroundings.start(analysis, this.language, {
         first: previous && editedMembers(previous.analysis, analysis),
-        onProgress: () => this.publishSoon(),
+        onProgress: () => this.publishProgress(),
       });
-      this.verification = { run, version: this.text.version, imports: new Map(this.imports), edits: [], stale: false };
+      this.verification = {
+        run,
+        version: this.text.version,
+        imports: new Map(this.imports),
+        edits: [],
+        stale: false,
+        reports: 0,
+      };
       this.publishSoon();
       void run.done.then(() => {
         if (this.verification?.run === run) this.publish();
-        if (!outdated.aborted) this.surroundings.onVerified?.(this);
+        setTimeout(() => outdated.aborted || this.surroundings.onVerified?.(this), IDLE_DELAY_MS).unref();
       });
     });
   }
@@ -184,6 +211,7 @@ export class OpenDocument {
 
   stop(): void {
     this.whenOpen(() => {
+      clearTimeout(this.typingTimer);
       this.outdate();
       if (!this.verification || this.verification.run.finished) return;
       this.verification.stopped = true;
@@ -195,7 +223,7 @@ export class OpenDocument {
     this.closed = true;
     this.outdate();
     this.verification?.run.stop();
-    for (const timer of [this.checkTimer, this.diskTimer, this.publishTimer]) clearTimeout(timer);
+    for (const timer of [this.checkTimer, this.typingTimer, this.diskTimer, this.publishTimer]) clearTimeout(timer);
     void this.opening.then((source) => source.dispose());
   }
 
@@ -230,8 +258,14 @@ export class OpenDocument {
     return (this.analysis = analyzeSafely(source, this.file, this.source));
   }
 
-  private publishSoon(): void {
-    this.publishTimer ??= setTimeout(() => this.publish(), PUBLISH_DELAY_MS);
+  private publishProgress(): void {
+    if (this.publishTimer || !this.verification) return;
+    const listed = ++this.verification.reports * this.verification.run.analysis.members.length;
+    this.publishSoon(listed * PUBLISH_DELAY_MS.perListedMember);
+  }
+
+  private publishSoon(delayMs = 0): void {
+    this.publishTimer ??= setTimeout(() => this.publish(), Math.max(delayMs, PUBLISH_DELAY_MS.least));
   }
 
   private publish(): void {

@@ -1,4 +1,5 @@
 // Hovers, which join a name's declaration with the notes on permissions, and inlay hints.
+import { setTimeout as sleep } from "node:timers/promises";
 import { basename } from "node:path";
 import type { ClientCapabilities, Connection, MarkupKind, ServerCapabilities } from "vscode-languageserver";
 import type { Hover, HoverParams, InlayHint, InlayHintParams } from "vscode-languageserver";
@@ -22,9 +23,13 @@ export function serveHovers(connection: Connection, programs: Programs, subjects
   connection.languages.inlayHint.on((params) => inlayHints(subjects, params));
 }
 
-/** Starts the worker and runs it once, so that the first hover is as quick as the others. */
+/** Most files are verified in this time. */
+const HEAD_START_MS = 500;
+
+/** Starts the worker and runs it once, so that the first hover is as quick as the others. The file's verification goes first. */
 export async function prepareHovers(subjects: Subjects, uri: string): Promise<void> {
   await subjects.workspace.started();
+  await sleep(HEAD_START_MS, undefined, { ref: false });
   const subject = await subjects.at(uri);
   const member = subject?.analysis.members.find(({ valid, kind }) => valid && kind === "method");
   if (member) await subject?.balancesOf(member.name);

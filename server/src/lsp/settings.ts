@@ -11,6 +11,7 @@ export interface Settings {
   /** In seconds. */
   readonly memberTimeout: number;
   readonly inlayHints: boolean;
+  readonly verifyOn: "save" | "type";
   readonly assume: readonly Assumption[];
   /** Groups of absolute paths, each of which is one program. */
   readonly together: readonly (readonly string[])[];
@@ -39,6 +40,7 @@ export function readSettings(given: unknown, complain: (message: string) => void
     solver: read("solver", v.string(), "", '"embedded" or a path') || defaultSolver(process.env),
     memberTimeout: read("memberTimeout", v.pipe(v.number(), v.gtValue(0)), MEMBER_TIMEOUT_S, "a positive number of seconds"),
     inlayHints: read("inlayHints", v.boolean(), false, "true or false"),
+    verifyOn: read<Settings["verifyOn"]>("verifyOn", v.picklist(["save", "type"]), "save", '"save" or "type"'),
     assume: read("assume", v.array(v.custom<Assumption>(isAssumption)), [], `a list of ${Object.keys(ASSUMPTIONS).join(", ")}`),
     together: read("together", GROUPS, [], "a list of lists of absolute paths"),
   };

@@ -12,7 +12,6 @@ import type { OpenDocument } from "./document";
 
 export type UriOf = (file: string) => string;
 
-const STALE_NOTE = "(Stale: the program has changed since. Save to verify it again.)";
 const NEEDLESS: Omit<Diagnostic, "range"> = {
   severity: DiagnosticSeverity.Hint,
   tags: [DiagnosticTag.Unnecessary],
@@ -70,13 +69,14 @@ export function diagnosticsOf(document: OpenDocument, uriOf: UriOf): Map<string,
   if (verification) {
     const { run, edits, stale } = verification;
     const places = new Places(document, run.analysis, edits);
+    const note = `(Stale: the program has changed since.${document.verifiesOnType ? "" : " Save to verify it again."})`;
     const found = run
       .members()
       .flatMap((member) => member.diagnostics)
       .map((each) => onFaultyText(each, run.analysis.members));
     for (const finding of findingsOf(found, places.lines, document.file)) {
       if (!places.isRewritten(finding.span))
-        add(stale ? { ...finding, message: `${finding.message}\n${STALE_NOTE}` } : finding, places);
+        add(stale ? { ...finding, message: `${finding.message}\n${note}` } : finding, places);
     }
   }
   for (const span of document.needless) own.push({ ...NEEDLESS, range: current.rangeOf(span) });

@@ -73,7 +73,8 @@ export class Workspace implements Surroundings {
   }
 
   configure(settings: Settings): void {
-    const verifiesAlike = isDeepStrictEqual({ ...settings, inlayHints: false }, { ...this.settings, inlayHints: false });
+    const { inlayHints, verifyOn } = settings;
+    const verifiesAlike = isDeepStrictEqual({ ...this.settings, inlayHints, verifyOn }, settings);
     this.settings = settings;
     if (verifiesAlike) return;
     const old = this.verifier;

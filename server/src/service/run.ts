@@ -42,6 +42,7 @@ export class Run {
   private trustedItems?: readonly Trusted[];
   private unsettled: number;
   private submitted = false;
+  private suspended = false;
   private hasTurn = false;
   private timer?: NodeJS.Timeout;
 
@@ -107,6 +108,13 @@ export class Run {
     this.interrupt({ why: "cancelled" });
   }
 
+  /** Ends the work at once, but leaves the undecided members waiting. Only `stop` then finishes the run. */
+  suspend(): void {
+    this.suspended = true;
+    if (this.submitted) this.pool.cancel(this.job, { why: "cancelled" });
+    this.submitted = false;
+  }
+
   count(state: MemberReport["state"]): number {
     return this.reports.filter((each) => each.state === state).length;
   }
@@ -128,6 +136,7 @@ export class Run {
   }
 
   private submit(access: CacheAccess | undefined): void {
+    if (this.suspended) return;
     const keys =
       access && new CacheKeys(this.dependencies, `${access.context} ${this.job.language} ${this.job.assume?.join() ?? ""}`);
     const tasks = this.waiting()
@@ -170,8 +179,11 @@ export class Run {
         this.options.onProgress?.();
       },
       onOutcome: (outcome) => {
-        this.conclude(index, outcome);
-        store?.(this.reports[index]);
+        if (this.suspended) this.reports[index] = { ...this.reports[index], state: "waiting" };
+        else {
+          this.conclude(index, outcome);
+          store?.(this.reports[index]);
+        }
       },
     };
   }
