@@ -6,7 +6,7 @@
 // The write lacks acc(x.val), which the held cell(x) contains: the candidate is `unfold cell(x)`. That draft gets as far as the
 // postcondition, which lacks cell(x): the candidate is `fold cell(x)`, and that draft verifies.
 import type { Member } from "../../core/program";
-import type { FinishedRun } from "../../engine";
+import type { FinishedRun, Obligation } from "../../engine";
 import { keepsReachable } from "../contracts/reachability";
 import { clauseCandidates } from "../contracts/clauses";
 import type { Candidate, Draft } from "../draft";
@@ -30,6 +30,8 @@ interface Progress {
   /** The furthest that the drafts before it got, and what has been tried since that. */
   readonly reach: number;
   readonly topics: readonly string[];
+  /** The check at which the draft before it failed, if every check before that one has been proved in some run. */
+  readonly frontier?: Obligation;
 }
 
 /** A draft to try; or the candidates of a failure that are costly to find, for when the obvious ones have not worked. */
@@ -67,8 +69,9 @@ export function search(problem: RepairProblem, start: Draft, known?: Trial): Fou
     if (!tried.admit(node.draft)) continue;
     idle++;
     const quick = (node.draft === start ? known : undefined) ?? verifier.try(node.draft, name, tolerated, node.added);
-    // The check that failed may come before the addition, as a loop's condition does, and has then been presumed.
-    const trial = quick.kind === "verified" && node.added ? verifier.try(node.draft, name, tolerated) : quick;
+    if (quick.kind === "stuck") continue;
+    const isSure = presumesOnlyProved(node, quick.run);
+    const trial = quick.kind === "verified" && !isSure ? verifier.try(node.draft, name, tolerated) : quick;
     if (trial.kind === "stuck") continue;
     if (!keepsReachable(verifier, node.draft, name, trial.kind === "failed" && !settlesFor?.(trial) ? trial : undefined))
       continue;
@@ -76,15 +79,33 @@ export function search(problem: RepairProblem, start: Draft, known?: Trial): Fou
       return { draft: node.draft, run: trial.run, hasFailed: tried.hopelessBeside(node.draft, trial.run) };
     tried.noteFailure(node.draft, trial);
     if (trial.reach > furthest) [furthest, idle] = [trial.reach, 0];
-    open.push(...successors(problem, node, trial));
+    open.push(...successors(problem, node, trial, isSure || trial !== quick));
   }
   return undefined;
 }
 
-function successors(problem: RepairProblem, node: Progress & Candidate, failure: Failure): Node[] {
+/** The check that failed may come before the addition, as a loop's condition does, and has then been presumed. */
+function presumesOnlyProved({ added, frontier }: Progress & Candidate, { trace: { steps } }: FinishedRun): boolean {
+  if (!added) return true;
+  const addition = steps.find(({ span }) => span === added);
+  if (!frontier || !addition) return false;
+  const presumed = steps.flatMap(({ id, first, checks }) => {
+    if (id < addition.first) return checks;
+    return first <= addition.first ? checks.filter(({ path }) => !path.extends(addition.before)) : [];
+  });
+  const isFrontier = ({ blame, reason }: Obligation): boolean =>
+    blame.error === frontier.blame.error && blame.span === frontier.blame.span && reason.span === frontier.reason.span;
+  return !presumed.some(isFrontier);
+}
+
+function successors(problem: RepairProblem, node: Progress & Candidate, failure: Failure, isSure: boolean): Node[] {
   const progressed = failure.reach > node.reach;
   const spent = progressed ? 0 : node.cost + (failure.inAddition ? 0.5 : 2);
-  const progress = { reach: Math.max(failure.reach, node.reach), topics: progressed ? [] : [...node.topics, node.topic] };
+  const progress = {
+    reach: Math.max(failure.reach, node.reach),
+    topics: progressed ? [] : [...node.topics, node.topic],
+    frontier: isSure ? failure.check : undefined,
+  };
   const nodes = (thorough: boolean): Node[] =>
     candidatesFor(problem, failure, node.draft, thorough)
       .map((candidate) => ({ ...candidate, ...progress, cost: spent + candidate.cost }))
