@@ -12,7 +12,7 @@ const LAYERS = {
   logic: ["core"],
   solver: ["core", "logic"],
   engine: ["core", "logic", "solver"],
-  frontend: ["core", "results"],
+  frontend: ["core", "trees", "results"],
   ir: ["core", "trees", "results", "frontend"],
   vercors: ["core", "trees", "results", "frontend", "ir"],
   languages: ["core", "trees", "results", "frontend", "ir", "vercors"],

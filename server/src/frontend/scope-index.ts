@@ -1,5 +1,6 @@
 // The record of what a checker has declared and resolved. It is kept only for the editor.
 import type { Span } from "../core/span";
+import type { Shift } from "../trees/moved";
 import { type Entity, touches } from "./editing";
 
 /** What the editor shows of a declaration. The comment above `span` is found for it. */
@@ -56,6 +57,29 @@ export class ScopeIndex {
 
   /** `caret` is where a name is being completed. */
   constructor(readonly caret?: Caret) {}
+
+  /** Of one declaration, once its text has moved. */
+  moved(shift: Shift): ScopeIndex {
+    const index = new ScopeIndex();
+    const target = (each: Target): Target => (each.key === undefined ? { name: each.name, span: shift.span(each.span) } : each);
+    for (const { name, span, key, extent, container, describe } of this.declarations) {
+      index.declarations.push({
+        name,
+        span: shift.span(span),
+        key,
+        extent: extent && shift.span(extent),
+        container: container && target(container),
+        describe(quote) {
+          const { span: whole, derivedFrom, ...rest } = describe((each) => quote(shift.span(each)));
+          return { ...rest, span: whole && shift.span(whole), derivedFrom: derivedFrom && target(derivedFrom) };
+        },
+      });
+    }
+    for (const each of this.references) index.references.push({ span: shift.span(each.span), target: target(each.target) });
+    for (const { callee, span, args } of this.calls)
+      index.calls.push({ callee: target(callee), span: shift.span(span), args: args.map((each) => shift.span(each)) });
+    return index;
+  }
 
   withParts(): ScopeIndex[] {
     return [this, ...this.parts.flatMap((part) => part.withParts())];

@@ -7,6 +7,7 @@ import type { Concrete } from "./parsing/concrete";
 import type { Grammar } from "./parsing/grammar";
 import { loaderOf, type Syntax } from "./parsing/pieces";
 import { followers, HOLE } from "./parsing/recovery";
+import { sectionsOf } from "./parsing/sections";
 import { isTooLarge } from "./problems";
 import { type Caret, ScopeIndex } from "./scope-index";
 import type { Sources } from "./sources";
@@ -43,7 +44,7 @@ export interface Dialect {
 export type Resolve<Declaration> = (sources: Sources<Declaration>, index: ScopeIndex) => void;
 
 /** `resolver` is asked once for a series of programs, so what it gives may remember its results. */
-export function surveyor<Declaration>(
+export function surveyor<Declaration extends object>(
   syntax: Syntax<Declaration>,
   dialect: Dialect,
   resolver: () => Resolve<Declaration>,
@@ -82,9 +83,10 @@ export function surveyor<Declaration>(
     if (typed?.kind === "number" || typed?.kind === "path" || isInTrivia(lexed, text, offset) || isTooLarge(text)) return none;
 
     const from = syntax.cut(text).findLast(({ start }) => start < word.start)?.start ?? 0;
+    const sections = sectionsOf(text.slice(from, word.start), syntax.sectioning);
     const groups = dialect.keywords.map(({ words, role }) => ({ words: words.split(" "), role }));
     const symbols = new Set([syntax.leaves[0], ...groups.flatMap(({ words }) => words)]);
-    const fitting = followers(grammar, syntax, text.slice(from, word.start), [...symbols]);
+    const fitting = followers(grammar, syntax, sections[sections.length - 1].text, [...symbols]);
     const possible = groups.filter(({ words }) => fitting.includes(words[0]));
     const startsLine = /[\r\n]/.test(text.slice(tokens.findLast(({ end }) => end <= word.start)?.end, word.start));
     const goesOn = !startsLine && possible.some(({ role }) => role === "infix");

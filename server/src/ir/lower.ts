@@ -5,6 +5,7 @@ import type { Expr as CoreExpr } from "../core/expressions";
 import { append, remember } from "../core/maps";
 import type { Member, Program as CoreProgram } from "../core/program";
 import type { Span } from "../core/span";
+import { identityOf, type Move, movesBetween, Shift } from "../trees/moved";
 import { declareSums } from "../trees/sums";
 import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../core/traversal";
 import type { MemberOutline } from "../frontend/language";
@@ -34,17 +35,25 @@ export interface Request {
   readonly observe?: Observer;
 }
 
+interface Kept {
+  /** As it was lowered, from these routines. */
+  readonly first: Unit;
+  readonly sources: readonly (readonly [id: string, routine: Routine | undefined])[];
+  /** The unit at its latest place, and how far each of the routines had moved by then. */
+  latest: { readonly unit: Unit; readonly distances: string };
+}
+
 /** A generic member that calls itself at ever larger types would never run out of instances. */
 const MAX_INSTANCES = 2000;
 /** Enough to add up the literal sequences of examples and tests. */
 const SUM_DEPTH = 12;
 
 /**
- * Of the successive versions of one program. A member is lowered again only if its routine, or one that it looked at, is another
- * object, or if a class has changed.
+ * Of the successive versions of one program. A member is lowered again only if its routine, or one that it looked at, has changed
+ * in more than its place, or if a class has changed.
  */
 export class Lowering {
-  private kept = new WeakMap<Routine, Map<string, Unit>>();
+  private kept = new WeakMap<object, Map<string, Kept>>();
   private outline = "";
 
   lower({ program, texts, start, needsProof, observe }: Request): LoweredProgram {
@@ -116,14 +125,34 @@ export class Lowering {
   }
 
   private unit(setting: Setting, routine: Routine, typeArgs: readonly Type[], name: string, isProved: boolean): Unit {
-    const instances = remember(this.kept, routine, () => new Map<string, Unit>());
+    const instances = remember(this.kept, identityOf(routine), () => new Map<string, Kept>());
     const known = setting.observe ? undefined : instances.get(name);
-    const isCurrent = known && [...known.consulted].every(([id, each]) => setting.declarations.routines.get(id) === each);
-    if (isCurrent && known.isSound && setting.expanded + known.nodes <= MAX_TOTAL_EXPANSION) return known;
+    const moves = known && movesOf(known, setting.declarations);
+    const distances = (all: readonly Move[]) => (all.some(({ by }) => by !== 0) ? all.map(({ by }) => by).join() : "");
+    if (moves && known.first.isSound && setting.expanded + known.first.nodes <= MAX_TOTAL_EXPANSION) {
+      const { first } = known;
+      if (distances(moves) !== known.latest.distances)
+        known.latest = {
+          unit: { ...first, member: first.member && new Shift(moves).lazily(first.member) },
+          distances: distances(moves),
+        };
+      return known.latest.unit;
+    }
     const unit = lowerRoutine(setting, isProved ? routine : { ...routine, body: undefined }, typeArgs, name);
-    instances.set(name, unit);
+    instances.set(name, { first: unit, sources: [[routine.id, routine], ...unit.consulted], latest: { unit, distances: "" } });
     return unit;
   }
+}
+
+/** Undefined if one of the routines has changed. */
+function movesOf({ sources }: Kept, { routines }: Declarations): Move[] | undefined {
+  const moves: Move[] = [];
+  for (const [id, before] of sources) {
+    const now = routines.get(id);
+    if ((before && identityOf(before)) !== (now && identityOf(now))) return undefined;
+    if (before && now) moves.push(...movesBetween(before, now));
+  }
+  return moves;
 }
 
 /**

@@ -2,10 +2,16 @@
 import { type Declaration, type Dependencies, type Dependency, visiblePart } from "../trees/dependencies";
 import type { Diagnostic, Related } from "../core/diagnostics";
 import type { Span } from "../core/span";
+import { positionless } from "../trees/moved";
 import type { Anchor, Entry } from "./cache";
 import { type Fingerprint, fingerprint, sha256 } from "./fingerprint";
 
 class Unanchored extends Error {}
+
+const contractHash = positionless(
+  (declaration: Declaration) => fingerprint(visiblePart({ declaration, contractOnly: true })).hash,
+);
+const wholeHash = positionless((declaration: Declaration) => fingerprint(declaration).hash);
 
 export class CacheKeys {
   private readonly contracts = new Map<Declaration, Fingerprint>();
@@ -19,7 +25,9 @@ export class CacheKeys {
   ) {}
 
   keyOf(member: Declaration): string {
-    const hashes = this.dependencies.of(member).map((each) => this.fingerprintOf(each).hash);
+    const hashes = this.dependencies
+      .of(member)
+      .map(({ declaration, contractOnly }) => (contractOnly ? contractHash : wholeHash)(declaration));
     return sha256(JSON.stringify([this.context, member.name, hashes]));
   }
 

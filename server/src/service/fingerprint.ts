@@ -1,6 +1,7 @@
 // A declaration's core form, split into its meaning and its positions.
 import { createHash } from "node:crypto";
 import type { Span } from "../core/span";
+import { isSpan } from "../trees/moved";
 
 export interface Fingerprint {
   /** Covers everything but positions. */
@@ -44,8 +45,4 @@ export function sha256(text: string): string {
 
 function isObject(value: unknown): value is Readonly<Record<string, unknown>> {
   return typeof value === "object" && value !== null;
-}
-
-function isSpan(value: object): value is Span {
-  return "start" in value && "end" in value && "file" in value;
 }

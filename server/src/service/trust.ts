@@ -1,10 +1,12 @@
 // What the proofs of a program take on the user's word. docs/soundness.md has the full list, with Krait's own parts.
 import { CallGraph } from "../core/call-graph";
+import type { Expr } from "../core/expressions";
 import { isWritten, spelled } from "../core/origin";
-import type { Decreases, Domain, FunctionDeclaration, Method, Program, Statement } from "../core/program";
+import type { Decreases, Domain, FunctionDeclaration, Member, Method, Program, Statement } from "../core/program";
 import { NOWHERE, type Span } from "../core/span";
 import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../core/traversal";
 import type { TrustCounts } from "../protocol";
+import { positionless } from "../trees/moved";
 
 export interface Trusted {
   readonly kind: keyof TrustCounts;
@@ -24,24 +26,36 @@ export function trustedIn({ domains, predicates, functions, methods }: Program):
     places.map(({ span }): Trusted => ({ kind, owner, span }));
   // An instance of a generic method has no body of its own, and rests on the proof of the generic one.
   const placeOf = ({ span }: Routine) => `${span.start} ${span.file}`;
-  const withBody = new Set(routines.filter(({ body }) => body).map(placeOf));
+  const withBody = new Set(routines.filter(hasBody).map(placeOf));
   return distinct([
-    ...methods.flatMap(({ name, body = [] }) => of("assumption", name, allStatements(body).filter(isAssumption))),
+    ...methods.filter(trustsAnything).flatMap((each) => of("assumption", each.name, assumptionsIn(each))),
     ...domains.flatMap((each) => of("axiom", spelled(each), axiomsOf(each))),
     ...routines.flatMap((each) => of("bodiless", each.name, withBody.has(placeOf(each)) ? [] : [each])),
-    ...routines.flatMap((each) => {
-      const assumed = [each, ...loopsOf(each)].flatMap(({ decreases }) => decreases.filter(({ kind }) => kind === "assumed"));
-      return of("termination", each.name, assumed).map((item) => ({ ...item, detail: "it is assumed to end" }));
-    }),
-    ...[...routines, ...predicates].flatMap((member) => {
-      const parts = allExpressions([...contractExpressions(member), ...bodyExpressions(member)]);
-      return of(
-        "pair",
-        member.name,
-        parts.filter((each) => each.kind === "inhaleExhale" && isWritten(each)),
-      );
-    }),
+    ...routines
+      .filter(trustsAnything)
+      .flatMap((each) => of("termination", each.name, assumedEndsIn(each)))
+      .map((item) => ({ ...item, detail: "it is assumed to end" })),
+    ...[...routines, ...predicates].filter(trustsAnything).flatMap((each) => of("pair", each.name, pairsIn(each))),
   ]);
+}
+
+const hasBody = positionless(({ body }: Routine) => body !== undefined);
+const trustsAnything = positionless((member: Member) =>
+  [assumptionsIn, assumedEndsIn, pairsIn].some((each) => each(member).length > 0),
+);
+
+function assumptionsIn(member: Member): Statement[] {
+  return member.kind === "method" ? allStatements(member.body ?? []).filter(isAssumption) : [];
+}
+
+function assumedEndsIn(member: Member): Decreases[] {
+  const owners = member.kind === "predicate" ? [] : [member, ...loopsOf(member)];
+  return owners.flatMap(({ decreases }) => decreases.filter(({ kind }) => kind === "assumed"));
+}
+
+function pairsIn(member: Member): Expr[] {
+  const parts = allExpressions([...contractExpressions(member), ...bodyExpressions(member)]);
+  return parts.filter((each) => each.kind === "inhaleExhale" && isWritten(each));
 }
 
 /** Undefined if there is nothing. */

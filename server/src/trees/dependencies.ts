@@ -3,6 +3,7 @@ import type { Expr } from "../core/expressions";
 import type { Domain, Field, Member, Method, Program, Statement } from "../core/program";
 import { allExpressions, allStatements, bodyExpressions, contractExpressions } from "../core/traversal";
 import { type Lemma, lemmasOf } from "./lemmas";
+import { positionless } from "./moved";
 
 export type Declaration = Domain | Field | Member;
 
@@ -19,8 +20,6 @@ export function visiblePart({ declaration, contractOnly }: Dependency): Declarat
 export class Dependencies {
   private readonly declarations: ReadonlyMap<string, Declaration>;
   private readonly positions: ReadonlyMap<Declaration, number>;
-  private readonly contractUses = new Map<Declaration, readonly string[]>();
-  private readonly allUses = new Map<Declaration, readonly string[]>();
   private readonly lemmas: readonly Lemma[];
 
   constructor(private readonly program: Program) {
@@ -78,7 +77,7 @@ export class Dependencies {
       for (const { lemma, subjects } of lemmas) if (subjects.has(declaration.name)) reached.add(lemma);
       const contractOnly = declaration.kind === "method" && !calleeBodies && !roots.includes(declaration);
       found.push({ declaration, contractOnly });
-      for (const name of this.uses(declaration, contractOnly)) {
+      for (const name of (contractOnly ? contractUses : allUses)(declaration)) {
         const used = this.declarations.get(name);
         if (used) reached.add(used);
       }
@@ -91,22 +90,18 @@ export class Dependencies {
   private mayUse(user: Declaration, { lemma }: Lemma): boolean {
     return user.kind === "method" && (!user.lemma || (this.positions.get(lemma) ?? 0) < (this.positions.get(user) ?? 0));
   }
-
-  private uses(declaration: Declaration, contractOnly: boolean): readonly string[] {
-    const known = contractOnly ? this.contractUses : this.allUses;
-    let names = known.get(declaration);
-    if (!names) known.set(declaration, (names = [...new Set(namesUsed(declaration, contractOnly))]));
-    return names;
-  }
 }
 
-function provesTermination({ decreases, body = [] }: Method): boolean {
+const contractUses = positionless((declaration: Declaration) => new Set(namesUsed(declaration, true)));
+const allUses = positionless((declaration: Declaration) => new Set(namesUsed(declaration, false)));
+
+const provesTermination = positionless(({ decreases, body = [] }: Method): boolean => {
   const mustEnd = (each: Statement) =>
     each.kind === "package"
       ? allStatements(each.script).some(({ kind }) => kind === "call")
       : each.kind === "cut" || (each.kind === "while" && each.decreases.length > 0);
   return decreases.length > 0 || allStatements(body).some(mustEnd);
-}
+});
 
 function namesUsed(declaration: Declaration, contractOnly: boolean): string[] {
   if (declaration.kind === "field") return [];

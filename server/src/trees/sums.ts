@@ -18,12 +18,13 @@ import {
   variable,
 } from "../core/build";
 import type { DomainApplication, Expr, Variable } from "../core/expressions";
-import type { Domain, DomainFunction, Program } from "../core/program";
+import type { Domain, DomainFunction, Member, Program } from "../core/program";
 import { replaceVariables, rewrite } from "../core/rewriting";
 import { freeNames, shapeOf } from "../core/shapes";
 import type { Span } from "../core/span";
 import { allExpressions, bodyExpressions, contractExpressions } from "../core/traversal";
 import { INT, typeKey } from "../core/types";
+import { positionless } from "./moved";
 
 /** The sum of `term` for `variable` from `from` up to but without `to`. The term binds no variable and reads no heap. */
 export interface Sum {
@@ -32,6 +33,11 @@ export interface Sum {
   readonly to: Expr;
   readonly term: Expr;
 }
+
+const rootsOf = (member: Member): Expr[] => [...contractExpressions(member), ...bodyExpressions(member)];
+const hasSum = positionless((member: Member) =>
+  allExpressions(rootsOf(member)).some((each) => each.kind === "domainApplication" && each.summand),
+);
 
 const INDEX = variable("index#0");
 const parameter = ({ type }: Expr, place: number): Variable => variable(`part#${place}`, type);
@@ -81,7 +87,7 @@ export function declareSums(program: Program, depth = 1): Program {
       declare([expr.summand]);
     }
   };
-  declare(members.flatMap((each) => [...contractExpressions(each), ...bodyExpressions(each)]));
+  declare(members.filter(hasSum).flatMap(rootsOf));
   declare(program.domains.flatMap(({ axioms }) => axioms.map(({ body }) => body)));
   return domains.size === program.domains.length ? program : { ...program, domains: [...domains.values()] };
 }

@@ -10,12 +10,16 @@ import { all, ExpressionReader } from "../../vercors/syntax/read-expressions";
 import { LEXICON } from "../../vercors/syntax/tokens";
 import type { Declaration } from "../../vercors/syntax/tree";
 
+/** In characters. A shorter class is parsed in a millisecond or two anyway. */
+const LONG_CLASS = 4000;
+
 export const pvlSyntax: Syntax<Declaration> = {
   extensions: [".pvl"],
   leaves: words("identifier integer text builtin_name trigger_start star assumed library_path"),
   fillers: words(") ] } :} ; identifier : | .. { ( = \\in > <"),
   tokenize: (text) => tokenizeBy(LEXICON, text),
   cut,
+  sectioning: { cuts: (text) => (text.length > LONG_CLASS ? memberEnds(text) : []), opening: "class C {", closing: "}" },
   explain,
   read,
 };
@@ -39,6 +43,19 @@ function cut(whole: string): Piece[] {
     }
   }
   return [...pieces, { start, text: text.slice(start) }];
+}
+
+/** In a piece that is a class, after the body of each method. */
+export function memberEnds(text: string): number[] {
+  const ends: number[] = [];
+  let [depth, isClass, isBody] = [0, false, false];
+  for (const { 0: token, 1: opening, index } of text.matchAll(LANDMARKS)) {
+    if (token === "{" || opening) {
+      if (depth === 0) isClass = token.startsWith("class");
+      if (depth++ === 1) isBody = token.startsWith(")");
+    } else if (token === "}" && depth > 0 && --depth === 1 && isClass && isBody) ends.push(index + 1);
+  }
+  return ends;
 }
 
 /** For the editor. Where brackets do not match, the layout is a better guide, so that one unfinished line costs one declaration. */

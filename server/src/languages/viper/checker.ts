@@ -3,6 +3,8 @@ import type { Diagnostic } from "../../core/diagnostics";
 import type { Domain, Field, Member } from "../../core/program";
 import type { Host } from "../../frontend/language";
 import { isInLibrary } from "../../frontend/library";
+import { placingOf } from "../../frontend/parsing/pieces";
+import type { Expansion } from "../../frontend/problems";
 import { checkRecursion } from "../../frontend/recursion";
 import { Results } from "../../frontend/reuse";
 import type { ScopeIndex } from "../../frontend/scope-index";
@@ -23,7 +25,7 @@ export interface CheckedProgram {
 }
 
 export class Checker {
-  private readonly results = new Results<Checked>();
+  private readonly results = new Results<Checked>((each, shift) => ({ ...each, core: each.core && shift.lazily(each.core) }));
 
   constructor(private readonly host: Host) {}
 
@@ -61,12 +63,14 @@ export class Checker {
   }
 
   private checkOne(definition: Definition | Macro, globals: Globals): Checked {
-    return this.results.of(definition, (index, expansion) => {
+    const placing = placingOf(definition);
+    const check = (index: ScopeIndex | undefined, expansion: Expansion) => {
       const { span } = definition;
       const scope = globals.scope.enter(index, span, definition.kind === "macro" ? undefined : globals.declarationOf(definition));
       const context = new Context(globals, scope, span, (file) => isInLibrary(file, this.host));
       return checkDefinition(context, definition, expansion);
-    });
+    };
+    return this.results.of(placing?.identity ?? definition, check, placing?.span);
   }
 }
 

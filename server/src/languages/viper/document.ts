@@ -1,11 +1,12 @@
 // The analysis of a Viper program, from its text to the core language.
-import type { Domain, Program } from "../../core/program";
+import type { Domain, Member, Program } from "../../core/program";
 import type { Analysis, Host, MemberOutline, SourceDocument } from "../../frontend/language";
 import { needsProof, withImportAdvice } from "../../frontend/library";
 import type { Grammar } from "../../frontend/parsing/grammar";
 import { loaderOf } from "../../frontend/parsing/pieces";
 import { inOrder, staticError } from "../../frontend/problems";
 import type { Loader } from "../../frontend/sources";
+import { positionless } from "../../trees/moved";
 import { type CheckedProgram, Checker, type Core } from "./checker";
 import { containmentTheory } from "./plugins/adt";
 import { isProperOrder, measureClauses, missingImports, ORDER, structuralOrder } from "./plugins/orders";
@@ -78,10 +79,14 @@ function programOf(parts: readonly Core[]): Program {
   };
 }
 
+const hasMeasure = positionless((member: Member) => measureClauses(member).length > 0);
+
 /** The orders that the program needs and does not have. */
 function terminationOrders({ usable, globals }: CheckedProgram, { loader, checker }: Library): Orders {
   const cores = [...usable.values()];
-  const clauses = cores.flatMap((each) => (each.kind === "function" || each.kind === "method" ? measureClauses(each) : []));
+  const clauses = cores.flatMap((each) =>
+    (each.kind === "function" || each.kind === "method") && hasMeasure(each) ? measureClauses(each) : [],
+  );
   const own = cores.filter((each) => each.kind === "domain").find(({ name }) => name === ORDER);
   const isDeclared = (name: string) => globals.get(name) !== undefined;
   const isReady = own ? isProperOrder(own) : clauses.length > 0 && ![ORDER, "decreasing", "bounded"].some(isDeclared);

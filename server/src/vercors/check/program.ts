@@ -30,8 +30,12 @@ interface Checked {
 
 /** Of the successive versions of one program. */
 export class Checker {
-  private readonly results = new Results<Checked>();
-  /** One object for each member, as long as its full name, its place and its text stay the same. */
+  private readonly results = new Results<Checked>(({ diagnostics, routine, axioms }, shift) => ({
+    diagnostics,
+    routine: routine && shift.lazily(routine),
+    axioms: shift.copy(axioms),
+  }));
+  /** One object for each member, as long as its full name, its file and its text stay the same. */
   private identities = new Map<string, object>();
 
   check(
@@ -51,14 +55,18 @@ export class Checker {
       span: Span,
       check: (work: Work, index: ScopeIndex | undefined) => Omit<Checked, "diagnostics">,
     ): Checked => {
-      const key = `${id}:${span.file}:${span.start}:${texts.get(span.file)?.slice(span.start, span.end) ?? ""}`;
+      const key = `${id}:${span.file}:${texts.get(span.file)?.slice(span.start, span.end) ?? ""}`;
       const identity = earlier.get(key) ?? {};
       identities.set(key, identity);
       if (index && !index.asksFor(span)) return { diagnostics: [] };
-      const result = this.results.of(identity, (own, expansion) => {
-        const work = new Work(expansion);
-        return { ...check(work, own), diagnostics: work.diagnostics };
-      });
+      const result = this.results.of(
+        identity,
+        (own, expansion) => {
+          const work = new Work(expansion);
+          return { ...check(work, own), diagnostics: work.diagnostics };
+        },
+        span,
+      );
       for (const each of result.diagnostics) diagnostics.push(each);
       return result;
     };
