@@ -22,6 +22,8 @@ export interface Diagnostic {
   readonly unknownType?: string;
   /** The interpreter has run the program into this failure. */
   readonly confirmed?: true;
+  /** Its message names a precondition that prevents it. */
+  readonly isPreventable?: true;
 }
 
 export type MemberVerdict = "verified" | "failed" | "inconclusive";

@@ -30,7 +30,9 @@ export function patiently<Result>(search: Promise<Result>): Promise<Result | und
 }
 
 export function failuresOf({ diagnostics }: MemberReport): Diagnostic[] {
-  return diagnostics.filter((each) => isError(each) && (!isGivingUp(each) || each.code === "inconclusive:termination"));
+  return diagnostics.filter(
+    (each) => isError(each) && (!isGivingUp(each) || !!each.isPreventable || each.code === "inconclusive:termination"),
+  );
 }
 
 export class FixSearch {
@@ -97,7 +99,9 @@ export class FixSearch {
     const method = this.methodOf(report);
     const invariants = allStatements(method?.body ?? []).flatMap((each) => ("invariants" in each ? each.invariants : []));
     const fix =
-      method && [...contractExpressions(method), ...invariants].every(isPure) ? await this.whole(report, true) : undefined;
+      method && !method.sequencesAreArrays && [...contractExpressions(method), ...invariants].every(isPure)
+        ? await this.whole(report, true)
+        : undefined;
     return fix && !isGhostOnly(fix.repair) ? fix : undefined;
   }
 

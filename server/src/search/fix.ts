@@ -11,12 +11,13 @@ import { allExpressions, allStatements, isPure } from "../core/traversal";
 import type { EngineOptions } from "../engine";
 import type { Repair } from "../results/repair";
 import { isNew, newSpan, replaceStatements } from "./blocks";
+import { preventOverflows } from "./contracts/overflow";
 import { wholeContracts } from "./contracts/whole";
-import { insertionsOf, UNCHANGED, withMember } from "./draft";
+import { insertionsOf, UNCHANGED, withMember, withMethod } from "./draft";
 import { repairWithMeasures } from "./ending";
 import { repairFrom } from "./ghosts";
 import { search } from "./ghosts/search";
-import { loopInvariants } from "./numbers";
+import { loopInvariants, verifyWithLoops } from "./numbers";
 import { invariantProofs } from "./numbers/clauses";
 import { withLemmaCalls } from "./numbers/lemma-calls";
 import { withOpenPredicates } from "./numbers/opened";
@@ -29,7 +30,30 @@ import { DraftVerifier } from "./trial";
 export function repairMember(program: Program, name: string, options: EngineOptions, contracts: boolean): Repair | undefined {
   // It has no body to put a proof in.
   if (program.methods.some((each) => each.name === name && each.lemma)) return undefined;
-  return repairWithMeasures(program, name, options, (measured) => repairRest(measured, name, options, contracts));
+  const prevented = contracts ? overflowRepair(program, name, options) : undefined;
+  return prevented ?? repairWithMeasures(program, name, options, (measured) => repairRest(measured, name, options, contracts));
+}
+
+/** The preconditions that prevent a method's overflows. */
+export function overflowRepair(program: Program, name: string, options: EngineOptions): Repair | undefined {
+  const original = program.methods.find((each) => each.name === name);
+  const method = original && preventOverflows(program, original, options)?.method;
+  if (!method) return undefined;
+  const isProved = (within: Program, caller: string) =>
+    verifyWithLoops(within, caller, { ...options, onDiagnostic: undefined }).verdict === "verified";
+  const brokenCallers = program.methods
+    .filter(
+      (each) =>
+        each !== original &&
+        allStatements(each.body ?? []).some(
+          (call) =>
+            call.kind === "call" &&
+            [call.method, program.methods.find((callee) => callee.name === call.method)?.provedAs].includes(name),
+        ),
+    )
+    .filter((each) => !isProved(withMethod(program, method), each.name) && isProved(program, each.name))
+    .map((each) => each.name);
+  return { insertions: insertionsOf(method), changedContracts: [name], brokenCallers };
 }
 
 function repairRest(program: Program, name: string, options: EngineOptions, contracts: boolean): Repair | undefined {

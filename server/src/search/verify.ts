@@ -4,6 +4,7 @@ import type { Program } from "../core/program";
 import type { EngineOptions } from "../engine";
 import { withLoopAdvice } from "../explain/loops";
 import { withAssumed } from "./assumed";
+import { withOverflowAdvice } from "./contracts/overflow";
 import { withRuns } from "./machine-runs";
 import { withTermination } from "./measures";
 import { verifyWithLoops } from "./numbers";
@@ -12,7 +13,7 @@ export function decideMember(program: Program, name: string, options: EngineOpti
   const decided = withTermination(program, name, options, () =>
     withRuns(program, name, options, () => verifyWithLoops(program, name, options)),
   );
-  const result = withAssumed(program, name, decided, options.assume);
+  const result = withAssumed(program, name, withOverflowAdvice(program, name, options, decided), options.assume);
   const method = program.methods.find((each) => each.name === name && !each.infersInvariants);
   return method ? { ...result, diagnostics: result.diagnostics.map((each) => withLoopAdvice(method, each)) } : result;
 }

@@ -5,7 +5,7 @@ import type { Inspection } from "../results/proof";
 import type { EngineOptions } from "../engine";
 import { failingRun } from "../search/failing-run";
 import { contractNotes } from "../search/contracts/note";
-import { repairMember } from "../search/fix";
+import { overflowRepair, repairMember } from "../search/fix";
 import { partialProof } from "../search/partial";
 import { inspectWithLoops, loopInvariants } from "../search/numbers";
 import { needlessGhosts, repairError, repairOrder } from "../search/ghosts";
@@ -49,7 +49,12 @@ const ANSWERS: { readonly [Kind in QuestionKind]: (question: Question<Kind>, ins
     failingRun: (_question, _inspect, { job, member }) => failingRun(job.program, member) ?? null,
     partialProof: ({ source }, _, { job, member, options }) => partialProof(job.program, member, options, source) ?? null,
     loopInvariants: ({ error }, _, { slice, member, options }) => loopInvariants(slice, member, options, error) ?? null,
-    repairError: ({ error }, _, { job, member, options }) => repairError(job.program, member, options, error),
+    repairError: ({ error }, _, { job, member, options }) => {
+      const prevented = /:(integer\.overflow|no\.invariant)$/.test(error.code)
+        ? overflowRepair(job.program, member, options)
+        : undefined;
+      return prevented ? [prevented] : repairError(job.program, member, options, error);
+    },
     compare: (request, _, { job, options }) => compareMembers(job.program, request, options),
     repairOrder: (_question, _inspect, { job }) => repairOrder(job.program),
     needlessGhosts: (_question, _inspect, { job, member, options }) => needlessGhosts(job.program, member, options),

@@ -112,7 +112,7 @@ export class RepairChecker {
 
   /** Members of imported files are never edited. The solver may reach its limit just because a permission is missing. */
   canRepair({ outline, state, diagnostics }: MemberReport): boolean {
-    const isOpen = state === "failed" || diagnostics.some(({ code }) => OPEN.includes(code));
+    const isOpen = state === "failed" || diagnostics.some(({ code, isPreventable }) => isPreventable ?? OPEN.includes(code));
     return isOpen && outermost(outline.span).file === this.file;
   }
 
