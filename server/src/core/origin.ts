@@ -20,7 +20,10 @@ interface Placement {
   readonly distance?: readonly [pointer: string, array: string];
   /** It has one value throughout its routine. */
   readonly isFixed?: true;
-  readonly isReadOnly?: true;
+  /** Of a sequence that stands for what a pointer parameter leads to. It `isSingle` if that is one object. */
+  readonly view?: { readonly isReadOnly: boolean; readonly isSingle: boolean };
+  /** It is 0 if that pointer is null, or if its block may not be freed, and else 1. */
+  readonly flag?: { readonly pointer: string; readonly tells: "set" | "freeable" };
   /** Of an application whose first arguments are the state that it reads: for each of them, the place of its label. */
   readonly moments?: readonly number[];
   /** It keeps the value which another variable had at a label. */

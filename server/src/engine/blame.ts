@@ -48,6 +48,7 @@ export interface Reason {
   readonly lack?: Lack;
   /** The code before a front end reworded it. */
   readonly plainCode?: string;
+  readonly hasOwnGoal?: boolean;
 }
 
 export function blame(error: string, span: Span, lead: string | Blame["lead"]): Blame {
@@ -62,7 +63,7 @@ export function because(code: string, culprit: Expr, text: (shown: string) => st
 export function reworded(reason: Reason, wording: Expr["reason"]): Reason {
   if (!wording) return reason;
   const { code = reason.code, text, goal } = wording;
-  return { ...reason, plainCode: reason.code, code, text: () => text, goal: goal ? () => goal : reason.goal };
+  return { ...reason, plainCode: reason.code, code, text: () => text, goal: goal ? () => goal : reason.goal, hasOwnGoal: !!goal };
 }
 
 export function withArguments(base: Blame, parameters: readonly { readonly name: string }[], args: readonly Expr[]): Blame {

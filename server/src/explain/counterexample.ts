@@ -2,7 +2,7 @@
 import type { Cell as RunCell, Moment } from "../concrete/machine";
 import type { Variable } from "../core/expressions";
 import { remember } from "../core/maps";
-import { spelled } from "../core/origin";
+import { isHidden, spelled } from "../core/origin";
 import type { Program } from "../core/program";
 import type { ConcreteView, Counterexample } from "../results/proof";
 import { Rational } from "../core/rational";
@@ -25,7 +25,7 @@ import {
 import { Model } from "./model";
 import { constantName, coordinatesOf, shownField } from "./fields";
 import type { Position } from "./states";
-import { variablesOf } from "./variables";
+import { spelledAtStart, variablesOf } from "./variables";
 
 interface Cell {
   readonly family: Family;
@@ -89,7 +89,11 @@ export function failureAt(
   if (!model) return undefined;
   const choices = choicesFrom(model, variables, [...states[0].cells, ...touched]);
   const ran = confirmingRun(run, check, choices, whole) ?? machineRun(run, check, whole);
-  if (ran && usesMemory(run.member)) {
+  if (
+    ran &&
+    (usesMemory(run.member) ||
+      (run.member.kind === "method" && run.member.infersInvariants && run.declarations.program.fields.length === 0))
+  ) {
     const view = (state: RunState, declared: readonly Variable[]): ConcreteView => ({
       variables: entriesOf(state, declared).map(({ name, text }) => ({ name, value: { text } })),
       heap: { objects: [], predicates: [] },
@@ -210,7 +214,8 @@ function stateOfModel(
   return {
     variables: declared.flatMap((variable) => {
       const value = store.get(variable.name);
-      return value && !holdsPointers(variable.type) ? [{ name: spelled(variable), ...shown(value) }] : [];
+      const name = declared === run.member.parameters ? spelledAtStart(variable) : spelled(variable);
+      return value && !holdsPointers(variable.type) && !isHidden(variable) ? [{ name, ...shown(value) }] : [];
     }),
     fields: held("field").map(({ family, args, value, sum }) => {
       const field = shownField(run, model, family.name, args[0]);

@@ -46,7 +46,10 @@ function weakened(context: StateContext, term: Term): Expr | undefined {
   const isNamed = names.variable(term) ?? names.variable(comparison);
   const meaning = isNamed && comparison.kind === "operation" ? reifier.structure(term, history.now) : undefined;
   const expr = meaning ?? reifier.expression(term, history.now);
-  const isTrivial = expr?.kind === "binary" && expr.operator === "eq" && reifier.print(expr.left) === reifier.print(expr.right);
+  const isTrivial =
+    expr?.kind === "binary" &&
+    ["eq", "le", "ge"].includes(expr.operator) &&
+    reifier.print(expr.left) === reifier.print(expr.right);
   return isTrivial ? undefined : expr;
 }
 

@@ -80,6 +80,27 @@ interface Route {
   readonly valuesAt?: (step: Step) => ConcreteView | undefined;
 }
 
+/** The checks of a statement or clause that a front end has given one goal are one condition. The first that is not proved stands for it. */
+function distinct(run: FinishedRun, checks: readonly Check[]): Check[] {
+  const kept: Check[] = [];
+  const goalOf = ({ check }: Check) => check.reason.goal(run.shower(check));
+  let start = 0;
+  for (const each of checks) {
+    const { blame, reason, path, answer } = each.check;
+    if (kept.at(-1)?.check.blame.span !== blame.span) start = kept.length;
+    const isSame = (other: Check, at: number) =>
+      at >= start &&
+      (other.step === each.step || (at === kept.length - 1 && other.step.action.kind === "conjunct")) &&
+      path.extends(other.check.path) &&
+      goalOf(other) === goalOf(each);
+    const twin = reason.hasOwnGoal ? kept.findLastIndex(isSame) : -1;
+    if (twin >= 0 && (answer === "proved" || kept[twin].check.answer !== "proved")) continue;
+    if (twin >= 0) kept.splice(twin, 1);
+    kept.push(each);
+  }
+  return kept;
+}
+
 class Proof {
   private readonly executions: Executions;
   private readonly checks: readonly Check[];
@@ -92,8 +113,9 @@ class Proof {
     private readonly options: InspectOptions,
   ) {
     this.executions = new Executions(run);
-    this.checks = run.trace.steps.flatMap((step) =>
-      step.checks.filter(({ blame }) => !blame.intercept).map((check) => ({ check, step })),
+    this.checks = distinct(
+      run,
+      run.trace.steps.flatMap((step) => step.checks.filter(({ blame }) => !blame.intercept).map((check) => ({ check, step }))),
     );
     this.ids = new Map(this.checks.map(({ check }, id) => [check, id]));
   }

@@ -14,6 +14,7 @@ import { allExpressions, bodyExpressions, contractExpressions } from "../core/tr
 import type { FinishedRun, Obligation } from "../engine";
 import { Int, subterms } from "../logic/term";
 import { Model } from "./model";
+import { spelledAtStart } from "./variables";
 
 const GUIDED = 12;
 const MOST_CELLS = 24;
@@ -104,7 +105,15 @@ export function entriesOf(
   const named = cells.flatMap(([variable, cell]) => {
     const value = cell?.value;
     return value && !isHidden(variable) && value.kind !== "memory" && value.kind !== "block"
-      ? [{ name: spelled(variable), value }]
+      ? [
+          {
+            name:
+              variable.origin?.earlier && !variables.some(({ name }) => name === variable.origin?.earlier?.name)
+                ? spelledAtStart(variable)
+                : spelled(variable),
+            value,
+          },
+        ]
       : [];
   });
   return pointerView(

@@ -211,8 +211,17 @@ function stepClaims(run: FinishedRun, step: Step, uses: readonly Use[]): Claim[]
   ];
   if (statement.kind !== "call") return flow;
   const callee = run.declarations.method(statement.method);
-  const clauses = (word: "requires" | "ensures"): Claim[] =>
-    callee[word].map((each) => remark(`\`${spelled(callee)}\` ${word}: \`${run.options.printer.expression(each)}\``));
+  const { printer } = run.options;
+  const clauses = (word: "requires" | "ensures"): Claim[] => {
+    // A frame is no postcondition to the user, and what a type implies is no clause.
+    const own = callee[word].filter((each) => isWritten(each) || !each.reason?.goal);
+    const lines = own.map((each) =>
+      each.reason?.code === "assigns.exceeded"
+        ? `\`${spelled(callee)}\`: \`${each.reason.goal ?? printer.expression(each)}\``
+        : `\`${spelled(callee)}\` ${word}: \`${(word === "requires" ? printer.precondition?.(each) : undefined) ?? printer.expression(each)}\``,
+    );
+    return lines.filter((line, i) => i === 0 || line !== lines[i - 1] || !own[i].reason).map((line) => remark(line));
+  };
   const stays = after.isReachable ? holding(before, "The frame that stays", frame, hasHeap ? "empty" : undefined) : [];
   return [...clauses("requires"), ...clauses("ensures"), ...flow, ...stays];
 }

@@ -9,6 +9,7 @@ import { collectionExpression } from "./collections";
 import { HeapReads } from "./heap-reads";
 import type { History, Location, ProgramPoint } from "./history";
 import { literal } from "./literals";
+import { withOrigin } from "./origins";
 import { typeOf, type VariableNames } from "./variables";
 
 /** A term is a graph, and its tree may be far too large to show. */
@@ -189,12 +190,12 @@ export class Reifier {
       const read = term.args.slice(0, count).filter((each) => each !== vocabulary.filler(each.sort) || each.sort === Bool);
       return this.reads.atSomePoint(read, at, (_, point) => {
         const args = this.all(term.args.slice(count), point);
-        return args && { ...node, kind: "application", name, args };
+        return args && withOrigin(this.run.member, { ...node, kind: "application", name, args });
       });
     }
     if (domainFunction) {
       const args = this.all(term.args, at);
-      return args && { ...node, ...domainFunction, kind: "domainApplication", args };
+      return args && withOrigin(this.run.member, { ...node, ...domainFunction, kind: "domainApplication", args });
     }
     return symbol.role === undefined ? undefined : collectionExpression(symbol.role, node, () => this.all(term.args, at));
   }

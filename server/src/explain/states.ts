@@ -5,12 +5,14 @@ import { isHidden, spelled } from "../core/origin";
 import type { Change, StateView, StepView } from "../results/proof";
 import { replaceVariables } from "../core/rewriting";
 import type { Span } from "../core/span";
+import { allExpressions } from "../core/traversal";
 import type { Path } from "../logic/path";
 import { sameTerms, type Term } from "../logic/term";
 import type { Action, FinishedRun, Obligation, Snapshot, Step } from "../engine";
 import { type Held, heldPermissions, type Permission, permissionOf, sharesOf } from "./permissions";
 import { casesOn, flatten, narrowed, type Execution, type StepTree } from "./executions";
 import { branchesOf } from "./context";
+import { cellValues } from "./cells";
 import type { Claim } from "./claims";
 import { Viewpoint } from "./viewpoint";
 import { aliasOf, factsOf } from "./facts";
@@ -36,7 +38,7 @@ const INDUCTION = {
   preserve: "induction step: after the iteration",
 };
 
-function title({ options: { printer } }: FinishedRun, action: Action): string {
+function title({ options: { printer } }: FinishedRun, action: Action, whole?: Step): string {
   if (action.kind === "statement")
     return action.statement.origin ? (action.statement.origin.spelling ?? "") : printer.statement(action.statement);
   if (action.kind === "branch") {
@@ -48,7 +50,16 @@ function title({ options: { printer } }: FinishedRun, action: Action): string {
     return (action.statement.kind === "while" && action.statement.inductive ? INDUCTION : TITLES)[action.kind];
   if (action.kind !== "conjunct") return TITLES[action.kind];
   if (action.expr.reason?.goal) return action.expr.reason.goal;
-  return printer.expression(action.arguments ? replaceVariables(action.expr, action.arguments) : action.expr);
+  if (!action.arguments)
+    return (
+      (whole?.action.kind === "precondition" ? printer.precondition?.(action.expr) : undefined) ?? printer.expression(action.expr)
+    );
+  // The state before a call and after it is one variable of the caller's, so a clause about both keeps the callee's names.
+  const parts = allExpressions([action.expr]);
+  const isOfCallee =
+    parts.some(({ origin }) => origin?.earlier) &&
+    parts.some((each) => each.kind === "variable" && !each.origin?.earlier && !each.origin?.isFixed);
+  return printer.expression(isOfCallee ? action.expr : replaceVariables(action.expr, action.arguments));
 }
 
 /** The steps worth showing. Bookkeeping is left out, unless the target is in it. */
@@ -58,8 +69,9 @@ export function stepViews(
   trees: readonly StepTree[],
   target: Step | undefined,
   idOf: (check: Obligation) => number[],
+  whole?: Step,
 ): StepView[] {
-  return trees.flatMap((tree, index): StepView[] => {
+  const views = trees.flatMap((tree, index): StepView[] => {
     const { step, parts } = tree;
     const { id, span, action } = step;
     const inside = flatten([tree]);
@@ -72,9 +84,24 @@ export function stepViews(
     const conditions = inside.flatMap(({ checks }) => checks.flatMap(idOf));
     const branch = action.kind === "branch" && { branch: true };
     return [
-      { id, span, title: title(run, action), ...branch, conditions, parts: stepViews(run, execution, parts, target, idOf) },
+      {
+        id,
+        span,
+        title: title(run, action, whole),
+        ...branch,
+        conditions,
+        parts: stepViews(run, execution, parts, target, idOf, step),
+      },
     ];
   });
+  // The conjuncts that a front end has given one goal are one step.
+  const isPart = ({ id }: StepView) =>
+    trees.some(({ step }) => step.id === id && step.action.kind === "conjunct" && !!step.action.expr.reason?.goal);
+  return views.reduce<StepView[]>((merged, view) => {
+    const last = merged.at(-1);
+    if (last?.title !== view.title || !isPart(view)) return [...merged, view];
+    return merged.with(-1, { ...(last.id === target?.id ? last : view), conditions: [...last.conditions, ...view.conditions] });
+  }, []);
 }
 
 /** A declaration that is written as one with the next statement, which assigns to it. */
@@ -154,10 +181,24 @@ export function stateView(
     const { name } = variable;
     const [value, former] = [now.state.store.get(name), before?.state.store.get(name)];
     const isShadowed = visible.some((each) => each.name !== name && spelled(each) === spelled(variable));
-    if (!value || isHidden(variable) || isShadowed) return [];
+    if (
+      !value ||
+      isHidden(variable) ||
+      isShadowed ||
+      variable.origin?.earlier ||
+      (variable.origin?.around && variable.type.kind === "domain")
+    )
+      return [];
     const change: Change = !former ? "added" : history.resolve(former) === history.resolve(value) ? "same" : "changed";
     return [{ name: spelled(variable), value: valueOf(use(variable), value), change }];
   });
+  const cellsBefore = before ? cellValues(new Viewpoint(run, before.state, before.path, before.span, now.decided)) : [];
+  for (const { cell, value } of cellValues(at)) {
+    const former = cellsBefore.find((each) => each.cell === cell)?.value;
+    const change = !former ? "added" : reifier.print(former) === reifier.print(value) ? "same" : "changed";
+    variables.push({ name: reifier.print(cell), value: reifier.print(value), change });
+    onClaim?.({ kind: "fact", at, fact: eq(cell, value) });
+  }
   const known = new Set(before?.facts);
   const facts = new Map<string, Change>();
   for (const term of now.facts) {

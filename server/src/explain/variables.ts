@@ -1,8 +1,9 @@
 // Which of the user's variables names a value, and what bound variables are called.
 import { arbitraryIn } from "../core/cuts";
 import type { Expr, Variable as Declared } from "../core/expressions";
-import { isHidden, isNameable, spelled } from "../core/origin";
-import type { Block, Statement } from "../core/program";
+import { ALLOCATIONS, MEMORY } from "../core/memory";
+import { isHidden, isNameable, isWritten, spelled } from "../core/origin";
+import type { Block, Method, Statement } from "../core/program";
 import type { Span } from "../core/span";
 import { allStatements, substatements } from "../core/traversal";
 import { REF, type Type } from "../core/types";
@@ -35,9 +36,40 @@ function renamedAround({ member }: FinishedRun, place: Span): Declared[] {
   return member.kind === "method" ? within(member.body ?? []) : [];
 }
 
+/** With the state that a specification reads. The text of an inlined function is not inside that of its block. */
+function inBlocksAround({ parameters, results, body = [] }: Method, place: Span): Declared[] {
+  const isAround = ({ span }: { readonly span: Span }) =>
+    span.file === place.file && span.start <= place.start && place.start < span.end;
+  const holds = (block: Block) =>
+    allStatements(block).some((each) => isAround(each) || ("invariants" in each && each.invariants.some(isAround)));
+  const within = (block: Block): Declared[] => [
+    ...block.flatMap((each) => (each.kind === "declare" ? each.variable : [])),
+    ...block
+      .flatMap((each) => (each.kind === "if" ? [each.then, each.otherwise] : [substatements(each)]))
+      .filter(holds)
+      .flatMap(within),
+  ];
+  const all = [...parameters, ...results, ...within(body)].filter(
+    (each) => isWritten(each) || isState(each) || !!(each.origin?.earlier ?? each.origin?.around),
+  );
+  return [...all.filter(({ origin }) => !origin?.earlier), ...all.filter(({ origin }) => origin?.earlier)];
+}
+
+/** A memory, or the allocations. */
+export const isState = ({ type }: Pick<Declared, "type">): boolean =>
+  type.kind === "domain" && (type.name === ALLOCATIONS || type.name.startsWith(MEMORY));
+
+/** At the start, the parameter that keeps a variable's first value is that variable. */
+export function spelledAtStart({ name, origin }: Pick<Declared, "name" | "origin">): string {
+  return spelled(origin?.earlier ?? { name, origin });
+}
+
 export function scopeAt(run: FinishedRun, { store, labels }: Snapshot, place: Span): StepScope {
   const { member } = run;
-  const named = [...variablesOf(run).filter(isNameable), ...renamedAround(run, place)];
+  const named =
+    member.kind === "method" && member.infersInvariants
+      ? inBlocksAround(member, place)
+      : [...variablesOf(run).filter(isNameable), ...renamedAround(run, place)];
   const written = allStatements(member.kind === "method" ? (member.body ?? []) : []).filter((each) => each.kind === "label");
   return {
     member: member.name,
@@ -49,7 +81,7 @@ export function scopeAt(run: FinishedRun, { store, labels }: Snapshot, place: Sp
 
 /** The variables that their spelling means. */
 export function visibleIn({ variables }: StepScope): Declared[] {
-  return [...new Map(variables.filter((each) => !isHidden(each)).map((each) => [spelled(each), each])).values()];
+  return [...new Map(variables.filter((each) => !isHidden(each) || isState(each)).map((each) => [spelled(each), each])).values()];
 }
 
 /** The parameters that the body assigns to. Each has a copy that is declared at the same place, and is itself written in `old`. */

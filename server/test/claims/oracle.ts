@@ -10,7 +10,7 @@ import type { Claim } from "../../src/explain/claims";
 import { accessesIn } from "../../src/explain/needs";
 import { typeOf } from "../../src/explain/variables";
 import { hasWildcard, type Viewpoint } from "../../src/explain/viewpoint";
-import type { Host, Language, SourceDocument } from "../../src/frontend/language";
+import type { Host, Language, ProbedSource, SourceDocument } from "../../src/frontend/language";
 import { probeAssertion } from "../../src/ide/probe";
 import type { Inspection, StepView } from "../../src/results/proof";
 import { inspectWithLoops } from "../../src/search/numbers";
@@ -47,6 +47,7 @@ export class Judge {
     private readonly source: Source,
     private readonly document: SourceDocument,
     private readonly tally: Tally,
+    private readonly probed?: ProbedSource,
   ) {}
 
   hear(claim: Claim, member: string): void {
@@ -157,8 +158,8 @@ export class Judge {
   private read({ scope }: Viewpoint, expr: Expr, more: readonly Variable[] = []): Expr {
     const text = this.print(expr);
     const variables = [...scope.variables, ...more];
-    const probe = this.source.language.probe({ ...scope, variables }, text);
-    const key = `${variables.map(({ name }) => name).join()} ${probe.before} ${text}`;
+    const probe = this.source.language.probe({ ...scope, variables }, text, this.probed);
+    const key = `${variables.map(({ name }) => name).join()} ${probe.member} ${probe.site?.offset ?? ""} ${probe.before} ${text}`;
     const known = this.parsed.get(key);
     if (known) return known;
     const probed = probeAssertion(this.source, probe, text, (each) => this.document.analyze(each));
@@ -202,7 +203,7 @@ export async function judgeFile(
   const { program, members, sources, assume } = document.analyze(text);
   const dependencies = new Dependencies(program);
   const written = [...sources.values()].join("\n");
-  const judge = new Judge(source, document, tally);
+  const judge = new Judge(source, document, tally, { file, text, host, program });
   for (const { name } of members.filter(({ valid, span }) => valid && span.file === file && span.start >= from)) {
     const declaration = dependencies.declaration(name);
     if (!declaration) continue;

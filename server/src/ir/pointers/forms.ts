@@ -1,10 +1,10 @@
 // One function as a method of core, with its pointer parameters in memory or as views. Its parameters are the leaves of its own, and then
 // the state that it touches. Its results are the leaves of its own, and then all that it writes.
-import { type Origin, written } from "../../core/origin";
+import { written } from "../../core/origin";
 import type { Span } from "../../core/span";
 import { assign, command, declare, HIDDEN, isTrue, old, use, wording } from "../build";
 import { unsupported } from "../problems";
-import { allExpressions, allStatements, mapDecreases, rebuildRoutine, variablesIn } from "../traversal";
+import { allExpressions, allStatements, boundBy, mapDecreases, rebuildRoutine, variablesIn } from "../traversal";
 import { type Block, type Expr, PRE, type Routine, type Variable } from "../tree";
 import type { Conduct, Context, Signature, State } from "./context";
 import { Footprint } from "./footprints";
@@ -163,18 +163,19 @@ class FormLowering {
     };
   }
 
-  /** Tells the printer which variables need no `\at`, and which views may only be read. */
+  /** Tells the printer which variables need no `\at`. */
   private withFixed(routine: Routine): Routine {
-    const marked = routine.parameters.map((each): Variable => {
-      const region = this.values.variables.leaves.get(each.name)?.region;
-      const isReadOnly = region?.kind === "view" && !this.regions.isWritable(region);
-      const origin: Origin = { ...(each.origin ?? written(each.name)), isFixed: true, ...(isReadOnly && { isReadOnly }) };
-      return each.origin?.earlier ? each : { ...each, origin };
-    });
-    const origins = new Map(marked.map(({ name, origin }) => [name, origin]));
-    const mark = (each: Expr) =>
-      each.kind === "variable" && origins.has(each.name) ? { ...each, origin: origins.get(each.name) } : each;
-    return { ...rebuildRoutine(routine, mark), parameters: marked };
+    const fixed = [...routine.parameters, ...allExpressions(rootsOf(routine)).flatMap(boundBy)];
+    const names = new Set(fixed.flatMap(({ name, origin }) => (origin?.earlier ? [] : name)));
+    const marked = <Named extends Variable>(each: Named): Named =>
+      names.has(each.name) ? { ...each, origin: { ...(each.origin ?? written(each.name)), isFixed: true } } : each;
+    const mark = (each: Expr): Expr =>
+      each.kind === "quantifier"
+        ? { ...each, variables: each.variables.map(marked) }
+        : each.kind === "variable"
+          ? marked(each)
+          : each;
+    return { ...rebuildRoutine(routine, mark), parameters: routine.parameters.map(marked) };
   }
 
   private code(body: Block): Block {

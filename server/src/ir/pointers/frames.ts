@@ -82,7 +82,7 @@ export class Frames {
           : `${name} might be changed, which is not among what`;
       return {
         ...at(span, implies(condition, claim)),
-        reason: { code: "assigns.exceeded", text: `${what} \`${keyword}\` lists.` },
+        reason: { code: "assigns.exceeded", text: `${what} \`${keyword}\` lists.`, goal: this.context.work.quote(span) },
       };
     });
   }
@@ -143,7 +143,12 @@ export class Frames {
     const now = alive(this.values.variables.allocations(span), use(variable));
     const claim = forall([variable], implies(this.survives(use(variable), label, frees, freed), now), [now]);
     const text = freed ? "a block might be freed that `frees` does not list." : "a block might not be alive any more.";
-    return implied(at(freed?.at(0)?.span ?? span, claim), text, "assigns.exceeded");
+    return implied(
+      at(freed?.at(0)?.span ?? span, claim),
+      frees ? "no other block is freed" : "no block is freed",
+      text,
+      "assigns.exceeded",
+    );
   }
 
   /** That the memories which the statements change are as they were outside their footprint. */
@@ -162,7 +167,7 @@ export class Frames {
           ...(isFalse(inside) ? [] : [not(inside)]),
         ]);
       });
-      return implied(claim, "it might write to a block that it was not given.");
+      return implied(claim, "no other block changes", "it might write to a block that it was not given.");
     });
   }
 }

@@ -1,6 +1,6 @@
 // Gives each loop, one made of `goto`s too, the invariants that need no writing: its frame, and what C's types imply. They are checked
 // like any others, so a mistake here could make a proof fail but not succeed.
-import { encoding } from "../../core/origin";
+import { encoding, spelled } from "../../core/origin";
 import type { Span } from "../../core/span";
 import { binary, old, use } from "../build";
 import { allStatements, mapBlocks } from "../traversal";
@@ -43,7 +43,11 @@ export function addInvariants(body: Block, routine: Routine, statements: Stateme
     return [
       ...all.flatMap((each) => values.variables.shapeOf(each, span)),
       ...moved.map((each) =>
-        implied(binary("eq", blockOf(use(each, span)), blockOf(old(use(each, span), label))), "a pointer might leave its block."),
+        implied(
+          binary("eq", blockOf(use(each, span)), blockOf(old(use(each, span), label))),
+          `${spelled(each)} stays in its block`,
+          "a pointer might leave its block.",
+        ),
       ),
       ...(hasLifetimes ? [frames.stillAlive(label, conduct.frees, span)] : []),
       ...(conduct.frees && freed ? [frames.stillAlive(PRE, true, span, freed)] : []),

@@ -9,6 +9,7 @@ import type { Context } from "./context";
 import { exactly, indicesIn, type Leaf, type Range, type Step, typeOfLeaf } from "./layout";
 import { after, cellOf, exactIndex, inBounds, isInBlock, leavesAt, type Path, shifted, STATE, type Storage } from "./paths";
 import type { Regions, Target } from "./regions";
+import { asOne } from "./shapes";
 import { atMoment, type Variables } from "./storage";
 import { alive, blockOf, compared, every, isConstant, isZero, load, offsetOf, operation, pointerAt, some } from "./terms";
 
@@ -154,8 +155,10 @@ export class Places {
   }
 
   private checked(path: Path, pointer: Expr, claim: Expr): Path {
-    const text = `${this.context.work.quote(pointer.span)} might point outside its array, and not just past the end.`;
-    return { ...path, preludes: [...path.preludes, because(at(pointer.span, claim), text, OUT_OF_BOUNDS.code)] };
+    const shown = this.context.work.quote(pointer.span);
+    const goal = `${shown} stays in its array`;
+    const text = `${shown} might point outside its array, and not just past the end.`;
+    return { ...path, preludes: [...path.preludes, asOne(at(pointer.span, claim), { text, code: OUT_OF_BOUNDS.code, goal })] };
   }
 
   isSet({ state }: Path, span: Span): Expr {
@@ -202,7 +205,8 @@ export class Places {
   private guarded(path: Path, place: Span, isWrite: boolean): Path {
     const { root, named } = path;
     const shown = this.context.work.quote(place);
-    const failing = (claim: Expr, text: string, code: string) => because(at(place, claim), text, code);
+    const failing = (claim: Expr, text: string, code: string) =>
+      asOne(at(place, claim), { text, code, goal: `${shown} may be ${isWrite ? "written" : "read"}` });
     if (root.kind === "storage")
       return {
         ...path,

@@ -1,5 +1,5 @@
 // Statements without places, structs and pointer operations.
-import { encoding } from "../../core/origin";
+import { encoding, isWritten, spelled } from "../../core/origin";
 import { and, at, because, command, declare, HIDDEN, integer, not, truth, use, wording } from "../build";
 import { mapDecreases, ownExpressions } from "../traversal";
 import { type Block, type Expr, PRE, type Routine, type Statement, type Variable } from "../tree";
@@ -45,9 +45,9 @@ export class Statements {
     const [code, logic] = (["code", "logic"] as const).map((mode) => (expr: Expr) => this.values.scalar(expr, mode));
     switch (node.kind) {
       case "declare":
-        return this.declaration(node);
+        return this.declaration(this.worded(node, use(node.variable)));
       case "assign":
-        return this.assignment(node.target, node.value, node);
+        return this.assignment(node.target, node.value, this.worded(node, node.target));
       case "evaluate":
         return this.evaluation(node.value, node);
       case "invoke":
@@ -70,6 +70,19 @@ export class Statements {
       default:
         throw new Error(`A program with pointers has no ${node.kind}.`);
     }
+  }
+
+  /** Core would name the variable that it assigns, which may be a whole array or memory. */
+  private worded<Node extends Statement>(node: Node, target: Expr): Node {
+    const isResult = target.kind === "variable" && target.name === this.routine.result?.name;
+    const place = target.kind === "variable" ? spelled(target) : this.context.work.quote(target.span);
+    const isOwn = target.kind !== "variable" || isWritten(target);
+    const lead = isResult
+      ? "Cannot return"
+      : isOwn
+        ? `Cannot assign to ${place}`
+        : `Cannot evaluate ${this.context.work.quote(node.span)}`;
+    return { ...node, blame: node.blame ?? { error: "assignment.failed", lead } };
   }
 
   private declaration(node: Statement & { kind: "declare" }): Block {

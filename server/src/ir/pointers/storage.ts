@@ -30,6 +30,10 @@ export function atMoment(value: Expr, moment: string | undefined): Expr {
   return moment !== undefined && value.kind === "variable" ? old(value, moment) : value;
 }
 
+const flagOf = (pointer: Variable, tells: "set" | "freeable"): Origin => ({
+  ...encoding(),
+  flag: { pointer: spelled(pointer), tells },
+});
 const aroundOf = (variable: Variable): string[] => [spelled(variable), ...(variable.type.kind === "vector" ? [""] : [])];
 
 function originOf(variable: Variable, { steps }: Leaf): Origin | undefined {
@@ -116,15 +120,23 @@ export class Variables {
       const values = this.constant(global.value);
       return { kind: "storage", leaves: leaves.map((leaf, i) => ({ ...leaf, value: values[i] })) };
     }
+    const view = kind === "view" &&
+      this.views && { isReadOnly: !this.views.isWritable(own.name), isSingle: this.views.isSingle(own.name) };
     const named = leaves.map((leaf) => {
       const name = [own.name, ...membersIn(leaf.steps)].join(".");
-      const variable = { name, type: typeOfLeaf(leaf), span: own.span, origin: originOf(own, leaf) };
+      const origin = originOf(own, leaf);
+      const variable = {
+        name,
+        type: typeOfLeaf(leaf),
+        span: own.span,
+        origin: view ? { ...(origin ?? written(name)), view } : origin,
+      };
       this.leaves.set(name, { leaf, region, variable });
       return { ...leaf, value: use(variable) };
     });
     if (kind !== "allocated")
       return { kind: "storage", leaves: named, isGuarded: kind === "view" && this.views?.isGuarded(own.name) };
-    const isLive = { name: `${own.name}.$live`, type: flagType(1n), span: own.span, origin: encoding() };
+    const isLive = { name: `${own.name}.$live`, type: flagType(1n), span: own.span, origin: flagOf(own, "freeable") };
     const lengths: Variable[] = [];
     for (let type = vectorOf(own.type.args[0]); type.kind === "vector"; type = type.args[0])
       lengths.push({ name: `${own.name}.$length${lengths.length}`, type: INT, span: own.span, origin: encoding() });
@@ -156,7 +168,11 @@ export class Variables {
         ? undefined
         : part(`index${depth}`, INT, offset),
     );
-    return { target, indices, state: cursor.mayBeUnset ? part("state", flagType(STATE.unknown), encoding()) : undefined };
+    return {
+      target,
+      indices,
+      state: cursor.mayBeUnset ? part("state", flagType(STATE.unknown), flagOf(variable, "set")) : undefined,
+    };
   }
 
   /** The variable that has the block of a local in memory. */

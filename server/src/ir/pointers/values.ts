@@ -13,6 +13,7 @@ import { erased, indicesIn, isCompound, onlyIndex } from "./layout";
 import { after, cellOf, cellsApart, cellsOf, exactIndex, isEmpty, type Path, rangesApart, STATE } from "./paths";
 import { cellsIn, type Evaluator, literalOf, type Mode, Places } from "./places";
 import { regionKey, type Regions } from "./regions";
+import { asOne } from "./shapes";
 import { atMoment, Variables } from "./storage";
 import {
   alive,
@@ -38,6 +39,8 @@ const MAX_LITERAL = 20_000;
 export class Values implements Evaluator {
   readonly variables: Variables;
   readonly places: Places;
+  /** The innermost reason around the expression that is being lowered. */
+  private wording?: Expr["reason"];
 
   constructor(
     private readonly context: Context,
@@ -86,9 +89,30 @@ export class Values implements Evaluator {
 
   scalar(expr: Expr, mode: Mode): Expr {
     const { reason, origin, span } = expr;
-    const value = this.node(expr, mode);
+    const outer = this.wording;
+    this.wording = reason ?? outer;
+    const value = this.named(expr, this.node(expr, mode));
+    this.wording = outer;
     const isClause = expr.type.kind === "boolean" && expr.kind !== "variable";
-    return { ...value, span, ...(reason && { reason }), ...(isClause && origin && { origin }) };
+    return {
+      ...value,
+      span,
+      ...(reason && { reason: { goal: value.reason?.goal, ...reason } }),
+      ...(isClause && origin && { origin }),
+    };
+  }
+
+  /** A predicate on pointers into memory becomes several claims, none of which the user has written. */
+  private named({ span, ...expr }: Expr, value: Expr): Expr {
+    const inner = expr.kind === "old" ? expr.body : expr;
+    const isSplit =
+      inner.kind === "builtin" &&
+      ["valid", "readable", "freeable"].includes(inner.operator) &&
+      value.kind === "binary" &&
+      value.operator === "and";
+    if (!isSplit) return value;
+    const goal = this.context.work.quote(span);
+    return asOne(value, { text: `${goal} might not hold.`, ...this.wording, goal });
   }
 
   private node(expr: Expr, mode: Mode): Expr {

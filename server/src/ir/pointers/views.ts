@@ -86,6 +86,10 @@ export class Views {
     return this.valid.get(name)?.every(({ operator }) => operator === "valid") ?? false;
   }
 
+  isSingle(name: string): boolean {
+    return this.valid.get(name)?.every(({ args }) => args[0].kind === "variable") ?? false;
+  }
+
   mustBeWritable(name: string): boolean {
     return this.valid.get(name)?.some(({ operator }) => operator === "valid") ?? false;
   }

@@ -2,16 +2,17 @@
 import { integer } from "../../core/build";
 import type { Application, Binary, DomainApplication, Expr, Unary } from "../../core/expressions";
 import { ALLOCATIONS, MEMORY, POINTER } from "../../core/memory";
-import { spelled } from "../../core/origin";
+import { spelled, written } from "../../core/origin";
 import type { Printer } from "../../core/printer";
+import { allExpressions } from "../../core/traversal";
 import type { Type } from "../../core/types";
 import { atom, enclosed, Level, type Printed } from "../../frontend/printing/precedence";
 import { FOREIGN, TablePrinter } from "../../frontend/printing/printer";
 import { readSum } from "../../trees/sums";
-import { Naming, placementOf, type Setting } from "./printing/names";
+import { Naming, originalOf, placementOf, type Setting } from "./printing/names";
 import { Places } from "./printing/places";
 import { type Folded, Sets } from "./printing/sets";
-import { isNumber, isSame, linksOf, operandsOf, predecessor, sidesOf } from "./printing/terms";
+import { isNumber, isSame, linksOf, operandsOf, predecessor, sidesOf, simplified } from "./printing/terms";
 
 const LIMITS = new Map([
   [2n ** 31n - 1n, "INT_MAX"],
@@ -43,14 +44,22 @@ class Writer {
       symbols: { quotient: "/", remainder: "%" },
       levels: { eq: Level.order, ne: Level.order },
       assignment: "=",
+      prepare: simplified,
       type,
       expressions: {
         integer: ({ value }) => atomOf(LIMITS.get(value)),
         boolean: ({ value }) => atom(setting === "code" ? String(Number(value)) : `\\${value}`),
         result: () => atom("\\result"),
         variable: (expr) => (isState(expr) ? atom(FOREIGN) : naming.variable(expr)),
-        unary: (expr) => this.wrapped(expr),
-        binary: (expr) => this.wrapped(expr) ?? this.binary(expr),
+        unary: (expr) =>
+          this.wrapped(expr) ??
+          (expr.operator === "not" &&
+          sidesOf(expr.operand, "eq") &&
+          expr.operand.kind === "binary" &&
+          expr.operand.left.type.kind !== "bool"
+            ? printer.print({ ...expr.operand, operator: "ne" })
+            : undefined),
+        binary: (expr) => this.wrapped(expr) ?? this.flag(expr) ?? this.binary(expr),
         conditional(expr) {
           const [condition, then, otherwise] = [expr.condition, expr.then, expr.otherwise].map((each) =>
             printer.operand(each, Level.or),
@@ -77,7 +86,7 @@ class Writer {
         literal: (args) => this.approximate(atom(`{${printer.list(args)}}`)),
         update: ([array, index, value]) => this.approximate(atom(`{${text(array)} \\with [${text(index)}] = ${text(value)}}`)),
         index: ([array, index]) => this.places.element(array, [index]),
-        size: ([array]) => this.places.element(array, [], (place) => atom(`\\length(${place.text})`)),
+        size: ([array]) => this.length(array),
       },
       statements: { label: (label) => `${spelled(label)}:` },
     }));
@@ -112,18 +121,44 @@ class Writer {
     if (symbol)
       return { text: [left, right].map((each) => printer.operand(each, Level.unary)).join(` ${symbol} `), level: Level.not };
     if (operator === "ge" && left.kind === "collection" && left.operator === "size") return this.hasLength(left.args[0], right);
+    if (
+      operator === "le" &&
+      right.kind === "collection" &&
+      right.operator === "size" &&
+      placementOf(right.args[0])?.view &&
+      left.kind !== "collection"
+    )
+      return this.hasLength(right.args[0], left);
     if (operator === "eq" && left.type.kind === "bool")
       return { text: `${printer.operand(left, Level.or)} <==> ${printer.operand(right, Level.or)}`, level: Level.iff };
     const [p, q] = [left, right].map((each) => operandsOf(each, "offset")?.[0]);
     return operator === "sub" && p && q ? printer.infix(p, "-", q, Level.sum) : undefined;
   }
 
-  /** The length of an array never changes. */
+  /** To ask for that of a parameter would change how the function is lowered. */
+  private length(array: Expr): Printed {
+    const printed = this.places.element(timeless(array), [], (place) => atom(`\\length(${place.text})`));
+    return allExpressions([array]).some((each) => placementOf(each)?.view) ? this.approximate(printed) : printed;
+  }
+
   private hasLength(array: Expr, length: Expr): Printed {
-    const original = array.kind === "variable" ? { ...array, origin: undefined, ...array.origin?.earlier } : array;
-    const name = placementOf(array)?.isReadOnly ? "\\valid_read" : "\\valid";
+    const name = placementOf(array)?.view?.isReadOnly ? "\\valid_read" : "\\valid";
     const set = (start: Printed) => (isNumber(length, 1n) ? start : this.places.range(start, integer(0), predecessor(length)));
-    return this.places.element(original, [], (start) => atom(`${name}(${set(start).text})`));
+    return this.places.element(timeless(array), [], (start) => atom(`${name}(${set(start).text})`));
+  }
+
+  /** `p` is an index into an array, with a flag beside it. */
+  private flag({ operator, left, right }: Binary): Printed | undefined {
+    const flag = placementOf(left)?.flag;
+    if (!flag || right.kind !== "integer" || (operator !== "eq" && operator !== "ne")) return undefined;
+    const holds = (right.value === 1n) === (operator === "eq");
+    const test = {
+      text: `${flag.pointer} ${holds ? "!=" : "=="} ${this.naming.setting === "code" ? "NULL" : "\\null"}`,
+      level: Level.order,
+    };
+    return this.approximate(
+      this.naming.asOf(left, () => (flag.tells === "set" ? test : atom(`${holds ? "" : "!"}\\freeable(${flag.pointer})`))),
+    );
   }
 
   private chain(expr: Binary, operator: "and" | "or"): Printed {
@@ -219,9 +254,12 @@ class Writer {
       case "block":
         return places.block(expr);
       case "offset":
-        return { text: `${printer.operand(first, Level.sum)} - \\base_addr(${printer.text(first)})`, level: Level.sum };
+        return this.approximate({
+          text: `${printer.operand(first, Level.sum)} - \\base_addr(${printer.text(first)})`,
+          level: Level.sum,
+        });
       case "size":
-        return atom(`\\length(${places.inside(first).text})`);
+        return this.approximate(atom(`\\length(${places.block(first).text})`));
       case "compare":
         return this.approximate(printer.infix(second, "==", third, Level.order));
       case "alive":
@@ -234,6 +272,12 @@ class Writer {
   }
 }
 
+/** The length of an array never changes. */
+const timeless = (array: Expr): Expr =>
+  array.kind === "variable"
+    ? { ...array, origin: { ...(placementOf(array) ?? written(originalOf(array).name)), isFixed: true } }
+    : array;
+
 const atomOf = (text: string | undefined): Printed | undefined => (text === undefined ? undefined : atom(text));
 
 function type(of: Type): string {
@@ -244,7 +288,7 @@ function type(of: Type): string {
 /** For a clause that is to stand there. Undefined if ACSL cannot say it. */
 export function printClause(expr: Expr, setting: Setting): string | undefined {
   const { printer, naming } = new Writer(setting);
-  const text = printer.text(expr);
+  const text = printer.expression(expr);
   return naming.isApproximate || text.includes(FOREIGN) ? undefined : text;
 }
 
@@ -266,7 +310,7 @@ function assignment(target: Expr, value: Expr): string {
 }
 
 export const cPrinter: Printer = {
-  expression: (expr) => new Writer("message").printer.text(expr),
+  expression: (expr) => new Writer("message").printer.expression(expr),
   statement(statement) {
     if (statement.kind === "assign") return assignment(statement.target, statement.value);
     return new Writer(statement.kind === "if" || statement.kind === "while" ? "code" : "message").printer.statement(statement);

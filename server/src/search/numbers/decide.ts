@@ -201,9 +201,9 @@ function failureOf({ outcome }: Witness, diagnostics: readonly Diagnostic[]): Di
 function confirmedIn(result: MemberResult, witness: Witness | undefined): MemberResult {
   const failure = witness && failureOf(witness, result.diagnostics);
   if (!failure) return result;
-  const run = `A run${witness.inputs.length > 0 ? ` that starts with ${inputsText(witness.inputs)}` : ""}`;
-  const changed = changedInputs(witness);
-  const there = changed.length > 0 ? ` At the failure it has ${inputsText(changed)}.` : "";
+  const [inputs, changed] = [witness.inputs, changedInputs(witness)].map(inputsText);
+  const run = `A run${inputs && ` that starts with ${inputs}`}`;
+  const there = changed && ` At the failure it has ${changed}.`;
   const told: Diagnostic = witness.confirmed
     ? { ...failure, message: `${failure.message} ${run} confirms it.${there}`, confirmed: true }
     : { ...failure, message: `${failure.message} ${run} fails if the callees are known only by their contracts.` };

@@ -33,7 +33,8 @@ export function inspectInferred(program: Program, method: Method, options: Inspe
         if (ran) return { ...ran, status: "confirmed" };
       }
       const found = inner.counterexample(id);
-      return found && decision.program !== program ? { ...found, status: "possible" } : found;
+      const isAsWritten = decision.program.methods.every((each) => program.methods.includes(each));
+      return found && !isAsWritten ? { ...found, status: "possible" } : found;
     },
   };
 }

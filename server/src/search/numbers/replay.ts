@@ -2,11 +2,12 @@
 // Each step before the failing one just sets the values that it came to.
 import { element, eq, integer, not, size, truth, UNPLACED, use } from "../../core/build";
 import type { Expr, VariableUse } from "../../core/expressions";
-import { inferred, isWritten, spelled } from "../../core/origin";
+import { inferred, isHidden, isWritten } from "../../core/origin";
 import type { Printer } from "../../core/printer";
 import type { Method, Statement } from "../../core/program";
 import { outermost, type Span } from "../../core/span";
 import type { Type } from "../../core/types";
+import { spelledAtStart } from "../../explain/variables";
 import type { Witness } from "./refute";
 import type { Event } from "./sampling/execute";
 import type { Choice } from "./sampling/unknowns";
@@ -132,8 +133,9 @@ export function changedInputs({ inputs, events }: Witness): Valued[] {
 export function inputsText(inputs: readonly Valued[]): string {
   const text = (value: SampleValue): string =>
     typeof value === "object"
-      ? `[${value.slice(0, LONGEST_SHOWN).map(text).join(", ")}${value.length > LONGEST_SHOWN ? ", …" : ""}]`
+      ? `{${value.slice(0, LONGEST_SHOWN).map(text).join(", ")}${value.length > LONGEST_SHOWN ? ", …" : ""}}`
       : String(value);
-  const shown = inputs.slice(0, MOST_SHOWN).map(({ variable, value }) => `${spelled(variable)} = ${text(value)}`);
-  return [...shown, ...(inputs.length > MOST_SHOWN ? ["…"] : [])].join(", ");
+  const named = inputs.filter(({ variable }) => !isHidden(variable));
+  const shown = named.slice(0, MOST_SHOWN).map(({ variable, value }) => `${spelledAtStart(variable)} = ${text(value)}`);
+  return [...shown, ...(named.length > MOST_SHOWN ? ["…"] : [])].join(", ");
 }

@@ -1,9 +1,10 @@
 // How variables are spelled at the moment that the text around them speaks of: inside `\at(…, L)`, a plain name means its value at L.
 import type { Expr, Variable, VariableUse } from "../../../core/expressions";
-import { type Origin, spelled } from "../../../core/origin";
+import { isHidden, type Origin, spelled } from "../../../core/origin";
 import { freeNames } from "../../../core/shapes";
 import { allExpressions } from "../../../core/traversal";
 import { atom, Level, type Printed } from "../../../frontend/printing/precedence";
+import { FOREIGN } from "../../../frontend/printing/printer";
 import { HERE, PRE } from "../../../ir/tree";
 
 /** Where the text is to stand. ACSL has `\old` only in a postcondition, and C has none of ACSL's forms. */
@@ -32,6 +33,8 @@ export class Naming {
   /** Of a variable, or of an update of one. Undefined if it is the same at all moments. */
   momentOf(value: Expr): string | undefined {
     if (value.kind !== "variable" || this.bound.has(value.name) || placementOf(value)?.isFixed) return undefined;
+    // What a search invents is bound, or keeps one value.
+    if (value.origin?.kind === "generated" && value.origin.role === "inferred") return undefined;
     return value.origin?.earlier?.label ?? this.present;
   }
 
@@ -70,7 +73,7 @@ export class Naming {
   /** With no `\at`. A temporary is spelled as the code that it stands for. */
   plain(variable: VariableUse): Printed {
     const original = originalOf(variable);
-    const name = this.bound.get(variable.name) ?? spelled(original);
+    const name = this.bound.get(variable.name) ?? (isHidden(original) ? FOREIGN : spelled(original));
     if (!this.bound.has(variable.name) && original.origin?.kind === "generated" && !original.origin.around)
       this.isApproximate = true;
     return /^[^ ]*$|^[\w\\]+\([^()]*\)$/.test(name) ? atom(name) : { text: name, level: Level.open };

@@ -1,10 +1,9 @@
 // Cells of sequences and of `core/memory.ts`, and pointers to them, as C writes them: `a[i].x`, `p->next`, `*p`, `&x`.
 import type { Expr } from "../../../core/expressions";
 import { ROW } from "../../../core/memory";
-import { spelled } from "../../../core/origin";
 import { atom, enclosed, Level, type Printed } from "../../../frontend/printing/precedence";
 import { FOREIGN, type TablePrinter } from "../../../frontend/printing/printer";
-import { type Naming, originalOf, placementOf } from "./names";
+import { type Naming, placementOf } from "./names";
 import { isNumber, isSame, operandsOf, without } from "./terms";
 
 /** What offsets in a block count from: a pointer, an array, or an object that is no array. */
@@ -39,6 +38,15 @@ export class Places {
   element(array: Expr, indices: readonly Expr[], wrap: (place: Printed) => Printed = (place) => place): Printed {
     if (array.kind === "collection" && array.operator === "index")
       return this.element(array.args[0], [array.args[1], ...indices], wrap);
+    // The address of a variable is passed as a sequence of its value.
+    const only =
+      array.kind === "collection" && array.operator === "literal" && array.args.length === 1
+        ? this.printer.print(array.args[0])
+        : undefined;
+    if (only && indices.every((each, depth) => depth === 0 && isNumber(each, 0n))) {
+      this.naming.isApproximate = true;
+      return wrap(indices.length > 0 ? only : addressOf(only));
+    }
     if (array.kind !== "variable")
       return wrap(indices.reduce((row, index) => this.subscript(row, index), this.printer.print(array)));
     return this.naming.asOf(array, () => {
@@ -48,7 +56,10 @@ export class Places {
         const selector = selectors.at(depth) ?? "";
         const cursor = depth === 0 ? this.throughCursor(place, index) : undefined;
         place = selected(
-          cursor ?? (depth === 0 && selector && isNumber(index, 0n) ? pointee(place) : this.subscript(place, index)),
+          cursor ??
+            (depth === 0 && placementOf(array)?.view?.isSingle && isNumber(index, 0n)
+              ? pointee(place)
+              : this.subscript(place, index)),
           selector,
         );
       }
@@ -145,8 +156,6 @@ export class Places {
     if (global) return object(atom(global[0].origin?.spelling ?? FOREIGN), isArray(global[0], global[1]));
     if (block.kind !== "variable") return undefined;
     const around = placementOf(block)?.around;
-    return around
-      ? object(atom(around[0]), around.length > 1)
-      : object({ text: spelled(originalOf(block)), level: Level.unary }, true);
+    return around && object(atom(around[0]), around.length > 1);
   }
 }

@@ -1,5 +1,5 @@
 // Takes apart the terms that pointers are lowered to.
-import { add, integer, sub } from "../../../core/build";
+import { add, integer, rebuild, sub } from "../../../core/build";
 import type { BinaryOperator, Expr } from "../../../core/expressions";
 import type { MemoryOperation } from "../../../core/memory";
 import { shapeOf } from "../../../core/shapes";
@@ -48,6 +48,22 @@ export function without(sum: Expr, isTerm: (term: Expr) => boolean): Expr | unde
   if (left) return isNumber(left, 0n) ? sides[1] : add(left, sides[1]);
   const right = without(sides[1], isTerm);
   return right && (isNumber(right, 0n) ? sides[0] : add(sides[0], right));
+}
+
+/** After an argument has been put for a pointer, its parts may be known. */
+export function simplified(root: Expr): Expr {
+  const part = (expr: Expr): Expr => {
+    const [whole] = operandsOf(expr, "block") ?? operandsOf(expr, "offset") ?? [undefined];
+    const [made, shifted] = [operandsOf(whole, "pointer"), operandsOf(whole, "shift")];
+    if (expr.kind !== "domainApplication") return expr;
+    if (made) return made[expr.memory === "block" ? 0 : 1];
+    const inner = shifted && part({ ...expr, args: [shifted[0]] });
+    return !inner ? expr : expr.memory === "block" ? inner : add(inner, shifted[1]);
+  };
+  return rebuild(root, (expr) => {
+    const sides = sidesOf(expr, "add");
+    return sides && isNumber(sides[0], 0n) ? sides[1] : part(expr);
+  });
 }
 
 export function predecessor(expr: Expr): Expr {
