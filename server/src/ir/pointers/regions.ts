@@ -203,7 +203,7 @@ export class Regions {
 
   private call(node: Statement & { kind: "invoke" }): void {
     for (const each of node.args) this.visit(each, true);
-    for (const { name } of node.targets) this.point(this.cursors.get(name) ?? { moves: false, mayBeUnset: false }, "memory");
+    for (const cursor of node.targets.flatMap(({ name }) => this.cursors.get(name) ?? [])) this.point(cursor, "memory");
     const pointers = node.args.filter(({ type }) => type.kind === "pointer");
     if (pointers.length === 0) return;
     // A cursor gets its target in a later round.
