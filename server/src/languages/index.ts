@@ -1,11 +1,10 @@
-import { c as newC } from "./c";
-import { c as oldC } from "./c-old";
+import { c } from "./c";
 import type { Language } from "../frontend/language";
 import { pvl } from "./pvl";
 import { qfis } from "./qfis";
 import { viper } from "./viper";
 
-export const languages: readonly Language[] = [viper, pvl, qfis, process.env.KRAIT_NEW_C ? newC : oldC];
+export const languages: readonly Language[] = [viper, pvl, qfis, c];
 
 export function languageOf(fileName: string): Language | undefined {
   const name = fileName.toLowerCase();

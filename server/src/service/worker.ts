@@ -7,7 +7,6 @@ import { isStackOverflow } from "../host/analysis";
 import { messageOf } from "../host/files";
 import { prover } from "../search/quantifiers";
 import { decideMember } from "../search/verify";
-import { cPrinter as oldPrinter } from "../languages/c-old/printer";
 import { cPrinter } from "../languages/c/printer";
 import { pvlPrinter } from "../vercors/printer";
 import { qfisPrinter } from "../languages/qfis/printer";
@@ -25,7 +24,7 @@ const PRINTERS: ReadonlyMap<string, Printer> = new Map([
   ["viper", viperPrinter],
   ["pvl", pvlPrinter],
   ["qfis", qfisPrinter],
-  ["c", process.env.KRAIT_NEW_C ? cPrinter : oldPrinter],
+  ["c", cPrinter],
 ]);
 
 /** WebAssembly never returns memory, so a Z3 that once needed this much is replaced. */

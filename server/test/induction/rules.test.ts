@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { Block, Statement } from "../../src/core/program";
 import { allExpressions } from "../../src/core/traversal";
 import { decide } from "../../src/search/numbers/decide";
-import { c } from "../../src/languages/c-old";
+import { c } from "../../src/languages/c";
 import { loadEmbedded } from "../../src/service/solvers/embedded";
 import type { Solver } from "../../src/solver/solver";
 import { type Parse, parserOf } from "../concrete/parse";

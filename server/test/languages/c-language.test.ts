@@ -24,7 +24,7 @@ import type { Insertion } from "../../src/results/repair";
 import { sumOf } from "../../src/trees/sums";
 import { allStatements } from "../../src/core/traversal";
 import { INT } from "../../src/core/types";
-import { c } from "../../src/languages/c-old";
+import { c } from "../../src/languages/c";
 import { applyReplacements } from "../../src/frontend/editing";
 import type { SourceDocument } from "../../src/frontend/language";
 import { MAX_FILE_LENGTH } from "../../src/frontend/problems";

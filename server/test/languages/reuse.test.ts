@@ -5,7 +5,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import type { Language } from "../../src/frontend/language";
 import { readSource } from "../../src/host/files";
-import { c } from "../../src/languages/c-old";
+import { c } from "../../src/languages/c";
 import { qfis } from "../../src/languages/qfis";
 import { ROOT } from "../support/setup";
 

@@ -5,7 +5,7 @@ import type { Program } from "../../src/core/program";
 import { prove } from "../../src/search/numbers/decide";
 import { runMethod } from "../../src/concrete/run";
 import { collection, int } from "../../src/concrete/values";
-import { c } from "../../src/languages/c-old";
+import { c } from "../../src/languages/c";
 import { loadEmbedded } from "../../src/service/solvers/embedded";
 import { parserOf } from "../concrete/parse";
 import { Z3_DIRECTORY } from "../solver/queries";

@@ -49,6 +49,16 @@ export function after(preludes: readonly Prelude[], body: Expr): Expr {
   }, body);
 }
 
+/** Undoes `after`. */
+export function peeled(expr: Expr): readonly [readonly Prelude[], Expr] {
+  if (expr.kind !== "asserting" && expr.kind !== "let") return [[], expr];
+  const [inner, value] = peeled(expr.body);
+  return [
+    [expr.kind === "let" ? { kind: "binding", variable: expr.variable, value: expr.value } : expr.assertion, ...inner],
+    value,
+  ];
+}
+
 export function leavesAt({ leaves }: Storage, steps: readonly Step[]): Storage["leaves"] {
   const members = membersIn(steps);
   return leaves.filter((leaf) => {

@@ -7,7 +7,19 @@ import type { Expr, Variable } from "../tree";
 import { INT, type Type, typeOf } from "../types";
 import type { Context } from "./context";
 import { exactly, indicesIn, type Leaf, type Range, type Step, typeOfLeaf } from "./layout";
-import { after, cellOf, exactIndex, inBounds, isInBlock, leavesAt, type Path, shifted, STATE, type Storage } from "./paths";
+import {
+  after,
+  cellOf,
+  peeled,
+  exactIndex,
+  inBounds,
+  isInBlock,
+  leavesAt,
+  type Path,
+  shifted,
+  STATE,
+  type Storage,
+} from "./paths";
 import type { Regions, Target } from "./regions";
 import { asOne } from "./shapes";
 import { atMoment, type Variables } from "./storage";
@@ -83,7 +95,7 @@ export class Places {
       };
     }
     if (target) return this.plainPointer(expr, target, mode);
-    const value = this.evaluator.scalar(expr, mode);
+    const [checks, value] = peeled(this.evaluator.scalar(expr, mode));
     // Its checks name a pointer several times, which would multiply along `p->next->next`.
     const isLong = mode === "code" && allExpressions([value]).length > 60;
     const variable = isLong ? this.context.work.names.temporary(this.context.work.quote(span), expr.type, span) : undefined;
@@ -92,7 +104,7 @@ export class Places {
       root: blockOf(whole),
       steps: [exactly(offsetOf(whole))],
       type,
-      preludes: variable ? [{ kind: "binding", variable, value }] : [],
+      preludes: variable ? [...checks, { kind: "binding", variable, value }] : checks,
     };
   }
 
