@@ -25,7 +25,7 @@ export class Theory {
   private readonly translated = new Map<Term, Term>();
   private readonly applied = new Map<Term, readonly Sym[]>();
   private readonly twins = new Map<Sym, Sym>();
-  private readonly declared = new Map<Sym, FunctionDeclaration | undefined>();
+  private readonly declared = new Map<Sym, FunctionDeclaration>();
   private readonly bodies = new Map<FunctionDeclaration, Claim>();
   private readonly claims = new Map<Expr, Claim>();
 
@@ -119,12 +119,9 @@ export class Theory {
     const { t, declarations, vocabulary } = this.run;
     const name = [...vocabulary.functions].find(([, { full, limited }]) => symbol === full || symbol === limited)?.[0];
     const declaration = name === undefined ? undefined : declarations.function(name);
-    const domainFunction = vocabulary.domainFunctions.get(symbol);
-    const isUsers = declaration
-      ? declaration.requires.length + declaration.ensures.length === 0 && !declaration.opaque
-      : domainFunction?.typeArgs.length === 0 && !symbol.interpreted && isWritten(declarations.domain(domainFunction.domain));
-    if (!isUsers) return t.apply(symbol, ...args);
-    const claim = declaration && !declarations.recursive(declaration.name, declaration.name) && this.bodyOf(declaration);
+    if (!declaration || declaration.requires.length + declaration.ensures.length > 0 || declaration.opaque)
+      return t.apply(symbol, ...args);
+    const claim = !declarations.recursive(declaration.name, declaration.name) && this.bodyOf(declaration);
     if (claim && this.isAbbreviation(claim.body)) return this.instance(claim, args);
     const twin = remember(this.twins, symbol.inTrigger ?? symbol, () => t.symbol(symbol.name, symbol.parameters, symbol.sort));
     this.declared.set(twin, declaration);
