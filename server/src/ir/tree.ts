@@ -88,8 +88,8 @@ export type PointerOperation =
   | "readable" // (set of pointers)
   | "separated" // (set of pointers, set of pointers)
   | "freeable" // (pointer): it is the start of a live block from `allocate`
-  | "base" // (pointer): the start of its block. It has the pointer's type
-  | "blockSize"; // (pointer): how many elements its block has
+  | "base" // (pointer): the start of the variable or allocation that it points into. It has the pointer's type
+  | "remaining"; // (pointer): how many elements there are from it to the end of its block
 
 /** Only code has these, and they are of type `void` unless something else is said. */
 export type Effect =

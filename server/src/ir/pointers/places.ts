@@ -23,7 +23,7 @@ import {
 import type { Regions, Target } from "./regions";
 import { asOne } from "./shapes";
 import { atMoment, type Variables } from "./storage";
-import { alive, blockOf, compared, every, isConstant, isZero, load, offsetOf, operation, pointerAt, some } from "./terms";
+import { alive, blockOf, compared, every, isConstant, isZero, load, offsetOf, operation, pointerAt, rootOf, some } from "./terms";
 
 /** Code is checked, and a specification is total. */
 export type Mode = "code" | "logic" | "precondition";
@@ -87,12 +87,9 @@ export class Places {
     }
     if (expr.kind === "builtin" && expr.operator === "base") {
       const base = this.pointer(expr.args[0], mode);
-      return {
-        ...base,
-        steps: base.steps.map((each, i) =>
-          i === base.steps.length - 1 && each.kind === "index" ? exactly(integer(0, span), each.length) : each,
-        ),
-      };
+      const zero = integer(0, span);
+      if (base.root.kind !== "storage") return { ...base, root: rootOf(base.root), steps: [exactly(zero)], named: undefined };
+      return { ...base, steps: base.steps.map(() => exactly(zero)) };
     }
     if (target) return this.plainPointer(expr, target, mode);
     const [checks, value] = peeled(this.evaluator.scalar(expr, mode));

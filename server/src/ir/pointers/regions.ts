@@ -140,7 +140,8 @@ export class Regions {
     if (pointer.operator !== "shift" && pointer.operator !== "base") return "memory";
     const target = first.kind === "null" ? "memory" : this.targetOf(first);
     if (!target || target === "memory") return target;
-    if (pointer.operator === "base") return target.region.kind === "view" ? this.escape(target) : target;
+    const isWhole = target.region.kind !== "view" && target.steps.length <= 1 && membersIn(target.steps).length === 0;
+    if (pointer.operator === "base") return isWhole ? target : this.escape(target);
     return target.steps.at(-1)?.kind === "index" || isZero(second) ? target : this.escape(target);
   }
 
@@ -263,7 +264,7 @@ export class Regions {
     const hasView = plain.some(({ region }) => region.kind === "view");
     if (operator === "readable") return true;
     if (operator === "valid") return this.isWritable(first.region) || !!this.views?.assumes(pointers[0]);
-    if (operator === "blockSize") return !hasView;
+    if (operator === "remaining") return !hasView;
     if (operator === "release" || operator === "freeable") return first.region.kind === "allocated" && first.steps.length === 1;
     const isSame = !!second && targetKey(first) === targetKey(second);
     if (operator === "separated") {

@@ -192,13 +192,16 @@ export class Values implements Evaluator {
         return this.separated(path(args[0]), path(args[1]), span);
       case "distance":
         return this.inOneBlock(expr, mode, minus);
-      case "blockSize": {
+      case "remaining": {
         const whole = path(args[0]);
         const { root, steps } = whole;
-        if (root.kind !== "storage") return sizeOf(cellOf(root, steps)[0]);
-        return steps.at(-1)?.kind === "index"
-          ? this.places.length(whole, root, indicesIn(steps).length - 1, span)
-          : integer(1, span);
+        if (root.kind !== "storage") {
+          const [block, offset] = cellOf(root, steps);
+          return minus(sizeOf(block), offset);
+        }
+        const last = steps.at(-1);
+        if (last?.kind !== "index") return integer(1, span);
+        return minus(this.places.length(whole, root, indicesIn(steps).length - 1, span), exactIndex(last, span));
       }
       case "address":
       case "decay":

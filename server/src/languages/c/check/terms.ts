@@ -232,8 +232,7 @@ function lengthOf(scope: Scope, value: Value, span: Span): Value {
   checkMoment(scope, span);
   return sharing(scope, start, ({ expr }) => {
     const isThere = operation(isConst(targetOf(start)) ? "readable" : "valid", BOOLEAN, span, [expr]);
-    const offset = operation("distance", INT, span, [expr, operation("base", expr.type, span, [expr])]);
-    return term(choice(isThere, binary("sub", operation("blockSize", INT, span, [expr]), offset), integer(0, span), INT, span));
+    return term(choice(isThere, operation("remaining", INT, span, [expr]), integer(0, span), INT, span));
   });
 }
 
