@@ -2,6 +2,7 @@
 
 #include <alloca.h>
 #include <bits/strings.h>
+#include <bits/unknown.h>
 #include <ctype.h>
 #include <limits.h>
 #include <stdarg.h>

@@ -1,4 +1,5 @@
-// Input and output.
+// Input and output. Krait itself knows `printf`, `scanf`, `puts` and their kin on the standard streams.
+// It refuses a call of any other function that has no contract here.
 #pragma once
 
 #include <bits/null.h>
@@ -29,8 +30,21 @@ int puts(const char *s);
 int fputc(int c, FILE *stream);
 int fputs(const char *restrict s, FILE *restrict stream);
 void perror(const char *s);
+
+/*@ terminates \true; exits \false;
+    assigns \nothing;
+    ensures EOF <= \result <= 255;
+*/
 int getchar(void);
+
 int fgetc(FILE *stream);
+
+/*@ requires stream == stdin;
+    requires n > 0 && \valid(s + (0 .. n - 1));
+    terminates \true; exits \false;
+    assigns s[0 .. n - 1];
+    ensures \result == \null || (\result == s && strlen(s) < n && is_length(s, strlen(s)));
+*/
 char *fgets(char *restrict s, int n, FILE *restrict stream);
 
 FILE *fopen(const char *restrict path, const char *restrict mode);

@@ -1,4 +1,5 @@
-// Allocation, ending the program, and numbers.
+// Allocation, ending the program, and numbers. Krait itself knows what the allocators, `free`, `abs` and those that never return do.
+// It refuses a call of any other function that has no contract here.
 #pragma once
 
 #include <bits/null.h>
@@ -19,12 +20,36 @@ _Noreturn void _Exit(int status);
 int abs(int n);
 long labs(long n);
 long long llabs(long long n);
+
+/*@ terminates \true; exits \false;
+    assigns \nothing;
+    ensures 0 <= \result <= RAND_MAX;
+*/
 int rand(void);
+
+/*@ terminates \true; exits \false;
+    assigns \nothing;
+*/
 void srand(unsigned seed);
 
+/*@ requires valid_read_string(s);
+    terminates \true; exits \false;
+    assigns \nothing;
+*/
 int atoi(const char *s);
+
+/*@ requires valid_read_string(s);
+    terminates \true; exits \false;
+    assigns \nothing;
+*/
 long atol(const char *s);
+
+/*@ requires valid_read_string(s);
+    terminates \true; exits \false;
+    assigns \nothing;
+*/
 long long atoll(const char *s);
+
 double atof(const char *s);
 long strtol(const char *restrict s, char **restrict end, int base);
 long long strtoll(const char *restrict s, char **restrict end, int base);

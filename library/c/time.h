@@ -6,10 +6,13 @@
 
 #define CLOCKS_PER_SEC ((clock_t)1000000)
 
-/*@ assigns \nothing; */
+/*@ terminates \true; exits \false;
+    assigns \nothing;
+*/
 clock_t clock(void);
 
 /*@ requires now == \null || \valid(now);
+    terminates \true; exits \false;
     assigns *now;
 */
 time_t time(time_t *now);

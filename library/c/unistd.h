@@ -11,5 +11,7 @@
 
 _Noreturn void _exit(int status);
 
-/*@ assigns \nothing; */
+/*@ terminates \true; exits \false;
+    assigns \nothing;
+*/
 unsigned sleep(unsigned seconds);

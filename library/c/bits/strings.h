@@ -11,10 +11,19 @@
       0 <= argc && \valid(argv + (0 .. argc)) && argv[argc] == \null &&
       \forall integer i; 0 <= i < argc ==> valid_string(argv[i]);
 
+    predicate is_length{L}(char *s, integer n) = 0 <= n && s[n] == 0 && \forall integer k; 0 <= k < n ==> s[k] != 0;
+
+    predicate agree_before{L}(char *a, char *b, integer n) = 0 <= n && \forall integer k; 0 <= k < n ==> a[k] == b[k] && a[k] != 0;
+
+    // What strcmp gives if it stops at these two characters.
+    predicate compares(char a, char b, integer result) =
+      a == b ? a == 0 && result == 0 : (unsigned char)a < (unsigned char)b ? result < 0 : result > 0;
+
     axiomatic StringLength {
       logic integer strlen{L}(char *s) reads s[0 ..];
 
-      axiom strlen_is_first_zero{L}: \forall char *s; (\exists integer n; 0 <= n && s[n] == 0) ==>
-        0 <= strlen(s) && s[strlen(s)] == 0 && \forall integer k; 0 <= k < strlen(s) ==> s[k] != 0;
+      axiom strlen_is_first_zero{L}: \forall char *s; (\exists integer n; 0 <= n && s[n] == 0) ==> is_length(s, strlen(s));
     }
+
+    logic integer strnlen{L}(char *s, integer n) = (\exists integer k; 0 <= k < n && s[k] == 0) ? strlen(s) : n;
 */

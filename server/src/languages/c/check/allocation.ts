@@ -4,13 +4,13 @@ import type { Builtin, Expr } from "../../../ir/tree";
 import { VOID } from "../../../ir/types";
 import { unsupported } from "../problems";
 import type { Call, Expression } from "../syntax/tree";
-import { argumentsOf, libraryName } from "./calls";
+import { argumentsOf, libraryName, settingErrno } from "./calls";
 import { valueAs, valueOf } from "./expressions";
 import { checkReal } from "./ghosts";
 import { arithmetic, pointerTypeOf, sizeOf } from "./operators";
 import type { Scope } from "./scope";
 import { C_SIZE, C_VOID, type CType, irType, lengthsOf } from "./types";
-import { isNullConstant, nothing, operation, type Value } from "./values";
+import { isNullConstant, loaded, nothing, operation, type Value } from "./values";
 import { typeOf } from "./written-types";
 
 const ALLOCATORS = new Map<string | undefined, Builtin>([
@@ -36,7 +36,8 @@ export function allocation(scope: Scope, expression: Expression, type: CType): V
   const size = sizeOf(scope, type.target, span);
   const args = argumentsOf(scope, expression, allocator === "allocateZeros" ? 2 : 1).map((each) => valueAs(scope, each, C_SIZE));
   const count = args.length === 2 ? countOfProduct(args, size.expr) : countOfBytes(scope, args[0], size);
-  return { expr: operation(allocator, irType(type, span), span, [count, ...lengthsOf(type.target)]), type };
+  const expr = operation(allocator, irType(type, span), span, [count, ...lengthsOf(type.target)]);
+  return settingErrno(scope, libraryName(scope, expression) ?? "", { expr, type });
 }
 
 /** A negative number becomes a `size_t` so large that the request fails, which is also what a negative count means. */
@@ -72,8 +73,11 @@ export function typedPointer(scope: Scope, argument: Expression): Value {
   const cast = argument.kind === "cast" && argument.type.kind === "pointer" ? typeOf(scope, argument.type) : undefined;
   const isErased = argument.kind === "cast" && cast?.kind === "pointer" && cast.target.kind === "void";
   const value = isErased ? typedPointer(scope, argument.operand) : valueOf(scope, argument);
-  if (!isNullConstant(value)) pointerTypeOf(value);
-  return value;
+  if (isNullConstant(value)) return value;
+  const [{ expr }, { target }] = [value, pointerTypeOf(value)];
+  // The address of an array is that of its first element.
+  const isArray = target.kind === "array" && expr.kind === "builtin" && expr.operator === "address";
+  return isArray ? loaded(scope, { expr: expr.args[0], type: target, isPlace: true }) : value;
 }
 
 export function release(scope: Scope, call: Call): Value {

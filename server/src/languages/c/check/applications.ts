@@ -89,7 +89,7 @@ export function application(scope: Scope, callee: Name, written: readonly Expres
   return { expr: applied(scope, symbol, args, labelsFor(scope, callee, symbol), span), type: symbol.result };
 }
 
-/** One of library/c/bits/strings.h, in the present state. */
+/** One of library/c/bits/, in the present state. */
 export function libraryPredicate(scope: Scope, name: string, args: readonly Expr[], span: Span): Expr {
   const symbol = scope.symbols.implicit.logic.get(name)?.at(0);
   if (!symbol) throw new Error(`Krait's headers lack the predicate ${name}.`);

@@ -37,6 +37,7 @@ function arbitraryType({ symbols }: Scope, name: string, span: Span): IntegerTyp
   const suffix = name.slice(NONDET.length);
   const words = suffix
     .replace(/^unsigned$/, "uint")
+    .replace(/^schar$/, "signed char")
     .replace(/^(u(?!nsigned)|unsigned_)/, "unsigned ")
     .replace(/long_?long/, "long long");
   const named = symbols.implicit.level.names.get(suffix);

@@ -1,20 +1,36 @@
 // Calls of functions in code.
 import { remember } from "../../../core/maps";
 import { Abandoned, counted } from "../../../frontend/problems";
+import { use } from "../../../ir/build";
 import { substitute } from "../../../ir/traversal";
 import type { Expr } from "../../../ir/tree";
 import { illTyped, refuse, unsupported } from "../problems";
 import type { Call, Expression } from "../syntax/tree";
 import { typedPointer } from "./allocation";
-import { builtinCall, isSpecification, specification } from "./builtins";
+import { arbitrary, builtinCall, isSpecification, specification } from "./builtins";
 import { valueAs, valueOf } from "./expressions";
 import { checkReal } from "./ghosts";
+import { variableOf } from "./globals";
 import { headingOf } from "./headings";
 import { targetOf } from "./operators";
 import { lookup, type Scope, textOf } from "./scope";
 import { type FunctionSymbol, inFile } from "./symbols";
-import { C_BOOL, constant, contains, type CType, irType, isConst, isVariablyModified, mapLengths, pointer, spell } from "./types";
-import { converted, hasEffects, type Value } from "./values";
+import {
+  C_BOOL,
+  C_INT,
+  compatible,
+  promoted,
+  constant,
+  contains,
+  type CType,
+  irType,
+  isConst,
+  isVariablyModified,
+  mapLengths,
+  pointer,
+  spell,
+} from "./types";
+import { converted, hasEffects, sequenced, type Value } from "./values";
 
 export function argumentsOf(scope: Scope, { callee, args, span }: Call, count: number): readonly Expression[] {
   if (args.length === count) return args;
@@ -50,23 +66,58 @@ export function call(scope: Scope, expression: Call): Value {
   const { name } = callee;
   if (isSpecification(name)) return specification(scope, name, expression, symbol);
   const known = !symbol || symbol.isLibrary ? builtinCall(scope, name, expression) : undefined;
-  if (known) return known;
+  if (known) return settingErrno(scope, name, known);
   if (!symbol) refuse(span, `Krait does not know what ${name} does. Give it a body, or a prototype with an ACSL contract.`);
   if (symbol.problem) throw new Abandoned(symbol.problem);
   if (!symbol.isGhost) checkReal(scope, span, `call ${name}, which is not a ghost function`);
   else if (!scope.isGhost) illTyped(span, `${name} is a ghost function, which only ghost code may call.`);
-  if (!symbol.isLibrary) return plainCall(scope, symbol, expression, []);
-  if (!symbol.specified)
+  if (!symbol.isLibrary) return plainCall(scope, symbol, expression, unconverted(scope, symbol, expression));
+  if (!symbol.specified && !symbol.definition)
     unsupported(span, `the library's ${name}`, "Declare it again with an ACSL contract, which is then trusted.");
-  return libraryCall(scope, symbol, expression);
+  return settingErrno(scope, name, libraryCall(scope, symbol, expression));
+}
+
+/** C lets the library set `errno` at will. glibc's functions on strings, characters and numbers leave it alone. */
+export function settingErrno(scope: Scope, name: string, value: Value): Value {
+  const { externals, mentionsErrno } = scope.symbols;
+  const errno = externals.get("errno");
+  if (!mentionsErrno || errno?.kind !== "global" || /^(__builtin|mem|str(?!dup)|is|to|l*abs|alloca|_?[eE]xit|abort)/.test(name))
+    return value;
+  const { span } = value.expr;
+  const target = use(variableOf(errno, span), span);
+  errno.isUsed = true;
+  const update: Expr = { kind: "update", target, value: arbitrary(C_INT, span).expr, type: target.type, span };
+  return { ...value, expr: sequenced(scope, update, value.expr) };
+}
+
+/** With no prototype before it, a call only promotes its arguments, and is undefined unless that gives the right types (C11 6.5.2.2). */
+function unconverted(scope: Scope, symbol: FunctionSymbol, call: Call): Value[] {
+  const { name } = symbol;
+  const { level, unit, position } = scope;
+  if ((level.find(({ prototypes }) => prototypes.get(name)) ?? Infinity) <= position) return [];
+  const { parameters, result, prototype } = headingOf(symbol, call.span);
+  const advice = `Declare ${name} with its parameters before this call.`;
+  if (!prototype.type.isPrototype && call.args.length > 0)
+    unsupported(call.span, "arguments for a function whose parameters are not declared");
+  const isDeclared =
+    !!level.find((each) => (each !== unit.level ? each.names.get(name) : undefined)) ||
+    (unit.positions.get(name) ?? Infinity) <= position;
+  if (!isDeclared && result.kind !== "void" && !compatible(result, C_INT))
+    illTyped(call.span, `With no declaration, C takes ${name} to return int. ${advice}`);
+  return argumentsOf(scope, call, parameters.length).map((each, i) => {
+    const [value, { type }] = [valueOf(scope, each), parameters[i]];
+    const own = value.type.kind === "integer" ? promoted(value.type) : value.type;
+    const fits = own.kind === "integer" && type.kind === "integer" ? own.size === type.size : own.kind === type.kind;
+    return fits
+      ? value
+      : illTyped(each.span, `With no prototype, C does not convert this ${spell(own)} to ${spell(type)}. ${advice}`);
+  });
 }
 
 /** `given` has the arguments that are checked already. */
 function plainCall(scope: Scope, symbol: FunctionSymbol, expression: Call, given: readonly (Value | undefined)[]): Value {
   const { span } = expression;
-  const { parameters, result, prototype } = headingOf(symbol, span);
-  if (!prototype.type.isPrototype && !symbol.definition && expression.args.length > 0)
-    unsupported(span, "arguments for a function whose parameters are not declared");
+  const { parameters, result } = headingOf(symbol, span);
   const written = argumentsOf(scope, expression, parameters.length);
   const passed = (i: number, type: CType): Expr => {
     const value = given.at(i);
@@ -90,7 +141,7 @@ const isErased = (type: CType): boolean => type.kind === "pointer" && type.targe
 function libraryCall(scope: Scope, symbol: FunctionSymbol, expression: Call): Value {
   const { name, specified } = symbol;
   const { span } = expression;
-  const parameters = specified?.type.parameters ?? [];
+  const parameters = symbol.prototype?.type.parameters ?? [];
   const written = argumentsOf(scope, expression, parameters.length);
   const given = parameters.map(({ type }, i) => (isErased(type) ? typedPointer(scope, written[i]) : undefined));
   const first = given.find((each) => each);

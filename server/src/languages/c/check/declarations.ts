@@ -15,8 +15,8 @@ import { initialized } from "./initializers";
 import { bind, bindLocal, isFileScope, outcome, type Scope, textOf } from "./scope";
 import type { FunctionSymbol, Prototype } from "./symbols";
 import { compatible, type CType, irType, isConst, isVariablyModified, lengthsOf, refuseType } from "./types";
-import { operation } from "./values";
-import { declareTag, typeOf } from "./written-types";
+import { hasEffects, operation } from "./values";
+import { declareTag, ofObject, typeOf } from "./written-types";
 
 export function checkStaticAssertion(scope: Scope, { condition, message, span }: syntax.StaticAssertion): void {
   if (constantOf(scope, condition, "The condition of a static assertion") === 0n)
@@ -69,6 +69,8 @@ function declarator(scope: Scope, node: syntax.Declaration, declared: syntax.Dec
     return use(variable);
   };
   const type = typeOf({ ...scope, varying: isLocal ? varying : undefined }, declared.type);
+  const unordered = lengths.length > 1 ? lengths.find(({ value }) => value && hasEffects(value)) : undefined;
+  if (unordered) unsupported(unordered.span, "a side effect in one of several lengths, whose order C leaves open");
   const isFunction = storage !== "typedef" && (type.kind === "function" || (type.kind === "foreign" && !!node.contract));
   if (!isFunction && (node.contract ?? node.contractProblem))
     illTyped(nameSpan, `${name} is not a function, and cannot have a contract.`);
@@ -80,7 +82,7 @@ function declarator(scope: Scope, node: syntax.Declaration, declared: syntax.Dec
     return [];
   }
   if (!isLocal && storage !== "typedef") {
-    const { problem } = declareGlobal(scope, declared, type, storage);
+    const { problem } = declareGlobal(scope, declared, ofObject(type), storage);
     if (problem) throw new Abandoned(problem);
     return [];
   }
@@ -96,7 +98,7 @@ function declarator(scope: Scope, node: syntax.Declaration, declared: syntax.Dec
         origin: HIDDEN,
       };
     });
-  if (storage !== "typedef") return [...lengths, ...checks, local(scope, node, declared, type)];
+  if (storage !== "typedef") return [...lengths, ...checks, local(scope, node, declared, ofObject(type))];
   const earlier = scope.level.names.get(name);
   if (earlier?.kind !== "typedef" || !compatible(earlier.type, type)) bind(scope, declared, { kind: "typedef", type });
   return [...lengths, ...checks];
@@ -155,6 +157,7 @@ function linked(scope: Scope, { name, nameSpan, storage }: FunctionNode): Functi
   const own = visible?.kind === "function" && visible.isLibrary ? undefined : visible;
   const earlier = own ?? (storage === "static" ? undefined : symbols.externals.get(name));
   if (earlier?.kind === "broken") throw new Abandoned(earlier.problem);
+  if (earlier?.kind === "global" && earlier.type.kind === "foreign") refuseType(earlier.type, nameSpan);
   if (earlier && earlier.kind !== "function") illTyped(nameSpan, `${name} is defined twice.`);
   if (earlier && (earlier.isGhost !== isGhost || (storage === "static" && earlier.isExported)))
     illTyped(nameSpan, `${name} is declared in another way elsewhere.`);
@@ -168,7 +171,7 @@ function linked(scope: Scope, { name, nameSpan, storage }: FunctionNode): Functi
 export function declareFunction(scope: Scope, node: FunctionNode, type: CType, definition?: syntax.FunctionDefinition): void {
   const { name, nameSpan, span, contract, contractProblem } = node;
   const symbol = linked(scope, node);
-  if (symbol.isLibrary && symbol.specified) return;
+  if (symbol.isLibrary && (symbol.specified ?? symbol.definition)) return;
   // An inline function of a header is defined in each file that includes it.
   const isRepeated =
     !!definition?.inline && symbol.prototype?.scope.unit !== scope.unit && isDeepStrictEqual(symbol.definition, definition);
@@ -191,6 +194,7 @@ export function declareFunction(scope: Scope, node: FunctionNode, type: CType, d
     type: definition ? { ...type, isPrototype: true } : type,
     contract,
   };
+  if (type.isPrototype) remember(scope.level.prototypes, name, () => scope.position);
   const earlier = symbol.prototype;
   if (earlier && !compatible(earlier.type, prototype.type))
     illTyped(nameSpan, `${name} is declared with another type elsewhere.`);

@@ -1,11 +1,10 @@
 // `assigns x \from y` claims that the new value of x is a function of y. This checks it by an analysis of information flow that ignores
-// the order of statements (Denning and Denning, CACM 1977), and refuses the clause where that does not show it.
+// the order of statements (Denning and Denning, CACM 1977), so that it may doubt a clause that holds.
 import { allExpressions, allStatements, children, computedBy } from "../../../ir/traversal";
 import type { Block, Expr, Routine } from "../../../ir/tree";
 import { printExpression } from "../../../ir/print";
 import { use } from "../../../ir/build";
 import { same } from "../../../ir/types";
-import { refuse } from "../problems";
 import type { Dependency } from "./contracts";
 import { type Scope, textOf } from "./scope";
 import { holderOf } from "./values";
@@ -62,11 +61,11 @@ function writesOf(body: Block, { result }: Routine): Write[] {
   ];
 }
 
-export function checkDependency(scope: Scope, routine: Routine, body: Block, { targets, sources, span }: Dependency): void {
-  const fail = (why: string): never =>
-    refuse(span, `Krait cannot check this \\from: ${why}. It follows only assignments, with no regard to order.`);
+/** Why the clause might not hold, if it might not. */
+export function doubtAbout(scope: Scope, routine: Routine, body: Block, { targets, sources }: Dependency): string | undefined {
   const code = allExpressions(allStatements(body).flatMap(computedBy));
-  if (code.some(({ kind }) => kind === "call")) fail("the function calls another");
+  const call = code.find(({ kind }) => kind === "call");
+  if (call) return `Krait does not follow \\from through the call ${textOf(scope, call.span)}.`;
   const writes = writesOf(body, routine);
   const addressed = new Set(
     code.flatMap((each) =>
@@ -103,8 +102,10 @@ export function checkDependency(scope: Scope, routine: Routine, body: Block, { t
           (!isInput(holderOf(input)?.name) ||
             isListed(input) ||
             (input.type.kind === "pointer" && given.has(printExpression(input))));
-        if (!isKnown) fail(`${textOf(scope, target.span)} might depend on ${textOf(scope, input.span)}`);
+        if (!isKnown)
+          return `${textOf(scope, target.span)} might depend on ${textOf(scope, input.span)}, which \\from does not list.`;
         for (const each of writes) if (mayOverlap(each.target, input)) reached.add(each);
       }
   }
+  return undefined;
 }

@@ -68,9 +68,9 @@ function checkStream(scope: Scope, stream: Expression): void {
 }
 
 /** An expression for the operand's value that can be used again once all operands are evaluated. */
-function kept(scope: Scope, { operands }: Transfer, value: Expr): Expr {
+function kept(scope: Scope, { operands, afterwards }: Transfer, value: Expr): Expr {
   const { type, span } = value;
-  if (!hasEffects(value)) {
+  if (!hasEffects(value) && !afterwards.some(({ kind }) => kind === "update")) {
     operands.push(value);
     return value;
   }

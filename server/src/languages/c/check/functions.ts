@@ -3,14 +3,15 @@ import type { Diagnostic } from "../../../core/diagnostics";
 import { encoding } from "../../../core/origin";
 import type { Span } from "../../../core/span";
 import { Abandoned, attempt } from "../../../frontend/problems";
-import { declare, HIDDEN, integer, NO_CONTRACT, truth, use } from "../../../ir/build";
+import { because, declare, HIDDEN, integer, NO_CONTRACT, truth, use } from "../../../ir/build";
 import { allStatements, expressionsIn, mapBlock, rebuildBlock, substitute } from "../../../ir/traversal";
 import { type Block, type Contract, type Decreases, type Expr, PRE, type Routine, type Statement } from "../../../ir/tree";
 import { illTyped } from "../problems";
 import type { FunctionDefinition, Locations } from "../syntax/tree";
+import { libraryPredicate } from "./applications";
 import { idOf } from "./calls";
 import { checkContract, NOW } from "./contracts";
-import { checkDependency } from "./dependencies";
+import { doubtAbout } from "./dependencies";
 import { type Heading, headingOf, impliedPreconditions, restrictions } from "./headings";
 import { bindLocal, type Body, nested, textOf } from "./scope";
 import { checkJumps, type InBody, neverReturns, statements } from "./statements";
@@ -67,8 +68,6 @@ export function checkFunction(symbol: FunctionSymbol, report: (problem: Diagnost
   const problems: Diagnostic[] = [];
   const note = (each: Diagnostic) => problems.push(each);
   const code = attempt(nameSpan, note, () => bodyOf(symbol, heading, definition, note)) ?? [];
-  for (const each of problems.length === 0 ? (own?.dependencies ?? []) : [])
-    attempt(each.span, note, () => checkDependency(scope, routine, code, each));
   problems.forEach(report);
   if (problems.length > 0) return { ...checked, routine: { ...routine, damaged: true } };
   const end = lastBrace(definition);
@@ -77,7 +76,20 @@ export function checkFunction(symbol: FunctionSymbol, report: (problem: Diagnost
     isMain && result?.type.kind === "int" && !isLeft
       ? [{ kind: "return", value: integer(0, end, result.type), span: end, origin: HIDDEN }]
       : [];
-  return { ...checked, routine: { ...routine, body: [...(own?.coverage ?? []), ...code, ...zero] } };
+  const doubts = (own?.dependencies ?? []).flatMap((each, i) => {
+    const doubt = doubtAbout(scope, routine, code, each);
+    return doubt
+      ? because(libraryPredicate(scope, "__krait_unknown", [integer(i, each.span)], each.span), doubt, "dependency.unproved")
+      : [];
+  });
+  return {
+    ...checked,
+    routine: {
+      ...routine,
+      contract: { ...contract, ensures: [...contract.ensures, ...doubts] },
+      body: [...(own?.coverage ?? []), ...code, ...zero],
+    },
+  };
 }
 
 const lastBrace = ({ body: { span } }: FunctionDefinition): Span => ({ ...span, start: Math.max(span.start, span.end - 1) });
@@ -108,12 +120,7 @@ function bodyOf(symbol: FunctionSymbol, heading: Heading, definition: FunctionDe
   level.moments.set("Here", NOW).set("Pre", start).set("Old", start);
   const code = statements(scope, definition.body.body);
   checkJumps(body);
-  const whole = [
-    ...task.temporaries.map((each) => declare(each)),
-    ...lengths,
-    ...code,
-    ...neverReturns(body, lastBrace(definition)),
-  ];
+  const whole = [...lengths, ...code, ...neverReturns(body, lastBrace(definition))];
   return body.lengths.size === 0 ? whole : withPlainLengths(scope, whole);
 }
 

@@ -8,7 +8,7 @@ import type { Declarator, Storage } from "../syntax/tree";
 import { initialized } from "./initializers";
 import { bind, isFileScope, outcome, type Scope } from "./scope";
 import { type GlobalSymbol, inFile } from "./symbols";
-import { compatible, type CType, irType, isConst, isVariablyModified } from "./types";
+import { compatible, type CType, irType, isConst, isVariablyModified, refuseType } from "./types";
 import { zeroOf } from "./values";
 
 export function declareGlobal(scope: Scope, declarator: Declarator, type: CType, storage: Storage | undefined): GlobalSymbol {
@@ -45,6 +45,7 @@ function linked(scope: Scope, declarator: Declarator, type: CType, storage: Stor
     return earlier;
   }
   if (earlier?.kind === "global" && (symbols.isLibrary(nameSpan) || storage === "extern")) return earlier;
+  if (earlier?.kind === "function" && type.kind === "foreign") refuseType(type, nameSpan);
   if (earlier && earlier.kind !== "global") illTyped(nameSpan, `${name} is defined twice.`);
   const id = symbols.globalNames.claim(isOwn ? `${body?.symbol.name}::${name}` : name, inFile(declarator));
   const symbol: GlobalSymbol = {

@@ -117,7 +117,7 @@ function fill(scope: Scope, slot: Slot, initializer: Initializer): void {
 function fillParts(scope: Scope, whole: Slot, { items }: InitializerList): void {
   let path: Cursor[] = [{ owner: whole, index: 0 }];
   const last = (): Cursor => path[path.length - 1];
-  for (const { designators, value } of items) {
+  for (const [i, { designators, value }] of items.entries()) {
     const { span } = value;
     if (designators.length > 0) path = designated(scope, whole, designators);
     while (path.length > 1 && !typeOfPart(last().owner.type, last().index, span)) {
@@ -125,13 +125,13 @@ function fillParts(scope: Scope, whole: Slot, { items }: InitializerList): void 
       last().index++;
     }
     if (value.kind === "list") fill(scope, partAt(last(), span), value);
-    else place(scope, path, value);
+    else place(scope, path, value, i === items.length - 1);
     last().index++;
   }
 }
 
 /** Goes down into first parts until one can take the value. */
-function place(scope: Scope, path: Cursor[], expression: Expression): void {
+function place(scope: Scope, path: Cursor[], expression: Expression, isLast: boolean): void {
   const { span } = expression;
   let value: Value | undefined;
   for (;;) {
@@ -142,8 +142,8 @@ function place(scope: Scope, path: Cursor[], expression: Expression): void {
     if (type.kind === "struct" && mayBeStruct) value ??= valueOf(scope, expression);
     if (!isAggregate(type) || (value && compatible(value.type, type))) {
       clear(slot, span);
-      // `{0}` also suits a member that the IR leaves out.
-      if (isSupported(type) || expression.kind !== "integer")
+      // `{0}` also suits a member that the IR leaves out, of which it is not known how many values it takes.
+      if (isSupported(type) || !isLast || expression.kind !== "integer" || expression.value !== 0n)
         slot.value = value ? converted(scope, value, type) : valueAs(scope, expression, type);
       return;
     }

@@ -1,6 +1,6 @@
 // All three loops become the IR's, whose invariants hold just before the condition, or for `do` before the body.
 import { encoding } from "../../../core/origin";
-import { HIDDEN, truth } from "../../../ir/build";
+import { HIDDEN, truth, use } from "../../../ir/build";
 import type { Assigns, Block, Decreases, Expr, Loop } from "../../../ir/tree";
 import { illTyped, unsupported } from "../problems";
 import type * as syntax from "../syntax/tree";
@@ -37,6 +37,7 @@ export function loop(outer: InBody, node: syntax.Loop): Block {
   const clauses = clausesOf(inLogic(scope), node);
   scope.level.moments.set("LoopCurrent", current);
 
+  const earlier = task.temporaries.length;
   const test = node.condition ? conditionOf(outer, node.condition) : truth(true, span);
   const own = substatement(scope, node.body);
   const isOnce = node.kind === "do" && test.kind === "boolean" && !test.value && node.clauses.length === 0;
@@ -60,9 +61,11 @@ export function loop(outer: InBody, node: syntax.Loop): Block {
       : []),
   ];
   const body = [...mark(current, "LoopCurrent"), ...(rest.length > 0 || isOnce ? scoped(own, node.body.span) : own), ...rest];
+  const hidden = task.temporaries.slice(earlier).map((each) => use(each));
+  const assigns = clauses.assigns?.map((each) => ({ ...each, places: [...each.places, ...hidden] }));
   const whole: Block = isOnce
     ? body
-    : [{ kind: "loop", condition: leaves ? truth(true, test.span) : test, ...clauses, body, span }];
+    : [{ kind: "loop", condition: leaves ? truth(true, test.span) : test, ...clauses, assigns, body, span }];
   return [...start, ...mark(entry, "LoopEntry"), ...whole, ...landing(breakTo, span)];
 }
 

@@ -43,6 +43,8 @@ export class Level {
   readonly names = new Map<string, Binding>();
   readonly tags = new Map<string, CType>();
   readonly moments = new Map<string, Moment>();
+  /** For each function, the number of the top-level declaration from which on its parameters are declared. */
+  readonly prototypes = new Map<string, number>();
 
   constructor(readonly outer?: Level) {}
 
@@ -65,7 +67,7 @@ export class Unit {
 export class Task {
   readonly uses = new Set<Callable>();
   readonly expansion = new Expansion(0);
-  /** To be declared at the start of the body. */
+  /** To be declared before the statement that is being checked. */
   readonly temporaries: Variable[] = [];
   /** The names of the locals that ghost code may write. */
   readonly ghosts = new Set<string>();

@@ -3,7 +3,7 @@ import { remember } from "../../../core/maps";
 import { encoding, isHidden, type Origin, written } from "../../../core/origin";
 import type { Span } from "../../../core/span";
 import { attempt } from "../../../frontend/problems";
-import { because, HIDDEN, truth } from "../../../ir/build";
+import { because, declare, HIDDEN, truth } from "../../../ir/build";
 import { type Block, type Expr, HERE, PRE, type Statement } from "../../../ir/tree";
 import { VOID } from "../../../ir/types";
 import { illTyped, unsupported } from "../problems";
@@ -47,7 +47,12 @@ export function scoped(body: Block, span: Span): Block {
 }
 
 export function statements(scope: InBody, list: readonly syntax.Statement[]): Block {
-  return list.flatMap((each) => attempt(each.span, scope.body.report, () => statement(scope, each)) ?? []);
+  const { temporaries } = scope.task;
+  return list.flatMap((each) => {
+    const outer = temporaries.length;
+    const block = attempt(each.span, scope.body.report, () => statement(scope, each)) ?? [];
+    return [...temporaries.splice(outer).map((variable) => declare(variable)), ...block];
+  });
 }
 
 /** The body of a branch or a loop, which is a scope whether or not it has braces. */

@@ -116,6 +116,7 @@ export class Symbols {
   readonly memberNames = new Namespace();
   readonly globalNames = new Namespace();
   readonly structNames = new Namespace();
+  mentionsErrno = false;
 
   constructor(
     readonly texts: ReadonlyMap<string, string>,

@@ -1,7 +1,7 @@
 // The terms that only ACSL has.
 import type { Span } from "../../../core/span";
-import { and, at, binary, integer, truth, use } from "../../../ir/build";
-import type { Expr, Variable } from "../../../ir/tree";
+import { and, at, binary, integer, old, truth, use } from "../../../ir/build";
+import { type Expr, HERE, type Variable } from "../../../ir/tree";
 import { BOOLEAN, INT, NULL } from "../../../ir/types";
 import { illTyped, unsupported } from "../problems";
 import type * as syntax from "../syntax/tree";
@@ -9,10 +9,11 @@ import { application } from "./applications";
 import { absolute, sharing } from "./builtins";
 import { argumentsOf } from "./calls";
 import { conditionOf, integerOf, operand, valueOf, valuesOf } from "./expressions";
+import { boundOnLength, lengthOf } from "./lengths";
 import { comparison, successor, targetOf } from "./operators";
 import { filled, sameValues } from "./parts";
 import { bindLocal, lookup, type Moment, nested, type Scope } from "./scope";
-import { adjusted, C_VOID, type CType, irType, isConst, MATHEMATICAL, pointer, TRUTH } from "./types";
+import { adjusted, C_VOID, type CType, irType, MATHEMATICAL, pointer, TRUTH } from "./types";
 import { asInteger, checkMoment, choice, isNullConstant, loaded, operation, tested, type Value } from "./values";
 import { typeOf } from "./written-types";
 
@@ -36,6 +37,8 @@ export function logicTerm(scope: Scope, expression: syntax.Expression): Value | 
       if (!/^\\(valid|valid_read|freeable)$/.test(callee.name)) unsupported(callee.span, `a label on ${callee.name}`);
       return atLabel(scope, { ...expression, callee: { ...callee, labels: undefined } }, callee.labels[0], span);
     }
+    case "binary":
+      return boundOnLength(scope, expression);
     case "chain": {
       const { operands, relations } = expression;
       const links = relations.map((operator, i) => {
@@ -80,9 +83,9 @@ function logicName(scope: Scope, expression: syntax.Name): Value | undefined {
   if (name === "\\null") return { expr: { kind: "null", type: irType(pointer(C_VOID), span), span }, type: pointer(C_VOID) };
   if (name !== "\\result") unsupported(span, `ACSL's ${name}`);
   const result = scope.logic?.result;
-  if (!result)
-    illTyped(span, "\\result may stand only in the `ensures` clause of a function that returns a value, outside \\old.");
-  return { expr: use(result.variable, span), type: result.type };
+  if (!result) illTyped(span, "\\result may stand only in the `ensures` clause of a function that returns a value.");
+  const value = use(result.variable, span);
+  return { expr: scope.logic.moment?.label === HERE ? value : old(value, HERE), type: result.type };
 }
 
 export function momentOf({ level }: Scope, { name, nameSpan }: syntax.Named): Moment {
@@ -96,8 +99,7 @@ export function momentOf({ level }: Scope, { name, nameSpan }: syntax.Named): Mo
 
 function atLabel(scope: Scope, body: syntax.Expression, label: syntax.Named, span: Span): Value {
   const moment = momentOf(scope, label);
-  const result = label.name === "Here" || label.name === "Post" ? scope.logic?.result : undefined;
-  const inner: Scope = { ...scope, logic: { moment, result } };
+  const inner: Scope = { ...scope, logic: { moment, result: scope.logic?.result } };
   const place = operand(inner, body);
   // As in ACSL, an array is here the value that it has.
   const { expr, type, isSet } = place.type.kind === "array" && !place.isSet ? place : loaded(inner, place);
@@ -203,7 +205,7 @@ function builtinTerm(scope: Scope, name: string, call: syntax.Call): Value {
       return claim(operation("freeable", BOOLEAN, span, [address.expr]));
     }
     case "\\length":
-      return lengthOf(scope, operand(scope, only()), span);
+      return lengthOf(scope, only(), span);
     case "\\abs":
       return absolute(scope, term(integerOf(scope, only())), span);
     case "\\min":
@@ -222,18 +224,6 @@ function builtinTerm(scope: Scope, name: string, call: syntax.Call): Value {
   if (isLibrary && name === "\\filled") return claim(filled(scope, operand(scope, args[0]), valueOf(scope, args[1]), span));
   if (isLibrary && name === "\\same") return claim(sameValues(scope, operand(scope, args[0]), operand(scope, args[1]), span));
   return unsupported(span, `ACSL's ${name}`);
-}
-
-/** Krait's own: how many elements there are from the pointer on. */
-function lengthOf(scope: Scope, value: Value, span: Span): Value {
-  if (value.type.kind === "array" && value.type.length && !value.isSet) return term(at(span, value.type.length));
-  const start = loaded(scope, value);
-  if (start.isSet) unsupported(span, "a range in this place");
-  checkMoment(scope, span);
-  return sharing(scope, start, ({ expr }) => {
-    const isThere = operation(isConst(targetOf(start)) ? "readable" : "valid", BOOLEAN, span, [expr]);
-    return term(choice(isThere, operation("remaining", INT, span, [expr]), integer(0, span), INT, span));
-  });
 }
 
 function sum(scope: Scope, call: syntax.Call, counts: boolean): Expr {

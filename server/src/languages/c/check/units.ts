@@ -2,10 +2,10 @@
 import type { Diagnostic } from "../../../core/diagnostics";
 import { attempt } from "../../../frontend/problems";
 import { unsupported } from "../problems";
-import type { LogicDeclaration, TopLevel } from "../syntax/tree";
+import type { LogicDeclaration, TopLevel, WrittenType } from "../syntax/tree";
 import { checkStaticAssertion, declaration, declareFunction, spoil } from "./declarations";
 import { declareLogic } from "./logic";
-import { bind, type Scope, Task, type Unit } from "./scope";
+import { bind, type Scope, Task, textOf, type Unit } from "./scope";
 import type { LemmaSymbol, Symbols } from "./symbols";
 import { typeOf } from "./written-types";
 
@@ -26,6 +26,7 @@ function declareTopLevel(scope: Scope, node: TopLevel, reports: Reports): void {
   const { report, reportFatal } = reports;
   switch (node.kind) {
     case "declaration":
+      for (const { type } of node.declarators) checkNotRunUnasked(scope, type);
       // What Krait does not support is reported where it is used. But C's own errors may leave a type other than it was meant.
       declaration(scope, node, (problem) => {
         if (node.contractProblem === problem) report(problem);
@@ -34,6 +35,8 @@ function declareTopLevel(scope: Scope, node: TopLevel, reports: Reports): void {
       });
       return;
     case "function": {
+      checkNotRunUnasked(scope, node.type);
+      scope.symbols.mentionsErrno ||= node.mentions.has("errno");
       const fail = (problem: Diagnostic) => {
         report(problem);
         spoil(scope, node, problem);
@@ -56,6 +59,12 @@ function declareTopLevel(scope: Scope, node: TopLevel, reports: Reports): void {
       // The library's logic is that of the implicit unit.
       if (scope.unit === scope.symbols.implicit || !scope.symbols.isLibrary(node.span)) declareInLogic(scope, node, [], reports);
   }
+}
+
+/** Such a function changes what `main` starts with, or follows it, though nothing names it. */
+function checkNotRunUnasked(scope: Scope, type: WrittenType): void {
+  if (type.kind === "foreign" && /^_*(constructor|destructor|section)_*$/.test(textOf(scope, type.span)))
+    unsupported(type.span, type.what);
 }
 
 function declareInLogic(scope: Scope, node: LogicDeclaration, axioms: LemmaSymbol[], reports: Reports): void {

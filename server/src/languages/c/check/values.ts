@@ -10,6 +10,9 @@ import {
   C_BOOL,
   C_INT,
   compatible,
+  type Component,
+  contains,
+  isConst,
   type CType,
   includes,
   type IntegerType,
@@ -166,6 +169,12 @@ function sameLengths(a: CType, b: CType): Expr[] {
   return [...(isKnown ? [] : [binary("eq", one, other)]), ...sameLengths(a.element, b.element)];
 }
 
+/** The IR knows only of whole variables that they are constant. */
+function mayBeConstMember({ symbols }: Scope, target: CType): boolean {
+  const isOne = ({ type }: Component) => isConst(type) && contains(type, (part) => compatible(part, target));
+  return symbols.structs.some(({ members }) => members?.some(isOne));
+}
+
 function castPointer(scope: Scope, value: Value, type: CType): Expr {
   const { expr } = value;
   const { span } = expr;
@@ -174,6 +183,8 @@ function castPointer(scope: Scope, value: Value, type: CType): Expr {
   if (value.type.kind === "integer") unsupported(span, "converting an integer to a pointer");
   if (value.type.kind !== "pointer") mismatch(value, type);
   if (!compatible(value.type, type)) unsupported(span, `converting a pointer from ${spell(value.type)} to ${spell(type)}`);
+  if (isConst(value.type.target) && type.kind === "pointer" && !isConst(type.target) && mayBeConstMember(scope, type.target))
+    unsupported(span, `dropping \`const\` from a pointer that may point to a const member of a struct`);
   const equations = sameLengths(value.type, type);
   if (equations.length === 0) return expr;
   if (scope.logic) unsupported(span, "converting a pointer to rows of varying length in ACSL");

@@ -83,6 +83,14 @@ function unqualified(
   }
 }
 
+/** The type of a variable or a member. What `restrict` promises is checked only of a parameter. */
+export function ofObject(type: CType): CType {
+  if (type.kind === "array") return { ...type, element: ofObject(type.element) };
+  return type.kind === "pointer" && type.isRestrict
+    ? { kind: "foreign", what: "`restrict` on anything but a parameter", size: 8n }
+    : type;
+}
+
 function checkComplete(type: CType, span: Span, what: string): void {
   if (type.kind === "struct") membersOf(type, span);
   if (type.kind === "void" || type.kind === "function" || (type.kind === "array" && !type.length))
@@ -212,5 +220,5 @@ function memberOf(scope: Scope, { name, nameSpan, type: written, width }: syntax
   if (width) return member({ kind: "foreign", what: "bit-fields" });
   if (type.kind === "array" && !type.length) return member({ kind: "foreign", what: "flexible array members" });
   checkComplete(type, nameSpan, "A member");
-  return member(type);
+  return member(ofObject(type));
 }
