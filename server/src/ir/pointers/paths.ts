@@ -16,6 +16,8 @@ export interface Storage {
   readonly leaves: readonly (Leaf & { readonly value: Expr })[];
   /** Of an allocated block: 1 while it may be released. */
   readonly isLive?: Variable;
+  /** It is released somewhere before its last use in the text, or in a loop. That also empties it, but this makes the message. */
+  readonly mayBeFreed?: boolean;
   /** Of such a block too: how many elements it has, and how long they are in each dimension. */
   readonly lengths?: readonly Variable[];
   /** A specification must stay inside it. */

@@ -216,14 +216,16 @@ export class Places {
     const shown = this.context.work.quote(place);
     const failing = (claim: Expr, text: string, code: string) =>
       asOne(at(place, claim), { text, code, goal: `${shown} may be ${isWrite ? "written" : "read"}` });
-    if (root.kind === "storage")
-      return {
-        ...path,
-        preludes: [
-          ...path.preludes,
-          failing(this.isSet(path, place), `the pointer to ${shown} might be null, or have no value.`, OUT_OF_BOUNDS.code),
-        ],
-      };
+    if (root.kind === "storage") {
+      const isSet = failing(
+        this.isSet(path, place),
+        `the pointer to ${shown} might be null, or have no value.`,
+        OUT_OF_BOUNDS.code,
+      );
+      const isLive = root.isLive && root.mayBeFreed ? compared("eq", use(root.isLive), integer(1, place)) : truth(true, place);
+      const freed = failing(isLive, `the block of ${shown} might have been freed.`, OUT_OF_BOUNDS.code);
+      return { ...path, preludes: [...path.preludes, isSet, freed] };
+    }
     const exists = failing(
       this.exists(path, place),
       named ? OUT_OF_BOUNDS.text : `${shown} might not be valid: its pointer might be null, dangling or outside its block.`,

@@ -92,6 +92,18 @@ export class Regions {
     return kind === "view" ? !!this.views?.isWritable(variable.name) : kind === "allocated" || !variable.isConstant;
   }
 
+  mayBeUsedOnceFreed(region: Region): boolean {
+    const leadsThere = (expr: Expr) => {
+      const target = expr.kind === "variable" && expr.type.kind === "pointer" ? this.plainTarget(expr) : undefined;
+      return !!target && regionKey(target.region) === regionKey(region);
+    };
+    const uses = [...this.positions.all].filter(([each]) => allExpressions(ownExpressions(each)).some(leadsThere));
+    return uses.some(([each, { isInLoop }], i) => {
+      const frees = each.kind === "evaluate" && each.value.kind === "builtin" && each.value.operator === "release";
+      return frees && (isInLoop || i < uses.length - 1);
+    });
+  }
+
   /** Undefined if it is in memory, or null. */
   plainTarget(pointer: Expr): Target | undefined {
     const target = this.targetOf(pointer);

@@ -144,7 +144,13 @@ export class Variables {
       region,
       lengths.map((each) => use(each)),
     );
-    const storage: Storage = { kind: "storage", leaves: named, isLive, lengths };
+    const storage: Storage = {
+      kind: "storage",
+      leaves: named,
+      isLive,
+      lengths,
+      mayBeFreed: this.regions.mayBeUsedOnceFreed(region),
+    };
     this.allocated.set(own.name, storage);
     return storage;
   }
