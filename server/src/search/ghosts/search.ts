@@ -47,6 +47,8 @@ export interface Found {
 /** Counted in runs of the engine, so that the result does not depend on the machine. */
 const MOST_RUNS_WITHOUT_PROGRESS = 60;
 const MOST_RUNS_FOR_ONE_ERROR = 25;
+/** Where a fact fails and no permission is lacking. Few unfolds bear on that, and each run has to fail at a proof, which is slow. */
+const MOST_RUNS_FOR_A_FACT = 20;
 const MOST_COST = 14;
 const COST_OF_THOROUGH = 1.6;
 
@@ -59,15 +61,16 @@ export function search(problem: RepairProblem, start: Draft, known?: Trial): Fou
   const { verifier, name, tolerated, settlesFor } = problem;
   const open: Node[] = [{ draft: start, cost: 0, topic: "", reach: -1, topics: [] }];
   const tried = new TriedDrafts(name);
-  let [furthest, idle] = [-1, 0];
-  while (open.length > 0 && idle < (settlesFor ? MOST_RUNS_FOR_ONE_ERROR : MOST_RUNS_WITHOUT_PROGRESS)) {
+  const most = settlesFor ? MOST_RUNS_FOR_ONE_ERROR : MOST_RUNS_WITHOUT_PROGRESS;
+  let [furthest, left] = [-1, most];
+  while (open.length > 0 && left > 0) {
     const [node] = open.sort((a, b) => b.reach - a.reach || a.cost - b.cost).splice(0, 1);
     if ("more" in node) {
       open.push(...node.more());
       continue;
     }
     if (!tried.admit(node.draft)) continue;
-    idle++;
+    left--;
     const quick = (node.draft === start ? known : undefined) ?? verifier.try(node.draft, name, tolerated, node.added);
     if (quick.kind === "stuck") continue;
     const isSure = presumesOnlyProved(node, quick.run);
@@ -78,7 +81,8 @@ export function search(problem: RepairProblem, start: Draft, known?: Trial): Fou
     if (trial.kind === "verified" || settlesFor?.(trial))
       return { draft: node.draft, run: trial.run, hasFailed: tried.hopelessBeside(node.draft, trial.run) };
     tried.noteFailure(node.draft, trial);
-    if (trial.reach > furthest) [furthest, idle] = [trial.reach, 0];
+    if (trial.reach > furthest)
+      [furthest, left] = [trial.reach, trial.check.reason.lack || problem.contracts ? most : MOST_RUNS_FOR_A_FACT];
     open.push(...successors(problem, node, trial, isSure || trial !== quick));
   }
   return undefined;
