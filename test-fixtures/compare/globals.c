@@ -1,3 +1,4 @@
+// assume no-overflow
 int g, h;
 
 // compare readG readH: different

@@ -1,10 +1,11 @@
 // Each line `// compare A B [BOUND]: VERDICT [RULE]` in a program under test-fixtures/compare/ is one test.
-// `proved invariants` and `no invariants` are about the search for invariants alone.
+// A line `// assume NAME` holds for the whole file. `proved invariants` and `no invariants` are about the search for invariants alone.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isNamed } from "../../src/cli/selection";
 import { loadFile } from "../../src/cli/verify-file";
+import { isAssumption } from "../../src/core/assumptions";
 import { compareMembers, prepare } from "../../src/search/compare";
 import { Rules } from "../../src/search/compare/rules";
 import { loadEmbedded } from "../../src/service/solvers/embedded";
@@ -29,7 +30,10 @@ describe("comparisons", () => {
           [...program.functions, ...program.methods].find((each) => isNamed(each, name)),
         );
         assert.ok(first && second);
-        const options = { solver, printer: language.printer };
+        const assume = [...readFileSync(path, "utf8").matchAll(/^\/\/ assume (\S+)/gm)]
+          .map(([, name]) => name)
+          .filter(isAssumption);
+        const options = { solver, printer: language.printer, assume };
         const request = {
           first: first.name,
           second: second.name,

@@ -7,14 +7,19 @@ import type { Expr } from "../../core/expressions";
 import type { Printer } from "../../core/printer";
 import { REF } from "../../core/types";
 import type { FieldChunk } from "../../concrete/heap";
-import type { Reason } from "../../concrete/outcome";
+import type { Reason, WentWrong } from "../../concrete/outcome";
 import { equal, show, type Value } from "../../concrete/values";
+import { isNamed } from "../../concrete/blocks";
+import { ALLOCATIONS } from "../../core/memory";
+import { spelledAtStart } from "../../explain/variables";
+import { differ, hasPointers, inTermsOfPointers, isComparable } from "./memories";
 import type { Ending, Observation } from "./testing";
 import { both, type Two } from "./product";
 import type { Entry } from "./tables";
 
 const FAULTS: Partial<Record<Reason, string>> = {
   "division.by.zero": "divides by zero",
+  "integer.overflow": "overflows",
   "seq.index.negative": "uses a negative index",
   "seq.index.length": "uses an index past the end",
   "map.key.contains": "looks up a key that is missing",
@@ -30,6 +35,7 @@ export function differenceIn(observation: Observation, printer: Printer): Differ
   const { endings, args, fields } = observation;
   const failures = endings.filter(({ failure }) => failure).length;
   if (failures === 2) return undefined;
+  if (hasPointers([...endings[0].method.parameters, ...endings[0].method.results])) return differenceInMemory(observation);
   const words = new ValuePrinter(observation, printer);
   const found = failures === 0 ? disagreements(observation, words) : [];
   if (failures === 0 && found.length === 0) return undefined;
@@ -37,7 +43,7 @@ export function differenceIn(observation: Observation, printer: Printer): Differ
     outputs:
       failures === 0 ? found.map((each) => each[index]) : results.map((each, at) => words.binding(method.results[at].name, each)),
     choices: choices.map(([name, value]) => words.binding(name, value)),
-    failure: failure && { message: FAULTS[failure.reason] ?? "fails a check", span: failure.focus },
+    failure: failure && failureOf(failure),
   });
   const [first, second] = both(endings, behaviour);
   // A variable that is changed goes by its own name, and not by that of its old value.
@@ -52,6 +58,36 @@ export function differenceIn(observation: Observation, printer: Printer): Differ
   ];
   return { input, first, second };
 }
+
+function differenceInMemory({ endings, args, read }: Observation): Difference | undefined {
+  const [first, second] = endings;
+  const { parameters, results, passing = [] } = first.method;
+  // What a block held when it was freed is no result.
+  const mayFree = results.some(({ type }) => isNamed(type, ALLOCATIONS));
+  const differs = (a: Value, b: Value) =>
+    a.kind === "memory" && b.kind === "memory"
+      ? !mayFree && differ(a, b, read)
+      : isComparable(a) && isComparable(b) && !equal(a, b);
+  const hasFailed = endings.some(({ failure }) => failure);
+  if (!hasFailed && !first.results.some((each, at) => differs(each, second.results[at]))) return undefined;
+  const inputs = args.flatMap(({ value }, at) => (value ? { name: spelledAtStart(parameters[at]), value, at } : []));
+  const outputs = both(endings, (ending) =>
+    inTermsOfPointers([
+      ...inputs.filter(({ at }) => !ending.failure && passing.at(at)?.result === undefined),
+      ...ending.results.map((value, at) => ({ name: spelled(ending.method.results[at]), value })),
+    ]),
+  );
+  const [one, other] = both(endings, ({ failure }, index): Behaviour => ({
+    outputs: outputs[index].filter(
+      (own) => !outputs[1 - index].some(({ name, value }) => name === own.name && value === own.value),
+    ),
+    choices: [],
+    failure: failure && failureOf(failure),
+  }));
+  return { input: inTermsOfPointers(inputs), first: one, second: other };
+}
+
+const failureOf = ({ reason, focus }: WentWrong) => ({ message: FAULTS[reason] ?? "fails a check", span: focus });
 
 /** Objects that the runs have made have no identity in common, so they are matched as they are met, and compared by their fields. */
 function disagreements({ endings, args, fields, read, tables }: Observation, words: ValuePrinter): Two<NamedValue>[] {

@@ -7,6 +7,7 @@ import { allExpressions, bodyExpressions, isPure } from "../../core/traversal";
 import { Inapplicable, NameSupply, rename, renameBlock, renameVariable, unchanged } from "../transform/rename";
 import { assume, label } from "../transform/statements";
 import { agreement, factsOf, loosened, sameResources } from "./footprints";
+import { sameValue } from "./memories";
 
 export type Subject = Method | FunctionDeclaration;
 export type Two<Item> = readonly [Item, Item];
@@ -114,7 +115,7 @@ export class Product {
   finish(heaps: Two<string>): Block {
     const [first, second] = this.sides;
     const results = first.results.map((each, index) =>
-      claim(eq(use(each), use(second.results[index])), "The results might differ"),
+      claim(sameValue(this.pair.program, each, second.results[index]), "The results might differ"),
     );
     // With no resource in a postcondition, nothing accounts for a location that has been folded away or given up.
     const kept = this.sides.every(({ ensures }) => ensures.every(isPure)) ? "required" : "alike";

@@ -24,6 +24,7 @@ import { Prng } from "../numbers/sampling/state";
 import { NameSupply } from "../transform/rename";
 import { branch, label } from "../transform/statements";
 import type { Hint } from "./hints";
+import { hasPointers } from "./memories";
 import { asMethod, both, type Pair, type Two } from "./product";
 import { keyOf, Laws, Tables } from "./tables";
 
@@ -98,7 +99,7 @@ export class DifferentialTester {
     if (!hint && this.exhausted >= FUEL.most) return undefined;
     const fuel = this.exhausted < FUEL.generous || (hint && seed === 1) ? FUEL.much : FUEL.little;
     const observation = catchStop(() =>
-      new TestRun(this.program, this.methods, this.laws, fuel, this.picker(seed), hint, this.assume).run(),
+      new TestRun(this.program, this.methods, this.laws, fuel, seed, this.picker(seed), hint, this.assume).run(),
     );
     if (!(observation instanceof Stop)) return observation;
     if (observation.outcome.kind === "undecided" && observation.outcome.obstacle === "fuel") this.exhausted++;
@@ -128,6 +129,8 @@ export class DifferentialTester {
 }
 
 class TestRun implements Choices {
+  /** It draws memories, also those that a contract leaves open. So it is absent if a callee has no body. */
+  readonly below: Choices["below"];
   private readonly machine: Machine;
   private readonly tables: Tables;
   private readonly args: readonly Cell[];
@@ -142,15 +145,19 @@ class TestRun implements Choices {
     private readonly methods: Two<Method>,
     laws: Laws,
     fuel: number,
+    seed: number,
     private readonly pick: (type: Type, allocated?: number) => Value | undefined,
     private readonly hint?: Hint,
     assume?: readonly Assumption[],
   ) {
+    this.below = program.methods.every(({ body }) => body) ? randomChoices(seed).below : undefined;
     this.machine = new Machine(program, this, fuel, false, undefined, assume);
     this.tables = new Tables(laws, (type, key, tries) => (tries === 0 ? hint?.values.get(key) : undefined) ?? pick(type));
     this.args = this.machine
       .openVariables(methods[0].parameters)
-      .map(([, cell], index) => (hint?.args[index] ? { value: hint.args[index] } : cell));
+      .map(([, cell], index) =>
+        hint?.args[index] && !hasPointers([methods[0].parameters[index]]) ? { value: hint.args[index] } : cell,
+      );
   }
 
   domainFunction: Choices["domainFunction"] = (application, args) => this.tables.apply(application, args);
@@ -158,6 +165,7 @@ class TestRun implements Choices {
   /** Past the input, only a member's own variables may be chosen. What a contract leaves open need not be possible at all. */
   value(question: Question): Value | undefined {
     const { unknown, type, allocated } = question;
+    if (unknown.kind === "cell") return this.pick(type);
     if (this.inputs && !this.inputs.has(question)) {
       if (unknown.kind !== "variable" || !this.own.has(unknown.name)) return undefined;
       // A front end allocates by declaring a reference, so it must not be one that is in use.
