@@ -154,7 +154,11 @@ describe("C's preprocessor", () => {
     ["an open comment", "int x; /* to", /comment has no end/],
     ["a pragma that changes layout", "#pragma pack(1)", /#pragma/],
     ["a macro that the compiler may define", "#ifdef __OPTIMIZE__\n#endif", /cannot tell whether __OPTIMIZE__/],
-    ["a macro that a real header may define", "#include <limits.h>\n#if PTHREAD_STACK_MIN > 9\n#endif", /cannot tell whether PTHREAD_STACK_MIN/],
+    [
+      "a macro that a real header may define",
+      "#include <limits.h>\n#if PTHREAD_STACK_MIN > 9\n#endif",
+      /cannot tell whether PTHREAD_STACK_MIN/,
+    ],
   ] as const) {
     it(`refuses ${what}`, () => {
       const problems = problemsOf(parse(text, hostOf({ ...fan, "40.h": "", "self.h": '#include "self.h"' })));

@@ -9,6 +9,7 @@ import { inspectMember } from "../../src/explain";
 import type { Claim } from "../../src/explain/claims";
 import { readSource } from "../../src/host/files";
 import { languageOf } from "../../src/languages";
+import { c } from "../../src/languages/c";
 import { viper } from "../../src/languages/viper";
 import { loadEmbedded } from "../../src/service/solvers/embedded";
 import type { Solver } from "../../src/solver/solver";
@@ -71,6 +72,19 @@ describe("the claims of hovers and of the panel", function () {
       assertTrue(tally, ["fact"]);
     });
   }
+
+  it("are true in C, of sequences, of memory and of earlier values", async () => {
+    const tally = newTally();
+    const text = String.raw`struct stack { int top, data[8]; struct stack *below; };
+      /*@ requires \valid(s) && 0 <= s->top < 8; ensures s->data[\old(s->top)] == v; */
+      void push(struct stack *s, int v) { s->data[s->top] = v; s->top++; }
+      /*@ requires \valid(p) && \valid(q) && 0 < n < 9; ensures *p == n; */
+      void both(int *p, int *q, int n) { *p = n; n--; *q = n; }
+      /*@ requires 0 <= n && \valid(a + (0 .. n - 1)); ensures \forall integer k; 0 <= k < n ==> a[k] == 0; */
+      void clear(int *a, int n) { for (int *p = a; p < a + n; p++) *p = 0; }`;
+    await judgeFile({ language: c, file: "/claims.c", text }, host, solver, tally, { states: 3 });
+    assertTrue(tally, ["fact"]);
+  });
 
   it("are true in random programs", async () => {
     const tally = newTally();

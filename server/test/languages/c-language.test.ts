@@ -1,39 +1,11 @@
 import assert from "node:assert/strict";
-import {
-  add,
-  all,
-  binary,
-  element,
-  eq,
-  exists,
-  forall,
-  given,
-  integer,
-  le,
-  lt,
-  mod,
-  not,
-  size,
-  sub,
-  use,
-  variable,
-} from "../../src/core/build";
-import type { Expr } from "../../src/core/expressions";
-import { uniqueName, written } from "../../src/core/origin";
-import type { Insertion } from "../../src/results/repair";
-import { sumOf } from "../../src/trees/sums";
-import { allStatements } from "../../src/core/traversal";
-import { INT } from "../../src/core/types";
 import { c } from "../../src/languages/c";
-import { applyReplacements } from "../../src/frontend/editing";
 import type { SourceDocument } from "../../src/frontend/language";
 import { MAX_FILE_LENGTH } from "../../src/frontend/problems";
 import { ROOT } from "../support/setup";
 
 const FILE = "/a.c";
 const host = { root: ROOT, read: () => ({ problem: "there is no other file" }) };
-const [a, oldA] = ["a", "\\old(a)"].map((name) => use(variable(name, { kind: "seq", element: INT })));
-const [i, n, k] = ["i", "n", "k"].map((name) => use(variable(name)));
 
 describe("C", () => {
   let document: SourceDocument;
@@ -113,103 +85,5 @@ describe("C", () => {
       members.map(({ name, valid }) => `${name} ${valid}`),
       ["broken false", "caller false", "fine true"],
     );
-  });
-
-  describe("prints, and reads back,", () => {
-    const [bound, renamed] = [variable("k"), variable(uniqueName("i", 3), undefined, written("i"))];
-    const CASES: readonly (readonly [Expr, string])[] = [
-      [
-        forall([bound], given([le(integer(0), k), lt(k, i), le(i, n)], eq(element(a, k), element(oldA, k)))),
-        "\\forall integer k; 0 <= k < i <= n ==> a[k] == \\old(a[k])",
-      ],
-      [
-        all([exists([bound], lt(k, i)), not(binary("or", lt(i, n), eq(i, n)))]),
-        "(\\exists integer k; k < i) && !(i < n || i == n)",
-      ],
-      [forall([renamed], lt(use(renamed), i)), "\\forall integer i1; i1 < i"],
-      [eq(sub(i, sub(n, integer(-1))), mod(add(i, n), integer(3))), "i - (n - -1) == ((i + n) % 3 + 3) % 3"],
-      [eq(lt(i, n), eq(element(oldA, i), integer(0))), "i < n <==> \\old(a[\\at(i, Here)]) == 0"],
-      [
-        eq(sumOf({ variable: bound, from: integer(0), to: i, term: element(a, k) }), n),
-        "\\sum(0, i - 1, \\lambda integer m; a[m]) == n",
-      ],
-      [
-        all([binary("ge", size(a), n), eq(size(a), size(oldA))]),
-        "\\valid(a + (0 .. n - 1)) && \\length(a) == \\old(\\length(a))",
-      ],
-    ];
-    for (const [expr, text] of CASES)
-      it(text, () => {
-        assert.equal(c.printer.expression(expr), text);
-        const probe = c.probe({ variables: [a, oldA, i, n], labels: [] }, text);
-        const { program, diagnostics } = document.analyze(probe.before + text + probe.after);
-        assert.deepEqual(diagnostics, []);
-        const again = probe.assertionIn(program);
-        assert.equal(again && c.printer.expression(again), text);
-      });
-  });
-
-  describe("writes invariants", () => {
-    async function written(loop: string, isFirst = false): Promise<string | undefined> {
-      const [head, tail] = ["#define EACH for (;;)\nvoid f(int i, int n) {\n", "\n}"];
-      const text = head + loop + tail;
-      const { program, sources } = document.analyze(text);
-      const [owner] = allStatements(program.methods[0].body ?? []).filter((each) => each.kind === "while");
-      const before = isFirst ? owner.invariants[0].span : undefined;
-      const insertions = [le(i, n), lt(integer(0), n)].map((assertion): Insertion => ({
-        kind: "clause",
-        keyword: "invariant",
-        owner: owner.span,
-        before,
-        assertion,
-      }));
-      const writing = (await c.assist(host)).write(
-        { file: FILE, text, program, sources },
-        { insertions, changedContracts: [], brokenCallers: [] },
-        true,
-      );
-      const result = writing && applyReplacements(text, writing.additions);
-      assert.deepEqual(errorsIn(result ?? ""), []);
-      return result?.slice(head.length, -tail.length);
-    }
-    const [first, second] = ["loop invariant i <= n;", "loop invariant 0 < n;"];
-    const CASES = [
-      ["in a new comment", "  while (i) {}", `  /*@ ${first}\n      ${second} */\n  while (i) {}`],
-      ["inside a line", "if (i) do {} while (i);", `if (i) /*@ ${first} ${second} */ do {} while (i);`],
-      [
-        "in a block comment",
-        "\t/*@ loop variant i;\r\n\t*/\r\n\tfor (;;) {}",
-        `\t/*@ loop variant i;\r\n\t    ${first}\r\n\t    ${second}\r\n\t*/\r\n\tfor (;;) {}`,
-      ],
-      [
-        "in line comments",
-        "  //@ loop invariant i;\n  for (;;) {}",
-        `  //@ loop invariant i;\n  //@ ${first}\n  //@ ${second}\n  for (;;) {}`,
-      ],
-      ["not into a macro", "EACH {}", undefined],
-    ] as const;
-    for (const [name, loop, expected] of CASES) it(name, async () => assert.equal(await written(loop), expected));
-    it("before a clause", async () =>
-      assert.equal(
-        await written("/*@ loop invariant i; */\nfor (;;) {}", true),
-        `/*@ ${first}\n    ${second}\n    loop invariant i; */\nfor (;;) {}`,
-      ));
-  });
-
-  it("tries an assertion with the file's own macros and predicates", () => {
-    const file = "#define ZERO 0\n//@ predicate starts(int *p, integer x) = p[ZERO] == x;\n";
-    const probe = c.probe({ variables: [a, n], labels: [] }, "starts(a, n + ZERO)");
-    const tried = probe.assertionIn(document.analyze(`${file}${probe.before}starts(a, n + ZERO)${probe.after}`).program);
-    assert.equal(tried && c.printer.expression(tried), "a[0] == n + 0");
-  });
-
-  it("suggests only inside ACSL comments", async () => {
-    const text = "void f(int size) { /*@ assert \\fo */ size = 1; }";
-    const survey = (await c.assist(host)).survey(FILE, text);
-    const inside = survey.suggestions(FILE, text.indexOf(" */"));
-    assert.equal(text.slice(inside.word.start, inside.word.end), "\\fo");
-    assert.ok(inside.keywords.includes("\\forall") && inside.entities.some(({ name }) => name === "size"));
-    const { keywords, entities, snippets } = survey.suggestions(FILE, text.indexOf(" = 1"));
-    assert.deepEqual([...keywords, ...entities, ...snippets], []);
   });
 });

@@ -87,7 +87,7 @@ export class Editor {
   }
 
   open(name: string, text: string): void {
-    const [version, languageId] = [this.version(name) + 1, languageOf(name)?.id ?? "viper"];
+    const [version, languageId] = [this.version(name) + 1, languageOf(name)?.id ?? (name.endsWith(".h") ? "cpp" : "viper")];
     this.versions.set(name, version);
     this.notify("textDocument/didOpen", { textDocument: { uri: this.uri(name), languageId, version, text } });
   }

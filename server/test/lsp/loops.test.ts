@@ -157,7 +157,9 @@ describe("loops with no invariants, over the protocol", () => {
     const program = `#define SIZE 40
 //@ requires \\valid(a + (0 .. SIZE - 1)); ensures \\forall integer k; 0 <= k < SIZE ==> a[k] == 0;
 void clear(int a[]) {
-  for (int i = 0; i < SIZE; i++) a[i] = 0;
+  int i;
+  for (i = 0; i < SIZE; i++) a[i] = 0;
+  //@ assert i == SIZE;
 }
 `;
     assert.equal(await open("a.c", program), "verified");

@@ -15,7 +15,7 @@ export interface Range {
 }
 
 export type Index = { readonly kind: "index"; readonly length?: Expr } & Range;
-export type Step = Index | { readonly kind: "member"; readonly name: string; readonly tag: bigint };
+export type Step = Index | { readonly kind: "member"; readonly name: string; readonly tag: bigint; readonly type: Type };
 
 export interface Leaf {
   /** Its indices are open. */
@@ -59,7 +59,7 @@ export class Layout {
   }
 
   /** A struct that is only declared has none. */
-  members({ name }: Type): readonly (Step & { readonly kind: "member"; readonly type: Type })[] {
+  members({ name }: Type): readonly (Step & { readonly kind: "member" })[] {
     const first = this.firstTags.get(name) ?? 0n;
     return (this.structs.get(name)?.members ?? []).map((each, i) => ({
       kind: "member",

@@ -71,7 +71,7 @@ export function lowerMoments(routine: Routine, entries: ReadonlyMap<string, Vari
     const { name } = variable;
     if (label === PRE && (entries.has(name) || fixed.has(name))) return entries.get(name) ?? variable;
     if (!changedIn(windowOf(label) ?? statements).has(name)) return variable;
-    const spelling = marks.get(label)?.[0].origin?.spelling ?? label;
+    const spelling = marks.get(label)?.[0].origin?.spelling?.replace(/\s*:$/, "") ?? label;
     const own = remember(twins, label, () => new Map<string, readonly [Variable, VariableUse]>());
     return remember(own, name, () => [earlier(work, variable, spelling), variable] as const)[0];
   };

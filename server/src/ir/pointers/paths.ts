@@ -88,7 +88,7 @@ export function cellsOf(block: Expr, steps: readonly Step[]): Cells {
   const [indices, tags] = [new Array<Index>(), new Array<Cells["tags"][number]>()];
   for (const [i, step] of steps.entries()) {
     if (step.kind === "member") {
-      const around = steps.at(i + 1)?.kind === "index" ? [step.name, ""] : [step.name];
+      const around = step.type.kind === "vector" ? [step.name, ""] : [step.name];
       tags.push({ kind: "integer", value: step.tag, type: INT, span, origin: { ...written(step.name), around } });
       if (steps.at(i + 1)?.kind !== "index") indices.push(exactly(integer(0, span), integer(1, span)));
       continue;

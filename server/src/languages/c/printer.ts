@@ -252,6 +252,7 @@ class Writer {
       case "object":
       case "member":
       case "block":
+      case "root":
         return places.block(expr);
       case "offset":
         return this.approximate({

@@ -119,7 +119,10 @@ export class Places {
     if (operandsOf(block, "nowhere")) return atom("\\null");
     const base = this.base(block);
     if (!base) return atom(FOREIGN);
-    return base.kind === "pointer" ? atom(`\\base_addr(${base.printed.text})`) : this.start(base);
+    if (base.kind !== "pointer") return this.start(base);
+    // ACSL has a word only for the whole object, of which the block may be a member.
+    this.naming.isApproximate = true;
+    return atom(`\\base_addr(${base.printed.text})`);
   }
 
   /** Any pointer into it. */
@@ -145,6 +148,8 @@ export class Places {
       const index = (offset: Expr) => without(offset, (term) => isSame(operandsOf(term, "offset")?.[0], pointer));
       return { kind: "pointer", printed: this.printer.print(pointer), index };
     }
+    const [part] = operandsOf(block, "root") ?? [undefined];
+    if (part) return object(atom(`\\base_addr(${this.inside(part).text})`), true);
     const member = operandsOf(block, "member");
     if (member) {
       const [parent, position, tag, size] = member;
