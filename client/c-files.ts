@@ -1,11 +1,12 @@
-// People have their own tools for C. So Krait starts only for a C file that has specifications, and offers no formatter, outline,
+// People have their own tools for C and Java. So Krait starts only for such a file that has specifications, and offers no formatter, outline,
 // rename or the like for any.
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { TextDocumentSyncKind } from "vscode-languageclient/node";
-import { C_INCLUDE, C_SPECIFICATION } from "../server/src/protocol";
+import { C_INCLUDE, C_SPECIFICATION, JAVA_SPECIFICATION } from "../server/src/protocol";
 
 export const C = "c";
+export const JAVA = "java";
 
 /** VS Code takes a header for C++, or for plain text. */
 const C_FILES = [...selectorOf([C]), { scheme: "file", pattern: "**/*.{h,acsl}" }];
@@ -18,6 +19,7 @@ export function selectorOf(languages: readonly string[]): { language: string; sc
 
 /** Also if they stand in a header that it includes in quotes. Only the server knows the include path, so any of that name counts. */
 export async function hasSpecifications(document: vscode.TextDocument): Promise<boolean> {
+  if (document.languageId === JAVA) return JAVA_SPECIFICATION.test(document.getText());
   if (vscode.languages.match(C_FILES, document) === 0) return false;
   const files = new Map([[document.uri.toString(), { uri: document.uri, text: document.getText() }]]);
   const add = async (uri: vscode.Uri): Promise<boolean> => {
@@ -45,7 +47,7 @@ export async function hasSpecifications(document: vscode.TextDocument): Promise<
 export function serveC(client: LanguageClient): void {
   const registration = <Options>(options: Options) => ({
     id: C,
-    registerOptions: { documentSelector: C_FILES, ...options },
+    registerOptions: { documentSelector: [...C_FILES, ...selectorOf([JAVA])], ...options },
   });
   client.getFeature("textDocument/didChange").register(registration({ syncKind: TextDocumentSyncKind.Incremental }));
   client.getFeature("textDocument/didSave").register(registration({}));

@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import { LanguageClient, State, TransportKind } from "vscode-languageclient/node";
 import { STATUS, type Status, STOP, type StopParams, VERIFY, type VerifyParams } from "../server/src/protocol";
-import { C, hasSpecifications, selectorOf, serveC } from "./c-files";
+import { C, hasSpecifications, JAVA, selectorOf, serveC } from "./c-files";
 import { fixCommands } from "./fixes";
 import { Gutter } from "./gutter";
 import { manualCommand } from "./manual";
@@ -13,7 +13,7 @@ import { Tutorial } from "./tutorial";
 import { askWhoVerifies, leavesViperFiles } from "./viper-extension";
 
 const OWN_LANGUAGES = ["viper", "pvl", "qfis"];
-const LANGUAGES = [...OWN_LANGUAGES, C];
+const LANGUAGES = [...OWN_LANGUAGES, C, JAVA];
 const served = (): string[] => OWN_LANGUAGES.filter((language) => language !== "viper" || !leavesViperFiles());
 const SOURCE_FILES = "**/*.{vpr,sil,pvl,qfis}";
 

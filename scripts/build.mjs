@@ -64,10 +64,14 @@ async function stage() {
     await writeFile(join(staging, basename(path)), contents, { mode: basename(path) === "krait.js" ? 0o755 : 0o644 });
   }
   await writeFile(join(staging, "web-tree-sitter.wasm"), await readFile(require.resolve("web-tree-sitter/web-tree-sitter.wasm")));
+  await writeFile(
+    join(staging, "tree-sitter-java.wasm"),
+    await readFile(require.resolve("tree-sitter-java/tree-sitter-java.wasm")),
+  );
   const inputs = bundles.flatMap((each) => Object.keys(each.metafile.inputs));
   await writeFile(
     join(staging, "THIRD-PARTY-NOTICES.txt"),
-    await thirdPartyNotices(root, [...inputs, "node_modules/z3-solver/"]),
+    await thirdPartyNotices(root, [...inputs, "node_modules/z3-solver/", "node_modules/tree-sitter-java/"]),
   );
 
   const solverFiles = (await readdir(join(staging, "z3"))).sort().map((name) => join("z3", name));

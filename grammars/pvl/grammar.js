@@ -1,5 +1,5 @@
-// The concrete syntax of PVL. The reader (server/src/languages/pvl) takes a node's named children by type and position, and its
-// first keyword or operator as its variant. `Perm`, `held`, `Some` and the like are ordinary calls here.
+// The concrete syntax of PVL, and of the annotations in Java's comments. The reader (server/src/vercors) takes a node's named children
+// by type and position, and its first keyword or operator as its variant. `Perm`, `held`, `Some` and the like are ordinary calls here.
 
 const PRECEDENCE = {
   // The body of an unfolding reaches as far as it can.
@@ -8,15 +8,18 @@ const PRECEDENCE = {
   implies: 3,
   or: 4,
   and: 5,
-  equality: 6,
-  comparison: 7,
-  membership: 8,
-  sum: 9,
-  product: 10,
-  prepend: 11,
-  append: 12,
-  unary: 13,
-  suffix: 14,
+  bitXor: 6,
+  bitAnd: 7,
+  equality: 8,
+  comparison: 9,
+  membership: 10,
+  shift: 11,
+  sum: 12,
+  product: 13,
+  prepend: 14,
+  append: 15,
+  unary: 16,
+  suffix: 17,
 };
 
 const words = (text) => (text.includes(" ") ? choice(...text.split(" ")) : text);
@@ -50,10 +53,18 @@ module.exports = grammar({
     _member: ($) => choice($.field, $.method, ";"),
     _heading: ($) => choice(seq(alias($.member_contract, $.contract), repeat($.modifier)), repeat1($.modifier)),
     modifier: () => words("pure inline static final thread_local opaque ghost public private bip_annotation"),
-    field: ($) => seq(optional($._heading), $._type, list1($.identifier), ";"),
+    field: ($) => seq(optional($._heading), $._type, list1($.identifier), choice(";", $.definition)),
     // With `=` and an expression it is a function, or a predicate if its type is `resource`.
     method: ($) =>
-      seq(optional($._heading), $._type, $.identifier, optional($.type_parameters), $.parameters, choice($._body, $.definition)),
+      seq(
+        optional($._heading),
+        $._type,
+        choice($.identifier, $.operator),
+        optional($.type_parameters),
+        $.parameters,
+        choice($._body, $.definition),
+      ),
+    operator: () => choice("+", "right+"),
     definition: ($) => seq("=", $._expression, ";"),
     constructor: ($) => seq(optional($._heading), choice("constructor", $.identifier), $.parameters, $._body),
     run: ($) => seq(optional($._heading), "run", $._body),
@@ -78,7 +89,7 @@ module.exports = grammar({
     contract: ($) => repeat1($._clause),
     member_contract: ($) => repeat1(choice($._clause, alias($.method_invariant, $.clause))),
     method_invariant: ($) => seq("invariant", $._expression, ";"),
-    _clause: ($) => choice($.clause, $.ghost_parameter, $.decreases),
+    _clause: ($) => choice($.clause, $.ghost_parameter, $.decreases, $.signals),
     clause: ($) =>
       seq(
         words("requires ensures context context_everywhere loop_invariant lock_invariant kernel_invariant modifies accessible"),
@@ -87,6 +98,7 @@ module.exports = grammar({
       ),
     ghost_parameter: ($) => seq(words("given yields"), $._type, $.identifier, ";"),
     decreases: ($) => seq("decreases", choice($.assumed, list($._expression)), ";"),
+    signals: ($) => seq("signals", parenthesized($.identifier, repeat(seq(".", $.identifier)), $.identifier), $._expression, ";"),
     assumed: () => "assume",
 
     _type: ($) => choice($._element_type, $.array_type),
@@ -125,12 +137,12 @@ module.exports = grammar({
     _simple: ($) => choice($.declaration, $.assignment, $.increment, $.evaluation),
     declaration: ($) => seq($._type, list1($.declarator)),
     declarator: ($) => seq($.identifier, optional(seq("=", $._expression))),
-    assignment: ($) => seq($._expression, words("= += -= *="), $._expression),
+    assignment: ($) => seq($._expression, words("= += -= *= /= %="), $._expression),
     increment: ($) => prec(PRECEDENCE.append, seq($._expression, words("++ --"))),
     evaluation: ($) => $._expression,
     command: ($) =>
       seq(
-        words("assert assume inhale exhale refute fold unfold apply lock unlock wait notify fork join commit"),
+        words("assert assume inhale exhale refute fold unfold apply lock unlock wait notify fork join commit throw"),
         $._expression,
         ";",
       ),
@@ -189,6 +201,8 @@ module.exports = grammar({
         $.parenthesized,
         $.unary,
         $.binary,
+        $.cast,
+        $.instanceof,
         $.conditional,
         $.call,
         $.new,
@@ -198,6 +212,7 @@ module.exports = grammar({
         $.builtin,
         $.old,
         $.collection,
+        $.comprehension,
         $.sequence,
         $.set,
         $.empty,
@@ -206,6 +221,7 @@ module.exports = grammar({
         $.scaled,
         $.let,
         $.quantifier,
+        $.forperm,
         $.trigger,
         $.unfolding,
         $.reveal,
@@ -214,22 +230,28 @@ module.exports = grammar({
     constant: () => words("true false null this none write read None \\result"),
     // With two expressions it is a pair.
     parenthesized: ($) => parenthesized(list1($._expression)),
-    unary: ($) => prec(PRECEDENCE.unary, seq(words("! - ¬"), $._expression)),
+    unary: ($) => prec(PRECEDENCE.unary, seq(words("! - ¬ ~"), $._expression)),
     binary: ($) => {
       const infix = (operators) => seq($._expression, words(operators), $._expression);
       return choice(
         prec.right(PRECEDENCE.implies, infix("==> -* ⇒ ⟹")),
         prec.left(PRECEDENCE.or, infix("|| ∨")),
         prec.left(PRECEDENCE.and, infix("&& ** ∧ ∗")),
+        prec.left(PRECEDENCE.bitXor, infix("^")),
+        prec.left(PRECEDENCE.bitAnd, infix("&")),
         prec.left(PRECEDENCE.equality, infix("== != ≠")),
         prec.left(PRECEDENCE.comparison, infix("< <= > >= ≤ ≥")),
         prec.left(PRECEDENCE.membership, infix("in \\in \\memberof ∈")),
+        prec.left(PRECEDENCE.shift, infix("<< >> >>>")),
         prec.left(PRECEDENCE.sum, infix("+ -")),
         prec.left(PRECEDENCE.product, infix("* / % \\")),
         prec.right(PRECEDENCE.prepend, infix("::")),
         prec.left(PRECEDENCE.append, infix("++")),
       );
     },
+    // `(a) - b` is a difference.
+    cast: ($) => prec.dynamic(-1, seq("(", choice($.primitive_type, $.named_type), ")", prec(PRECEDENCE.unary, $._operand))),
+    instanceof: ($) => prec.left(PRECEDENCE.comparison, seq($._expression, "instanceof", $.identifier)),
     conditional: ($) => prec.right(PRECEDENCE.conditional, seq($._expression, "?", $._expression, ":", $._expression)),
 
     call: ($) =>
@@ -265,6 +287,8 @@ module.exports = grammar({
     builtin_name: () => /\\[a-z_]+/,
     old: ($) => seq("\\old", optional(seq("[", $.identifier, "]")), parenthesized($._expression)),
     collection: ($) => seq($.collection_type, braced(choice(list($._expression), list1($.maplet)))),
+    comprehension: ($) => seq($.collection_type, braced($._expression, "|", list1($.selector), ";", $._expression)),
+    selector: ($) => seq($._type, $.identifier, optional(seq("<-", $._expression))),
     sequence: ($) => seq("[", list1($._expression), "]"),
     set: ($) => seq(words("{ b{"), list1($._expression), "}"),
     empty: ($) => choice(seq("[t:", $._type, "]"), seq(words("{t: b{t:"), $._type, "}")),
@@ -281,13 +305,14 @@ module.exports = grammar({
         $._expression,
         optional(seq(";", $._expression)),
       ),
+    forperm: ($) => parenthesized("\\forperm", list1($.parameter), "\\in", $._expression, ";", $._expression),
     trigger: ($) => seq($.trigger_start, $._expression, ":}"),
     trigger_start: () => /\{:<*([0-9]*:)?/,
     unfolding: ($) => prec.right(PRECEDENCE.open, seq(words("unfolding \\unfolding \\Unfolding"), $._unfolded, $._expression)),
     _unfolded: ($) => prec(PRECEDENCE.suffix, seq(choice($.call, $.scaled, $.parenthesized), words("in \\in"))),
 
     identifier: () => /[A-Za-z_][A-Za-z0-9_]*|`[^`\r\n]+`/,
-    integer: () => /[0-9]+/,
+    integer: () => /(0[xX][0-9a-fA-F]+|[0-9]+)[lL]?/,
     text: () => /"([^"\\\r\n]|\\.)*"|'([^'\\\r\n]|\\.)'|[0-9]+\.[0-9]+f?/,
     // `[/expect ...]` and `[/end]` are marks for VerCors's own tests, and mean nothing to a proof.
     comment: () => token(choice(/\/\/[^\r\n]*/, /\/\*[^*]*\*+([^/*][^*]*\*+)*\//, /\[\/(expect[^\]\r\n]*|end)\]/)),

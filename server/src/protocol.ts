@@ -81,6 +81,10 @@ export const C_SPECIFICATION = /\/[*/]@|__VERIFIER_|reach_error|assume_abort_if_
 /** Its groups are the opening bracket or quote, and the header's name. */
 export const C_INCLUDE = /^[ \t]*#[ \t]*include[ \t]*(["<])([^">\r\n]+)/gm;
 
+/** Likewise for Java: an annotation that starts with a word of VerCors's. */
+export const JAVA_SPECIFICATION =
+  /\/(?:\*\s*|\/[ \t]*)@[\s@]*(?:\/\/[^@\n].*\n[\s@]*)*(?:requires|ensures|context\w*|signals|given|yields|decreases|\w+_invariant|pure|resource|inline|ghost|static|adt|assert|assume|(?:un)?fold|(?:in|ex)hale)\b/;
+
 export interface VerifyParams {
   readonly uri: string;
 }

@@ -15,6 +15,10 @@ const WHOLE: Readonly<Partial<Record<string, readonly [summary: string, help: st
     "A name or a type is wrong",
     "Correct the text at this place. Nothing in the file is verified until then.",
   ],
+  "typechecker.warning": [
+    "Code names something that its compiler would not find",
+    "Make it accessible, or use it only in annotations.",
+  ],
   "project.error": ["The project's krait.json is wrong", "Correct it at this place. Nothing in the file is verified until then."],
   "consistency.error": ["A construct stands where it may not", "Move or rewrite it as the message says."],
   unsupported: [

@@ -93,7 +93,8 @@ function summaryLines(report: FileReport, colors: Colors): string[] {
   const cached = members.filter((member) => member.cached).length;
   const details =
     verdict === "invalid"
-      ? count(report.findings.filter((each) => each.severity === "error").length, "error")
+      ? count(report.findings.filter((each) => each.severity === "error").length, "error") +
+        (members.length > 0 ? `; ${count(members.length, "member")}: ${tally(members.map((member) => member.state))}` : "")
       : count(members.length, "member") + (verdict === "verified" ? "" : `: ${tally(members.map((member) => member.state))}`);
   const paint =
     verdictText(report) === "verified"

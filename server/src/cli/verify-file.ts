@@ -1,4 +1,5 @@
 // From a file's name to its report.
+import type { Diagnostic } from "../core/diagnostics";
 import { extname, resolve } from "node:path";
 import type { Assumption } from "../core/assumptions";
 import { remember } from "../core/maps";
@@ -90,6 +91,7 @@ export function hostOf({ root, compiler }: Pick<FileOptions, "root" | "compiler"
 export async function loadFile(
   name: string,
   options: Pick<FileOptions, "root" | "text" | "together" | "assume" | "compiler"> & Pick<Host, "entries">,
+  mayBePartial = false,
 ): Promise<LoadedFile> {
   const path = canonical(resolve(name));
   const inputs = new Map<string, FileText>();
@@ -119,7 +121,9 @@ export async function loadFile(
   const document = await openInProject(language, path, host, () => options.assume);
   const analysis = analyzeSafely(document, path, source.text);
   document.dispose();
-  if (!analysis.diagnostics.some(isError)) return { name, path, inputs, analysis, readable: true, language };
+  const isFatal = (each: Diagnostic) =>
+    isError(each) && !(mayBePartial && language.verifiesPartly && each.code === "unsupported");
+  if (!analysis.diagnostics.some(isFatal)) return { name, path, inputs, analysis, readable: true, language };
   const isProjectFaulty = analysis.diagnostics.some(({ code }) => code === PROJECT_ERROR);
   return { name, path, inputs, analysis, readable: isProjectFaulty || others.every((each) => analysis.sources.has(each)) };
 }
@@ -152,7 +156,7 @@ export function reportOn(
 
 export async function verifyFile(name: string, options: FileOptions): Promise<FileReport> {
   const started = performance.now();
-  const loaded = await loadFile(name, options);
+  const loaded = await loadFile(name, options, true);
   const { analysis, language } = loaded;
   const loadMs = performance.now() - started;
   if (!language) return reportOn(loaded, [], loadMs);

@@ -43,6 +43,8 @@ export interface MemberOutline {
   readonly nameSpan: Span;
   /** Other declarations whose code is verified as part of it. */
   readonly inlined?: readonly Span[];
+  /** It is an error, and not only a warning, if no state meets its precondition. */
+  readonly mustBeCallable?: true;
   /** False if the member, or something that it uses, has a static error. It must then not be verified. */
   readonly valid: boolean;
 }
@@ -107,6 +109,8 @@ export interface Language {
   readonly caveat?: string;
   /** Of a language that people also write with no thought of Krait. The editor leaves a file alone unless it asks. */
   readonly asksForProof?: (text: string, file: string, host: Host) => boolean;
+  /** Programs in it often use more than Krait supports. The command line then still verifies the members that do not. */
+  readonly verifiesPartly?: true;
   /** `file` is an absolute path, or any other name for a buffer that has never been saved. */
   open(file: string, host: Host): Promise<SourceDocument>;
   assist(host: Host): Promise<Assistant>;

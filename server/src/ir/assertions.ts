@@ -25,10 +25,14 @@ export function resourcesIn(expr: Expr): Expr[] {
 
 export const isPure = (expr: Expr): boolean => resourcesIn(expr).length === 0;
 
+/** It asks what is held, of a predicate or of all locations of a kind. */
+export const isInspection = (expr: Expr): boolean =>
+  expr.kind === "builtin" && (expr.operator === "amountOf" || expr.operator === "forperm");
+
 /** A function counts, since its precondition may ask for permissions. */
 export function readsHeap(expr: Expr): boolean {
   if (expr.kind === "application") return !expr.ofAdt;
-  if (expr.kind === "builtin") return expr.operator === "values" || expr.operator === "total" || expr.operator === "stamp";
+  if (expr.kind === "builtin") return ["values", "total", "stamp"].includes(expr.operator) || isInspection(expr);
   return (expr.kind === "field" && !expr.isFinal) || expr.kind === "element" || expr.kind === "unfolding" || expr.kind === "perm";
 }
 

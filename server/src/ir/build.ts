@@ -4,7 +4,7 @@ import { encoding, type Origin } from "../core/origin";
 import type { Span } from "../core/span";
 import { rewrite } from "./traversal";
 import type { Builtin, Contract, Expr, Location, Routine, Statement, Variable, VariableUse } from "./tree";
-import { BOOLEAN, INT, isFraction, isWithin, NULL, RATIONAL, RESOURCE, type Type } from "./types";
+import { BOOLEAN, INT, isCollection, isFraction, isReference, isWithin, NULL, RATIONAL, RESOURCE, type Type } from "./types";
 
 export const at = <Node extends { readonly span: Span }>(span: Span, node: Node): Node => ({ ...node, span });
 
@@ -62,6 +62,18 @@ export function provided(condition: Expr, claim: Expr): Expr {
 
 export const equal = (left: Expr, right: Expr): Expr => binary("eq", left, right);
 export const nonNull = (object: Expr): Expr => binary("ne", object, { kind: "null", type: NULL, span: object.span });
+
+export const nullOf = (type: Type, span: Span): Expr => ({ kind: "null", type, span });
+export const instanceOf = (object: Expr, type: Type): Expr => builtin("instanceOf", BOOLEAN, object, nullOf(type, object.span));
+export const hasClass = (object: Expr, type: Type): Expr => builtin("hasClass", BOOLEAN, object, nullOf(type, object.span));
+
+/** The value of a new element or field. */
+export function defaultOf(type: Type, span: Span): Expr | undefined {
+  if (type.kind === "int" || type.kind === "zfrac" || type.kind === "rational") return integer(0, span, type);
+  if (type.kind === "boolean") return truth(false, span);
+  if (isReference(type)) return nullOf(type, span);
+  return isCollection(type) ? { kind: "collection", operator: "literal", args: [], type, span } : undefined;
+}
 
 export function between(from: Expr, index: Expr, to: Expr): Expr {
   return and(index.span, [binary("le", from, index), binary("lt", index, to)]);

@@ -1,4 +1,5 @@
 // The declarations of a program by their names, and the names that they have in core.
+import { Hierarchy } from "./hierarchy";
 import type { Adt, Class, Program, Routine } from "./tree";
 import { spell, spellArguments, type Type } from "./types";
 
@@ -26,7 +27,13 @@ export class Declarations {
   /** How many fields, and routines outside classes, have each name. */
   private readonly uses = new Map<string, number>();
 
-  constructor({ routines, classes, adts }: Program) {
+  readonly hierarchy: Hierarchy;
+  readonly isManaged: boolean;
+
+  constructor(program: Program) {
+    const { routines, classes, adts } = program;
+    this.hierarchy = new Hierarchy(program);
+    this.isManaged = program.isManaged ?? false;
     this.routines = new Map(routines.map((each) => [each.id, each]));
     this.classes = new Map(classes.map((each) => [each.type.name, each]));
     this.adts = new Map(adts.map((each) => [each.type.name, each]));
@@ -38,9 +45,8 @@ export class Declarations {
   outline(): string {
     const fieldsOf = ({ type, fields }: Class) =>
       fields.map((each) => [this.fieldName(type, each.name), spell(each.type), each.isStatic, each.isFinal]);
-    return JSON.stringify(
-      [...this.classes.values()].map((each) => [spell(each.type), each.run, each.lockInvariant, fieldsOf(each)]),
-    );
+    const classes = [...this.classes.values()].map((each) => [spell(each.type), each.run, each.lockInvariant, fieldsOf(each)]);
+    return JSON.stringify([classes, this.hierarchy.outline()]);
   }
 
   /** A field goes by its own name where nothing else has that. */

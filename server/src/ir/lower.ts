@@ -84,7 +84,9 @@ export class Lowering {
       }
       let unit: Unit;
       if (routine && "routine" in item) {
-        const isProved = (name === routine.id && needsProof(routine)) || needsOwnProof(routine, item.typeArgs);
+        const isProved =
+          (name === routine.id && needsProof(routine)) ||
+          (needsOwnProof(routine, item.typeArgs) && (!program.isManaged || needsProof(routine)));
         unit = this.unit(setting, routine, item.typeArgs, name, isProved);
         if (!routine.inline) lowered.set(name, unit.member);
         if (!routine.inline) (isProved ? outlines : unproved).push(outlineOf(routine, name, unit.isSound));

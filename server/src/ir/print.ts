@@ -45,7 +45,7 @@ function unmarked(expr: Expr): string {
     case "boolean":
       return String(expr.value);
     case "null":
-      return "null";
+      return expr.type.ancestry ? `(${spell(expr.type)}) null` : "null";
     case "amount":
       return expr.amount;
     case "variable":
@@ -114,7 +114,7 @@ function unmarked(expr: Expr): string {
 const indented = (lines: readonly string[]) => lines.map((line) => `  ${line}`);
 const clauses = (keyword: string, exprs: readonly Expr[]) => exprs.map((each) => `${keyword} ${printExpression(each)}`);
 const measures = (all: readonly Decreases[]) =>
-  all.map(({ kind, measure }) => `decreases ${kind === "assumed" ? "_" : list(measure)}`);
+  all.map(({ kind, measure }) => `decreases ${kind === "measure" ? list(measure) : kind === "assumed" ? "_" : "*"}`);
 
 const frames = (all: readonly Assigns[] = []) =>
   all.map(
@@ -155,6 +155,7 @@ function statementLines(node: Statement): string[] {
       return [`${printExpression(node.target)} = ${printExpression(node.value)}`];
     case "evaluate":
     case "return":
+    case "throw":
       return [`${node.kind} ${node.value ? printExpression(node.value) : ""}`.trimEnd()];
     case "assert":
     case "assume":
@@ -207,6 +208,10 @@ function statementLines(node: Statement): string[] {
       return braced(`invariant ${node.name}(${printExpression(node.assertion)})`, node.body);
     case "atomic":
       return braced(`atomic (${names(node.invariants)})`, node.body);
+    case "try":
+      return [...braced("try", node.body), ...braced(node.caught ? `catch ${quoted(node.caught.name)}` : "finally", node.after)];
+    case "monitor":
+      return braced(`monitor ${printExpression(node.object)}`, node.body);
     case "synchronise":
       return clauses(node.action, [node.object]);
     case "invoke":

@@ -223,7 +223,17 @@ export function mapStatement(node: Statement, change: Change, changeBlock: (bloc
         value: change(node.value),
       };
     case "evaluate":
+    case "throw":
       return { ...node, value: change(node.value) };
+    case "try":
+      return {
+        ...node,
+        body: changeBlock(node.body),
+        caught: node.caught && variable(node.caught),
+        after: changeBlock(node.after),
+      };
+    case "monitor":
+      return { ...node, object: variable(node.object), body: changeBlock(node.body) };
     case "assert":
     case "assume":
     case "inhale":
@@ -284,7 +294,7 @@ const unchanged = <Value>(value: Value): Value => value;
 
 /** Changes the blocks that are directly inside the statement. */
 export function mapBlocks(node: Statement, change: (block: Block) => Block): Statement {
-  if ("body" in node) return { ...node, body: change(node.body) };
+  if ("body" in node && node.kind !== "try") return { ...node, body: change(node.body) };
   return blocksOf(node).length > 0 ? mapStatement(node, unchanged, change) : node;
 }
 
@@ -301,6 +311,7 @@ function visited<Part>(map: (visit: (part: Part) => Part) => unknown): Part[] {
 export const ownExpressions = (statement: Statement): Expr[] => visited((visit) => mapStatement(statement, visit, unchanged));
 export function blocksOf(statement: Statement): readonly Block[] {
   if (statement.kind === "if") return [statement.then, statement.otherwise];
+  if (statement.kind === "try") return [statement.body, statement.after];
   return "body" in statement ? [statement.body] : teamsOf(statement).map(({ body }) => body);
 }
 
@@ -397,6 +408,11 @@ export function boundBy(expr: Expr): readonly Variable[] {
   return expr.kind === "quantifier" ? expr.variables : expr.kind === "let" || expr.kind === "sum" ? [expr.variable] : [];
 }
 
+/** The variables that the routine has without declaring them. */
+export function headingOf({ parameters, result, yields, thrown }: Routine): Variable[] {
+  return [...parameters, ...(result ? [result] : []), ...yields, ...(thrown ? [thrown] : [])];
+}
+
 /** The variables that the statement itself declares. */
 export function declaredBy(statement: Statement): Variable[] {
   if (statement.kind === "declare") return [statement.variable];
@@ -434,6 +450,6 @@ export function usedIn(block: Block): VariableUse[] {
 /** The expressions that a run of the statement itself computes, as opposed to those that only a proof looks at. */
 export function computedBy(statement: Statement): readonly Expr[] {
   if (statement.kind === "loop") return [statement.condition];
-  const isCode = ["declare", "assign", "evaluate", "if", "return", "invoke", "synchronise"].includes(statement.kind);
+  const isCode = ["declare", "assign", "evaluate", "if", "return", "throw", "invoke", "synchronise"].includes(statement.kind);
   return isCode ? ownExpressions(statement) : [];
 }

@@ -27,6 +27,8 @@ export interface Variable {
 export interface Callee {
   readonly routine: string;
   readonly typeArgs: readonly Type[];
+  /** Of a constructor that another one starts with. The object may then be of a subclass. */
+  readonly isBase?: true;
 }
 
 interface Typed<Kind extends string> extends Node<Kind> {
@@ -60,6 +62,14 @@ export type Builtin =
   | "isArray" // (array, length)
   | "isMatrix" // (array, rows, columns): a resource, which lets the rows be read; they are different arrays of one length
   | "committed" // (object): its lock has been committed
+  | "instanceOf" // (object, a `null` of some class or interface): it is not null, and is of that type or of a subtype
+  | "hasClass" // likewise, but of just that class
+  | "constant" // (literal): the constant with this index, of the enum that is its type
+  | "choose" // (set or sequence): some element, which is always the same. It goes wrong if there is none
+  | "store" // (variable or location, value): assigns, and gives the value. Only code has it, in a program with permissions
+  | "polarity" // (assertion, assertion): the first where it is inhaled, and the second where it is exhaled
+  | "forperm" // (a `forall` whose one trigger is a location or an instance): its body, for each of those of which some is held
+  | "amountOf" // (instance): the amount that is held
   | "extent" // low (array): its length, with no check
   | "cell" // low (array, index): the object that holds the element
   | "statics" // low (): the object that holds the static fields of the class that is its type
@@ -240,8 +250,8 @@ export interface Assigns extends Node<"assigns"> {
   readonly places: readonly Expr[];
 }
 
-/** A lexicographic measure, or the promise that it ends with no proof. */
-export interface Decreases extends Node<"measure" | "assumed"> {
+/** A lexicographic measure, or the promise that it ends with no proof. Low: `never` promises nothing, whatever the body is. */
+export interface Decreases extends Node<"measure" | "assumed" | "never"> {
   readonly measure: readonly Expr[];
   readonly condition?: Expr;
 }
@@ -335,6 +345,12 @@ export type Statement =
   | (Step<"label"> & { readonly name: Name; readonly invariants: readonly Expr[] })
   | (Step<"goto"> & { readonly label: Name })
   | (Step<"return"> & { readonly value?: Expr })
+  /** The value must not be null. */
+  | (Step<"throw"> & { readonly value: Expr })
+  /** With `caught`, an exception of the body is stored there, and `after` runs. With none, `after` runs however the body is left. */
+  | (Step<"try"> & { readonly body: Block; readonly caught?: VariableUse; readonly after: Block })
+  /** The body runs while the thread holds the object's lock, which is re-entrant. */
+  | (Step<"monitor"> & { readonly object: VariableUse; readonly body: Block })
   | Frame
   | Par
   | Iterations
@@ -370,7 +386,17 @@ export interface Routine extends Node<"method" | "constructor" | "function" | "p
   readonly parameters: readonly Variable[];
   readonly result?: Variable;
   readonly yields: readonly Variable[];
+  /** Of one that may throw: the exception, or null. The postconditions that name it always hold, and the others if it is null. */
+  readonly thrown?: Variable;
   readonly contract: Contract;
+  /** It has no clauses of its own, but those of this routine, whose variables match its own. With no `thrown`, the normal ones. */
+  readonly inherits?: Callee;
+  /** The routines that a call of it may run in its place. */
+  readonly overriders?: readonly string[];
+  /** Of a constructor: its body starts by assigning to its result what another constructor has made. */
+  readonly delegates?: true;
+  /** It is never run, so a call of it from a routine that is must end. */
+  readonly isGhost?: true;
   readonly decreases: readonly Decreases[];
   /** Of a method or constructor. */
   readonly body?: Block;
@@ -403,6 +429,10 @@ export interface Class extends Node<"class"> {
   readonly lockInvariant?: string;
   /** The `id` of the method that `fork` starts. */
   readonly run?: string;
+  /** An `open` class may have subclasses that the program does not show. The default is `final`. */
+  readonly form?: "open" | "final" | "interface";
+  /** Of an enum: the names of its only objects. */
+  readonly constants?: readonly string[];
 }
 
 /** Its functions are the routines that have it as their owner. */
@@ -418,6 +448,8 @@ export interface Program {
   readonly classes: readonly Class[];
   readonly adts: readonly Adt[];
   readonly routines: readonly Routine[];
+  /** The rules of the JVM: a new object's fields are zero, a length is an `int`, and a thread runs only once. */
+  readonly isManaged?: true;
 }
 
 export interface Struct extends Node<"struct"> {

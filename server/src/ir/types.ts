@@ -6,8 +6,8 @@ type Composite = "array" | "seq" | "set" | "bag" | "map" | "option" | "either" |
 type Low = "block" | "memory" | "allocations";
 
 /**
- * A `frac` is a rational in (0, 1], and a `zfrac` one in [0, 1]. `nothing` is what `None` holds. An `opaque` type, such as
- * `string`, has values that can only be compared, and so has a type `parameter` inside its own declaration.
+ * A `frac` is a rational in (0, 1], and a `zfrac` one in [0, 1]. `nothing` is what `None` holds. An `opaque` type
+ * has values that can only be compared, and so has a type `parameter` inside its own declaration.
  * A `struct` and a `vector` are values that hold their parts, as C's structs and arrays do. Types have no qualifiers.
  */
 export interface Type {
@@ -18,6 +18,10 @@ export interface Type {
   readonly bounds?: { readonly least: bigint; readonly most: bigint };
   /** Of a `vector`, unless it varies. */
   readonly length?: bigint;
+  /** Of a class that can have supertypes: the direct ones, with its superclass first, in terms of its own type parameters. */
+  readonly ancestry?: { readonly parameters: readonly Type[]; readonly parents: readonly Type[] };
+  /** Of a `parameter` that stands only for classes and arrays. */
+  readonly isReference?: true;
 }
 
 export const typeOf = (kind: Primitive | Composite | Low, ...args: Type[]): Type => ({ kind, name: kind, args });
@@ -41,6 +45,8 @@ export const RESOURCE = typeOf("resource");
 export const RATIONAL = typeOf("rational");
 export const NULL = typeOf("null");
 export const VOID = typeOf("void");
+export const CHAR: Type = { ...INT, name: "char" };
+export const STRING: Type = { kind: "seq", name: "string", args: [CHAR] };
 
 export function spellArguments(args: readonly Type[]): string {
   return args.length === 0 ? "" : `<${args.map(spell).join(", ")}>`;
@@ -49,6 +55,7 @@ export function spellArguments(args: readonly Type[]): string {
 export function spell({ kind, name, args, length }: Type): string {
   if (kind === "pointer") return `${spell(args[0])}*`;
   if (kind === "vector") return `${spell(args[0])}[${length ?? ""}]`;
+  if (kind === "seq" && name !== kind) return name;
   return kind === "array" ? `${spell(args[0])}[]` : name + spellArguments(args);
 }
 
@@ -77,3 +84,25 @@ export function substituteType(type: Type, parameters: readonly Type[], args: re
   if (type.kind === "parameter") return args.find((_, i) => parameters[i].name === type.name) ?? type;
   return type.args.length === 0 ? type : { ...type, args: type.args.map((each) => substituteType(each, parameters, args)) };
 }
+
+export const isReference = (type: Type): boolean => ["class", "array", "null"].includes(type.kind) || type.isReference === true;
+
+export function parentsOf({ ancestry, args }: Type): Type[] {
+  return ancestry?.parents.map((each) => substituteType(each, ancestry.parameters, args)) ?? [];
+}
+
+/** The type itself and all its supertypes, the nearest first. */
+export function ancestorsOf(type: Type): Type[] {
+  const found = new Map([[type.name, type]]);
+  for (const each of found.values())
+    for (const parent of parentsOf(each)) if (!found.has(parent.name)) found.set(parent.name, parent);
+  return [...found.values()];
+}
+
+/** The type as one of the class or interface with that name, if it is one. */
+export function asAncestor(type: Type, { name }: Type): Type | undefined {
+  return type.kind === "class" ? ancestorsOf(type).find((each) => each.name === name) : undefined;
+}
+
+/** The class that all others extend. */
+export const isRootClass = ({ ancestry }: Type): boolean => ancestry?.parents.length === 0;

@@ -1,16 +1,16 @@
 // What must hold of a routine after each pass. The tests run this; a complaint is a fault in a checker or a pass.
-import { leadingQuantifiers } from "./assertions";
+import { isInspection, leadingQuantifiers } from "./assertions";
 import { type Construct, PASSES } from "./passes";
 import { printExpression } from "./print";
-import { blocksOf, boundBy, children, declaredBy, mapRoutine, ownExpressions } from "./traversal";
+import { blocksOf, boundBy, children, declaredBy, headingOf, mapRoutine, ownExpressions } from "./traversal";
 import type { Block, Expr, Routine, Statement, Variable } from "./tree";
-import { isFraction, spell, type Type } from "./types";
+import { isFraction, isReference, spell, type Type } from "./types";
 
 type Visible = ReadonlyMap<string, Type>;
 
 /** Whether the two are one type in core. */
 function agree(a: Type, b: Type): boolean {
-  if (a.kind === "null" || b.kind === "null") return [a, b].every(({ kind }) => ["null", "class", "array"].includes(kind));
+  if ([a, b].some((each) => each.kind === "null" || each.ancestry)) return [a, b].every(isReference);
   if (a.kind === "int" || a.kind === "pointer") return a.kind === b.kind;
   if (isFraction(a) || isTruth(a)) return isFraction(a) ? isFraction(b) : isTruth(b);
   return a.kind === b.kind && a.name === b.name && a.args.every((each, i) => agree(each, b.args[i]));
@@ -54,7 +54,12 @@ export function validate(routine: Routine, after?: string): string[] {
     if (!type || !agree(type, expr.type))
       complaints.push(`${printExpression(expr)} is not declared as a ${spell(expr.type)} here.`);
     // Passes look for resources only below a node that says it has some.
-    const hidesResource = expr.type.kind !== "resource" && expr.kind !== "asserting" && expr.kind !== "unfolding";
+    const hidesResource =
+      expr.type.kind !== "resource" &&
+      !(expr.kind === "quantifier" && expr.body.type.kind === "boolean") &&
+      expr.kind !== "asserting" &&
+      expr.kind !== "unfolding" &&
+      !isInspection(expr);
     if (hidesResource && children(expr).some((each) => each.type.kind === "resource"))
       complaints.push(`${printExpression(expr)} hides a resource.`);
     const inner = extended(visible, boundBy(expr));
@@ -74,8 +79,8 @@ export function validate(routine: Routine, after?: string): string[] {
     }
   };
 
-  const { parameters, result, yields, body = [] } = routine;
-  const start = extended(new Map(), [...parameters, ...(result ? [result] : []), ...yields]);
+  const { body = [] } = routine;
+  const start = extended(new Map(), headingOf(routine));
   mapRoutine({ ...routine, body: undefined }, (root) => {
     checkExpression(root, start);
     return root;

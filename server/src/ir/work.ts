@@ -6,7 +6,7 @@ import type { Abandoned, Expansion } from "../frontend/problems";
 import { declare, use } from "./build";
 import { type Declarations, instanceName } from "./declarations";
 import { instantiate } from "./passes/generics";
-import { allStatements, boundBy, declaredBy, rebuildRoutine } from "./traversal";
+import { allStatements, boundBy, declaredBy, headingOf, rebuildRoutine } from "./traversal";
 import type { Callee, Class, Expr, Routine, Statement, Variable } from "./tree";
 import { substituteType, type Type } from "./types";
 
@@ -76,9 +76,9 @@ export class Work {
 
   /** Keeps new names clear of those that the routine has. */
   enter(routine: Routine): void {
-    const { parameters, result, yields, body = [] } = routine;
+    const { parameters, result, body = [] } = routine;
     this.self = routine.kind === "constructor" ? result?.name : routine.hasReceiver ? parameters[0].name : undefined;
-    const variables = [...parameters, ...(result ? [result] : []), ...yields, ...allStatements(body).flatMap(declaredBy)];
+    const variables = [...headingOf(routine), ...allStatements(body).flatMap(declaredBy)];
     for (const { name } of variables) this.names.reserve(name);
     rebuildRoutine(routine, (expr) => {
       for (const { name } of boundBy(expr)) this.names.reserve(name);

@@ -46,7 +46,9 @@ export function fileVerdict(analysis: Analysis, members: readonly MemberReport[]
 }
 
 export function diagnosticsOf(member: MemberOutline, outcome: Outcome): readonly Diagnostic[] {
-  if (outcome.kind === "decided") return checked(member, outcome.result);
+  const graded = (each: Diagnostic): Diagnostic =>
+    member.mustBeCallable && each.code === "vacuous.precondition" ? { ...each, severity: "error" } : each;
+  if (outcome.kind === "decided") return checked(member, outcome.result).map(graded);
   return [...outcome.found.filter((each) => !isGivingUp(each)), givingUp(member, outcome.cause)];
 }
 

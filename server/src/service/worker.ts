@@ -8,7 +8,7 @@ import { messageOf } from "../host/files";
 import { prover } from "../search/quantifiers";
 import { decideMember } from "../search/verify";
 import { cPrinter } from "../languages/c/printer";
-import { pvlPrinter } from "../vercors/printer";
+import { javaPrinter, pvlPrinter } from "../vercors/printer";
 import { qfisPrinter } from "../languages/qfis/printer";
 import { viperPrinter } from "../languages/viper/printer";
 import { loadEmbedded } from "./solvers/embedded";
@@ -23,6 +23,7 @@ import { EMBEDDED, type Interruption, type Job, type Reply, type Request, type W
 const PRINTERS: ReadonlyMap<string, Printer> = new Map([
   ["viper", viperPrinter],
   ["pvl", pvlPrinter],
+  ["java", javaPrinter],
   ["qfis", qfisPrinter],
   ["c", cPrinter],
 ]);

@@ -1,4 +1,4 @@
-// How PVL spells core. It undoes what lowering made up, which it knows by the `$` that starts each such name.
+// How PVL and the annotations of Java spell core. It undoes what lowering made up, which it knows by the `$` that starts each such name.
 import type { Expr, Quantifier, Variable } from "../core/expressions";
 import { spelled } from "../core/origin";
 import type { Program } from "../core/program";
@@ -9,8 +9,6 @@ import { atom, Level } from "../frontend/printing/precedence";
 import { TablePrinter } from "../frontend/printing/printer";
 import { LOAN } from "../ir/declarations";
 
-const text = (expr: Expr): string => printer.text(expr);
-const list = (exprs: readonly Expr[]): string => printer.list(exprs);
 export const declared = (variable: Variable): string => `${typeText(variable.type)} ${spelled(variable)}`;
 const bare = (expr: Expr): Expr => (expr.kind === "asserting" ? bare(expr.body) : expr);
 
@@ -19,84 +17,165 @@ const fields = {
   isSubscript: (domainFunction: string) => domainFunction === "$cell",
 };
 
-const printer: TablePrinter = new TablePrinter({
-  symbols: { fraction: "\\" },
-  associativity: { [Level.or]: "left", [Level.and]: "left", [Level.equality]: "left", [Level.order]: "left" },
-  assignment: "=",
-  type: typeText,
-  fields,
-  canWrite,
-  expressions: {
-    amount: ({ amount }) => (amount === "wildcard" ? atom("read") : undefined),
-    result: () => atom("\\result"),
-    binary(expr) {
-      const { operator, left, right } = expr;
-      if (operator === "fraction" && right.kind === "integer" && right.value === 1n) return printer.print(left);
-      if (operator === "fraction" && left.kind === "integer" && right.kind === "integer")
-        return { text: `${text(left)}\\${text(right)}`, level: Level.product };
-      if (operator === "and" && left.reason?.code === "receiver.null") return printer.print(right);
-      return operator === "and" && !isPure(expr) ? printer.infix(left, "**", right, Level.and) : undefined;
-    },
-    let: ({ variable, value, body }) => atom(`(\\let ${declared(variable)} = ${text(value)}; ${text(body)})`),
-    quantifier: (expr) => atom(quantifier(expr)),
-    application: ({ name, args }) => atom(applied(name, args)),
-    domainApplication(expr) {
-      const sum = readSum(expr, ["k", "j", "m", "p", "q"]);
-      return atom(sum ? sumText(spelled(sum.variable), sum.from, sum.to, text(sum.term)) : applied(expr.name, expr.args));
-    },
-    predicate: ({ predicate, args }) => atom(applied(predicate, args)),
-    field(expr) {
-      const [receiver, name] = [bare(expr.receiver), fields.name(expr.field)];
-      if (name !== undefined) return atom(`${printer.operand(receiver)}.${name}`);
-      return receiver.kind === "domainApplication" && fields.isSubscript(receiver.name)
-        ? printer.subscript(receiver.args[0], text(receiver.args[1]))
-        : atom(`the element ${text(receiver)}`);
-    },
-    wand: ({ left, right }) => printer.infix(left, "-*", right, Level.implies),
-    acc({ location, amount }) {
-      if (location.kind === "predicate") return amount ? printer.prefix(`[${text(amount)}]`, location) : printer.print(location);
-      if (amount && isLoan(amount)) return printer.call("AutoValue", location);
-      return atom(`Perm(${text(location)}, ${amount ? text(amount) : "write"})`);
-    },
-    old: ({ label, origin, body }) =>
-      printer.call(label === undefined ? "\\old" : `\\old[${spelled({ name: label, origin })}]`, body),
-    unfolding: ({ access, body }) => ({ text: `\\unfolding ${text(access)} \\in ${text(body)}`, level: Level.open }),
-    inhaleExhale: ({ inhaled, exhaled }) => printer.call("\\polarity_dependent", inhaled, exhaled),
-  },
-  collections: {
-    literal(args, type) {
-      if (type.kind === "seq" && args.length > 0) return undefined;
-      const items = args.flatMap((each, i) => {
-        if (type.kind !== "map") return text(each);
-        return i % 2 === 0 ? `${text(each)} -> ${text(args[i + 1])}` : [];
-      });
-      return atom(`${typeText(type)}{${items.join(", ")}}`);
-    },
-    range: ([from, to]) => atom(`[${text(from)} .. ${text(to)}]`),
-    contains: ([element, whole]) => printer.infix(element, "in", whole, Level.member),
-    update: ([whole, index, value]) => printer.subscript(whole, `${text(index)} -> ${text(value)}`),
-    append: ([a, b]) => printer.infix(a, "+", b, Level.sum),
-    union: ([a, b]) => printer.infix(a, "+", b, Level.sum),
-    intersection: ([a, b]) => printer.infix(a, "*", b, Level.product),
-    difference: ([a, b]) => printer.infix(a, "-", b, Level.sum),
-    subset: ([a, b]) => printer.infix(a, "<=", b, Level.order),
-    keys: ([map]) => atom(`${printer.operand(map)}.keys`),
-    values: ([map]) => atom(`${printer.operand(map)}.values`),
-  },
-  statements: {
-    new: ({ target }) => `new ${typeText(target.type)}()`,
-    call: ({ method, args }) =>
-      applied(
-        method,
-        args.filter((each) => !isLoan(each)),
-      ),
-    havoc: ({ resource }) => `forget ${text(resource)}`,
-    block: () => "{ ... }",
-    isolated: () => "{ ... }",
-  },
-});
+/** Where `/` and `%` truncate, as in Java, the Euclidean operations are written as calls. */
+function printerOf(truncates: boolean): TablePrinter {
+  const text = (expr: Expr): string => printer.text(expr);
+  const list = (exprs: readonly Expr[]): string => printer.list(exprs);
 
-export { printer as pvlPrinter };
+  const printer: TablePrinter = new TablePrinter({
+    symbols: { fraction: "\\", ...(truncates && { quotient: "/", remainder: "%" }) },
+    associativity: { [Level.or]: "left", [Level.and]: "left", [Level.equality]: "left", [Level.order]: "left" },
+    assignment: "=",
+    type: typeText,
+    fields,
+    canWrite,
+    expressions: {
+      amount: ({ amount }) => (amount === "wildcard" ? atom("read") : undefined),
+      result: () => atom("\\result"),
+      unary: ({ operator, operand, machine }) =>
+        operator !== "cast"
+          ? undefined
+          : machine?.overflow === "wraps"
+            ? printer.prefix(`(${machine.name}) `, operand)
+            : printer.print(operand),
+      forperm: ({ variables, resource, body }) =>
+        atom(`(\\forperm ${variables.map(declared).join(", ")} \\in ${text(resource)}; ${text(body)})`),
+      binary(expr) {
+        const { operator, left, right } = expr;
+        if (operator === "fraction" && right.kind === "integer" && right.value === 1n) return printer.print(left);
+        if (operator === "fraction" && left.kind === "integer" && right.kind === "integer")
+          return { text: `${text(left)}\\${text(right)}`, level: Level.product };
+        if (truncates && (operator === "div" || operator === "mod")) return printer.call(`\\euclidean_${operator}`, left, right);
+        if (operator === "and" && left.reason?.code === "receiver.null") return printer.print(right);
+        return operator === "and" && !isPure(expr) ? printer.infix(left, "**", right, Level.and) : undefined;
+      },
+      let: ({ variable, value, body }) => atom(`(\\let ${declared(variable)} = ${text(value)}; ${text(body)})`),
+      quantifier: (expr) => atom(quantifier(expr)),
+      application: ({ name, args }) => atom(applied(name, args)),
+      domainApplication(expr) {
+        const sum = readSum(expr, ["k", "j", "m", "p", "q"]);
+        return atom(sum ? sumText(spelled(sum.variable), sum.from, sum.to, text(sum.term)) : applied(expr.name, expr.args));
+      },
+      predicate: ({ predicate, args }) => atom(applied(predicate, args)),
+      field(expr) {
+        const [receiver, name] = [bare(expr.receiver), fields.name(expr.field)];
+        if (name !== undefined) return atom(`${printer.operand(receiver)}.${name}`);
+        return receiver.kind === "domainApplication" && fields.isSubscript(receiver.name)
+          ? printer.subscript(receiver.args[0], text(receiver.args[1]))
+          : atom(`the element ${text(receiver)}`);
+      },
+      wand: ({ left, right }) => printer.infix(left, "-*", right, Level.implies),
+      acc({ location, amount }) {
+        if (location.kind === "predicate")
+          return amount ? printer.prefix(`[${text(amount)}]`, location) : printer.print(location);
+        if (amount && isLoan(amount)) return printer.call("AutoValue", location);
+        return atom(`Perm(${text(location)}, ${amount ? text(amount) : "write"})`);
+      },
+      old: ({ label, origin, body }) =>
+        printer.call(label === undefined ? "\\old" : `\\old[${spelled({ name: label, origin })}]`, body),
+      unfolding: ({ access, body }) => ({ text: `\\unfolding ${text(access)} \\in ${text(body)}`, level: Level.open }),
+      inhaleExhale: ({ inhaled, exhaled }) => printer.call("\\polarity_dependent", inhaled, exhaled),
+    },
+    collections: {
+      literal(args, type) {
+        if (type.kind === "seq" && args.length > 0) return undefined;
+        const items = args.flatMap((each, i) => {
+          if (type.kind !== "map") return text(each);
+          return i % 2 === 0 ? `${text(each)} -> ${text(args[i + 1])}` : [];
+        });
+        return atom(`${typeText(type)}{${items.join(", ")}}`);
+      },
+      range: ([from, to]) => atom(`[${text(from)} .. ${text(to)}]`),
+      contains: ([element, whole]) => printer.infix(element, "in", whole, Level.member),
+      update: ([whole, index, value]) => printer.subscript(whole, `${text(index)} -> ${text(value)}`),
+      append: ([a, b]) => printer.infix(a, "+", b, Level.sum),
+      union: ([a, b]) => printer.infix(a, "+", b, Level.sum),
+      intersection: ([a, b]) => printer.infix(a, "*", b, Level.product),
+      difference: ([a, b]) => printer.infix(a, "-", b, Level.sum),
+      subset: ([a, b]) => printer.infix(a, "<=", b, Level.order),
+      keys: ([map]) => atom(`${printer.operand(map)}.keys`),
+      values: ([map]) => atom(`${printer.operand(map)}.values`),
+    },
+    statements: {
+      new: ({ target }) => `new ${typeText(target.type)}()`,
+      call: ({ method, args }) =>
+        applied(
+          method,
+          args.filter((each) => !isLoan(each)),
+        ),
+      havoc: ({ resource }) => `forget ${text(resource)}`,
+      block: () => "{ ... }",
+      isolated: () => "{ ... }",
+    },
+  });
+
+  function quantifier(expr: Quantifier): string {
+    const { body, variables } = expr;
+    const word = expr.quantifier === "exists" ? "\\exists" : isPure(body) ? "\\forall" : "\\forall*";
+    const isSplit = body.kind === "binary" && body.operator === (expr.quantifier === "exists" ? "and" : "implies");
+    const parts = isSplit ? [body.left, body.right] : [body];
+    return `(${word} ${variables.map(declared).join(", ")}; ${parts.map(text).join("; ")})`;
+  }
+
+  /** A member is `f`, `new Owner`, `static Owner.f` or `Owner.f`. Type arguments and a list of parameter types may follow. */
+  function applied(name: string, args: readonly Expr[]): string {
+    if (name.startsWith("$")) return builtIn(name, args);
+    const units =
+      name === "static String.of" && args[0].kind === "collection" && args[0].operator === "literal" ? args[0].args : undefined;
+    if (units?.every((each) => each.kind === "integer"))
+      return JSON.stringify(units.map(({ value }) => String.fromCharCode(Number(value))).join(""));
+    const path = name.replace(/\(.*/, "");
+    const dot = path.indexOf(".");
+    if (dot < 0 || path.startsWith("static ")) return `${path.replace(/^static /, "")}(${list(args)})`;
+    return `${printer.operand(args[0])}${path.slice(dot)}(${list(args.slice(1))})`;
+  }
+
+  function sumText(index: string, from: Expr, to: Expr, term: string): string {
+    return `(\\sum int ${index} = ${text(from)} .. ${text(to)}; ${term})`;
+  }
+
+  function builtIn(name: string, args: readonly Expr[]): string {
+    const [, word = "", rest = ""] = /^\$(\w+) ?(.*)/.exec(name) ?? [];
+    const operand = (index: number) => printer.operand(args[index]);
+    switch (word) {
+      case "cell":
+        // The place of an element, as opposed to its value.
+        return `&${operand(0)}[${text(args[1])}]`;
+      case "instanceOf":
+        return `(${operand(0)} instanceof ${rest})`;
+      case "hasClass":
+        return `(\\typeof(${text(args[0])}) == \\type(${rest}))`;
+      case "choose":
+        return `\\choose(${list(args)})`;
+      case "constant":
+      case "statics":
+        return rest;
+      case "final":
+        return `${operand(0)}.${rest.slice(rest.lastIndexOf(".") + 1)}`;
+      case "None":
+        return word;
+      case "tuple":
+        return `${rest}{${list(args)}}`;
+      case "range":
+        return `{${text(args[0])} .. ${text(args[1])}}`;
+      case "values":
+        return `\\values(${list(args)})`;
+      case "remove":
+        return `${operand(0)}.remove(${text(args[1])})`;
+      case "sum":
+        return sumText("k", args[1], args[2], `${operand(0)}[k]`);
+      default:
+        return ["committed", "Some", "Left", "Right"].includes(word) || args.length !== 1
+          ? `${word}(${list(args)})`
+          : `${operand(0)}.${word}`;
+    }
+  }
+
+  return printer;
+}
+
+export const pvlPrinter = printerOf(false);
+export const javaPrinter = printerOf(true);
 
 function typeText(type: Type): string {
   if ("spelling" in type && typeof type.spelling === "string") return type.spelling;
@@ -142,55 +221,4 @@ function canWrite(expr: Expr, program: Program): boolean {
 
 function isLoan(expr: Expr): boolean {
   return expr.kind === "variable" && spelled(expr) === LOAN;
-}
-
-function quantifier(expr: Quantifier): string {
-  const { body, variables } = expr;
-  const word = expr.quantifier === "exists" ? "\\exists" : isPure(body) ? "\\forall" : "\\forall*";
-  const isSplit = body.kind === "binary" && body.operator === (expr.quantifier === "exists" ? "and" : "implies");
-  const parts = isSplit ? [body.left, body.right] : [body];
-  return `(${word} ${variables.map(declared).join(", ")}; ${parts.map(text).join("; ")})`;
-}
-
-/** A member is `f`, `new Owner`, `static Owner.f` or `Owner.f`. Type arguments and a list of parameter types may follow. */
-function applied(name: string, args: readonly Expr[]): string {
-  if (name.startsWith("$")) return builtIn(name, args);
-  const path = name.replace(/\(.*/, "");
-  const dot = path.indexOf(".");
-  if (dot < 0 || path.startsWith("static ")) return `${path.replace(/^static /, "")}(${list(args)})`;
-  return `${printer.operand(args[0])}${path.slice(dot)}(${list(args.slice(1))})`;
-}
-
-function sumText(index: string, from: Expr, to: Expr, term: string): string {
-  return `(\\sum int ${index} = ${text(from)} .. ${text(to)}; ${term})`;
-}
-
-function builtIn(name: string, args: readonly Expr[]): string {
-  const [, word = "", rest = ""] = /^\$(\w+) ?(.*)/.exec(name) ?? [];
-  const operand = (index: number) => printer.operand(args[index]);
-  switch (word) {
-    case "cell":
-      // The place of an element, as opposed to its value.
-      return `&${operand(0)}[${text(args[1])}]`;
-    case "statics":
-      return rest;
-    case "final":
-      return `${operand(0)}.${rest.slice(rest.lastIndexOf(".") + 1)}`;
-    case "None":
-      return word;
-    case "tuple":
-      return `${rest}{${list(args)}}`;
-    case "range":
-      return `{${text(args[0])} .. ${text(args[1])}}`;
-    case "values":
-      return `\\values(${list(args)})`;
-    case "remove":
-      return `${operand(0)}.remove(${text(args[1])})`;
-    case "sum":
-      return sumText("k", args[1], args[2], `${operand(0)}[k]`);
-    default:
-      return ["committed", "Some", "Left", "Right"].includes(word) || args.length !== 1
-        ? `${word}(${list(args)})`
-        : `${operand(0)}.${word}`;
-  }
 }

@@ -59,6 +59,8 @@ export function builtinOf(
       return ranges(theories, core).apply("$range", core, ...args);
     case "remove":
       return removal(theories, type, args);
+    case "choose":
+      return choice(theories, operands[0].type, args[0]);
     case "items":
       return items(theories, operands[0].type, args[0]);
     case "extent":
@@ -138,6 +140,27 @@ function items(theories: Theories, type: Type, operand: Expr): Expr {
     });
   });
   return laws.apply(name, set, operand);
+}
+
+function choice(theories: Theories, type: Type, operand: Expr): Expr {
+  const [name, item] = [`$choose ${spell(type)}`, theories.type(type.args[0])];
+  const laws = theories.theory(`$theory of ${name}`, (theory) => {
+    theory.axiom([theories.type(type)], (whole) => {
+      const chosen = theory.apply(name, item, whole);
+      return [implies(lt(integer(0), size(whole)), contains(chosen, whole)), [chosen]];
+    });
+  });
+  return laws.apply(name, item, operand);
+}
+
+/** On the JVM a length is an `int`. */
+export function limitLengths(theories: Theories): void {
+  theories.theory("$lengths", (theory) => {
+    theory.axiom([REF], (array) => {
+      const length = arrays(theories).apply("$length", INT, array);
+      return [le(length, integer(2 ** 31 - 1)), [length]];
+    });
+  });
 }
 
 /** `cell` is injective, and no length is negative. */

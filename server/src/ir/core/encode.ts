@@ -11,7 +11,7 @@ import type {
   Wand,
 } from "../../core/expressions";
 import type { Block as CoreBlock, Decreases as CoreDecreases, Member, Statement as CoreStatement } from "../../core/program";
-import { BOOL, type Bounds, REF } from "../../core/types";
+import { BOOL, type Bounds, PERM, REF } from "../../core/types";
 import { checkCut } from "../../frontend/cuts";
 import { sumOf } from "../../trees/sums";
 import { and, HIDDEN, unchecked, use } from "../build";
@@ -32,7 +32,8 @@ import type {
 } from "../tree";
 import { hasRange, type Type } from "../types";
 import { Names, type Work } from "../work";
-import { builtinOf, elementField, fieldOf, tokenOf } from "./builtins";
+import { builtinOf, elementField, fieldOf, limitLengths, tokenOf } from "./builtins";
+import { constantOf, typeTest } from "./classes";
 import { memoryOperation } from "./memory";
 import type { Theories } from "./theories";
 
@@ -49,7 +50,7 @@ function boundsOf({ kind, args, bounds }: Type): Bounds | undefined {
 function machineOf(expr: Expr): { readonly machine?: Machine } {
   const { bounds, name } = expr.type;
   if (!bounds) return {};
-  const wraps = bounds.least === 0n || (expr.kind === "unary" && expr.operator === "cast");
+  const wraps = expr.kind === "unary" && expr.operator !== "negate" ? expr.operator === "cast" : bounds.least === 0n;
   return { machine: { ...bounds, name, overflow: wraps ? "wraps" : "fails" } };
 }
 
@@ -67,7 +68,8 @@ export class Encoder {
   member(routine: Routine, name: string): Member {
     const { kind, span, nameSpan, contract, result, definition } = routine;
     if (kind === "function") this.result = result?.name;
-    const heading = { name, span, nameSpan, parameters: routine.parameters.map((each) => this.variable(each)) };
+    const parameters = routine.parameters.map((each) => this.variable(each));
+    const heading = { name, span, nameSpan, parameters, ...(routine.origin && { origin: routine.origin }) };
     const body = definition && this.expression(definition);
     if (kind === "predicate") return { kind, ...heading, body };
     const clauses = {
@@ -187,6 +189,9 @@ export class Encoder {
       case "goto":
         return { kind: "goto", label: node.label.text, ...place };
       case "evaluate":
+      case "throw":
+      case "try":
+      case "monitor":
       case "return":
       case "frame":
       case "par":
@@ -228,7 +233,7 @@ export class Encoder {
       case "unary": {
         const [operator, operand] = [expr.operator, this.expression(expr.operand)];
         if (operator === "convert") return core.binary("fraction", operand, core.at(span, core.integer(1)));
-        return operator === "narrow" ? unlowered(expr) : { kind: "unary", operator, operand, type, span, ...machineOf(expr) };
+        return { kind: "unary", operator: operator === "narrow" ? "cast" : operator, operand, type, span, ...machineOf(expr) };
       }
       case "binary":
         return {
@@ -258,7 +263,7 @@ export class Encoder {
       case "collection":
         return { kind: "collection", operator: expr.operator, args: this.all(expr.args), type, span };
       case "builtin":
-        return builtinOf(this.theories, expr, this.all(expr.args));
+        return this.builtin(expr);
       case "memory":
         return memoryOperation(this.theories, expr, this.all(expr.args));
       case "field":
@@ -323,6 +328,29 @@ export class Encoder {
       case "update":
         return unlowered(expr);
     }
+  }
+
+  private builtin(expr: Extract<Expr, { kind: "builtin" }>): CoreExpr {
+    const { theories } = this;
+    const { hierarchy, isManaged } = this.work.declarations;
+    const { operator, args, span } = expr;
+    const resource = (held: Expr) =>
+      held.kind === "field" ? this.location(held) : this.access(expect(held, "predicate"), undefined).location;
+    if (operator === "amountOf") return { kind: "perm", resource: resource(args[0]), type: PERM, span };
+    if (operator === "forperm") {
+      const { variables, triggers, body } = expect(args[0], "quantifier");
+      const parts = { variables: variables.map((each) => this.variable(each)), resource: resource(triggers[0][0]) };
+      return { kind: "forperm", ...parts, body: this.expression(body), type: BOOL, span };
+    }
+    if (operator === "polarity") {
+      const [inhaled, exhaled] = this.all(args);
+      return { kind: "inhaleExhale", inhaled, exhaled, type: BOOL, span, origin: expr.origin };
+    }
+    if (operator === "constant") return constantOf(theories, hierarchy, expr.type, Number(expect(args[0], "integer").value));
+    if (operator === "instanceOf" || operator === "hasClass")
+      return typeTest(theories, hierarchy, operator, args[1].type, this.expression(args[0]));
+    if (operator === "extent" && isManaged) limitLengths(theories);
+    return builtinOf(theories, expr, this.all(args));
   }
 
   private callee(callee: Callee): string {

@@ -115,10 +115,8 @@ export class Theories {
         return PERM;
       case "null":
       case "class":
-      case "array": {
-        const spelled: SpelledType = { kind: "ref", spelling: this.spell(type) };
-        return spelled;
-      }
+      case "array":
+        return this.reference(type);
       case "seq":
       case "set":
       case "bag":
@@ -127,9 +125,11 @@ export class Theories {
       case "map":
         this.spell(type);
         return { kind: "map", key: this.type(type.args[0]), value: this.type(type.args[1]) };
+      case "parameter":
+        if (!type.isReference) return { kind: "domain", name: this.datatype(type).name, args: [] };
+        return this.reference(type);
       case "adt":
       case "opaque":
-      case "parameter":
       case "nothing":
       case "option":
       case "either":
@@ -145,6 +145,10 @@ export class Theories {
       case "vector":
         throw new Error(`No pass has taken this ${spell(type)} apart.`);
     }
+  }
+
+  private reference(type: Type): SpelledType {
+    return { kind: "ref", spelling: this.spell(type) };
   }
 
   /** A generic member that uses itself at ever larger types is stopped here. */

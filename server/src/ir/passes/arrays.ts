@@ -7,7 +7,7 @@ import * as make from "../build";
 import { and, asserting, because, between, binary, equal, forall, implies, integer, unchecked, use } from "../build";
 import { allExpressions, rebuildBody, rebuildRoutine } from "../traversal";
 import type { Block, Element, Expr, FieldAccess, Routine, Variable } from "../tree";
-import { INT, isCollection, opaque, type Type } from "../types";
+import { INT, opaque } from "../types";
 import type { Work } from "../work";
 
 /** The type of the objects that hold the elements. */
@@ -98,13 +98,6 @@ function isMatrix(work: Work, matrix: Expr, rows: Expr, columns: Expr, span: Spa
   ]);
 }
 
-function defaultOf(type: Type, span: Span): Expr | undefined {
-  if (type.kind === "int" || type.kind === "zfrac" || type.kind === "rational") return integer(0, span, type);
-  if (type.kind === "boolean") return make.truth(false, span);
-  if (type.kind === "class" || type.kind === "array") return { kind: "null", type, span };
-  return isCollection(type) ? { kind: "collection", operator: "literal", args: [], type, span } : undefined;
-}
-
 /** A new array, with all of each element. Where there are further sizes, its elements are new arrays in turn. */
 function allocate(work: Work, variable: Variable, { sizes: written, span }: Extract<Expr, { kind: "newArray" }>): Block {
   // A function in a size is run, so it must end where the method does. In the assertions below it would pass for specification.
@@ -124,7 +117,7 @@ function allocate(work: Work, variable: Variable, { sizes: written, span }: Extr
     const [path, other] = [first.slice(0, level + 1), second.slice(0, level + 1)];
     const cell = cellOf(reach(path.slice(0, -1)), use(path[level]));
     const each = (claim: Expr) => forall(path, implies(valid(path), claim), [cell]);
-    const initial = defaultOf(cell.type, span);
+    const initial = make.defaultOf(cell.type, span);
     if (level === sizes.length - 1) return [each(make.permission(cell)), ...(initial ? [each(equal(cell, initial))] : [])];
     const twin = reach(other);
     const alike = and(

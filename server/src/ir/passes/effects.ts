@@ -11,8 +11,10 @@ import type { Work } from "../work";
 
 const effectful = new WeakMap<Expr, boolean>();
 
+const isStore = (expr: Expr): boolean => expr.kind === "builtin" && expr.operator === "store";
+
 export function hasEffects(expr: Expr): boolean {
-  if (expr.kind === "call" || expr.kind === "new" || expr.kind === "newArray") return true;
+  if (expr.kind === "call" || expr.kind === "new" || expr.kind === "newArray" || isStore(expr)) return true;
   return remember(effectful, expr, () => children(expr).some(hasEffects));
 }
 
@@ -57,6 +59,8 @@ export class Sequence {
       }
       case "return":
         return [{ ...node, value: node.value && this.value(node.value) }];
+      case "throw":
+        return [{ ...node, value: this.value(node.value) }];
       case "if":
         return [{ ...node, condition: this.value(node.condition) }];
       case "synchronise":
@@ -94,6 +98,7 @@ export class Sequence {
       this.statements.push(declare(variable, value));
       return use(variable, span);
     }
+    if (isStore(expr)) return this.store(expr);
     if (expr.kind === "let") {
       const value = this.value(expr.value);
       this.statements.push(declare(expr.variable, value));
@@ -112,6 +117,22 @@ export class Sequence {
       return this.choice(expr, expr.operator === "or" ? not(left) : left, [expr.right, truth(expr.operator !== "and", span)]);
     }
     return withChildren(expr, this.inOrder(children(expr)));
+  }
+
+  /** The value is kept in a variable, since a later operand may assign to the target again. */
+  private store(expr: Expr): Expr {
+    const [place, stored] = children(expr);
+    const operands = this.inOrder([...children(place), stored]);
+    const { statement, variable: value } = this.work.remember(operands[operands.length - 1]);
+    const target = expect(withChildren(place, operands), "variable", "field", "element");
+    this.statements.push(statement, {
+      kind: "assign",
+      target,
+      value,
+      span: expr.span,
+      origin: written(this.work.quote(expr.span)),
+    });
+    return value;
   }
 
   private choice({ type, span }: Expr, condition: Expr, cases: readonly Expr[]): Expr {
@@ -145,7 +166,8 @@ export class Sequence {
   /** From left to right. What a later operand could change, or keep from being evaluated, is put into a variable first. */
   protected inOrder(operands: readonly Expr[]): Expr[] {
     const last = operands.findLastIndex(hasEffects);
-    const mayAssign = last > 0 && allExpressions(operands).some((each) => each.kind === "call" && each.yields.length > 0);
+    const mayAssign =
+      last > 0 && allExpressions(operands).some((each) => isStore(each) || (each.kind === "call" && each.yields.length > 0));
     return operands.map((operand, i) => {
       const value = this.value(operand);
       const isFixed = value.kind === "variable" ? !mayAssign : ["integer", "boolean", "null", "amount"].includes(value.kind);

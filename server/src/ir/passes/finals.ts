@@ -5,7 +5,16 @@
 import { encoding, isWritten } from "../../core/origin";
 import { asserting, at, equal, present, unchecked } from "../build";
 import { inconsistent } from "../problems";
-import { allStatements, blocksOf, children, ownExpressions, rebuildBody, rebuildRoutine } from "../traversal";
+import {
+  allExpressions,
+  allStatements,
+  blocksOf,
+  children,
+  computedBy,
+  ownExpressions,
+  rebuildBody,
+  rebuildRoutine,
+} from "../traversal";
 import type { Block, Expr, FieldAccess, Routine, Statement } from "../tree";
 import type { Work } from "../work";
 
@@ -17,6 +26,7 @@ function initialisedBy(statement: Statement): FieldAccess | undefined {
 
 export function lowerFinals(routine: Routine, work: Work): Routine {
   if (routine.kind === "constructor") checkConstructor(work, routine.body ?? []);
+  if (routine.delegates) checkBase(work, routine);
   const assuming = rebuildBody(routine, (statement) => {
     const target = initialisedBy(statement);
     if (!target || statement.kind !== "assign") return statement;
@@ -35,6 +45,29 @@ export function lowerFinals(routine: Routine, work: Work): Routine {
     if (expr.kind !== "field" || !expr.isFinal || expr.isStatic || !expr.receiver || work.isSelf(expr.receiver)) return expr;
     return asserting(present(expr.receiver, work.quote(expr.receiver.span)), { ...expr, receiver: unchecked(expr.receiver) });
   });
+}
+
+/** The constructor that runs first must know nothing of the final fields that this one assigns, and no code may read them meanwhile. */
+function checkBase(work: Work, { body = [], owner }: Routine): void {
+  const statements = allStatements(body);
+  const target = statements.map(initialisedBy).find((each) => each !== undefined);
+  const base = statements.flatMap((each) => (each.kind === "invoke" && each.callee.isBase ? each.callee.routine : []));
+  if (!target) return;
+  const reached = new Set(base);
+  for (const id of reached) {
+    const { body: code = [], result, damaged, owner: maker } = work.routine(id);
+    const isSelf = (expr: Expr | undefined) => expr?.kind === "variable" && expr.name === result?.name;
+    const leaks = (expr: Expr): boolean =>
+      isSelf(expr) || (!(expr.kind === "field" && isSelf(expr.receiver)) && children(expr).some(leaks));
+    const values = allStatements(code).flatMap((each) =>
+      each.kind === "assign" && isSelf(each.target) ? each.value : computedBy(each),
+    );
+    if (maker?.name === owner?.name || damaged || values.some(leaks)) {
+      const why = maker?.name === owner?.name ? "has had its turn to assign to it" : "might let other code read it first";
+      return work.report(inconsistent(target.span, `The final field ${target.field} cannot be assigned here: ${id} ${why}.`));
+    }
+    for (const each of allExpressions(values)) if (each.kind === "call" && each.callee.isBase) reached.add(each.callee.routine);
+  }
 }
 
 /** The final fields that are assigned on all paths to a place, and on some. */
@@ -71,7 +104,8 @@ function checkConstructor(work: Work, body: Block): void {
   const visit = (block: Block, before: Assigned, obstacle?: string): Assigned =>
     block.reduce((now, statement): Assigned => {
       const field = own(statement);
-      for (const each of ownExpressions(statement).slice(field === undefined ? 0 : 1)) checkUses(each, now.surely);
+      const makesSelf = statement.kind === "assign" && work.isSelf(statement.target);
+      for (const each of ownExpressions(statement).slice(field === undefined && !makesSelf ? 0 : 1)) checkUses(each, now.surely);
       if (field !== undefined) {
         const why = obstacle ?? (afterJump.has(statement) ? "after a label or a `goto`" : now.maybe.has(field) && "twice");
         if (why) work.report(inconsistent(statement.span, `The final field ${field} cannot be assigned ${why}.`));

@@ -30,7 +30,7 @@ export function lowerFractions(routine: Routine, { names }: Work): Routine {
 
   const expression = (expr: Expr): Expr => {
     const { span } = expr;
-    if (expr.kind === "unary" && expr.operator === "narrow")
+    if (expr.kind === "unary" && expr.operator === "narrow" && !expr.type.bounds)
       return asserting(and(span, rangeOf(names, unchecked(expr.operand), expr.type)), expr.operand);
     if (expr.kind === "permission" && hasRange(expr.location.type)) return and(span, [expr, ...rangeOfLocation(names, expr)]);
     if (expr.kind !== "quantifier") return expr;

@@ -33,5 +33,6 @@ export function instantiate(routine: Routine, typeArgs: readonly Type[]): Routin
     parameters: parameters.map(variable),
     result: result && variable(result),
     yields: yields.map(variable),
+    inherits: routine.inherits && atTypes(routine.inherits, retype),
   };
 }

@@ -109,8 +109,8 @@ function bitOperation(work: Work, expr: Expr, operator: Binary["operator"], [lef
   return checks.length > 0 ? asserting(and(span, checks), narrowed(result)) : narrowed(result);
 }
 
-export function withinType(value: Expr): Expr[] {
-  const { type, span } = value;
+export function withinType(value: Expr, type = value.type): Expr[] {
+  const { span } = value;
   return type.bounds
     ? [binary("le", integer(type.bounds.least, span), value), binary("le", value, integer(type.bounds.most, span))]
     : [];

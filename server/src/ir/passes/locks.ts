@@ -77,7 +77,11 @@ class Trading {
         ? this.join(object, forks)
         : this.monitor(action, object);
     const words = (isLast: boolean): Wording => ({
-      ...wording(isLast ? work.quote(span) : undefined, `${action}.failed`, `Cannot ${action} ${work.quote(object.span)}`),
+      ...wording(
+        isLast ? work.quote(span) : undefined,
+        `${action}.failed`,
+        `Cannot ${action} ${work.isSelf(object) ? "this" : work.quote(object.span)}`,
+      ),
       ...(action !== "notify" && { synchronises: ["lock", "wait", "join"].includes(action) ? "waiting" : "at once" }),
     });
     return [
@@ -90,8 +94,8 @@ class Trading {
 
   private monitor(action: Exclude<Synchronisation["action"], "fork" | "join">, object: Expr): Trade {
     const { work } = this;
-    const shown = work.quote(object.span);
-    const { lockInvariant } = work.classOf(object.type);
+    const shown = work.isSelf(object) ? "this" : work.quote(object.span);
+    const { lockInvariant } = object.type.kind === "class" ? work.classOf(object.type) : {};
     const guard = lockInvariant === undefined ? undefined : work.instance({ routine: lockInvariant, typeArgs: object.type.args });
     const invariant = guard?.definition ? [transplant(work, guard, guard.definition, [object])] : [];
     const [held, committed] = [token("held", object), builtin("committed", BOOLEAN, object)];
@@ -99,6 +103,8 @@ class Trading {
       case "commit":
         return { gives: [present(object, shown), ...invariant], gets: [committed] };
       case "lock": {
+        // Each object of the JVM has a lock from the start, and one with no invariant gives nothing.
+        if (work.declarations.isManaged && !guard) return { gives: [present(object, shown)], gets: [held] };
         const advice = `its lock might not be committed. Add committed(${shown}) to the contract, or \`commit ${shown};\` after making it.`;
         return { gives: [present(object, shown), because(committed, advice)], gets: [...invariant, held] };
       }
@@ -124,7 +130,7 @@ class Trading {
     const shown = work.quote(span);
     const idle = because(
       token("idle", thread),
-      `it might not be idle. This needs idle(${shown}), which a constructor or a join gives.`,
+      `it might not be idle. This needs idle(${shown}), which a constructor ${work.declarations.isManaged ? "" : "or a join "}gives.`,
     );
     const gives = [idle, present(thread, shown), ...this.clausesOfRun(thread, "requires")];
     if (!this.clausesOfRun(thread, "ensures").some(looksBack)) return { gives, gets: [token("running", thread)] };
@@ -164,7 +170,7 @@ class Trading {
     return {
       setup: forks.length > 0 ? [...check, stamp.statement] : [],
       gives: [running],
-      gets: [nonNull(thread), ...promised, token("idle", thread)],
+      gets: [nonNull(thread), ...promised, ...(this.work.declarations.isManaged ? [] : [token("idle", thread)])],
     };
   }
 }

@@ -1,6 +1,6 @@
 // The side conditions of the rules for threads, wands, cuts and locks. This pass changes nothing: it only reports.
 import { spelled } from "../../core/origin";
-import { isPure, resourcesIn } from "../assertions";
+import { isInspection, isPure, resourcesIn } from "../assertions";
 import { unchecked, use } from "../build";
 import { illTyped, inconsistent, unsupported } from "../problems";
 import {
@@ -68,6 +68,8 @@ const isOpen = ({ kind, args }: Type): boolean => kind === "parameter" || args.s
 function refuseGenericPerm({ parameters, contract, body = [] }: Routine, work: Work): void {
   const parts = allExpressions([...contract.everywhere, ...contract.requires, ...expressionsIn(body)]);
   if (![...parameters, ...parts].some(({ type }) => isOpen(type))) return;
+  for (const { span } of parts.filter(isInspection))
+    work.report(unsupported(span, "In a generic member, this look at what is held"));
   for (const { location, span } of parts.filter((each) => each.kind === "perm")) {
     if (location.kind === "element" || location.owner.args.length > 0)
       work.report(

@@ -158,7 +158,10 @@ export class Values implements Evaluator {
     const members = structs.flatMap((each) => this.leaves(use(each), mode)).map((each) => expect(each, "variable"));
     if (members.some(({ type }) => type.kind === "seq"))
       throw unsupported(span, "A quantifier over arrays, or over structs that hold one");
-    const guard = every(span, members.flatMap(withinType));
+    const guard = every(
+      span,
+      members.flatMap((each) => withinType(each)),
+    );
     const body = expr.quantifier === "forall" ? provided(guard, whole.body) : and(span, [guard, whole.body]);
     return structs.length === 0
       ? whole

@@ -7,7 +7,7 @@ import { COMMENT, tokenizeBy, words } from "../../frontend/tokens";
 import { explain, upToOpenComment } from "../../vercors/syntax/errors";
 import { readDeclaration } from "../../vercors/syntax/read-declarations";
 import { all, ExpressionReader } from "../../vercors/syntax/read-expressions";
-import { LEXICON } from "../../vercors/syntax/tokens";
+import { LEAVES, LEXICON } from "../../vercors/syntax/tokens";
 import type { Declaration } from "../../vercors/syntax/tree";
 
 /** In characters. A shorter class is parsed in a millisecond or two anyway. */
@@ -15,7 +15,7 @@ const LONG_CLASS = 4000;
 
 export const pvlSyntax: Syntax<Declaration> = {
   extensions: [".pvl"],
-  leaves: words("identifier integer text builtin_name trigger_start star assumed library_path"),
+  leaves: LEAVES,
   fillers: words(") ] } :} ; identifier : | .. { ( = \\in > <"),
   tokenize: (text) => tokenizeBy(LEXICON, text),
   cut,

@@ -3,13 +3,15 @@ import { counted } from "../../frontend/problems";
 import { amount, and, binary, builtin, equal, token, unchecked } from "../../ir/build";
 import { illTyped, inconsistent, unsupported } from "../../ir/problems";
 import type { Expr } from "../../ir/tree";
-import { BOOLEAN, INT, RATIONAL, RESOURCE, spell, type Type, typeOf } from "../../ir/types";
+import { ancestorsOf, BOOLEAN, INT, RATIONAL, RESOURCE, spell, type Type, typeOf } from "../../ir/types";
 import type { Call, Expression } from "../syntax/tree";
+import { retyped } from "./casts";
 import { operation } from "./collections";
 import { type Context, specifying } from "./context";
 import { convert, plain } from "./conversions";
 import { check, checkAs } from "./expressions";
-import { accessTo, checkAmount, checkPermission, locationOf } from "./resources";
+import { accessTo, checkAmount, checkHeld, checkPermission } from "./resources";
+import { mathematical } from "./types";
 
 /** Each takes as many arguments as it has parameters. */
 type Rules = Readonly<Record<string, (...args: Expression[]) => Expr>>;
@@ -48,9 +50,10 @@ export function checkObject(context: Context, node: Expression): Expr {
 
 export function checkThread(context: Context, node: Expression): Expr {
   const thread = checkObject(context, node);
-  if (!context.globals.homeOf(thread.type)?.owner.callables.some(({ kind }) => kind === "run"))
-    throw illTyped(node.span, `${spell(thread.type)} has no \`run\`, so its objects are not threads.`);
-  return thread;
+  const { globals } = context;
+  const type = ancestorsOf(thread.type).find((each) => [globals.homeOf(each) ?? []].flat().some((home) => globals.runOf(home)));
+  if (!type) throw illTyped(node.span, `${spell(thread.type)} has no \`run\`, so its objects are not threads.`);
+  return retyped(thread, type);
 }
 
 export function elementType({ span }: Expr, type: Type): Type {
@@ -63,7 +66,12 @@ function permissions(context: Context, { span }: Call): Rules {
     const [array, ...rest] = [check(context, node), ...numbers.map((each) => checkAs(context, each, INT))];
     const element = elementType(array, array.type);
     if (operator === "isMatrix") elementType(array, element);
-    return builtin(operator, { isArray: BOOLEAN, isMatrix: RESOURCE, values: typeOf("seq", element) }[operator], array, ...rest);
+    return builtin(
+      operator,
+      { isArray: BOOLEAN, isMatrix: RESOURCE, values: typeOf("seq", mathematical(element)) }[operator],
+      array,
+      ...rest,
+    );
   };
   return {
     Perm: (location, share) => checkPermission(context, location, checkAmount(context, share)),
@@ -78,7 +86,15 @@ function permissions(context: Context, { span }: Call): Rules {
     },
     perm: (location) => {
       if (!context.mayInspect) throw inconsistent(span, "`perm` can stand only in an assert, assume, inhale or exhale.");
-      return { kind: "perm", location: locationOf(check(context, location)), type: RATIONAL, span };
+      const held = checkHeld(context, location);
+      return held.kind === "predicate"
+        ? builtin("amountOf", RATIONAL, held)
+        : { kind: "perm", location: held, type: RATIONAL, span };
+    },
+    "\\polarity_dependent": (inhaled, exhaled) => {
+      if (!context.inMethod) throw inconsistent(span, "`\\polarity_dependent` can stand only in a method or its contract.");
+      const side = (node: Expression) => checkAs({ ...context, mayInspect: true }, node, BOOLEAN);
+      return builtin("polarity", RESOURCE, side(inhaled), side(exhaled));
     },
     held: (lock) => token("held", checkObject(context, lock)),
     idle: (thread) => token("idle", checkThread(context, thread)),
@@ -93,7 +109,7 @@ function values(context: Context, { name }: Call): Rules {
   const nothing = typeOf("nothing");
   const wrapping = (operator: "Some" | "Left" | "Right", typeFor: (held: Type) => Type) => (node: Expression) => {
     const value = plain(check(context, node));
-    return builtin(operator, typeFor(value.type), value);
+    return builtin(operator, typeFor(mathematical(value.type)), value);
   };
   const property = (node: Expression) => operation(context, check(context, node), name, []);
   const euclidean = (operator: "div" | "mod") => (left: Expression, right: Expression) =>
@@ -102,6 +118,12 @@ function values(context: Context, { name }: Call): Rules {
     Some: wrapping("Some", (held) => typeOf("option", held)),
     Left: wrapping("Left", (held) => typeOf("either", held, nothing)),
     Right: wrapping("Right", (held) => typeOf("either", nothing, held)),
+    "\\choose": (node) => {
+      const whole = check(specifying(context), node);
+      if (whole.type.kind !== "set" && whole.type.kind !== "seq")
+        throw illTyped(node.span, `A set or a sequence is needed here, but this is ${spell(whole.type)}.`);
+      return builtin("choose", whole.type.args[0], whole);
+    },
     head: property,
     tail: property,
     isEmpty: property,

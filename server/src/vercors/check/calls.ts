@@ -2,30 +2,39 @@
 import type { Span } from "../../core/span";
 import { Abandoned } from "../../frontend/problems";
 import type { Declared, Name } from "../../frontend/scopes";
-import { and, evaluating, implies, nonNull, present, use } from "../../ir/build";
+import { and, evaluating, implies, nonNull, present, provided, use } from "../../ir/build";
 import { illTyped, unsupported } from "../../ir/problems";
 import type { Call as CheckedCall, Expr, Instance } from "../../ir/tree";
-import { spell, type Type } from "../../ir/types";
+import { asAncestor, spell, type Type } from "../../ir/types";
 import type { Arguments, Call, New } from "../syntax/tree";
 import { checkBuiltin, refuseExtras } from "./builtins";
 import { operation } from "./collections";
-import { type Context, type Meaning, textOf } from "./context";
+import { type Context, type Meaning, specifying, textOf, visible } from "./context";
 import { coerce, convert, inOrder, plain } from "./conversions";
 import { check, checkAll } from "./expressions";
 import type { Home, Signature } from "./globals";
 import { homeNamed, isCallable, isMember, offerOperands } from "./names";
 import { type Candidate, type Choice, choose } from "./overloads";
-import { resolveType } from "./types";
+import { infer, nestedOwner, resolveType, UNKNOWN } from "./types";
 
-function candidatesAmong({ globals }: Context, found: readonly Declared<Meaning>[], ownerArgs?: readonly Type[]): Candidate[] {
+/** `type` is that of the class or ADT that they are looked for in, if its arguments are known. */
+function candidatesAmong({ globals }: Context, found: readonly Declared<Meaning>[], type?: Type): Candidate[] {
   const routines = found.flatMap(({ meaning }) =>
     meaning.kind === "routine" ? (globals.routines.get(meaning.signature.callable) ?? []) : [],
   );
-  return routines.map((each) => ({ ...each, ownerArgs }));
+  return routines.map((each) => {
+    const { owner } = each.signature;
+    return { ...each, ownerArgs: ((type && owner && asAncestor(type, owner)) ?? type)?.args };
+  });
 }
 
-function membersOf(context: Context, home: Home | undefined, name: Name, ownerArgs?: readonly Type[]): Candidate[] {
-  return candidatesAmong(context, home?.members.own(name.text).filter(({ meaning }) => isCallable(meaning)) ?? [], ownerArgs);
+function membersOf(context: Context, home: Home | undefined, name: Name, type?: Type): Candidate[] {
+  const own = home?.members.own(name.text).filter(({ meaning }) => isCallable(meaning)) ?? [];
+  return candidatesAmong(
+    context,
+    visible(context, name, (isVisible) => own.filter(({ meaning }) => isVisible(meaning))),
+    type,
+  );
 }
 
 function candidatesFor(context: Context, { receiver, ownerArgs, name }: Call): { candidates: Candidate[]; object?: Expr } {
@@ -35,19 +44,24 @@ function candidatesFor(context: Context, { receiver, ownerArgs, name }: Call): {
     if (!named && ownerArgs)
       throw illTyped(receiver.span, `${textOf(context, receiver.span)} is not a class or an ADT, so it takes no type arguments.`);
     const object = named ? undefined : plain(check(context, receiver));
-    const home = named ?? (object?.type.kind === "class" ? globals.homeOf(object.type) : undefined);
+    const home =
+      named ?? (object?.type.kind === "class" ? globals.homeOf(object.type) : object?.type.isReference && globals.root);
     if (home) scope.offer(name.span, isMember, home.members);
     const type =
       named && ownerArgs
         ? resolveType(context, { name: named.owner.name.text, isNamed: true, args: ownerArgs, span: receiver.span })
         : object?.type;
-    return { candidates: membersOf(context, home, name, type?.args), object };
+    return { candidates: membersOf(context, home, name, type), object };
   }
   offerOperands(context, name.span);
   // The library's proofs are not repeated, so nothing in the program may change what its text means.
   const isVisible = ({ declared }: Candidate) => !globals.isLibrary(name.span.file) || globals.isLibrary(declared.span.file);
-  const free = candidatesAmong(context, globals.scope.own(name.text)).filter(isVisible);
-  const near = [...membersOf(context, context.home, name, context.home?.type.args), ...free];
+  // The innermost class that has a method of this name is meant, and after that a static import is.
+  const found = visible(context, name, (isSeen) => {
+    const members = scope.lookup(name.text, (each) => isCallable(each) && isSeen(each));
+    return [...new Set([...members, ...globals.scope.own(name.text).filter(({ meaning }) => isSeen(meaning))])];
+  });
+  const near = candidatesAmong(context, found, context.home?.type).filter(isVisible);
   if (near.length > 0) return { candidates: near };
   const adts = [...globals.homes.values()].filter(({ owner }) => owner.kind === "adt");
   return { candidates: adts.flatMap((each) => membersOf(context, each, name)).filter(isVisible) };
@@ -73,9 +87,10 @@ export function resolveCall(context: Context, call: Call): { value: Expr; signat
   const { signature } = bound.choice;
   const { kind, hasReceiver } = signature;
   const target = call.receiver ? object : context.self && use(context.self, name.span);
-  if (hasReceiver && !target) throw illTyped(name.span, `${name.text} belongs to an object, and there is none here.`);
-  if (call.nullSafe && (kind !== "predicate" || !hasReceiver))
-    throw illTyped(span, "`?.` can stand only before a predicate of an object.");
+  if (hasReceiver && (!target || (!call.receiver && signature.owner && !asAncestor(target.type, signature.owner))))
+    throw illTyped(name.span, `${name.text} belongs to an object, and there is none here.`);
+  if (call.nullSafe && (!hasReceiver || (kind !== "predicate" && (kind !== "function" || signature.result.kind !== "boolean"))))
+    throw illTyped(span, "`?.` can stand only before a predicate or a Boolean function of an object.");
   if (call.reveal && kind !== "function") throw illTyped(span, "`reveal` can stand only before a call of a pure function.");
   if (kind !== "method" && call.yields.length > 0) throw illTyped(call.yields[0].name.span, "Only a method can yield values.");
   // The receiver of a static member is evaluated all the same.
@@ -83,7 +98,8 @@ export function resolveCall(context: Context, call: Call): { value: Expr; signat
   if (receiver && !hasReceiver && kind === "predicate")
     throw unsupported(receiver.span, "An expression before a static predicate", "Name the predicate by its class.");
   const value = applied(context, bound, call, receiver);
-  if (value.kind !== "predicate") return { value, signature };
+  if (value.kind !== "predicate")
+    return { value: receiver && call.nullSafe ? provided(nonNull(receiver), value) : value, signature };
   const isSelf = receiver?.kind === "variable" && receiver.name === context.self?.name;
   if (!receiver || (isSelf && !call.nullSafe)) return { value, signature, instance: value };
   const held = call.nullSafe
@@ -111,10 +127,35 @@ function checkUndeclared(context: Context, call: Call, object: Expr | undefined)
 export function checkNew(context: Context, node: New): Expr {
   const { span } = node;
   if (!context.isCode) context.work.fail(illTyped(span, "`new` cannot stand in a function or a specification.").diagnostic);
-  const type = resolveType(context, node.type);
+  const generic = node.isDiamond ? nestedOwner(context, node.type.name) : undefined;
+  const type = generic?.kind === "owner" ? diamond(context, node, generic.type) : resolveType(context, node.type);
+  const { kind, java } = context.globals.homeOf(type)?.owner ?? {};
+  if (kind === "enum" || java?.isInterface || java?.modifiers.includes("abstract"))
+    throw illTyped(node.type.span, `${type.name} is ${kind === "enum" ? "an enum" : "abstract"}, so \`new\` cannot make one.`);
+  return construct(context, node, type);
+}
+
+/** The type arguments of `new C<>()` follow from the type of its place. */
+function diamond({ expected }: Context, node: New, generic: Type): Type {
+  const found = new Map<Type, Type | undefined>(generic.args.map((each) => [each, undefined]));
+  const pattern = expected?.node === node ? asAncestor(generic, expected.type) : undefined;
+  if (pattern && expected) infer(pattern, expected.type, found);
+  const args = [...found.values()];
+  if (generic !== UNKNOWN && args.every((each) => each !== undefined)) return { ...generic, args };
+  throw unsupported(node.type.span, "`<>` in this place", "Write the type arguments.");
+}
+
+/** A call of one of the constructors of the type, or a plain `new` if it has none. */
+export function construct(context: Context, node: Arguments & Pick<New, "span" | "type">, type: Type): Expr {
+  const { span } = node;
   const home = type.kind === "class" ? context.globals.homeOf(type) : undefined;
-  const constructors = candidatesAmong(context, home?.members.own("constructor") ?? [], type.args).filter(
-    ({ signature }) => signature.kind === "constructor",
+  const declared = (home?.members.own("constructor") ?? []).filter(
+    ({ meaning }) => meaning.kind === "routine" && meaning.signature.kind === "constructor",
+  );
+  const constructors = candidatesAmong(
+    context,
+    visible(context, { text: type.name, span }, (isVisible) => declared.filter(({ meaning }) => isVisible(meaning))),
+    type,
   );
   if (constructors.length > 0)
     return applied(context, bindCall(context, node, { text: type.name, span: node.type.span }, constructors), node);
@@ -145,7 +186,7 @@ function bindCall(
   const [args, given] = [
     checkAll(context, call.args),
     checkAll(
-      context,
+      context.globals.isManaged ? specifying(context) : context,
       call.given.map(({ value }) => value),
     ),
   ];
@@ -157,7 +198,7 @@ function bindCall(
   let meant = candidates.find(({ signature }) => signature.parameters.length >= args.length) ?? candidates[0];
   let choice: Choice;
   try {
-    meant = choice = choose(name, candidates, args.map(plain), typeArgs);
+    meant = choice = choose(context.globals, name, candidates, args.map(plain), typeArgs);
   } finally {
     scope.refer(name.span, meant.declared);
     scope.call(meant.declared, { ...call.span, start: name.span.start }, call.args);
@@ -214,7 +255,9 @@ function applied(
     if (kind === "predicate") return { kind, ...common };
     if (!context.isCode)
       throw illTyped(span, `${signature.name} is not pure, so it cannot be called in a function or a specification.`);
-    return { kind: "call", ...common, yields };
+    const effect: Expr = { kind: "call", ...common, yields };
+    context.globals.checkEffect(context, effect);
+    return effect;
   };
   const isInOrder = order.every((place, i) => place === i);
   if (isInOrder && (hasReceiver || !receiver)) return node(receiver ? [receiver, ...operands] : operands);
@@ -228,8 +271,14 @@ function applied(
 }
 
 export function assignable(context: Context, target: Expr): Extract<Expr, { kind: "variable" | "field" | "element" }> {
-  if (target.kind === "field" || target.kind === "element" || (target.kind === "variable" && target.name !== context.self?.name))
+  if (
+    target.kind === "field" ||
+    target.kind === "element" ||
+    (target.kind === "variable" && target.name !== context.self?.name)
+  ) {
+    context.globals.checkEffect(context, target);
     return target;
+  }
   const why =
     target.kind === "collection" ? ": sequences and maps are values. Assign an updated copy, as in xs = xs[i -> v]." : ".";
   throw illTyped(target.span, `Cannot assign to ${textOf(context, target.span)}${why}`);

@@ -1,4 +1,5 @@
 // Sequences, sets, bags, maps, options, eithers and tuples: their literals and operations.
+import type { Span } from "../../core/span";
 import { counted } from "../../frontend/problems";
 import type { Name } from "../../frontend/scopes";
 import {
@@ -16,22 +17,22 @@ import {
   unchecked,
   use,
 } from "../../ir/build";
-import { illTyped } from "../../ir/problems";
+import { illTyped, unsupported } from "../../ir/problems";
 import type { Expr } from "../../ir/tree";
-import { BOOLEAN, INT, isCollection, spell, type Type, typeOf } from "../../ir/types";
-import type { Literal } from "../syntax/tree";
+import { BOOLEAN, CHAR, INT, isCollection, spell, STRING, type Type, typeOf } from "../../ir/types";
+import type { Comprehension, Literal } from "../syntax/tree";
 import type { Context } from "./context";
 import { coerce, convert, inOrder, plain, unite } from "./conversions";
 import { checkAll } from "./expressions";
-import { resolveType, UNKNOWN } from "./types";
+import { mathematical, resolveType, UNKNOWN } from "./types";
 
 export function checkLiteral(context: Context, { type: written, items, span }: Literal): Expr {
   const values = checkAll(context, items).map(plain);
   const { name } = written;
   const inferred = () =>
     name === "tuple"
-      ? typeOf(name, ...values.map(({ type }) => type))
-      : typeOf(name === "set" || name === "bag" ? name : "seq", unite(values, span).type);
+      ? typeOf(name, ...values.map(({ type }) => mathematical(type)))
+      : typeOf(name === "set" || name === "bag" ? name : "seq", mathematical(unite(values, span).type));
   const type = written.args.length > 0 ? resolveType(context, written) : inferred();
   if (type === UNKNOWN) return { kind: "null", type, span };
   if (type.kind === "option" || type.kind === "either") throw illTyped(span, `${spell(type)} has no literal in braces.`);
@@ -40,6 +41,16 @@ export function checkLiteral(context: Context, { type: written, items, span }: L
   return type.kind === "tuple"
     ? { kind: "builtin", operator: "tuple", args, type, span }
     : { kind: "collection", operator: "literal", args, type, span };
+}
+
+/** A string is the sequence of its units of UTF-16. */
+export function stringOf(text: string, span: Span): Expr {
+  const args = text.split("").map((unit) => integer(unit.charCodeAt(0), span, CHAR));
+  return { kind: "collection", operator: "literal", args, type: STRING, span };
+}
+
+export function checkComprehension(_context: Context, node: Comprehension): Expr {
+  throw unsupported(node.span, "A set comprehension");
 }
 
 export const singleton = (item: Expr, type: Type): Expr => collection("literal", type, coerce(item, type.args[0]));

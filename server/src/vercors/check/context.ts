@@ -3,17 +3,17 @@ import type { Diagnostic } from "../../core/diagnostics";
 import type { Span } from "../../core/span";
 import type { SymbolKind } from "../../frontend/editing";
 import { attempt, type Expansion } from "../../frontend/problems";
-import type { Name, Scope } from "../../frontend/scopes";
-import type { Field, Variable } from "../../ir/tree";
+import type { Declared, Name, Scope, Wanted } from "../../frontend/scopes";
+import type { Expr, Field, Variable } from "../../ir/tree";
 import type { Type } from "../../ir/types";
 import { Names, quote } from "../../ir/work";
-import type { Binding, Expression } from "../syntax/tree";
+import type { Binding, Expression, Field as WrittenField } from "../syntax/tree";
 import { describeVariable } from "./descriptions";
 import type { Globals, Home, Signature } from "./globals";
 
 export type Meaning =
   | { readonly kind: "variable"; readonly variable: Variable }
-  | { readonly kind: "field"; readonly field: Field; readonly owner: Type }
+  | { readonly kind: "field"; readonly field: Field; readonly owner: Type; readonly written: WrittenField }
   | { readonly kind: "routine"; readonly signature: Signature }
   /** A class or an ADT, with its own type parameters as arguments. */
   | { readonly kind: "owner" | "typeParameter"; readonly type: Type }
@@ -25,6 +25,8 @@ export type Meaning =
 export class Work {
   readonly diagnostics: Diagnostic[] = [];
   readonly names = new Names();
+  /** Where each of the user's variables is declared, by its name in the IR. */
+  readonly declared = new Map<string, Span>();
   /** How many statements and clauses have an error, or use something that has one. */
   failures = 0;
   private hasFailed = false;
@@ -67,6 +69,12 @@ export interface Context {
   readonly labels?: ReadonlySet<string>;
   /** `perm` has a meaning only in a statement, which is checked in the one state where it stands. */
   readonly mayInspect?: boolean;
+  /** In a method or its contract, where an assertion is both inhaled and exhaled. */
+  readonly inMethod?: boolean;
+  /** The values of expressions that have been evaluated once and for all. */
+  readonly evaluated?: ReadonlyMap<Expression, Expr>;
+  /** The type that this `new` must have. */
+  readonly expected?: { readonly node: Expression; readonly type: Type };
   /** A contract above this place may name the variables that are declared here. */
   readonly hoists?: boolean;
   /** In the claim of a cut: the quantifiers whose variables its argument may name. They declare them in the cut's scope. */
@@ -81,6 +89,7 @@ export interface Code extends Context {
     readonly scope: Scope<Meaning>;
     /** A jump may name a label that is still to come. */
     readonly jumps: Name[];
+    readonly signature: Signature;
     readonly parameters: readonly Variable[];
     readonly result?: Variable;
   };
@@ -94,16 +103,34 @@ export const nested = <Outer extends Context>(context: Outer, extent: Span): Out
 });
 export const specifying = <Outer extends Context>(context: Outer): Outer =>
   context.isCode ? { ...context, isCode: false } : context;
+export const expecting = (context: Context, node: Expression, type: Type | undefined): Context =>
+  node.kind === "new" && type ? { ...context, expected: { node, type } } : context;
 export const textOf = ({ globals }: Context, span: Span): string => quote(globals.texts, span);
 
 /** Declares a variable of the user's. */
 export function bind(context: Context, binding: Binding, type: Type, kind: SymbolKind = "variable"): Variable {
   const variable = context.work.names.named(binding.name.text, type, binding.name.span);
+  context.work.declared.set(variable.name, binding.name.span);
   context.scope.declare(binding.name, { kind: "variable", variable }, describeVariable(binding, kind, context.hoists));
   return variable;
 }
 
+/** What the name can mean at its place. Failing that, it means something that the compiler hides there, and gets a warning. */
+export function visible(
+  { globals, work }: Context,
+  { text, span }: Name,
+  find: (isVisible: Wanted<Meaning>) => readonly Declared<Meaning>[],
+): readonly Declared<Meaning>[] {
+  const found = find((meaning) => globals.isVisible(meaning, span));
+  const hidden = found.length === 0 && globals.isCode(span) ? find((meaning) => globals.isVisible(meaning)) : [];
+  const message = `This will not compile: ${text} is declared in an annotation, or is not accessible here.`;
+  if (hidden.length > 0) work.diagnostics.push({ severity: "warning", code: "typechecker.warning", span, message });
+  return hidden.length > 0 ? hidden : found;
+}
+
 /** Of two variables with one name in one block, the later hides the earlier. */
-export function resolveName({ scope }: Context, name: Name, wanted: (meaning: Meaning) => boolean): Meaning | undefined {
-  return scope.refer(name.span, scope.candidates(name, wanted).at(-1))?.meaning;
+export function resolveName(context: Context, name: Name, wanted: Wanted<Meaning>): Meaning | undefined {
+  const { scope } = context;
+  const found = visible(context, name, (isVisible) => scope.candidates(name, (each) => wanted(each) && isVisible(each)));
+  return scope.refer(name.span, found.at(-1))?.meaning;
 }

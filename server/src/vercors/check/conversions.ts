@@ -6,7 +6,7 @@ import { illTyped, unsupported } from "../../ir/problems";
 import type { Expr } from "../../ir/tree";
 import { same, spell, type Type } from "../../ir/types";
 import { type Context, textOf } from "./context";
-import { common, fits, UNKNOWN } from "./types";
+import { common, contains, fits, UNKNOWN } from "./types";
 
 /** Refuses what has no value. */
 export function plain(value: Expr): Expr {
@@ -22,7 +22,18 @@ export const coerce = (value: Expr, wanted: Type): Expr => narrowed(convert(valu
 /** With no check of the range: for what is only compared or looked up, and where a contract has the check. */
 export function convert(value: Expr, wanted: Type): Expr {
   const { type, span } = value;
+  if (type.kind === "int" && !contains(wanted, type)) {
+    if (value.kind === "integer" && contains(wanted, { ...type, bounds: { least: value.value, most: value.value } }))
+      return { ...value, type: wanted };
+    // The number of a specification must be shown to fit the machine's type.
+    if (!type.bounds) return { kind: "unary", operator: "narrow", operand: value, type: wanted, span };
+  }
   if (!fits(type, wanted)) {
+    if (wanted.ancestry && (type.kind === "int" || type.kind === "boolean"))
+      throw illTyped(
+        span,
+        `${spell(wanted)} is needed here, but this is ${spell(type)}, and Krait does no boxing. Call \`valueOf\`.`,
+      );
     const chain = value.kind === "binary" && value.operator === "and" ? " For `A ** b && c`, write `A ** (b && c)`." : "";
     const hint = type.kind === "resource" ? ` Resources are joined by \`**\`, and quantified by \`\\forall*\`.${chain}` : "";
     throw illTyped(span, `${spell(wanted)} is needed here, but this is ${spell(type)}.${hint}`);

@@ -1,18 +1,19 @@
 // Resolves and types an expression.
 import type { Span } from "../../core/span";
 import { Abandoned } from "../../frontend/problems";
-import { amount, and, between, conditional, integer, not, old, provided, scaled, truth, use } from "../../ir/build";
+import { amount, and, between, binary, conditional, integer, not, old, provided, scaled, truth, use } from "../../ir/build";
 import { illTyped, inconsistent, unsupported } from "../../ir/problems";
 import type { Expr } from "../../ir/tree";
 import { BOOLEAN, INT, isFraction, NULL, RATIONAL, RESOURCE, type Type, typeOf } from "../../ir/types";
 import type { Expression, Let, Name, Quantifier } from "../syntax/tree";
 import { checkCall, checkNew } from "./calls";
-import { checkLiteral, indexed, operation, sliced, updated } from "./collections";
-import { bind, type Context, nested, resolveName, specifying } from "./context";
+import { checkCast, typeTest } from "./casts";
+import { checkComprehension, checkLiteral, indexed, operation, sliced, stringOf, updated } from "./collections";
+import { bind, type Context, expecting, nested, resolveName, specifying } from "./context";
 import { coerce, inOrder, plain, unite } from "./conversions";
 import { checkMember, checkName } from "./names";
 import { checkBinary } from "./operators";
-import { checkAmount, checkUnfolding } from "./resources";
+import { checkAmount, checkForPerm, checkUnfolding } from "./resources";
 import { isUnknown, resolveType, UNKNOWN } from "./types";
 
 /** After an error it gives a stand-in, and the statement or clause around it is left out. */
@@ -20,7 +21,7 @@ export function check(context: Context, node: Expression): Expr {
   const { span } = node;
   try {
     context.work.expansion.grow(1, span);
-    const expr = checkNode(context, node);
+    const expr = context.evaluated?.get(node) ?? context.globals.checkExpression(context, node) ?? checkNode(context, node);
     if (!isUnknown(expr.type)) return expr.span === span ? expr : { ...expr, span };
     context.work.fail();
   } catch (error) {
@@ -31,21 +32,38 @@ export function check(context: Context, node: Expression): Expr {
 }
 
 export const checkAll = (context: Context, nodes: readonly Expression[]): Expr[] => nodes.map((each) => check(context, each));
-export const checkAs = (context: Context, node: Expression, type: Type): Expr => coerce(check(context, node), type);
+export const checkAs = (context: Context, node: Expression, type: Type): Expr =>
+  coerce(check(expecting(context, node, type), node), type);
 export const checkAssertion = (context: Context, node: Expression): Expr => coerce(check(specifying(context), node), RESOURCE);
 
-function checkNode(context: Context, node: Expression): Expr {
+export function checkNode(context: Context, node: Expression): Expr {
   const { span } = node;
   switch (node.kind) {
     case "name":
       return checkName(context, node);
     case "integer":
-      return integer(node.value, span);
+      return integer(node.value, span, node.type);
+    case "text":
+      return stringOf(node.value, span);
+    case "checked":
+      return node.value;
+    case "cast":
+      return checkCast(context, node);
+    case "instanceof":
+      return typeTest(check(context, node.operand), resolveType(context, node.type), context);
+    case "forperm":
+      return checkForPerm(context, node);
+    case "comprehension":
+      return checkComprehension(specifying(context), node);
+    case "store":
+    case "arrayOf":
+      throw unsupported(span, "This expression");
     case "constant":
       return checkConstant(context, node.word, span);
     case "unary": {
       const value = check(context, node.operand);
       if (node.operator === "not") return not(coerce(value, BOOLEAN));
+      if (node.operator === "complement") return binary("sub", integer(-1, span), coerce(value, INT));
       const type = isFraction(value.type) ? RATIONAL : INT;
       return { kind: "unary", operator: "negate", operand: coerce(value, type), type, span };
     }
@@ -67,7 +85,7 @@ function checkNode(context: Context, node: Expression): Expr {
       return {
         kind: "newArray",
         type: resolveType(context, node.type),
-        sizes: node.sizes.map((each) => checkAs(context, each, INT)),
+        sizes: node.sizes.map((each) => checkAs(context, each, context.globals.lengthType)),
         span,
       };
     }

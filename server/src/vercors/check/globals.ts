@@ -1,16 +1,18 @@
 // What a program declares: its classes and ADTs with their fields, and the signatures of its routines.
 import type { Diagnostic } from "../../core/diagnostics";
+import type { Span } from "../../core/span";
 import { Expansion, staticError } from "../../frontend/problems";
 import type { ScopeIndex } from "../../frontend/scope-index";
-import { type Declared, Scope } from "../../frontend/scopes";
+import { type Declared, type Name as Written, Scope } from "../../frontend/scopes";
 import { instanceName, TAKEN_NAMES } from "../../ir/declarations";
 import { illTyped, unsupported } from "../../ir/problems";
-import type { Field as CheckedField, Routine } from "../../ir/tree";
-import { RESOURCE, type Type, typeParameter, VOID } from "../../ir/types";
-import type { Binding, Callable, Declaration, Field, Name, Owner } from "../syntax/tree";
-import { type Meaning, Work } from "./context";
+import type { Block, Expr, Field as CheckedField, Program, Routine, Statement as CheckedStatement } from "../../ir/tree";
+import { INT, RESOURCE, same, type Type, typeParameter, VOID } from "../../ir/types";
+import type { Binding, Callable, Declaration, Expression, Field, Name, Owner, Statement } from "../syntax/tree";
+import { type Code, type Context, type Meaning, Work } from "./context";
 import { describeCallable, describeField, describeOwner, describeTypeParameter, describeVariable } from "./descriptions";
-import { isType, resolveType, UNKNOWN, writtenType } from "./types";
+import type { Choice } from "./overloads";
+import { fits, isType, resolveType, UNKNOWN, writtenType } from "./types";
 
 /** A class or an ADT. */
 export interface Home {
@@ -19,6 +21,8 @@ export interface Home {
   readonly type: Type;
   readonly members: Scope<Meaning>;
   readonly fields: CheckedField[];
+  /** Those of the type's `ancestry`, which are found once all classes are known. */
+  readonly parents: Type[];
 }
 
 /** What a caller sees of a routine. Its types are in terms of its own type parameters. */
@@ -41,6 +45,7 @@ export interface DeclaredRoutine {
   readonly ghosts: Scope<Meaning>;
 }
 
+/** A programming language that has the specifications in its comments adds its own rules in a subclass. */
 export class Globals {
   readonly scope: Scope<Meaning>;
   readonly homes = new Map<string, Home>();
@@ -49,15 +54,26 @@ export class Globals {
   /** The later of two routines that cannot be told apart. */
   readonly repeated = new Set<Callable>();
 
+  /** Those with no body that get one from subclasses. */
+  readonly dispatched = new Set<Callable>();
+  /** The program runs on the JVM: see `Program.isManaged`. */
+  readonly isManaged: boolean = false;
+  /** Of the length of an array. */
+  readonly lengthType: Type = INT;
+  /** The class that all others extend, if there is one. */
+  root?: Home;
+
   constructor(
-    declarations: readonly Declaration[],
     /** By file. */
     readonly texts: ReadonlyMap<string, string>,
     /** Whether a file is one of the library that is imported, and not verified. */
     readonly isLibrary: (file: string) => boolean,
-    index: ScopeIndex | undefined,
+    index?: ScopeIndex,
   ) {
     this.scope = Scope.program(index);
+  }
+
+  declare(declarations: readonly Declaration[]): this {
     const [owners, free] = [new Array<Owner>(), new Array<Callable>()];
     for (const each of declarations) {
       if (each.kind === "foreign") this.diagnostics.push(unsupported(each.span, each.what).diagnostic);
@@ -67,17 +83,20 @@ export class Globals {
       else if (each.kind !== "unreadable") free.push(each);
     }
     const names = new Set(owners.map(({ name }) => name.text));
-    const restated = new Set<Owner>();
+    const [restated, firsts] = [new Set<Owner>(), new Map<string, Owner>()];
     for (const owner of owners) {
-      const first = this.homes.get(owner.name.text);
+      const first = firsts.get(fullName(owner));
+      firsts.set(fullName(owner), first ?? owner);
       if (!first) this.declareOwner(owner, names);
-      else if (restates(owner, first.owner)) restated.add(owner);
+      else if (restates(owner, first)) restated.add(owner);
     }
     this.distinct(
       owners.filter((each) => !restated.has(each)),
-      ({ name }) => name.text,
+      fullName,
     );
+    this.linkTypes();
     for (const home of this.homes.values()) this.declareFields(home);
+    this.linkFields();
     for (const { name, fields } of restated) {
       const { members } = this.homes.get(name.text) ?? {};
       this.scope.resolve(name, isType);
@@ -86,10 +105,79 @@ export class Globals {
     this.declareRoutines(free, [...names]);
     for (const home of this.homes.values())
       this.declareRoutines(
-        home.owner.callables,
+        this.callablesOf(home),
         home.fields.map(({ name }) => name),
         home,
       );
+    this.linkMembers();
+    return this;
+  }
+
+  /** The scope that a declaration stands in. */
+  scopeAround(_declaration: Owner | Callable): Scope<Meaning> {
+    return this.scope;
+  }
+
+  /** Once all classes are declared, and before their members are. */
+  protected linkTypes(): void {}
+  protected linkFields(): void {}
+  protected linkMembers(): void {}
+
+  protected callablesOf({ owner }: Home): readonly Callable[] {
+    return owner.callables;
+  }
+
+  /** Whether the text is that of a program that really runs, as opposed to a specification or ghost code. */
+  isCode(_span: Span): boolean {
+    return false;
+  }
+
+  /** With no place: whether a specification can name it. */
+  isVisible(_meaning: Meaning, _from?: Span): boolean {
+    return true;
+  }
+
+  /** Undefined leaves the node to the shared rules. */
+  checkExpression(_context: Context, _node: Expression): Expr | undefined {
+    return undefined;
+  }
+
+  checkStatement(_code: Code, _node: Statement): CheckedStatement | Block | undefined {
+    return undefined;
+  }
+
+  /** Throws if the text may not assign to this target, or make this call. */
+  checkEffect(_context: Context, _effect: Expr): void {}
+
+  /** The value of a final field that is the same in every run and every object. */
+  constantOf(_field: Extract<Meaning, { kind: "field" }>): Expr | undefined {
+    return undefined;
+  }
+
+  /** Of the overloads that take as many arguments. */
+  pick(choices: readonly Choice[], args: readonly Expr[], _name: Written): Choice | undefined {
+    const matching = (test: typeof fits) =>
+      choices.find(({ signature, actual }) => signature.parameters.every((type, i) => test(args[i].type, actual(type))));
+    return matching(same) ?? matching(fits);
+  }
+
+  /** `before` is the context of the precondition. */
+  completeRoutine(_before: Context, _signature: Signature, routine: Routine): Routine {
+    return routine;
+  }
+
+  completeProgram(program: Program): Program {
+    return program;
+  }
+
+  /** What the check of a member can learn of the program beside its headings. */
+  fingerprint(): string {
+    return "";
+  }
+
+  /** The method that `fork` starts, if the class itself declares one. */
+  runOf({ owner }: Home): Callable | undefined {
+    return owner.callables.find(({ kind }) => kind === "run");
   }
 
   homeOf({ kind, name }: Type): Home | undefined {
@@ -111,13 +199,23 @@ export class Globals {
   }
 
   private declareOwner(owner: Owner, taken: ReadonlySet<string>): void {
-    const { kind, name, typeParameters, head } = owner;
-    if (kind === "enum") this.diagnostics.push(unsupported({ ...head, end: head.start + kind.length }, "An enum").diagnostic);
-    const args = typeParameters.map(({ text }) => unlike(text, (each) => taken.has(each)));
-    const type = kind === "enum" ? UNKNOWN : { kind, name: name.text, args };
-    const members = this.scope.membersOf(this.scope.declare(name, { kind: "owner", type }, describeOwner(owner)));
+    const { kind, name, typeParameters, java } = owner;
+    const args = typeParameters.map((each) => this.typeParameter(each, (text) => taken.has(text)));
+    const parents: Type[] = [];
+    const type: Type = {
+      kind: kind === "adt" ? kind : "class",
+      name: unlike(name.text, (text) => this.homes.has(text)),
+      args,
+      ...(java && { ancestry: { parameters: args, parents } }),
+    };
+    const scope = this.scopeAround(owner);
+    const members = scope.membersOf(scope.declare(name, { kind: "owner", type }, describeOwner(owner)));
     declareTypeParameters(members, typeParameters, args);
-    this.homes.set(name.text, { owner, type, members, fields: [] });
+    this.homes.set(type.name, { owner, type, members, fields: [], parents });
+  }
+
+  private typeParameter({ text, span }: Name, isTaken: (name: string) => boolean): Type {
+    return { ...typeParameter(unlike(text, isTaken)), ...(this.isCode(span) && { isReference: true }) };
   }
 
   private declareFields({ owner, type: ownerType, members, fields }: Home): void {
@@ -127,10 +225,13 @@ export class Globals {
       const { name, isStatic, isFinal } = each;
       // All instances of a generic class share its static fields.
       const wanted = isStatic ? ({ kind }: Meaning) => kind === "owner" : isType;
-      const type = work.unit(each.span, () => resolveType({ scope: members, work }, each.type, wanted)) ?? UNKNOWN;
+      const type = work.unit(each.span, () => resolveType({ globals: this, scope: members, work }, each.type, wanted)) ?? UNKNOWN;
       const field = { name: name.text, type, span: name.span, isStatic, isFinal };
-      if (type !== UNKNOWN && !fields.some((other) => other.name === field.name)) fields.push(field);
-      members.declare(name, { kind: "field", field, owner: ownerType }, describeField(each));
+      if (each.value && !this.isManaged)
+        this.diagnostics.push(unsupported(each.value.span, "An initial value of a field").diagnostic);
+      if (type !== UNKNOWN && each.ordinal === undefined && !fields.some((other) => other.name === field.name))
+        fields.push(field);
+      members.declare(name, { kind: "field", field, owner: ownerType, written: each }, describeField(each));
     }
     this.diagnostics.push(...work.diagnostics);
   }
@@ -161,14 +262,17 @@ export class Globals {
   private signatureOf(callable: Callable, overload: string, home?: Home): Signature {
     const { name, modifiers, contract, result } = callable;
     const isTaken = (text: string) => this.homes.has(text) || (home?.type.args.some((each) => each.name === text) ?? false);
-    const own = callable.typeParameters.map(({ text }) => unlike(text, isTaken));
-    const context = { scope: (home?.members ?? this.scope).enter(undefined, callable.span), work: new Work(new Expansion(0)) };
+    const own = callable.typeParameters.map((each) => this.typeParameter(each, isTaken));
+    const scope = (home?.members ?? this.scopeAround(callable)).enter(undefined, callable.span);
+    const context = { globals: this, scope, work: new Work(new Expansion(0)) };
     declareTypeParameters(context.scope, callable.typeParameters, own);
     const typesOf = (bindings: readonly Binding[]) => bindings.map(({ type }) => resolveType(context, type));
     const kind = callable.kind === "run" ? "method" : callable.kind;
-    const hasReceiver = home?.owner.kind === "class" && kind !== "constructor" && !modifiers.includes("static");
-    const head = { kind, name: name.text, owner: home?.type, overload, hasReceiver };
-    const typeParameters = [...(home?.type.args ?? []), ...own];
+    const hasReceiver = home?.type.kind === "class" && kind !== "constructor" && !modifiers.includes("static");
+    // In Java, a static member does not have the type parameters of its class.
+    const owner = home?.owner.java && modifiers.includes("static") ? { ...home.type, args: [] } : home?.type;
+    const head = { kind, name: name.text, owner, overload, hasReceiver };
+    const typeParameters = [...(owner?.args ?? []), ...own];
     const fixed =
       kind === "constructor"
         ? home?.type
@@ -192,10 +296,12 @@ export class Globals {
   }
 }
 
-/** Types are told apart by their names, so a parameter that hides another type gets primes. */
-function unlike(name: string, isTaken: (name: string) => boolean): Type {
-  return isTaken(name) ? unlike(`${name}'`, isTaken) : typeParameter(name);
+/** Types are told apart by their names, so one that hides another, or is from another package, gets primes. */
+function unlike(name: string, isTaken: (name: string) => boolean): string {
+  return isTaken(name) ? unlike(`${name}'`, isTaken) : name;
 }
+
+const fullName = ({ name, java }: Owner): string => java?.qualified ?? name.text;
 
 export function declareTypeParameters(scope: Scope<Meaning>, names: readonly Name[], types: readonly Type[]): void {
   for (const [i, name] of names.entries())
@@ -204,7 +310,8 @@ export function declareTypeParameters(scope: Scope<Meaning>, names: readonly Nam
 
 /** Files that are verified together may each declare the fields that they use of one class. */
 function restates(owner: Owner, first: Owner): boolean {
-  if (owner.callables.length + owner.contract.clauses.length + owner.axioms.length > 0) return false;
+  if (owner.java || owner.kind === "enum" || owner.callables.length + owner.contract.clauses.length + owner.axioms.length > 0)
+    return false;
   return outline(first) === outline(owner) && owner.fields.every((each) => first.fields.map(fieldKey).includes(fieldKey(each)));
 }
 

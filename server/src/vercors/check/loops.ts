@@ -1,12 +1,14 @@
 // Loops, with invariants or with an iteration contract.
-import { truth, use } from "../../ir/build";
+import { mayReadHeap } from "../../ir/assertions";
+import { declare, truth, use } from "../../ir/build";
+import { hasEffects } from "../../ir/passes/effects";
 import { illTyped, unsupported } from "../../ir/problems";
 import { mapBlock, mapContract, mapDecreases, mentions, rewrite } from "../../ir/traversal";
 import type { Block, Expr, Loop as CheckedLoop, Statement, Threads } from "../../ir/tree";
 import { BOOLEAN, INT } from "../../ir/types";
 import { keywordOf } from "../../ir/work";
 import type { Expression, Loop } from "../syntax/tree";
-import { bind, type Code, nested, specifying } from "./context";
+import { bind, type Code, nested, specifying, textOf } from "./context";
 import { allowOnly, checkContract, checkDecreases, clauses, CONDITIONS } from "./contracts";
 import { coerce } from "./conversions";
 import { check, checkAs } from "./expressions";
@@ -28,10 +30,24 @@ function enter(code: Code, { contract, span }: Loop): Code {
   return nested(code, { ...span, start: contract.spans.at(0)?.start ?? span.start });
 }
 
+/** The bounds of a range are evaluated once. One that reads the heap or makes a call is kept in a variable for that. */
+function evaluateBounds(code: Code, { bounds = [] }: Loop): { setup: Block; evaluated: Code["evaluated"] } {
+  const [setup, evaluated] = [new Array<Statement>(), new Map(code.evaluated)];
+  for (const bound of bounds) {
+    const value = check(code, bound);
+    if (value.type.kind !== "int" || (!mayReadHeap(value) && !hasEffects(value))) continue;
+    const variable = code.work.names.temporary(textOf(code, bound.span), INT, bound.span);
+    setup.push(declare(variable, value));
+    evaluated.set(bound, use(variable));
+  }
+  return { setup, evaluated };
+}
+
 export function checkRepetition(outer: Code, node: Loop): { readonly start: Block; readonly loop: CheckedLoop } {
   const { contract, remaining, span } = node;
-  const code = enter(outer, node);
-  const start = checkStatements({ ...code, hoists: true }, node.start);
+  const { setup, evaluated } = evaluateBounds(outer, node);
+  const code = { ...enter(outer, node), evaluated };
+  const start = [...setup, ...checkStatements({ ...code, hoists: true }, node.start)];
   allowOnly(code, contract, ["loop_invariant", "decreases"], "a loop");
   const invariants = clauses(code, contract, "loop_invariant");
   const counter = code.mustEnd && remaining ? [{ assumed: false, measure: [remaining], span: remaining.span }] : [];
@@ -81,20 +97,22 @@ function checkIterations(outer: Code, node: Loop): Statement {
   const code = enter(outer, node);
   const { binding } = shape;
   allowOnly(code, node.contract, [...CONDITIONS, "decreases"], "a loop that has an iteration contract");
-  if (binding && resolveType(code, binding.type).kind !== "int")
-    throw illTyped(binding.type.span, "Only an int can have a range.");
-  const from = checkAs(specifying(code), shape.from, INT);
-  const counter = binding ? use(bind({ ...code, hoists: true }, binding, INT)) : checkAs(code, shape.counter, INT);
+  const type = binding ? resolveType(code, binding.type) : check(code, shape.counter).type;
+  if (type.kind !== "int" || !["int", "long"].includes(type.name))
+    throw illTyped(binding?.type.span ?? shape.counter.span, "Only an int can have a range.");
+  const from = checkAs(specifying(code), shape.from, type);
+  const counter = binding ? use(bind({ ...code, hoists: true }, binding, type)) : check(code, shape.counter);
   // An iteration could reach a field under another name.
   if (counter.kind !== "variable")
     throw unsupported(counter.span, "An iteration contract on a loop whose counter is a field", "Use a local variable.");
+  code.globals.checkEffect(code, counter);
   for (const each of shape.uses) check(code, each);
-  const to = checkAs(specifying(code), shape.to, INT);
+  const to = checkAs(specifying(code), shape.to, type);
   if (mentions(to, [counter])) throw unsupported(to.span, "An iteration contract on a loop whose bound depends on its counter");
 
   // A counter from outside is read before the loop and assigned after it. Each iteration has one of its own.
   const variable = binding
-    ? { name: counter.name, type: INT, span: counter.span, origin: counter.origin }
+    ? { name: counter.name, type, span: counter.span, origin: counter.origin }
     : code.work.names.twin(counter);
   const isParameter = code.method.parameters.some(({ name }) => name === counter.name);
   const own = (root: Expr) =>

@@ -1,10 +1,13 @@
 // The binary operators, most of which have several meanings.
 import type { BinaryOperator, CollectionOperator } from "../../core/expressions";
+import type { Span } from "../../core/span";
 import { and, binary, builtin, collection, unchecked } from "../../ir/build";
 import { illTyped } from "../../ir/problems";
 import type { Expr } from "../../ir/tree";
-import { BOOLEAN, isNumber, RESOURCE, spell } from "../../ir/types";
-import type { Binary } from "../syntax/tree";
+import { BOOLEAN, isCollection, isNumber, RESOURCE, spell } from "../../ir/types";
+import type { Binary, Call, Expression } from "../syntax/tree";
+import { checkCall } from "./calls";
+import { checkClassTest } from "./casts";
 import { concatenated, membership, singleton, updated } from "./collections";
 import { type Context, specifying } from "./context";
 import { coerce, convert, inOrder, plain, unite } from "./conversions";
@@ -33,10 +36,14 @@ const ON_SETS = new Map<string, CollectionOperator>([
 ]);
 
 export function checkBinary(context: Context, node: Binary): Expr {
-  const { operator, span } = node;
+  const { operator } = node;
   const inner =
     operator === "-*" ? { ...context, isCode: false, mayInspect: false } : operator === "**" ? specifying(context) : context;
-  const [left, right] = [check(inner, node.left), check(inner, node.right)];
+  return checkClassTest(context, node) ?? applyBinary(context, node, check(inner, node.left), check(inner, node.right));
+}
+
+export function applyBinary(context: Context, node: Binary, left: Expr, right: Expr): Expr {
+  const { operator, span } = node;
   if (operator === "-*")
     return { kind: "wand", left: coerce(left, RESOURCE), right: coerce(right, RESOURCE), type: RESOURCE, span };
   if (operator === "**") return binary("and", coerce(left, RESOURCE), coerce(right, RESOURCE));
@@ -45,28 +52,62 @@ export function checkBinary(context: Context, node: Binary): Expr {
     const isResource = connective === "implies" && right.type.kind === "resource";
     return binary(connective, coerce(left, BOOLEAN), coerce(right, isResource ? RESOURCE : BOOLEAN));
   }
-  const found = [plain(left), plain(right)].every(({ type }) => isNumber(type)) ? arithmetic(node, left, right) : undefined;
+  const found = [plain(left), plain(right)].every(({ type }) => isNumber(type))
+    ? arithmetic(context, node, left, right)
+    : undefined;
   const value = found ?? onValues(context, node, left, right);
   if (!value) throw illTyped(span, `\`${operator}\` cannot be applied to ${spell(left.type)} and ${spell(right.type)}.`);
   return value;
 }
 
-function arithmetic({ operator, span }: Binary, left: Expr, right: Expr): Expr | undefined {
+function arithmetic({ globals }: Context, { operator, span }: Binary, left: Expr, right: Expr): Expr | undefined {
   const isWhole = left.type.kind === "int" && right.type.kind === "int";
   if (operator === "\\" || (operator === "/" && !isWhole)) return binary("fraction", left, right);
-  if (isWhole && (operator === "/" || operator === "%")) return binary(operator === "/" ? "div" : "mod", left, right);
+  const [quotient, remainder] = globals.isManaged ? (["quotient", "remainder"] as const) : (["div", "mod"] as const);
+  if (isWhole && (operator === "/" || operator === "%")) return binary(operator === "/" ? quotient : remainder, left, right);
   const meant = ON_NUMBERS.get(operator);
   if (!meant) return undefined;
   const [a, b] = meant === "mul" ? [left, right] : unite([left, right], span).values;
   return binary(meant, a, b);
 }
 
+/** `a + b` calls the `+` of a, or else the `right+` of b. */
+function overloaded(context: Context, left: Expr, right: Expr, span: Span): Expr | undefined {
+  const has = ({ type }: Expr, name: string) => (context.globals.homeOf(type)?.members.own(name).length ?? 0) > 0;
+  const text = has(left, "+") ? "+" : "right+";
+  if (!has(left, "+") && !has(right, text)) return undefined;
+  return inOrder(context, [left, right], (operands) => {
+    const [receiver, other] = text === "+" ? operands : operands.toReversed();
+    return checkCall(context, callOf(receiver, text, [other], span));
+  });
+}
+
+export const checked = (value: Expr): Expression => ({ kind: "checked", value, span: value.span });
+
+/** For a construct that stands for a call. */
+export function callOf(receiver: Expr, text: string, args: readonly Expr[], span: Span): Call {
+  const name = { kind: "name", text, span } as const;
+  return {
+    kind: "call",
+    receiver: checked(receiver),
+    nullSafe: false,
+    name,
+    args: args.map(checked),
+    given: [],
+    yields: [],
+    span,
+  };
+}
+
 function onValues(context: Context, { operator, span }: Binary, left: Expr, right: Expr): Expr | undefined {
   const { kind } = left.type;
   if (operator === "==" || operator === "!=") {
-    const [a, b] = unite([left, right], span).values;
+    const areObjects = [left, right].every(({ type }) => type.ancestry ?? type.isReference);
+    const [a, b] = areObjects ? [left, right] : unite([left, right], span).values;
     return binary(operator === "==" ? "eq" : "ne", a, b);
   }
+  if (operator === "+" && (kind === "class" || (right.type.kind === "class" && !isCollection(left.type))))
+    return overloaded(context, left, right, span);
   if (operator === "in") return membership(left, right);
   if (operator === "::") return right.type.kind === "seq" ? concatenated(singleton(left, right.type), right) : undefined;
   if (kind === "seq" && operator === "+") return concatenated(left, right);

@@ -4,9 +4,9 @@ import { counted } from "../../frontend/problems";
 import type { Name } from "../../frontend/scopes";
 import { illTyped } from "../../ir/problems";
 import type { Expr } from "../../ir/tree";
-import { same, spell, substituteType, type Type } from "../../ir/types";
-import { type DeclaredRoutine, heading } from "./globals";
-import { fits, infer } from "./types";
+import { spell, substituteType, type Type } from "../../ir/types";
+import { type DeclaredRoutine, type Globals, heading } from "./globals";
+import { infer } from "./types";
 
 export interface Candidate extends DeclaredRoutine {
   /** Those of its class or ADT. Absent if they are still to be found. */
@@ -19,7 +19,13 @@ export interface Choice extends Candidate {
   readonly actual: (type: Type) => Type;
 }
 
-export function choose(name: Name, candidates: readonly Candidate[], args: readonly Expr[], written?: readonly Type[]): Choice {
+export function choose(
+  globals: Globals,
+  name: Name,
+  candidates: readonly Candidate[],
+  args: readonly Expr[],
+  written?: readonly Type[],
+): Choice {
   const sized = candidates.filter(({ signature }) => signature.parameters.length === args.length);
   if (sized.length === 0 && candidates.length === 1) {
     const { length } = candidates[0].signature.parameters;
@@ -29,9 +35,7 @@ export function choose(name: Name, candidates: readonly Candidate[], args: reado
     const typeArgs = typeArgumentsOf(name, candidate, args, written);
     return { ...candidate, typeArgs, actual: (type) => substituteType(type, candidate.signature.typeParameters, typeArgs) };
   });
-  const matching = (test: typeof fits) =>
-    choices.find(({ signature, actual }) => signature.parameters.every((type, i) => test(args[i].type, actual(type))));
-  const chosen = matching(same) ?? matching(fits) ?? (candidates.length === 1 ? choices[0] : undefined);
+  const chosen = globals.pick(choices, args, name) ?? (candidates.length === 1 ? choices[0] : undefined);
   if (chosen) return chosen;
   const options = candidates.map(({ signature }) => heading(signature.callable)).join(", ");
   throw illTyped(name.span, `The arguments (${args.map(({ type }) => spell(type)).join(", ")}) fit none of ${options}.`);

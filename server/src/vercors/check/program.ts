@@ -7,11 +7,10 @@ import type { ScopeIndex } from "../../frontend/scope-index";
 import { outlineOf } from "../../ir/lower";
 import type { Adt, Class, Expr, Program, Routine } from "../../ir/tree";
 import { BOOLEAN, spell } from "../../ir/types";
-import type { Declaration } from "../syntax/tree";
 import { type Context, Work } from "./context";
 import { allowOnly } from "./contracts";
 import { checkAs } from "./expressions";
-import { fieldKey, Globals, type Home, outline, type Signature } from "./globals";
+import { fieldKey, type Globals, type Home, outline, type Signature } from "./globals";
 import { checkLockInvariant, checkRoutine, lockInvariantId } from "./routines";
 
 export interface CheckedProgram {
@@ -38,17 +37,12 @@ export class Checker {
   /** One object for each member, as long as its full name, its file and its text stay the same. */
   private identities = new Map<string, object>();
 
-  check(
-    declarations: readonly Declaration[],
-    texts: ReadonlyMap<string, string>,
-    isLibrary: (file: string) => boolean,
-    index?: ScopeIndex,
-  ): CheckedProgram {
-    const globals = new Globals(declarations, texts, isLibrary, index);
+  check(globals: Globals): CheckedProgram {
+    const [{ texts }, { index }] = [globals, globals.scope];
     const [routines, classes, adts] = [new Array<Routine>(), new Array<Class>(), new Array<Adt>()];
-    const [diagnostics, broken] = [[...globals.diagnostics], new Array<MemberOutline>()];
+    const [diagnostics, broken] = [new Array<Diagnostic>(), new Array<MemberOutline>()];
     const [earlier, identities] = [this.identities, new Map<string, object>()];
-    this.results.begin([headingsOf(globals)], index);
+    this.results.begin([headingsOf(globals), globals.fingerprint()], index);
 
     const checked = (
       id: string,
@@ -89,13 +83,16 @@ export class Checker {
       if (routine) routines.push(routine);
       if (owner.kind === "adt")
         adts.push({ kind: "adt", type, axioms: axioms ?? [], damaged: !axioms || damaged.has(home), span });
-      if (owner.kind !== "class") continue;
-      const run = owner.callables.filter(({ kind }) => kind === "run").map((each) => globals.routines.get(each)?.signature.id);
+      if (owner.kind === "adt") continue;
+      const constants =
+        owner.kind === "enum" ? owner.fields.flatMap(({ name, ordinal }) => (ordinal === undefined ? [] : name.text)) : undefined;
+      const run = [globals.runOf(home) ?? []].flat().map((each) => globals.routines.get(each)?.signature.id);
       const lockInvariant = owner.contract.clauses.length > 0 ? lockInvariantId(home) : undefined;
-      classes.push({ kind: "class", type, fields, run: run.at(0), lockInvariant, span });
+      classes.push({ kind: "class", type, fields, run: run.at(0), lockInvariant, constants, span });
     }
     this.identities = identities;
-    return { program: { classes, adts, routines }, diagnostics, broken };
+    const program = globals.completeProgram({ classes, adts, routines });
+    return { program, diagnostics: [...globals.diagnostics, ...diagnostics], broken };
   }
 }
 

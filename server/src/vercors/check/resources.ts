@@ -1,14 +1,16 @@
 // Permissions, and the predicates that are folded and unfolded.
-import { amount, asserting, conditional, evaluating, nonNull, permission, present, scaled, truth } from "../../ir/build";
-import { illTyped } from "../../ir/problems";
+import { amount, asserting, builtin, conditional, evaluating, nonNull, permission, present, scaled, truth } from "../../ir/build";
+import { illTyped, inconsistent, unsupported } from "../../ir/problems";
+import { children } from "../../ir/traversal";
 import type { Expr, Instance, Location } from "../../ir/tree";
-import { RATIONAL, RESOURCE } from "../../ir/types";
-import type { Expression } from "../syntax/tree";
+import { BOOLEAN, RATIONAL, RESOURCE } from "../../ir/types";
+import type { Expression, ForPerm } from "../syntax/tree";
 import { elementType } from "./builtins";
 import { resolveCall } from "./calls";
-import { type Context, specifying, textOf } from "./context";
+import { bind, type Context, nested, specifying, textOf } from "./context";
 import { coerce, plain } from "./conversions";
-import { check } from "./expressions";
+import { check, checkAs } from "./expressions";
+import { resolveType } from "./types";
 
 /** Where a permission is expected, `1/3` is a third. */
 export function checkAmount(context: Context, node: Expression): Expr {
@@ -37,6 +39,41 @@ export function locationOf(place: Expr): Location {
         ? " A final field has no permission."
         : "";
   throw illTyped(place.span, `A field or an array element is needed here.${why}`);
+}
+
+/** What `perm` and `\forperm` ask for. */
+export function checkHeld(context: Context, node: Expression): Location | Instance {
+  if (node.kind !== "call") return locationOf(check(context, node));
+  const { instance, signature } = resolveCall(context, node);
+  if (!instance || signature?.inline)
+    throw illTyped(node.span, "A field, an element or a predicate that is not inline is needed here.");
+  return instance;
+}
+
+export function checkForPerm(outer: Context, { bindings, held: written, body, span }: ForPerm): Expr {
+  if (!outer.mayInspect)
+    throw inconsistent(span, "`\\forperm` can stand only in an assert, assume, inhale, exhale or `\\polarity_dependent`.");
+  const context = nested(outer, span);
+  const variables = bindings.map((each) => bind(context, each, resolveType(context, each.type)));
+  const held = checkHeld(context, written);
+  const operands = children(held).map((each) => (each.kind === "variable" ? each.name : ""));
+  const isPlain = held.kind !== "element" && operands.join() === variables.map(({ name }) => name).join();
+  if (!isPlain)
+    throw unsupported(
+      written.span,
+      "This form of `\\forperm`",
+      "Its variables must be the receiver and the arguments, in order.",
+    );
+  const claim = checkAs(context, body, BOOLEAN);
+  return builtin("forperm", BOOLEAN, {
+    kind: "quantifier",
+    quantifier: "forall",
+    variables,
+    triggers: [[held]],
+    body: claim,
+    type: BOOLEAN,
+    span,
+  });
 }
 
 /** A final field needs no permission, so one to it says only that its object is there. */
@@ -74,7 +111,8 @@ export function checkFolded(outer: Context, node: Expression): Folded {
   const { value, signature, instance } = resolveCall(context, call);
   if (!instance || !signature) throw illTyped(node.span, `${call.name.text} is not a predicate with a body.`);
   if (signature.inline) return { assertion: { ...(share ? scaled(share, value) : value), span: node.span } };
-  if (!signature.callable.definition) throw illTyped(node.span, `The predicate ${call.name.text} has no body.`);
+  if (!signature.callable.definition && !context.globals.dispatched.has(signature.callable))
+    throw illTyped(node.span, `The predicate ${call.name.text} has no body.`);
   return { instance, amount: share, guard: call.nullSafe ? nonNull(instance.args[0]) : undefined };
 }
 

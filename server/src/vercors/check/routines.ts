@@ -34,11 +34,11 @@ export function checkRoutine(
   // A probe stands outside all classes, and takes the receiver of the member that it looks at as a parameter.
   const seat = signature.parameters.find((_, i) => callable.parameters[i].name.text === "this");
   const around = home ?? (seat && globals.homeOf(seat));
-  const scope = (around?.members ?? globals.scope).enter(index, span, declared);
+  const scope = (around?.members ?? globals.scopeAround(callable)).enter(index, span, declared);
   declareTypeParameters(scope, callable.typeParameters, typeParameters.slice(owner?.args.length));
   const self =
     home && (hasReceiver || kind === "constructor") ? work.names.named("this", home.type, callable.name.span) : undefined;
-  const outside: Context = { globals, work, scope, home: around };
+  const outside: Context = { globals, work, scope, home: around, inMethod: !isPure };
   work.unit(span, () => checkHeading(outside, signature));
 
   const declare = (context: Context, bindings: readonly Binding[]) =>
@@ -59,15 +59,15 @@ export function checkRoutine(
     ...inside,
     isCode: true,
     labels: new Set(),
-    method: { scope: inside.scope, jumps: [], parameters, result },
+    method: { scope: inside.scope, jumps: [], parameters, result, signature },
     mustEnd: decreases.length > 0,
   };
   const definition = isPure ? work.unit(span, () => checkDefinition(before, code, signature)) : undefined;
   const failures = work.failures;
   const body = isPure ? undefined : checkMethodBody(code, callable);
-  if (failures > 0 || (isPure && callable.damaged)) return undefined;
+  const inBody = work.failures - failures;
 
-  return {
+  const routine: Routine = {
     ...{ kind, id, name, owner, overload, typeParameters, hasReceiver, inline, span, nameSpan: callable.name.span },
     parameters: self && hasReceiver ? [self, ...parameters] : parameters,
     result: kind === "constructor" ? self : result,
@@ -80,6 +80,8 @@ export function checkRoutine(
     opaque: callable.modifiers.includes("opaque"),
     damaged: callable.damaged || work.failures > 0,
   };
+  const complete = work.unit(span, () => globals.completeRoutine(before, signature, routine));
+  return work.failures > inBody || (isPure && callable.damaged) ? undefined : complete;
 }
 
 function checkHeading(context: Context, { callable, home, result }: Signature): void {
@@ -90,7 +92,9 @@ function checkHeading(context: Context, { callable, home, result }: Signature): 
       throw illTyped(name.span, "An ADT may have only pure functions with no body, and axioms.");
     allowOnly(context, contract, [], "a function of an ADT");
   }
-  allowOnly(context, contract, ALLOWED[kind][1], ALLOWED[kind][0]);
+  const [place, keywords] = ALLOWED[kind];
+  const mayThrow = context.globals.isCode(name.span) && (kind === "method" || kind === "constructor");
+  allowOnly(context, contract, mayThrow ? [...keywords, "signals"] : keywords, place);
   if (kind === "constructor" && name.text !== kind) {
     if (name.text !== home?.owner.name.text)
       throw illTyped(name.span, `${name.text} has no result type, and is not the name of its class.`);
@@ -135,7 +139,7 @@ function asExpression(statements: readonly Statement[], after: Expression | unde
   return then && otherwise && { kind: "conditional", condition: first.condition, then, otherwise, span };
 }
 
-export const lockInvariantId = ({ owner }: Home): string => `${owner.name.text}'s lock invariant`;
+export const lockInvariantId = ({ type }: Home): string => `${type.name}'s lock invariant`;
 
 /** It is a predicate, so that it must frame itself. */
 export function checkLockInvariant(context: Context, home: Home): Routine | undefined {

@@ -9,7 +9,7 @@ import type { Assignment, Binding, Command, Cut, Expression, Statement as Source
 import { checkAtomic, checkBarrier, checkExtract, checkFrame, checkInvariant, checkRegion } from "./blocks";
 import { checkObject, checkThread } from "./builtins";
 import { assignable, callsVoidMethod } from "./calls";
-import { bind, type Code, nested, textOf } from "./context";
+import { bind, type Code, expecting, nested, textOf } from "./context";
 import { allowOnly, clauses } from "./contracts";
 import { coerce } from "./conversions";
 import { describeLabel } from "./descriptions";
@@ -20,7 +20,9 @@ import { resolveType } from "./types";
 
 /** A statement with an error is reported and left out. */
 export function checkStatements(code: Code, statements: readonly Source[]): Block {
-  return statements.flatMap((each) => code.work.unit(each.span, () => checkStatement(code, each)) ?? []);
+  return statements.flatMap(
+    (each) => code.work.unit(each.span, () => code.globals.checkStatement(code, each) ?? checkStatement(code, each)) ?? [],
+  );
 }
 
 /** The body of something that has a scope of its own. */
@@ -28,7 +30,7 @@ export function checkBody(code: Code, body: Source | undefined): Block {
   return body ? checkStatements(nested(code, body.span), body.kind === "block" ? body.body : [body]) : [];
 }
 
-function checkStatement(code: Code, node: Source): Statement | Block {
+export function checkStatement(code: Code, node: Source): Statement | Block {
   const { span } = node;
   switch (node.kind) {
     case "block":
@@ -47,7 +49,10 @@ function checkStatement(code: Code, node: Source): Statement | Block {
     case "cut":
       return checkCut(code, node);
     case "return": {
-      const [{ result }, value] = [code.method, node.value && check(code, node.value)];
+      const [{ result }, value] = [
+        code.method,
+        node.value && check(expecting(code, node.value, code.method.result?.type), node.value),
+      ];
       if (result && !value) throw illTyped(span, `This must return a value of the type ${spell(result.type)}.`);
       if (!result && value) throw illTyped(value.span, "This method returns no value.");
       const returned = result && value && coerce(value, result.type);
@@ -103,6 +108,8 @@ function checkStatement(code: Code, node: Source): Statement | Block {
       return checkAtomic(code, node);
     case "foreign":
       throw unsupported(span, node.what);
+    default:
+      throw unsupported(span, "This statement");
   }
 }
 

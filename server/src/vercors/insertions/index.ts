@@ -28,7 +28,7 @@ const DELIMITED = [
 ];
 
 /** The clauses that a new one follows: those that may give it the names and the permissions that it reads. */
-const EARLIER: Readonly<Record<ClauseKeyword, readonly string[]>> = {
+export const EARLIER: Readonly<Record<ClauseKeyword, readonly string[]>> = {
   requires: ["given", "requires", "context", "context_everywhere", "invariant"],
   ensures: ["given", "yields", "requires", "context", "context_everywhere", "invariant", "ensures"],
   invariant: ["loop_invariant"],

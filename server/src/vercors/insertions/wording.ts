@@ -7,7 +7,6 @@ import { declared, pvlPrinter } from "../printer";
 
 export class PvlWording extends Wording {
   readonly terminates = true;
-  protected readonly printer = pvlPrinter;
   /** The members before which `this.` is written: those that a local hides, and those that the program always writes so. */
   private readonly needsThis: (name: string) => boolean;
 
@@ -16,6 +15,7 @@ export class PvlWording extends Wording {
     code: string,
     private readonly entities: readonly Entity[],
     place: Extent,
+    protected readonly printer = pvlPrinter,
   ) {
     super();
     const locals = entities.filter(({ scope }) => scope && scope.start < place.end && place.start < scope.end);
@@ -40,7 +40,9 @@ export class PvlWording extends Wording {
   }
 
   expression(expr: Expr): string {
-    return pvlPrinter.expression(expr).replace(/\bthis\.(\w+)/g, (whole, name: string) => (this.needsThis(name) ? whole : name));
+    return this.printer
+      .expression(expr)
+      .replace(/\bthis\.(\w+)/g, (whole, name: string) => (this.needsThis(name) ? whole : name));
   }
 
   /** A new variable is a ghost, and is declared together with its first value. */

@@ -52,7 +52,7 @@ export function explain(grammar: Grammar, whole: Parsed, copy: (parsed: Parsed) 
   }
 }
 
-function describe(grammar: Grammar, parsed: Parsed): SyntaxProblem {
+export function describe(grammar: Grammar, parsed: Parsed): SyntaxProblem {
   const { text } = parsed;
   const offset = grammar.rejection(text, parsed)?.offset ?? 0;
   const start = skipTrivia(text, offset);

@@ -2,7 +2,7 @@
 import type { Span } from "../../core/span";
 import type { Concrete } from "../../frontend/parsing/concrete";
 import { checkHeading } from "./headings";
-import { all, type ExpressionReader, one } from "./read-expressions";
+import { all, type ExpressionReader, namedType, one } from "./read-expressions";
 import { readBlock, readContract } from "./read-statements";
 import type { Callable, Declaration, Field, Name, Owner } from "./tree";
 
@@ -51,27 +51,22 @@ function readOwner(read: ExpressionReader, node: Concrete): Owner {
   checkHeading(read, node, "class");
   const body = one(node, "class_body") ?? node;
   const [name, ...constants] = all(node, "identifier").map((each) => read.name(each));
-  const type = { name: name.text, isNamed: true, args: [], span: name.span };
-  const constant = (each: Name): Field => ({
-    kind: "field",
-    name: each,
-    type,
-    head: name.span,
-    isStatic: true,
-    isFinal: true,
-    span: each.span,
-  });
   return {
     kind: node.type === "adt" || node.type === "enum" ? node.type : "class",
     name,
     head: headOf(read, node, one(node, "type_parameters") ?? one(node, "identifier")),
     typeParameters: typeParametersOf(read, node),
     contract: readContract(read, node),
-    fields: [...all(body, "field").flatMap((each) => readFields(read, each)), ...constants.map(constant)],
+    fields: [...all(body, "field").flatMap((each) => readFields(read, each)), ...constantsOf(name, constants)],
     callables: all(body, "method", "constructor", "run").map((each) => readCallable(read, each)),
     axioms: all(body, "axiom").map((each) => read.expression(each.children[0])),
     span: read.span(node),
   };
+}
+
+export function constantsOf(owner: Name, names: readonly Name[]): Field[] {
+  const heading = { kind: "field", type: namedType(owner), head: owner.span, isStatic: true, isFinal: true } as const;
+  return names.map((name, ordinal) => ({ ...heading, modifiers: ["public"], name, ordinal, span: name.span }));
 }
 
 function readFields(read: ExpressionReader, node: Concrete): Field[] {
@@ -79,11 +74,13 @@ function readFields(read: ExpressionReader, node: Concrete): Field[] {
   checkHeading(read, node, "field");
   const [isStatic, isFinal] = ["static", "final"].map((word) => modifiersOf(node).includes(word));
   const [span, head] = [read.span(node), headOf(read, node, one(node, ...TYPES))];
-  return all(node, "identifier").map((each) => ({ kind: "field", name: read.name(each), type, head, isStatic, isFinal, span }));
+  const [names, value] = [all(node, "identifier"), read.expressions(one(node, "definition")?.children ?? []).at(0)];
+  const heading = { kind: "field", type, head, isStatic, isFinal, modifiers: modifiersOf(node), span } as const;
+  return names.map((each) => ({ ...heading, name: read.name(each), value: each === names.at(-1) ? value : undefined }));
 }
 
 function readCallable(read: ExpressionReader, node: Concrete): Callable {
-  const [identifier, type, block] = [one(node, "identifier"), one(node, ...TYPES), one(node, "block")];
+  const [identifier, type, block] = [one(node, "identifier", "operator"), one(node, ...TYPES), one(node, "block")];
   const start = read.afterContract(node);
   const keyword: Name = { kind: "name", text: node.type, span: read.span({ start, end: start + node.type.length }) };
   const name = identifier ? read.name(identifier) : keyword;

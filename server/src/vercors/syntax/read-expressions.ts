@@ -4,6 +4,7 @@ import type { Span } from "../../core/span";
 import type { Concrete } from "../../frontend/parsing/concrete";
 import { type Abandoned, MAX_DEPTH, tooDeep } from "../../frontend/problems";
 import { unsupported } from "../../ir/problems";
+import { CHAR } from "../../ir/types";
 import type { Arguments, Binding, Call, Expression, GhostArgument, Name, Quantifier, TypeSyntax } from "./tree";
 
 const SPELLINGS: ReadonlyMap<string, string> = new Map([
@@ -40,6 +41,24 @@ export function skipTrivia(text: string, offset: number): number {
   let end = (trivia.lastIndex = offset);
   while (trivia.test(text)) end = trivia.lastIndex;
   return end;
+}
+
+export const namedType = ({ text, span }: Name): TypeSyntax => ({ name: text, isNamed: true, args: [], span });
+
+const ESCAPES: Readonly<Partial<Record<string, string>>> = { b: "\b", t: "\t", n: "\n", f: "\f", r: "\r", s: " " };
+
+function unescaped(escape: string): string {
+  if (/^\\u+\w{4}/.test(escape)) return String.fromCharCode(parseInt(escape.slice(-4), 16));
+  return /\d/.test(escape) ? String.fromCharCode(parseInt(escape.slice(1), 8)) : (ESCAPES[escape[1]] ?? escape[1]);
+}
+
+/** A string, a character or a floating-point number, with Java's escapes. */
+export function readText(written: string, span: Span, character = CHAR): Expression {
+  if (!/^["']/.test(written)) return { kind: "foreign", what: "A floating-point number", span };
+  const value = written.slice(1, -1).replace(/\\(?:u+[\da-fA-F]{4}|[0-3][0-7]{2}|[0-7]{1,2}|.)/g, unescaped);
+  if (written.startsWith('"')) return { kind: "text", value, span };
+  if (value.length !== 1) return { kind: "foreign", what: "A character that is not one unit of UTF-16", span };
+  return { kind: "integer", value: BigInt(value.charCodeAt(0)), type: character, span };
 }
 
 export class ExpressionReader {
@@ -100,14 +119,15 @@ export class ExpressionReader {
     }
   }
 
-  type(node: Concrete): TypeSyntax {
+  /** The type of an element or of a cast `isStored`: it is one that a program has, where that differs from a specification's. */
+  type(node: Concrete, _isStored = false): TypeSyntax {
     const span = this.span(node);
     return this.nested(node, () => {
       if (node.type === "array_type") {
         const [element, dimension] = node.children;
         if (dimension.children.length > 0)
           this.warn(dimension, "A size in a type is a remark: it is neither assumed nor checked. State it as `a.length == n`.");
-        return { name: "[]", args: [this.type(element)], span };
+        return { name: "[]", args: [this.type(element, true)], span };
       }
       const isNamed = node.type === "named_type";
       return {
@@ -153,7 +173,30 @@ export class ExpressionReader {
       case "identifier":
         return this.name(node);
       case "integer":
-        return { kind: "integer", value: BigInt(this.text(node)), span };
+        return { kind: "integer", value: BigInt(this.text(node).replace(/l$/i, "")), span };
+      case "text":
+        return readText(this.text(node), span);
+      case "cast":
+        return { kind: "cast", type: this.type(children[0], true), operand: part(1), span };
+      case "instanceof":
+        return { kind: "instanceof", operand: part(0), type: namedType(this.name(children[1])), span };
+      case "forperm": {
+        const bindings = all(node, "parameter").map((each) => this.binding(each));
+        return { kind: "forperm", bindings, held: part(bindings.length), body: part(bindings.length + 1), span };
+      }
+      case "comprehension": {
+        const selectors = all(node, "selector").map(({ children: [type, name, ...source] }) => {
+          return { type: this.type(type), name: this.name(name), source: this.expressions(source).at(0) };
+        });
+        return {
+          kind: "comprehension",
+          type: this.type(children[0]),
+          item: part(1),
+          selectors,
+          condition: part(children.length - 1),
+          span,
+        };
+      }
       case "constant":
         return { kind: "constant", word, span };
       case "parenthesized":
@@ -161,7 +204,7 @@ export class ExpressionReader {
       case "unary":
         if (this.source.startsWith("--", node.start))
           this.warn(node, "This `--` negates twice, and decrements nothing. PVL has only `x--;`, as a statement of its own.");
-        return { kind: "unary", operator: word === "-" ? "negate" : "not", operand: part(0), span };
+        return { kind: "unary", operator: word === "-" ? "negate" : word === "~" ? "complement" : "not", operand: part(0), span };
       case "binary":
         return { kind: "binary", operator: SPELLINGS.get(word) ?? word, left: part(0), right: part(1), span };
       case "conditional":
@@ -175,7 +218,10 @@ export class ExpressionReader {
         return { kind: "new", type: this.type(children[0]), ...this.arguments(node), span };
       case "new_array": {
         const dimensions = all(node, "dimension");
-        const type = dimensions.reduce((element): TypeSyntax => ({ name: "[]", args: [element], span }), this.type(children[0]));
+        const type = dimensions.reduce(
+          (element): TypeSyntax => ({ name: "[]", args: [element], span }),
+          this.type(children[0], true),
+        );
         const unsized = dimensions.findIndex((each) => each.children.length === 0);
         const sizes = dimensions.flatMap((each) => each.children);
         if (unsized >= 0 && unsized < Math.max(sizes.length, 1))
@@ -240,7 +286,7 @@ export class ExpressionReader {
       case "unfolding":
         return { kind: "unfolding", predicate: part(0), body: part(1), span };
       default:
-        return { kind: "foreign", what: "A string, character or floating-point literal", span };
+        return { kind: "foreign", what: "This expression", span };
     }
   }
 
@@ -276,7 +322,7 @@ export class ExpressionReader {
     };
   }
 
-  private arguments(node: Concrete): Arguments {
+  arguments(node: Concrete): Arguments {
     const ghosts = (...words: string[]): GhostArgument[] =>
       all(node, "ghost_arguments")
         .filter(({ word }) => words.includes(word))

@@ -1,7 +1,7 @@
 // Reads contracts and statements off the concrete tree.
 import type { Concrete } from "../../frontend/parsing/concrete";
-import { all, type ExpressionReader, one } from "./read-expressions";
-import type { Contract, Expression, Loop, Region, Statement } from "./tree";
+import { all, type ExpressionReader, namedType, one } from "./read-expressions";
+import type { Clause, Contract, Expression, Loop, Region, Statement } from "./tree";
 
 /** The contract among the children of a node. */
 export function readContract(read: ExpressionReader, parent: Concrete): Contract {
@@ -12,12 +12,14 @@ export function readContract(read: ExpressionReader, parent: Concrete): Contract
       .map((each) => read.binding(each));
   return {
     spans: node?.children.map((each) => read.span(each)) ?? [],
-    clauses: all(node, "clause").flatMap((clause) =>
-      read.expressions(clause.children).map((assertion) => ({
-        keyword: clause.word === "invariant" ? "context_everywhere" : clause.word,
-        assertion,
-        span: read.span(clause),
-      })),
+    clauses: all(node, "clause", "signals").flatMap((clause) =>
+      clause.type === "signals"
+        ? readSignals(read, clause)
+        : read.expressions(clause.children).map((assertion) => ({
+            keyword: clause.word === "invariant" ? "context_everywhere" : clause.word,
+            assertion,
+            span: read.span(clause),
+          })),
     ),
     given: ghosts("given"),
     yields: ghosts("yields"),
@@ -28,6 +30,14 @@ export function readContract(read: ExpressionReader, parent: Concrete): Contract
   };
 }
 
+function readSignals(read: ExpressionReader, node: Concrete): Clause {
+  const names = node.children.slice(0, -1).map((each) => read.name(each));
+  const path = names.slice(0, -1);
+  const type = namedType({ ...path[0], text: path.map(({ text }) => text).join(".") });
+  const assertion = read.expression(node.children[names.length]);
+  return { keyword: "signals", exception: { type, name: names[path.length] }, assertion, span: read.span(node) };
+}
+
 /** A block, or the branch of an `if` or a loop. */
 export function readBlock(read: ExpressionReader, node: Concrete): Statement {
   const [only] = node.children;
@@ -35,7 +45,7 @@ export function readBlock(read: ExpressionReader, node: Concrete): Statement {
   return { kind: "block", body: readAll(read, node), span: read.span(node) };
 }
 
-function readAll(read: ExpressionReader, node: Concrete | undefined): Statement[] {
+export function readAll(read: ExpressionReader, node: Concrete | undefined): Statement[] {
   return node?.children.flatMap((each) => read.nested(each, () => readStatement(read, each, node))) ?? [];
 }
 
@@ -162,6 +172,7 @@ function readLoop(read: ExpressionReader, node: Concrete): Loop {
     start: [{ kind: "declaration", binding, value: range.from, ...at }],
     condition: below("<", name, range.to),
     remaining: below("-", range.to, name),
+    bounds: [range.from, range.to],
     step: [{ kind: "assignment", target: name, value: next, ...at }],
   };
 }

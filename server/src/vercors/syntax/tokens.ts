@@ -1,6 +1,9 @@
 // PVL's words, by the place that they stand in, and its tokens.
 import { COMMENT, type Lexicon, words } from "../../frontend/tokens";
 
+/** The nodes of the grammar that never have children. */
+export const LEAVES = words("identifier integer text builtin_name trigger_start star assumed library_path operator");
+
 export const MODIFIERS = words("pure inline static final thread_local opaque ghost public private");
 export const CONTRACT = words("requires ensures context context_everywhere given yields decreases");
 const CLAUSES = [...CONTRACT, ...words("loop_invariant lock_invariant kernel_invariant")];

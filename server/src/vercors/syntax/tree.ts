@@ -1,5 +1,7 @@
-// The syntax tree of PVL, before names are resolved.
+// The syntax tree of PVL, and of Java with its annotations, before names are resolved.
 import type { Span } from "../../core/span";
+import type { Expr } from "../../ir/tree";
+import type { Type } from "../../ir/types";
 
 interface Node<Kind extends string> {
   readonly kind: Kind;
@@ -15,6 +17,10 @@ export interface TypeSyntax {
   readonly isNamed?: boolean;
   readonly args: readonly TypeSyntax[];
   readonly span: Span;
+  /** What the reader knows it to be. */
+  readonly meant?: Type;
+  /** What it is, if Krait does not verify it. */
+  readonly foreign?: string;
 }
 
 export interface Binding {
@@ -56,7 +62,8 @@ export type Quantifier = Node<"quantifier"> & {
 
 export type Binary = Node<"binary"> & { readonly operator: string; readonly left: Expression; readonly right: Expression };
 export type Member = Node<"member"> & { readonly receiver: Expression; readonly name: Name };
-export type New = Node<"new"> & Arguments & { readonly type: TypeSyntax };
+/** With `isDiamond`, the type arguments are still to be found. */
+export type New = Node<"new"> & Arguments & { readonly type: TypeSyntax; readonly isDiamond?: boolean };
 /** `type` is that of the whole array, which may have more dimensions than sizes. */
 export type NewArray = Node<"newArray"> & { readonly type: TypeSyntax; readonly sizes: readonly Expression[] };
 /** A map's items are its keys and values in turn. With no type arguments, they follow from the items. */
@@ -64,14 +71,35 @@ export type Literal = Node<"literal"> & { readonly type: TypeSyntax; readonly it
 export type Let = Node<"let"> & { readonly binding: Binding; readonly value: Expression; readonly body: Expression };
 /** `outward` counts the quantifiers to skip. */
 export type Trigger = Node<"trigger"> & { readonly outward: number; readonly group: string; readonly body: Expression };
-/** Something that PVL has and Krait does not verify. */
+export type Cast = Node<"cast"> & { readonly type: TypeSyntax; readonly operand: Expression };
+export type ForPerm = Node<"forperm"> & {
+  readonly bindings: readonly Binding[];
+  readonly held: Expression;
+  readonly body: Expression;
+};
+/** Each variable takes the elements of its source. */
+export type Comprehension = Node<"comprehension"> & {
+  readonly type: TypeSyntax;
+  readonly item: Expression;
+  readonly selectors: readonly (Binding & { readonly source?: Expression })[];
+  readonly condition: Expression;
+};
+/** Java's assignment as a value. With an operator, that is applied to the target first. */
+export type Store = Node<"store"> & {
+  readonly target: Expression;
+  readonly operator?: string;
+  readonly value: Expression;
+  readonly isPostfix?: boolean;
+};
+/** Something that the language has and Krait does not verify. */
 export type Foreign = Node<"foreign"> & { readonly what: string };
 
 export type Expression =
   | Name
-  | (Node<"integer"> & { readonly value: bigint })
+  | (Node<"integer"> & { readonly value: bigint; readonly type?: Type })
+  | (Node<"text"> & { readonly value: string })
   | (Node<"constant"> & { readonly word: string })
-  | (Node<"unary"> & { readonly operator: "not" | "negate"; readonly operand: Expression })
+  | (Node<"unary"> & { readonly operator: "not" | "negate" | "plus" | "complement"; readonly operand: Expression })
   | Binary
   | (Node<"conditional"> & { readonly condition: Expression; readonly then: Expression; readonly otherwise: Expression })
   | Call
@@ -90,6 +118,15 @@ export type Expression =
   | Let
   | Quantifier
   | Trigger
+  | Cast
+  | (Node<"instanceof"> & { readonly operand: Expression; readonly type: TypeSyntax })
+  | ForPerm
+  | Comprehension
+  | Store
+  /** Java's array initialiser. */
+  | (Node<"arrayOf"> & { readonly type: TypeSyntax; readonly items: readonly Expression[] })
+  /** An operand of a construct that the checker has rewritten. */
+  | (Node<"checked"> & { readonly value: Expr })
   | (Node<"unfolding"> & { readonly predicate: Expression; readonly body: Expression })
   | Foreign;
 
@@ -97,6 +134,8 @@ export interface Clause {
   readonly keyword: string;
   readonly assertion: Expression;
   readonly span: Span;
+  /** Of `signals`. Java's `throws` is such a clause, in which it has the empty name. */
+  readonly exception?: Binding;
 }
 
 export interface Contract {
@@ -120,6 +159,8 @@ export type Loop = Node<"loop"> & {
   readonly step: readonly Statement[];
   /** For a loop over a range: how many iterations are left. */
   readonly remaining?: Expression;
+  /** Its bounds, which its other parts repeat. */
+  readonly bounds?: readonly Expression[];
   readonly body: Statement;
 };
 export type Threads = Node<"threads"> & {
@@ -139,7 +180,39 @@ export type Frame = Node<"frame"> & { readonly contract: Contract; readonly body
 export type Invariant = Node<"invariant"> & { readonly name: Name; readonly assertion: Expression; readonly body: Statement };
 export type Atomic = Node<"atomic"> & { readonly invariants: readonly Name[]; readonly body: Statement };
 
+/** The end of a statement that a `break` or `continue` leaves. */
+export interface Exit {
+  readonly hint: string;
+}
+export type Switch = Node<"switch"> & {
+  readonly subject: Expression;
+  /** Each falls through to the next. */
+  readonly cases: readonly {
+    readonly labels: readonly (Expression | "default")[];
+    readonly body: readonly Statement[];
+    readonly span: Span;
+  }[];
+};
+export type Try = Node<"try"> & {
+  readonly body: Statement;
+  readonly handlers: readonly { readonly name: Name; readonly types: readonly TypeSyntax[]; readonly body: Statement }[];
+  readonly cleanup?: Statement;
+};
+/** The `this(...)` or `super(...)` that each constructor starts with. The initialisers run after the latter. */
+export type Construct = Node<"construct"> & Arguments & { readonly isSuper: boolean };
+export type ForEach = Node<"forEach"> & { readonly binding: Binding; readonly array: Expression; readonly loop: Loop };
+
+/** Those that only Java has. */
+type JavaStatement =
+  | (Node<"leave" | "exit"> & { readonly exit: Exit })
+  | Switch
+  | Try
+  | Construct
+  | ForEach
+  | (Node<"synchronized"> & { readonly object: Expression; readonly body: Statement });
+
 export type Statement =
+  | JavaStatement
   | (Node<"block"> & { readonly body: readonly Statement[] })
   | (Node<"declaration"> & { readonly binding: Binding; readonly value?: Expression })
   | Assignment
@@ -166,6 +239,11 @@ export interface Field extends Node<"field">, Binding {
   readonly head: Span;
   readonly isStatic: boolean;
   readonly isFinal: boolean;
+  readonly modifiers: readonly string[];
+  /** Its initial value. */
+  readonly value?: Expression;
+  /** Of a constant of an enum. */
+  readonly ordinal?: number;
 }
 
 export interface Callable extends Node<"method" | "function" | "predicate" | "constructor" | "run"> {
@@ -183,7 +261,10 @@ export interface Callable extends Node<"method" | "function" | "predicate" | "co
   readonly damaged: boolean;
 }
 
-/** An enum is known only to the editor. Its constants are its fields. */
+/** A field that has a value, or an initialiser block. */
+export type Initialiser = Field | (Node<"initialiser"> & { readonly isStatic: boolean; readonly body: Statement });
+
+/** The constants of an enum are among its fields. */
 export interface Owner extends Node<"class" | "adt" | "enum"> {
   readonly name: Name;
   /** Of what stands between its contract and its body. */
@@ -193,6 +274,18 @@ export interface Owner extends Node<"class" | "adt" | "enum"> {
   readonly fields: readonly Field[];
   readonly callables: readonly Callable[];
   readonly axioms: readonly Expression[];
+  readonly java?: {
+    /** With its package, and the classes around it. */
+    readonly qualified: string;
+    /** The qualified name of the class that it is nested in. */
+    readonly outer?: string;
+    readonly modifiers: readonly string[];
+    readonly isInterface: boolean;
+    readonly superclass?: TypeSyntax;
+    readonly interfaces: readonly TypeSyntax[];
+    /** In the order of the text. */
+    readonly initialisers: readonly Initialiser[];
+  };
 }
 
 /** `unreadable` is text with a syntax error that is not confined to the body of a method. */

@@ -5,6 +5,7 @@ import type { Host } from "../../../frontend/language";
 import { isInLibrary } from "../../../frontend/library";
 import type { Grammar } from "../../../frontend/parsing/grammar";
 import { type Resolve, surveyor } from "../../../frontend/surveyor";
+import { Globals } from "../../../vercors/check/globals";
 import { Checker } from "../../../vercors/check/program";
 import { pvlStyle } from "../format/style";
 import { writePvl } from "../../../vercors/insertions";
@@ -15,7 +16,8 @@ import { pvlDialect } from "./dialect";
 export function pvlAssistant(host: Host, grammar: Grammar): Assistant {
   const resolver = (): Resolve<Declaration> => {
     const checker = new Checker();
-    return ({ declarations, texts }, index) => checker.check(declarations, texts, (file) => isInLibrary(file, host), index);
+    return ({ declarations, texts }, index) =>
+      checker.check(new Globals(texts, (file) => isInLibrary(file, host), index).declare(declarations));
   };
   const surveying = surveyor({ ...pvlSyntax, cut: cutHalfTyped }, pvlDialect, resolver, { grammar, host });
   return {

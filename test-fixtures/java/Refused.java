@@ -1,0 +1,53 @@
+// What would make a proof say nothing of the program that runs.
+class Refused {
+  int real;
+
+  void between() {}
+
+  void ghostWrites(int x) {
+    //:: error(consistency.error)
+    //@ ghost x = 1;
+    //:: error(consistency.error)
+    //@ ghost real = 1;
+    //:: error(consistency.error)
+    //@ ghost between();
+    //:: error(consistency.error)
+    //@ ghost return;
+    //:: error(consistency.error)
+    //@ ghost while (true) {}
+    //:: error(consistency.error)
+    //@ lock this;
+  }
+
+  void covariant(String[] words) {
+    //:: error(typechecker.error)
+    Object[] all = words;
+  }
+
+  void misplaced(int x) {
+    //:: error(parser.error)
+    x = 1 + /*@ assert false; @*/ 2;
+  }
+}
+
+class Eager {
+  Eager() {
+    peek();
+  }
+
+  void peek() {}
+
+  /*@ pure @*/ int fixed() { return 1; }
+}
+
+class Late extends Eager {
+  final int value;
+
+  Late() {
+    //:: error(consistency.error)
+    value = 1;
+  }
+
+  //:: error(consistency.error)
+  /*@ pure @*/ int fixed() { return 2; }
+}

@@ -1,0 +1,49 @@
+// What Krait does not support is an error of its member alone.
+import java.util.List;
+
+//@ lock_invariant Perm(real, write);
+class Unsupported {
+  int real;
+
+  //@ requires committed(this);
+  synchronized void outer() {
+    //:: error(unsupported)
+    between();
+  }
+
+  //@ requires committed(this);
+  void between() {
+    synchronized (this) {
+    }
+  }
+
+  void effectInAssert(int x) {
+    //:: error(unsupported)
+    assert x++ > 0;
+  }
+
+  void floats() {
+    //:: error(unsupported)
+    double half;
+  }
+
+  void lambda() {
+    //:: error(unsupported)
+    Runnable r = () -> {};
+  }
+
+  void unknown() {
+    //:: error(unsupported)
+    List<String> all = null;
+  }
+
+  <T> T erased(Object o) {
+    //:: error(unsupported)
+    return (T) o;
+  }
+
+  void stillVerified(int x) {
+    //:: error(assert.failed:assertion.false)
+    assert x > 0;
+  }
+}
