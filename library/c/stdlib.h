@@ -32,19 +32,19 @@ int rand(void);
 */
 void srand(unsigned seed);
 
-/*@ requires valid_read_string(s);
+/*@ requires is_string(s);
     terminates \true; exits \false;
     assigns \nothing;
 */
 int atoi(const char *s);
 
-/*@ requires valid_read_string(s);
+/*@ requires is_string(s);
     terminates \true; exits \false;
     assigns \nothing;
 */
 long atol(const char *s);
 
-/*@ requires valid_read_string(s);
+/*@ requires is_string(s);
     terminates \true; exits \false;
     assigns \nothing;
 */

@@ -1,4 +1,5 @@
 // Strings and blocks of bytes. Where a contract has a `void *`, it holds for each type of element in the place of `void`.
+// A copy is stated twice: with `\abs(k)` it says the same, and is triggered by the cell that is copied to.
 // Krait refuses a call of a function that has no contract here.
 #pragma once
 
@@ -11,6 +12,7 @@
     terminates \true; exits \false;
     assigns to[0 .. n / sizeof *to - 1];
     ensures \forall integer k; 0 <= k < n / sizeof *to ==> \same(to[k], \old(from[k]));
+    ensures \forall integer k; 0 <= k < n / sizeof *to ==> \same(to[k], \old(from[\abs(k)]));
     ensures \result == to;
 */
 void *memcpy(void *restrict to, const void *restrict from, size_t n);
@@ -21,6 +23,7 @@ void *memcpy(void *restrict to, const void *restrict from, size_t n);
     terminates \true; exits \false;
     assigns to[0 .. n / sizeof *to - 1];
     ensures \forall integer k; 0 <= k < n / sizeof *to ==> \same(to[k], \old(from[k]));
+    ensures \forall integer k; 0 <= k < n / sizeof *to ==> \same(to[k], \old(from[\abs(k)]));
     ensures \result == to;
 */
 void *memmove(void *to, const void *from, size_t n);
@@ -54,7 +57,7 @@ int memcmp(const void *a, const void *b, size_t n);
 */
 void *memchr(const void *s, int c, size_t n);
 
-/*@ requires valid_read_string(s);
+/*@ requires is_string(s);
     terminates \true; exits \false;
     assigns \nothing;
     ensures \result == strlen(s) && is_length(s, \result) && \valid_read(s + (0 .. \result));
@@ -69,12 +72,13 @@ size_t strlen(const char *s);
 */
 size_t strnlen(const char *s, size_t n);
 
-/*@ requires valid_read_string(from);
+/*@ requires is_string(from);
     requires \valid(to + (0 .. strlen(from)));
     requires \separated(to + (0 .. strlen(from)), from + (0 .. strlen(from)));
     terminates \true; exits \false;
     assigns to[0 .. strlen(from)];
     ensures \forall integer k; 0 <= k <= \old(strlen(from)) ==> to[k] == \old(from[k]);
+    ensures \forall integer k; 0 <= k <= \old(strlen(from)) ==> to[k] == \old(from[\abs(k)]);
     ensures is_length(to, \old(strlen(from))) && strlen(to) == \old(strlen(from));
     ensures \result == to;
 */
@@ -86,12 +90,13 @@ char *strcpy(char *restrict to, const char *restrict from);
     terminates \true; exits \false;
     assigns to[0 .. n - 1];
     ensures \forall integer k; 0 <= k < n ==> to[k] == (k < \old(strnlen(from, n)) ? \old(from[k]) : 0);
+    ensures \forall integer k; 0 <= k < n ==> to[k] == (k < \old(strnlen(from, n)) ? \old(from[\abs(k)]) : 0);
     ensures \result == to;
 */
 char *strncpy(char *restrict to, const char *restrict from, size_t n);
 
-/*@ requires valid_read_string(to);
-    requires valid_read_string(from);
+/*@ requires is_string(to);
+    requires is_string(from);
     requires \valid(to + (0 .. strlen(to) + strlen(from)));
     requires \separated(to + (0 .. strlen(to) + strlen(from)), from + (0 .. strlen(from)));
     terminates \true; exits \false;
@@ -102,7 +107,7 @@ char *strncpy(char *restrict to, const char *restrict from, size_t n);
 */
 char *strcat(char *restrict to, const char *restrict from);
 
-/*@ requires valid_read_string(to);
+/*@ requires is_string(to);
     requires valid_read_nstring(from, n);
     requires \valid(to + (0 .. strlen(to) + strnlen(from, n)));
     requires \separated(to + (0 .. strlen(to) + strnlen(from, n)), from + (0 .. \min(strnlen(from, n), n - 1)));
@@ -114,8 +119,8 @@ char *strcat(char *restrict to, const char *restrict from);
 */
 char *strncat(char *restrict to, const char *restrict from, size_t n);
 
-/*@ requires valid_read_string(a);
-    requires valid_read_string(b);
+/*@ requires is_string(a);
+    requires is_string(b);
     terminates \true; exits \false;
     assigns \nothing;
     ensures \exists integer d; agree_before(a, b, d) && compares(a[d], b[d], \result);
@@ -130,7 +135,7 @@ int strcmp(const char *a, const char *b);
 */
 int strncmp(const char *a, const char *b, size_t n);
 
-/*@ requires valid_read_string(s);
+/*@ requires is_string(s);
     terminates \true; exits \false;
     assigns \nothing;
     ensures \result == \null ==> \forall integer k; 0 <= k <= strlen(s) ==> s[k] != (char)c;
@@ -139,7 +144,7 @@ int strncmp(const char *a, const char *b, size_t n);
 */
 char *strchr(const char *s, int c);
 
-/*@ requires valid_read_string(s);
+/*@ requires is_string(s);
     terminates \true; exits \false;
     assigns \nothing;
     ensures \result == \null ==> \forall integer k; 0 <= k <= strlen(s) ==> s[k] != (char)c;
@@ -148,8 +153,8 @@ char *strchr(const char *s, int c);
 */
 char *strrchr(const char *s, int c);
 
-/*@ requires valid_read_string(s);
-    requires valid_read_string(part);
+/*@ requires is_string(s);
+    requires is_string(part);
     terminates \true; exits \false;
     assigns \nothing;
     ensures \result != \null ==> \exists integer d; 0 <= d <= strlen(s) - strlen(part) && \result == s + d &&
@@ -157,16 +162,16 @@ char *strrchr(const char *s, int c);
 */
 char *strstr(const char *s, const char *part);
 
-/*@ requires valid_read_string(s);
-    requires valid_read_string(accepted);
+/*@ requires is_string(s);
+    requires is_string(accepted);
     terminates \true; exits \false;
     assigns \nothing;
     ensures \result <= strlen(s);
 */
 size_t strspn(const char *s, const char *accepted);
 
-/*@ requires valid_read_string(s);
-    requires valid_read_string(rejected);
+/*@ requires is_string(s);
+    requires is_string(rejected);
     terminates \true; exits \false;
     assigns \nothing;
     ensures \result <= strlen(s);

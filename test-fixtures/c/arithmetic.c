@@ -16,6 +16,7 @@ void truncates(int a, int b) {
   assert(a % 2 == 0 || a % 2 == 1);
 }
 
+//@ requires a >= 0;
 int divides(int a, int b) {
   int safe = b != 0 && a / b > 1;
   //:: error(assignment.failed:division.by.zero)
@@ -30,55 +31,78 @@ void constants(void) {
   assert(sizeof(short) == 4);
 }
 
-void mathematical(int x) {
+void widens(int x) {
   wide y = (wide)x * 2;
-  assert(x + 1 > x && y == x + x && abs(x) >= 0);
+  assert(y == x + 0L + x && labs(x) >= 0);
+  //:: error(assignment.failed:integer.overflow)
+  y = x * 2;
+}
+
+int magnitude(int x) {
+  //:: error(assignment.failed:integer.overflow)
+  return abs(x);
 }
 
 void conditions(int x, int y) {
   bool b = x;
   assert(b == (x != 0) && !!x == b && (x < y) + (x >= y) == 1);
   assert(((x > 0) & (y > 0)) == (x > 0 && y > 0) && ((x > 0) ^ (x > 0)) == 0);
-  assert((3 < 2 < 1) == 1 && (x) - 1 == x - 1 && (x) * (y) == x * y);
+  assert((3 < 2 < 1) == 1 && (b) - 1 == b - 1 && (b) * (y) == b * y);
   //:: error(assert.failed:assertion.false)
   assert(b == x);
 }
 
 void bits(int x) {
-  assert(x << 2 == 4 * x && -5 >> 1 == -3 && ~x == -x - 1 && (6 | 1) == 7);
+  assert(-5 >> 1 == -3 && ~x == -1 - x && ~0u == UINT_MAX && (6 | 1) == 7);
+  if (0 <= x && x < 1000) assert(x << 2 == 4 * x);
   assert((x & 1) == (x % 2 != 0));
   //:: error(assert.failed:assertion.false)
   assert(x >> 1 == x / 2);
 }
 
-void unsigned_values(unsigned u, size_t n, uint8_t byte) {
-  assert(u >= 0 && byte <= 255);
-  if (n > 0) n--;
-  //:: error(conversion.failed:value.out.of.range)
-  u = u - 1;
-}
-
-void negative_to_unsigned(int x) {
-  //:: error(conversion.failed:value.out.of.range)
-  unsigned u = x;
-}
-
-void mixed_comparison(int x, unsigned u) {
-  if (x < sizeof(int)) assert(x >= 0);
+void wraps(unsigned u, int x, unsigned char c) {
+  unsigned below = u - 1, same = x;
+  assert(u > 0 ? below < u : below == UINT_MAX);
+  assert(x >= 0 ? same == x : same > INT_MAX);
+  assert((char)200 == -56 && (uint8_t)-1 == 255 && 4294967295u + 1u == 0 && -1u == UINT_MAX);
+  unsigned char before = c++;
   //:: error(assert.failed:assertion.false)
-  if (x > 4u && x < 0) assert(0);
+  assert(c > before);
 }
 
-void compares_with_a_variable(int x, unsigned u) {
-  //:: error(conversion.failed:value.out.of.range)
-  if (x < u) return;
+void usual_conversions(unsigned char c) {
+  assert(!(-1 < 0u) && -1L < 0u && !(-1L < 0UL) && !(-1LL < 0UL) && c - 256 < 0 && (1 ? -1 : 0u) > 0);
+  assert(sizeof(c + c) == 4 && sizeof(c << 1L) == 4 && sizeof(1L + 1u) == 8 && sizeof 'a' == 4);
+  //:: error(assert.failed:assertion.false)
+  assert(-1 < sizeof(int));
 }
 
-void narrow(unsigned char c, int x) {
-  if (c < 255) c++;
-  if (0 <= x && x < 100) c = (char)x;
-  //:: error(conversion.failed:value.out.of.range)
-  c++;
+void promoted_to_int(unsigned short a, unsigned short b) {
+  //:: error(assignment.failed:integer.overflow)
+  unsigned product = a * b;
+}
+
+void literals(void) {
+  assert(sizeof 2147483647 == 4 && sizeof 2147483648 == 8 && sizeof 0x80000000 == 4 && -2147483648 < 0 && '\xff' == -1);
+  //:: error(assert.failed:assertion.false)
+  assert(-0x80000000 < 0);
+}
+
+enum sign { MINUS = -1, PLUS = 1 };
+enum flags { TOP = 1 << 31 };
+enum large { HUGE = 0x100000000 };
+
+void enums(void) {
+  enum colour c = -1;
+  enum sign s = -1;
+  assert(c > 0 && s < 0 && RED - 1 < 0 && TOP < 0 && sizeof(enum large) == 8);
+  //:: error(assert.failed:assertion.false)
+  assert(c == RED || c == GREEN || c == BLUE);
+}
+
+void constant_overflow(void) {
+  //:: error(assignment.failed:integer.overflow)
+  int x = INT_MAX + 1;
 }
 
 void choices(void) {

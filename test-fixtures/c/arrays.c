@@ -17,6 +17,21 @@ void initialisers(void) {
   assert(c[0] == 0);
 }
 
+void designators(void) {
+  int a[] = {[2] = 7, 8, [0] = 1}, m[2][2] = {[1] = {3}, [0][1] = 2, 4};
+  char exact[2] = "ab", words[][3] = {"a", {"bc"}};
+  assert(LENGTH(a) == 4 && a[0] == 1 && a[1] == 0 && a[3] == 8 && m[0][1] == 2 && m[1][0] == 4);
+  assert(exact[1] == 'b' && words[0][2] == 0 && words[1][1] == 'c' && "xy"[1] == 'y' && 1[a] == 0);
+  //:: error(assert.failed:assertion.false)
+  assert(m[1][0] == 3);
+}
+
+void may_not_be_positive(int n) {
+  //:: error(declaration.failed:size.not.positive)
+  int a[n];
+}
+
+//@ requires n > 0;
 void variable_length(int n) {
   int a[n];
   assert(n > 0 && LENGTH(a) == n);
@@ -35,6 +50,7 @@ void negative_index(int i) {
   if (i < 3 && a[i]) return;
 }
 
+//@ requires n > 0 && m > 0;
 void two_dimensions(int n, int m) {
   int a[n][m];
   /*@ loop invariant 0 <= i <= n;
@@ -49,8 +65,8 @@ void two_dimensions(int n, int m) {
 void allocates(int n) {
   int *a = malloc(sizeof(int) * n), *b;
   long *zeros = (long *)calloc(n, sizeof *zeros);
-  b = malloc(4 * n);
-  if (!a || b == NULL) assert(0);
+  b = malloc(4L * n);
+  if (!a || b == NULL || !zeros) return;
   //@ loop invariant 0 <= i;
   for (int i = 0; i < n; i++) a[i] = b[i];
   assert(zeros[n - 1] == 0);
@@ -61,6 +77,7 @@ void allocates(int n) {
 
 void may_be_empty(int n) {
   int *a = malloc(n * sizeof(int));
+  if (!a) return;
   //:: error(assignment.failed:index.out.of.bounds)
   a[0] = 1;
 }
@@ -68,6 +85,22 @@ void may_be_empty(int n) {
 //@ requires n > 0;
 void too_few_bytes(unsigned n) {
   long *a = malloc(n * sizeof(int));
+  if (!a) return;
+  //:: error(assignment.failed:index.out.of.bounds)
+  a[n - 1] = 0;
+}
+
+//@ requires n > 0;
+void calloc_checks_its_size(size_t n) {
+  int *checked = calloc(n, sizeof(int));
+  if (!checked) return;
+  checked[n - 1] = 0;
+}
+
+//@ requires n > 0;
+void size_wraps_to_nothing(size_t n) {
+  int *a = malloc(n * sizeof(int));
+  if (!a) return;
   //:: error(assignment.failed:index.out.of.bounds)
   a[n - 1] = 0;
 }
@@ -85,12 +118,9 @@ void points_nowhere(void) {
   *a = 1;
 }
 
-//@ requires n > 0;
-void rows(int n) {
-  int **m = malloc(n * sizeof(int *));
-  /*@ loop invariant 0 <= i <= n;
-      loop invariant \forall integer r; 0 <= r < i ==> \valid(m[r] + (0 .. 1)); */
-  for (int i = 0; i < n; i++) m[i] = malloc(2 * sizeof(int));
+void rows(void) {
+  int **m = malloc(2 * sizeof(int *));
+  if (!m || !(m[0] = malloc(2 * sizeof(int)))) return;
   int *row = m[0];
   row[1] = 3;
   assert(m[0][1] == 3);
@@ -98,8 +128,18 @@ void rows(int n) {
   row[2] = 3;
 }
 
+//@ requires \length(a) >= n > 0 && \length(b) == 2;
+void lengths(int *a, int *b, int n) {
+  int c[3];
+  a[n - 1] = b[1];
+  //@ assert \length(c) == 3;
+  //:: error(assignment.failed:index.out.of.bounds)
+  b[2] = 0;
+}
+
 static int *filled(int n, int value) {
   int *a = malloc(n * sizeof(int));
+  if (!a) abort();
   a[0] = value;
   return a;
 }

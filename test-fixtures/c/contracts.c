@@ -1,5 +1,5 @@
 // A function with a contract is verified once, and its callers know only the contract.
-int counter, other;
+unsigned counter, other;
 
 /*@ predicate zeroed(int *a, integer n) = \forall integer k; 0 <= k < n ==> a[k] == 0;
     logic integer twice(integer x) = 2 * x; */
@@ -14,14 +14,16 @@ void clear(int *a, int n) {
   while (n > 0) a[--n] = 0;
 }
 
+//@ requires 0 <= by < 100;
 //@ assigns counter;
-//@ ensures counter == \old(counter) + by && \result == twice(by);
+//@ ensures counter == (unsigned)(\old(counter) + by) && \result == twice(by);
 int bump(int by) {
   counter += by;
   return by + by;
 }
 
 /*@ requires \valid(x) && \valid(y) && \separated(x, y);
+    assigns *x, *y;
     ensures *x == \old(*y) && *y == \old(*x); */
 void exchange(int *x, int *y);
 
@@ -38,13 +40,14 @@ extern int above(int x, int a[]);
 extern void anything(int a[]);
 
 void client(void) {
-  int a[3] = {1, 2, 3}, x = 5, before = counter, kept = other;
+  int a[3] = {1, 2, 3}, x = 5;
+  unsigned before = counter, kept = other;
   clear(a, 2);
   bump(2);
   exchange(&x, &a[0]);
   exchange(&a[1], &a[2]);
   x += above(0, a);
-  //@ assert a[0] == 5 && a[1] == 3 && a[2] == 0 && x > 0 && counter == before + 2 && other == kept;
+  //@ assert a[0] == 5 && a[1] == 3 && a[2] == 0 && x > 0 && counter == (unsigned)(before + 2) && other == kept;
   anything(a);
   //:: error(assert.failed:assertion.false)
   //@ assert a[0] == 5 || other == kept;
@@ -58,8 +61,23 @@ void too_short(void) {
 
 void aliased(int i) {
   int a[3];
-  //:: error(call.precondition:arrays.not.separated)
+  //:: error(call.precondition:assertion.false)
   if (0 <= i && i < 3) exchange(&a[0], &a[i]);
+}
+
+/*@ requires \valid(to) && \valid_read(from);
+    assigns *to;
+    ensures *to == *from; */
+void restricted(int *restrict to, const int *restrict from) {
+  *to = 0;
+  *to = *from;
+}
+
+void breaks_restrict(void) {
+  int a[2] = {1, 2};
+  restricted(a, a + 1);
+  //:: error(call.precondition:arrays.not.separated)
+  restricted(a, a);
 }
 
 //@ requires n > 0; ensures \result == a[n - 1];
@@ -86,7 +104,7 @@ void writes_another_cell(int a[]) { a[1] = 0; }
 //@ ensures x == 0;
 void parameter_means_the_argument(int x) { x = 0; }
 
-//@ requires n >= 0; ensures \result == 2 * n;
+//@ requires 0 <= n < 1000; ensures \result == 2 * n;
 int doubled(int n) { return n == 0 ? 0 : doubled(n - 1) + 2; }
 
 //:: error(postcondition.violated:assertion.false)
@@ -95,9 +113,9 @@ int falls_off(int x) { if (x > 0) return x; }
 
 /*@ requires n >= 0 && \valid_read(a + (0 .. n - 1));
     ensures \result == \sum(0, n - 1, \lambda integer k; a[k]); */
-int sum(int a[], int n) {
-  int s = 0;
-  //@ loop invariant 0 <= i <= n && s == \sum(0, i - 1, \lambda integer k; a[k]);
+long sum(unsigned char a[], int n) {
+  long s = 0;
+  //@ loop invariant 0 <= i <= n && 0 <= s <= 255 * i && s == \sum(0, i - 1, \lambda integer k; a[k]);
   for (int i = 0; i < n; i++) s += a[i];
   return s;
 }

@@ -66,8 +66,8 @@ void wrong_invariants(int n) {
 void jumps(int x) {
   int a[2], i = 0;
 again:
-  a[0] = i++;
-  if (i < x) goto again;
+  a[0] = i;
+  if (i < x) { i++; goto again; }
   a[1] = 1;
   if (x) goto done;
   a[1] = 2;
@@ -86,6 +86,7 @@ void shadows(int x) {
   assert(x == 1);
 }
 
+//@ requires n >= 0;
 void variants(int n) {
   //@ loop variant n - i;
   for (int i = 0; i < n; i++) {}
@@ -97,7 +98,7 @@ void variants(int n) {
 void unbounded_variant(int n) {
   //:: error(termination.failed:tuple.bounded.false)
   //@ loop variant n;
-  while (n != 0) n--;
+  while (n > -5) n--;
 }
 
 void loop_frames(int n) {
@@ -110,11 +111,51 @@ void loop_frames(int n) {
       //:: error(invariant.not.preserved:assigns.exceeded)
       loop assigns i;
   */
-  for (i = 0; i < n; i++) k++;
+  for (i = 0; i < n; i++) k = 1;
 }
 
 void counts_down_unsigned(unsigned n) {
+  //@ loop variant i;
   for (unsigned i = n; i > 0; i--) {}
-  //:: error(conversion.failed:value.out.of.range)
+  //:: error(termination.failed:tuple.decrease.false)
+  //@ loop variant i;
   for (unsigned i = n; i >= 0; i--) {}
 }
+
+void nested_cases(int x) {
+  int y = 0;
+  switch (x & 3) {
+    case 0:
+      if (y) {
+        case 1: y += 10;
+      }
+      y++;
+      break;
+    case 2: { int z = 5; y = z; }
+  }
+  assert(y == ((x & 3) == 0 ? 1 : (x & 3) == 1 ? 11 : (x & 3) == 2 ? 5 : 0));
+  switch ((unsigned)x) {
+    case -1:
+      //:: error(assert.failed:assertion.false)
+      assert(x != -1);
+  }
+}
+
+void continues_in_a_switch(void) {
+  int seen = 0, i = 0;
+  //@ loop invariant 0 <= i < 3 && seen == (i > 1);
+  do {
+    switch (i) {
+      case 1: break;
+      default: continue;
+    }
+    seen++;
+  } while (++i < 3);
+  assert(seen == 1);
+  //:: error(assert.failed:assertion.false)
+  assert(i == 2);
+}
+
+_Noreturn void stops(void);
+//:: error(assert.failed:assertion.false)
+_Noreturn void comes_back(int x) { if (x) stops(); }

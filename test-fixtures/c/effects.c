@@ -4,6 +4,7 @@
 int calls;
 static int next(void) { return ++calls; }
 
+//@ requires -100 < i < 100;
 void increments(int i) {
   int start = i, a = i++, b = ++i, c = -i--;
   assert(a == start && b == start + 2 && c == -start - 2 && i == start + 1);
@@ -11,6 +12,7 @@ void increments(int i) {
   assert(i++ == start + 2);
 }
 
+//@ requires -100 < x < 100;
 void compound(int x) {
   int y, z;
   y = z = x;

@@ -60,11 +60,11 @@ void nobody_calls_this(int a[]) {
   //:: error(assert.failed:assertion.false)
   __VERIFIER_assert(total == 0);
   //:: error(assignment.failed:index.out.of.bounds)
-  a[0] = 1;
+  total = a[0];
 }
 
 void other_rows(void) {
   int m[2][3];
-  //:: error(call.precondition:assertion.false)
+  //:: error(assignment.failed:length.mismatch)
   corner(2, m);
 }

@@ -24,6 +24,7 @@ set:
 
 void forgets_sizeof(int n) {
   int *a = malloc(n);
+  if (!a || n <= 0) return;
   //:: error(assignment.failed:index.out.of.bounds)
   a[0] = 1;
 }

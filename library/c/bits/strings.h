@@ -5,6 +5,9 @@
 
     predicate valid_string{L}(char *s) = \exists integer n; 0 <= n && \valid(s + (0 .. n)) && s[n] == 0;
 
+    // It says no more than valid_read_string, but offers the solver the last cell of the array as the zero.
+    predicate is_string{L}(const char *s) = valid_read_string(s) || (\valid_read(s) && s[\length(s) - 1] == 0);
+
     predicate valid_read_nstring{L}(char *s, integer n) = (0 <= n && s != \null && \valid_read(s + (0 .. n - 1))) || valid_read_string(s);
 
     predicate valid_arguments{L}(integer argc, char **argv) =

@@ -88,9 +88,12 @@ export class Objects {
     if (isZero(value) || value.kind === "null") return [];
     if (!isAggregate(value)) return this.values.places.write(path, this.values.leaves(value, "code"), span, true);
     const members = this.context.layout.members(type);
+    // The solver can take the end of a string as a witness only if a term names it.
+    const end = type.kind === "vector" && type.args[0].name === "char" ? value.args.findIndex(isZero) : -1;
     return value.args.flatMap((part, i) => {
       const step: Step = type.kind === "struct" ? members[i] : exactly(integer(i, span), integer(type.length ?? 0n, span));
-      return this.nonZero({ ...path, steps: [...path.steps, step], type: part.type }, part);
+      const own = { ...path, steps: [...path.steps, step], type: part.type };
+      return i === end ? this.values.places.write(own, [part], span, true) : this.nonZero(own, part);
     });
   }
 

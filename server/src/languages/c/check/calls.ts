@@ -1,7 +1,7 @@
 // Calls of functions in code.
 import { remember } from "../../../core/maps";
 import { Abandoned, counted } from "../../../frontend/problems";
-import { use } from "../../../ir/build";
+import { binary, integer, use } from "../../../ir/build";
 import { substitute } from "../../../ir/traversal";
 import type { Expr } from "../../../ir/tree";
 import { illTyped, refuse, unsupported } from "../problems";
@@ -127,7 +127,9 @@ function plainCall(scope: Scope, symbol: FunctionSymbol, expression: Call, given
   const values = new Map(parameters.flatMap(({ variable }, i) => (plain[i] ? [[variable.name, plain[i]] as const] : [])));
   const forCaller = (length: Expr): Expr => {
     const own = substitute(length, values);
-    return hasEffects(own) ? unsupported(own.span, "a side effect in an argument that is the length of a row") : own;
+    if (hasEffects(own)) unsupported(own.span, "a side effect in an argument that is the length of a row");
+    // It still varies, as far as the types go: another length is an error of the run.
+    return own.kind === "integer" && length.kind !== "integer" ? binary("add", own, integer(0, own.span)) : own;
   };
   const args = parameters.map(({ type }, i) => plain[i] ?? passed(i, mapLengths(type, forCaller)));
   scope.task.uses.add(symbol);

@@ -86,12 +86,7 @@ function readString(scope: Scope, transfer: Transfer, argument: Expression, limi
   const { expr, type } = valueOf(scope, argument);
   if (!compatible(type, pointer(C_CHAR))) illTyped(span, `Expected a string, but this has the type ${spell(type)}.`);
   const start = kept(scope, transfer, expr);
-  const claim = libraryPredicate(
-    scope,
-    limit ? "valid_read_nstring" : "valid_read_string",
-    limit ? [start, limit] : [start],
-    span,
-  );
+  const claim = libraryPredicate(scope, limit ? "valid_read_nstring" : "is_string", limit ? [start, limit] : [start], span);
   const text = `${textOf(scope, span)} might not be a string that can be read up to its zero.`;
   transfer.afterwards.push(asserting(because(claim, text, "string.invalid"), truth(true, span)));
 }

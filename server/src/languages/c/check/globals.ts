@@ -66,6 +66,8 @@ function linked(scope: Scope, declarator: Declarator, type: CType, storage: Stor
 /** An error in the declaration is raised at each use. */
 export function variableOf(symbol: GlobalSymbol, use: Span): Variable {
   const { id, name, nameSpan, type, problem } = symbol;
+  if (problem?.code === "unsupported")
+    throw new Abandoned({ ...problem, span: use, related: [{ span: problem.span, message: `In the declaration of ${name}` }] });
   if (problem) throw new Abandoned(problem);
   return {
     name: id,

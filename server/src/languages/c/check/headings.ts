@@ -73,7 +73,7 @@ function withLengths(outer: Scope, { type: { parameters } }: Prototype, variable
   return parameters.map(({ name, nameSpan, type: loose, written }, i) => {
     const declared = isVariablyModified(loose) ? typeOf(scope, written) : loose;
     const type = adjusted(declared);
-    bindLocal(scope, { name, nameSpan }, variables[i], type, "argument");
+    bindLocal(scope, { name, nameSpan }, variables[i], type, "object");
     return { name, nameSpan, type, variable: variables[i], length: declared.kind === "array" ? declared.length : undefined };
   });
 }

@@ -100,7 +100,7 @@ function fill(scope: Scope, slot: Slot, initializer: Initializer): void {
     const { bytes } = initializer;
     const ir = irType(type.element, span);
     // The zero at the end is dropped if there is no room for it.
-    for (const [index, byte] of (type.length ? bytes : [...bytes, 0]).entries())
+    for (const [index, byte] of (fixedLength(type) === BigInt(bytes.length) ? bytes : [...bytes, 0]).entries())
       partAt({ owner: slot, index }, span).value = integer(wrapped(BigInt(byte), ir), span, ir);
   } else if (initializer.kind !== "list") {
     if (type.kind === "array") illTyped(span, "An array is initialised with a list in braces.");

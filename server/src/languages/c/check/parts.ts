@@ -1,7 +1,8 @@
 // The members of structs, and claims about each scalar that a value consists of.
 import type { Span } from "../../../core/span";
 import { and, at, between, binary, forall, implies, integer, use } from "../../../ir/build";
-import type { Expr } from "../../../ir/tree";
+import { substitute } from "../../../ir/traversal";
+import type { Expr, Quantifier, Variable } from "../../../ir/tree";
 import { INT } from "../../../ir/types";
 import { illTyped } from "../problems";
 import type { Named } from "../syntax/tree";
@@ -102,4 +103,19 @@ export function filled(scope: Scope, place: Value, given: Value, span: Span): Ex
     const ones = number((256n ** type.size - 1n) / 255n, MATHEMATICAL, span);
     return binary("eq", expr, castInteger(scope, type.size === 1n ? byte : arithmetic(scope, "*", ones, byte, span), type));
   });
+}
+
+/** `\forall k; g ==> a && (\forall j; b)` as one quantifier for each scalar, so that each has a trigger of its own. */
+export function distributed({ task }: Scope, whole: Quantifier): Expr {
+  const split = (variables: readonly Variable[], guards: readonly Expr[], claim: Expr): Expr[] => {
+    if (claim.kind === "quantifier" && claim.quantifier === "forall")
+      return split([...variables, ...claim.variables], guards, claim.body);
+    if (claim.kind === "binary" && claim.operator === "implies") return split(variables, [...guards, claim.left], claim.right);
+    if (claim.kind === "binary" && claim.operator === "and")
+      return [claim.left, claim.right].flatMap((each) => split(variables, guards, each));
+    const twins = variables.map((each) => task.names.twin(each));
+    const renaming = new Map(variables.map(({ name }, i) => [name, use(twins[i])]));
+    return [forall(twins, substitute(implies(and(whole.span, guards), claim), renaming))];
+  };
+  return and(whole.span, split([], [], whole));
 }

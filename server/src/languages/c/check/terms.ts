@@ -1,6 +1,7 @@
 // The terms that only ACSL has.
 import type { Span } from "../../../core/span";
 import { and, at, binary, integer, old, truth, use } from "../../../ir/build";
+import { allExpressions } from "../../../ir/traversal";
 import { type Expr, HERE, type Variable } from "../../../ir/tree";
 import { BOOLEAN, INT, NULL } from "../../../ir/types";
 import { illTyped, unsupported } from "../problems";
@@ -11,7 +12,7 @@ import { argumentsOf } from "./calls";
 import { conditionOf, integerOf, operand, valueOf, valuesOf } from "./expressions";
 import { boundOnLength, lengthOf } from "./lengths";
 import { comparison, successor, targetOf } from "./operators";
-import { filled, sameValues } from "./parts";
+import { distributed, filled, sameValues } from "./parts";
 import { bindLocal, lookup, type Moment, nested, type Scope } from "./scope";
 import { adjusted, C_VOID, type CType, irType, MATHEMATICAL, pointer, TRUTH } from "./types";
 import { asInteger, checkMoment, choice, isNullConstant, loaded, operation, tested, type Value } from "./values";
@@ -140,7 +141,9 @@ function quantifier(scope: Scope, binder: syntax.Binder): Expr {
   // Directly nested quantifiers are one, so that a trigger can be found for all their variables.
   if (body.kind === "quantifier" && body.quantifier === kind)
     return { ...body, span, variables: [...variables, ...body.variables] };
-  return { kind: "quantifier", quantifier: kind, variables, triggers: [], body, type: BOOLEAN, span };
+  const whole = { kind: "quantifier", quantifier: kind, variables, triggers: [], body, type: BOOLEAN, span } as const;
+  const isOfStructs = scope.symbols.isLibrary(span) && allExpressions([body]).some((each) => each.kind === "member");
+  return isOfStructs ? distributed(scope, whole) : whole;
 }
 
 /** The sets whose union is written. */

@@ -155,6 +155,7 @@ export function spell(type: CType): string {
     case "integer":
       return type.ir.bounds ? type.ir.name : "integer";
     case "pointer":
+      if (type.target.kind === "array") return spell(type.target).replace("[", " (*)[");
       return `${spell(type.target)}${type.target.kind === "pointer" ? "" : " "}*`;
     case "array":
       return spell(type.element).replace(/\[|$/, (rest) => `[${fixedLength(type) ?? ""}]${rest}`);
