@@ -248,6 +248,8 @@ export class CompiledMethod {
 
   /** Each array belongs to one variable, so it can be changed in place. */
   private assignment(context: Context, target: Variable, value: Expr): string {
+    if (value.kind === "asserting")
+      return `${this.claim(context, value.assertion, false)} ${this.assignment(context, target, value.body)}`;
     const name = this.nameOf(context, target);
     const isInPlace =
       value.kind === "collection" &&
@@ -261,6 +263,8 @@ export class CompiledMethod {
   }
 
   private copy(context: Context, value: Expr): string {
+    if (value.kind === "collection" && value.operator === "literal" && value.type.kind === "seq")
+      return `(fuel[0] -= ${value.args.length}, new Float64Array([${value.args.map((each) => this.number(context, each)).join()}]))`;
     if (!isFlatArray(value)) return `+${this.number(context, value)}`;
     return `(fuel[0] -= ${this.array(context, value)}.length, ${this.nameOf(context, value)}.slice())`;
   }

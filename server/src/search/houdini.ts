@@ -185,7 +185,7 @@ export class Houdini {
     const ask = (): ReturnType<typeof session.proveGiven> =>
       session.proveGiven(check.path, check.goal, this.budget, [...this.alive.keys()]);
     let { answer, used } = ask();
-    if (answer !== "proved" && session.nonlinear) {
+    if (answer === "exhausted" || (answer === "failed" && session.nonlinear)) {
       session.restart();
       ({ answer, used } = ask());
     }

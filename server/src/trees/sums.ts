@@ -2,6 +2,7 @@
 import {
   add,
   all,
+  collection,
   conditional,
   element,
   eq,
@@ -92,6 +93,13 @@ export function declareSums(program: Program, depth = 1): Program {
   return domains.size === program.domains.length ? program : { ...program, domains: [...domains.values()] };
 }
 
+/** The term of a count, which grows with its range. */
+function isNatural(term: Expr): boolean {
+  return term.kind === "conditional"
+    ? isNatural(term.then) && isNatural(term.otherwise)
+    : term.kind === "integer" && term.value >= 0n;
+}
+
 /** A sum unrolls once at each end, into a twin that is equal to it. That unrolls at the top into the next twin, if there is one. */
 function domainOf(application: DomainApplication, summand: Expr, depth: number): Domain {
   const { name, domain, args } = application;
@@ -106,7 +114,7 @@ function domainOf(application: DomainApplication, summand: Expr, depth: number):
     name: which,
     args: [...fixed, start, end],
   });
-  const at = (index: Expr): Expr => replaceVariables(summand, new Map([[INDEX.name, index]]));
+  const at = (index: Expr, term = summand): Expr => replaceVariables(term, new Map([[INDEX.name, index]]));
   const [whole, limited, one] = [apply(name, from, to), apply(twin, from, to), integer(1)];
   const unrolled = [
     eq(whole, add(apply(twin, from, sub(to, one)), at(sub(to, one)))),
@@ -121,23 +129,44 @@ function domainOf(application: DomainApplication, summand: Expr, depth: number):
     const step = conditional(lt(from, to), add(apply(next, from, last), at(last)), integer(0));
     laws.push(forall([...parts, ...ends], all([eq(own, apply(next, from, to)), eq(own, step)]), [own]));
   }
-  if (parts.length === 1 && shapeOf(summand) === shapeOf(element(use(parts[0]), use(INDEX)))) {
-    const change = [variable("place#0"), variable("value#0")];
-    const [sequence, place, value] = [parts[0], ...change].map(use);
-    const updated: Expr = {
-      kind: "collection",
-      type: sequence.type,
-      span: UNPLACED,
-      operator: "update",
-      args: [sequence, place, value],
-    };
-    const after = apply(twin, from, to, [updated]);
-    const inRange = [le(integer(0), from), le(to, size(sequence)), le(integer(0), place), lt(place, size(sequence))];
+  for (const part of parts.map(use)) {
+    const read = allExpressions([summand]).find((each) => shapeOf(each) === shapeOf(element(part, use(INDEX))));
+    if (!read || part.type.kind !== "seq") continue;
+    // A part occurs once, so a write to it changes one term.
+    const change = [variable("place#0"), variable("value#0", read.type)];
+    const [place, value] = change.map(use);
+    const updated = collection("update", part.type, part, place, value);
+    const after = apply(
+      twin,
+      from,
+      to,
+      parts.map((each) => (each.name === part.name ? updated : use(each))),
+    );
+    const gain = sub(
+      at(
+        place,
+        rewrite(summand, (each) => (each === read ? value : undefined)),
+      ),
+      at(place),
+    );
+    const inRange = [le(integer(0), from), le(to, size(part)), le(integer(0), place), lt(place, size(part))];
     const cases = [
       given([or(lt(place, from), le(to, place))], eq(after, limited)),
-      given([le(from, place), lt(place, to)], eq(after, add(limited, sub(value, element(sequence, place))))),
+      given([le(from, place), lt(place, to)], eq(after, add(limited, gain))),
     ];
     laws.push(forall([...parts, ...ends, ...change], given(inRange, all(cases)), [after]));
+  }
+  if (isNatural(summand)) {
+    const wider = [variable("from#1"), variable("to#1")];
+    const [low, high] = wider.map(use);
+    const [around, next] = [apply(name, low, high), conditional(lt(to, high), at(to), integer(0))];
+    laws.push(
+      forall([...parts, ...ends], le(integer(0), limited), [limited]),
+      forall([...parts, ...ends, ...wider], given([le(low, from), le(from, to), le(to, high)], le(add(limited, next), around)), [
+        limited,
+        around,
+      ]),
+    );
   }
   const declare = (which: string): DomainFunction => ({
     kind: "domainFunction",

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import type { Program } from "../../src/core/program";
 import type { Language } from "../../src/frontend/language";
+import { readSource } from "../../src/host/files";
 import { viper } from "../../src/languages/viper";
 import { ROOT } from "../support/setup";
 
@@ -14,7 +15,7 @@ export function viperParser(): Promise<Parse> {
 export async function parserOf(language: Language): Promise<Parse> {
   const document = await language.open(`program${language.extensions[0]}`, {
     root: ROOT,
-    read: () => ({ problem: "there are no files" }),
+    read: readSource,
   });
   return (text) => {
     const { diagnostics, program } = document.analyze(text);

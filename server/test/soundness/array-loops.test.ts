@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import type { Program } from "../../src/core/program";
-import { prove } from "../../src/search/numbers/decide";
+import { Prover } from "../../src/search/numbers/prove";
 import { runMethod } from "../../src/concrete/run";
 import { collection, int } from "../../src/concrete/values";
 import { c } from "../../src/languages/c";
@@ -43,18 +43,19 @@ describe("soundness of loops with no invariants", function () {
     for (const { text, mistake } of fc.sample(fc.noBias(arrayLoops), { seed: SEED, numRuns: RUNS })) {
       const program = parse(text);
       // The search for failing inputs is left out, since it would hide an unsound rule.
-      const { result, proofs } = prove(program, program.methods[0], { solver, printer: c.printer });
+      const prover = new Prover(program, program.methods[0], { solver, printer: c.printer, assume: ["no-overflow"] });
+      const { result, proofs = [] } = prover.quickly() ?? {};
       const fault = faultOf(program);
       assert.ok(
         mistake !== undefined || fault === undefined,
         `The generator's own claim is false for n = ${String(fault)}:\n${text}`,
       );
       assert.ok(
-        result.verdict !== "verified" || fault === undefined,
+        result?.verdict !== "verified" || fault === undefined,
         `Verified, but it goes wrong for n = ${String(fault)}:\n${text}`,
       );
       tally[fault === undefined ? "right" : "wrong"]++;
-      if (result.verdict !== "verified") continue;
+      if (result?.verdict !== "verified") continue;
       tally.proved++;
       for (const { rule } of proofs) tally.rules.add(rule);
     }

@@ -81,7 +81,7 @@ function sort(dice: Dice): Draft {
 function write(dice: Dice): string {
   const { body, claims } = dice.pick([passes, passes, reduction, sort])(dice);
   const contract = ["requires n >= 0", ...claims.map((each) => `ensures ${each}`)].join(";\n    ");
-  return `/*@ ${contract}; */\nint f(int n, int a[n], const int b[n], int x) {\nint r = 0;\n${body}\nreturn r;\n}\n`;
+  return `/*@ ${contract}; */\nint f(int n, int a[restrict n], const int b[restrict n], int x) {\nint r = 0;\n${body}\nreturn r;\n}\n`;
 }
 
 export const arrayLoops = fc

@@ -2,7 +2,9 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { randomChoices } from "../../src/concrete/choices";
+import { CompiledMethod } from "../../src/concrete/compiled";
 import { runMethod, showSnapshot } from "../../src/concrete/run";
+import { collection, int as number } from "../../src/concrete/values";
 import type { Assumption } from "../../src/core/assumptions";
 import {
   and,
@@ -152,6 +154,47 @@ describe("the machine's integers", function () {
     );
     assert.ok(new CallGraph(program.methods).recursive("m", "form"));
     assert.ok(new Dependencies(program).assumedBy(program.methods[2]).includes("m"));
+  });
+
+  it("has compiled runs that end as the interpreter's do", () => {
+    const tally = { finished: 0, discarded: 0, wrong: 0, undecided: 0, open: 0 };
+    const numbers = fc.noBias(fc.array(fc.nat(1 << 20), { minLength: 97, maxLength: 97 }));
+    const assumptions = fc.subarray<Assumption>(["no-overflow", "allocation"]);
+    const property = fc.property(fc.noShrink(numbers), assumptions, (throws, assume) => {
+      const dice = new Dice(throws);
+      const [written] = randomProgram(dice).methods;
+      const [first, second, array] = written.parameters;
+      const { least, most } = first.bounds ?? int;
+      const sizing: Statement = { kind: "assume", span: UNPLACED, assertion: eq(size(use(array)), integer(3)) };
+      // The interpreter would choose a local so as to meet an assumption.
+      const [local, body] = [{ ...first, name: "z" }, written.body?.slice(1) ?? []];
+      const program = programOf({ ...written, parameters: [first, second, local, array], body: [sizing, ...body] });
+      const compiled = new CompiledMethod(program, program.methods[0], assume);
+      for (let count = 0; count < 20; count++) {
+        const pick = () =>
+          Number(dice.pick([0n, 1n, 2n, 3n, 7n, least, least < 0n ? -3n : 5n, most < 1n << 53n ? most : 1n << 52n]));
+        const given = new Map(compiled.sources.map((each) => [each, pick()]));
+        const valueOf = (name: string) => number([...given].find(([{ variable }]) => variable.name === name)?.[1] ?? 0);
+        const args = [
+          valueOf(first.name),
+          valueOf(second.name),
+          valueOf(local.name),
+          collection(
+            "seq",
+            Array.from({ length: 3 }, () => valueOf(array.name)),
+          ),
+        ];
+        const { ending } = compiled.run(given, 2000);
+        tally[ending.kind]++;
+        if (ending.kind === "undecided") continue;
+        const { outcome } = runMethod(program, "m", { choices: randomChoices(1), from: { args, heap: [] }, assume, fuel: 1e6 });
+        const told = (end: typeof outcome | typeof ending) =>
+          end.kind !== "wrong" ? end.kind : ("outcome" in end ? end.outcome : end).reason;
+        if (outcome.kind !== "undecided") assert.equal(told(ending), told(outcome), `on ${[...given.values()].join()}`);
+      }
+    });
+    fc.assert(property, { seed: SEED, numRuns: RUNS, includeErrorInReport: true });
+    assert.ok(tally.finished >= 4 * RUNS && tally.wrong >= RUNS && tally.discarded > 0, JSON.stringify(tally));
   });
 
   it("verifies no random program that goes wrong when it is run", () => {

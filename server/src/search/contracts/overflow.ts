@@ -9,7 +9,7 @@ import { allStatements } from "../../core/traversal";
 import { type EngineOptions, verifyMember } from "../../engine";
 import { newSpan } from "../blocks";
 import { withMethod } from "../draft";
-import { prove } from "../numbers/decide";
+import { Prover } from "../numbers/prove";
 import { type RangeGuess, rangeGuesses } from "./ranges";
 
 /** Each round may search for invariants anew. */
@@ -38,7 +38,10 @@ export function preventOverflows(
   const all = rangeGuesses(original).filter(({ clause }) => printer.precondition?.(clause) !== undefined);
   if (all.length === 0) return undefined;
   const hasLoop = allStatements(original.body ?? []).some(({ kind }) => kind === "while");
-  const decided = (method: Method) => prove(withMethod(program, method), method, options).result;
+  const decided = (method: Method): MemberResult => {
+    const prover = new Prover(withMethod(program, method), method, options);
+    return (prover.quickly() ?? prover.undecided()).result;
+  };
   const chosen = new Set<RangeGuess>();
   let [method, result] = [original, first ?? decided(original)];
   for (let round = 0; round < MOST_ROUNDS[hasLoop ? "withLoops" : "without"]; round++) {

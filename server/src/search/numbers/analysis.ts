@@ -1,5 +1,4 @@
 // What can be read off the text of a method's loops: counters, scopes, and the accesses to arrays.
-import { not } from "../../core/build";
 import type { Access, Expr, PredicateInstance, Variable } from "../../core/expressions";
 import { spelled } from "../../core/origin";
 import type { Block, Method, Program, Statement, While } from "../../core/program";
@@ -17,6 +16,7 @@ import {
 import { assignmentOf, type ArrayCell, cellsIn } from "./cells";
 import { type Counter, countingOf } from "./counters";
 import { bare, factsOf, mentions, readsHeap } from "./formulas";
+import { atHead, type Progress, progressThrough, START } from "./iteration";
 
 export interface Loop {
   readonly statement: While;
@@ -24,6 +24,8 @@ export interface Loop {
   /** The variables that can be named at its head. */
   readonly scope: readonly Variable[];
   readonly assigned: ReadonlySet<string>;
+  /** The variables to which an iteration gives an arbitrary value. */
+  readonly chosen: ReadonlySet<string>;
   /** The values that assigned variables have before it, where those are known in terms that it leaves alone. */
   readonly starts: ReadonlyMap<string, Expr>;
   /** What variables that it leaves alone are, in terms of the state at the head of the loop around it. */
@@ -46,20 +48,25 @@ export interface ArrayAccess extends ArrayCell {
 
 interface Context {
   readonly loop?: Loop;
-  readonly guards: readonly Expr[];
+  readonly progress: ReadonlyMap<Statement, Progress>;
   readonly scope: Variable[];
   readonly values: Map<string, Expr>;
-  /** The numbers that this iteration has computed, in terms of the state at the loop's head. */
-  readonly computed: Map<string, Expr>;
   readonly assumed: Expr[];
 }
 
-const LONGEST_COMPUTED = 200;
+/** An assignment in a loop, in terms of the state at its head. */
+export interface Update {
+  readonly loop: Loop;
+  readonly guards: readonly Expr[];
+  readonly target: Expr;
+  readonly value: Expr;
+}
 
 export class LoopAnalysis {
   /** In the order of the text. */
   readonly loops: Loop[] = [];
   readonly accesses: ArrayAccess[] = [];
+  readonly updates: Update[] = [];
   /** All that is evaluated, each with the loop around it. */
   readonly expressions: { readonly expr: Expr; readonly loop?: Loop }[] = [];
   /** Names for quantifiers to bind, which the method does not use. */
@@ -84,14 +91,13 @@ export class LoopAnalysis {
     const numbered = Array.from({ length: taken.size + 6 }, (_, number) => `k${number + 1}`);
     this.spare = ["k", "l", "u", "v", "w", "z", ...numbered].filter((each) => !taken.has(each));
     const context: Context = {
-      guards: [],
+      progress: new Map(),
       scope,
       values: new Map(),
-      computed: new Map(),
       assumed: method.requires.map(bare).flatMap(factsOf),
     };
     this.walk(method.body ?? [], context);
-    for (const each of contractExpressions(method)) this.note(bare(each), context);
+    for (const each of contractExpressions(method)) this.note(each, context, START);
   }
 
   /** Whether a number is small, or next to one in the text. Other bounds are mostly those of the sample runs themselves. */
@@ -130,13 +136,11 @@ export class LoopAnalysis {
   }
 
   private walk(block: Block, context: Context): void {
-    const { values, computed } = context;
-    const nested = (guards = context.guards): Context => ({
+    const { values } = context;
+    const nested = (): Context => ({
       ...context,
-      guards,
       scope: [...context.scope],
       values: new Map(values),
-      computed: new Map(computed),
       assumed: [...context.assumed],
     });
     for (const statement of block) {
@@ -144,18 +148,14 @@ export class LoopAnalysis {
         this.walk(statement.body, { ...context, scope: [...context.scope] });
         continue;
       }
-      if (statement.kind === "while") this.enter(statement, nested());
+      const progress = context.progress.get(statement) ?? START;
+      if (statement.kind === "while") this.enter(statement, nested(), progress);
       else if (statement.kind === "if") {
-        const condition = this.note(bare(statement.condition), context);
-        this.walk(statement.then, nested([...context.guards, condition]));
-        this.walk(statement.otherwise, nested([...context.guards, not(condition)]));
-      } else this.step(statement, context);
+        this.note(statement.condition, context, progress);
+        this.walk(statement.then, nested());
+        this.walk(statement.otherwise, nested());
+      } else this.step(statement, context, progress);
       const assigned = assignedIn([statement]);
-      const isNumber = statement.kind === "assign" && context.loop && statement.value.type.kind === "int";
-      const number = isNumber ? replaceVariables(bare(statement.value), computed) : undefined;
-      for (const name of assigned)
-        if (number && cellsIn(number).length === 0 && shapeOf(number).length < LONGEST_COMPUTED) computed.set(name, number);
-        else computed.delete(name);
       for (const [name, value] of values)
         if (statement.kind === "label" || assigned.has(name) || mentions(value, assigned)) values.delete(name);
       if (statement.kind === "assign" && !mentions(statement.value, assigned))
@@ -163,18 +163,19 @@ export class LoopAnalysis {
     }
   }
 
-  private step(statement: Statement, context: Context): void {
+  private step(statement: Statement, context: Context, progress: Progress): void {
     if (statement.kind === "declare") context.scope.push(statement.variable);
     if (statement.kind === "assume" || statement.kind === "inhale") context.assumed.push(...factsOf(bare(statement.assertion)));
     if (statement.kind === "fold" || statement.kind === "unfold")
       this.exchange(statement.kind, statement.access, context.assumed);
     const assignment = assignmentOf(statement);
     if (!assignment) {
-      for (const each of statementExpressions(statement)) this.note(bare(each), context);
+      for (const each of statementExpressions(statement)) this.note(each, context, progress);
       return;
     }
-    const [target, value] = [this.atHead(assignment.target, context), this.note(assignment.value, context)];
-    const { loop, guards } = context;
+    const target = assignment.target.kind === "variable" ? assignment.target : atHead(assignment.target, progress);
+    const [value, { loop }, { guards }] = [this.note(assignment.value, context, progress), context, progress];
+    if (loop) this.updates.push({ loop, guards, target, value });
     this.expressions.push({ expr: target, loop });
     this.accesses.push(
       ...cellsIn(target).map((cell, index) => ({ ...cell, loop, guards, value: index === 0 ? value : undefined })),
@@ -192,28 +193,27 @@ export class LoopAnalysis {
     assumed.splice(0, Infinity, ...assumed.filter((each) => !lost.some((other) => shapeOf(other) === shapeOf(each))), ...gained);
   }
 
-  private atHead(expr: Expr, { computed }: Context): Expr {
-    return computed.size > 0 && expr.kind !== "variable" ? replaceVariables(expr, computed) : expr;
-  }
-
-  private note(written: Expr, context: Context): Expr {
-    const { loop, guards } = context;
-    const expr = this.atHead(written, context);
+  private note(written: Expr, { loop }: Context, progress: Progress): Expr {
+    const [expr, { guards }] = [atHead(written, progress), progress];
     this.expressions.push({ expr, loop });
     this.accesses.push(...cellsIn(expr).map((cell) => ({ ...cell, loop, guards })));
     return expr;
   }
 
-  private enter(statement: While, context: Context): void {
+  private enter(statement: While, context: Context, { computed }: Progress): void {
     const assigned = assignedIn(statement.body);
-    const starts = new Map(
-      [...context.values].filter(([name, value]) => assigned.has(name) && !this.varies(value, { assigned })),
-    );
+    const starts = new Map<string, Expr>();
+    for (const [name, written] of context.values) {
+      const value = replaceVariables(written, starts);
+      if (assigned.has(name) && !this.varies(value, { assigned })) starts.set(name, value);
+    }
     const { scope, assumed } = context;
     const { counter, companions } = countingOf(statement, scope, starts);
     const values = new Map([...context.values].filter(([name, value]) => !assigned.has(name) && !mentions(value, assigned)));
-    const locals = new Map([...context.computed].filter(([name]) => !assigned.has(name)));
+    const locals = new Map([...computed].filter(([name]) => !assigned.has(name)));
+    const choices = allStatements(statement.body).filter(({ kind }) => kind === "declare" || kind === "call");
     const loop = {
+      chosen: assignedIn(choices),
       statement,
       parent: context.loop,
       scope: [...scope],
@@ -225,8 +225,8 @@ export class LoopAnalysis {
       companions,
     };
     this.loops.push(loop);
-    const inside = { ...context, loop, guards: [], values, computed: new Map<string, Expr>() };
-    this.note(bare(statement.condition), inside);
+    const inside = { ...context, loop, values, progress: progressThrough(statement.body) };
+    this.note(statement.condition, inside, START);
     assumed.push(...statement.invariants.map(bare).flatMap(factsOf));
     this.walk(statement.body, inside);
   }

@@ -3,7 +3,7 @@ import { element } from "../../core/build";
 import type { Expr } from "../../core/expressions";
 import type { Statement } from "../../core/program";
 import { shapeOf } from "../../core/shapes";
-import { subexpressions } from "../../core/traversal";
+import { allExpressions, subexpressions } from "../../core/traversal";
 import { bare } from "./formulas";
 
 export interface Grid {
@@ -70,6 +70,8 @@ export function cellsIn(expr: Expr): ArrayCell[] {
   const cell = expr.type.kind === "int" || expr.type.kind === "bool" ? cellOf(expr) : undefined;
   return cell ? [cell, ...cell.indices.flatMap(cellsIn)] : subexpressions(expr).flatMap(cellsIn);
 }
+
+export const arraysIn = (expr: Expr): Expr[] => allExpressions([expr]).filter(({ type }) => type.kind === "seq");
 
 /** The variable, field or element that a statement assigns to, and the value. */
 export function assignmentOf(statement: Statement): { readonly target: Expr; readonly value: Expr } | undefined {

@@ -8,11 +8,11 @@ import type { Insertion, Repair } from "../../results/repair";
 import { outermost } from "../../core/span";
 import { isPure } from "../../core/traversal";
 import type { EngineOptions, Obligation } from "../../engine";
-import { decide, settle } from "./decide";
+import { decide } from "./decide";
 import { isComparison } from "./formulas";
 import { Houdini } from "../houdini";
 import { overlap } from "./replay";
-import type { LoopProof } from "./scheme";
+import { type LoopProof, type Scheme, settle } from "./scheme";
 import { Strategy, weakenedScheme } from "./strategy";
 import { Runs } from "./sampling/runs";
 
@@ -57,7 +57,12 @@ export function invariantProofs(
   error?: Pick<Diagnostic, "span">,
 ): readonly LoopProof[] {
   let best: { readonly unproved: number; readonly finish: () => readonly LoopProof[] } | undefined;
-  for (const scheme of new Strategy(program, method, new Runs(program, method), options).schemes(true)) {
+  const strategy = new Strategy(program, method, new Runs(program, method), options);
+  function* schemes(): Generator<Scheme> {
+    yield* strategy.schemes(true);
+    if (!best) yield* strategy.costlySchemes();
+  }
+  for (const scheme of schemes()) {
     const houdini = new Houdini(program, scheme, options);
     if (houdini.broken) break;
     const canStay = (goal: Obligation): boolean =>

@@ -24,32 +24,41 @@ export interface FailingRun {
 }
 
 const REACHES = [1n, 16n, 128n, 1024n];
-/** In statements, for all runs together; a few seconds' worth. Starting a run costs as much as many statements. */
-const FUEL = { total: 1_200_000_000, start: 6000 };
+/** Starting a run costs as much as so many statements. */
+const START = 6000;
 const UNROLLING = { mostIterations: 130, mostStatements: 3000, unseen: 8 };
 /** Above the numbers of the names in a product. */
 const FIRST_COPY = 2_000_000;
 
 const claim = (assertion: Expr): Statement => ({ kind: "assert", assertion, span: assertion.span });
 
-function verifies(program: Program, method: Method, options: EngineOptions): boolean {
+export function verifies(program: Program, method: Method, options: EngineOptions): boolean {
   const hasty = { ...options, impatient: true, stopsAt: () => true };
   return verifyMember(withMethod(program, method), method.name, hasty).verdict === "verified";
 }
 
-/** "proved" if no run goes wrong, and undefined if they cannot all be made. */
-export function runAll(program: Program, method: Method, options: EngineOptions): "proved" | FailingRun | undefined {
+/** Undefined if no amount of fuel would do. */
+type Ran = "proved" | "too long" | FailingRun | undefined;
+
+/** The fuel is in statements, for all runs together. Without `hasInputs` it makes one run, and asks the solver nothing. */
+export function runAll(
+  program: Program,
+  method: Method,
+  options: EngineOptions,
+  limits: { fuel: number; hasInputs: boolean },
+): Ran {
   if (method.decreases.length > 0) return undefined;
   const compiled = new CompiledMethod(program, method, options.assume);
   const ranges = new Map<Source, readonly number[]>();
-  let fuel = FUEL.total;
-  const from = (given: ReadonlyMap<Source, number>): "proved" | FailingRun | undefined => {
+  let { fuel } = limits;
+  const from = (given: ReadonlyMap<Source, number>): Ran => {
     const run = compiled.run(given, fuel);
     const { ending } = run;
-    fuel -= FUEL.start + run.steps;
+    fuel -= START + run.steps;
     if (ending.kind === "wrong") return { run, given };
-    if (ending.kind !== "open") return ending.kind === "undecided" ? undefined : "proved";
-    const source = ending.sources.findLast((each) => !given.has(each));
+    if (ending.kind === "undecided") return fuel < 0 ? "too long" : undefined;
+    if (ending.kind !== "open") return "proved";
+    const source = limits.hasInputs && ending.sources.findLast((each) => !given.has(each));
     const values = source ? remember(ranges, source, () => valuesOf(program, method, source, options)) : [];
     if (!source || values.length === 0) return undefined;
     for (const value of values) {

@@ -1,14 +1,20 @@
 // Bounds for loops that add more or less, by a test or a remainder. If each such choice always went one way, the numbers would
 // have closed forms; and those often bound the real ones.
-import { binary, integer, rebuild } from "../../core/build";
+import { add, all, binary, conditional, integer, rebuild, sub } from "../../core/build";
 import type { Expr } from "../../core/expressions";
 import { isWritten } from "../../core/origin";
-import type { Block, Method, Statement } from "../../core/program";
-import { allExpressions, allStatements } from "../../core/traversal";
+import type { Block, Method, Statement, While } from "../../core/program";
+import { rewrite } from "../../core/rewriting";
+import { allExpressions, allStatements, withBlocks } from "../../core/traversal";
+import type { ArrayAccess, LoopAnalysis } from "./analysis";
 import type { LoopHead } from "./candidates/head";
+import { alternativesOf, viewFrom } from "./candidates/views";
+import { assignmentOf, cellOf } from "./cells";
 import { isComparison, withClaim } from "./formulas";
 import { Polynomial } from "./polynomial";
 import { withLoops } from "./scheme";
+
+const MOST_WAYS = 8;
 
 /** The method with all its choices made in one way. Each variant has the method's loops, in their order. */
 export function extremesOf(method: Method): Method[] {
@@ -37,6 +43,55 @@ export function extremesOf(method: Method): Method[] {
   const [first, second] = [variant(true, true), variant(false, false)];
   if (tests + remainders === 0) return [];
   return tests > 0 && remainders > 0 ? [first, second, variant(true, false), variant(false, true)] : [first, second];
+}
+
+/**
+ * The same for writes to places that are chosen at will: they are left out, and the loops that follow read the most, or the least, that
+ * they can have left there.
+ */
+export function envelopesOf({ method, accesses, loops }: LoopAnalysis): Method[] {
+  const scattered = accesses.filter((each) => each.value?.type.kind === "int" && viewFrom(each.indices, each).isScattered);
+  const variant = (beyond: "gt" | "lt"): Method => {
+    const change = (loop: While, body: Block): Statement => {
+      const place = loops.findIndex(({ statement }) => statement === loop);
+      const own = new Set(scattered.flatMap((each) => (each.loop === loops[place] ? each.grid.key : [])));
+      const earlier = scattered.filter((each) => each.loop && loops.indexOf(each.loop) < place);
+      const pinned = (root: Expr): Expr =>
+        rewrite(root, (read) => {
+          const cell = cellOf(read);
+          const gains = earlier.flatMap((write) =>
+            write.grid.key === cell?.grid.key ? gainsBy(write, read, cell.indices, beyond) : [],
+          );
+          return gains.length > 0 ? gains.reduce(add, read) : undefined;
+        });
+      const inLoop = (block: Block): Block =>
+        block.flatMap((each): Block => {
+          if (each.kind === "block") return [withBlocks(each, inLoop)];
+          if (each.kind === "if") return [withBlocks({ ...each, condition: pinned(each.condition) }, inLoop)];
+          if (each.kind !== "assign" && each.kind !== "write") return [each];
+          const written = cellOf(assignmentOf(each)?.target ?? each.target);
+          return written && own.has(written.grid.key) ? [] : [{ ...each, value: pinned(each.value) }];
+        });
+      return { ...loop, body: inLoop(body) };
+    };
+    return { ...method, body: withLoops(method.body ?? [], change) };
+  };
+  return scattered.length > 0 ? [variant("gt"), variant("lt")] : [];
+}
+
+/** Where two alternatives overlap, both count. That keeps the closed form simple. */
+function gainsBy(write: ArrayAccess, read: Expr, place: readonly Expr[], beyond: "gt" | "lt"): Expr[] {
+  const { view, conditions } = viewFrom(place, write);
+  const ways = (test: Expr): Expr[] =>
+    test.kind === "binary" && test.operator === "or" ? [test.left, test.right].flatMap(ways) : [test];
+  return alternativesOf(view(write.value ?? read)).flatMap(({ guards, value }) =>
+    [...conditions, ...guards]
+      .reduce<Expr[][]>(
+        (sofar, test) => sofar.flatMap((each) => ways(test).map((way) => [...each, way])).slice(0, MOST_WAYS),
+        [[]],
+      )
+      .map((tests) => conditional(all([...tests, binary(beyond, value, read)]), sub(value, read), integer(0))),
+  );
 }
 
 function isRemainder(expr: Expr): boolean {

@@ -23,9 +23,24 @@ export function put(expr: Expr, name: string, value: Expr): Expr {
 export function bare(root: Expr): Expr {
   return rewrite(root, (expr) => {
     if (expr.kind === "asserting") return bare(expr.body);
+    const test = testIn(expr);
+    if (test) return test;
     if (!("machine" in expr) || !expr.machine) return undefined;
     return bare(expr.kind === "unary" && expr.operator === "cast" ? expr.operand : { ...expr, machine: undefined });
   });
+}
+
+/** `p` for `(p ? 1 : 0) != 0`, which is how C passes a truth. */
+function testIn(expr: Expr): Expr | undefined {
+  if (!isComparison(expr) || !["eq", "ne"].includes(expr.operator) || expr.right.kind !== "integer") return undefined;
+  const [choice, { value }] = [bare(expr.left), expr.right];
+  if (choice.kind !== "conditional" || choice.then.kind !== "integer" || choice.otherwise.kind !== "integer") return undefined;
+  const [then, otherwise] = [choice.then, choice.otherwise].map((each) => (each.value === value) === (expr.operator === "eq"));
+  return then === otherwise ? undefined : then ? choice.condition : not(choice.condition);
+}
+
+export function isDivision(expr: Expr): expr is Binary {
+  return expr.kind === "binary" && ["div", "mod", "quotient", "remainder"].includes(expr.operator);
 }
 
 /** Whether its value depends on the current heap. */

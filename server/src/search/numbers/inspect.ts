@@ -6,9 +6,10 @@ import type { Condition, Inspection, Note, Remark } from "../../results/proof";
 import { replaceVariables } from "../../core/rewriting";
 import { inspectMember, type InspectOptions } from "../../explain";
 import { withMethod } from "../draft";
-import { decide, type Decision, headOf } from "./decide";
+import { decide } from "./decide";
+import type { Decision } from "./prove";
 import { isExact, overlap, replayOf } from "./replay";
-import type { LoopProof } from "./scheme";
+import { headOf, type LoopProof } from "./scheme";
 
 export function inspectInferred(program: Program, method: Method, options: InspectOptions): Inspection {
   const decision = decide(program, method, options, true);

@@ -7,9 +7,7 @@ import { allExpressions, statementExpressions } from "../../core/traversal";
 import { replaceLeaves } from "../blocks";
 import { equationFor, LEVELS } from "./candidates/equations";
 import type { LoopHead } from "./candidates/head";
-import { distinct } from "./formulas";
-
-const DIVISIONS: readonly Binary["operator"][] = ["div", "mod", "quotient", "remainder"];
+import { distinct, isDivision } from "./formulas";
 
 /** For each statement of a loop that divides by an unknown, a fact that is true of any three integers. */
 export function quotientHints(heads: readonly LoopHead[]): Map<Statement, Expr> {
@@ -20,8 +18,8 @@ export function quotientHints(heads: readonly LoopHead[]): Map<Statement, Expr> 
       if (statement.kind === "if") visit(head, [...statement.then, ...statement.otherwise]);
       if (statement.kind !== "assign" && statement.kind !== "assert") continue;
       const divisions = distinct(allExpressions(statementExpressions(statement)))
-        .filter((each) => each.kind === "binary")
-        .filter(({ operator, right }) => DIVISIONS.includes(operator) && right.kind !== "integer");
+        .filter(isDivision)
+        .filter(({ right }) => right.kind !== "integer");
       const facts = divisions.flatMap((each) => (head.sees(each) ? hintFor(head, each) : []));
       if (facts.length > 0) hints.set(statement, all(facts));
     }
@@ -34,7 +32,7 @@ export function quotientHints(heads: readonly LoopHead[]): Map<Statement, Expr> 
 function hintFor(head: LoopHead, division: Binary): Expr[] {
   const { left: x, right: y, operator } = division;
   const quotient: Expr = { ...division, operator: "div" };
-  const rows = [...head.samples.keys()].filter((row) => head.column(head.loop.statement.condition)[row] === 1);
+  const rows = head.rowsWhere(head.loop.statement.condition);
   const terms = { base: head.base, others: [], column: (expr: Expr) => head.column(expr) };
   const equation = equationFor(quotient, terms, rows, LEVELS[0]);
   if (equation?.kind !== "binary") return [];

@@ -3,7 +3,8 @@
 // loop unrolled once the solver offers x = 4711. The interpreter then has to see the failure on that input.
 import { CompiledMethod, lacksContract, type Source } from "../../concrete/compiled";
 import type { Assumption } from "../../core/assumptions";
-import { use } from "../../core/build";
+import { integer, le, size, use } from "../../core/build";
+import type { Diagnostic } from "../../core/diagnostics";
 import type { Variable } from "../../core/expressions";
 import { append } from "../../core/maps";
 import type { Method, Program, Statement } from "../../core/program";
@@ -16,7 +17,7 @@ import { runMethod } from "../../concrete/run";
 import { bool, collection, int, type Value } from "../../concrete/values";
 import { withMethod } from "../draft";
 import { STOP } from "../transform/statements";
-import { type FailingRun, unrolled } from "./exhaustive";
+import { type FailingRun, unrolled, verifies } from "./exhaustive";
 import type { Event, Plan } from "./sampling/execute";
 import type { Runs } from "./sampling/runs";
 import type { Choice } from "./sampling/unknowns";
@@ -47,14 +48,17 @@ const MORE_ROUNDS = [
 ];
 const FUEL = { run: 30_000, round: 300_000, interpreter: 5_000_000 };
 /** Many runs that are cut short soon, and then a few that go far. Starting one costs as much as many statements. */
-const LONG_ROUNDS = [
-  { runs: 300, fuel: 300_000, total: 20_000_000 },
-  { runs: 12, fuel: 600_000_000, total: 800_000_000 },
-];
+const LONG_ROUNDS = {
+  many: { runs: 300, fuel: 300_000, total: 20_000_000 },
+  far: { runs: 12, fuel: 600_000_000, total: 800_000_000 },
+};
+const LONG_ARRAY = 1000;
 const MOST_UNCONFIRMED = 5;
 const UNROLLING = { depths: [1, 2, 3, 5], mostStatements: 500, budget: 60_000, mostChecks: 500 };
 
 export class BugFinder {
+  /** The engine has found it in the first iterations, where no invariant is involved. Its arrays are too long for a run. */
+  overflow?: Diagnostic;
   private unconfirmed = 0;
 
   constructor(
@@ -100,8 +104,10 @@ export class BugFinder {
             : [],
         ),
       ]);
+      let overflow: Diagnostic | undefined;
       try {
-        for (const { path, goal } of steps.flatMap(({ checks }) => checks).filter(({ answer }) => !answer)) {
+        for (const check of steps.flatMap(({ checks }) => checks).filter(({ answer }) => !answer)) {
+          const { path, goal, blame, reason } = check;
           const answer = run.session.prove(path, goal, UNROLLING.budget);
           if (answer === "exhausted" || ++asked > UNROLLING.mostChecks || this.unconfirmed > 2 * MOST_UNCONFIRMED)
             return undefined;
@@ -113,6 +119,8 @@ export class BugFinder {
               goal,
               [...origins.values()].filter((each) => each !== undefined),
             );
+          if (answer === "failed" && reason.code === "integer.overflow")
+            overflow ??= { ...run.complaint({ ...check, answer }), severity: "error", code: `${blame.error}:${reason.code}` };
           if (!model) continue;
           const given = (origin: Variable | Statement): SampleValue | undefined => {
             const term = origins.get(origin);
@@ -124,14 +132,18 @@ export class BugFinder {
       } finally {
         run.session.close();
       }
+      if (overflow && needsLongArrays(this.program, method, options)) this.overflow = overflow;
+      if (this.overflow) break;
     }
     return undefined;
   }
 
   /** With the program's own bounds, and with inputs at its constants and at the ends of their types. */
-  byLongRuns(): Witness | undefined {
+  byLongRuns(far = false): Witness | undefined {
     const compiled = new CompiledMethod(this.program, this.method, this.assume);
-    const prng = new Prng(1);
+    const prng = new Prng(Number(far));
+    // The one run of a closed method has been tried as a proof.
+    if (compiled.run(new Map(), LONG_ROUNDS.many.fuel).ending.kind !== "open") return undefined;
     const pick = ({ type, bounds }: Variable): number => {
       if (type.kind === "bool") return prng.between(0, 1);
       const edges = bounds ? [bounds.least, bounds.most].map(Number).filter(Number.isSafeInteger) : [];
@@ -139,19 +151,16 @@ export class BugFinder {
       const value = (marks.at(prng.between(0, Math.max(0, marks.length - 1))) ?? 0) + prng.between(-2, 2);
       return bounds ? Math.min(Math.max(value, Number(bounds.least)), Number(bounds.most)) : value;
     };
-    for (const { runs, fuel, total } of LONG_ROUNDS) {
-      for (let [count, left] = [0, total]; count < runs && left > 0; count++) {
-        const given = new Map<Source, number>();
-        for (let isOpen = true; isOpen;) {
-          const run = compiled.run(given, Math.min(fuel, left));
-          left -= run.steps;
-          if (run.ending.kind === "wrong") return witnessOf({ run, given });
-          const source = run.ending.kind === "open" ? run.ending.sources.findLast((each) => !given.has(each)) : undefined;
-          if (source) given.set(source, pick(source.variable));
-          isOpen = source !== undefined;
-        }
-        // The one run of a closed method has been tried as a proof.
-        if (given.size === 0) return undefined;
+    const { runs, fuel, total } = far ? LONG_ROUNDS.far : LONG_ROUNDS.many;
+    for (let [count, left] = [0, total]; count < runs && left > 0; count++) {
+      const given = new Map<Source, number>();
+      for (let isOpen = true; isOpen;) {
+        const run = compiled.run(given, Math.min(fuel, left));
+        left -= run.steps;
+        if (run.ending.kind === "wrong") return witnessOf({ run, given });
+        const source = run.ending.kind === "open" ? run.ending.sources.findLast((each) => !given.has(each)) : undefined;
+        if (source) given.set(source, pick(source.variable));
+        isOpen = source !== undefined;
       }
     }
     return undefined;
@@ -184,6 +193,14 @@ export class BugFinder {
     const isInput = ({ variable }: Choice) => !callees.some(({ results }) => results.includes(variable));
     return { outcome, inputs: inputs.filter(isInput), events, confirmed: true };
   }
+}
+
+/** If it fails with short arrays too, and no run has shown that, the solver may just have missed a proof. */
+function needsLongArrays(program: Program, method: Method, options: EngineOptions): boolean {
+  const limits = method.parameters
+    .filter(({ type }) => type.kind === "seq")
+    .map((each) => le(size(use(each)), integer(LONG_ARRAY)));
+  return limits.length > 0 && verifies(program, { ...method, requires: [...method.requires, ...limits] }, options);
 }
 
 function replaying(inputs: readonly Choice[]): Choices {

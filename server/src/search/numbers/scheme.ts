@@ -1,7 +1,10 @@
 // A way to prove a method's loops, with the guesses that it leaves open.
+import { placed } from "../../core/build";
 import type { Expr } from "../../core/expressions";
-import type { Block, Method, Statement, While } from "../../core/program";
+import type { Block, Method, Program, Statement, While } from "../../core/program";
+import { outermost, type Span } from "../../core/span";
 import { allExpressions, isPure, withBlocks } from "../../core/traversal";
+import { withMethod } from "../draft";
 import type { Clauses, Template } from "../houdini";
 import { framed } from "./candidates/framing";
 import type { LoopHead } from "./candidates/head";
@@ -53,6 +56,29 @@ export function byInvariants(method: Method, proofs: readonly LoopProof[]): Sche
     return { ...method, body: withLoops(method.body ?? [], change) };
   };
   return { proofs, candidates: candidatesOf(proofs), build };
+}
+
+/** The program with just the guesses that are needed, each at the place of its loop's condition. */
+export function settle(program: Program, scheme: Scheme, needed: ReadonlySet<Expr>): { program: Program; proofs: LoopProof[] } {
+  const keep = (guesses: readonly Expr[]): Expr[] => guesses.filter((each) => needed.has(each) || !isPure(each));
+  const proofs = scheme.proofs.map((each) => ({
+    ...each,
+    invariants: keep(each.invariants),
+    hypothesis: keep(each.hypothesis),
+    frame: keep(each.frame),
+  }));
+  const places = new Map(proofs.flatMap((proof) => candidatesOf([proof]).map((each) => [each, headOf(proof)])));
+  const method = scheme.build((guess, form = guess) => {
+    const place = places.get(guess);
+    return place ? [placed(form, place)] : [];
+  });
+  return { program: withMethod(program, method), proofs };
+}
+
+/** From the loop's keyword to its condition. */
+export function headOf({ loop: { span, condition } }: Pick<LoopProof, "loop">): Span {
+  const [whole, test] = [outermost(span), outermost(condition.span)];
+  return { ...whole, end: whole.start < test.start && test.start <= whole.end ? test.start : whole.end };
 }
 
 /** Copies, in an order in which each is well defined given those before it. */

@@ -1,12 +1,14 @@
 // The ways to prove a method's loops, from the most particular to the most general.
 import type { Expr } from "../../core/expressions";
-import type { Method, Program, While } from "../../core/program";
+import type { Method, Program, Statement, While } from "../../core/program";
 import { allExpressions, allStatements, isPure } from "../../core/traversal";
 import type { EngineOptions } from "../../engine";
 import { Houdini } from "../houdini";
 import { Candidates } from "./candidates";
+import { boundsByPhases, equationsByCases } from "./candidates/cases";
 import { LoopHead } from "./candidates/head";
-import { boundsFrom, extremesOf } from "./extremes";
+import { boundsOfTotals } from "./candidates/intervals";
+import { boundsFrom, envelopesOf, extremesOf } from "./extremes";
 import { distinct } from "./formulas";
 import { lookaheadsOf } from "./goals";
 import { solveHorn } from "./horn";
@@ -19,18 +21,27 @@ import { nestOf, LoopAnalysis } from "./analysis";
 
 const DEEPEST_NEST = 5;
 const MOST_LOOPS = 80;
+/** Larger ones come from the types, and serve only the checks for overflow. */
+const LARGEST_RATE = 1n << 30n;
+/** Cases take larger samples to tell apart. These are the sizes that a nest of each depth can afford. */
+const WIDE_SIZES = [0, 24, 11, 7, 5, 4];
 
-/** `sampled` is the method, or a variant of it with the same loops. */
-function candidatesFrom(analysis: LoopAnalysis, sampled: Method, runs: Runs): Candidates[] {
-  const [lookaheads, samples] = [lookaheadsOf(analysis), runs.samples()];
-  const twins = allStatements(sampled.body ?? []).filter((each) => each.kind === "while");
+/** The runs are of the method, or of a variant of it with the same loops. */
+function headsOf(analysis: LoopAnalysis, runs: Runs, largest?: number): LoopHead[] {
+  const [lookaheads, samples] = [lookaheadsOf(analysis), runs.samples(largest)];
+  return analysis.loops.map(
+    (loop, place) =>
+      new LoopHead(analysis, loop, lookaheads.get(loop.statement) ?? { goals: [], live: new Set() }, samples[place]),
+  );
+}
+
+function candidatesFrom(analysis: LoopAnalysis, runs: Runs, largest?: number): Candidates[] {
   const made: Candidates[] = [];
-  for (const [place, loop] of analysis.loops.entries()) {
-    const lookahead = lookaheads.get(loop.statement) ?? { goals: [], live: new Set() };
-    made.push(new Candidates(new LoopHead(analysis, loop, lookahead, samples.get(twins[place]) ?? []), [...made]));
-  }
+  for (const head of headsOf(analysis, runs, largest)) made.push(new Candidates(head, [...made]));
   return made;
 }
+
+const wideSize = ({ loops }: LoopAnalysis): number => WIDE_SIZES[Math.max(...loops.map((each) => nestOf(each).length))];
 
 const isTooLarge = ({ loops }: LoopAnalysis): boolean =>
   loops.length > MOST_LOOPS || loops.some((each) => nestOf(each).length > DEEPEST_NEST);
@@ -41,14 +52,14 @@ export function likelyInvariants(program: Program, method: Method): Map<While, r
   const isPlain = ({ kind, type }: Expr): boolean =>
     kind === "field" ? type.kind !== "int" : kind !== "application" && kind !== "quantifier";
   const isWanted = (candidate: Expr): boolean => !isPure(candidate) || allExpressions([candidate]).every(isPlain);
-  const all = isTooLarge(analysis) ? [] : candidatesFrom(analysis, method, new Runs(program, method));
+  const all = isTooLarge(analysis) ? [] : candidatesFrom(analysis, new Runs(program, method));
   return new Map(all.map(({ head, rich }) => [head.loop.statement, invariantProof(head, rich.filter(isWanted)).invariants]));
 }
 
 /** The one scheme that a partial proof is taken from. */
 export function weakenedScheme(program: Program, method: Method): Scheme {
   const analysis = new LoopAnalysis(program, method);
-  const all = isTooLarge(analysis) ? [] : candidatesFrom(analysis, method, new Runs(program, method));
+  const all = isTooLarge(analysis) ? [] : candidatesFrom(analysis, new Runs(program, method));
   return byInvariants(
     method,
     all.map(({ head, weakened }) => invariantProof(head, weakened)),
@@ -59,15 +70,17 @@ export class Strategy {
   private readonly analysis: LoopAnalysis;
   private readonly all: readonly Candidates[];
   private proved?: Scheme;
+  private hints: ReadonlyMap<Statement, Expr> = new Map();
+  private bounds: readonly Expr[][] = [];
 
   constructor(
     private readonly program: Program,
     private readonly method: Method,
-    runs: Runs,
+    private readonly runs: Runs,
     private readonly options: EngineOptions,
   ) {
     this.analysis = new LoopAnalysis(program, method);
-    this.all = isTooLarge(this.analysis) ? [] : candidatesFrom(this.analysis, method, runs);
+    this.all = isTooLarge(this.analysis) ? [] : candidatesFrom(this.analysis, runs);
   }
 
   /** The simple guesses that are inductive, whether or not a goal needs them. */
@@ -84,7 +97,7 @@ export class Strategy {
 
   /** Each is made only once the one before it has failed. With `onlyInvariants`, all can be written down as clauses. */
   *schemes(onlyInvariants: boolean): Generator<Scheme> {
-    const { program, method, analysis, all } = this;
+    const { method, analysis, all } = this;
     const working = all.filter(
       ({ head: { loop } }) => !loop.parent && !allStatements(loop.statement.body).some(({ kind }) => kind === "assert"),
     );
@@ -95,34 +108,72 @@ export class Strategy {
         if (scheme) yield scheme;
       }
     }
-    const hints = quotientHints(onlyInvariants ? [] : all.map(({ head }) => head));
-    const using = (guesses: (each: Candidates, place: number) => readonly Expr[]): Scheme => {
-      const scheme = this.using(guesses);
-      return { ...scheme, build: (clauses) => withHints(scheme.build(clauses), hints) };
-    };
-    yield using(({ plain }) => plain);
+    if (!onlyInvariants) this.hints = quotientHints(all.map(({ head }) => head));
+    yield this.using(({ plain }) => plain);
     if (all.length === 0) return;
     // In C most loops count, and the guesses below do better on those.
-    if (!method.infersInvariants) yield using(({ weakened }) => weakened);
-    const variants = extremesOf(method).map((each) => candidatesFrom(analysis, each, new Runs(program, each)));
-    const bounds = all.map(({ head }, place) => distinct(variants.flatMap((each) => boundsFrom(each[place].equations, head))));
-    if (bounds.flat().length > 0) yield using(({ plain }, place) => [...plain, ...bounds[place]]);
-    if (all.some(({ plain, rich }) => rich.length > plain.length)) yield using(({ rich }, place) => [...rich, ...bounds[place]]);
-    if (method.infersInvariants && all.some(({ head }) => !head.loop.counter?.end)) yield using(({ weakened }) => weakened);
+    if (!method.infersInvariants) yield this.using(({ weakened }) => weakened);
+    const variants = extremesOf(method).map((each) => candidatesFrom(analysis, this.runs.of(each)));
+    const largestRate = this.options.assume?.includes("no-overflow") ? LARGEST_RATE : undefined;
+    const bounds = (this.bounds = all.map(({ head, loose }, place) => [
+      ...variants.flatMap((each) => boundsFrom(each[place].equations, head)),
+      ...boundsOfTotals(head, loose, largestRate),
+    ]));
+    if (bounds.flat().length > 0) yield this.using(({ plain }, place) => [...plain, ...bounds[place]]);
+    if (all.some(({ plain, rich }) => rich.length > plain.length))
+      yield this.using(({ rich }, place) => [...rich, ...bounds[place]]);
+    if (method.infersInvariants && all.some(({ head }) => !head.loop.counter?.end)) yield this.using(({ weakened }) => weakened);
+  }
+
+  /** For when those have failed. These take about a second to make, and Spacer does best where there is no array. */
+  *costlySchemes(): Generator<Scheme> {
+    if (this.all.length === 0) return;
+    const makers = [() => this.bySpacer(), () => this.byWideSamples()];
+    for (const make of this.analysis.accesses.length > 0 ? makers.reverse() : makers) {
+      const scheme = make();
+      if (scheme) yield scheme;
+    }
+  }
+
+  private bySpacer(): Scheme | undefined {
     const known = new Map(this.known.proofs.map(({ loop, invariants }) => [loop, invariants]));
-    const solved = solveHorn(program, method, this.options, { known })?.invariants;
-    if (solved)
-      yield using(({ head, plain }) => [
-        ...(known.get(head.loop.statement) ?? []),
-        ...(solved.get(head.loop.statement) ?? []),
-        ...plain,
-      ]);
+    const solved = solveHorn(this.program, this.method, this.options, { known })?.invariants;
+    return (
+      solved &&
+      this.using(({ head, plain }) => [...[known, solved].flatMap((each) => each.get(head.loop.statement) ?? []), ...plain])
+    );
+  }
+
+  private byWideSamples(): Scheme {
+    const wide = candidatesFrom(this.analysis, this.runs, wideSize(this.analysis));
+    const cases = this.byCases(wide);
+    return this.using((_, place) => {
+      const { head, rich, elaborate } = wide[place];
+      return [...rich, ...this.bounds[place].filter((each) => head.admits(each)), ...cases[place], ...elaborate];
+    });
+  }
+
+  /** For the numbers with no closed form: one with cases, or else bounds by those of the variants. */
+  private byCases(all: readonly Candidates[]): Expr[][] {
+    const { method, analysis } = this;
+    const heads = all.map(({ head }) => head);
+    const exact = heads.map((head, place) => all[place].loose.map((target) => equationsByCases(head, [target])));
+    const open = all.map(({ loose }, place) => loose.filter((_, at) => exact[place][at].length === 0));
+    const variants = open.flat().length === 0 ? [] : [...envelopesOf(analysis), ...extremesOf(method)];
+    const others = variants.map((each) => headsOf(analysis, this.runs.of(each), wideSize(analysis)));
+    return heads.map((head, place) => [
+      ...exact[place].flat(),
+      ...boundsByPhases(head, open[place]),
+      ...(head.scalars.filter((each) => head.varies(each)).length > 1 ? equationsByCases(head, open[place], head.scalars) : []),
+      ...others.flatMap((each) => boundsFrom(equationsByCases(each[place], open[place]), head)),
+    ]);
   }
 
   private using(guesses: (each: Candidates, place: number) => readonly Expr[]): Scheme {
-    return byInvariants(
+    const scheme = byInvariants(
       this.method,
       this.all.map((each, place) => invariantProof(each.head, distinct(guesses(each, place)))),
     );
+    return { ...scheme, build: (clauses) => withHints(scheme.build(clauses), this.hints) };
   }
 }

@@ -1,17 +1,21 @@
 // Guesses about the elements of one array.
-import { all, use } from "../../../core/build";
+import { all, forall, use } from "../../../core/build";
 import type { Expr } from "../../../core/expressions";
-import { freeNames } from "../../../core/shapes";
+import { freeNames, shapeOf } from "../../../core/shapes";
 import { allExpressions } from "../../../core/traversal";
-import { cellOf, cellsIn } from "../cells";
+import { arraysIn, cellOf, cellsIn } from "../cells";
 import { distinct, factsOf, isComparison, mentions, put } from "../formulas";
 import { Polynomial, shifted } from "../polynomial";
-import { LEVELS, piecesOf } from "./equations";
+import { casesFor, testsOn } from "./cases";
+import { LEVELS, piecesOf, scattered } from "./equations";
+import { goalsWithin } from "./goals";
 import { cellOrder, pairOrder } from "./order";
-import type { Region, CellTable } from "./table";
+import type { Box, Region, CellTable } from "./table";
+import { alternativesOf, viewFrom } from "./views";
 import { flagsOf, guardsFor, sumsAt, termsBeside } from "./terms";
 
 const MOST_CORNERS = 12;
+const MOST_BOXES = 10;
 
 /** For an array that the loop changes. */
 export class ArrayCandidates {
@@ -43,7 +47,7 @@ export class ArrayCandidates {
           head,
           variables.map(use).flatMap((each) => [shifted(each, 1), each]),
           variables,
-        );
+        ).filter((sum) => arraysIn(sum).every((each) => shapeOf(each) !== shapeOf(table.grid.whole)));
     const wider = [
       ...this.close(beside.filter((each) => cellOf(each)?.grid.key !== table.grid.key)),
       ...this.close([...sums, ...beside]),
@@ -56,7 +60,45 @@ export class ArrayCandidates {
       cell.type.kind === "int"
         ? [...cellOrder(table, comparands(table), exact), ...(comparesPairs(table) ? pairOrder(table) : [])]
         : [];
-    return [...wider, ...cases, ...corners, ...order];
+    return [...wider, ...cases, ...corners, ...order, ...goalsWithin(table)];
+  }
+
+  /** For the regions that still have no closed form. */
+  byCases(): Expr[] {
+    const { table, open } = this;
+    const others = this.beside.filter((each) => !table.head.varies(each));
+    const terms = { base: [...table.variables.map(use), ...table.head.base], others, column: (expr: Expr) => table.column(expr) };
+    const [tests, left] = [testsOn(table), new Set(open)];
+    const tried: Box[] = [];
+    return table.boxes.flatMap((box) => {
+      if (!box.regions.some((each) => left.has(each)) || tried.length >= MOST_BOXES) return [];
+      tried.push(box);
+      const equation = casesFor(table.cell, terms, scattered(box.regions.flat()), tests);
+      if (equation) for (const each of box.regions) left.delete(each);
+      return equation ? table.throughout(box, equation) : [];
+    });
+  }
+
+  /** Equations between two places of the array that one iteration writes, such as `a[k] == -a[n - 1 - k]`. */
+  symmetries(): Expr[] {
+    const { table, open } = this;
+    const writes = table.head.analysis.accesses.filter(
+      ({ value, grid, loop }) => value && grid.key === table.grid.key && loop === table.head.loop,
+    );
+    const twins = writes.flatMap((write) => {
+      const { view } = viewFrom(table.variables.map(use), write);
+      return writes.map(({ indices }) => table.grid.at(indices.map((each) => shifted(view(each), 0))));
+    });
+    const usable = distinct([table.cell, ...twins])
+      .slice(1)
+      .filter((each) => table.head.sees(forall(table.variables, each)));
+    if (open.length === 0 || usable.length === 0) return [];
+    const free = this.equationsIn(open, usable).equations;
+    return free.length > 0
+      ? free
+      : guardsFor(table)
+          .flatMap((guard) => this.equationsIn(open, usable, guard).equations)
+          .slice(0, 2);
   }
 
   private close(others: readonly Expr[]): Expr[] {
@@ -123,9 +165,19 @@ function comparands(table: CellTable): Expr[] {
     : head.scalars.filter((each) => !isIndex(each));
   const beside = head.grids.filter(({ key, rank }) => key !== grid.key && rank === grid.rank).map((each) => each.at(here));
   const names = variables.map(({ name }) => name);
-  return distinct([...compared, ...numbers, ...head.cursors, ...beside]).filter(
-    (each) => each.type.kind === "int" && head.sees(each, names),
-  );
+  const stored = accesses
+    .filter((each) => each.grid.key === grid.key)
+    .flatMap((write) => {
+      const { view, isScattered } = viewFrom(here, write);
+      return write.value && isScattered ? alternativesOf(view(write.value)).map(({ value }) => value) : [];
+    });
+  return distinct([
+    ...compared,
+    ...stored.filter((each) => cellsIn(each).length === 0),
+    ...numbers,
+    ...head.cursors,
+    ...beside,
+  ]).filter((each) => each.type.kind === "int" && head.sees(each, names));
 }
 
 function comparesPairs({ head: { analysis, lookahead }, grid }: CellTable): boolean {

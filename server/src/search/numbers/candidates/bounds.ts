@@ -6,6 +6,7 @@ import { LARGEST_PLAIN, Polynomial, shifted } from "../polynomial";
 import { numberAt } from "../sampling/evaluate";
 import type { Loop } from "../analysis";
 import type { LoopHead } from "./head";
+import { FEWEST_TIES } from "./order";
 
 /** The counter stays between its start and its end, unless it starts beyond the end. */
 export function counterBounds(head: LoopHead): Expr[] {
@@ -61,7 +62,9 @@ export function linearBoundsOf(head: LoopHead, target: Expr, earlier: readonly E
           ? sign * (values[row] - (numberAt(target, previous) ?? NaN))
           : -Infinity,
       );
-      const rates = scales.flatMap((scale) => {
+      const steepest = Math.max(...gains);
+      const isSteady = analysis.isNear(steepest) && gains.filter((each) => each === steepest).length >= FEWEST_TIES;
+      const rates = (isSteady && inner.length === 0 ? scales.slice(0, 1) : scales).flatMap((scale) => {
         const sizes = head.column(scale);
         const rate = Math.ceil(Math.max(...gains.map((gain, row) => (sizes[row] > 0 ? gain / sizes[row] : -Infinity))));
         return Math.abs(rate) <= LARGEST_PLAIN ? [Polynomial.of(scale).times(sign * rate + 0)] : [];

@@ -39,7 +39,9 @@ export function cutsOf(head: LoopHead, grid: Grid, dimension: number): Expr[] {
       );
       if (!isLive || !head.sees(cut) || cellsIn(cut).some((each) => each.grid.key === grid.key)) return false;
       const values = head.column(cut);
-      return !values.includes(NaN) && !seen.has(values.join()) && seen.add(values.join());
+      const isOutside =
+        values.length > 0 && head.samples.every(({ state }, row) => values[row] < -1 || values[row] > state.setting.horizon + 1);
+      return !isOutside && !values.includes(NaN) && !seen.has(values.join()) && seen.add(values.join());
     })
     .slice(0, MOST_CUTS[grid.rank]);
 }

@@ -58,7 +58,14 @@ export function equationFor(target: Expr, terms: Terms, rows: readonly number[],
     rows,
   );
   if (!found) return undefined;
-  const value = new Polynomial(features.map((factors, at) => ({ factors, coefficient: found.numerators[at] }))).expr;
+  const {
+    expr: value,
+    monomials: used,
+    atoms,
+  } = new Polynomial(features.map((factors, at) => ({ factors, coefficient: found.numerators[at] })));
+  // Some curve goes through any few points.
+  const points = (): number => new Set(rows.map((row) => atoms.map((each) => column(each)[row]).join())).size;
+  if (used.some(({ factors }) => factors.length > 1) && used.length > 1 && points() <= used.length + 1) return undefined;
   return eq(found.denominator === 1 ? target : mul(integer(found.denominator), target), value);
 }
 
@@ -85,8 +92,7 @@ export function piecesOf(
 ): Piece[] {
   const counts = guard && table.column(guard);
   const rowsOf = (regions: readonly Region[]): number[] => {
-    const rows = regions.flat().filter((row) => !counts || counts[row] === 1);
-    return rows.sort((a, b) => scatter(a) - scatter(b));
+    return scattered(regions.flat().filter((row) => !counts || counts[row] === 1));
   };
   const isUndefined = (region: Region): boolean => counts !== undefined && region.some((row) => Number.isNaN(counts[row]));
   const small = new Set(table.regions.filter((each) => rowsOf([each]).length < FEWEST_ROWS && !isUndefined(each)));
@@ -110,6 +116,7 @@ export function piecesOf(
 }
 
 /** Neighbouring rows are much alike, and would make a fit seem settled too early. */
-function scatter(row: number): number {
-  return Math.imul(row, 0x9e3779b1) >>> 0;
+export function scattered(rows: readonly number[]): number[] {
+  const hash = (row: number): number => Math.imul(row, 0x9e3779b1) >>> 0;
+  return rows.toSorted((a, b) => hash(a) - hash(b));
 }

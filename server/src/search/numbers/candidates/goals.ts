@@ -1,14 +1,15 @@
 // Candidates made of what is assumed before a loop and asserted after it: the same, as far as the loop has come.
-import { all, given, le, lt, use } from "../../../core/build";
+import { all, forall, given, le, lt, use } from "../../../core/build";
 import type { Expr, Variable } from "../../../core/expressions";
-import { rewrite } from "../../../core/rewriting";
+import { replaceVariables, rewrite } from "../../../core/rewriting";
 import { freeNames, shapeOf } from "../../../core/shapes";
 import { allExpressions, allStatements, isPure } from "../../../core/traversal";
 import { cellsIn } from "../cells";
-import { distinct, limitOn, mentions, withGuards } from "../formulas";
+import { distinct, limitOn, mentions, rangeOf, withGuards } from "../formulas";
 import { Polynomial, shifted } from "../polynomial";
 import { nestOf } from "../analysis";
 import type { LoopHead } from "./head";
+import { type Box, type CellTable, contains } from "./table";
 
 /** The goal with the counter in place of its last value: first everywhere, then only in the ranges of quantifiers. */
 export function atCounter({ loop: { counter } }: LoopHead, goal: Expr): Expr[] {
@@ -81,6 +82,29 @@ export function partsOf(head: LoopHead, formulas: readonly Expr[], guard?: Expr)
       return strong.length > 0 || (side === "upper" && moved.length > 0) ? strong : admitted([plain]);
     });
     return [...moved, ...halves];
+  });
+}
+
+/** What a goal claims of each element, for the largest parts of the array in which the samples bear it out. */
+export function goalsWithin(table: CellTable): Expr[] {
+  const { head, variables, cell } = table;
+  return head.lookahead.goals.flatMap((goal) => {
+    if (goal.kind !== "quantifier" || goal.quantifier !== "forall" || goal.variables.length !== variables.length) return [];
+    const renamed = new Map(goal.variables.map(({ name }, at) => [name, use(variables[at])]));
+    const { guards, claim } = rangeOf({ ...goal, body: replaceVariables(goal.body, renamed) });
+    const isRange = (guard: Expr): boolean =>
+      cellsIn(guard).length === 0 && variables.some((each) => (limitOn(guard, use(each))?.side ?? "apart") !== "apart");
+    const fact = given(
+      guards.filter((each) => !isRange(each)),
+      claim,
+    );
+    if (!allExpressions([fact]).some((each) => shapeOf(each) === shapeOf(cell)) || !head.sees(forall(variables, fact))) return [];
+    const values = table.column(fact);
+    const found: Box[] = [];
+    for (const box of table.boxes)
+      if (!found.some((each) => contains(each, box)) && box.regions.every((rows) => rows.every((row) => values[row] === 1)))
+        found.push(box);
+    return found.map((box) => table.throughout(box, fact));
   });
 }
 

@@ -103,6 +103,11 @@ export class LoopHead {
     );
   }
 
+  /** The places of the samples that meet the guard. */
+  rowsWhere(guard?: Expr): number[] {
+    return [...this.samples.keys()].filter((row) => !guard || this.column(guard)[row] === 1);
+  }
+
   /** Whether no sample shows it to be false or ill defined. */
   admits(formula: Expr): boolean {
     if (!this.sees(formula)) return false;

@@ -66,6 +66,17 @@ export class Candidates {
     ]));
   }
 
+  /** The numbers that have no closed form in the counters. */
+  get loose(): readonly Expr[] {
+    return this.parts.numbers.loose;
+  }
+
+  /** Closed forms with cases for the arrays, and what holds of their sums. */
+  get elaborate(): readonly Expr[] {
+    const { numbers, arrays } = this.parts;
+    return [...arrays.flatMap((each) => [...each.byCases(), ...each.symmetries()]), ...numbers.totals()];
+  }
+
   /** The permissions, and what is quickly checked of the rich ones: facts about a few numbers. */
   get simple(): readonly Expr[] {
     return this.rich.filter((each) => !isPure(each) || allExpressions([each]).every(isLinear)).slice(0, MOST_SIMPLE);

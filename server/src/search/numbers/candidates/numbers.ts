@@ -2,18 +2,23 @@
 import { given, not, use } from "../../../core/build";
 import type { Expr } from "../../../core/expressions";
 import { shapeOf } from "../../../core/shapes";
-import { isComparison } from "../formulas";
-import { Polynomial } from "../polynomial";
+import { arraysIn } from "../cells";
+import { distinct, isComparison } from "../formulas";
+import { Polynomial, shifted } from "../polynomial";
 import { afterwards, type LinearBound, linearBoundsOf, statementOf, underWay } from "./bounds";
+import { equationsByCases } from "./cases";
+import { congruencesOf, wrappedForm } from "./congruences";
 import { equationFor, LEVELS } from "./equations";
 import { scalarOrder } from "./order";
 import type { LoopHead } from "./head";
 import { flagsOf, sumsAt } from "./terms";
 
+const MOST_PREMISES = 3;
+
 export class NumberCandidates {
   readonly equations: Expr[] = [];
   /** Those with no closed form in the counters. */
-  private readonly loose: Expr[] = [];
+  readonly loose: Expr[] = [];
   private linearBounds?: LinearBound[];
 
   /** `before` are the guesses for the loops that come before it or around it. */
@@ -38,38 +43,64 @@ export class NumberCandidates {
     }
   }
 
-  /** With them come the equations for sums over arrays that the loop changes. */
   inequalities(): Expr[] {
     const { head, loose } = this;
-    const { loop, scalars } = head;
+    const { loop } = head;
     const free = scalarOrder(head, [...(loop.counter && !loop.counter.end ? [loop.counter.variable] : []), ...loose]);
     const known = new Set(free.map(shapeOf));
     const guarded = [underWay(loop), ...flagsOf(head)].flatMap((guard) =>
       guard ? scalarOrder(head, loose, guard).filter((each) => each.kind === "binary" && !known.has(shapeOf(each.right))) : [],
     );
-    const totals = sumsAt(head, []).filter((each) => head.varies(each));
+    const moving = head.scalars.filter((each) => head.varies(each)).concat(loop.counter?.variable ?? []);
+    const premises = distinct(
+      head.lookahead.goals.flatMap((each) => (each.kind === "binary" && each.operator === "implies" ? each.left : [])),
+    )
+      .filter((each) => head.sees(each) && !head.varies(each) && head.column(each).includes(0))
+      .slice(0, MOST_PREMISES);
+    const conditional = premises.flatMap((guard) => loose.flatMap((each) => this.equationUnder(each, head.scalars, guard)));
     return [
       ...free,
       ...guarded,
       ...this.bounds().map(statementOf),
-      ...totals.flatMap((each) => this.equationsFor(each, scalars)),
+      ...[undefined, ...premises].flatMap((guard) => moving.flatMap((each) => congruencesOf(head, each, guard))),
+      ...conditional,
+      ...[...this.equations, ...conditional].flatMap((each) => wrappedForm(head, each) ?? []),
     ];
+  }
+
+  /** What holds of the sums and counts that later loops will take of the arrays that this one changes. */
+  totals(): Expr[] {
+    const { head } = this;
+    const writes = head.analysis.accesses.filter(({ value, loop, grid }) => value && loop === head.loop && grid.rank === 1);
+    const marks = distinct(writes.map(({ indices }) => shifted(indices[0], 0))).filter(
+      (each) => head.sees(each) && head.varies(each),
+    );
+    const sums = distinct([...sumsAt(head), ...[1, -1].flatMap((step) => sumsAt(head, marks, [], step))]);
+    const changed = sums.filter((each) => arraysIn(each).some((array) => head.varies(array)));
+    return changed.flatMap((target, place) => {
+      const equations = this.equationsFor(target, [
+        ...head.scalars,
+        ...sums.filter((each) => !changed.slice(place).includes(each)),
+      ]);
+      return equations.length > 0 ? equations : equationsByCases(head, [target]);
+    });
   }
 
   /** A number may well be set only in the first iteration. */
   private equationsFor(target: Expr, others: readonly Expr[]): Expr[] {
+    const under = (guard?: Expr): Expr[] => this.equationUnder(target, others, guard);
+    const [always, later] = [under(), underWay(this.head.loop)];
+    return always.length > 0 || !later ? always : [...under(later), ...under(not(later))];
+  }
+
+  private equationUnder(target: Expr, others: readonly Expr[], guard?: Expr): Expr[] {
     const { head } = this;
     const terms = { base: head.base, others, column: (expr: Expr) => head.column(expr) };
-    const under = (guard?: Expr): Expr[] => {
-      const rows = [...head.samples.keys()].filter((row) => !guard || head.column(guard)[row] === 1);
-      for (const level of LEVELS) {
-        const equation = equationFor(target, terms, rows, level);
-        if (equation) return [given(guard ? [guard] : [], equation)];
-      }
-      return [];
-    };
-    const [always, later] = [under(), underWay(head.loop)];
-    return always.length > 0 || !later ? always : [...under(later), ...under(not(later))];
+    for (const level of LEVELS) {
+      const equation = equationFor(target, terms, head.rowsWhere(guard), level);
+      if (equation) return [given(guard ? [guard] : [], equation)];
+    }
+    return [];
   }
 
   private bounds(): LinearBound[] {

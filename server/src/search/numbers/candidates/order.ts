@@ -3,7 +3,9 @@ import { binary, forall, given, integer, le, lt, use, variable } from "../../../
 import type { BinaryOperator, Expr } from "../../../core/expressions";
 import { append } from "../../../core/maps";
 import { shapeOf } from "../../../core/shapes";
-import { distinct } from "../formulas";
+import { allExpressions } from "../../../core/traversal";
+import { cellOf } from "../cells";
+import { distinct, isComparison } from "../formulas";
 import { Polynomial, shifted } from "../polynomial";
 import type { LoopHead } from "./head";
 import { type Box, contains, type Region, type CellTable } from "./table";
@@ -19,7 +21,7 @@ const RELATIONS: readonly (readonly [BinaryOperator, number])[] = [
   ["ne", BELOW | ABOVE],
 ];
 /** A bound that fewer rows reach is an accident of the samples. */
-const FEWEST_TIES = 4;
+export const FEWEST_TIES = 4;
 
 function signOf(a: number, b: number): number {
   return a < b ? BELOW : a > b ? ABOVE : a === b ? EQUAL : UNDEFINED;
@@ -49,6 +51,14 @@ export function cellOrder(table: CellTable, terms: readonly Expr[], exact: Reado
   const values = table.column(table.cell);
   const counts = guard && table.column(guard);
   const rowsOf = (region: Region): Region => (counts ? region.filter((row) => counts[row] !== 0) : region);
+  const { analysis, lookahead } = table.head;
+  const equated = allExpressions([...analysis.expressions.map(({ expr }) => expr), ...lookahead.goals]).flatMap((each) => {
+    if (!isComparison(each) || !["eq", "ne"].includes(each.operator)) return [];
+    return [
+      [each.left, each.right],
+      [each.right, each.left],
+    ].flatMap(([own, other]) => (cellOf(own)?.grid.key === table.grid.key ? other : []));
+  });
   const extremes = table.regions.flatMap((region) => {
     const seen = exact.has(region) ? [] : rowsOf(region).map((row) => values[row]);
     const ends = [Math.min(...seen), Math.max(...seen)];
@@ -65,9 +75,10 @@ export function cellOrder(table: CellTable, terms: readonly Expr[], exact: Reado
         ),
       ]),
     );
+    const isTested = equated.some((each) => shapeOf(each) === shapeOf(term) || cellOf(each) !== undefined);
     const found: { box: Box; bits: number; claim: Expr }[] = [];
     for (const [operator, bits] of RELATIONS) {
-      if (operator === "ne" && extremes.includes(others[0]) && !terms.includes(term)) continue;
+      if (operator === "ne" && !isTested) continue;
       for (const box of table.boxes) {
         const seen = box.regions.reduce((sum, each) => sum | (signs.get(each) ?? 0), 0);
         if (seen !== bits || box.regions.every((each) => exact.has(each))) continue;

@@ -1,47 +1,21 @@
 // The terms, taken from the program's own statements, that a closed form may need beside variables and plain elements.
-import { all, binary, eq, integer, mod, not, UNPLACED, use, variable } from "../../../core/build";
+import { all, binary, eq, integer, not, UNPLACED, use, variable } from "../../../core/build";
 import type { Expr, Variable } from "../../../core/expressions";
 import { inferred, uniqueName } from "../../../core/origin";
-import { replaceVariables } from "../../../core/rewriting";
 import { freeNames, shapeOf } from "../../../core/shapes";
 import { sumOf } from "../../../trees/sums";
-import { allStatements } from "../../../core/traversal";
 import { INT } from "../../../core/types";
-import { assignmentOf, cellsIn } from "../cells";
+import { cellsIn } from "../cells";
 import type { Counter } from "../counters";
 import { distinct, put } from "../formulas";
 import { Polynomial, shifted } from "../polynomial";
-import { type ArrayAccess, type Loop, nestOf } from "../analysis";
+import { type Loop, nestOf } from "../analysis";
 import type { LoopHead } from "./head";
 import type { CellTable } from "./table";
+import { viewFrom } from "./views";
 
 const MOST_TERMS = 14;
 const MOST_GUARDS = 10;
-
-/** Says of an element what an access's loops say of their counters: `a[i + 1]` is at `k` where `i` is `k - 1`. */
-function viewFrom(
-  { variables }: CellTable,
-  { indices, loop }: ArrayAccess,
-): { readonly view: (expr: Expr) => Expr; readonly strides: Expr[] } {
-  const values = new Map<string, Expr>();
-  const strides: Expr[] = [];
-  const unified = (expr: Expr): Expr => nestOf(loop).reduce((sofar, { companions }) => replaceVariables(sofar, companions), expr);
-  for (const [at, index] of indices.map(unified).entries()) {
-    for (const { counter } of nestOf(loop)) {
-      const form = counter && Polynomial.of(index).linearIn(counter.variable);
-      if (!form?.slope || !counter || values.has(counter.variable.name)) continue;
-      const distance = Polynomial.of(use(variables[at])).minus(form.rest).times(Math.sign(form.slope)).expr;
-      const [slope, stride] = [Math.abs(form.slope), Math.abs(form.slope * counter.step)];
-      const scaled: Expr = { kind: "binary", type: INT, span: UNPLACED, operator: "div", left: distance, right: integer(slope) };
-      values.set(counter.variable.name, slope === 1 ? distance : scaled);
-      const first = counter.start && put(index, counter.variable.name, counter.start);
-      if (stride > 1 && first)
-        strides.push(eq(mod(Polynomial.of(use(variables[at])).minus(first).expr, integer(stride)), integer(0)));
-      break;
-    }
-  }
-  return { view: (expr) => replaceVariables(unified(expr), values), strides };
-}
 
 function usableIn(table: CellTable, exprs: readonly Expr[]): Expr[] {
   const names = table.variables.map(({ name }) => name);
@@ -60,7 +34,7 @@ export function termsBeside(table: CellTable): Expr[] {
   const writes = accesses.filter((each) => each.value && each.grid.key === grid.key);
   const here = variables.map(use);
   const places = writes.flatMap((write) => {
-    const { view } = viewFrom(table, write);
+    const { view } = viewFrom(here, write);
     return accesses
       .filter(({ loop }) => loop && loop === write.loop)
       .map(({ indices }) => indices.map((each) => shifted(view(each), 0)));
@@ -72,9 +46,9 @@ export function termsBeside(table: CellTable): Expr[] {
     head.grids.filter(({ rank }) => rank === indices.length).map((each) => each.at(indices)),
   );
   const parts = writes.flatMap((write) =>
-    write.value?.type.kind === "int" ? Polynomial.of(viewFrom(table, write).view(write.value)).atoms : [],
+    write.value?.type.kind === "int" ? Polynomial.of(viewFrom(here, write).view(write.value)).atoms : [],
   );
-  const tests = writes.flatMap((write) => write.guards.flatMap((each) => remainders(viewFrom(table, write).view(each))));
+  const tests = writes.flatMap((write) => write.guards.flatMap((each) => remainders(viewFrom(here, write).view(each))));
   const terms = usableIn(table, [...parts, ...head.scalars, ...elements, ...tests]).filter(({ kind }) => kind !== "integer");
   const steady = terms.slice(0, MOST_TERMS).filter((each) => !head.varies(each));
   return distinct([...steady, ...terms.slice(0, MOST_TERMS)]);
@@ -87,12 +61,12 @@ function remainders(test: Expr): Expr[] {
 
 /** Conditions under which an element may have a form of its own. */
 export function guardsFor(table: CellTable): Expr[] {
-  const { head, grid } = table;
+  const { head, grid, variables } = table;
   const writes = head.analysis.accesses.filter(({ value }) => value);
   const own = writes.filter((each) => each.grid.key === grid.key);
   const tests = [...own, ...writes.filter((each) => each.grid.rank === grid.rank)].flatMap((write) => {
-    const { view, strides } = viewFrom(table, write);
-    const parts = [...strides, ...write.guards.map(view)];
+    const { view, conditions } = viewFrom(variables.map(use), write);
+    const parts = conditions.filter((each) => table.column(each).some((value) => value !== 1));
     const choice = write.value?.kind === "conditional" ? [view(write.value.condition)] : [];
     return [...(parts.length > 0 ? [all(parts)] : []), ...choice].flatMap((each) => [each, not(each)]);
   });
@@ -117,12 +91,12 @@ export function flagsOf(head: LoopHead): Expr[] {
 }
 
 /** The sums that the method's loops add up: whole, and as far as some marks. Those are by default where the counters here have come. */
-export function sumsAt(head: LoopHead, marks?: readonly Expr[], bound: readonly Variable[] = []): Expr[] {
+export function sumsAt(head: LoopHead, marks?: readonly Expr[], bound: readonly Variable[] = [], step = 1): Expr[] {
   const { analysis, loop } = head;
   // A sum can be proved with in every language, but not written down as a clause.
   if (!analysis.method.infersInvariants) return [];
   const counters = nestOf(loop).flatMap(({ counter }) => counter ?? []);
-  const stops = marks?.map((variable) => ({ variable, step: 1 })) ?? counters;
+  const stops = marks?.map((variable) => ({ variable, step })) ?? counters;
   const sums = analysis.loops.flatMap((source) =>
     summandsOf(head, source).flatMap((summand) => {
       const found: Expr[] = [];
@@ -157,32 +131,18 @@ function rangeOf({ start, end, step }: Counter): [Expr, Expr] | undefined {
 
 /** What the loop's own statements add to something, of the arrays' elements. */
 function summandsOf({ analysis }: LoopHead, source: Loop): Expr[] {
-  const inner = new Set(
-    analysis.loops.filter(({ parent }) => parent === source).flatMap(({ statement }) => allStatements(statement.body)),
-  );
-  const guardsOf = new Map(
-    allStatements(source.statement.body).flatMap((each) =>
-      each.kind === "if"
-        ? [
-            ...each.then.map((part) => [part, each.condition] as const),
-            ...each.otherwise.map((part) => [part, not(each.condition)] as const),
-          ]
-        : [],
-    ),
-  );
-  return allStatements(source.statement.body).flatMap((statement) => {
-    const { target, value } = (inner.has(statement) ? undefined : assignmentOf(statement)) ?? {};
-    const form = target && value?.type.kind === "int" ? Polynomial.of(value).linearIn(target) : undefined;
+  return analysis.updates.flatMap(({ loop, guards, target, value }) => {
+    const form = loop === source && value.type.kind === "int" ? Polynomial.of(value).linearIn(target) : undefined;
     if (form?.slope !== 1) return [];
-    const condition = guardsOf.get(statement);
+    const tests = guards.filter((each) => cellsIn(each).length > 0 || guards.at(-1) === each);
+    const condition = tests.length > 0 && all(tests);
     const counted: Expr[] = condition
       ? [{ kind: "conditional", type: INT, span: UNPLACED, condition, then: form.rest.expr, otherwise: integer(0) }]
       : [];
     const parts = form.rest.monomials.map(({ factors }) => new Polynomial([{ coefficient: 1, factors }]).expr);
     const moves = (expr: Expr): boolean =>
       cellsIn(expr).some(
-        ({ grid, indices }) =>
-          indices.some((each) => freeNames(each).size > 0) && shapeOf(grid.at(indices)) !== (target && shapeOf(target)),
+        ({ grid, indices }) => indices.some((each) => freeNames(each).size > 0) && shapeOf(grid.at(indices)) !== shapeOf(target),
       );
     return [...parts, ...counted].filter(moves);
   });

@@ -34,10 +34,12 @@ export function evaluate(expr: Expr, state: SampleState, depth = 0): SampleValue
     }
     case "unary": {
       const operand = evaluate(expr.operand, state, depth);
-      return expr.operator === "not" ? !operand : onMachine(expr, expr.operator === "cast" ? operand : 0 - asNumber(operand));
+      return expr.operator === "not"
+        ? !operand
+        : onMachine(expr, expr.operator === "cast" ? operand : 0 - asNumber(operand), state);
     }
     case "binary":
-      return onMachine(expr, binary(expr, state, depth));
+      return onMachine(expr, binary(expr, state, depth), state);
     case "collection":
       return collection(expr, state, depth);
     case "conditional":
@@ -150,9 +152,9 @@ function binary({ operator, left, right }: Binary, state: SampleState, depth: nu
   }
 }
 
-function onMachine({ machine }: Unary | Binary, value: SampleValue): SampleValue {
+function onMachine({ machine }: Unary | Binary, value: SampleValue, { setting }: SampleState): SampleValue {
   if (!machine || typeof value !== "number" || (machine.least <= value && value <= machine.most)) return value;
-  if (machine.overflow === "fails") throw Stuck.UNDEFINED;
+  if (machine.overflow === "fails") throw setting.assume.includes("no-overflow") ? Stuck.ABANDONED : Stuck.UNDEFINED;
   return exact(Number(wrapped(BigInt(value), machine)));
 }
 

@@ -1,7 +1,10 @@
 // Runs a method once, as a sample.
+import { not } from "../../../core/build";
 import type { Expr, Variable, VariableUse } from "../../../core/expressions";
+import { remember } from "../../../core/maps";
 import type { Block, Call, If, Method, Program, Statement, While } from "../../../core/program";
-import { allStatements } from "../../../core/traversal";
+import { allExpressions, allStatements } from "../../../core/traversal";
+import { bare, factsOf, put } from "../formulas";
 import { bound, evaluate, locationOf } from "./evaluate";
 import { type Choice, type Distribution, Unknowns } from "./unknowns";
 import { attempt, type SharedState, Stuck, type SampleValue, type SampleState } from "./state";
@@ -26,6 +29,8 @@ export interface Plan {
   /** The run goes on past an assertion that is false. */
   readonly lenient?: boolean;
 }
+
+const ZEROS = 8;
 
 export class SampleRun {
   readonly unknowns: Unknowns;
@@ -58,8 +63,13 @@ export class SampleRun {
 
   private declare(variable: Variable, origin: Variable | Statement): void {
     const { plan, state } = this;
-    const choice = this.unknowns.declare(variable, state, this.depth === 0, plan.given?.(origin));
+    const choice = this.unknowns.declare(variable, state, this.depth === 0, plan.given?.(origin) ?? this.zero(variable));
     if (choice) plan.listen?.({ kind: "choice", choice }, state);
+  }
+
+  /** What a loop chooses is often a truth, such as whether to go on. */
+  private zero({ type }: Variable): number | undefined {
+    return this.depth > 0 && type.kind === "int" && this.plan.distribution.prng.oneIn(ZEROS) ? 0 : undefined;
   }
 
   private check(assertions: readonly Expr[], state = this.state): void {
@@ -78,6 +88,8 @@ export class SampleRun {
       if (target !== undefined) next = statements.findIndex((each) => labelsIn(each).has(target ?? ""));
       if (next < 0 || next >= statements.length) return target;
       if (++this.steps > this.plan.fuel) throw Stuck.ABANDONED;
+      const wanted = target === undefined && conditionOfGoingOn(statements[next], statements.at(next + 1));
+      if (wanted) this.unknowns.assume(wanted, this.state);
       target = this.statement(statements[next], target);
     }
   }
@@ -156,10 +168,14 @@ export class SampleRun {
         return this.call(statement);
       case "assume":
       case "inhale":
-        return unknowns.assume([statement.assertion], state);
       case "assert":
-      case "exhale":
-        return this.check([statement.assertion]);
+      case "exhale": {
+        const { kind, under, assertion } = statement;
+        const isClaim = kind === "assert" || kind === "exhale";
+        if (under ? state.setting.assume.includes(under) : !isClaim) unknowns.assume([assertion], state);
+        else if (isClaim) this.check([assertion]);
+        return;
+      }
       case "label":
         state.setting.labels.set(statement.name, new Map(state.heap));
         return;
@@ -194,14 +210,31 @@ export class SampleRun {
   }
 }
 
-const labels = new WeakMap<Statement, ReadonlySet<string>>();
+const [labels, conditions] = [new WeakMap<Statement, ReadonlySet<string>>(), new WeakMap<Statement, Expr[] | false>()];
 
 function labelsIn(statement: Statement): ReadonlySet<string> {
-  let found = labels.get(statement);
-  if (!found)
-    labels.set(
-      statement,
-      (found = new Set(allStatements([statement]).flatMap((each) => (each.kind === "label" ? [each.name] : [])))),
-    );
-  return found;
+  return remember(
+    labels,
+    statement,
+    () => new Set(allStatements([statement]).flatMap((each) => (each.kind === "label" ? [each.name] : []))),
+  );
+}
+
+/** `if (!p) assume false` is an assumption too, also where `p` has just been put into a variable. */
+function conditionOfGoingOn(statement: Statement, next: Statement | undefined): Expr[] | false {
+  return remember(conditions, statement, () => {
+    const test = statement.kind === "assign" ? next : statement;
+    const first = test?.kind === "if" ? allStatements(test.then).find(({ kind }) => kind !== "block") : undefined;
+    if (
+      test?.kind !== "if" ||
+      first?.kind !== "assume" ||
+      first.under ||
+      first.assertion.kind !== "boolean" ||
+      first.assertion.value
+    )
+      return false;
+    const condition = statement.kind === "assign" ? put(test.condition, statement.target.name, statement.value) : test.condition;
+    const isExact = allExpressions([condition]).every((each) => !("machine" in each) || each.machine?.overflow !== "wraps");
+    return isExact && factsOf(not(bare(condition)));
+  });
 }

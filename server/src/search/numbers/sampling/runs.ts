@@ -1,4 +1,5 @@
 // Many sample runs of one method: to see what its loops do, and to find inputs on which it fails.
+import type { Assumption } from "../../../core/assumptions";
 import type { Expr } from "../../../core/expressions";
 import { append } from "../../../core/maps";
 import type { Method, Program, While } from "../../../core/program";
@@ -30,6 +31,7 @@ export class Runs {
   constructor(
     private readonly program: Program,
     private readonly method: Method,
+    private readonly assume: readonly Assumption[] = [],
   ) {
     this.definitions = definitionsOf(program);
     const literals = integersIn([...contractExpressions(method), ...bodyExpressions(method)]);
@@ -42,6 +44,10 @@ export class Runs {
         : [],
     );
     this.scaled = integersIn([...conditions, ...bounds].flatMap(outsideCells)).filter((each) => each > LARGEST_PLAIN);
+  }
+
+  of(variant: Method): Runs {
+    return new Runs(this.program, variant, this.assume);
   }
 
   /** The same number gives the same plan. Sizes are at most `largest`, and with `scale` so are the large bounds. */
@@ -65,7 +71,15 @@ export class Runs {
       return scale && odd > LARGEST_PLAIN ? pickSize() : odd;
     };
     const literals = new Map(scale ? this.scaled.map((each) => [each, prng.between(2, largest)]) : []);
-    const setting = { definitions: this.definitions, literals, labels: new Map(), tables: new Map(), pickSize, horizon: 1 };
+    const setting = {
+      definitions: this.definitions,
+      literals,
+      labels: new Map(),
+      tables: new Map(),
+      assume: this.assume,
+      pickSize,
+      horizon: 1,
+    };
     return { distribution: { prng, size, datum }, setting, fuel };
   }
 
@@ -92,8 +106,8 @@ export class Runs {
     return most;
   }
 
-  /** For each loop, a fair selection of the states at its head, in no order. */
-  samples(): Map<While, Sample[]> {
+  /** For each loop in the order of the text, a fair selection of the states at its head, in no order. */
+  samples(largest = LARGEST_SIZE): Sample[][] {
     const found = new Map<While, Sample[]>();
     const loops = allStatements(this.method.body ?? []).filter((each) => each.kind === "while");
     const reached = new Map<While, number>();
@@ -114,10 +128,10 @@ export class Runs {
         latest.set(event.statement, sample);
         append(found, event.statement, sample);
       };
-      steps += 20 + this.run({ ...this.plan(number, LARGEST_SIZE, SAMPLING.fuel, true), listen, lenient: true }).steps;
+      steps += 20 + this.run({ ...this.plan(number, largest, SAMPLING.fuel, true), listen, lenient: true }).steps;
       for (const loop of latest.keys()) reached.set(loop, (reached.get(loop) ?? 0) + 1);
     }
-    return new Map([...found].map(([loop, samples]) => [loop, select(samples)]));
+    return loops.map((each) => select(found.get(each) ?? []));
   }
 }
 

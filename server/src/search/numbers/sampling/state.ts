@@ -1,4 +1,5 @@
 // The state of a sample run: a quick, rough run on small numbers. A sample run only suggests things, so it may ignore amounts and ghost code.
+import type { Assumption } from "../../../core/assumptions";
 import type { Expr, Variable } from "../../../core/expressions";
 
 /** A reference, or a value of a domain, is a name. */
@@ -19,6 +20,7 @@ export interface SharedState {
   readonly labels: Map<string | undefined, SampleHeap>;
   /** The values of integer functions that have no definition. */
   readonly tables: Map<string, number>;
+  readonly assume: readonly Assumption[];
   readonly pickSize: () => number;
   /** No array is longer, so quantifiers look no further. */
   horizon: number;
