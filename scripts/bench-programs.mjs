@@ -1,7 +1,12 @@
-// The programs that the benchmark generates. Each verifies.
+// The programs that the benchmark generates. Each verifies, unless it says otherwise.
 
 const times = (count, line, between = "\n") => Array.from({ length: count }, (_, i) => line(i)).join(between);
 const CELL = "field val: Int\npredicate cell(x: Ref) { acc(x.val) && x.val >= 0 }\n";
+const CELLS = `domain Cells {
+  function cell(i: Int): Ref
+  function place(r: Ref): Int
+  axiom { forall i: Int :: { cell(i) } place(cell(i)) == i }
+}`;
 
 /** One query and nothing else: what any run pays. */
 export const TRIVIAL = "method m(n: Int) requires n > 1 { assert n > 0 }\n";
@@ -41,11 +46,7 @@ ${times(n / 5, (i) => `  unfold cell(x)\n  x.val := x.val + ${i}\n  assert x.val
   "writes to an array": {
     size: 60,
     program: (n) => `field val: Int
-domain Cells {
-  function cell(i: Int): Ref
-  function place(r: Ref): Int
-  axiom { forall i: Int :: { cell(i) } place(cell(i)) == i }
-}
+${CELLS}
 method m() requires forall i: Int :: 0 <= i < ${n} ==> acc(cell(i).val)
 {
 ${times(n, (i) => `  cell(${i}).val := ${i}`)}
@@ -79,10 +80,47 @@ ${times(40, (i) => `  if (k${i} > 0) { x.f := x.f + k${i} } else { y.f := y.f + 
 }
 `;
 
-const LINES = 2000;
+const conditionalWrites = (statement) => `field val: Int
+${CELLS}
+method m(${times(40, (i) => `k${i}: Int`, ", ")})
+  requires forall i: Int :: 0 <= i < 40 ==> acc(cell(i).val)
+  requires forall i: Int :: 0 <= i < 40 ==> cell(i).val >= 0
+  ensures forall i: Int :: 0 <= i < 40 ==> acc(cell(i).val)
+  ensures forall i: Int :: 0 <= i < 40 ==> cell(i).val >= 0
+{
+${times(40, statement)}
+}\n`;
+
+/** Programs on which a plain strategy takes cubic time or worse, each with the exit status that it must get. */
+export const HARD = {
+  "forty conditional writes to an array": {
+    status: 0,
+    text: conditionalWrites((i) => `if (k${i} > 0) { cell(${i}).val := k${i} }`),
+  },
+  "the same with reads, at any indices": {
+    status: 0,
+    text: conditionalWrites((i) => `if (0 <= k${i} < 40) { cell(k${i}).val := cell(k${i}).val + 1 }`),
+  },
+  "a chain of 300 functions": {
+    status: 0,
+    text: `function f0(n: Int): Int requires n >= 0 ensures result >= 0 { n }
+${times(299, (i) => `function f${i + 1}(n: Int): Int requires n >= 0 ensures result >= 0 { f${i}(n) + 1 }`)}\n`,
+  },
+  "a false claim among 60 wildcards": {
+    status: 1,
+    text: `field val: Int
+method m(${times(60, (i) => `x${i}: Ref`, ", ")})
+${times(60, (i) => `  requires acc(x${i}.val, wildcard)`)}
+{
+  assert ${times(59, (i) => `x0 != x${i + 1}`, " || ")}
+}\n`,
+  },
+};
+
+const LINES = 10_000;
 const filled = (method) => times(Math.ceil(LINES / method(0).split("\n").length), (i) => method(i + 1));
 
-/** Files of 2,000 lines, by the id of their language. */
+/** Files of 10,000 lines, by the id of their language. */
 export const LONG_FILES = {
   viper: `${CELL}\n${filled(
     (id) => `// Adds ${id} to the cell, n times.

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { measure } from "./bench-process.mjs";
-import { FORTY_IFS, SCALING, TRIVIAL } from "./bench-programs.mjs";
+import { FORTY_IFS, HARD, SCALING, TRIVIAL } from "./bench-programs.mjs";
 
 const RUNS = 3;
 const show = ({ seconds, cpu, megabytes }) =>
@@ -11,10 +11,10 @@ const show = ({ seconds, cpu, megabytes }) =>
 
 export function benchScaling() {
   const folder = mkdtempSync(join(tmpdir(), "krait-bench-"));
-  const run = (text) => {
+  const run = (text, status) => {
     const file = join(folder, "generated.vpr");
     writeFileSync(file, text);
-    return measure(file, RUNS);
+    return measure(file, RUNS, status);
   };
   try {
     const start = run(TRIVIAL);
@@ -30,6 +30,7 @@ export function benchScaling() {
       );
     }
     console.log(`  ${"forty ifs that write to the heap".padEnd(38)} ${show(run(FORTY_IFS))}`);
+    for (const [what, { text, status }] of Object.entries(HARD)) console.log(`  ${what.padEnd(38)} ${show(run(text, status))}`);
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -1,5 +1,6 @@
 // A program's declarations by name, and whose axioms a proof may use.
 import { CallGraph } from "../core/call-graph";
+import type { Expr } from "../core/expressions";
 import { append, remember } from "../core/maps";
 import type {
   Axiom,
@@ -12,7 +13,7 @@ import type {
   Predicate,
   Program,
 } from "../core/program";
-import { allExpressions, bodyExpressions, contractExpressions } from "../core/traversal";
+import { allExpressions, asksPermissions, bodyExpressions, contractExpressions } from "../core/traversal";
 
 export interface DomainAxiom {
   readonly domain: Domain;
@@ -31,6 +32,7 @@ export class Declarations {
   readonly calls: CallGraph;
   private readonly mentioned = new Map<string, Set<string>>();
   private inTriggers?: Set<string>;
+  private asks?: boolean;
 
   constructor(readonly program: Program) {
     for (const each of [...program.predicates, ...program.functions, ...program.methods]) this.members.set(each.name, each);
@@ -89,7 +91,7 @@ export class Declarations {
   /** Whether a trigger or `forperm` anywhere names this field or predicate; or, for "wand", any wand. */
   isTrigger(name: string): boolean {
     this.inTriggers ??= new Set(
-      allExpressions([...this.members.values()].flatMap((each) => [...contractExpressions(each), ...bodyExpressions(each)]))
+      allExpressions(this.roots)
         .flatMap((each) =>
           each.kind === "quantifier" ? allExpressions(each.triggers.flat()) : each.kind === "forperm" ? [each.resource] : [],
         )
@@ -104,6 +106,14 @@ export class Declarations {
         ),
     );
     return this.inTriggers.has(name);
+  }
+
+  get asksPermissions(): boolean {
+    return (this.asks ??= this.roots.some(asksPermissions));
+  }
+
+  private get roots(): Expr[] {
+    return [...this.members.values()].flatMap((each) => [...contractExpressions(each), ...bodyExpressions(each)]);
   }
 
   recursive(a: string, b: string): boolean {

@@ -34,17 +34,17 @@ export type RunFacts = Pick<FinishedRun, "member" | "declarations" | "options" |
 
 /** What a `Prover` works with. `open` evaluates an expression that reads no heap, for arbitrary values of its variables. */
 export type OpenRun = RunFacts &
-  Pick<Run, "axioms" | "session"> & { open(variables: readonly Variable[], body: Expr): Bound<Term> };
+  Pick<Run, "axioms" | "session" | "triggers"> & { open(variables: readonly Variable[], body: Expr): Bound<Term> };
 
 export function openRun(run: Run): OpenRun {
-  const { member, declarations, options, t, theories, knowledge, vocabulary, axioms, session } = run;
+  const { member, declarations, options, t, theories, knowledge, vocabulary, axioms, session, triggers } = run;
   const open = (variables: readonly Variable[], body: Expr) =>
     run.detached(() =>
       run.bind(vocabulary.sorts(variables), (values) =>
         evaluate(run, body, { ...BLANK, store: BLANK.store.bind(variables, values), quantified: values }),
       ),
     );
-  return { member, declarations, options, t, theories, knowledge, vocabulary, axioms, session, open };
+  return { member, declarations, options, t, theories, knowledge, vocabulary, axioms, session, triggers, open };
 }
 
 export class FinishedRun {
@@ -55,7 +55,10 @@ export class FinishedRun {
   readonly t: Terms;
   readonly theories: Theories;
   readonly knowledge: Knowledge;
-  readonly vocabulary: Pick<Vocabulary, "family" | "filler" | "types" | "functions" | "predicates" | "domainFunctions">;
+  readonly vocabulary: Pick<
+    Vocabulary,
+    "family" | "filler" | "types" | "functions" | "predicates" | "domains" | "domainFunctions"
+  >;
   /** A question opens a context of the solver, which whoever asks must close. */
   readonly session: Session;
 

@@ -170,6 +170,7 @@ export class Obligations {
   private persist(path: Path, goal: Term): Answer {
     const { session } = this;
     let answer = session.prove(path, goal, BUDGET.first);
+    if (answer !== "proved" && this.axioms.admitRemote()) answer = session.prove(path, goal, BUDGET.first);
     if (answer === "exhausted") answer = this.proveWith(convexHulls(this.t, path, goal), path, goal, BUDGET.first) ?? answer;
     for (const budget of this.options.impatient ? BUDGET.further.slice(0, 1) : BUDGET.further) {
       if (answer !== "exhausted") break;

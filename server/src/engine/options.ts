@@ -7,13 +7,14 @@ import type { Term } from "../logic/term";
 import type { Answer } from "../solver/session";
 import type { Solver } from "../solver/solver";
 import type { Lack } from "./blame";
-import type { OpenRun, RunFacts } from "./finished";
+import type { FinishedRun, OpenRun, RunFacts } from "./finished";
 
-/** Words what is known of a permission that is lacking. It is asked only once the check has failed. */
+/** Says more than the verdict, which it cannot change: of a permission that is lacking, and of a proof that is empty. */
 export interface Adviser {
   /** The rest of a sentence that starts "this needs all of acc(x.f), ". */
   holding(run: RunFacts, lack: Lack): string;
   whereabouts(run: RunFacts, lack: Lack): readonly Related[];
+  warnings(run: FinishedRun): readonly Diagnostic[];
 }
 
 /** Answers a check that is asked alone, and may call on the engine's own attempt. This is trusted: see docs/soundness.md. */

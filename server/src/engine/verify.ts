@@ -8,7 +8,6 @@ import { checkMember } from "./members";
 import { Enough } from "./obligations";
 import type { EngineOptions } from "./options";
 import { Run } from "./run";
-import { findVacuity } from "./vacuity";
 
 /** Verifies one predicate, function or method, against the contracts of the others. */
 export function verifyMember(program: Program, name: string, options: EngineOptions): MemberResult {
@@ -38,7 +37,7 @@ export function runMember(program: Program, name: string, options: EngineOptions
       obligations.settle();
     }
     if (obligations.diagnostics.length === 0 && !options.traceOnly && !options.impatient)
-      obligations.diagnostics.push(...findVacuity(run));
+      obligations.diagnostics.push(...(options.adviser?.warnings(new FinishedRun(run, obligations.result)) ?? []));
   } catch (error) {
     if (!(error instanceof Enough || error instanceof Unsupported)) throw error;
   } finally {

@@ -7,6 +7,7 @@ import { type Adviser, type Lack, type RunFacts, type Share, tableOf } from "../
 import type { Term } from "../logic/term";
 import { evidentAmount, lastMoves } from "./provenance";
 import { variablesOf } from "./variables";
+import { findVacuity } from "./vacuity";
 
 /** A location at the time of a check. */
 type Scene = Lack & Pick<Share, "family" | "args"> & { readonly run: RunFacts };
@@ -16,6 +17,7 @@ export const adviser: Adviser = {
     const scene = { ...lack, ...lack.share, run };
     return lack.share.range ? "and that might not be held." : holding(scene) + (takenBefore(scene) ?? hint(scene));
   },
+  warnings: findVacuity,
   whereabouts: (run, { after, path, share }) =>
     lastMoves(run, after, path, share, "lost").map(({ text, step }) => ({
       span: step.span,

@@ -7,7 +7,7 @@ import { Bool, Int, Real, Ref, type Sort, type Term } from "../logic/term";
 import { Maps } from "../logic/theories/maps";
 import { Sequences } from "../logic/theories/sequences";
 import { Sets, Unordered } from "../logic/theories/sets";
-import { readValues, type ModelValue } from "../solver/values";
+import { readValues, type ModelValue } from "./model-values";
 import type { FinishedRun } from "../engine";
 
 const BUDGET = 800_000;

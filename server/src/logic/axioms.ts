@@ -6,6 +6,9 @@ import type { Terms } from "./terms";
 /** A formula with its triggers. A lone term is a trigger of its own. */
 export type Law = readonly [triggers: readonly (Term | readonly Term[])[], body: Term];
 
+/** Each round of axioms shows the solver symbols that call for the next. In a chain of functions, a proof seldom needs more. */
+const NEAR_ROUNDS = 8;
+
 export class Axioms {
   /** For how many generations an instance of a quantifier counts, if not for one. */
   readonly weights = new Map<Term, number>();
@@ -14,6 +17,9 @@ export class Axioms {
   private readonly released = new Set<Term>();
   private readonly due: (() => void)[] = [];
   private ready: Term[] = [];
+  private round = 0;
+  /** Absent once all axioms are wanted. */
+  private remote?: (() => void)[] = [];
   private readonly reserve: { readonly symbol: Sym; readonly make: () => Term }[] = [];
 
   constructor(private readonly t: Terms) {}
@@ -83,7 +89,22 @@ export class Axioms {
     for (let next = this.due.shift(); next; next = this.due.shift()) next();
     const taken = this.ready;
     this.ready = [];
+    this.round = taken.length > 0 ? this.round + 1 : 0;
     return taken;
+  }
+
+  /** Puts off the making of axioms that only a long chain of others has called for. */
+  unlessRemote(make: () => void): void {
+    if (this.remote && this.round > NEAR_ROUNDS) this.remote.push(make);
+    else make();
+  }
+
+  /** Whether any had been put off. */
+  admitRemote(): boolean {
+    if (!this.remote?.length) return false;
+    this.due.push(...this.remote);
+    this.remote = undefined;
+    return true;
   }
 
   private await(axiom: Term, needs: readonly Sym[]): void {

@@ -32,7 +32,7 @@ export function functionSymbols(run: Run, declaration: FunctionDeclaration): Fun
       if (stated) return;
       stated = true;
       vocabulary.domains.noteFunction(name, []);
-      addFunctionAxioms(run, declaration, symbols);
+      run.axioms.unlessRemote(() => addFunctionAxioms(run, declaration, symbols));
     };
     const recursive = run.declarations.recursive(name, name);
     const limited = t.symbol(recursive ? `${name}.limited` : name, sorts, sort, { onUse });

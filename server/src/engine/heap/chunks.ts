@@ -11,6 +11,8 @@ interface Candidate {
 }
 
 const TRIED_ALONE = 2;
+/** That wildcards add up to at most one can matter only to `perm`, and with more than this many it is hard arithmetic. */
+const MOST_BOUNDED_WILDCARDS = 8;
 
 function candidates(run: Run, { chunks }: Chunks, args: readonly Term[]): Candidate[] {
   return chunks
@@ -203,7 +205,7 @@ export function giveChunk(
   const twin = all.find(({ same }) => same === t.true)?.chunk;
   const twinHeld = twin ? run.simplify(t.positive(twin.amount)) : t.false;
   const value = given ?? (twin && twinHeld === t.true ? twin.value : run.fresh(family.name, family.value));
-  if (strength !== "silent") run.assume(t.all(consequences(run, all, groups, share, value, strength)));
+  if (strength !== "silent") run.assume(t.all(consequences(run, table, all, groups, share, value, strength)));
   if (!twin) return { table: { kind: "chunks", chunks: table.chunks.concat({ args, amount, value }) }, value };
   const merged = { amount: t.add(run.simplify(twin.amount), amount), value: t.ite(twinHeld, twin.value, value) };
   return { table: replace(run, table, new Map([[twin, merged]])), value };
@@ -212,6 +214,7 @@ export function giveChunk(
 /** Held together, chunks of one location agree on its value; and those of a field have a receiver and add up to at most one. */
 function consequences(
   run: Run,
+  { chunks }: Chunks,
   others: readonly Candidate[],
   groups: readonly Group[],
   { family, args, amount }: Share,
@@ -230,6 +233,9 @@ function consequences(
     facts.push(t.implies(t.and(holding(run, other), t.positive(amount)), t.eq(other.chunk.value, value)));
   for (const { agrees } of groups) facts.push(t.implies(t.positive(amount), t.apply(agrees, value, ...args)));
   const inGroups = groups.map((group) => t.apply(group.amount, ...args));
-  if (bounded) facts.push(t.le(t.sum([total(run, compatible), ...inGroups, amount]), t.one));
+  const isWild = (each: Term): boolean => each.kind === "application" && each.symbol.positive === true;
+  const isSlack = chunks.length > MOST_BOUNDED_WILDCARDS && isWild(amount) && chunks.every((each) => isWild(each.amount));
+  if (bounded && (!isSlack || run.declarations.asksPermissions))
+    facts.push(t.le(t.sum([total(run, compatible), ...inGroups, amount]), t.one));
   return facts;
 }

@@ -135,6 +135,6 @@ function eitherTotals(choice: Choice, family: Family, then: Table, otherwise: Ta
     if (!one || amount === run.t.zero) return [];
     return [x === y ? one : { ...one, amount, intact: (x?.intact ?? true) && (y?.intact ?? true) }];
   });
-  const store = isEmpty(a) ? b.store : isEmpty(b) ? a.store : run.t.ite(choice.condition, a.store, b.store);
+  const store = isEmpty(a) ? b.store : isEmpty(b) ? a.store : family.stores.either(choice.condition, a.store, b.store);
   return { kind: "total", parts, store, open: a.open && b.open };
 }

@@ -1,18 +1,28 @@
 // Total maps from the locations of one resource to their values.
-import { sameTerms, type Sort, type Term } from "../term";
+import { Bool, sameTerms, type Sort, type Term } from "../term";
 import { type Operation, Signature, type TheoryContext } from "./signature";
 
 /** The solver follows the location of an eager write through all other eager writes, which helps triggers and is quadratic. */
 const MOST_EAGER_WRITES = 12;
+/** The solver tries each combination of choices between whole stores. In return it sees at once where a store is unchanged. */
+const MOST_CHOICES = 4;
+
+interface Write {
+  readonly store: Term;
+  readonly key: readonly Term[];
+  readonly value: Term;
+  readonly guard: Term;
+}
 
 export class Stores extends Signature {
   /** Some store of which nothing is known. */
   readonly blank = this.declare("blank", [], this.sort)();
   private readonly read: Operation;
   private readonly write: Operation;
-  /** The same function, of which the solver learns something only where its result is read. */
+  /** It writes only if its second argument holds. The solver learns something of it only where its result is read. */
   private readonly writeOnDemand: Operation;
-  private readonly writesIn = new Map<Term, number>();
+  /** Of a store that a write or a choice has made: how many of each lead to it, and the write. */
+  private readonly made = new Map<Term, { writes: number; choices: number; write?: Write }>();
 
   constructor(
     context: TheoryContext,
@@ -23,19 +33,47 @@ export class Stores extends Signature {
     super(context, sort);
     this.read = this.declare("get", [sort, ...keys], value);
     this.write = this.declare("set", [sort, ...keys, value], sort);
-    this.writeOnDemand = this.declare("set", [sort, ...keys, value], sort);
+    this.writeOnDemand = this.declare("set", [sort, Bool, ...keys, value], sort);
   }
 
   get(store: Term, key: readonly Term[]): Term {
-    const onDemand = store.kind === "application" && store.symbol === this.writeOnDemand.symbol;
-    return onDemand && sameTerms(store.args.slice(1, -1), key) ? store.args[key.length + 1] : this.read(store, ...key);
+    const { write, writes = 0 } = this.made.get(store) ?? {};
+    const isEvident = writes > MOST_EAGER_WRITES && write?.guard === this.t.true && sameTerms(write.key, key);
+    return isEvident ? write.value : this.read(store, ...key);
   }
 
-  set(store: Term, key: readonly Term[], value: Term): Term {
-    const earlier = this.writesIn.get(store) ?? 0;
-    const changed = (earlier < MOST_EAGER_WRITES ? this.write : this.writeOnDemand)(store, ...key, value);
-    this.writesIn.set(changed, earlier + 1);
+  set(store: Term, key: readonly Term[], value: Term, guard = this.t.true): Term {
+    const { writes = 0, choices = 0 } = this.made.get(store) ?? {};
+    const isEager = writes < MOST_EAGER_WRITES && guard === this.t.true;
+    const changed = isEager ? this.write(store, ...key, value) : this.writeOnDemand(store, guard, ...key, value);
+    this.made.set(changed, { writes: writes + 1, choices, write: { store, key, value, guard } });
     return changed;
+  }
+
+  /** After many choices in a row, `c ? m[k := v] : m` becomes one write to `m` that `c` guards. */
+  either(condition: Term, then: Term, otherwise: Term): Term {
+    const { t, made } = this;
+    const choices = Math.max(made.get(then)?.choices ?? 0, made.get(otherwise)?.choices ?? 0);
+    const [mine, theirs] = [then, otherwise].map((store) => (choices < MOST_CHOICES ? [] : this.history(store)));
+    const base = mine.findLast((store) => theirs.includes(store));
+    if (!base) {
+      const chosen = t.ite(condition, then, otherwise);
+      if (!made.has(chosen) && then !== otherwise) made.set(chosen, { writes: 0, choices: choices + 1 });
+      return chosen;
+    }
+    const replay = (start: Term, history: readonly Term[], side: Term): Term =>
+      history
+        .slice(history.indexOf(base) + 1)
+        .flatMap((store) => made.get(store)?.write ?? [])
+        .reduce((store, { key, value, guard }) => this.set(store, key, value, t.and(side, guard)), start);
+    return replay(replay(base, mine, condition), theirs, t.not(condition));
+  }
+
+  /** The stores from which writes have made this one, in their order, and itself. */
+  private history(store: Term): Term[] {
+    const stores = [store];
+    for (let write; (write = this.made.get(stores[0])?.write);) stores.unshift(write.store);
+    return stores;
   }
 
   protected laws(): void {
@@ -50,15 +88,15 @@ export class Stores extends Signature {
       const [changed, before] = [write(m, ...key, v), read(m, ...other)];
       return [[read(changed, ...other), [changed, before]], t.or(same, t.eq(read(changed, ...other), before))];
     });
-    axioms.chainLaw([sort, value, ...keys, ...keys], (m, v, ...both) => {
+    axioms.chainLaw([sort, value, Bool, ...keys, ...keys], (m, v, guard, ...both) => {
       const [key, other, same] = split(both);
-      const after = read(writeOnDemand(m, ...key, v), ...other);
-      return [[after], t.ite(same, t.eq(after, v), t.eq(after, read(m, ...other)))];
+      const after = read(writeOnDemand(m, guard, ...key, v), ...other);
+      return [[after], t.ite(t.and(guard, same), t.eq(after, v), t.eq(after, read(m, ...other)))];
     });
     axioms.addToReserve(writeOnDemand.symbol, () =>
-      axioms.quantified(write.symbol.parameters, (...all) => [
-        [writeOnDemand(...all)],
-        t.eq(writeOnDemand(...all), write(...all)),
+      axioms.quantified([Bool, ...write.symbol.parameters], (guard, m, ...rest) => [
+        [writeOnDemand(m, guard, ...rest)],
+        t.eq(writeOnDemand(m, guard, ...rest), t.ite(guard, write(m, ...rest), m)),
       ]),
     );
   }

@@ -10,6 +10,7 @@ import type { OpenRun, Prover } from "../../engine";
 import type { Path } from "../../logic/path";
 import type { Sym, Term } from "../../logic/term";
 import type { Answer } from "../../solver/session";
+import { stepwise } from "../stepwise";
 import { Encoding } from "./encoding";
 import { Induction } from "./induction";
 import { FURTHER, GLANCE, PLAIN, type Strategy } from "./strategies";
@@ -18,9 +19,9 @@ import { TriggerChoice } from "./triggers";
 
 type Attempt = () => Answer;
 
-export function prover(run: OpenRun): Prover | undefined {
+export function prover(run: OpenRun): Prover {
   const { member, declarations } = run;
-  if (member.kind !== "method" || !declarations.program.methods.some(({ lemma }) => lemma)) return undefined;
+  if (member.kind !== "method" || !declarations.program.methods.some(({ lemma }) => lemma)) return stepwise(run);
   return member.lemma ? new Attempts(run).lemma() : new Attempts(run).checks();
 }
 

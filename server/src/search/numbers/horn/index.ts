@@ -13,7 +13,7 @@ import { freeNames } from "../../../core/shapes";
 import { allExpressions } from "../../../core/traversal";
 import type { EngineOptions } from "../../../engine";
 import { SolverFailure } from "../../../solver/solver";
-import { readTrees, type Tree } from "../../../solver/values";
+import { readTrees, type Tree } from "../../../explain/model-values";
 import { Inapplicable } from "../../transform/rename";
 import { distinct, factsOf, isComparison, mentions } from "../formulas";
 import { Polynomial } from "../polynomial";

@@ -4,15 +4,14 @@ import { isWritten } from "../core/origin";
 import type { Block, Statement } from "../core/program";
 import type { Span } from "../core/span";
 import { allStatements, isPure, substatements } from "../core/traversal";
+import type { FinishedRun, RunFacts, Step } from "../engine";
 import type { Path } from "../logic/path";
-import type { Run } from "./run";
-import type { Step } from "./trace";
 
 const BUDGET = 20_000;
 /** Each question costs about as much as a failing check. */
 const MOST_PATHS = 4;
 
-export function findVacuity(run: Run): Diagnostic[] {
+export function findVacuity(run: FinishedRun): Diagnostic[] {
   const { member, session, t, trace, knowledge } = run;
   const impossible = (path: Path): boolean => path.dead || session.prove(path, t.false, BUDGET) === "proved";
   const warning = (code: string, span: Span, message: string): Diagnostic[] => [{ severity: "warning", code, span, message }];
@@ -48,7 +47,7 @@ export function findVacuity(run: Run): Diagnostic[] {
 }
 
 /** Why a path would die of this statement. A call that ends only ever shows that the path was dead before. */
-function causeOf({ declarations }: Run, statement: Statement): string | undefined {
+function causeOf({ declarations }: RunFacts, statement: Statement): string | undefined {
   // Of what a front end adds, only the resources that it gives can be the user's mistake.
   if (
     !isWritten(statement) &&
