@@ -11,6 +11,7 @@ export const c: Language = {
   headers: [".h", ".acsl"],
   printer: cPrinter,
   methodWord: "function",
+  verifiesPartly: true,
   asksForProof,
   probe: cProbe,
   open: (file, host) => Promise.resolve(new CDocument(file, host)),
