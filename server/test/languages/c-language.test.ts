@@ -2,14 +2,11 @@ import assert from "node:assert/strict";
 import { c } from "../../src/languages/c";
 import type { SourceDocument } from "../../src/frontend/language";
 import { MAX_FILE_LENGTH } from "../../src/frontend/problems";
-import { ROOT } from "../support/setup";
-
-const FILE = "/a.c";
-const host = { root: ROOT, read: () => ({ problem: "there is no other file" }) };
+import { hostOf, MAIN } from "../c-syntax/support";
 
 describe("C", () => {
   let document: SourceDocument;
-  before(async () => void (document = await c.open(FILE, host)));
+  before(async () => void (document = await c.open(MAIN, hostOf())));
   after(() => document.dispose());
 
   const errorsIn = (text: string) =>
@@ -23,9 +20,6 @@ describe("C", () => {
     const main = (body: string) => `int main() { int x = 0; ${body} }`;
     const doubling = (line: (level: number) => string) => Array.from({ length: 40 }, (_, level) => line(level + 1)).join("\n");
     const CASES: readonly (readonly [string, string, RegExp])[] = [
-      ["a header of the user's", '#include "mine.h"', /^unsupported at `"mine.h"`/],
-      ["a condition on an unknown macro", "#if VERSION > 2\n#endif", /^unsupported at `VERSION`: .* does not define VERSION/],
-      ["a condition on the compiler", "#ifdef __linux__\n#endif", /^unsupported at `__linux__`/],
       ["a conditional with no end", "#ifdef A\n", /^parser.error at `ifdef`/],
       ["an #error", "#error no", /^parser.error at `error no`/],
       ["a pragma with a meaning", "#pragma omp parallel", /^unsupported at `pragma omp parallel`/],
@@ -35,34 +29,38 @@ describe("C", () => {
         /^parser.error at `F\(1\)`: .* 2 arguments, not 1/,
       ],
       ["a function that runs before main", "void f(void) __attribute__((constructor));", /^unsupported at `constructor`/],
-      ["a missing semicolon", main("x = 1 return x;"), /^parser.error at `1`: Expected `;` after `1`/],
+      ["a missing semicolon", main("x = 1 return x;"), /^parser.error at `return`: Expected `;`/],
       ["an open brace", "int main() { if (1) {", /^parser.error at `\{`: .* never closed/],
       ["an open comment", "int x; /*@ requires", /^parser.error at `\/`: This comment has no end/],
       ["a pasted dash", main("x = \u22121;"), /^parser.error .* a dash/],
       ["a contract of nothing", "int x;\n//@ requires x > 0;\n", /^parser.error .* right before one function/],
-      ["a behavior", "//@ behavior b: ensures 1;\nvoid f(void) {}", /^unsupported at `behavior`/],
-      [
-        "two functions that call each other",
-        "int g(void); int f(void) { return g(); } int g(void) { return f(); }",
-        /^unsupported .* recursion/,
-      ],
       ["deep brackets", main(`x = ${"(".repeat(5000)}1${")".repeat(5000)};`), /^unsupported .* nested too deeply/],
       ["a long sum", main(`x = ${"x + ".repeat(5000)}1;`), /^unsupported .* nested too deeply/],
       ["a deep ACSL term", main(`/*@ assert ${"!".repeat(5000)}x; */`), /^unsupported .* nested too deeply/],
       [
         "macros that double",
         `#define M0 x\n${doubling((level) => `#define M${level} M${level - 1}+M${level - 1}`)}\n${main("M40;")}`,
-        /^unsupported at `M40`: .* expands to more than/,
+        /^unsupported at `M40`: Macros expand to too much/,
       ],
       [
         "calls that double",
         `void f0(void) {}\n${doubling((level) => `void f${level}(void) { f${level - 1}(); f${level - 1}(); }`)}`,
-        /^unsupported .* too large/,
+        /^unsupported .* expands to more than/,
       ],
       [
         "names that double",
         main(`/*@ assert \\let y0 = x; ${doubling((level) => `\\let y${level} = y${level - 1} + y${level - 1};`)} y40 > 0; */`),
-        /^unsupported .* too large/,
+        /^unsupported .* expands to more than/,
+      ],
+      [
+        "structs that double",
+        `struct s0 { int x; };\n${doubling((level) => `struct s${level} { struct s${level - 1} a, b; };`)}\n${main("struct s40 s = {0};")}`,
+        /^unsupported .* members in all/,
+      ],
+      [
+        "chains that double",
+        main(`/*@ assert ${"0 < (".repeat(40)}x${") < 1".repeat(40)}; */`),
+        /^unsupported .* expands to more than/,
       ],
       ["a huge file", " ".repeat(MAX_FILE_LENGTH + 1), /^unsupported .* too large/],
     ];
@@ -77,13 +75,14 @@ describe("C", () => {
     assert.deepEqual(errorsIn(text), []);
   });
 
-  it("keeps the other functions when one has an error, unless they call it", () => {
+  it("keeps the other functions when one has an error, unless they need its body", () => {
     const { members } = document.analyze(
-      "//@ ensures 1;\nvoid broken(void) { x = }\nvoid caller(void) { broken(); }\nvoid fine(void) {}",
+      `//@ ensures 1;\nvoid specified(void) { x = }\nvoid inlined(void) { x = }
+       void trusts(void) { specified(); }\nvoid needs(void) { inlined(); }\nvoid fine(void) {}`,
     );
     assert.deepEqual(
       members.map(({ name, valid }) => `${name} ${valid}`),
-      ["broken false", "caller false", "fine true"],
+      ["specified false", "inlined false", "trusts true", "needs false", "fine true"],
     );
   });
 });

@@ -83,7 +83,7 @@ function declarator(scope: Scope, node: syntax.Declaration, declared: syntax.Dec
   }
   if (!isLocal && storage !== "typedef") {
     const { problem } = declareGlobal(scope, declared, ofObject(type), storage);
-    if (problem) throw new Abandoned(problem);
+    if (problem && scope.body) throw new Abandoned(problem);
     return [];
   }
   // The declaration of an array checks its own lengths.

@@ -66,7 +66,7 @@ export class Unit {
 /** The state of checking one routine, lemma or declaration. */
 export class Task {
   readonly uses = new Set<Callable>();
-  readonly expansion = new Expansion(0);
+  readonly expansion: Expansion;
   /** To be declared before the statement that is being checked. */
   readonly temporaries: Variable[] = [];
   /** The names of the locals that ghost code may write. */
@@ -74,7 +74,10 @@ export class Task {
   readonly names = new Names();
   clock = 0;
 
-  constructor(private readonly symbols: Symbols) {}
+  constructor(private readonly symbols: Symbols) {
+    symbols.expanded += symbols.latest?.nodes ?? 0;
+    this.expansion = symbols.latest = new Expansion(symbols.expanded);
+  }
 
   variable({ name, nameSpan }: Named, type: Type): Variable {
     if (this.symbols.globals.has(name)) this.names.reserve(name);
@@ -132,6 +135,8 @@ export interface Scope {
   readonly isGhost?: boolean;
   /** The compiler computes this. */
   readonly isConstant?: boolean;
+  /** Among parameters whose names mean nothing yet, so that an error in a length has to wait. */
+  readonly isPrototype?: boolean;
   readonly breakTo?: Target;
   readonly continueTo?: Target;
   readonly cases?: Cases;

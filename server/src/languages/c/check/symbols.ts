@@ -5,6 +5,7 @@ import type { Diagnostic } from "../../../core/diagnostics";
 import { remember } from "../../../core/maps";
 import { encoding } from "../../../core/origin";
 import type { Span } from "../../../core/span";
+import type { Expansion } from "../../../frontend/problems";
 import { integer } from "../../../ir/build";
 import type { Expr, Global, Variable } from "../../../ir/tree";
 import { vectorOf } from "../../../ir/types";
@@ -117,6 +118,9 @@ export class Symbols {
   readonly globalNames = new Namespace();
   readonly structNames = new Namespace();
   mentionsErrno = false;
+  /** The nodes that the tasks before the `latest` have made by repeating terms. */
+  expanded = 0;
+  latest?: Expansion;
 
   constructor(
     readonly texts: ReadonlyMap<string, string>,

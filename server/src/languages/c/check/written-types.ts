@@ -3,7 +3,6 @@ import { remember } from "../../../core/maps";
 import type { Span } from "../../../core/span";
 import { Abandoned } from "../../../frontend/problems";
 import { integer } from "../../../ir/build";
-import type { Expr } from "../../../ir/tree";
 import { NULL } from "../../../ir/types";
 import { illTyped, unsupported } from "../problems";
 import type * as syntax from "../syntax/tree";
@@ -44,6 +43,8 @@ const BASIC: Readonly<Record<syntax.BasicName, CType>> = {
 
 /** gcc's limit on the size of an object. */
 const MAX_LENGTH = 2n ** 63n - 1n;
+
+const MAX_MEMBERS = 4000;
 
 /** `hint` is a name for a struct that has no tag. */
 export function typeOf(scope: Scope, written: syntax.WrittenType, hint?: string): CType {
@@ -101,7 +102,10 @@ function arrayType(scope: Scope, { element: written, size, span }: syntax.ArrayT
   const element = typeOf(scope, written);
   checkComplete(element, span, "The elements of an array");
   if (!size) return { kind: "array", element };
-  const length = scope.varying ? integerOf(scope, size) : integer(constantOf(scope, size, "The length of this array"), size.span);
+  const evaluated = () =>
+    scope.varying ? integerOf(scope, size) : integer(constantOf(scope, size, "The length of this array"), size.span);
+  const length = scope.isPrototype ? outcome(evaluated) : evaluated();
+  if (length instanceof Abandoned) return { kind: "array", element, length: { kind: "null", type: NULL, span } };
   if (length.kind !== "integer") return { kind: "array", element, length: scope.varying?.(length) };
   if (length.value === 0n) unsupported(size.span, "an array with no elements");
   if (length.value < 0n || length.value > MAX_LENGTH) illTyped(size.span, `An array cannot have ${length.value} elements.`);
@@ -110,17 +114,9 @@ function arrayType(scope: Scope, { element: written, size, span }: syntax.ArrayT
 
 /** A length that is no constant is looked at when the function is, since it may name any parameter. */
 function functionType(outer: Scope, { result, parameters, variadic, isPrototype }: syntax.FunctionType): CType {
-  const scope: Scope = { ...nested(outer), varying: (length) => length };
-  const loosely = (written: syntax.WrittenType): CType => {
-    const type = outcome(() => typeOf(scope, written));
-    if (!(type instanceof Abandoned)) return type;
-    if (written.kind === "pointer") return pointer(loosely(written.target));
-    if (written.kind !== "array") throw type;
-    const length: Expr = { kind: "null", type: NULL, span: written.span };
-    return { kind: "array", element: loosely(written.element), length };
-  };
+  const scope: Scope = { ...nested(outer), varying: (length) => length, isPrototype: true };
   const typed = parameters.map(({ name, nameSpan, type: written }) => {
-    const type = loosely(written);
+    const type = typeOf(scope, written);
     const problem = { severity: "error", code: "typechecker.error", span: nameSpan, message: `${name} is no constant.` } as const;
     scope.level.names.set(name, { kind: "broken", problem });
     return { name, nameSpan, type, written };
@@ -209,6 +205,16 @@ function sameMembers(a: readonly Component[], b: readonly Component[]): boolean 
   return a.length === b.length && a.every(({ name, type }, i) => name === b[i].name && compatible(type, b[i].type));
 }
 
+const weights = new WeakMap<StructDefinition, number>();
+
+/** How many members it has, with theirs. That may double with each struct. */
+function weightOf(type: CType): number {
+  if (type.kind === "array") return weightOf(type.element);
+  const members = type.kind === "struct" ? type.struct.members : undefined;
+  if (!members || type.kind !== "struct") return 1;
+  return remember(weights, type.struct, () => members.reduce((sum, each) => sum + weightOf(each.type), 1));
+}
+
 /** What Krait does not support spoils only this member. One with no name gets a name that no text has. */
 function memberOf(scope: Scope, { name, nameSpan, type: written, width }: syntax.Field, index: number): Component {
   const member = (type: CType): Component => ({ name: name || `#${index}`, nameSpan, type });
@@ -217,6 +223,8 @@ function memberOf(scope: Scope, { name, nameSpan, type: written, width }: syntax
     if (type.diagnostic.code !== "unsupported") throw type;
     return member({ kind: "foreign", what: "this member", problem: type.diagnostic });
   }
+  if (weightOf(type) > MAX_MEMBERS)
+    return member({ kind: "foreign", what: `a member that has more than ${MAX_MEMBERS} members in all` });
   if (width) return member({ kind: "foreign", what: "bit-fields" });
   if (type.kind === "array" && !type.length) return member({ kind: "foreign", what: "flexible array members" });
   checkComplete(type, nameSpan, "A member");
