@@ -17,10 +17,15 @@ export function selectorOf(languages: readonly string[]): { language: string; sc
   return languages.flatMap((language) => ["file", "untitled"].map((scheme) => ({ language, scheme })));
 }
 
+/** A header counts as C. */
+export function languageOf(document: vscode.TextDocument): string {
+  return vscode.languages.match(C_FILES, document) > 0 ? C : document.languageId;
+}
+
 /** Also if they stand in a header that it includes in quotes. Only the server knows the include path, so any of that name counts. */
 export async function hasSpecifications(document: vscode.TextDocument): Promise<boolean> {
   if (document.languageId === JAVA) return JAVA_SPECIFICATION.test(document.getText());
-  if (vscode.languages.match(C_FILES, document) === 0) return false;
+  if (languageOf(document) !== C) return false;
   const files = new Map([[document.uri.toString(), { uri: document.uri, text: document.getText() }]]);
   const add = async (uri: vscode.Uri): Promise<boolean> => {
     if (files.has(uri.toString())) return true;

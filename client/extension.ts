@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import { LanguageClient, State, TransportKind } from "vscode-languageclient/node";
 import { STATUS, type Status, STOP, type StopParams, VERIFY, type VerifyParams } from "../server/src/protocol";
-import { C, hasSpecifications, JAVA, selectorOf, serveC } from "./c-files";
+import { C, hasSpecifications, JAVA, languageOf, selectorOf, serveC } from "./c-files";
 import { fixCommands } from "./fixes";
 import { Gutter } from "./gutter";
 import { manualCommand } from "./manual";
@@ -109,7 +109,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.window.onDidChangeActiveTextEditor(refresh),
     vscode.commands.registerCommand("krait.verify", async () => {
       const document = documentInUse();
-      if (!document || !LANGUAGES.includes(document.languageId)) return;
+      if (!document || !LANGUAGES.includes(languageOf(document))) return;
       await client.start();
       await serving;
       await client.sendNotification(VERIFY, { uri: document.uri.toString() } satisfies VerifyParams);

@@ -13,6 +13,7 @@ import {
   type Status,
   type ToPanel,
 } from "../server/src/protocol";
+import { languageOf } from "./c-files";
 import { panelPage } from "./panel-page";
 import { rangeOf, sameUri } from "./places";
 import { StepMarks } from "./step-marks";
@@ -105,7 +106,7 @@ export class ProofPanel {
   }
 
   private follow({ document, selection }: vscode.TextEditor): void {
-    if (!this.surroundings.languages.includes(document.languageId)) return;
+    if (!this.surroundings.languages.includes(languageOf(document))) return;
     this.cursor = { uri: document.uri, position: selection.active };
     clearTimeout(this.followTimer);
     // To follow while the user types would prove the member again at each key.

@@ -16,12 +16,12 @@ export type Origin = Placement &
 interface Placement {
   /** Of a sequence or a block: the text around its indices. `a` and `.x` for `a[i].x`; `x` alone for a block that is no array. */
   readonly around?: readonly string[];
-  /** It is the index at which a pointer stands in an array. */
-  readonly distance?: readonly [pointer: string, array: string];
+  /** It is the index at which a pointer stands in an array, or in what a pointer led to at a label. */
+  readonly distance?: readonly [pointer: string, array: string, label?: string];
   /** It has one value throughout its routine. */
   readonly isFixed?: true;
-  /** Of a sequence that stands for what a pointer parameter leads to. It `isSingle` if that is one object. */
-  readonly view?: { readonly isReadOnly: boolean; readonly isSingle: boolean };
+  /** Of a sequence that stands for what a pointer parameter leads to. It `isSingle` if that is one object, and `hasMoved` if the body changes the pointer. */
+  readonly view?: { readonly isReadOnly: boolean; readonly isSingle: boolean; readonly hasMoved: boolean };
   /** It is 0 if that pointer is null, or if its block may not be freed, and else 1. */
   readonly flag?: { readonly pointer: string; readonly tells: "set" | "freeable" };
   /** Of an application whose first arguments are the state that it reads: for each of them, the place of its label. */

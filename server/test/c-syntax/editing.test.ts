@@ -46,6 +46,10 @@ describe("C's printer", () => {
       ],
     ],
     [
+      "//@ requires \\valid(a + (0 .. n - 1));\nvoid f(int *a, int n) { *a++ = 1; ASSERTION }",
+      ["\\at(a, Pre)[0] == 1 && *a == \\at(a[1], Pre) && a - \\at(a, Pre) < n"],
+    ],
+    [
       IN_MEMORY,
       [
         "s->next->key == s[1].row[0]",

@@ -75,9 +75,12 @@ describe("a confirmed counterexample", () => {
   });
 
   it("tells a C program's inputs from its values at the failure", () => {
-    const output = explained("a.c", "int g[2];\nint main(void) { g[1] = 7; /*@ assert g[1] == 0; */ return 0; }\n");
+    const output = explained(
+      "a.c",
+      "int g[2];\n//@ requires g[0] == 0 && g[1] == 0;\nvoid f(void) { g[1] = 7; /*@ assert g[1] == 0; */ }\n",
+    );
     assert.match(output, /A run that starts with g = \{0, 0\} confirms it\. At the failure it has g = \{0, 7\}/);
-    assert.match(output, /Counterexample \(confirmed[^]*at the failure .*g = \[0, 7\]/);
+    assert.match(output, /Counterexample \(confirmed[^]*at the failure .*g = \{0, 7\}/);
   });
 
   it("is found under a quantifier of qfis", () => {

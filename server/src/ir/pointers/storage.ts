@@ -120,11 +120,13 @@ export class Variables {
       const values = this.constant(global.value);
       return { kind: "storage", leaves: leaves.map((leaf, i) => ({ ...leaf, value: values[i] })) };
     }
+    // It is the pointer that is an earlier value, and not the cells.
+    const first = kind === "view" ? own.origin?.earlier : undefined;
     const view = kind === "view" &&
-      this.views && { isReadOnly: !this.views.isWritable(own.name), isSingle: this.views.isSingle(own.name) };
+      this.views && { isReadOnly: !this.views.isWritable(own.name), isSingle: this.views.isSingle(own.name), hasMoved: !!first };
     const named = leaves.map((leaf) => {
       const name = [own.name, ...membersIn(leaf.steps)].join(".");
-      const origin = originOf(own, leaf);
+      const origin = originOf(first ? { ...own, origin: written(spelled(first)) } : own, leaf);
       const variable = {
         name,
         type: typeOfLeaf(leaf),
@@ -167,8 +169,9 @@ export class Variables {
     };
     const { region, steps } = target;
     const [own, start] = [spelled(variable), spelled(region.variable)];
-    const offset =
-      steps.length === 1 && own !== start ? { ...written(`(${own} - ${start})`), distance: [own, start] as const } : encoding();
+    const first = region.variable.origin?.earlier;
+    const distance = first ? ([own, spelled(first), first.label] as const) : ([own, start] as const);
+    const offset = steps.length === 1 && own !== start ? { ...written(`(${own} - ${start})`), distance } : encoding();
     const indices = indicesIn(steps).map((step, depth) =>
       step === steps.at(-1) && depth === indicesIn(steps).length - 1 && !cursor.moves
         ? undefined

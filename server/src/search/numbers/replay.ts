@@ -124,8 +124,12 @@ type Valued = Pick<Choice, "variable" | "value">;
 /** The inputs that the run has assigned to, with their last values. */
 export function changedInputs({ inputs, events }: Witness): Valued[] {
   return inputs.flatMap(({ variable, value }) => {
-    const last = events.findLast((each) => each.kind === "result" && each.target.name === variable.name);
-    return last?.kind === "result" && last.value !== undefined && last.value !== value ? [{ variable, value: last.value }] : [];
+    const last = events.findLast(
+      (each) => each.kind === "result" && each.target.name === (variable.origin?.earlier ?? variable).name,
+    );
+    return last?.kind === "result" && last.value !== undefined && JSON.stringify(last.value) !== JSON.stringify(value)
+      ? [{ variable, value: last.value }]
+      : [];
   });
 }
 

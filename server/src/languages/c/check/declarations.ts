@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Diagnostic } from "../../../core/diagnostics";
 import { remember } from "../../../core/maps";
-import { written } from "../../../core/origin";
+import { encoding, written } from "../../../core/origin";
 import { Abandoned, staticError } from "../../../frontend/problems";
 import { declare, HIDDEN, use } from "../../../ir/build";
 import type { Block, Expr, Statement } from "../../../ir/tree";
@@ -63,7 +63,14 @@ function declarator(scope: Scope, node: syntax.Declaration, declared: syntax.Dec
   const isLocal = !!scope.body && storage !== "static" && storage !== "extern";
   const lengths: (Statement & { readonly kind: "declare" })[] = [];
   const varying = (length: Expr): Expr => {
-    const variable = scope.task.names.temporary(`the length ${textOf(scope, length.span)} of ${name}`, length.type, length.span);
+    const kept = scope.task.names.temporary(`the length ${textOf(scope, length.span)} of ${name}`, length.type, length.span);
+    // An inferred invariant may name it, and ACSL has a word for the outermost.
+    const isOutermost =
+      storage !== "typedef" && declared.type.kind === "array" && declared.type.size?.span.start === length.span.start;
+    const spelling = `\\length(${name})`;
+    const variable = isOutermost
+      ? { ...kept, origin: { ...encoding(spelling), around: [spelling], isFixed: true as const } }
+      : kept;
     scope.body?.lengths.add(variable.name);
     lengths.push({ kind: "declare", variable, value: length, span: length.span, origin: HIDDEN });
     return use(variable);

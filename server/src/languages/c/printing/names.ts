@@ -40,7 +40,11 @@ export class Naming {
 
   /** What `write` gives, read at the moment of the variable. */
   asOf(variable: Expr, write: () => Printed): Printed {
-    const [outer, label] = [this.moment, this.momentOf(variable)];
+    return this.at(this.momentOf(variable), write);
+  }
+
+  at(label: string | undefined, write: () => Printed): Printed {
+    const outer = this.moment;
     if (label === undefined || label === outer) return write();
     this.moment = label;
     try {
@@ -66,7 +70,9 @@ export class Naming {
   variable(variable: VariableUse): Printed {
     return this.asOf(variable, () => {
       const distance = placementOf(variable)?.distance;
-      return distance ? { text: distance.join(" - "), level: Level.sum } : this.plain(variable);
+      if (!distance) return this.plain(variable);
+      const [pointer, array, label] = distance;
+      return { text: `${pointer} - ${this.at(label, () => atom(array)).text}`, level: Level.sum };
     });
   }
 
@@ -76,6 +82,7 @@ export class Naming {
     const name = this.bound.get(variable.name) ?? (isHidden(original) ? FOREIGN : spelled(original));
     if (!this.bound.has(variable.name) && original.origin?.kind === "generated" && !original.origin.around)
       this.isApproximate = true;
+    if (original.origin?.view?.hasMoved) return this.at(PRE, () => atom(original.origin?.around?.[0] ?? name));
     return /^[^ ]*$|^[\w\\]+\([^()]*\)$/.test(name) ? atom(name) : { text: name, level: Level.open };
   }
 

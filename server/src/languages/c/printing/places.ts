@@ -51,7 +51,7 @@ export class Places {
       return wrap(indices.reduce((row, index) => this.subscript(row, index), this.printer.print(array)));
     return this.naming.asOf(array, () => {
       const [name, ...selectors] = placementOf(array)?.around ?? [];
-      let place: Place = selectors.length > 0 ? atom(name) : this.naming.plain(array);
+      let place: Place = selectors.length > 0 && !placementOf(array)?.view?.hasMoved ? atom(name) : this.naming.plain(array);
       for (const [depth, index] of indices.entries()) {
         const selector = selectors.at(depth) ?? "";
         const cursor = depth === 0 ? this.throughCursor(place, index) : undefined;
@@ -71,8 +71,9 @@ export class Places {
   private throughCursor(array: Printed, index: Expr): Place | undefined {
     let pointer: Printed | undefined;
     const rest = without(index, (term) => {
-      const [name, start] = placementOf(term)?.distance ?? [];
-      if (name !== undefined && start === array.text) pointer = this.naming.asOf(term, () => atom(name));
+      const [name, start = "", label] = placementOf(term)?.distance ?? [];
+      if (name !== undefined && this.naming.at(label, () => atom(start)).text === array.text)
+        pointer = this.naming.asOf(term, () => atom(name));
       return pointer !== undefined;
     });
     return pointer && rest && (isNumber(rest, 0n) ? pointee(pointer) : this.subscript(pointer, rest));
