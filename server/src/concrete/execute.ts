@@ -149,6 +149,8 @@ function call(caller: State, { method: name, args, targets }: Call): State {
     end = executeMethod({ ...setAside(site, rest, taken), generous: false }, method);
     end = { ...end, heap: give(rest, end.heap) };
   } else {
+    // The member that this is a form of has a body, which may never do what the contract allows.
+    if (method.provedAs !== undefined && caller.machine.method(method.provedAs).body) giveUp("unsupported", caller.site);
     end = withCells(withLabel({ ...site, heap: rest }, START, caller.heap), caller.machine.openVariables(method.results));
     end = { ...end, heap: produce(end, method.ensures) };
   }

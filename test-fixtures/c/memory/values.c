@@ -60,3 +60,21 @@ int main(void) {
   assert(q.y == 2);
   return 0;
 }
+
+void narrow_initialiser(unsigned char c) {
+  struct point p = {c, 1}, other = {0, 0};
+  int a[2] = {c};
+  int *cell = c ? &p.x : &other.x, *element = c ? a : &other.y;
+  assert(*cell == c && *element == c);
+  //:: error(assert.failed:assertion.false)
+  assert(p.x == 0 || a[0] == 0);
+}
+
+void unused_pointer_in_a_failing_loop(int n) {
+  for (int i = 0; i < 3; i++) {
+    int *none = 0;
+    if (none != 0) n = 0;
+  }
+  //:: error(assert.failed:assertion.false)
+  assert(n != 1);
+}

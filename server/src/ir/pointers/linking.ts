@@ -182,7 +182,12 @@ export class Round {
       if (!lowered || (hasLifetimes(general.outputs) && hasLifetimes(lowered.signature.inputs))) return undefined;
       const { exits, isOpen } = general.conduct;
       const signature = { ...lowered.signature, conduct: { ...lowered.signature.conduct, exits, isOpen } };
-      return this.add(name, { lowered: { ...lowered, signature }, diagnostics: [], isSound: true });
+      // With a body, a run can go through the call.
+      const task = { name, withViews: true, isTwin: true, isAbstract: false };
+      const whole = routine.body && !routine.damaged ? this.method(routine, task).lowered : undefined;
+      const isAlike =
+        whole?.spilled.length === 0 && digest({ ...whole.signature, conduct: signature.conduct }) === digest(signature);
+      return this.add(name, { lowered: { ...(isAlike ? whole : lowered), signature }, diagnostics: [], isSound: true });
     });
   }
 

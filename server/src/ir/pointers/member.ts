@@ -132,8 +132,8 @@ export function lowerMethod(source: Routine, task: Task, context: Context, start
     const views = withViews ? Views.of(routine, context) : undefined;
     if (withViews && !views) return undefined;
     const form = lowerForm(routine, context, views);
-    if (views && !standsForPointers(views, form, context)) return undefined;
-    const whole = withSums(isTwin ? { ...form.routine, body: undefined } : form.routine, context);
+    if (views && !standsForPointers(views, form, context, isTwin)) return undefined;
+    const whole = withSums(form.routine, context);
     for (const step of isTwin ? [] : [...seen, [POINTERS, whole] as const]) observe?.(step[0], step[1]);
     const marks = { infersInvariants: true, sequencesAreArrays: true, passing: form.passing } as const;
     const twin = isTwin && { provedAs: source.id, origin: written(source.name) };

@@ -92,7 +92,8 @@ export class Objects {
     const end = type.kind === "vector" && type.args[0].name === "char" ? value.args.findIndex(isZero) : -1;
     return value.args.flatMap((part, i) => {
       const step: Step = type.kind === "struct" ? members[i] : exactly(integer(i, span), integer(type.length ?? 0n, span));
-      const own = { ...path, steps: [...path.steps, step], type: part.type };
+      // A part may have a narrower type than its cell, and each type has a memory of its own.
+      const own = { ...path, steps: [...path.steps, step], type: type.kind === "struct" ? members[i].type : type.args[0] };
       return i === end ? this.values.places.write(own, [part], span, true) : this.nonZero(own, part);
     });
   }

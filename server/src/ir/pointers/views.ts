@@ -171,10 +171,10 @@ export class Views {
 }
 
 /**
- * What is left to check once a routine has been lowered with views. With no body it is only called, on arrays that are known to be
+ * What is left to check once a routine has been lowered with views. With no body, or as a twin, it is only called, on arrays that are known to be
  * distinct or that are views in turn, so its own views need not be kept apart.
  */
-export function standsForPointers(views: Views, { signature, regions }: Form, context: Context): boolean {
+export function standsForPointers(views: Views, { signature, regions }: Form, context: Context, isTwin: boolean): boolean {
   const { inputs, outputs, conduct } = signature;
   const { body } = views.routine;
   if (conduct.isOpaque || conduct.frees || [...regions.inMemory.values()].some(({ kind }) => kind === "view")) return false;
@@ -190,7 +190,7 @@ export function standsForPointers(views: Views, { signature, regions }: Form, co
       return !!whole && context.layout.overlap(element, whole.type) && (isWritten || outputs.includes(state));
     }),
   );
-  if (meetsState || !body) return !meetsState;
+  if (meetsState || !body || isTwin) return !meetsState;
   const collide = all.some((a) =>
     all.some((b) => a !== b && a.isWritten && context.layout.overlap(a.element, b.element) && !views.areApart(a.name, b.name)),
   );

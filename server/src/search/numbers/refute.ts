@@ -181,13 +181,17 @@ export class BugFinder {
       return outcome.kind === "wrong" && outcome.member === name ? outcome : undefined;
     };
     const outcome = failure(
-      this.program.methods.map((each) => (each.name === name || lacksContract(each) ? each : { ...each, body: undefined })),
+      this.program.methods.map((each) =>
+        each.name === name || lacksContract(each) ? each : { ...each, body: undefined, provedAs: undefined },
+      ),
     );
     if (!outcome) {
       this.unconfirmed++;
       return undefined;
     }
-    const callees = this.program.methods.filter((each) => each.name !== name && each.body && !lacksContract(each));
+    const callees = this.program.methods.filter(
+      (each) => each.name !== name && (each.body ?? each.provedAs) && !lacksContract(each),
+    );
     if (callees.length > 0 && failure(this.program.methods)?.focus !== outcome.focus)
       return { outcome, inputs, events, confirmed: false };
     const isInput = ({ variable }: Choice) => !callees.some(({ results }) => results.includes(variable));

@@ -115,6 +115,8 @@ function literal(value: SampleValue, type: Type): Expr | undefined {
 
 function pins(target: Expr, value: SampleValue): Expr[] {
   if (typeof value !== "object") return [literal(value, target.type) ?? []].flat().map((each) => eq(target, each));
+  // A sample run has a pair for a pointer.
+  if (target.type.kind !== "seq") return [];
   const elements = value.length > LONGEST_KEPT ? [] : value.flatMap((each, place) => pins(element(target, integer(place)), each));
   return [eq(size(target), integer(value.length)), ...elements];
 }
@@ -138,7 +140,7 @@ export function inputsText(inputs: readonly Valued[]): string {
   const text = (value: SampleValue): string =>
     typeof value === "object"
       ? `{${value.slice(0, LONGEST_SHOWN).map(text).join(", ")}${value.length > LONGEST_SHOWN ? ", …" : ""}}`
-      : String(value);
+      : String(typeof value === "number" ? BigInt(value) : value);
   const named = inputs.filter(({ variable }) => !isHidden(variable));
   const shown = named.slice(0, MOST_SHOWN).map(({ variable, value }) => `${spelledAtStart(variable)} = ${text(value)}`);
   return [...shown, ...(named.length > MOST_SHOWN ? ["…"] : [])].join(", ");
