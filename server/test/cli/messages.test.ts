@@ -83,6 +83,14 @@ describe("a confirmed counterexample", () => {
     assert.match(output, /Counterexample \(confirmed[^]*at the failure .*g = \{0, 7\}/);
   });
 
+  it("follows the body of a callee, in whichever form the call needs it", () => {
+    const program = (claim: string) => `
+      /*@ requires \\valid(p) && \\valid(q); assigns *p; */ void copy(int *p, int *q) { *p = *q; }
+      int main(void) { int a = 1, b = 2; copy(&a, &b); /*@ assert ${claim}; */ return 0; }`;
+    assert.doesNotMatch(explained("a.c", program("a == 2")), /confirms it|\(confirmed/);
+    assert.match(explained("b.c", program("a == 1")), /confirms it/);
+  });
+
   it("is found under a quantifier of qfis", () => {
     const text = "routine r (S: SEQUENCE)\nrequire |S| = 2\ndo\nensure forall k :: 1 <= k <= |S| implies S[k] > 0\nend\n";
     assert.match(explained("a.qfis", text), /Counterexample \(confirmed/);
