@@ -1,8 +1,8 @@
 // What a program may use without including its header, unless it declares the name itself.
 
 #include <alloca.h>
+#include <bits/helpers.h>
 #include <bits/strings.h>
-#include <bits/unknown.h>
 #include <ctype.h>
 #include <limits.h>
 #include <stdarg.h>

@@ -84,3 +84,10 @@ void leaks_by_a_branch(int a, int secret) { level = a; if (secret) level = 0; }
 //:: error(postcondition.violated:dependency.unproved)
 //@ assigns level \from a;
 void leaks_by_a_local(int a, int secret) { int t; int *p = &t; *p = secret; level = t; }
+
+struct ring { struct ring *next; };
+
+//@ requires \valid(r);
+//:: error(postcondition.violated:dependency.unproved)
+//@ assigns r->next \from \nothing;
+void leaks_the_address(struct ring *r) { r->next = r; }

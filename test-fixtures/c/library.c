@@ -63,8 +63,36 @@ void no_room_for_the_zero(void) { char text[3]; strcpy(text, "abc"); }
 void formats(long n) {
   char text[3] = "abc";
   printf("%5ld%% %c %s %.3s\n", n, 'x', "literal", text);
-  //:: error(assignment.failed:string.invalid)
+  //:: error(call.precondition:string.invalid)
   fprintf(stderr, "%s", text);
+}
+
+void prints_into(int n) {
+  char text[8];
+  snprintf(text, sizeof text, "%d", n);
+  puts(text);
+  //:: error(call.precondition:arrays.not.separated)
+  snprintf(text, sizeof text, "%s!", text);
+}
+
+//:: error(call.precondition:assertion.false)
+void prints_too_far(int n) { char text[8]; snprintf(text, 9, "%d", n); }
+
+void grows(void) {
+  int *a = realloc(NULL, sizeof(int));
+  if (!a) return;
+  a[0] = 7;
+  int *b = realloc(a, 2 * sizeof(int));
+  if (b) b[1] = 8;
+  assert((b ? b : a)[0] == 7);
+  //:: error(assignment.failed:index.out.of.bounds)
+  a[0] = 0;
+}
+
+void shrinks_to_nothing(void) {
+  int *a = malloc(sizeof(int));
+  //:: error(pointer.invalid:block.not.allocated)
+  if (!(int *)realloc(a, 0)) free(a);
 }
 
 void characters(int c) {
@@ -78,6 +106,6 @@ int main(int argc, char **argv) {
   char line[4];
   if (fgets(line, sizeof line, stdin)) puts(line);
   if (argc > 1) puts(argv[1]);
-  //:: error(assignment.failed:string.invalid)
+  //:: error(call.precondition:string.invalid)
   puts(argv[0]);
 }

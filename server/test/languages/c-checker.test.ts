@@ -15,7 +15,7 @@ function check(text: string, others: Readonly<Record<string, string>> = {}) {
   const parsed = parse(text, { ...hostOf(others), together });
   const { program, diagnostics, broken } = new Checker().check(parsed);
   const errors = inOrder(diagnostics, parsed.texts).map(
-    ({ code, span, message }) => `${code} at \`${parsed.texts.get(span.file)?.slice(span.start, span.end)}\`: ${message}`,
+    ({ code, span, message }) => `${code} at \`${parsed.texts.get(span.file)?.slice(span.start, span.end) ?? ""}\`: ${message}`,
   );
   return { program, broken, errors };
 }
@@ -122,7 +122,7 @@ const UNSUPPORTED: readonly Case[] = [
   ["int sum(int n, ...) { return 0; }", "sum", "varying number"],
   [f("mystery();"), "mystery()", "does not know what mystery does"],
   [f("malloc(4);"), "malloc(4)", "Assign its result"],
-  [f("p = realloc(p, 8);"), "realloc(p, 8)", "the library's realloc"],
+  [f('getenv("HOME");'), 'getenv("HOME")', "the library's getenv"],
   [f("char c[4]; memcpy(p, c, 4);"), "c", "from char * to int *"],
   [f("_Bool b; memset(&b, 2, 1);"), "memset(&b, 2, 1)", "_Bool"],
   [f("struct { char c; int i; } a, b; memcmp(&a, &b, 8);"), "memcmp(&a, &b, 8)", "anything but integers"],

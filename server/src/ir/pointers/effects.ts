@@ -34,7 +34,7 @@ export const isAllocation = (expr: Expr | undefined): expr is Expr & { kind: "bu
 
 const effectful = new WeakMap<Expr, boolean>();
 
-function hasEffects(expr: Expr): boolean {
+export function hasEffects(expr: Expr): boolean {
   if (expr.kind === "call" || expr.kind === "update" || expr.kind === "let" || isOneOf(EFFECTS, expr)) return true;
   return remember(effectful, expr, () => children(expr).some(hasEffects));
 }

@@ -1,20 +1,36 @@
 // `malloc` and its kin. Memory is typed, so a block is of the elements that its pointer is converted to, and its size becomes a count.
-import { binary, integer } from "../../../ir/build";
+import { and, binary, integer } from "../../../ir/build";
+import { hasEffects } from "../../../ir/pointers/effects";
 import type { Builtin, Expr } from "../../../ir/tree";
 import { VOID } from "../../../ir/types";
 import { unsupported } from "../problems";
 import type { Call, Expression } from "../syntax/tree";
-import { argumentsOf, libraryName, settingErrno } from "./calls";
+import { sharing } from "./builtins";
+import { argumentsOf, libraryName } from "./calls";
 import { valueAs, valueOf } from "./expressions";
 import { checkReal } from "./ghosts";
+import { helperCall, settingErrno } from "./library";
 import { arithmetic, pointerTypeOf, sizeOf } from "./operators";
 import type { Scope } from "./scope";
-import { C_SIZE, C_VOID, type CType, irType, lengthsOf } from "./types";
-import { isNullConstant, loaded, nothing, operation, type Value } from "./values";
+import { C_SIZE, C_VOID, type CType, irType, isVariablyModified, lengthsOf, type PointerType } from "./types";
+import {
+  asCondition,
+  choice,
+  converted,
+  isNullConstant,
+  loaded,
+  negation,
+  nothing,
+  operation,
+  sequenced,
+  type Value,
+  zeroOf,
+} from "./values";
 import { typeOf } from "./written-types";
 
 const ALLOCATORS = new Map<string | undefined, Builtin>([
   ["malloc", "allocate"],
+  ["realloc", "allocate"],
   ["calloc", "allocateZeros"],
   ["alloca", "allocateOnStack"],
 ]);
@@ -34,10 +50,41 @@ export function allocation(scope: Scope, expression: Expression, type: CType): V
   checkReal(scope, span, "allocate");
   irType(type.target, span);
   const size = sizeOf(scope, type.target, span);
-  const args = argumentsOf(scope, expression, allocator === "allocateZeros" ? 2 : 1).map((each) => valueAs(scope, each, C_SIZE));
-  const count = args.length === 2 ? countOfProduct(args, size.expr) : countOfBytes(scope, args[0], size);
-  const expr = operation(allocator, irType(type, span), span, [count, ...lengthsOf(type.target)]);
-  return settingErrno(scope, libraryName(scope, expression) ?? "", { expr, type });
+  const name = libraryName(scope, expression) ?? "";
+  const block = (count: Expr): Value => ({
+    expr: operation(allocator, irType(type, span), span, [count, ...lengthsOf(type.target)]),
+    type,
+  });
+  if (name === "realloc")
+    return settingErrno(
+      scope,
+      name,
+      resized(scope, expression, type, (bytes) => block(countOfBytes(scope, bytes, size))),
+    );
+  const args = argumentsOf(scope, expression, name === "calloc" ? 2 : 1).map((each) => valueAs(scope, each, C_SIZE));
+  return settingErrno(
+    scope,
+    name,
+    block(args.length === 2 ? countOfProduct(args, size.expr) : countOfBytes(scope, args[0], size)),
+  );
+}
+
+/** As in glibc, a size of 0 frees the block and gives null. Otherwise the old block is copied and freed if there is a new one. */
+function resized(scope: Scope, call: Call, type: PointerType, allocate: (bytes: Expr) => Value): Value {
+  const { span } = call;
+  const [first, second] = argumentsOf(scope, call, 2);
+  const [start, bytes] = [converted(scope, typedPointer(scope, first), type), valueAs(scope, second, C_SIZE)];
+  if ([start, bytes].some(hasEffects)) unsupported(span, "a side effect in an argument of realloc");
+  if (isVariablyModified(type)) unsupported(span, "realloc on rows of varying length");
+  return sharing(scope, { expr: start, type }, (old) => {
+    const free = () => operation("release", VOID, span, [old.expr]);
+    const moved = sharing(scope, allocate(bytes), (fresh) => {
+      const move = sequenced(scope, helperCall(scope, "__krait_copy", [fresh, old], span), free());
+      return { expr: sequenced(scope, choice(asCondition(fresh), move, nothing(span), VOID, span), fresh.expr), type };
+    });
+    const isDropped = and(span, [negation(asCondition({ expr: bytes, type: C_SIZE })), asCondition(old)]);
+    return { expr: choice(isDropped, sequenced(scope, free(), zeroOf(type, span)), moved.expr, start.type, span), type };
+  });
 }
 
 /** A negative number becomes a `size_t` so large that the request fails, which is also what a negative count means. */

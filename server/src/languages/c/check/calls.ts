@@ -1,36 +1,21 @@
 // Calls of functions in code.
-import { remember } from "../../../core/maps";
+import type { Span } from "../../../core/span";
 import { Abandoned, counted } from "../../../frontend/problems";
-import { binary, integer, use } from "../../../ir/build";
+import { binary, integer } from "../../../ir/build";
+import { hasEffects } from "../../../ir/pointers/effects";
 import { substitute } from "../../../ir/traversal";
 import type { Expr } from "../../../ir/tree";
 import { illTyped, refuse, unsupported } from "../problems";
 import type { Call, Expression } from "../syntax/tree";
-import { typedPointer } from "./allocation";
-import { arbitrary, builtinCall, isSpecification, specification } from "./builtins";
+import { builtinCall, isSpecification, specification } from "./builtins";
 import { valueAs, valueOf } from "./expressions";
 import { checkReal } from "./ghosts";
-import { variableOf } from "./globals";
 import { headingOf } from "./headings";
-import { targetOf } from "./operators";
+import { libraryCall, settingErrno } from "./library";
 import { lookup, type Scope, textOf } from "./scope";
 import { type FunctionSymbol, inFile } from "./symbols";
-import {
-  C_BOOL,
-  C_INT,
-  compatible,
-  promoted,
-  constant,
-  contains,
-  type CType,
-  irType,
-  isConst,
-  isVariablyModified,
-  mapLengths,
-  pointer,
-  spell,
-} from "./types";
-import { converted, hasEffects, sequenced, type Value } from "./values";
+import { C_INT, compatible, type CType, irType, isVariablyModified, mapLengths, promoted, spell } from "./types";
+import { converted, type Value } from "./values";
 
 export function argumentsOf(scope: Scope, { callee, args, span }: Call, count: number): readonly Expression[] {
   if (args.length === count) return args;
@@ -77,19 +62,6 @@ export function call(scope: Scope, expression: Call): Value {
   return settingErrno(scope, name, libraryCall(scope, symbol, expression));
 }
 
-/** C lets the library set `errno` at will. glibc's functions on strings, characters and numbers leave it alone. */
-export function settingErrno(scope: Scope, name: string, value: Value): Value {
-  const { externals, mentionsErrno } = scope.symbols;
-  const errno = externals.get("errno");
-  if (!mentionsErrno || errno?.kind !== "global" || /^(__builtin|mem|str(?!dup)|is|to|l*abs|alloca|_?[eE]xit|abort)/.test(name))
-    return value;
-  const { span } = value.expr;
-  const target = use(variableOf(errno, span), span);
-  errno.isUsed = true;
-  const update: Expr = { kind: "update", target, value: arbitrary(C_INT, span).expr, type: target.type, span };
-  return { ...value, expr: sequenced(scope, update, value.expr) };
-}
-
 /** With no prototype before it, a call only promotes its arguments, and is undefined unless that gives the right types (C11 6.5.2.2). */
 function unconverted(scope: Scope, symbol: FunctionSymbol, call: Call): Value[] {
   const { name } = symbol;
@@ -115,9 +87,9 @@ function unconverted(scope: Scope, symbol: FunctionSymbol, call: Call): Value[] 
 }
 
 /** `given` has the arguments that are checked already. */
-function plainCall(scope: Scope, symbol: FunctionSymbol, expression: Call, given: readonly (Value | undefined)[]): Value {
+export function plainCall(scope: Scope, symbol: FunctionSymbol, expression: Call, given: readonly (Value | undefined)[]): Value {
   const { span } = expression;
-  const { parameters, result } = headingOf(symbol, span);
+  const { parameters } = headingOf(symbol, span);
   const written = argumentsOf(scope, expression, parameters.length);
   const passed = (i: number, type: CType): Expr => {
     const value = given.at(i);
@@ -132,56 +104,13 @@ function plainCall(scope: Scope, symbol: FunctionSymbol, expression: Call, given
     return own.kind === "integer" && length.kind !== "integer" ? binary("add", own, integer(0, own.span)) : own;
   };
   const args = parameters.map(({ type }, i) => plain[i] ?? passed(i, mapLengths(type, forCaller)));
+  return called(scope, symbol, args, span);
+}
+
+/** The arguments have the types of the parameters. */
+export function called(scope: Scope, symbol: FunctionSymbol, args: readonly Expr[], span: Span): Value {
+  const { result } = headingOf(symbol, span);
   scope.task.uses.add(symbol);
   const callee = { routine: idOf(scope, symbol), typeArgs: [] };
   return { expr: { kind: "call", callee, args, yields: [], type: irType(result, span), span }, type: result };
-}
-
-const isErased = (type: CType): boolean => type.kind === "pointer" && type.target.kind === "void";
-
-/** A function of the library that takes a `void *` has an instance for each type that stands in for `void`. */
-function libraryCall(scope: Scope, symbol: FunctionSymbol, expression: Call): Value {
-  const { name, specified } = symbol;
-  const { span } = expression;
-  const parameters = symbol.prototype?.type.parameters ?? [];
-  const written = argumentsOf(scope, expression, parameters.length);
-  const given = parameters.map(({ type }, i) => (isErased(type) ? typedPointer(scope, written[i]) : undefined));
-  const first = given.find((each) => each);
-  if (!first || !specified) return plainCall(scope, symbol, expression, []);
-  const element = unqualified(targetOf(first));
-  checkBytes(scope, name, element, expression);
-  const instance = remember(scope.symbols.library, `${name}<${spell(element)}>`, (): FunctionSymbol => {
-    const typed = (type: CType): CType =>
-      type.kind === "pointer" && isErased(type) ? pointer(isConst(type.target) ? constant(element) : element) : type;
-    const type = {
-      ...specified.type,
-      result: typed(specified.type.result),
-      parameters: parameters.map((each) => ({ ...each, type: typed(each.type) })),
-    };
-    const prototype = { ...specified, type };
-    return {
-      ...symbol,
-      prototype,
-      specified: prototype,
-      heading: undefined,
-      id: scope.symbols.memberNames.claim(`${name}<${spell(element)}>`),
-    };
-  });
-  return plainCall(scope, instance, expression, given);
-}
-
-function unqualified(type: CType): CType {
-  return type.kind === "array" ? { ...type, element: unqualified(type.element) } : { ...type, isConst: false };
-}
-
-/** Refuses what would show the bytes of a value where its type does not fix them. */
-function checkBytes(scope: Scope, name: string, element: CType, { args, span }: Call): void {
-  if (isVariablyModified(element)) unsupported(span, `${name} on rows of varying length`);
-  if (name === "memcmp" && element.kind !== "integer") unsupported(span, "memcmp on anything but integers");
-  if (name === "memchr" && (element.kind !== "integer" || element.size !== 1n))
-    unsupported(span, "memchr on anything but characters");
-  if (name !== "memset" || !contains(element, (part) => part.kind === "integer" && part.ir === C_BOOL.ir)) return;
-  const { expr } = valueOf(scope, args[1]);
-  if (expr.kind !== "integer" || (expr.value !== 0n && expr.value !== 1n))
-    unsupported(span, "memset of a _Bool to anything but 0 or 1");
 }

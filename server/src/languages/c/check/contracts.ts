@@ -2,6 +2,7 @@
 import { written } from "../../../core/origin";
 import type { Span } from "../../../core/span";
 import { and, at, because, binary, implies, isTrue, old, truth } from "../../../ir/build";
+import { holderOf } from "../../../ir/pointers/order";
 import {
   type Assigns,
   type Contract,
@@ -21,7 +22,7 @@ import { targetOf } from "./operators";
 import { bindLocal, type Logic, type Moment, nested, type Scope, textOf } from "./scope";
 import type { Prototype } from "./symbols";
 import { unionOf } from "./terms";
-import { holderOf, negation } from "./values";
+import { negation } from "./values";
 
 /** `assigns targets \from sources`. */
 export interface Dependency {

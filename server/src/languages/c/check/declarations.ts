@@ -5,6 +5,7 @@ import { remember } from "../../../core/maps";
 import { encoding, written } from "../../../core/origin";
 import { Abandoned, staticError } from "../../../frontend/problems";
 import { declare, HIDDEN, use } from "../../../ir/build";
+import { hasEffects } from "../../../ir/pointers/effects";
 import type { Block, Expr, Statement } from "../../../ir/tree";
 import { VOID } from "../../../ir/types";
 import { illTyped, unsupported } from "../problems";
@@ -14,8 +15,8 @@ import { declareGlobal } from "./globals";
 import { initialized } from "./initializers";
 import { bind, bindLocal, isFileScope, outcome, type Scope, textOf } from "./scope";
 import type { FunctionSymbol, Prototype } from "./symbols";
-import { compatible, type CType, irType, isConst, isVariablyModified, lengthsOf, refuseType } from "./types";
-import { hasEffects, operation } from "./values";
+import { compatible, type CType, irType, isConst, lengthsOf, refuseType } from "./types";
+import { operation } from "./values";
 import { declareTag, ofObject, typeOf } from "./written-types";
 
 export function checkStaticAssertion(scope: Scope, { condition, message, span }: syntax.StaticAssertion): void {

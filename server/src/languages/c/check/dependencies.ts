@@ -1,5 +1,6 @@
 // `assigns x \from y` claims that the new value of x is a function of y. This checks it by an analysis of information flow that ignores
 // the order of statements (Denning and Denning, CACM 1977), so that it may doubt a clause that holds.
+import { holderOf } from "../../../ir/pointers/order";
 import { allExpressions, allStatements, children, computedBy } from "../../../ir/traversal";
 import type { Block, Expr, Routine } from "../../../ir/tree";
 import { printExpression } from "../../../ir/print";
@@ -7,7 +8,6 @@ import { use } from "../../../ir/build";
 import { same } from "../../../ir/types";
 import type { Dependency } from "./contracts";
 import { type Scope, textOf } from "./scope";
-import { holderOf } from "./values";
 
 interface Write {
   readonly target: Expr;
@@ -23,8 +23,17 @@ function locating(place: Expr): Expr[] {
   return place.kind === "member" ? locating(place.record) : isPlace(place) ? children(place).flatMap(inputsOf) : inputsOf(place);
 }
 
+/** The inputs that serve only to find a place that is read or written. */
+const addresses = new WeakSet<Expr>();
+
+function accessing(place: Expr): Expr[] {
+  const inputs = locating(place);
+  for (const each of inputs) addresses.add(each);
+  return inputs;
+}
+
 function inputsOf(expr: Expr): Expr[] {
-  if (isPlace(expr)) return [expr, ...locating(expr)];
+  if (isPlace(expr)) return [expr, ...accessing(expr)];
   if (expr.kind === "builtin" && (expr.operator === "address" || expr.operator === "decay")) return locating(expr.args[0]);
   if (expr.kind === "update") return [...inputsOf(expr.target), ...inputsOf(expr.value)];
   const isOpen = expr.kind === "builtin" && /^(arbitrary|allocate)/.test(expr.operator);
@@ -45,7 +54,7 @@ function writesOf(body: Block, { result }: Routine): Write[] {
   ].flatMap(inputsOf);
   const write = (target: Expr, value: Expr): Write => ({
     target,
-    inputs: [...inputsOf(value), ...locating(target), ...branches],
+    inputs: [...inputsOf(value), ...accessing(target), ...branches],
   });
   return [
     ...statements.flatMap((each) => {
@@ -92,7 +101,7 @@ export function doubtAbout(scope: Scope, routine: Routine, body: Block, { target
     listed.has(holderOf(place)?.name ?? "");
 
   for (const target of targets) {
-    // What the clause needs to name its places goes without saying.
+    // The pointers with which the clause names its places need not be listed.
     const given = new Set([target, ...sources].flatMap(locating).map((each) => printExpression(each)));
     const reached = new Set(writes.filter((each) => mayOverlap(each.target, target)));
     for (const { inputs } of reached)
@@ -101,7 +110,7 @@ export function doubtAbout(scope: Scope, routine: Routine, body: Block, { target
           isPlace(input) &&
           (!isInput(holderOf(input)?.name) ||
             isListed(input) ||
-            (input.type.kind === "pointer" && given.has(printExpression(input))));
+            (input.type.kind === "pointer" && addresses.has(input) && given.has(printExpression(input))));
         if (!isKnown)
           return `${textOf(scope, target.span)} might depend on ${textOf(scope, input.span)}, which \\from does not list.`;
         for (const each of writes) if (mayOverlap(each.target, input)) reached.add(each);

@@ -1,6 +1,7 @@
 // Expressions of C, and the terms of ACSL that look like them.
 import type { Span } from "../../../core/span";
 import { asserting, at, because, binary, integer, use } from "../../../ir/build";
+import { hasEffects } from "../../../ir/pointers/effects";
 import type { Expr, Place } from "../../../ir/tree";
 import { BOOLEAN, VOID } from "../../../ir/types";
 import { illTyped, unsupported } from "../problems";
@@ -39,7 +40,6 @@ import {
   asInteger,
   choice,
   converted,
-  hasEffects,
   integerTypeOf,
   loaded,
   nothing,

@@ -1,9 +1,11 @@
 // `printf`, `scanf` and their kin on the standard streams. Output changes nothing that a program can read, so what is left of a call
-// is its arguments, which must fit the format (C11 7.21.6).
+// is mostly its arguments, which must fit the format (C11 7.21.6).
 import type { Span } from "../../../core/span";
 import { counted } from "../../../frontend/problems";
 import { asserting, at, because, binary, truth, use } from "../../../ir/build";
+import { hasEffects } from "../../../ir/pointers/effects";
 import type { Expr } from "../../../ir/tree";
+import { BOOLEAN, INT, NULL } from "../../../ir/types";
 import { illTyped, unsupported } from "../problems";
 import type { Call, Expression } from "../syntax/tree";
 import { typedPointer } from "./allocation";
@@ -11,10 +13,11 @@ import { libraryPredicate } from "./applications";
 import { arbitrary } from "./builtins";
 import { argumentsOf } from "./calls";
 import { valueAs, valueOf, writable } from "./expressions";
-import { dereferenced } from "./operators";
+import { helperCall } from "./library";
+import { dereferenced, shifted } from "./operators";
 import { lookup, type Scope, textOf } from "./scope";
-import { C_CHAR, C_INT, C_VOID, compatible, INTEGERS, type IntegerType, pointer, promoted, spell } from "./types";
-import { asCondition, asInteger, hasEffects, nothing, sequenced, type Value } from "./values";
+import { C_CHAR, C_INT, C_SIZE, C_VOID, compatible, INTEGERS, type IntegerType, pointer, promoted, spell } from "./types";
+import { asCondition, asInteger, nothing, operation, sequenced, type Value } from "./values";
 
 /** By the modifier of a conversion: the signed type, and the unsigned one. */
 const LENGTHS = new Map<string, readonly [IntegerType, IntegerType]>([
@@ -29,20 +32,24 @@ const LENGTHS = new Map<string, readonly [IntegerType, IntegerType]>([
 interface Transfer {
   readonly operands: Expr[];
   readonly afterwards: Expr[];
+  /** The strings that it reads. */
+  readonly strings: Expr[];
 }
 
 /** Undefined if the function is none of these. */
 export function inputOrOutput(scope: Scope, name: string, call: Call): Value | undefined {
   const { args, span } = call;
-  const transfer: Transfer = { operands: [], afterwards: [] };
+  const transfer: Transfer = { operands: [], afterwards: [], strings: [] };
   const hasStream = /^(f|putc$)/.test(name);
-  if (/^f?(printf|scanf)$/.test(name)) {
-    const [format, ...rest] = args.slice(hasStream ? 1 : 0);
-    if (args.length === (hasStream ? 1 : 0) || args.length === 0) illTyped(span, `${name} needs a format.`);
+  if (/^(f?printf|f?scanf|snprintf)$/.test(name)) {
+    const before = name === "snprintf" ? 2 : hasStream ? 1 : 0;
+    if (args.length <= before) illTyped(span, `${name} needs a format.`);
+    const [format, ...rest] = args.slice(before);
     if (hasStream) checkStream(scope, args[0]);
     if (format.kind !== "string") unsupported(format.span, `${name} with a format that is not a string literal`);
     const text = Buffer.from(format.bytes).toString("latin1").split("\0")[0];
     (name.endsWith("printf") ? print : scan)(scope, transfer, { text, span: format.span }, rest);
+    if (name === "snprintf") writeString(scope, transfer, call);
   } else if (/^(puts|fputs|putchar|putc|fputc|perror|fflush)$/.test(name)) {
     const written = argumentsOf(scope, call, hasStream && name !== "fflush" ? 2 : 1);
     if (hasStream) checkStream(scope, written[written.length - 1]);
@@ -86,9 +93,26 @@ function readString(scope: Scope, transfer: Transfer, argument: Expression, limi
   const { expr, type } = valueOf(scope, argument);
   if (!compatible(type, pointer(C_CHAR))) illTyped(span, `Expected a string, but this has the type ${spell(type)}.`);
   const start = kept(scope, transfer, expr);
+  transfer.strings.push(start);
   const claim = libraryPredicate(scope, limit ? "valid_read_nstring" : "is_string", limit ? [start, limit] : [start], span);
   const text = `${textOf(scope, span)} might not be a string that can be read up to its zero.`;
   transfer.afterwards.push(asserting(because(claim, text, "string.invalid"), truth(true, span)));
+}
+
+/** The text may not be made from a string in the same array. */
+function writeString(scope: Scope, transfer: Transfer, { args, span }: Call): void {
+  const [buffer, size] = [pointer(C_CHAR), C_SIZE].map((type, i) => ({
+    expr: kept(scope, transfer, valueAs(scope, args[i], type)),
+    type,
+  }));
+  for (const each of transfer.strings) {
+    const open: Expr = { kind: "null", type: NULL, span };
+    const array = shifted(buffer, operation("interval", INT, span, [open, open]), span).expr;
+    const text = `${textOf(scope, each.span)} might be in the array that snprintf writes to.`;
+    const apart = because(operation("separated", BOOLEAN, each.span, [array, each]), text, "arrays.not.separated");
+    transfer.afterwards.push(asserting(apart, truth(true, span)));
+  }
+  transfer.afterwards.push(helperCall(scope, "__krait_format", [buffer, size], span));
 }
 
 interface Format {

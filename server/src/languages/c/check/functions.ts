@@ -4,6 +4,7 @@ import { encoding } from "../../../core/origin";
 import type { Span } from "../../../core/span";
 import { Abandoned, attempt } from "../../../frontend/problems";
 import { because, declare, HIDDEN, integer, NO_CONTRACT, truth, use } from "../../../ir/build";
+import { holderOf } from "../../../ir/pointers/order";
 import { allStatements, expressionsIn, mapBlock, rebuildBlock, substitute } from "../../../ir/traversal";
 import { type Block, type Contract, type Decreases, type Expr, PRE, type Routine, type Statement } from "../../../ir/tree";
 import { illTyped } from "../problems";
@@ -17,7 +18,6 @@ import { bindLocal, type Body, nested, textOf } from "./scope";
 import { checkJumps, type InBody, neverReturns, statements } from "./statements";
 import type { Callable, FunctionSymbol } from "./symbols";
 import { irType, mapLengths } from "./types";
-import { holderOf } from "./values";
 
 export interface CheckedFunction {
   readonly routine: Routine;

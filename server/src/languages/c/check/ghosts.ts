@@ -1,9 +1,9 @@
 // Ghost code is not compiled, so a proof with it must hold without it: it writes only ghost variables, ends, and jumps nowhere else.
 import type { Span } from "../../../core/span";
+import { holderOf } from "../../../ir/pointers/order";
 import type { Expr } from "../../../ir/tree";
 import { illTyped } from "../problems";
 import { type Scope, textOf } from "./scope";
-import { holderOf } from "./values";
 
 export function checkGhostWrite(scope: Scope, place: Expr): void {
   if (!scope.isGhost) return;

@@ -6,7 +6,7 @@ import type { Expr, Global, Variable } from "../../../ir/tree";
 import { illTyped, unsupported } from "../problems";
 import type { Declarator, Storage } from "../syntax/tree";
 import { initialized } from "./initializers";
-import { bind, isFileScope, outcome, type Scope } from "./scope";
+import { bind, outcome, type Scope } from "./scope";
 import { type GlobalSymbol, inFile } from "./symbols";
 import { compatible, type CType, irType, isConst, isVariablyModified, refuseType } from "./types";
 import { zeroOf } from "./values";
@@ -34,7 +34,7 @@ export function declareGlobal(scope: Scope, declarator: Declarator, type: CType,
 function linked(scope: Scope, declarator: Declarator, type: CType, storage: Storage | undefined): GlobalSymbol {
   const { symbols, unit, body, isGhost = false } = scope;
   const { name, nameSpan } = declarator;
-  const isOwn = storage === "static" && !isFileScope(scope);
+  const isOwn = storage === "static" && !!body;
   const earlier = isOwn
     ? undefined
     : (unit.level.names.get(name) ?? (storage === "static" ? undefined : symbols.externals.get(name)));
@@ -47,7 +47,7 @@ function linked(scope: Scope, declarator: Declarator, type: CType, storage: Stor
   if (earlier?.kind === "global" && (symbols.isLibrary(nameSpan) || storage === "extern")) return earlier;
   if (earlier?.kind === "function" && type.kind === "foreign") refuseType(type, nameSpan);
   if (earlier && earlier.kind !== "global") illTyped(nameSpan, `${name} is defined twice.`);
-  const id = symbols.globalNames.claim(isOwn ? `${body?.symbol.name}::${name}` : name, inFile(declarator));
+  const id = symbols.globalNames.claim(isOwn ? `${body.symbol.name}::${name}` : name, inFile(declarator));
   const symbol: GlobalSymbol = {
     kind: "global",
     id,

@@ -4,6 +4,7 @@ import type { Span } from "../../../core/span";
 import { Abandoned } from "../../../frontend/problems";
 import { at, because, binary, integer, use } from "../../../ir/build";
 import { conjuncts } from "../../../ir/assertions";
+import { hasEffects } from "../../../ir/pointers/effects";
 import type { Expr, Variable } from "../../../ir/tree";
 import { BOOLEAN, INT, NULL } from "../../../ir/types";
 import { illTyped, unsupported } from "../problems";
@@ -23,7 +24,7 @@ import {
   isVariablyModified,
   pointer,
 } from "./types";
-import { hasEffects, operation } from "./values";
+import { operation } from "./values";
 import { typeOf } from "./written-types";
 
 export interface Parameter extends Component {

@@ -2,6 +2,7 @@
 import { remember } from "../../../core/maps";
 import type { Span } from "../../../core/span";
 import { integer } from "../../../ir/build";
+import { hasEffects } from "../../../ir/pointers/effects";
 import type { Expr } from "../../../ir/tree";
 import { illTyped, unsupported } from "../problems";
 import type { Designator, Expression, Initializer, InitializerList } from "../syntax/tree";
@@ -20,7 +21,7 @@ import {
   membersOf,
   wrapped,
 } from "./types";
-import { converted, hasEffects, operation, type Value, zeroOf } from "./values";
+import { converted, operation, type Value, zeroOf } from "./values";
 
 /** An object, or a part of one. It has a `value` or `parts`. */
 interface Slot {

@@ -2,6 +2,7 @@
 import type { BinaryOperator } from "../../../core/expressions";
 import type { Span } from "../../../core/span";
 import { at, binary, integer, truth } from "../../../ir/build";
+import { holderOf } from "../../../ir/pointers/order";
 import type { BitOperation, Expr } from "../../../ir/tree";
 import { INT } from "../../../ir/types";
 import { illTyped, unsupported } from "../problems";
@@ -34,7 +35,6 @@ import {
   asInteger,
   castInteger,
   converted,
-  holderOf,
   integerTypeOf,
   isNullConstant,
   negation,

@@ -3,7 +3,7 @@ import { remember } from "../../../core/maps";
 import { encoding, isHidden, type Origin, written } from "../../../core/origin";
 import type { Span } from "../../../core/span";
 import { attempt } from "../../../frontend/problems";
-import { because, declare, HIDDEN, truth } from "../../../ir/build";
+import { because, declare, HIDDEN, isTrue, truth } from "../../../ir/build";
 import { type Block, type Expr, HERE, PRE, type Statement } from "../../../ir/tree";
 import { VOID } from "../../../ir/types";
 import { illTyped, unsupported } from "../problems";
@@ -122,6 +122,16 @@ export function effect(scope: Scope, expression: syntax.Expression, span = expre
     if (value.kind === "let" && isHidden(value.variable)) return [...steps(value.value), ...steps(value.body)];
     if (value.kind === "update" && !value.previous)
       return [{ kind: "assign", target: value.target, value: value.value, span, origin }];
+    if (value.kind === "asserting" && isTrue(value.body))
+      return [
+        {
+          kind: "assert",
+          assertion: value.assertion,
+          span,
+          origin,
+          blame: { error: "call.precondition", lead: "Cannot make this call" },
+        },
+      ];
     const isIdle = value.kind === "integer" || (value.kind === "builtin" && value.operator === "arbitrary");
     return isIdle ? [] : [{ kind: "evaluate", value, span, origin }];
   };

@@ -117,7 +117,8 @@ export class Symbols {
   readonly memberNames = new Namespace();
   readonly globalNames = new Namespace();
   readonly structNames = new Namespace();
-  mentionsErrno = false;
+  /** Only then does it matter what sets `errno`. */
+  mentionsErrno: boolean;
   /** The nodes that the tasks before the `latest` have made by repeating terms. */
   expanded = 0;
   latest?: Expansion;
@@ -125,7 +126,9 @@ export class Symbols {
   constructor(
     readonly texts: ReadonlyMap<string, string>,
     private readonly libraryFiles: ReadonlySet<string>,
-  ) {}
+  ) {
+    this.mentionsErrno = [...texts].some(([file, text]) => !libraryFiles.has(file) && /\berrno\b(?!\.h)/.test(text));
+  }
 
   isLibrary({ file }: Span): boolean {
     return this.libraryFiles.has(file);

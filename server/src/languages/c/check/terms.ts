@@ -1,6 +1,6 @@
 // The terms that only ACSL has.
 import type { Span } from "../../../core/span";
-import { and, at, binary, integer, old, truth, use } from "../../../ir/build";
+import { and, binary, old, truth, use } from "../../../ir/build";
 import { allExpressions } from "../../../ir/traversal";
 import { type Expr, HERE, type Variable } from "../../../ir/tree";
 import { BOOLEAN, INT, NULL } from "../../../ir/types";

@@ -1,8 +1,7 @@
 // Checked expressions, and the conversions between their types. Constants are folded on the way.
 import type { Span } from "../../../core/span";
 import { and, asserting, at, because, binary, builtin, conditional, HIDDEN, integer, not, truth } from "../../../ir/build";
-import { allExpressions } from "../../../ir/traversal";
-import type { Builtin, Expr, VariableUse } from "../../../ir/tree";
+import type { Builtin, Expr } from "../../../ir/tree";
 import { BOOLEAN, type Type, VOID } from "../../../ir/types";
 import { illTyped, unsupported } from "../problems";
 import type { Scope } from "./scope";
@@ -52,34 +51,8 @@ export function sequenced({ task }: Scope, first: Expr, then: Expr): Expr {
   return { kind: "let", variable, value: first, body: then, type: then.type, span: then.span };
 }
 
-const EFFECTS: readonly Builtin[] = [
-  "arbitrary",
-  "demand",
-  "suppose",
-  "exit",
-  "allocate",
-  "allocateZeros",
-  "allocateOnStack",
-  "release",
-];
-
-export function hasEffects(root: Expr): boolean {
-  return allExpressions([root]).some(
-    (each) => ["call", "update", "let"].includes(each.kind) || (each.kind === "builtin" && EFFECTS.includes(each.operator)),
-  );
-}
-
-/** The variable that a place is part of, if no pointer leads there. */
-export function holderOf(place: Expr): VariableUse | undefined {
-  if (place.kind === "variable") return place;
-  if (place.kind === "member") return holderOf(place.record);
-  let address = place.kind === "pointee" ? place.pointer : undefined;
-  while (address?.kind === "builtin" && address.operator === "shift") address = address.args[0];
-  return address?.kind === "builtin" && address.operator === "decay" ? holderOf(address.args[0]) : undefined;
-}
-
 export function checkMoment({ logic }: Scope, span: Span): void {
-  if (logic && !logic.moment) illTyped(span, `This reads memory, but ${logic.timeless}.`);
+  if (logic && !logic.moment) illTyped(span, `This reads memory, but ${logic.timeless ?? "at no moment"}.`);
 }
 
 /** An array becomes a pointer to its first element, and any other place is read. */

@@ -125,7 +125,7 @@ function functionType(outer: Scope, { result, parameters, variadic, isPrototype 
 }
 
 /** As in gcc: it is unsigned unless a value is negative, and no wider than `int` unless it must be. */
-function enumType(scope: Scope, { tag, enumerators, span }: syntax.EnumType): CType {
+function enumType(scope: Scope, { tag = "", enumerators, span }: syntax.EnumType): CType {
   if (!enumerators) return findTag(scope, `enum ${tag}`) ?? illTyped(span, `enum ${tag} is not defined.`);
   const values: bigint[] = [];
   const holding = (...types: IntegerType[]) => types.find(({ ir }) => values.every((each) => holds(ir, each)));
@@ -165,7 +165,7 @@ function newStruct({ symbols }: Scope, name: string, span: Span): StructDefiniti
 }
 
 /** The type that the tag has in this very scope. The files of a program share those of their outermost scopes. */
-export function declareTag(scope: Scope, { kind, tag, span }: syntax.RecordType): CType {
+export function declareTag(scope: Scope, { kind, tag = "", span }: syntax.RecordType): CType {
   const name = `${kind} ${tag}`;
   return remember(scope.level.tags, name, (): CType => {
     if (kind === "union") return { kind: "foreign", what: "unions" };
@@ -180,7 +180,7 @@ function shared(scope: Scope, name: string, span: Span) {
 
 function recordType(scope: Scope, written: syntax.RecordType, hint?: string): CType {
   const { kind, tag, fields, span } = written;
-  if (!fields) return findTag(scope, `${kind} ${tag}`) ?? declareTag(scope, written);
+  if (!fields) return findTag(scope, `${kind} ${tag ?? ""}`) ?? declareTag(scope, written);
   if (!scope.body && !isFileScope(scope)) unsupported(span, `a ${kind} that is defined in this place`);
   const tagged = tag === undefined ? undefined : declareTag(scope, written);
   const members = fields.map((each, i) => memberOf(scope, each, i));
