@@ -2,6 +2,7 @@
 // definitions. It follows the Typed model of Frama-C's WP, but each member of a struct and each row of a matrix is a block of its own:
 //
 //     s->data[i]      load(memory of int, member(block(s), offset(s), tag of data, 16), i)
+import type { Type } from "./types";
 
 /**
  * A block has cells at the offsets from 0 up to its size. A *root* is an `object`; any other block is a `member` of one element of
@@ -43,3 +44,7 @@ export const LARGEST_BLOCK = (1n << 63n) - 1n;
 
 /** The names of the domains, and of the types that they declare. A memory's is followed by the spelling of its cells' type. */
 export const [BLOCK, POINTER, ALLOCATIONS, MEMORY] = ["$block", "$pointer", "$allocations", "$memory of "];
+
+/** Whether it is a memory, or the allocations. */
+export const isState = ({ type }: { readonly type: Type }): boolean =>
+  type.kind === "domain" && (type.name === ALLOCATIONS || type.name.startsWith(MEMORY));

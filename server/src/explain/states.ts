@@ -177,14 +177,17 @@ export function stateView(
     return alias && reifier.print(alias);
   };
   const visible = visibleIn(at.scope);
+  const isScoped = run.member.kind === "method" && !!run.member.sequencesAreArrays;
   const variables = variablesOf(run).flatMap((variable) => {
     const { name } = variable;
     const [value, former] = [now.state.store.get(name), before?.state.store.get(name)];
+    const isOutside = isScoped && !visible.includes(variable);
     const isShadowed = visible.some((each) => each.name !== name && spelled(each) === spelled(variable));
     if (
       !value ||
       isHidden(variable) ||
       isShadowed ||
+      isOutside ||
       variable.origin?.earlier ||
       (variable.origin?.around && variable.type.kind === "domain")
     )

@@ -1,7 +1,7 @@
 // Which of the user's variables names a value, and what bound variables are called.
 import { arbitraryIn } from "../core/cuts";
 import type { Expr, Variable as Declared } from "../core/expressions";
-import { ALLOCATIONS, MEMORY } from "../core/memory";
+import { isState } from "../core/memory";
 import { isHidden, isNameable, isWritten, spelled } from "../core/origin";
 import type { Block, Method, Statement } from "../core/program";
 import type { Span } from "../core/span";
@@ -54,10 +54,6 @@ function inBlocksAround({ parameters, results, body = [] }: Method, place: Span)
   );
   return [...all.filter(({ origin }) => !origin?.earlier), ...all.filter(({ origin }) => origin?.earlier)];
 }
-
-/** A memory, or the allocations. */
-export const isState = ({ type }: Pick<Declared, "type">): boolean =>
-  type.kind === "domain" && (type.name === ALLOCATIONS || type.name.startsWith(MEMORY));
 
 /** At the start, the parameter that keeps a variable's first value is that variable. */
 export function spelledAtStart({ name, origin }: Pick<Declared, "name" | "origin">): string {

@@ -55,7 +55,7 @@ function recordedFor(file: string, project: Project | undefined, read: Host["rea
     text,
   });
   if ("problem" in source) {
-    if (!project || !named) return fault(`Cannot read this file: ${source.problem}.`);
+    if (!named) return fault(`Cannot read this file: ${source.problem}.`);
     return { error: projectError(named.span, `Cannot read "${named.text}": ${source.problem}.`), text: project.text };
   }
   const entries = entriesIn(text);

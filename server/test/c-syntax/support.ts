@@ -47,7 +47,9 @@ export function gcc(args: readonly string[], input: string) {
   return spawnSync("gcc", [...args, "-w", "-xc", "-"], { input, encoding: "utf8", timeout: 60_000, maxBuffer: 2 ** 26 });
 }
 
+const version = spawnSync("gcc", ["--version"], { encoding: "utf8" });
+
 /** `it`, where gcc is installed. */
-export const withGcc = spawnSync("gcc", ["--version"]).stdout?.toString().includes("Free Software") ? it : it.skip;
+export const withGcc = !version.error && version.stdout.includes("Free Software") ? it : it.skip;
 
 export const seededDice = (): Dice => new Dice(fc.sample(fc.noBias(fc.nat()), { seed: SEED, numRuns: 100_003 }));

@@ -174,7 +174,13 @@ export function expandDefinitions(routine: Routine, context: Context): Routine {
         const body = done(visit(callee.definition, inner));
         return place || body.reason || body.type.kind !== "boolean"
           ? body
-          : { ...body, reason: { text: `${work.quote(expr.span)} might not hold.` } };
+          : {
+              ...body,
+              reason: {
+                text: `${work.quote(expr.span)} might not hold.`,
+                goal: body.kind === "binary" && body.operator === "and" ? undefined : work.quote(expr.span),
+              },
+            };
       }
       default: {
         if (expr.kind === "builtin" && expr.operator === "decay" && isValue(expr.args[0], scope))

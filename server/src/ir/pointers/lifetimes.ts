@@ -1,5 +1,6 @@
 // When blocks begin and end: a local in memory with its scope, and an allocated one with `malloc` and `free`.
 import { LARGEST_BLOCK, STORAGE } from "../../core/memory";
+import { encoding } from "../../core/origin";
 import type { Span } from "../../core/span";
 import { assign, at, because, binary, command, conditional, declare, HIDDEN, integer, truth, use, wording } from "../build";
 import { rangeOf } from "../passes/integers";
@@ -86,7 +87,11 @@ export class Lifetimes {
     const { span } = block;
     const number = operation("fresh", INT, this.values.variables.allocations(span));
     const made = operation("object", BLOCK, number, size, integer(storage, span), truth(isConstant, span));
-    return [assign(block, made), this.changeAllocations("allocate", use(block), { allocates: true })];
+    const name = block.origin?.around?.[0];
+    return [
+      assign(block, name === undefined ? made : { ...made, origin: encoding(name) }),
+      this.changeAllocations("allocate", use(block), { allocates: true }),
+    ];
   }
 
   /** What must come before the declaration of an array whose length varies. */

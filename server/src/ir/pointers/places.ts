@@ -1,6 +1,6 @@
 // Finds the path of a place or a pointer, with the checks that code needs on the way, and reads and writes there.
 import type { Span } from "../../core/span";
-import { at, because, binary, collection, conditional, integer, truth, use } from "../build";
+import { at, binary, collection, conditional, integer, truth, use } from "../build";
 import { unsupported } from "../problems";
 import { allExpressions } from "../traversal";
 import type { Expr, Variable } from "../tree";

@@ -36,8 +36,19 @@ const flagOf = (pointer: Variable, tells: "set" | "freeable"): Origin => ({
 });
 const aroundOf = (variable: Variable): string[] => [spelled(variable), ...(variable.type.kind === "vector" ? [""] : [])];
 
-function originOf(variable: Variable, { steps }: Leaf): Origin | undefined {
+function originOf(variable: Pick<Variable, "name" | "origin">, leaf: Leaf): Origin | undefined {
+  const { steps } = leaf;
   if (membersIn(steps).length === 0 || (variable.origin && !variable.origin.spelling)) return variable.origin;
+  const { origin } = variable;
+  if (origin?.earlier) {
+    const own = originOf(origin.earlier, leaf);
+    const name = [origin.earlier.name, ...membersIn(steps)].join(".");
+    return {
+      ...origin,
+      spelling: [origin.spelling, ...membersIn(steps)].join("."),
+      earlier: { ...origin.earlier, name, spelling: own?.spelling, origin: own },
+    };
+  }
   const around = [spelled(variable)];
   for (const step of steps) around.push(...(step.kind === "index" ? [""] : [`${around.pop() ?? ""}.${step.name}`]));
   return { kind: "written", spelling: around.join("[]").replace(/(\[\])+$/, ""), around };

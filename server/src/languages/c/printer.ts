@@ -1,7 +1,7 @@
 // How C and ACSL spell core. `printing/` undoes what the lowering has made of pointers and of earlier values.
 import { integer } from "../../core/build";
-import type { Application, Binary, DomainApplication, Expr, Unary } from "../../core/expressions";
-import { ALLOCATIONS, MEMORY, POINTER } from "../../core/memory";
+import type { Application, Binary, DomainApplication, Expr, Quantifier, Unary } from "../../core/expressions";
+import { isState, POINTER } from "../../core/memory";
 import { spelled, written } from "../../core/origin";
 import type { Printer } from "../../core/printer";
 import { allExpressions } from "../../core/traversal";
@@ -27,8 +27,6 @@ const LIMITS = new Map([
 const BITS = new Map<string, string>(Object.entries({ bitAnd: "&", bitOr: "|", bitXor: "^", shiftLeft: "<<", shiftRight: ">>" }));
 
 const open = (text: string): Printed => ({ text, level: Level.open });
-const isState = ({ type }: Expr): boolean =>
-  type.kind === "domain" && (type.name === ALLOCATIONS || type.name.startsWith(MEMORY));
 
 /** Of one expression. */
 class Writer {
@@ -68,17 +66,7 @@ class Writer {
         },
         let: (expr) =>
           naming.binding([expr.variable], expr, ([name]) => open(`\\let ${name} = ${text(expr.value)}; ${text(expr.body)}`)),
-        quantifier: (expr) =>
-          naming.binding(expr.variables, expr, (names) => {
-            // Core does not know what a pointer leads to.
-            if (expr.variables.some((each) => each.type.kind === "domain" || each.type.kind === "seq"))
-              naming.isApproximate = true;
-            const types = expr.variables.map((each) => (each.type.kind === "int" ? "integer" : type(each.type)));
-            const variables = names.map((name, i) =>
-              types[i] === "integer" && types[i - 1] === "integer" ? name : `${types[i]} ${name}`,
-            );
-            return open(`\\${expr.quantifier} ${variables.join(", ")}; ${text(expr.body)}`);
-          }),
+        quantifier: (expr) => this.quantifier(expr),
         application: (expr) => this.application(expr),
         domainApplication: (expr) => (expr.memory ? this.memory(expr) : (this.sum(expr) ?? this.application(expr))),
       },
@@ -92,6 +80,20 @@ class Writer {
     }));
     this.places = new Places(printer, naming);
     this.sets = new Sets(this.places, naming);
+  }
+
+  /** ACSL binds no memory, and core does not know what a pointer leads to. */
+  private quantifier(expr: Quantifier): Printed {
+    const own = expr.variables.filter((each) => !isState(each));
+    if (expr.variables.some((each) => each.type.kind === "domain" || each.type.kind === "seq")) this.naming.isApproximate = true;
+    if (own.length === 0) return this.printer.print(expr.body);
+    return this.naming.binding(own, expr, (names) => {
+      const types = own.map((each) => (each.type.kind === "int" ? "integer" : type(each.type)));
+      const variables = names.map((name, i) =>
+        types[i] === "integer" && types[i - 1] === "integer" ? name : `${types[i]} ${name}`.replace("* ", "*"),
+      );
+      return open(`\\${expr.quantifier} ${variables.join(", ")}; ${this.printer.text(expr.body)}`);
+    });
   }
 
   private approximate(printed: Printed): Printed {

@@ -57,8 +57,9 @@ function identities(program: Program, member: string): (readonly [name: string, 
   return [...new Map([...parameters, ...results, ...locals].map((each) => [each.name, each])).values()].map((each: Variable) => {
     const earlier = each.origin?.earlier;
     const key = `${earlier ? `${earlier.spelling ?? ""} at ${earlier.label}` : spelled(each)}: ${typeKey(each.type)}`;
-    counts.set(key, (counts.get(key) ?? 0) + 1);
-    return [each.name, `${key} ${counts.get(key)}`];
+    const count = (counts.get(key) ?? 0) + 1;
+    counts.set(key, count);
+    return [each.name, `${key} ${count}`];
   });
 }
 

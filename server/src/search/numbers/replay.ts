@@ -95,7 +95,7 @@ function checksOf(event: Event): Statement[] {
     : { error: "invariant.not.preserved", lead: "The loop's body does not preserve the invariant" };
   return event.statement.invariants
     .filter(isWritten)
-    .map((assertion) => ({ kind: "assert", span: assertion.span, blame, assertion }));
+    .map((assertion) => ({ kind: "assert", span: assertion.span, origin: inferred("check the invariant"), blame, assertion }));
 }
 
 function setting(target: VariableUse, value: SampleValue | undefined, span: Span): Statement[] {
