@@ -1,5 +1,5 @@
 // Writes a whole core program, for `--dump core`. The notation is Viper's, with every name as core has it.
-import { rebuild } from "../core/build";
+import { rebuild } from "../trees/build";
 import type { Expr, Variable } from "../core/expressions";
 import { written } from "../core/origin";
 import type { Block, Decreases, Domain, Member, Program, Statement } from "../core/program";

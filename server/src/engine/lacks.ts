@@ -1,6 +1,6 @@
 // The reasons of checks that a permission is held.
-import { access } from "../core/build";
 import type { Expr, Resource } from "../core/expressions";
+import { BOOL } from "../core/types";
 import type { Term } from "../logic/term";
 import type { Claim } from "./assertions/claims";
 import type { Lack, Reason, Show } from "./blame";
@@ -40,4 +40,5 @@ function lackOf(run: Run, wanted: Omit<Lack, "path" | "after" | "whereabouts">):
 
 const holding = (run: Run, lack: Lack): string => run.options.adviser?.holding(run, lack) ?? "and that might not be held.";
 
-const permission = (resource: Resource): Expr => (resource.kind === "field" ? access(resource) : resource);
+const permission = (resource: Resource): Expr =>
+  resource.kind === "field" ? { kind: "acc", type: BOOL, span: resource.span, location: resource } : resource;

@@ -1,5 +1,5 @@
 // The cells of arrays and of memory that a function with pointers names, and their values: `s->top = \old(s->top) + 1`.
-import { element, eq, rebuild } from "../core/build";
+import { element, eq, rebuild } from "../trees/build";
 import type { Expr } from "../core/expressions";
 import { remember } from "../core/maps";
 import type { Member } from "../core/program";

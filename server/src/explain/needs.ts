@@ -1,5 +1,5 @@
 // The permissions that a method's body needs, found by experiment: the body alone is verified with more, and then with less.
-import { access, all, and, binary, given, integer, mul, placed, WILDCARD } from "../core/build";
+import { access, all, and, binary, given, integer, mul, placed, WILDCARD } from "../trees/build";
 import type { Expr } from "../core/expressions";
 import { uniqueName } from "../core/origin";
 import type { Method } from "../core/program";

@@ -1,5 +1,5 @@
 // The permissions of a heap, as assertions that the user could write.
-import { access, all, forall, implies, not } from "../core/build";
+import { access, all, forall, implies, not } from "../trees/build";
 import type { Expr, FieldAccess, PredicateInstance } from "../core/expressions";
 import { rewrite } from "../core/rewriting";
 import { freeNames } from "../core/shapes";

@@ -1,5 +1,5 @@
 // Reification: turns terms back into expressions over the user's own names. What has no such expression is not shown.
-import { integer } from "../core/build";
+import { integer } from "../trees/build";
 import type { BinaryOperator, Expr } from "../core/expressions";
 import type { Span } from "../core/span";
 import { BOOL, type Type } from "../core/types";

@@ -1,5 +1,5 @@
 // The steps and states of an execution, as the panel shows them.
-import { eq, use } from "../core/build";
+import { eq, use } from "../trees/build";
 import type { Expr } from "../core/expressions";
 import { isHidden, spelled } from "../core/origin";
 import type { Change, StateView, StepView } from "../results/proof";

@@ -1,5 +1,5 @@
 // One state as the user can speak of it. What cannot be written there, or cannot be proved as it is written, is not said.
-import { eq, use, variable } from "../core/build";
+import { eq, use, variable } from "../trees/build";
 import type { Expr, Variable } from "../core/expressions";
 import { uniqueName } from "../core/origin";
 import { freeNames } from "../core/shapes";

@@ -4,7 +4,7 @@
 // Ghost code and invariants may need each other. With an array inside a predicate, `unfold array(a)` gives a[i] only if an
 // invariant bounds i, and no invariant is preserved by a body that cannot write a[i]. So ghost code is searched for first, with
 // the likely bounds taken for granted and only permissions checked. Houdini then finds the invariants of the method with it.
-import { placed } from "../core/build";
+import { placed } from "../trees/build";
 import type { Expr } from "../core/expressions";
 import type { Member, Method, Program, While } from "../core/program";
 import { allExpressions, allStatements, isPure } from "../core/traversal";

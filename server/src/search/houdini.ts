@@ -6,7 +6,7 @@
 // Here the engine runs only once, with each candidate under a flag, and the work goes backwards from the goals. The assertion is
 // proved under all flags, and the unsat core names the candidates whose own checks matter: 0 <= i, which passes them. A candidate
 // that fails is dropped with the proofs that used it. One that no proof uses, such as i <= 1, is never checked.
-import { given, UNPLACED, use, variable } from "../core/build";
+import { given, UNPLACED, use, variable } from "../trees/build";
 import type { Diagnostic } from "../core/diagnostics";
 import type { Expr } from "../core/expressions";
 import { append } from "../core/maps";

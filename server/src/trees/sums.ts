@@ -17,7 +17,7 @@ import {
   UNPLACED,
   use,
   variable,
-} from "../core/build";
+} from "./build";
 import type { DomainApplication, Expr, Variable } from "../core/expressions";
 import type { Domain, DomainFunction, Member, Program } from "../core/program";
 import { replaceVariables, rewrite } from "../core/rewriting";

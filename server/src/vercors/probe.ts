@@ -1,5 +1,5 @@
 // Wraps an assertion in a method of its own, so that it can be checked as if it stood at some step of a member.
-import { all, at, use } from "../core/build";
+import { all, at, use } from "../trees/build";
 import type { Expr } from "../core/expressions";
 import { spelled } from "../core/origin";
 import { rewrite } from "../core/rewriting";

@@ -1,6 +1,6 @@
 // What the editor shows of C and writes into it, from the text to the text.
 import assert from "node:assert/strict";
-import { integer, le, lt, use } from "../../src/core/build";
+import { integer, le, lt, use } from "../../src/trees/build";
 import type { Expr } from "../../src/core/expressions";
 import type { Method } from "../../src/core/program";
 import { shapeOf } from "../../src/core/shapes";

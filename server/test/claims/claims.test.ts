@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { binary, integer } from "../../src/core/build";
+import { binary, integer } from "../../src/trees/build";
 import type { Expr } from "../../src/core/expressions";
 import { inspectMember } from "../../src/explain";
 import type { Claim } from "../../src/explain/claims";

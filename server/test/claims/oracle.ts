@@ -1,6 +1,6 @@
 // Turns each claim of a hover or of the panel into text, reads that back as the user's, and lets the engine judge it.
 // See docs/testing-soundness.md.
-import { access, all, binary, eq, integer, mul, use, variable, WILDCARD } from "../../src/core/build";
+import { access, all, binary, eq, integer, mul, use, variable, WILDCARD } from "../../src/trees/build";
 import { Dependencies } from "../../src/trees/dependencies";
 import type { Expr, Variable } from "../../src/core/expressions";
 import { replaceVariables, rewrite } from "../../src/core/rewriting";

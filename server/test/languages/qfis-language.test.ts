@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { variable } from "../../src/core/build";
+import { variable } from "../../src/trees/build";
 import type { Assistant } from "../../src/frontend/editing";
 import type { Host, SourceDocument } from "../../src/frontend/language";
 import { qfis } from "../../src/languages/qfis";

@@ -1,5 +1,5 @@
 // Core programs over the machine's integers. No language but C has them, and it cannot write all of them.
-import { assign, binary, collection, declare, element, integer, size, UNPLACED, use, variable } from "../../src/core/build";
+import { assign, binary, collection, declare, element, integer, size, UNPLACED, use, variable } from "../../src/trees/build";
 import type { BinaryOperator, Expr, Machine, Variable } from "../../src/core/expressions";
 import type { Block, Method, Program, Statement } from "../../src/core/program";
 import { INT, type Type } from "../../src/core/types";

@@ -22,7 +22,7 @@ import {
   sub,
   UNPLACED,
   use,
-} from "../../src/core/build";
+} from "../../src/trees/build";
 import { CallGraph } from "../../src/core/call-graph";
 import type { BinaryOperator, Expr } from "../../src/core/expressions";
 import { LARGEST_BLOCK } from "../../src/core/memory";

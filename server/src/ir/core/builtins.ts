@@ -20,7 +20,7 @@ import {
   sub,
   use,
   variable,
-} from "../../core/build";
+} from "../../trees/build";
 import type { Expr, FieldAccess, PredicateInstance } from "../../core/expressions";
 import { encoding } from "../../core/origin";
 import type { FunctionDeclaration } from "../../core/program";

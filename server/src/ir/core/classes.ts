@@ -1,5 +1,5 @@
 // What type tests and the constants of enums mean in core. hierarchy.ts gives each class its numbers.
-import { all, and, binary, eq, integer, le, ne, or } from "../../core/build";
+import { all, and, binary, eq, integer, le, ne, or } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import { BOOL, INT, REF } from "../../core/types";
 import type { Hierarchy } from "../hierarchy";

@@ -1,5 +1,5 @@
 // The last step: what the passes have left is core, node for node.
-import * as core from "../../core/build";
+import * as core from "../../trees/build";
 import type {
   Access,
   Expr as CoreExpr,

@@ -1,5 +1,5 @@
 // The axioms of `core/memory.ts`. docs/soundness.md gives a model of them.
-import { add, all, and, conditional, eq, given, implies, integer, le, lt, ne, negation, or } from "../../core/build";
+import { add, all, and, conditional, eq, given, implies, integer, le, lt, ne, negation, or } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import { ALLOCATIONS, BLOCK, LARGEST_BLOCK, MEMORY, type MemoryOperation, POINTER, STORAGE } from "../../core/memory";
 import { BOOL, INT, type Type as CoreType } from "../../core/types";

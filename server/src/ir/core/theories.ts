@@ -14,7 +14,7 @@ import {
   size,
   use,
   variable,
-} from "../../core/build";
+} from "../../trees/build";
 import type { Expr, Variable } from "../../core/expressions";
 import { encoding, uniqueName } from "../../core/origin";
 import type { Axiom, Domain, DomainFunction, Field, FunctionDeclaration, Predicate } from "../../core/program";

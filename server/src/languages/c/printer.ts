@@ -1,5 +1,5 @@
 // How C and ACSL spell core. `printing/` undoes what the lowering has made of pointers and of earlier values.
-import { integer } from "../../core/build";
+import { integer } from "../../trees/build";
 import type { Application, Binary, DomainApplication, Expr, Quantifier, Unary } from "../../core/expressions";
 import { isState, POINTER } from "../../core/memory";
 import { spelled, written } from "../../core/origin";

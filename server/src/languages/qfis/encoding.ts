@@ -1,5 +1,5 @@
 // How qfis is written in the core language. The checker builds with these, and the printer undoes them.
-import { add, at, binary, collection, conditional, integer, size } from "../../core/build";
+import { add, at, binary, collection, conditional, integer, size } from "../../trees/build";
 import type { Expr, Variable } from "../../core/expressions";
 import { encoding, spelled, uniqueName } from "../../core/origin";
 import { rewrite } from "../../core/rewriting";

@@ -1,5 +1,5 @@
 // How qfis spells core. The trees come from the checker, or from the engine's account of a state.
-import { add, at, use } from "../../core/build";
+import { add, at, use } from "../../trees/build";
 import type { BinaryOperator, Expr, Quantifier } from "../../core/expressions";
 import { spelled } from "../../core/origin";
 import { replaceVariables, rewrite } from "../../core/rewriting";

@@ -1,5 +1,5 @@
 // Gives two methods one signature, where their language passes globals and arrays by value and they use different ones.
-import { assign, eq, use } from "../../core/build";
+import { assign, eq, use } from "../../trees/build";
 import type { Variable } from "../../core/expressions";
 import { spelled, written } from "../../core/origin";
 import type { Method } from "../../core/program";

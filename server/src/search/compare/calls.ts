@@ -1,5 +1,5 @@
 // Induction for two methods with no heap: where both have called themselves on equal arguments, they have got equal results.
-import { all, assign, declare, eq, given, truth, use, variable } from "../../core/build";
+import { all, assign, declare, eq, given, truth, use, variable } from "../../trees/build";
 import type { Expr, Variable } from "../../core/expressions";
 import type { Block, Call } from "../../core/program";
 import { BOOL } from "../../core/types";

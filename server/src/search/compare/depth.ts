@@ -1,5 +1,5 @@
 // Bounds the recursion of functions. `f within k` holds where evaluating f nests at most k recursive calls, and unrolls f as far.
-import { all, eq, given, not, truth, use } from "../../core/build";
+import { all, eq, given, not, truth, use } from "../../trees/build";
 import type { Application, Expr } from "../../core/expressions";
 import { remember } from "../../core/maps";
 import type { FunctionDeclaration } from "../../core/program";

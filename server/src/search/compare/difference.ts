@@ -1,5 +1,5 @@
 // Where two concrete runs disagree, in the user's terms.
-import { UNPLACED, use } from "../../core/build";
+import { UNPLACED, use } from "../../trees/build";
 import { spelled } from "../../core/origin";
 import { allStatements } from "../../core/traversal";
 import type { Behaviour, NamedValue, Difference } from "../../results/comparison";

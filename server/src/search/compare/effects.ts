@@ -1,5 +1,5 @@
 // What a member may do that a comparison of results and final heaps would not see.
-import { all } from "../../core/build";
+import { all } from "../../trees/build";
 import { Dependencies } from "../../trees/dependencies";
 import type { Expr } from "../../core/expressions";
 import { isWritten, spelled } from "../../core/origin";

@@ -1,5 +1,5 @@
 // The resources of an assertion: without its facts, and as a claim that two heaps agree on them.
-import { all, amount, binary, eq, given, rebuild, truth, UNPLACED } from "../../core/build";
+import { all, amount, binary, eq, given, rebuild, truth, UNPLACED } from "../../trees/build";
 import type { Access, Expr } from "../../core/expressions";
 import { remember } from "../../core/maps";
 import { shapeOf } from "../../core/shapes";

@@ -6,7 +6,7 @@
 // No test tells them apart, and the engine verifies their product `r1 := n + n; r2 := 2 * n; assert r1 == r2`.
 // docs/soundness.md says what "the same" means, and gives the argument for each rule.
 import type { Variable } from "../../core/expressions";
-import { all } from "../../core/build";
+import { all } from "../../trees/build";
 import { spelled } from "../../core/origin";
 import type { Caveat, CompareRequest, Comparison, Difference } from "../../results/comparison";
 import { Dependencies } from "../../trees/dependencies";

@@ -1,5 +1,5 @@
 // Runs the loops of two bodies side by side, with an invariant that relates their variables and heaps.
-import { all, assign, binary, declare, eq, not, size, sub, truth, UNPLACED, use } from "../../core/build";
+import { all, assign, binary, declare, eq, not, size, sub, truth, UNPLACED, use } from "../../trees/build";
 import type { Expr, Variable, VariableUse } from "../../core/expressions";
 import type { Block, If, Statement, While } from "../../core/program";
 import { allStatements, isPure, targetsOf } from "../../core/traversal";

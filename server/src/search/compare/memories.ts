@@ -4,7 +4,7 @@ import type { Cell } from "../../concrete/machine";
 import { pointerView } from "../../concrete/pointer-views";
 import { type Block, equal, rootOf, type Value } from "../../concrete/values";
 import type { Memory } from "../../concrete/versions";
-import { eq, forall, use, variable } from "../../core/build";
+import { eq, forall, use, variable } from "../../trees/build";
 import type { Expr, Variable } from "../../core/expressions";
 import { STORAGE } from "../../core/memory";
 import { uniqueName } from "../../core/origin";

@@ -1,5 +1,5 @@
 // The product: one method that runs both members from the same input, and asserts that they end alike.
-import { all, assign, declare, truth, UNPLACED, use, variable } from "../../core/build";
+import { all, assign, declare, truth, UNPLACED, use, variable } from "../../trees/build";
 import type { Expr, Variable } from "../../core/expressions";
 import { encoding, uniqueName } from "../../core/origin";
 import type { Block, FunctionDeclaration, Method, Program, Statement } from "../../core/program";

@@ -1,5 +1,5 @@
 // Induction for two functions: a lemma that recurses as the first one does, and promises that the two are equal.
-import { all, eq, integer, le, lt, size, sub, add, truth, UNPLACED, use } from "../../core/build";
+import { all, eq, integer, le, lt, size, sub, add, truth, UNPLACED, use } from "../../trees/build";
 import type { Expr, Variable } from "../../core/expressions";
 import { uniqueName } from "../../core/origin";
 import type { Decreases, FunctionDeclaration, Program } from "../../core/program";

@@ -1,5 +1,5 @@
 // The ways to prove that two members agree. Each builds a program, which the ordinary engine then has to verify.
-import { truth } from "../../core/build";
+import { truth } from "../../trees/build";
 import type { Caveat, Rule } from "../../results/comparison";
 import type { Block, FunctionDeclaration, Program, Statement } from "../../core/program";
 import { allStatements, hasLoopOfJumps } from "../../core/traversal";

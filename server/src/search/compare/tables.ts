@@ -9,7 +9,7 @@ import type { Program } from "../../core/program";
 import { rewrite } from "../../core/rewriting";
 import { allExpressions, conjuncts } from "../../core/traversal";
 import { append } from "../../core/maps";
-import { use } from "../../core/build";
+import { use } from "../../trees/build";
 import type { Type } from "../../core/types";
 import { holds } from "../../concrete/evaluate";
 import { Machine } from "../../concrete/machine";

@@ -1,6 +1,6 @@
 // Runs both members on one concrete input. Only this shows that they differ.
 import type { Assumption } from "../../core/assumptions";
-import { all, integer, UNPLACED } from "../../core/build";
+import { all, integer, UNPLACED } from "../../trees/build";
 import type { Block, Method, Program, Statement } from "../../core/program";
 import {
   allExpressions,

@@ -1,5 +1,5 @@
 // What a contract might say of one reference: an instance of one of the file's predicates, or fields.
-import { access, implies, ne, NULL, UNPLACED, use } from "../../core/build";
+import { access, implies, ne, NULL, UNPLACED, use } from "../../trees/build";
 import type { Expr, Variable } from "../../core/expressions";
 import type { Method, Predicate, Program } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";

@@ -4,7 +4,7 @@
 //     method copy(x: Ref, y: Ref) { x.f := y.f }
 //
 // The read lacks some of y.f, which gives `requires acc(y.f, 1/2)`. The next draft lacks all of x.f: `requires acc(x.f)`.
-import { all, WILDCARD } from "../../core/build";
+import { all, WILDCARD } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import type { FunctionDeclaration, Member, Method, While } from "../../core/program";
 import { allExpressions, bodyExpressions, conjuncts, contractExpressions } from "../../core/traversal";

@@ -1,5 +1,5 @@
 // A permission that only one path needs is required under that path's condition: `requires c ==> acc(x.f)`.
-import { all, implies, not, or } from "../../core/build";
+import { all, implies, not, or } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import { shapeOf } from "../../core/shapes";
 import { allExpressions, conjuncts } from "../../core/traversal";

@@ -1,5 +1,5 @@
 // The contracts with which the shape analysis gets through a method. It needs no solver, so it can try hundreds.
-import { placed, truth } from "../../core/build";
+import { placed, truth } from "../../trees/build";
 import type { Expr, Variable } from "../../core/expressions";
 import type { Method, Program } from "../../core/program";
 import { allStatements } from "../../core/traversal";

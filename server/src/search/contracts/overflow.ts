@@ -1,5 +1,5 @@
 // The preconditions that prevent a method's overflows: for its messages, and as a fix. `ranges.ts` guesses them.
-import { placed, truth } from "../../core/build";
+import { placed, truth } from "../../trees/build";
 import type { Diagnostic, MemberResult } from "../../core/diagnostics";
 import type { Expr } from "../../core/expressions";
 import type { Method, Program } from "../../core/program";

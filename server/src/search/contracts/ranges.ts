@@ -20,7 +20,7 @@ import {
   sub,
   use,
   variable,
-} from "../../core/build";
+} from "../../trees/build";
 import type { Binary, Expr, Machine, Unary, Variable } from "../../core/expressions";
 import { encoding, uniqueName } from "../../core/origin";
 import type { Block, Method, Statement, While } from "../../core/program";

@@ -4,7 +4,7 @@
 //
 // verifies under `requires acc(x.f)`, but only because no run enters the branch any more. So the member is executed twice with
 // no check assumed, without the new clauses and with them, and each point that the first can reach, the second must reach too.
-import { all } from "../../core/build";
+import { all } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import { remember } from "../../core/maps";
 import type { FunctionDeclaration, Member, Method } from "../../core/program";

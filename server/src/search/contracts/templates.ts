@@ -1,5 +1,5 @@
 // Writes a missing permission as an assertion.
-import { access, and, at, binary, forall, given, integer, le, use, variable } from "../../core/build";
+import { access, and, at, binary, forall, given, integer, le, use, variable } from "../../trees/build";
 import type { Expr, Variable } from "../../core/expressions";
 import type { While } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";

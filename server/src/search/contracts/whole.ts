@@ -5,7 +5,7 @@
 // Each reference may stand for an instance, for fields or for nothing, at the start and at the end. The shape analysis tries the
 // combinations, each as the hypothesis of its own recursive calls, and `requires list(a) && list(b) ensures list(r)` loses nothing.
 // Of those that get through, the callers choose. One counts once the engine has verified the method with it.
-import { binary, eq, integer, ne, NULL, UNPLACED, use } from "../../core/build";
+import { binary, eq, integer, ne, NULL, UNPLACED, use } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import type { Method, Program } from "../../core/program";
 import { allExpressions, allStatements, bodyExpressions, contractExpressions, isPure } from "../../core/traversal";

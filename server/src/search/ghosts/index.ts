@@ -1,5 +1,5 @@
 // Infers ghost statements and permission clauses. Nothing here is trusted: every draft is verified by the ordinary engine.
-import { WILDCARD } from "../../core/build";
+import { WILDCARD } from "../../trees/build";
 import type { Diagnostic } from "../../core/diagnostics";
 import type { Member, Program } from "../../core/program";
 import type { Repair } from "../../results/repair";

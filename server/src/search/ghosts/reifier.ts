@@ -1,5 +1,5 @@
 // Names the terms of a failure by expressions that may be written at some place of the program.
-import { WILDCARD } from "../../core/build";
+import { WILDCARD } from "../../trees/build";
 import type { Expr, FieldAccess, PredicateInstance, Variable } from "../../core/expressions";
 import { isNameable } from "../../core/origin";
 import { replaceVariables } from "../../core/rewriting";

@@ -1,5 +1,5 @@
 // The fold, unfold, apply and package statements that might get past a failure.
-import { access, WILDCARD } from "../../core/build";
+import { access, WILDCARD } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import type { Method, Statement } from "../../core/program";
 import type { Lack } from "../../engine";

@@ -1,5 +1,5 @@
 // The `unfolding` expressions that might make an expression well defined, where no statement can.
-import { access } from "../../core/build";
+import { access } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import type { Member } from "../../core/program";
 import { bodyExpressions, contractExpressions, isPure, subexpressions } from "../../core/traversal";

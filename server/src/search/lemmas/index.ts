@@ -1,6 +1,6 @@
 // Proves a lemma by induction. All steps that may help are put in at once, each under the conditions that make it safe; those that
 // the engine objects to are dropped; and if the rest proves the lemma, what is not needed is taken out again.
-import { all, not, placed } from "../../core/build";
+import { all, not, placed } from "../../trees/build";
 import { CallGraph } from "../../core/call-graph";
 import { Dependencies } from "../../trees/dependencies";
 import type { Expr } from "../../core/expressions";

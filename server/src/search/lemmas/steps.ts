@@ -3,7 +3,7 @@
 //
 // In `ensures flip(flip(c)) == c`, the inner `flip(c)` unfolds to `snoc(flip(c.rest), c.elem)` where `!c.isEnd`. That suggests the
 // hypothesis for `c.rest`, and leaves `flip(snoc(flip(c.rest), c.elem))`, which another lemma's `flip(snoc(c, x))` matches.
-import { add, collection, integer, lt, ne, size, sub, UNPLACED, use } from "../../core/build";
+import { add, collection, integer, lt, ne, size, sub, UNPLACED, use } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import type { Printer } from "../../core/printer";
 import type { Call, Method, Program } from "../../core/program";

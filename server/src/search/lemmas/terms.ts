@@ -1,5 +1,5 @@
 // The terms that a proof of a lemma meets when it unfolds a definition once, and matching against them.
-import { not } from "../../core/build";
+import { not } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import type { Printer } from "../../core/printer";
 import type { Program } from "../../core/program";

@@ -1,5 +1,5 @@
 // Integers that may go down at each recursive call or iteration, the likeliest first.
-import { add, conditional, integer, lt, not, size, sub, use } from "../../core/build";
+import { add, conditional, integer, lt, not, size, sub, use } from "../../trees/build";
 import type { Expr, Variable } from "../../core/expressions";
 import type { Printer } from "../../core/printer";
 import type { Program, While } from "../../core/program";

@@ -1,6 +1,6 @@
 // The `decreases` clauses that a routine lacks. A written measure promises that all which runs under it ends, so one clause
 // draws in others: those of inner loops, of the rest of a recursion, and of callees.
-import { binary, conditional, integer, le, placed, size } from "../../core/build";
+import { binary, conditional, integer, le, placed, size } from "../../trees/build";
 import { Dependencies } from "../../trees/dependencies";
 import type { Diagnostic } from "../../core/diagnostics";
 import type { Expr } from "../../core/expressions";

@@ -1,5 +1,5 @@
 // What must end although no `decreases` clause that the engine checks says so. This is trusted: see docs/soundness.md.
-import { asserting, or, placed } from "../../core/build";
+import { asserting, or, placed } from "../../trees/build";
 import { CallGraph } from "../../core/call-graph";
 import { remember } from "../../core/maps";
 import { spelled } from "../../core/origin";

@@ -2,7 +2,7 @@
 // Bulwahn, Krauss and Nipkow, "Finding Lexicographic Orders for Termination Proofs in Isabelle/HOL" (TPHOLs 2007).
 //
 // In `ack(m, n)`, the candidate `m` fails only at the call `ack(m, n - 1)`, where `n` does not. So `(m, n)` is tried, and holds.
-import { integer } from "../../core/build";
+import { integer } from "../../trees/build";
 import type { Diagnostic } from "../../core/diagnostics";
 import type { Expr } from "../../core/expressions";
 import type { Block, Decreases, Method, Program, While } from "../../core/program";

@@ -1,5 +1,5 @@
 // Arrays, however a language writes them: as sequences, or as fields of objects that a function picks by an index.
-import { element } from "../../core/build";
+import { element } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import type { Statement } from "../../core/program";
 import { shapeOf } from "../../core/shapes";

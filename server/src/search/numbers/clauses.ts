@@ -1,5 +1,5 @@
 // Loop invariants as clauses to be written into the program.
-import { placed, UNPLACED } from "../../core/build";
+import { placed, UNPLACED } from "../../trees/build";
 import type { Diagnostic } from "../../core/diagnostics";
 import type { Expr } from "../../core/expressions";
 import type { Method, Program } from "../../core/program";

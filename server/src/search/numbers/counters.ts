@@ -1,5 +1,5 @@
 // Which variables count a loop's iterations.
-import { not, use } from "../../core/build";
+import { not, use } from "../../trees/build";
 import type { Expr, Variable, VariableUse } from "../../core/expressions";
 import type { Block, Statement, While } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";

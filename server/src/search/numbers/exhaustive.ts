@@ -3,7 +3,7 @@
 //     assume 0 < n && n < 9; r := 1; i := 2; while (i <= n) { r := r * i; i := i + 1 }; assert r <= 40320
 //
 // needs no invariant: the engine proves that n is between -16 and 16 wherever a loop is reached, and 33 runs do the rest.
-import { and, eq, integer, le, truth, UNPLACED, use, variable } from "../../core/build";
+import { and, eq, integer, le, truth, UNPLACED, use, variable } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import { remember } from "../../core/maps";
 import { inferred, uniqueName } from "../../core/origin";

@@ -1,6 +1,6 @@
 // Bounds for loops that add more or less, by a test or a remainder. If each such choice always went one way, the numbers would
 // have closed forms; and those often bound the real ones.
-import { add, all, binary, conditional, integer, rebuild, sub } from "../../core/build";
+import { add, all, binary, conditional, integer, rebuild, sub } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import { isWritten } from "../../core/origin";
 import type { Block, Method, Statement, While } from "../../core/program";

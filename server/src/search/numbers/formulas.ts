@@ -1,5 +1,5 @@
 // Small rearrangements of formulas.
-import { all, forall, given, not, rebuild, use, variable } from "../../core/build";
+import { all, forall, given, not, rebuild, use, variable } from "../../trees/build";
 import type { Binary, Expr, Quantifier, Variable } from "../../core/expressions";
 import { replaceVariables, rewrite } from "../../core/rewriting";
 import { freeNames, shapeOf } from "../../core/shapes";

@@ -1,5 +1,5 @@
 // Looks ahead from each loop: what will be asserted after it, and which variables will be read.
-import { given, le, lt, not } from "../../core/build";
+import { given, le, lt, not } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import type { Block, Statement, While } from "../../core/program";
 import { freeNames, shapeOf } from "../../core/shapes";

@@ -1,7 +1,7 @@
 // One iteration of a loop, executed symbolically: how each statement is reached, and what has been computed by then.
 //
 //     t := i + 1; if (t == n) goto out; a[t] := 0        writes a[i + 1] under the guard i + 1 != n
-import { all, conditional, not } from "../../core/build";
+import { all, conditional, not } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import { append } from "../../core/maps";
 import type { Block, Statement } from "../../core/program";

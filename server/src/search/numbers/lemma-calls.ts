@@ -4,7 +4,7 @@
 //     the guess r * pow(b, e) == pow(x, n), the assignments b := b * b; e := e / 2, and a lemma about pow(c * c, h)
 //
 // The lemma is called before the first assignment, with b for c. For h there is e as it is, or as it will be, which is e / 2.
-import { placed } from "../../core/build";
+import { placed } from "../../trees/build";
 import type { Application, Expr } from "../../core/expressions";
 import type { Block, Method, Statement } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";

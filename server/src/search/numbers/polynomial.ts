@@ -1,5 +1,5 @@
 // Integer expressions in a normal form: sums of products of atoms, which are whatever is not itself a sum or a product.
-import { add, integer, mul, sub, UNPLACED } from "../../core/build";
+import { add, integer, mul, sub, UNPLACED } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import { shapeOf } from "../../core/shapes";
 import { INT } from "../../core/types";

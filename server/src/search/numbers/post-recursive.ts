@@ -1,6 +1,6 @@
 // L(k, n) = C; L(k + 1, n). The induction hypothesis is the goal for the part of the array that the rest of the loop works on.
 // docs/soundness.md has the argument for this rule, which is the one transformation of a loop that a proof relies on.
-import { element, eq, exists, forall, given, integer, le, lt, not, or, size, use, variable, all } from "../../core/build";
+import { element, eq, exists, forall, given, integer, le, lt, not, or, size, use, variable, all } from "../../trees/build";
 import type { Expr, Variable } from "../../core/expressions";
 import { inferred, spelled, uniqueName } from "../../core/origin";
 import type { Block, Method, Statement, While } from "../../core/program";

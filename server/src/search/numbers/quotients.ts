@@ -1,5 +1,5 @@
 // The solver seldom sees that `n * n / n` is `n`. Told the quotient, which the sample runs suggest, it only has to multiply.
-import { add, all, at, eq, given, integer, le, lt, mul, sub } from "../../core/build";
+import { add, all, at, eq, given, integer, le, lt, mul, sub } from "../../trees/build";
 import type { Binary, Expr } from "../../core/expressions";
 import { inferred } from "../../core/origin";
 import type { Block, Method, Statement } from "../../core/program";

@@ -1,5 +1,5 @@
 // Contracts for the recursive methods that a method calls, and that have none.
-import { given, integer, le, placed, use } from "../../core/build";
+import { given, integer, le, placed, use } from "../../trees/build";
 import { CallGraph } from "../../core/call-graph";
 import type { Expr } from "../../core/expressions";
 import type { Method, Program } from "../../core/program";

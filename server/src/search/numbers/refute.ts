@@ -3,7 +3,7 @@
 // loop unrolled once the solver offers x = 4711. The interpreter then has to see the failure on that input.
 import { CompiledMethod, lacksContract, type Source } from "../../concrete/compiled";
 import type { Assumption } from "../../core/assumptions";
-import { integer, le, size, use } from "../../core/build";
+import { integer, le, size, use } from "../../trees/build";
 import type { Diagnostic } from "../../core/diagnostics";
 import type { Variable } from "../../core/expressions";
 import { append } from "../../core/maps";

@@ -1,6 +1,6 @@
 // A failing run as a method with no loops and no choices, so that the engine words its failure and the panel steps through it.
 // Each step before the failing one just sets the values that it came to.
-import { element, eq, integer, not, size, truth, UNPLACED, use } from "../../core/build";
+import { element, eq, integer, not, size, truth, UNPLACED, use } from "../../trees/build";
 import type { Expr, VariableUse } from "../../core/expressions";
 import { inferred, isHidden, isWritten } from "../../core/origin";
 import type { Printer } from "../../core/printer";

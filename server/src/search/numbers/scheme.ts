@@ -1,5 +1,5 @@
 // A way to prove a method's loops, with the guesses that it leaves open.
-import { placed } from "../../core/build";
+import { placed } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import type { Block, Method, Program, Statement, While } from "../../core/program";
 import { outermost, type Span } from "../../core/span";

@@ -1,5 +1,5 @@
 // Conditions on a thread's number, made as short as its range allows.
-import { all, binary, conditional, eq, not, or, rebuild } from "../../core/build";
+import { all, binary, conditional, eq, not, or, rebuild } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import { replaceVariables } from "../../core/rewriting";
 import { shapeOf } from "../../core/shapes";

@@ -1,6 +1,6 @@
 // The clauses of parallel blocks and barriers that have none: the permissions for what one thread touches, and the values that it
 // leaves. They are computed, not searched for. Only a front end can lower a block with them, so the check of the text is their only one.
-import { eq, given } from "../../core/build";
+import { eq, given } from "../../trees/build";
 import type { Expr, FieldAccess } from "../../core/expressions";
 import type { Method } from "../../core/program";
 import { shapeOf } from "../../core/shapes";

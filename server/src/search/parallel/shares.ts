@@ -2,7 +2,7 @@
 //
 // A thread owns what it writes. In a phase in which nobody writes an array, each owner lends equal shares to the neighbours that read
 // its element, and keeps one, so it still knows the value. Of what is only read, the method keeps a half for the same reason.
-import { access, amount, binary, given, integer, mul, WILDCARD } from "../../core/build";
+import { access, amount, binary, given, integer, mul, WILDCARD } from "../../trees/build";
 import type { Expr, FieldAccess } from "../../core/expressions";
 import type { Method } from "../../core/program";
 import { allExpressions, allStatements } from "../../core/traversal";

@@ -1,5 +1,5 @@
 // Runs one thread symbolically: which locations it touches between its barriers, and what it leaves in them.
-import { conditional, eq, not, rebuild, UNPLACED, use } from "../../core/build";
+import { conditional, eq, not, rebuild, UNPLACED, use } from "../../trees/build";
 import type { Expr, FieldAccess, VariableUse } from "../../core/expressions";
 import { isWritten } from "../../core/origin";
 import type { Block, Statement } from "../../core/program";

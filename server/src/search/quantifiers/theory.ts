@@ -1,6 +1,6 @@
 // The definitions, axioms and lemmas of a program as terms. Their functions get symbols of their own, of which the engine's axioms
 // say nothing, so that only the triggers chosen here unfold them.
-import { all } from "../../core/build";
+import { all } from "../../trees/build";
 import type { Expr, Variable as Declared } from "../../core/expressions";
 import { remember } from "../../core/maps";
 import { isWritten } from "../../core/origin";

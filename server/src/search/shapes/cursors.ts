@@ -5,7 +5,7 @@
 //     none                                                       it owns nothing, or what it owns stays outside the loop
 //
 // A cursor that moves leaves a wand behind, from the instance at the cursor to the instance at which it started.
-import { access, eq, given, implies, ne, not, NULL, or, use } from "../../core/build";
+import { access, eq, given, implies, ne, not, NULL, or, use } from "../../trees/build";
 import { spelled } from "../../core/origin";
 import type { Expr, PredicateInstance, Variable, Wand } from "../../core/expressions";
 import type { Predicate, While } from "../../core/program";

@@ -6,7 +6,7 @@
 // on Separation Logic", TACAS 2006). At the loop it tries roles for the variables, and list(cur) with list(cur) --* list(head) is
 // the first that the body preserves. Whatever it unfolds, folds, packages and applies on the way is the ghost code.
 // The analysis is hopeful, and is not trusted: its outline counts once the engine has verified it.
-import { collection, eq, forall, placed, UNPLACED, use, variable } from "../../core/build";
+import { collection, eq, forall, placed, UNPLACED, use, variable } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import { uniqueName } from "../../core/origin";
 import type { Axiom, Method, Program, While } from "../../core/program";

@@ -1,5 +1,5 @@
 // The invariant of a loop over linked structures, and how it is established in symbolic heaps.
-import { all, eq, given, ne, NULL, use } from "../../core/build";
+import { all, eq, given, ne, NULL, use } from "../../trees/build";
 import type { Access, Expr, FieldAccess, PredicateInstance, Variable, Wand } from "../../core/expressions";
 import type { While } from "../../core/program";
 import { freeNames } from "../../core/shapes";

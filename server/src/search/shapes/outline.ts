@@ -1,5 +1,5 @@
 // The ghost code and the invariants that a walk has noted, each at its place in the method.
-import { placed } from "../../core/build";
+import { placed } from "../../trees/build";
 import type { Expr, Variable } from "../../core/expressions";
 import { append } from "../../core/maps";
 import { isWritten, spelled } from "../../core/origin";

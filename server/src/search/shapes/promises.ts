@@ -5,7 +5,7 @@
 //
 //     invariant finalSum == sum(cur) + length(cur)
 //     invariant list(cur) && sum(cur) == finalSum --* list(head) && sum(head) == old(sum(head) + length(head))
-import { all, and, binary, collection, conditional, eq, ne, NULL, truth, use } from "../../core/build";
+import { all, and, binary, collection, conditional, eq, ne, NULL, truth, use } from "../../trees/build";
 import type { Application, Expr, Variable } from "../../core/expressions";
 import type { FunctionDeclaration, While } from "../../core/program";
 import { rewrite } from "../../core/rewriting";

@@ -1,6 +1,6 @@
 // Turns the ghost steps that several paths take at one place into one list of statements. A step that only some take goes under
 // a condition that tells those from the others.
-import { access, all, eq, integer, not, NULL, or, use } from "../../core/build";
+import { access, all, eq, integer, not, NULL, or, use } from "../../trees/build";
 import type { Expr, Variable } from "../../core/expressions";
 import type { Statement } from "../../core/program";
 import { shapeOf } from "../../core/shapes";

@@ -1,6 +1,6 @@
 // A symbolic heap (Berdine, Calcagno and O'Hearn, "Symbolic Execution with Separation Logic", APLAS 2005), and the ghost steps
 // that have been taken in it.
-import { mul } from "../../core/build";
+import { mul } from "../../trees/build";
 import type { Expr, PredicateInstance, Wand } from "../../core/expressions";
 import type { Predicate, Statement } from "../../core/program";
 import { shapeOf } from "../../core/shapes";

@@ -1,5 +1,5 @@
 // The kinds of ghost step, and how each is written once its operands have names.
-import { access, and, eq, NULL, use } from "../../core/build";
+import { access, and, eq, NULL, use } from "../../trees/build";
 import type { Expr, FieldAccess, VariableUse, Wand } from "../../core/expressions";
 import { rewrite } from "../../core/rewriting";
 import { freeNames, shapeOf } from "../../core/shapes";

@@ -1,5 +1,5 @@
 // What the file's heap functions say at a loop's head, and what the postcondition says about them.
-import { add, and, collection, conditional, eq, integer, not, NULL, or, sub, truth, use } from "../../core/build";
+import { add, and, collection, conditional, eq, integer, not, NULL, or, sub, truth, use } from "../../trees/build";
 import type { Application, Expr, PredicateInstance, Variable } from "../../core/expressions";
 import type { FunctionDeclaration, Method, Program, While } from "../../core/program";
 import { replaceVariables, rewrite } from "../../core/rewriting";

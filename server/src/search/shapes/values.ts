@@ -1,6 +1,6 @@
 // Candidates for what a loop keeps true of its variables and of the heap functions at its cursors. Most say that what has been
 // done, joined with what the rest of the structure will give, is what the postcondition promises: s + sum(cur) == old(sum(head)).
-import { add, collection, eq, given, implies, integer, le, lt, ne, not, NULL, or, size, sub, use } from "../../core/build";
+import { add, collection, eq, given, implies, integer, le, lt, ne, not, NULL, or, size, sub, use } from "../../trees/build";
 import type { Expr, Variable } from "../../core/expressions";
 import type { While } from "../../core/program";
 import { replaceVariables, rewrite } from "../../core/rewriting";

@@ -1,5 +1,5 @@
 // Ghost variables. One is assigned wherever a value might be wanted later, and those that nothing reads are taken out again.
-import { use, variable } from "../../core/build";
+import { use, variable } from "../../trees/build";
 import type { Expr, Variable } from "../../core/expressions";
 import { remember } from "../../core/maps";
 import { spelled, uniqueName } from "../../core/origin";

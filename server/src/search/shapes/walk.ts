@@ -1,5 +1,5 @@
 // Walks a method with all its paths side by side, finds the invariant of each loop on the way, and notes the ghost code.
-import { truth, use } from "../../core/build";
+import { truth, use } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import { isWritten } from "../../core/origin";
 import type { Call, If, Label, Method, Statement, While } from "../../core/program";

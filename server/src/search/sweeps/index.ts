@@ -6,7 +6,7 @@
 // The loop holds all of b[r..n), and a part of a[r - k..n - k) and of the fields that it reads. All else stays in the frame, which so
 // keeps every value that the loop does not write. The guesses, from which Houdini picks, are the bounds of the counter and of the
 // indices, and that b[j] == a[j - k] for each j that it has passed.
-import { placed } from "../../core/build";
+import { placed } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import type { Method, While } from "../../core/program";
 import { allStatements, isPure } from "../../core/traversal";

@@ -1,5 +1,5 @@
 // The permissions of a sweep, and the guesses that go with them.
-import { access, binary, eq, forall, given, integer, le, lt, or, rebuild, size, use, variable } from "../../core/build";
+import { access, binary, eq, forall, given, integer, le, lt, or, rebuild, size, use, variable } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import { spelled } from "../../core/origin";
 import type { Method, Program } from "../../core/program";

@@ -1,5 +1,5 @@
 // Loop unrolling and inlining.
-import { assign, declare, use } from "../../core/build";
+import { assign, declare, use } from "../../trees/build";
 import type { Block, Call, Method, Statement, While } from "../../core/program";
 import { allStatements } from "../../core/traversal";
 import { type NameSupply, rename, renameBlock, renameVariable, unchanged } from "./rename";

@@ -1,7 +1,7 @@
 // Loops of `goto`s as `while` loops, which is where the search puts invariants. docs/soundness.md has the argument.
 //
 //     label L; A; if (c) goto L; B        becomes        label L; while (true) { A; if (c) goto again; goto out; label again }; label out; B
-import { assign, declare, truth, use, variable } from "../../core/build";
+import { assign, declare, truth, use, variable } from "../../trees/build";
 import { encoding } from "../../core/origin";
 import type { Block, Method, Statement } from "../../core/program";
 import { allStatements, hasLoopOfJumps, withBlocks } from "../../core/traversal";

@@ -1,5 +1,5 @@
 // Statements that stand nowhere in the text.
-import { truth, UNPLACED as span } from "../../core/build";
+import { truth, UNPLACED as span } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import type { Block, If, Label, Statement } from "../../core/program";
 

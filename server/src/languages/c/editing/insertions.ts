@@ -1,5 +1,5 @@
 // Writes clauses into the ACSL comment of a loop or a function, or into a new one.
-import { use, variable } from "../../../core/build";
+import { use, variable } from "../../../trees/build";
 import type { Expr, Variable } from "../../../core/expressions";
 import { spelled, written } from "../../../core/origin";
 import { rewrite } from "../../../core/rewriting";

@@ -1,5 +1,5 @@
 // Finds ACSL's predicates on pointers again in the formulas that they are lowered to.
-import { integer } from "../../../core/build";
+import { integer } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
 import { BLOCK } from "../../../core/memory";
 import { atom, type Printed } from "../../../frontend/printing/precedence";

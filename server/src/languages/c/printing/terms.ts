@@ -1,5 +1,5 @@
 // Takes apart the terms that pointers are lowered to.
-import { add, integer, rebuild, sub } from "../../../core/build";
+import { add, integer, rebuild, sub } from "../../../trees/build";
 import type { BinaryOperator, Expr } from "../../../core/expressions";
 import type { MemoryOperation } from "../../../core/memory";
 import { shapeOf } from "../../../core/shapes";

@@ -1,5 +1,5 @@
 // Lowers the clauses of contracts, invariants and assertions, so that a failure names the clause's label.
-import { and, at } from "../../../core/build";
+import { and, at } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
 import { subexpressions } from "../../../core/traversal";
 import { BOOL } from "../../../core/types";

@@ -1,5 +1,5 @@
 // What the check of one declaration knows, and what it has found.
-import { use } from "../../../core/build";
+import { use } from "../../../trees/build";
 import type { Diagnostic } from "../../../core/diagnostics";
 import type { Expr, Variable } from "../../../core/expressions";
 import { encoding, uniqueName } from "../../../core/origin";

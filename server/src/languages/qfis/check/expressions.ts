@@ -13,7 +13,7 @@ import {
   size,
   truth,
   use,
-} from "../../../core/build";
+} from "../../../trees/build";
 import type { BinaryOperator, Expr } from "../../../core/expressions";
 import { allExpressions } from "../../../core/traversal";
 import { BOOL, INT, sameType, type Type } from "../../../core/types";

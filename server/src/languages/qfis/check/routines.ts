@@ -1,5 +1,5 @@
 // Lowers a routine to a method. Core has no globals, so each is a further parameter, and a further result if it may be modified.
-import { assign, at, declare, use } from "../../../core/build";
+import { assign, at, declare, use } from "../../../trees/build";
 import type { Variable } from "../../../core/expressions";
 import { encoding, written } from "../../../core/origin";
 import type { Method } from "../../../core/program";

@@ -1,5 +1,5 @@
 // Checks the instructions of one routine and lowers them.
-import { at, negation, use } from "../../../core/build";
+import { at, negation, use } from "../../../trees/build";
 import type { VariableUse } from "../../../core/expressions";
 import { written } from "../../../core/origin";
 import type { Statement } from "../../../core/program";

@@ -1,5 +1,5 @@
 // Makes one domain of the predicates, specification functions and axioms, with triggers under which definitions do not loop.
-import { applied, eq, forall, placed, use } from "../../../core/build";
+import { applied, eq, forall, placed, use } from "../../../trees/build";
 import type { DomainApplication, Expr, Quantifier } from "../../../core/expressions";
 import { append } from "../../../core/maps";
 import { encoding, spelled } from "../../../core/origin";

@@ -1,6 +1,6 @@
 // Resolves, types and lowers expressions and assertions. The types are final only after `Inference.finish`.
 import type { Access, Expr, FieldAccess, PredicateInstance, Resource, Wand } from "../../../core/expressions";
-import { at, use } from "../../../core/build";
+import { at, use } from "../../../trees/build";
 import type { Span } from "../../../core/span";
 import { BOOL, INSTANCE, INT, PERM, REF, substituteType, type Type } from "../../../core/types";
 import { counted } from "../../../frontend/problems";

@@ -1,5 +1,5 @@
 // An algebraic data type is a domain with constructors, destructors, discriminators and a tag that numbers the constructors.
-import { applied, eq, implies, integer, le, lt, use, variable } from "../../../core/build";
+import { applied, eq, implies, integer, le, lt, use, variable } from "../../../trees/build";
 import type { DomainApplication, Expr, VariableUse } from "../../../core/expressions";
 import { encoding, uniqueName } from "../../../core/origin";
 import type { Axiom, Domain, DomainFunction, Program } from "../../../core/program";

@@ -1,5 +1,5 @@
 // The parts of the domains that Krait writes itself. Each carries the span of the declaration that it comes from.
-import { and, forall, implies, placed, truth, use, variable } from "../../../core/build";
+import { and, forall, implies, placed, truth, use, variable } from "../../../trees/build";
 import type { Expr, VariableUse } from "../../../core/expressions";
 import { encoding } from "../../../core/origin";
 import type { Axiom, Domain } from "../../../core/program";

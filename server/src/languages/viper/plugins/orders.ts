@@ -1,5 +1,5 @@
 // The well-founded orders that a program's termination measures need.
-import { applied, implies, le, lt, size } from "../../../core/build";
+import { applied, implies, le, lt, size } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
 import type { Decreases, Domain, Member } from "../../../core/program";
 import { allStatements } from "../../../core/traversal";

@@ -1,5 +1,5 @@
 // Guesses about the elements of one array.
-import { all, forall, use } from "../../../core/build";
+import { all, forall, use } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
 import { freeNames, shapeOf } from "../../../core/shapes";
 import { allExpressions } from "../../../core/traversal";

@@ -1,5 +1,5 @@
 // What a loop's counter does, and how far the numbers that grow with it can get.
-import { binary, eq, given, integer, le, mod, or } from "../../../core/build";
+import { binary, eq, given, integer, le, mod, or } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
 import { distinct, put } from "../formulas";
 import { LARGEST_PLAIN, Polynomial, shifted } from "../polynomial";

@@ -2,7 +2,7 @@
 // or 0, so the same linear algebra finds them. The tests are the program's own, and the remainders by its divisors and strides.
 //
 //     while (i < n) { if (i != m) s := s + 2; i := i + 1 }        s == 2 * i + (m < i ? -2 : 0)          where 0 <= m
-import { add, and, binary, conditional, eq, integer, le, lt, mod, use } from "../../../core/build";
+import { add, and, binary, conditional, eq, integer, le, lt, mod, use } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
 import { append } from "../../../core/maps";
 import { freeNames, shapeOf } from "../../../core/shapes";

@@ -2,7 +2,7 @@
 // around, that is all that is left of an equation.
 //
 //     x := 5; while (...) { x := x + 24 }        x % 24 == 5; and x % 8 == 5, which holds for an unsigned x too
-import { eq, given, integer, mod, sub } from "../../../core/build";
+import { eq, given, integer, mod, sub } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
 import { freeNames } from "../../../core/shapes";
 import { allExpressions, allStatements } from "../../../core/traversal";

@@ -1,5 +1,5 @@
 // The places at which an array divides into parts that a loop has treated differently.
-import { integer, size, use } from "../../../core/build";
+import { integer, size, use } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
 import { replaceVariables } from "../../../core/rewriting";
 import { allExpressions } from "../../../core/traversal";

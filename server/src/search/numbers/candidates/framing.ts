@@ -3,7 +3,7 @@ import type { Access, Expr, PredicateInstance } from "../../../core/expressions"
 import { rewrite } from "../../../core/rewriting";
 import { shapeOf } from "../../../core/shapes";
 import { allExpressions, conjuncts, isPure } from "../../../core/traversal";
-import { truth } from "../../../core/build";
+import { truth } from "../../../trees/build";
 import type { LoopHead } from "./head";
 
 /** Under `invariant cell(c)`, `c.n == old(c.n) + i` is `unfolding cell(c) in c.n == old(unfolding cell(c) in c.n) + i`. */

@@ -1,5 +1,5 @@
 // Candidates made of what is assumed before a loop and asserted after it: the same, as far as the loop has come.
-import { all, forall, given, le, lt, use } from "../../../core/build";
+import { all, forall, given, le, lt, use } from "../../../trees/build";
 import type { Expr, Variable } from "../../../core/expressions";
 import { replaceVariables, rewrite } from "../../../core/rewriting";
 import { freeNames, shapeOf } from "../../../core/shapes";

@@ -1,5 +1,5 @@
 // One loop's head, with the terms that an invariant there may speak of and their values in the sample runs.
-import { element, integer, size, use } from "../../../core/build";
+import { element, integer, size, use } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
 import { remember } from "../../../core/maps";
 import { freeNames, shapeOf } from "../../../core/shapes";

@@ -1,5 +1,5 @@
 // All the guesses at one loop's invariant. The plain ones are tried first, since they mostly do and cost little.
-import { eq, use } from "../../../core/build";
+import { eq, use } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
 import { freeNames, shapeOf } from "../../../core/shapes";
 import { allExpressions, isPure } from "../../../core/traversal";

@@ -2,7 +2,7 @@
 // and from what is assumed; samples are too small to show it.
 //
 //     requires forall k :: 0 <= a[k] <= 1000   ...   while (i < n) { s := s + 2 * a[i]; i := i + 1 }        0 <= s <= 2000 * i
-import { add, integer, le, mul } from "../../../core/build";
+import { add, integer, le, mul } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
 import { shapeOf } from "../../../core/shapes";
 import { allStatements } from "../../../core/traversal";

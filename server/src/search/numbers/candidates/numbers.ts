@@ -1,5 +1,5 @@
 // Guesses about the numbers that a loop changes.
-import { given, not, use } from "../../../core/build";
+import { given, not, use } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
 import { shapeOf } from "../../../core/shapes";
 import { arraysIn } from "../cells";

@@ -1,5 +1,5 @@
 // Inequalities that hold in all samples: between numbers, between a number and a part of an array, and between two parts.
-import { binary, forall, given, integer, le, lt, use, variable } from "../../../core/build";
+import { binary, forall, given, integer, le, lt, use, variable } from "../../../trees/build";
 import type { BinaryOperator, Expr } from "../../../core/expressions";
 import { append } from "../../../core/maps";
 import { shapeOf } from "../../../core/shapes";

@@ -1,5 +1,5 @@
 // All the elements of one array in all samples, sorted into the regions that its cuts make.
-import { forall, given, le, lt, use, variable } from "../../../core/build";
+import { forall, given, le, lt, use, variable } from "../../../trees/build";
 import type { Expr, Variable } from "../../../core/expressions";
 import { append, remember } from "../../../core/maps";
 import { freeNames, shapeOf } from "../../../core/shapes";

@@ -1,5 +1,5 @@
 // The terms, taken from the program's own statements, that a closed form may need beside variables and plain elements.
-import { all, binary, eq, integer, not, UNPLACED, use, variable } from "../../../core/build";
+import { all, binary, eq, integer, not, UNPLACED, use, variable } from "../../../trees/build";
 import type { Expr, Variable } from "../../../core/expressions";
 import { inferred, uniqueName } from "../../../core/origin";
 import { freeNames, shapeOf } from "../../../core/shapes";

@@ -1,5 +1,5 @@
 // An access as one element sees it: `a[i + 1]` is at `k` where `i` is `k - 1`.
-import { binary, eq, integer, mod, not } from "../../../core/build";
+import { binary, eq, integer, mod, not } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
 import { replaceVariables } from "../../../core/rewriting";
 import { type ArrayAccess, nestOf } from "../analysis";

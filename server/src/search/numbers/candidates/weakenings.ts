@@ -3,7 +3,7 @@
 //
 //     lo * lo <= n && n < (lo + 1) * (lo + 1)      a term replaced by a variable:  n < hi * hi
 //     r == pow(x, n), after b := x; e := n         what is left to do:             r * pow(b, e) == pow(x, n)
-import { binary, element, eq, forall, given, integer, le, lt, not, size, truth, use, variable } from "../../../core/build";
+import { binary, element, eq, forall, given, integer, le, lt, not, size, truth, use, variable } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
 import { rewrite } from "../../../core/rewriting";
 import { freeNames, shapeOf } from "../../../core/shapes";

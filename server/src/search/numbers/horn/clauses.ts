@@ -1,5 +1,5 @@
 // A method as Horn clauses: one unknown relation for each loop's head, and two for each callee whose contract is sought.
-import { element, size, use, variable } from "../../../core/build";
+import { element, size, use, variable } from "../../../trees/build";
 import type { Expr, Variable } from "../../../core/expressions";
 import { append, remember } from "../../../core/maps";
 import type { Block, Call, Method, Program, Statement, While } from "../../../core/program";

@@ -5,7 +5,7 @@
 //
 // has the clauses R(-50, y); R(x, y) && x < 0 ==> R(x + y, y + 1); and R(x, y) && x >= 0 ==> y > 0. Spacer solves them with
 // x < 0 || y > 0. Neither the clauses nor the solution are trusted: its conjuncts are candidates like any others.
-import { binary, conditional, forall, given, integer, le, lt, not, size, truth } from "../../../core/build";
+import { binary, conditional, forall, given, integer, le, lt, not, size, truth } from "../../../trees/build";
 import type { BinaryOperator, Expr } from "../../../core/expressions";
 import type { Method, Program, While } from "../../../core/program";
 import { rewrite } from "../../../core/rewriting";

@@ -1,5 +1,5 @@
 // Runs a method once, as a sample.
-import { not } from "../../../core/build";
+import { not } from "../../../trees/build";
 import type { Expr, Variable, VariableUse } from "../../../core/expressions";
 import { remember } from "../../../core/maps";
 import type { Block, Call, If, Method, Program, Statement, While } from "../../../core/program";

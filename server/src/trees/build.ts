@@ -9,13 +9,13 @@ import type {
   PredicateInstance,
   Variable,
   VariableUse,
-} from "./expressions";
-import type { Origin } from "./origin";
-import type { Statement } from "./program";
-import { rewrite } from "./rewriting";
-import { NOWHERE, type Span } from "./span";
-import { subexpressions } from "./traversal";
-import { BOOL, INT, PERM, REF, type Type } from "./types";
+} from "../core/expressions";
+import type { Origin } from "../core/origin";
+import type { Statement } from "../core/program";
+import { rewrite } from "../core/rewriting";
+import { NOWHERE, type Span } from "../core/span";
+import { subexpressions } from "../core/traversal";
+import { BOOL, INT, PERM, REF, type Type } from "../core/types";
 
 export const UNPLACED: Span = { file: NOWHERE, start: 0, end: 0 };
 const span = UNPLACED;
