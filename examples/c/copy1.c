@@ -1,6 +1,7 @@
 // Copies a to b.
 
-/*@ requires \valid(a + (0 .. n - 1)) && \valid(b + (0 .. n - 1));
+/*@ requires \valid_read(a + (0 .. n - 1)) && \valid(b + (0 .. n - 1));
+    requires \separated(a + (0 .. n - 1), b + (0 .. n - 1));
     ensures \forall integer k; 0 <= k < n ==> b[k] == a[k];
 */
 void copy1(const int a[], int b[], int n) {

@@ -1,16 +1,22 @@
-// Fills a table with four values in turn.
+// Fills the palette of a frame buffer with four colours in turn. It is modelled on a Linux driver.
 
-/*@ requires \valid(a + (0 .. n - 1));
-    ensures \forall integer k; 0 <= k < n && k % 4 == 0 ==> a[k] == v0;
-    ensures \forall integer k; 0 <= k < n && k % 4 == 1 ==> a[k] == v1;
-    ensures \forall integer k; 0 <= k < n && k % 4 == 2 ==> a[k] == v2;
-    ensures \forall integer k; 0 <= k < n && k % 4 == 3 ==> a[k] == v3;
+#include <stdint.h>
+
+struct colour {
+  uint8_t red, green, blue;
+};
+
+/*@ requires \valid(palette + (0 .. n - 1));
+    ensures \forall integer k; 0 <= k < n && k % 4 == 0 ==> palette[k] == c0;
+    ensures \forall integer k; 0 <= k < n && k % 4 == 1 ==> palette[k] == c1;
+    ensures \forall integer k; 0 <= k < n && k % 4 == 2 ==> palette[k] == c2;
+    ensures \forall integer k; 0 <= k < n && k % 4 == 3 ==> palette[k] == c3;
 */
-void cyber_init(int a[], int n, int v0, int v1, int v2, int v3) {
+void cyber_init(struct colour palette[], int n, struct colour c0, struct colour c1, struct colour c2, struct colour c3) {
   for (int i = 0; i < n; i++) {
-    if (i % 4 == 0) a[i] = v0;
-    else if (i % 4 == 1) a[i] = v1;
-    else if (i % 4 == 2) a[i] = v2;
-    else a[i] = v3;
+    if (i % 4 == 0) palette[i] = c0;
+    else if (i % 4 == 1) palette[i] = c1;
+    else if (i % 4 == 2) palette[i] = c2;
+    else palette[i] = c3;
   }
 }

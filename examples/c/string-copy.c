@@ -1,11 +1,12 @@
 // Copies the string s1, which ends with a zero, to s2.
 
-/*@ requires \valid(s1 + (0 .. n - 1)) && \valid(s2 + (0 .. n - 1));
+/*@ requires \valid_read(s1 + (0 .. n - 1)) && \valid(s2 + (0 .. n - 1));
+    requires \separated(s1 + (0 .. n - 1), s2 + (0 .. n - 1));
     requires 0 <= length < n && s1[length] == 0;
     requires \forall integer k; 0 <= k < length ==> s1[k] != 0;
     ensures \forall integer k; 0 <= k <= length ==> s2[k] == s1[k];
 */
-void string_copy(const int s1[], int s2[], int length, int n) {
+void string_copy(const char s1[], char s2[], int length, int n) {
   int i = 0;
   while (s1[i] != 0) {
     s2[i] = s1[i];

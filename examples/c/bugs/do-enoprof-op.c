@@ -1,16 +1,34 @@
 // ../do-enoprof-op.c with a bug: the test of the state is inverted.
 
-#define SET_ACTIVE 1
-#define IDLE 2
+#include <stdbool.h>
+#include <stdint.h>
 
-/*@ requires \valid(a + (0 .. n - 1)) && \valid(b + (0 .. n - 1));
+enum operation { OP_INIT, OP_SET_ACTIVE, OP_START, OP_STOP };
+enum state { STATE_IDLE, STATE_READY, STATE_PROFILING };
+
+struct request {
+  uint32_t event;
+  uint64_t count;
+};
+
+struct counter {
+  uint32_t event;
+  uint64_t overflows;
+  bool enabled;
+};
+
+/*@ requires \valid_read(requests + (0 .. n - 1)) && \valid(counters + (0 .. n - 1));
+    requires \separated(requests + (0 .. n - 1), counters + (0 .. n - 1));
     //:: error(postcondition.violated:assertion.false)
-    ensures op == SET_ACTIVE && s == IDLE ==> \forall integer k; 0 <= k < n ==> b[k] == a[k];
+    ensures op == OP_SET_ACTIVE && state == STATE_IDLE ==>
+      \forall integer k; 0 <= k < n ==> counters[k].event == requests[k].event;
 */
-void do_enoprof_op(int op, int s, const int a[], int b[], int n) {
-  if (op == SET_ACTIVE && s != IDLE) {
+void do_enoprof_op(enum operation op, enum state state, const struct request requests[], struct counter counters[], int n) {
+  if (op == OP_SET_ACTIVE && state != STATE_IDLE) {
     for (int i = 0; i < n; i++) {
-      b[i] = a[i];
+      counters[i].event = requests[i].event;
+      counters[i].overflows = 0;
+      counters[i].enabled = requests[i].count > 0;
     }
   }
 }

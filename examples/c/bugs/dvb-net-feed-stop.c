@@ -1,13 +1,26 @@
-// ../dvb-net-feed-stop.c with a bug: a negative entry is left as it is.
+// ../dvb-net-feed-stop.c with a bug: a feed whose flag is negative is left running.
+
+#include <stdint.h>
+
+struct section_filter {
+  uint16_t pid;
+  uint8_t table_id;
+};
+
+struct feed {
+  int running;
+  struct section_filter filter;
+};
 
 /*@ requires \valid(feeds + (0 .. n - 1));
     //:: error(postcondition.violated:assertion.false)
-    ensures \forall integer k; 0 <= k < n && \old(feeds[k]) != 0 ==> feeds[k] == 0;
+    ensures \forall integer k; 0 <= k < n && \old(feeds[k].running) != 0 ==> feeds[k].running == 0;
 */
-void dvb_net_feed_stop(int feeds[], int n) {
+void dvb_net_feed_stop(struct feed feeds[], int n) {
   for (int i = 0; i < n; i++) {
-    if (feeds[i] > 0) {
-      feeds[i] = 0;
+    if (feeds[i].running > 0) {
+      feeds[i].filter.pid = 0;
+      feeds[i].running = 0;
     }
   }
 }

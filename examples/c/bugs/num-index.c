@@ -1,6 +1,6 @@
 // ../num-index.c with a bug: the factor is wrong.
 
-/*@ requires \valid(a + (0 .. n - 1));
+/*@ requires n <= 1000000 && \valid(a + (0 .. n - 1));
     //:: error(postcondition.violated:assertion.false)
     ensures \forall integer k; 0 <= k < n ==> a[k] == 2 * k + 3;
 */

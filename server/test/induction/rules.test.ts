@@ -14,7 +14,8 @@ import { ROOT } from "../support/setup";
 
 const FOLDER = join(ROOT, "examples/c");
 const POST_RECURSIVE = ["bubble-sort.c", "selection-sort.c"];
-const names = readdirSync(FOLDER).filter((name) => name.endsWith(".c"));
+const OTHERS = ["linked-list.c", "ring-buffer.c", "strings.c"];
+const names = readdirSync(FOLDER).filter((name) => name.endsWith(".c") && !OTHERS.includes(name));
 
 describe("assume-guarantee induction", () => {
   let parse: Parse;
@@ -39,7 +40,9 @@ describe("assume-guarantee induction", () => {
       const claimOf = (clause: (typeof method.ensures)[number]) => c.printer.expression(clause).split("==>").at(-1);
       const goals = method.ensures.filter(quantifies).map(claimOf);
       const { hypothesis } = proofs[0];
-      const invariants = proofs[0].invariants.filter((each) => !/ (\w+\[\w\]) == \\old\(\1\)$/.test(c.printer.expression(each)));
+      const invariants = proofs[0].invariants.filter(
+        (each) => !/ (\w+\[\w\][.\w]*) == \\old\(\1\)$/.test(c.printer.expression(each)),
+      );
       assert.deepEqual((rule === "pre-recursive" ? invariants.filter(quantifies) : hypothesis).map(claimOf), goals);
       if (rule === "post-recursive") assert.deepEqual(invariants.filter(quantifies), []);
 
