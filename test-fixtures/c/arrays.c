@@ -70,6 +70,11 @@ void allocates(int n) {
   //@ loop invariant 0 <= i;
   for (int i = 0; i < n; i++) a[i] = b[i];
   assert(zeros[n - 1] == 0);
+}
+
+void uses_after_free(void) {
+  int *a = malloc(sizeof(int));
+  if (!a) return;
   free(a);
   //:: error(assignment.failed:index.out.of.bounds)
   a[0] = 1;
