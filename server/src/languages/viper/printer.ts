@@ -33,7 +33,8 @@ const printer: TablePrinter = new TablePrinter({
   assignment: ":=",
   type,
   expressions: {
-    unary: ({ operator, operand }) => printer.prefix(operator === "not" ? "!" : "-", operand, Level.unary),
+    unary: ({ operator, operand, machine }) =>
+      printer.prefix(operator === "cast" ? `(${machine?.name ?? "Int"}) ` : operator === "not" ? "!" : "-", operand, Level.unary),
     binary: ({ operator, left, right }) =>
       operator === "fraction" && left.kind === "integer" && right.kind === "integer"
         ? { text: `${text(left)}/${text(right)}`, level: Level.product }
