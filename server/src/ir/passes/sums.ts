@@ -10,11 +10,12 @@ import { INT } from "../types";
 import type { Work } from "../work";
 
 export function lowerSums(routine: Routine, work: Work): Routine {
-  return rebuildRoutine(routine, (expr) => {
-    if (expr.kind !== "sum") return expr;
-    const { variable, condition, term } = expr;
-    return asserting(forall([variable], implies(condition, defined(term))), overRange(work, expr));
-  });
+  return rebuildRoutine(routine, (expr) => (expr.kind === "sum" ? checkedSum(work, expr) : expr));
+}
+
+export function checkedSum(work: Work, sum: Sum): Expr {
+  const { variable, condition, term } = sum;
+  return asserting(forall([variable], implies(condition, defined(term))), overRange(work, sum));
 }
 
 export function overRange(work: Work, sum: Sum): Expr {

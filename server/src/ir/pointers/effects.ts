@@ -203,7 +203,7 @@ class Unordered extends Sequence {
 
   private assignment(place: Expr, given: Expr): { readonly target: Update["target"]; readonly value: Expr } {
     const operands = operandsOfPlace(place);
-    const inner = [...operands, given].flatMap(unsequenced).map(({ target }) => target);
+    const inner = [...operands, given].flatMap((each) => unsequenced(each, true)).map(({ target }) => target);
     const values = this.inOrder([...operands, given]);
     const target = expect(
       rewrite(place, (each) => (operands.includes(each) ? values[operands.indexOf(each)] : undefined)),

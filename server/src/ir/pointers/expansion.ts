@@ -203,4 +203,4 @@ export function expandDefinitions(routine: Routine, context: Context): Routine {
   return { ...mapRoutine(routine, (root) => visit(root, start)), reads: routine.reads?.map((each) => visit(each, start)) };
 }
 
-const TIMED = ["valid", "readable", "freeable"];
+const TIMED = ["valid", "readable", "freeable", "remaining"];

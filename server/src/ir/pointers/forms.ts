@@ -102,7 +102,9 @@ class FormLowering {
     const isWritten = ({ name }: Variable) => written.has(name);
     const outputs = [...variables.state.values()].filter(({ variable }) => isWritten(variable)).sort(byName);
     const changed = [...own.flat().filter(isWritten), ...outputs.map(({ variable }) => variable)];
-    const lifetimes = changed.some(({ type }) => type.kind === "allocations") && (code ?? contract.frees ?? !behaviour.frees);
+    const lifetimes =
+      changed.some(({ type }) => type.kind === "allocations") &&
+      (code ?? contract.frees ?? (routine.damaged || !behaviour.frees));
     const kept = [
       ...(lifetimes && !isMain ? [frames.stillAlive(PRE, behaviour.frees, span, contract.frees)] : []),
       ...(footprint && !contract.assigns && !isMain ? frames.inferred(footprint, changed, span) : []),
@@ -207,19 +209,20 @@ class FormLowering {
     if (!isOpaque(routine)) return listed.map(({ variable }) => variable);
     for (const each of context.memories()) variables.memory(each, span);
     for (const { variable, isExported } of context.globals())
-      if (isExported && !variable.isConstant && !context.isInMemory(variable.name))
+      if ((isExported || routine.damaged) && !variable.isConstant && !context.isInMemory(variable.name))
         variables.storage({ kind: "variable", variable });
     return [...variables.state.values()].map(({ variable }) => variable).filter(({ type }) => type.kind !== "allocations");
   }
 
   /** A contract that denies the validity of something could contradict itself, unless what is alive may change. */
   private assumedConduct(written: Set<string>): Omit<Conduct, "strays"> {
-    const { contract, result } = this.routine;
+    const { contract, result, damaged } = this.routine;
     const earlierOnes = new Set(allExpressions(contract.ensures).flatMap((each) => (each.kind === "old" ? each.body : [])));
     const denied = (clauses: readonly Expr[]) =>
       clauses.flatMap((each) => validities(each)).flatMap(([each, polarity]) => (polarity === 1 ? [] : each));
     const speaksOfLife = contract.ensures.some((each) => validities(each).length > 0);
-    const frees = (contract.frees?.length ?? 0) > 0 || denied(contract.ensures).some((each) => !earlierOnes.has(each));
+    const frees =
+      (contract.frees ? contract.frees.length > 0 : damaged) || denied(contract.ensures).some((each) => !earlierOnes.has(each));
     const allocates = speaksOfLife && denied([...contract.requires, ...contract.ensures]).length > 0;
     for (const name of frees || allocates ? variablesIn([this.values.variables.allocations(this.span)]) : []) written.add(name);
     const givesPointers = [...this.values.variables.state.values()].some(
@@ -228,7 +231,7 @@ class FormLowering {
     return {
       allocates,
       frees,
-      exits: !!contract.exits && !contract.exits.some(isFalse),
+      exits: contract.exits ? !contract.exits.some(isFalse) : damaged || isOpaque(this.routine) || contract.ensures.some(isFalse),
       isOpen: givesPointers || (!!result && this.context.layout.hasPointers(result.type)),
       isOpaque: isOpaque(this.routine),
     };

@@ -163,7 +163,7 @@ export class Round {
       // Even a damaged body is lowered, for the errors that only the passes find.
       const whole = this.method(routine, { ...task, isAbstract: false });
       if ((whole.lowered && !damaged) || !routine.body) return this.add(name, { ...whole, isSound: !!whole.lowered && !damaged });
-      const { lowered } = this.method(routine, { ...task, isAbstract: true });
+      const { lowered } = this.method(routine, { ...task, isAbstract: true, isDamaged: true });
       return this.add(name, { lowered, diagnostics: isTwin ? [] : whole.diagnostics, isSound: false });
     });
   }
@@ -176,6 +176,9 @@ export class Round {
     return this.settle(`special ${id}`, undefined, () => {
       const general = this.general(routine);
       if (!general || general.conduct.frees || general.conduct.isOpaque) return undefined;
+      // It might store a pointer to what it is given.
+      const holdsPointers = ({ kind, args }: Type): boolean => kind === "pointer" || args.some(holdsPointers);
+      if (general.outputs.some(({ variable }) => holdsPointers(variable.type))) return undefined;
       const name = twinName(id);
       const { lowered } = this.method(routine, { name, withViews: true, isTwin: true, isAbstract: true });
       const hasLifetimes = (states: readonly State[]) => states.some(({ variable }) => variable.type.kind === "allocations");

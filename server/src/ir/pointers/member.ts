@@ -11,8 +11,8 @@ import { type Part, Theories } from "../core/theories";
 import type { Observer } from "../member";
 import { lowerIntegers } from "../passes/integers";
 import { lowerJumps } from "../passes/jumps";
-import { overRange } from "../passes/sums";
-import { rebuildRoutine } from "../traversal";
+import { checkedSum, overRange } from "../passes/sums";
+import { allExpressions, rebuildRoutine } from "../traversal";
 import type { Lemma, Routine } from "../tree";
 import { BrokenDependency } from "../work";
 import type { Context, Signature } from "./context";
@@ -68,6 +68,8 @@ export interface Task {
   readonly isTwin: boolean;
   /** Only its contract is looked at. */
   readonly isAbstract: boolean;
+  /** Its body has an error, and is taken to do all that the contract does not forbid. */
+  readonly isDamaged?: true;
 }
 
 export interface Lowered {
@@ -113,7 +115,13 @@ function outcomeOf({ work }: Context, start: Span, span: Span, make: (encoder: E
 }
 
 function withSums(routine: Routine, { work }: Context): Routine {
-  return rebuildRoutine(routine, (expr) => (expr.kind === "sum" ? overRange(work, expr) : expr));
+  return rebuildRoutine(routine, (expr) => {
+    if (expr.kind !== "sum") return expr;
+    const isGuarded = allExpressions([expr.term]).some(
+      (each) => each.kind === "collection" && each.operator === "index" && !each.total,
+    );
+    return isGuarded ? checkedSum(work, expr) : overRange(work, expr);
+  });
 }
 
 /** A constant with a known value may be in memory for one routine, and not for another. */
@@ -128,7 +136,8 @@ export function lowerMethod(source: Routine, task: Task, context: Context, start
   const { name, withViews, isTwin, isAbstract } = task;
   return outcomeOf(context, start, source.span, (encoder) => {
     const seen: Parameters<Observer>[] = [];
-    const routine = through(PASSES, isAbstract ? { ...source, body: undefined } : source, context, (...step) => seen.push(step));
+    const given = isAbstract ? { ...source, body: undefined, damaged: task.isDamaged ?? source.damaged } : source;
+    const routine = through(PASSES, given, context, (...step) => seen.push(step));
     const views = withViews ? Views.of(routine, context) : undefined;
     if (withViews && !views) return undefined;
     const form = lowerForm(routine, context, views);

@@ -5,10 +5,11 @@ import { spelled } from "../../core/origin";
 import type { Span } from "../../core/span";
 import { Abandoned, staticError } from "../../frontend/problems";
 import { isTrue } from "../build";
-import { allExpressions, allStatements, children, computedBy, mapRoutine } from "../traversal";
+import { allExpressions, allStatements, children, computedBy, mapRoutine, ownExpressions } from "../traversal";
 import type { Expr, Routine, Statement, VariableUse } from "../tree";
-import type { Type } from "../types";
+import { same, type Type } from "../types";
 import type { Context } from "./context";
+import { isCompound } from "./layout";
 
 /** With no variable it goes through a pointer. With no type either, it may be to anything but a local whose address is never taken. */
 interface Access {
@@ -66,7 +67,7 @@ function touching(place: Expr, isWrite: boolean): Access {
   return { variable: holderOf(place), type: place.type, isWrite };
 }
 
-/** The accesses of the code itself, and the routines that it calls. */
+/** The accesses of the code itself and of its assertions, and the routines that it calls. */
 function ownAccesses(roots: readonly (Expr | Statement)[]): { readonly accesses: Access[]; readonly callees: string[] } {
   const [accesses, callees] = [new Array<Access>(), new Array<string>()];
   const pending = [...roots];
@@ -75,14 +76,14 @@ function ownAccesses(roots: readonly (Expr | Statement)[]): { readonly accesses:
     if (node.kind === "assign" || node.kind === "update") {
       accesses.push(touching(node.target, true));
       below = [...operandsOfPlace(node.target), node.value];
-    } else if (!("type" in node)) below = computedBy(node);
+    } else if (!("type" in node)) below = ownExpressions(node);
     else if (isPlace(node)) {
       accesses.push(touching(node, false));
       below = operandsOfPlace(node);
     } else if (node.kind === "builtin" && (node.operator === "address" || node.operator === "decay"))
       below = operandsOfPlace(node.args[0]);
     else below = children(node);
-    if (node.kind === "call") callees.push(node.callee.routine);
+    if (node.kind === "call" || node.kind === "application") callees.push(node.callee.routine);
     if (node.kind === "builtin" && node.operator === "release") accesses.push({ type: node.args[0].type.args[0], isWrite: true });
     for (const each of below) pending.push(each);
   }
@@ -97,17 +98,14 @@ const summaries = new WeakMap<Routine, ReturnType<typeof ownAccesses>>();
 
 function summaryOf(routine: Routine): ReturnType<typeof ownAccesses> {
   return remember(summaries, routine, () => {
-    const { body, contract } = routine;
-    if (body) return ownAccesses(allStatements(body));
-    if (isOpaque(routine)) return { accesses: [{ isWrite: true }], callees: [] };
+    const { kind, body, contract, definition, reads = [] } = routine;
+    if (body) return ownAccesses([...contract.requires, ...allStatements(body)]);
+    if (definition) return ownAccesses([definition]);
+    if (kind === "function") return { accesses: [{ isWrite: false }, ...ownAccesses(reads).accesses], callees: [] };
     const written = (contract.assigns ?? []).flatMap(({ places }) => places.map((each) => touching(each, true)));
     const freed = (contract.frees ?? []).map(({ type }) => ({ type: type.args[0], isWrite: true }));
-    const clauses = [...contract.requires, ...contract.ensures];
-    const readsMore = allExpressions(clauses).some(({ kind }) => kind === "application");
-    return {
-      accesses: [...written, ...freed, ...ownAccesses(clauses).accesses, ...(readsMore ? [{ isWrite: false }] : [])],
-      callees: [],
-    };
+    const { accesses, callees } = ownAccesses([...contract.requires, ...contract.ensures]);
+    return { accesses: [...(isOpaque(routine) ? [{ isWrite: true }] : []), ...written, ...freed, ...accesses], callees };
   });
 }
 
@@ -151,12 +149,20 @@ export function checkOrder(routine: Routine, context: Context): Routine {
   const visit = (node: Expr | Statement): void => {
     if (node.kind === "assign" || node.kind === "update") {
       checkOperands(node.span, [...operandsOfPlace(node.target), node.value]);
-      // The store follows the calls in its operands, but not their own assignments. The next pass tells two cells apart.
-      const twice = [...operandsOfPlace(node.target), node.value].flatMap(unsequenced).find(({ target }) => {
-        return (
-          (target.kind === "variable" || node.target.kind === "variable") &&
-          collide(touching(target, true), touching(node.target, true))
-        );
+      // The store follows the calls in its operands, but not their own assignments. The read in `+=` follows not even those.
+      const operands = [...operandsOfPlace(node.target), node.value];
+      const reads = node.kind === "update" && node.previous;
+      const inner = reads
+        ? allExpressions(operands).filter((each) => each.kind === "update")
+        : operands.flatMap((each) => unsequenced(each));
+      // The next pass tells two cells of one type apart, if both are always written.
+      const certain = operands.flatMap((each) => unsequenced(each, true));
+      const twice = inner.find((each) => {
+        const [a, b] = [each.target, node.target];
+        if (a.kind === "member" && b.kind === "member" && a.member !== b.member && ![a, b].some(({ type }) => isCompound(type)))
+          return false;
+        const isChecked = certain.includes(each) && a.kind !== "variable" && b.kind !== "variable" && same(a.type, b.type);
+        return !isChecked && collide(touching(a, true), touching(b, true));
       });
       if (twice) refuse(node.span, holderOf(twice.target));
     } else if ("type" in node && !isSequenced(node)) {
@@ -190,14 +196,14 @@ export function isSequenced(expr: Expr): boolean {
   );
 }
 
-/** The assignments in it that may still be under way when its value is known. */
-export function unsequenced(expr: Expr): (Expr & { readonly kind: "update" })[] {
-  if (!mayWrite(expr) || expr.kind === "call") return [];
+/** The assignments in it that may still be under way when its value is known. With `isCertain`, those that every run makes. */
+export function unsequenced(expr: Expr, isCertain = false): (Expr & { readonly kind: "update" })[] {
+  if (!mayWrite(expr) || expr.kind === "call" || (isCertain && isSequenced(expr) && expr.kind !== "let")) return [];
   return [
     ...(expr.kind === "update" ? [expr] : []),
     ...children(expr)
       .slice(isSequenced(expr) ? 1 : 0)
-      .flatMap(unsequenced),
+      .flatMap((each) => unsequenced(each, isCertain)),
   ];
 }
 

@@ -78,7 +78,8 @@ export class Places {
     }
     if (expr.kind === "builtin" && expr.operator === "shift") {
       const [start, index] = expr.args;
-      const base = this.pointer(start, mode, start.kind === "builtin" && start.operator === "decay");
+      const isCovered = start.kind === "builtin" && start.operator === "decay" && (isFollowed || !isZero(index));
+      const base = this.pointer(start, mode, isCovered);
       const by = this.range(index, mode);
       const path = { ...base, steps: shifted(base.steps, by) };
       if (mode !== "code" || isFollowed || isZero(by.first)) return path;

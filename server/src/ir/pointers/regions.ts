@@ -9,7 +9,7 @@ import { addressed, rootsOf } from "./order";
 import { Positions } from "./scopes";
 import { isZero } from "./terms";
 import { allExpressions, children, ownExpressions } from "../traversal";
-import type { Expr, Routine, Statement, Variable } from "../tree";
+import { type Expr, PRE, type Routine, type Statement, type Variable } from "../tree";
 import type { Views } from "./views";
 
 /** A variable; or the elements that a view, or a pointer variable that is allocated to, stands for. */
@@ -46,6 +46,7 @@ export class Regions {
   /** The calls that pass views. */
   readonly viewCalls = new Set<Statement>();
   private readonly sites = new Map<string, Set<Statement>>();
+  private readonly varying = new Set<string>();
   private changed = false;
 
   constructor(
@@ -58,7 +59,8 @@ export class Regions {
     const pointedTo = new Set(addressed(roots));
     for (const statement of this.positions.all.keys()) {
       if (statement.kind !== "declare") continue;
-      const { variable, value } = statement;
+      const { variable, value, lengths } = statement;
+      if (lengths) this.varying.add(variable.name);
       const isSkipped =
         (isCompound(variable.type) || variable.type.kind === "pointer") && this.positions.isSkipped(variable.name);
       if (isSkipped && isCompound(variable.type)) this.spill({ kind: "variable", variable });
@@ -250,6 +252,7 @@ export class Regions {
   /** Pointers escape into all but the operations that are named here. */
   private visit(root: Expr, isCode: boolean): void {
     for (const expr of allExpressions([root])) {
+      if (expr.kind === "old" && expr.body.kind === "builtin") this.checkExisted(expr.body.args[0], expr.label ?? PRE);
       const pointers = children(expr).filter(({ type }) => type.kind === "pointer");
       if (pointers.length === 0 || ["pointee", "old", "conditional", "asserting"].includes(expr.kind)) {
         if (expr.type.kind === "pointer") this.targetOf(expr);
@@ -262,6 +265,13 @@ export class Regions {
       if (operator === "shift" || operator === "base") this.targetOf(expr);
       else if (!this.staysPlain(operator, pointers, targets, plain, isCode)) this.escape(...targets);
     }
+  }
+
+  /** Only memory can tell that a variable was not yet valid at an earlier moment. */
+  private checkExisted(pointer: Expr, label: string): void {
+    const target = this.plainTarget(pointer);
+    if (target?.region.kind !== "variable") return;
+    if (this.positions.label(label).order < this.positions.declaration(target.region.variable.name).order) this.escape(target);
   }
 
   private staysPlain(
@@ -280,10 +290,9 @@ export class Regions {
     if (operator === "release" || operator === "freeable") return first.region.kind === "allocated" && first.steps.length === 1;
     const isSame = !!second && targetKey(first) === targetKey(second);
     if (operator === "separated") {
-      if (second)
-        return (
-          isSame || (regionKey(first.region) !== regionKey(second.region) && plain.some(({ region }) => region.kind !== "view"))
-        );
+      const isOutOfView = ({ region }: Target) =>
+        region.kind !== "view" && !(hasView && this.context.isExposed(region.variable.name));
+      if (second) return isSame || (regionKey(first.region) !== regionKey(second.region) && plain.some(isOutOfView));
       return !hasView && !this.context.isExposed(first.region.variable.name) && targets.includes("memory");
     }
     if (operator !== "distance" && !COMPARISONS.includes(operator)) return false;
@@ -309,7 +318,12 @@ export class Regions {
         kind === "allocated" &&
         (sites.length > 1 || this.positions.jumpsBack || sites.some((each) => this.positions.of(each).isInLoop));
       const dangles = (kind === "variable" || isOnStack) && !this.positions.outlives(variable.name, name);
-      if (dangles || (repeats && (name !== variable.name || isRemembered(name)))) this.escape(target);
+      // A jump back past the declaration of an array whose length varies ends it.
+      const isUndone =
+        this.positions.jumpsBack &&
+        this.varying.has(variable.name) &&
+        this.positions.declaration(name).order < this.positions.declaration(variable.name).order;
+      if (dangles || isUndone || (repeats && (name !== variable.name || isRemembered(name)))) this.escape(target);
     }
   }
 }

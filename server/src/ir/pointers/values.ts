@@ -317,7 +317,12 @@ export class Values implements Evaluator {
     const result = at(span, combine(offsetA, offsetB));
     const isOne = blockA && blockB ? [binary("eq", blockA, blockB)] : [a, b].map((each) => this.places.isSet(each, span));
     if (mode !== "code") return result.type.kind === "boolean" ? every(span, [...isOne, result]) : result;
-    const isAlive = blockA ? [alive(this.variables.allocations(span), blockA)] : [];
+    const isLive = a.root.kind === "storage" && a.root.mayBeFreed ? a.root.isLive : undefined;
+    const isAlive = blockA
+      ? [alive(this.variables.allocations(span), blockA)]
+      : isLive
+        ? [compared("eq", use(isLive), integer(1, span))]
+        : [];
     const [first, second] = operands.map((each) => this.context.work.quote(each.span));
     const check = because(
       at(span, every(span, [...isOne, ...isAlive])),

@@ -149,15 +149,16 @@ export class Views {
   }
 
   private seesNoEdge(): boolean {
-    const { body = [], contract } = this.routine;
+    const { body = [], contract, decreases } = this.routine;
     const statements = allStatements(body);
     const assumed = statements.flatMap((each) => (each.kind === "assume" ? ownExpressions(each) : []));
     const claims = [
       ...contract.requires,
       ...contract.ensures,
+      ...(contract.exits ?? []),
       ...statements.flatMap((each) => (each.kind === "assume" ? [] : ownExpressions(each))),
     ];
-    const conditions = (contract.assigns ?? []).map(({ condition }) => condition);
+    const conditions = [...(contract.assigns ?? []), ...decreases].flatMap(({ condition }) => condition ?? []);
     const startsInside = ({ args }: Validity) => {
       const start = startOf(args[0]);
       return !!start && this.has(start.name) && (!start.first || (rangeOf(start.first)?.least ?? -1n) >= 0n);

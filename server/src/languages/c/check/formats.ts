@@ -58,7 +58,10 @@ export function inputOrOutput(scope: Scope, name: string, call: Call): Value | u
   } else return undefined;
   const result = name === "perror" ? { expr: nothing(span), type: C_VOID } : arbitrary(C_INT, span);
   // The operands of `==` have no order either.
-  const tests = transfer.operands.filter(({ kind }) => kind !== "integer" && kind !== "variable").map((expr) => isZero(expr));
+  const isPure = !transfer.operands.some(hasEffects);
+  const tests = transfer.operands
+    .filter(({ kind }) => kind !== "integer" && !(isPure && kind === "variable"))
+    .map((expr) => isZero(expr));
   const all = tests.length === 0 ? [] : [tests.reduce((left, right) => binary("eq", left, right))];
   return {
     ...result,

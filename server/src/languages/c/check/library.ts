@@ -13,8 +13,8 @@ import { variableOf } from "./globals";
 import { targetOf } from "./operators";
 import type { Scope } from "./scope";
 import type { FunctionSymbol } from "./symbols";
-import { C_BOOL, C_INT, constant, contains, type CType, isConst, isVariablyModified, pointer, spell } from "./types";
-import { sequenced, type Value } from "./values";
+import { C_BOOL, C_CHAR, C_INT, constant, contains, type CType, isConst, isVariablyModified, pointer, spell } from "./types";
+import { mayBeConstMember, sequenced, type Value } from "./values";
 
 /** C lets the library set `errno` at will. glibc's functions on strings, characters and numbers leave it alone. */
 export function settingErrno(scope: Scope, name: string, value: Value): Value {
@@ -38,8 +38,9 @@ export function libraryCall(scope: Scope, symbol: FunctionSymbol, expression: Ca
   const written = argumentsOf(scope, expression, parameters.length);
   const given = parameters.map(({ type }, i) => (isErased(type) ? typedPointer(scope, written[i]) : undefined));
   const first = given.find((each) => each);
+  const element = first ? targetOf(first) : C_CHAR;
+  checkConstMembers(scope, name, element, expression.span);
   if (!first) return plainCall(scope, symbol, expression, []);
-  const element = targetOf(first);
   checkBytes(scope, name, element, expression);
   return plainCall(scope, instanceOf(scope, symbol, element), expression, given);
 }
@@ -81,6 +82,14 @@ export function helperCall(scope: Scope, name: string, args: readonly [Value, ..
 
 function unqualified(type: CType): CType {
   return type.kind === "array" ? { ...type, element: unqualified(type.element) } : { ...type, isConst: false };
+}
+
+/** Refuses what would let a program write to a `const` member of a struct, which memory does not tell from others. */
+function checkConstMembers(scope: Scope, name: string, element: CType, span: Span): void {
+  if (/^(memchr|strr?chr|strstr)$/.test(name) && mayBeConstMember(scope, element))
+    unsupported(span, `${name} where its result, which is not const, may point to a const member of a struct`);
+  if (/^mem(set|cpy|move)$/.test(name) && contains(unqualified(element), isConst))
+    unsupported(span, `${name} on a struct with a const member`);
 }
 
 /** Refuses what would show the bytes of a value where its type does not fix them. */

@@ -172,6 +172,10 @@ function builtinTerm(scope: Scope, name: string, call: syntax.Call): Value {
     case "\\valid_read": {
       checkMoment(scope, span);
       const sets = pointersIn(scope, only());
+      const isOpen = (each: Expr) =>
+        each.kind === "builtin" && each.operator === "interval" && each.args.some(({ kind }) => kind === "null");
+      // It would be false, and as a precondition would prove anything.
+      if (allExpressions(sets).some(isOpen)) unsupported(span, `a range with an open end in ${name}`, "Write both ends.");
       return claim(
         and(
           span,

@@ -143,9 +143,16 @@ function sameLengths(a: CType, b: CType): Expr[] {
 }
 
 /** The IR knows only of whole variables that they are constant. */
-function mayBeConstMember({ symbols }: Scope, target: CType): boolean {
+export function mayBeConstMember({ symbols }: Scope, target: CType): boolean {
   const isOne = ({ type }: Component) => isConst(type) && contains(type, (part) => compatible(part, target));
   return symbols.structs.some(({ members }) => members?.some(isOne));
+}
+
+/** Behind a second pointer, adding `const` is a way to drop it too. */
+function exposesConstMember(scope: Scope, from: CType, to: CType, isInner = false): boolean {
+  if (from.kind !== "pointer" || to.kind !== "pointer") return false;
+  const differs = isConst(from.target) ? !isConst(to.target) : isInner && isConst(to.target);
+  return (differs && mayBeConstMember(scope, to.target)) || exposesConstMember(scope, from.target, to.target, true);
 }
 
 function castPointer(scope: Scope, value: Value, type: CType): Expr {
@@ -156,7 +163,7 @@ function castPointer(scope: Scope, value: Value, type: CType): Expr {
   if (value.type.kind === "integer") unsupported(span, "converting an integer to a pointer");
   if (value.type.kind !== "pointer") mismatch(value, type);
   if (!compatible(value.type, type)) unsupported(span, `converting a pointer from ${spell(value.type)} to ${spell(type)}`);
-  if (isConst(value.type.target) && type.kind === "pointer" && !isConst(type.target) && mayBeConstMember(scope, type.target))
+  if (!scope.logic && exposesConstMember(scope, value.type, type))
     unsupported(span, `dropping \`const\` from a pointer that may point to a const member of a struct`);
   const equations = sameLengths(value.type, type);
   if (equations.length === 0) return expr;
