@@ -52,6 +52,8 @@ const LONGEST_ARRAY = 20_000_000;
 const DEEPEST_CALL = 2000;
 /** In units of fuel. */
 const SLOW_STEP = 100;
+/** A loop counts in a local variable, which is faster, and settles up after so much. */
+const BATCH = 1000;
 const SAFE = BigInt(Number.MAX_SAFE_INTEGER);
 const COMPARISONS: Partial<Record<Binary["operator"], string>> = { eq: "===", ne: "!==", lt: "<", le: "<=", gt: ">", ge: ">=" };
 const EXACT: Partial<Record<Binary["operator"], (a: bigint, b: bigint) => bigint | undefined>> = {
@@ -175,8 +177,8 @@ export class CompiledMethod {
     const passed = isStart ? [] : names(parameters);
     const temporaries = Array.from({ length: this.temporaries - first }, (_, offset) => `t${first + offset}`);
     const own = ["unused", ...names(variables).slice(passed.length), ...temporaries].map((each) => `${each} = NaN`);
-    this.texts[place] = `function ${name}(${["depth", ...passed].join()}) { let ${own.join()};
-      try { ${text.join("\n")} } catch (halt) { last.push([${names(variables).join()}]); throw halt; }
+    this.texts[place] = `function ${name}(${["depth", ...passed].join()}) { let spent = 0, ${own.join()};
+      try { ${text.join("\n")} } catch (halt) { last.push([${names(variables).join()}]); throw halt; } finally { fuel[0] -= spent; }
       return [${names(results).join()}]; }`;
     return name;
   }
@@ -217,7 +219,7 @@ export class CompiledMethod {
         const { condition, body, decreases } = statement;
         if (decreases.length > 0) return `${this.ends("undecided")};`;
         const cost = 1 + allStatements(body).filter(({ kind }) => kind === "assign" || kind === "assert").length;
-        return `for (;;) { if ((fuel[0] -= ${cost}) < 0) ${this.ends("undecided")}; ${invariants(statement.invariants)}
+        return `for (;;) { if ((spent += ${cost}) > ${BATCH}) { if ((fuel[0] -= spent) < 0) ${this.ends("undecided")}; spent = 0; } ${invariants(statement.invariants)}
           if (!${this.number({ ...context, site: condition.span }, condition)}) break; ${this.block(context, body)} }`;
       }
       case "label":

@@ -44,6 +44,8 @@ export class Houdini {
   private alive: Map<Term, Expr>;
   private proofs = new Map<Obligation, readonly Expr[]>();
   private exhausted = 0;
+  /** The candidates on whose checks the solver has run out. */
+  readonly exhausting = new Set<Expr>();
   /** The engine could not go through the method at all. */
   readonly broken: boolean;
 
@@ -189,7 +191,9 @@ export class Houdini {
       session.restart();
       ({ answer, used } = ask());
     }
+    const owner = this.owners.get(check);
     if (answer === "exhausted") this.exhausted++;
+    if (answer === "exhausted" && owner) this.exhausting.add(owner);
     if (answer === "proved")
       this.proofs.set(
         check,

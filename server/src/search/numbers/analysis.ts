@@ -1,4 +1,5 @@
 // What can be read off the text of a method's loops: counters, scopes, and the accesses to arrays.
+import { use } from "../../trees/build";
 import type { Access, Expr, PredicateInstance, Variable } from "../../core/expressions";
 import { spelled } from "../../core/origin";
 import type { Block, Method, Program, Statement, While } from "../../core/program";
@@ -17,6 +18,7 @@ import { assignmentOf, type ArrayCell, cellsIn } from "./cells";
 import { type Counter, countingOf } from "./counters";
 import { bare, factsOf, mentions, readsHeap } from "./formulas";
 import { atHead, type Progress, progressThrough, START } from "./iteration";
+import { Polynomial } from "./polynomial";
 
 export interface Loop {
   readonly statement: While;
@@ -30,6 +32,8 @@ export interface Loop {
   readonly starts: ReadonlyMap<string, Expr>;
   /** What variables that it leaves alone are, in terms of the state at the head of the loop around it. */
   readonly locals: ReadonlyMap<string, Expr>;
+  /** The shapes of the variables that stay at a small constant, which says the same more simply. */
+  readonly constants: ReadonlySet<string>;
   /** Of several, the one that the condition bounds. */
   readonly counter?: Counter;
   /** The other counters, in terms of that one. */
@@ -214,6 +218,7 @@ export class LoopAnalysis {
     const choices = allStatements(statement.body).filter(({ kind }) => kind === "declare" || kind === "call");
     const loop = {
       chosen: assignedIn(choices),
+      constants: new Set(scope.filter(({ name }) => isSmall(values.get(name))).map((each) => shapeOf(use(each)))),
       statement,
       parent: context.loop,
       scope: [...scope],
@@ -231,6 +236,8 @@ export class LoopAnalysis {
     this.walk(statement.body, inside);
   }
 }
+
+const isSmall = (value?: Expr): boolean => value?.type.kind === "int" && Polynomial.of(value).constant !== undefined;
 
 /** The loop and those around it, the innermost first. */
 export function nestOf(loop: Loop | undefined): Loop[] {

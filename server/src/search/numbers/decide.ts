@@ -53,10 +53,12 @@ function refuted(original: Program, method: Method, witness: Witness, options: E
 
 function failureOf({ outcome }: Witness, diagnostics: readonly Diagnostic[]): Diagnostic | undefined {
   const kindOf = (code: string) => /index\.|overflow|division/.exec(code)?.[0];
-  const failures = diagnostics.filter(
-    ({ code, span }) =>
-      !/^(inconclusive|vacuous)/.test(code) && overlap(span, outcome.span) && kindOf(code) === kindOf(outcome.reason),
-  );
+  const here = diagnostics.filter(({ code, span }) => !/^(inconclusive|vacuous)/.test(code) && overlap(span, outcome.span));
+  const alike = here.filter(({ code }) => kindOf(code) === kindOf(outcome.reason));
+  // To a run, a check that a front end has added is an assertion like any other.
+  const isAdded = ({ focus }: Diagnostic): boolean =>
+    outcome.reason === "assertion.false" && focus?.span.start === outcome.focus.start && focus.span.end === outcome.focus.end;
+  const failures = alike.length > 0 ? alike : here.filter(isAdded);
   return failures.find(({ focus }) => focus && overlap(focus.span, outcome.focus)) ?? failures.at(0);
 }
 

@@ -8,6 +8,7 @@ import type { Expr } from "../../core/expressions";
 import { remember } from "../../core/maps";
 import { inferred, uniqueName } from "../../core/origin";
 import type { Block, Method, Program, Statement, While } from "../../core/program";
+import { freeNames } from "../../core/shapes";
 import { allStatements, hasLoopOfJumps, withBlocks } from "../../core/traversal";
 import { CompiledMethod, lacksContract, type LongRun, type Source } from "../../concrete/compiled";
 import { type EngineOptions, verifyMember } from "../../engine";
@@ -26,7 +27,7 @@ export interface FailingRun {
 const REACHES = [1n, 16n, 128n, 1024n];
 /** Starting a run costs as much as so many statements. */
 const START = 6000;
-const UNROLLING = { mostIterations: 130, mostStatements: 3000, unseen: 8 };
+const UNROLLING = { mostIterations: 130, mostStatements: 3000, unseen: 8, bits: 64 };
 /** Above the numbers of the names in a product. */
 const FIRST_COPY = 2_000_000;
 
@@ -108,9 +109,18 @@ export function provesUnrolled(program: Program, method: Method, runs: Runs, opt
   const loops = allStatements(method.body ?? []).filter((each) => each.kind === "while");
   if (loops.length === 0 || loops.some((each) => each.decreases.length > 0 || (counts.get(each) ?? 0) > UNROLLING.mostIterations))
     return false;
-  const whole = unrolled(method, (loop) => counts.get(loop) ?? UNROLLING.unseen, claim(truth(false)), UNROLLING.mostStatements);
+  // A loop that divides what is left takes far more iterations on large numbers than samples show, but no more than they have bits.
+  const divides = ({ body, condition }: While): boolean =>
+    allStatements(body).some(
+      (each) => each.kind === "assign" && freeNames(condition).has(each.target.name) && isShrinking(each.value),
+    );
+  const boundOf = (loop: While): number => Math.max(counts.get(loop) ?? UNROLLING.unseen, divides(loop) ? UNROLLING.bits : 0);
+  const whole = unrolled(method, boundOf, claim(truth(false)), UNROLLING.mostStatements);
   return whole !== undefined && verifies(program, whole, options);
 }
+
+const isShrinking = (value: Expr): boolean =>
+  value.kind === "binary" && ["div", "quotient", "shiftRight"].includes(value.operator);
 
 /** The invariants are asserted. `beyond` stands where a run would go on. Undefined if the loops cannot be written out. */
 export function unrolled(method: Method, boundOf: (loop: While) => number, beyond: Statement, most: number): Method | undefined {

@@ -112,13 +112,15 @@ export class Prover {
     const asWritten = (): Decision => ({ result: verifyMember(program, method.name, options), program, proofs: [] });
     const ifFinal = (decision: Decision): Decision | undefined => {
       this.complaint = decision.result.diagnostics.find(({ severity }) => severity === "error");
-      return decision.result.verdict === "verified" || !this.isOpen ? decision : undefined;
+      const isAboutEnding = this.complaint?.code.startsWith("termination.") === true;
+      return decision.result.verdict === "verified" || !this.isOpen || isAboutEnding ? decision : undefined;
     };
     if (loopsOf(method).length === 0) return this.complaint ? undefined : ifFinal(asWritten());
     for (const scheme of schemes) {
       const houdini = new Houdini(program, scheme, options);
       if (houdini.broken) return ifFinal(asWritten());
       const open = houdini.prove();
+      this.strategy.avoid(houdini.exhausting);
       if (!open && this.minimise) houdini.minimise();
       const draft = settle(program, scheme, houdini.needed());
       if (open) {

@@ -45,6 +45,7 @@ const ROUNDS = [
 const MORE_ROUNDS = [
   { largest: 5, runs: 600 },
   { largest: 24, runs: 200 },
+  { largest: 200, runs: 30 },
 ];
 const FUEL = { run: 30_000, round: 300_000, interpreter: 5_000_000 };
 /** Many runs that are cut short soon, and then a few that go far. Starting one costs as much as many statements. */

@@ -1,6 +1,7 @@
 // The ways to prove a method's loops, from the most particular to the most general.
 import type { Expr } from "../../core/expressions";
 import type { Method, Program, Statement, While } from "../../core/program";
+import { shapeOf } from "../../core/shapes";
 import { allExpressions, allStatements, isPure } from "../../core/traversal";
 import type { EngineOptions } from "../../engine";
 import { Houdini } from "../houdini";
@@ -9,7 +10,7 @@ import { boundsByPhases, equationsByCases } from "./candidates/cases";
 import { LoopHead } from "./candidates/head";
 import { boundsOfTotals } from "./candidates/intervals";
 import { boundsFrom, envelopesOf, extremesOf } from "./extremes";
-import { distinct } from "./formulas";
+import { distinct, isComparison } from "./formulas";
 import { lookaheadsOf } from "./goals";
 import { solveHorn } from "./horn";
 import { postRecursive } from "./post-recursive";
@@ -69,6 +70,7 @@ export function weakenedScheme(program: Program, method: Method): Scheme {
 export class Strategy {
   private readonly analysis: LoopAnalysis;
   private readonly all: readonly Candidates[];
+  private readonly avoided = new Set<string>();
   private proved?: Scheme;
   private hints: ReadonlyMap<Statement, Expr> = new Map();
   private bounds: readonly Expr[][] = [];
@@ -86,7 +88,7 @@ export class Strategy {
   /** The simple guesses that are inductive, whether or not a goal needs them. */
   get known(): Scheme {
     if (this.proved) return this.proved;
-    const scheme = this.using(({ simple }) => simple);
+    const scheme = this.using(({ simple }) => simple.filter((each) => !this.avoided.has(shapeOf(each))));
     const held = new Houdini(this.program, scheme, this.options).holding(scheme.candidates.filter(isPure));
     const proofs = scheme.proofs.map((each) => ({
       ...each,
@@ -135,6 +137,14 @@ export class Strategy {
     }
   }
 
+  /** Bounds that have exhausted the solver are not guessed from samples again. */
+  avoid(candidates: Iterable<Expr>): void {
+    for (const each of candidates) {
+      const claim = each.kind === "binary" && each.operator === "implies" ? each.right : each;
+      if (isComparison(claim) && claim.operator !== "eq") this.avoided.add(shapeOf(each));
+    }
+  }
+
   private bySpacer(): Scheme | undefined {
     const known = new Map(this.known.proofs.map(({ loop, invariants }) => [loop, invariants]));
     const solved = solveHorn(this.program, this.method, this.options, { known })?.invariants;
@@ -148,8 +158,11 @@ export class Strategy {
     const wide = candidatesFrom(this.analysis, this.runs, wideSize(this.analysis));
     const cases = this.byCases(wide);
     return this.using((_, place) => {
-      const { head, rich, elaborate } = wide[place];
-      return [...rich, ...this.bounds[place].filter((each) => head.admits(each)), ...cases[place], ...elaborate];
+      const { head, rich, elaborate, roughBounds } = wide[place];
+      // Where there are closed forms with cases, rough bounds only distract the solver.
+      const isRough = (guess: Expr): boolean => cases[place].length > 0 && roughBounds.has(shapeOf(guess));
+      const guesses = rich.filter((each) => !this.avoided.has(shapeOf(each)) && !isRough(each));
+      return [...guesses, ...this.bounds[place].filter((each) => head.admits(each)), ...cases[place], ...elaborate];
     });
   }
 

@@ -11,7 +11,7 @@ import type { LoopHead } from "./head";
 
 const MOST_CUTS = [0, 11, 6, 4];
 
-/** For one dimension. Of cuts that always coincide, the simplest is kept. */
+/** For one dimension. */
 export function cutsOf(head: LoopHead, grid: Grid, dimension: number): Expr[] {
   const { analysis, loop } = head;
   const top = nestOf(loop).at(-1);
@@ -31,19 +31,16 @@ export function cutsOf(head: LoopHead, grid: Grid, dimension: number): Expr[] {
     ...reach(own).filter((each) => !head.varies(each)),
     ...(analysis.method.sequencesAreArrays || grid.whole.type.kind !== "seq" || dimension > 0 ? [] : [size(grid.whole)]),
   ];
-  const seen = new Set<string>();
-  return distinct(cuts.map((each) => shifted(each, 0)))
-    .filter((cut) => {
-      const isLive = allExpressions([cut]).every(
-        (each) => each.kind !== "variable" || !loop.assigned.has(each.name) || head.lookahead.live.has(each.name),
-      );
-      if (!isLive || !head.sees(cut) || cellsIn(cut).some((each) => each.grid.key === grid.key)) return false;
-      const values = head.column(cut);
-      const isOutside =
-        values.length > 0 && head.samples.every(({ state }, row) => values[row] < -1 || values[row] > state.setting.horizon + 1);
-      return !isOutside && !values.includes(NaN) && !seen.has(values.join()) && seen.add(values.join());
-    })
-    .slice(0, MOST_CUTS[grid.rank]);
+  const usable = distinct(cuts.map((each) => shifted(each, 0))).filter((cut) => {
+    const isLive = allExpressions([cut]).every(
+      (each) => each.kind !== "variable" || !loop.assigned.has(each.name) || head.lookahead.live.has(each.name),
+    );
+    if (!isLive || !head.sees(cut) || cellsIn(cut).some((each) => each.grid.key === grid.key)) return false;
+    const values = head.column(cut);
+    const isOutside = head.samples.every(({ state }, row) => values[row] < -1 || values[row] > state.setting.horizon + 1);
+    return !values.includes(NaN) && (values.length === 0 || !isOutside);
+  });
+  return head.withoutTwins(usable).slice(0, MOST_CUTS[grid.rank]);
 }
 
 /** Where the conditions that lead to an access compare its index with something. */

@@ -1,7 +1,8 @@
 // One loop's head, with the terms that an invariant there may speak of and their values in the sample runs.
 import { element, integer, size, use } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
-import { remember } from "../../../core/maps";
+import { append, remember } from "../../../core/maps";
+import { isWritten } from "../../../core/origin";
 import { freeNames, shapeOf } from "../../../core/shapes";
 import { allExpressions } from "../../../core/traversal";
 import { cellOf, cellsIn, formerly, type Grid } from "../cells";
@@ -76,9 +77,10 @@ export class LoopHead {
       : loop.scope.filter(({ type }) => type.kind === "seq").map((each) => size(use(each)));
     const former = fields.map((body): Expr => ({ kind: "old", type: body.type, span: body.span, body }));
     const numbers = [...loop.scope.map(use), ...lengths, ...cells.filter((each) => !moves(each)), ...former, ...fields];
-    this.scalars = distinct([...this.base, ...numbers.filter((each) => each.type.kind === "int" && usable(each))]).slice(
-      this.base.length,
-    );
+    const all = distinct([...this.base, ...numbers.filter((each) => each.type.kind === "int" && usable(each))]);
+    const steady = this.withoutTwins(all.filter((each) => !this.varies(each)));
+    const isCopy = (expr: Expr): boolean => !isWritten(expr) && !this.varies(expr) && !steady.includes(expr);
+    this.scalars = all.slice(this.base.length).filter((each) => !isCopy(each) && !loop.constants.has(shapeOf(each)));
     this.cursors = distinct(cells.filter((each) => moves(each) && each.type.kind === "int" && usable(each)));
 
     const used = accesses.filter((each) => !isFixed(each)).map(({ grid }) => grid);
@@ -101,6 +103,14 @@ export class LoopHead {
     return remember(this.columns, shapeOf(expr), () =>
       Float64Array.from(this.samples, ({ state }) => numberAt(expr, state) ?? NaN),
     );
+  }
+
+  /** Of terms that agree in all samples the first is kept, or the first that has only the user's variables. */
+  withoutTwins(terms: readonly Expr[]): Expr[] {
+    const groups = new Map<string, Expr[]>();
+    for (const each of terms) append(groups, this.column(each).join(), each);
+    const isOwn = (term: Expr): boolean => allExpressions([term]).every((each) => each.kind !== "variable" || isWritten(each));
+    return [...groups.values()].map((twins) => twins.find(isOwn) ?? twins[0]);
   }
 
   /** The places of the samples that meet the guard. */

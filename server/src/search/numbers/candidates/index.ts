@@ -7,7 +7,7 @@ import { cellOf, type Grid } from "../cells";
 import { distinct, limitOn, put, rangeOf } from "../formulas";
 import { Polynomial } from "../polynomial";
 import { ArrayCandidates, findingsOn } from "./arrays";
-import { counterBounds } from "./bounds";
+import { counterBounds, statementOf } from "./bounds";
 import { aimsOf, partsOf, permissionsFor } from "./goals";
 import { NumberCandidates } from "./numbers";
 import { scalarOrder } from "./order";
@@ -69,6 +69,11 @@ export class Candidates {
   /** The numbers that have no closed form in the counters. */
   get loose(): readonly Expr[] {
     return this.parts.numbers.loose;
+  }
+
+  /** The shapes of the bounds that multiply the steepest gain by the number of iterations. */
+  get roughBounds(): ReadonlySet<string> {
+    return new Set(this.parts.numbers.bounds().map(statementOf).map(shapeOf));
   }
 
   /** Closed forms with cases for the arrays, and what holds of their sums. */

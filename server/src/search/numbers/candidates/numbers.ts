@@ -103,7 +103,7 @@ export class NumberCandidates {
     return [];
   }
 
-  private bounds(): LinearBound[] {
+  bounds(): LinearBound[] {
     return (this.linearBounds ??= this.loose.flatMap((target) => linearBoundsOf(this.head, target, this.limitsBefore(target))));
   }
 

@@ -131,12 +131,14 @@ export class SampleRun {
     let target = label === undefined ? undefined : this.block(statement.body, label);
     for (let first = true; target === undefined; first = false) {
       if (++this.steps > this.plan.fuel) throw Stuck.ABANDONED;
+      this.unknowns.startIteration(first, this.state);
       this.plan.listen?.({ kind: "head", statement, first }, this.state);
       if (!this.plan.lenient) this.check(statement.invariants);
       if (!this.test(statement)) break;
       target = this.block(statement.body);
     }
     this.depth--;
+    this.unknowns.startIteration(true, this.state);
     this.plan.listen?.({ kind: "exit", statement }, this.state);
     return target;
   }

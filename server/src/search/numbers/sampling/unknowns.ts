@@ -31,6 +31,8 @@ export class Unknowns {
   bent = false;
   /** Variables that hold a choice which only assumptions have looked at. */
   private readonly open = new Map<string, Choice>();
+  /** What the arrays that the current loop changes were when this iteration began. */
+  private readonly replaced = new Map<string, readonly SampleValue[]>();
   private assuming = false;
   private changes = 0;
   private names = 0;
@@ -54,6 +56,7 @@ export class Unknowns {
   ): Choice | undefined {
     const value = picked === undefined ? undefined : fitted(picked, variable.bounds);
     this.assign(variable.name, value, state);
+    this.replaced.delete(variable.name);
     if (value === undefined) return undefined;
     const choice = { variable, value };
     this.open.set(variable.name, choice);
@@ -62,8 +65,18 @@ export class Unknowns {
 
   assign(name: string, value: SampleValue | undefined, { store }: SampleState): void {
     this.open.delete(name);
+    const before = store.get(name);
+    if (typeof before === "object" && !this.replaced.has(name)) this.replaced.set(name, before);
     if (value === undefined) store.delete(name);
     else store.set(name, value);
+  }
+
+  startIteration(isFirst: boolean, { store }: SampleState): void {
+    for (const name of this.replaced.keys()) {
+      const now = store.get(name);
+      if (isFirst || typeof now !== "object") this.replaced.delete(name);
+      else this.replaced.set(name, now);
+    }
   }
 
   /** Copies a number that is still open, and leaves it so. False if it is not open. */
@@ -188,7 +201,13 @@ export class Unknowns {
     } else if (target.kind === "collection" && (target.operator === "size" || target.operator === "index")) {
       const [whole, index] = target.args;
       const list = asList(evaluate(whole, state));
-      if (target.operator === "index") return this.set(whole, list.with(asNumber(evaluate(index, state)), value), state, true);
+      if (target.operator === "index") {
+        const place = asNumber(evaluate(index, state));
+        // What earlier iterations have left in the array is what the samples are to show.
+        const isSettled =
+          whole.kind === "variable" && !this.open.has(whole.name) && this.replaced.get(whole.name)?.at(place) === list[place];
+        return !isSettled && this.set(whole, list.with(place, value), state, true);
+      }
       return asNumber(value) >= 0 && this.set(whole, this.resized(list, asNumber(value), whole.type, state), state, true);
     } else return false;
     return true;
