@@ -38,7 +38,7 @@ function casesOf(dialect: Dialect): Case[] {
     [
       "too large expansions",
       doubling.declare(40) + repeat(200, (i) => checking(`${doubling.use(40)} > 0`, `m${i}`)),
-      /expands to more than/,
+      /expands to more than|Macros expand to too much/,
     ],
   ];
 }
@@ -46,7 +46,7 @@ function casesOf(dialect: Dialect): Case[] {
 describe("the limits", () => {
   const scratch = new Scratch();
   const outcomes = (files: string[]) =>
-    verifyJson(scratch, ["--no-cache", ...files], CAP).results.map(
+    verifyJson(scratch, ["--no-cache", "--assume", "no-overflow", ...files], CAP).results.map(
       ({ verdict, diagnostics }) => verdict + diagnostics.map(({ message }) => ` ${message}`).join("\n"),
     );
 

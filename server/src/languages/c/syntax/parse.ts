@@ -32,7 +32,7 @@ export class UnitParser {
     const cursor = new Cursor(tokens, { file: "", start: 0, end: 0 }, names);
     for (let errors = 0; !cursor.atEnd;) {
       const { position, here } = cursor;
-      if (errors === MAX_SYNTAX_ERRORS) {
+      if (errors >= MAX_SYNTAX_ERRORS) {
         report(tooManyErrors(here.file, here.start));
         break;
       }
@@ -59,9 +59,18 @@ export class UnitParser {
       }
       this.readings.set(key, reading);
       for (const each of reading.declarations) declarations.push(each);
+      if (reading.declarations.some(hasSyntaxError)) errors++;
     }
     return declarations;
   }
+}
+
+function hasSyntaxError(declaration: TopLevel): boolean {
+  const problems = [
+    "problem" in declaration && declaration.problem,
+    "contractProblem" in declaration && declaration.contractProblem,
+  ];
+  return problems.some((each) => each && each.code === "parser.error");
 }
 
 function fits({ tokens: old }: Reading, tokens: readonly Token[], position: number): boolean {
