@@ -50,14 +50,17 @@ function remarks(
   const last = new Map(searches.map((search) => [search.member, search]));
   const changed = [...new Set(searches.flatMap(({ fix }) => fix?.repair.changedContracts ?? []))];
   const hopeless = names(({ member }) => failing.has(member) && !last.get(member)?.excuse);
+  const isPreventable = report.members.some(({ diagnostics }) => diagnostics.some((each) => each.isPreventable));
+  const hint = isPreventable
+    ? " To write preconditions, try --contracts."
+    : " If permission clauses are missing, try --contracts.";
   const repaired = names(({ fix }) => fix !== undefined).join(", ");
   return [
     diff &&
       repaired &&
       (written ? `Repaired ${repaired}.` : `The diff repairs ${repaired}.${write ? "" : " Apply it with --write."}`),
     changed.length > 0 && `This changes the contract of ${changed.join(", ")}.`,
-    hopeless.length > 0 &&
-      `No fix was found for ${hopeless.join(", ")}.${contracts ? "" : " If permission clauses are missing, try --contracts."}`,
+    hopeless.length > 0 && `No fix was found for ${hopeless.join(", ")}.${contracts ? "" : hint}`,
     ...unrepaired.map(({ member, proof }) => {
       if (!proof) return undefined;
       if (partial) return written ? `Added the proof so far to ${member}.` : `The diff has the proof so far of ${member}.`;
