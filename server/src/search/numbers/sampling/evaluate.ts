@@ -15,6 +15,8 @@ import { onMemory } from "./memory";
 import { asList, asNumber, attempt, nameOf, Stuck, type SampleValue, type SampleState } from "./state";
 
 const DEEPEST = 60;
+/** A function that calls itself twice takes exponential time long before it gets that deep. */
+const MOST_CALLS = 500;
 const MOST_INSTANCES = 50_000;
 const LONGEST = 10_000;
 
@@ -223,7 +225,8 @@ function apply(
   const read = expr.kind === "domainApplication" && expr.memory ? onMemory(expr, expr.memory, values, state) : undefined;
   if (read !== undefined) return read;
   const definition = definitions.get(expr.name);
-  if (depth > DEEPEST) throw Stuck.UNKNOWN;
+  state.setting.calls = depth === 0 ? 0 : state.setting.calls + 1;
+  if (depth > DEEPEST || state.setting.calls > MOST_CALLS) throw Stuck.UNKNOWN;
   if (definition)
     return evaluate(
       definition.body,

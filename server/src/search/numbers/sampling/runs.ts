@@ -79,6 +79,7 @@ export class Runs {
       assume: this.assume,
       pickSize,
       horizon: 1,
+      calls: 0,
     };
     return { distribution: { prng, size, datum }, setting, fuel };
   }

@@ -24,6 +24,8 @@ export interface SharedState {
   readonly pickSize: () => number;
   /** No array is longer, so quantifiers look no further. */
   horizon: number;
+  /** How many applications the latest outermost one has led to. */
+  calls: number;
 }
 
 export interface SampleState {
