@@ -70,7 +70,12 @@ export class Dependencies {
   private reach(roots: readonly Declaration[], calleeBodies: boolean): Dependency[] {
     const reached = new Set<Declaration>([...roots, ...this.program.domains]);
     const found: Dependency[] = [];
-    const lemmas = this.lemmas.filter((lemma) => roots.some((root) => this.mayUse(root, lemma)));
+    // A proof is shown only the lemmas that it is said to rely on, and none that just a callee's body leads to.
+    const assumed =
+      calleeBodies && this.lemmas.length > 0 && new Set(this.reach(roots, false).map(({ declaration }) => declaration));
+    const lemmas = this.lemmas.filter((each) =>
+      assumed ? assumed.has(each.lemma) : roots.some((root) => this.mayUse(root, each)),
+    );
     for (const { lemma, subjects } of lemmas) if (subjects.size === 0) reached.add(lemma);
     // A set's iterator also visits what is added on the way.
     for (const declaration of reached) {
