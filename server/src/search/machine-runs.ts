@@ -22,8 +22,16 @@ interface Failure {
   readonly input: string;
 }
 
+/** The failure of a method as it is written, confirmed. Undefined if a few runs show none. */
+export type Confirm = (result: MemberResult) => MemberResult | undefined;
+
 /** `verify` gives the method's result by the other searches. */
-export function withRuns(program: Program, name: string, options: EngineOptions, verify: () => MemberResult): MemberResult {
+export function withRuns(
+  program: Program,
+  name: string,
+  options: EngineOptions,
+  verify: (confirm?: Confirm) => MemberResult,
+): MemberResult {
   const method = program.methods.find((each) => each.name === name && each.body && each.infersInvariants);
   if (!method || !(usesMemory(method) || usesMachine(method))) return verify();
   const runs = new MachineRuns(program, method, options);
@@ -32,7 +40,11 @@ export function withRuns(program: Program, name: string, options: EngineOptions,
   if (mustSearch && usesMemory(method)) runs.byChance(RUNS.early, FUEL.early);
   const early = runs.told({ verdict: "inconclusive", diagnostics: [] });
   if (early.verdict === "failed") return early;
-  const result = verify();
+  const result = verify((asWritten) => {
+    if (mustSearch || !usesMemory(method)) return undefined;
+    runs.byChance(RUNS.late, FUEL.late);
+    return runs.isEmpty ? undefined : runs.told(asWritten);
+  });
   if (result.verdict === "verified" || result.diagnostics.some(({ confirmed }) => confirmed)) return result;
   runs.byChance(RUNS.late, FUEL.late);
   if (runs.isEmpty) runs.byModels(result.diagnostics);
@@ -46,6 +58,9 @@ class MachineRuns {
   private traced?: FinishedRun;
   /** Of a run that was cut short. */
   private longSeed?: number;
+  /** The runs by chance so far, and their steps. */
+  private seed = 0;
+  private spent = 0;
 
   constructor(
     private readonly program: Program,
@@ -60,10 +75,10 @@ class MachineRuns {
   }
 
   byChance(count: number, fuel: number): void {
-    for (let [seed, spent] = [1, 0]; seed <= count && spent < fuel; seed++) {
-      const steps = this.attempt(this.chance(seed), FUEL.run);
-      if (steps > FUEL.run) this.longSeed ??= seed;
-      spent += steps;
+    while (this.seed < count && this.spent < fuel) {
+      const steps = this.attempt(this.chance(++this.seed), FUEL.run);
+      if (steps > FUEL.run) this.longSeed ??= this.seed;
+      this.spent += steps;
     }
   }
 

@@ -11,7 +11,7 @@ import { verifyWithLoops } from "./numbers";
 
 export function decideMember(program: Program, name: string, options: EngineOptions): MemberResult {
   const decided = withTermination(program, name, options, () =>
-    withRuns(program, name, options, () => verifyWithLoops(program, name, options)),
+    withRuns(program, name, options, (confirm) => verifyWithLoops(program, name, options, confirm)),
   );
   const result = withAssumed(program, name, withOverflowAdvice(program, name, options, decided), options.assume);
   const method = program.methods.find((each) => each.name === name && !each.infersInvariants);

@@ -1,8 +1,10 @@
 // Decides a method whose loops Krait is to prove by itself. The verdict is always the engine's, or the interpreter's.
 import type { Diagnostic, MemberResult } from "../../core/diagnostics";
 import type { Method, Program } from "../../core/program";
+import { allExpressions, bodyExpressions } from "../../core/traversal";
 import { type EngineOptions, verifyMember } from "../../engine";
 import { withMethod } from "../draft";
+import type { Confirm } from "../machine-runs";
 import { withoutBackwardJumps } from "../transform/jumps";
 import { type Decision, isAnnotated, loopsOf, Prover } from "./prove";
 import { BugFinder, type Witness, witnessOf } from "./refute";
@@ -10,7 +12,7 @@ import { changedInputs, inputsText, overlap, replayOf } from "./replay";
 import { Runs } from "./sampling/runs";
 
 /** The searches for a proof and for a failure take turns. With `minimise`, no clause is kept that the proof can do without. */
-export function decide(original: Program, written: Method, given: EngineOptions, minimise = false): Decision {
+export function decide(original: Program, written: Method, given: EngineOptions, minimise = false, confirm?: Confirm): Decision {
   const options = { ...given, onDiagnostic: undefined };
   const method = withoutBackwardJumps(written);
   const program = {
@@ -19,6 +21,9 @@ export function decide(original: Program, written: Method, given: EngineOptions,
   };
   const asWritten = isAnnotated(method) ? verifyMember(program, method.name, options) : undefined;
   if (asWritten?.verdict === "verified") return { result: asWritten, program, proofs: [] };
+  // No further invariant helps where a run fails, and the search for one knows no lemmas.
+  const settled = asWritten && (confirm?.(asWritten) ?? (needsLemmas(program, method) ? asWritten : undefined));
+  if (settled) return { result: settled, program, proofs: [] };
   const runs = new Runs(program, method, options.assume);
   const finder = new BugFinder(program, method, runs, options.assume);
   const prover = new Prover(program, method, options, minimise, runs);
@@ -40,6 +45,11 @@ export function decide(original: Program, written: Method, given: EngineOptions,
   witness ??= met() ?? (best ? undefined : finder.byLongRuns(true));
   if (witness) return refuted(program, method, witness, options);
   return asWritten && !prover.isOpen ? { result: asWritten, program, proofs: [] } : (best ?? prover.undecided());
+}
+
+function needsLemmas({ methods }: Program, method: Method): boolean {
+  const applies = allExpressions(bodyExpressions(method)).some(({ kind }) => kind === "application");
+  return applies && methods.some(({ lemma }) => lemma);
 }
 
 function refuted(original: Program, method: Method, witness: Witness, options: EngineOptions): Decision {

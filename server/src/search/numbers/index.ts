@@ -13,6 +13,7 @@ import type { Repair } from "../../results/repair";
 import { allStatements } from "../../core/traversal";
 import { inspectMember, type InspectOptions } from "../../explain";
 import { type EngineOptions, verifyMember } from "../../engine";
+import type { Confirm } from "../machine-runs";
 import { decide } from "./decide";
 import { inferInvariants } from "./clauses";
 import { inspectInferred } from "./inspect";
@@ -22,9 +23,11 @@ function methodOf({ methods }: Program, name: string): Method | undefined {
 }
 
 /** As `verifyMember`, but a method that asks for it has its loops proved, or its failure confirmed, by Krait. */
-export function verifyWithLoops(program: Program, name: string, options: EngineOptions): MemberResult {
+export function verifyWithLoops(program: Program, name: string, options: EngineOptions, confirm?: Confirm): MemberResult {
   const method = methodOf(program, name);
-  return method?.infersInvariants ? decide(program, method, options).result : verifyMember(program, name, options);
+  return method?.infersInvariants
+    ? decide(program, method, options, false, confirm).result
+    : verifyMember(program, name, options);
 }
 
 export function inspectWithLoops(program: Program, name: string, options: InspectOptions): Inspection {
