@@ -34,17 +34,17 @@ export type RunFacts = Pick<FinishedRun, "member" | "declarations" | "options" |
 
 /** What a `Prover` works with. `open` evaluates an expression that reads no heap, for arbitrary values of its variables. */
 export type OpenRun = RunFacts &
-  Pick<Run, "axioms" | "session" | "triggers"> & { open(variables: readonly Variable[], body: Expr): Bound<Term> };
+  Pick<Run, "axioms" | "names" | "session" | "triggers"> & { open(variables: readonly Variable[], body: Expr): Bound<Term> };
 
 export function openRun(run: Run): OpenRun {
-  const { member, declarations, options, t, theories, knowledge, vocabulary, axioms, session, triggers } = run;
+  const { member, declarations, options, t, theories, knowledge, vocabulary, axioms, names, session, triggers } = run;
   const open = (variables: readonly Variable[], body: Expr) =>
     run.detached(() =>
       run.bind(vocabulary.sorts(variables), (values) =>
         evaluate(run, body, { ...BLANK, store: BLANK.store.bind(variables, values), quantified: values }),
       ),
     );
-  return { member, declarations, options, t, theories, knowledge, vocabulary, axioms, session, triggers, open };
+  return { member, declarations, options, t, theories, knowledge, vocabulary, axioms, names, session, triggers, open };
 }
 
 export class FinishedRun {

@@ -2,9 +2,9 @@
 import { remember } from "../../core/maps";
 import type { OpenRun } from "../../engine";
 import { substitute } from "../../logic/substitution";
-import { type Application, Bool, isOperation, subterms, type Sym, type Term } from "../../logic/term";
+import { type Application, Bool, isOperation, type Sym, type Term } from "../../logic/term";
 import type { Strategy } from "./strategies";
-import { type Claim, type Definition, type Theory } from "./theory";
+import { type Claim, type Definition, hasQuantifier, type Theory } from "./theory";
 import { type Matching, replaced, type TriggerChoice, type Triggered } from "./triggers";
 
 interface Case {
@@ -53,7 +53,7 @@ export class Encoding {
       if (isOperation(term, "not")) return t.not(this.signed(a, !isAssumed));
       if (isOperation(term, "and")) return t.all(term.args.map(same));
       if (isOperation(term, "or")) return t.any(term.args.map(same));
-      if (term.args.at(-1)?.sort !== Bool || !subterms([term]).some(({ kind }) => kind === "forall")) return term;
+      if (term.args.at(-1)?.sort !== Bool || !hasQuantifier(term)) return term;
       if (isOperation(term, "=")) return same(t.and(t.implies(a, b), t.implies(b, a)));
       return isOperation(term, "ite") ? same(t.and(t.implies(a, b), t.or(a, c))) : term;
     });
@@ -100,6 +100,8 @@ export class Encoding {
     const { t } = this.run;
     if (!definition) return t.true;
     const { variables, head, body, isRecursive } = definition;
+    const { isFolded, recursion } = this.strategy;
+    if (isRecursive ? recursion !== "steps" : isFolded && hasQuantifier(body)) return t.true;
     const whole = { variables, body: t.eq(head, body) };
     if (variables.length === 0) return this.signed(whole.body, true);
     const unfolding = this.weighted({ ...whole, trigger: [head] }, isRecursive ? this.strategy.unfolding : 1);

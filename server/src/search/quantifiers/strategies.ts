@@ -1,5 +1,6 @@
 // The ways to instantiate quantifiers that are tried for a goal, one after the other. No one of them suits all goals: what
 // one proof needs floods the solver in another.
+import type { Focus } from "./focus";
 import type { Growth, Matching } from "./triggers";
 
 /**
@@ -12,38 +13,71 @@ export interface Strategy {
   /** Of the quantifiers in the facts, in the goal and in definitions. */
   readonly hypotheses: Weights;
   readonly matching: Matching;
-  /** The weight of unfolding a recursive function. */
+  /** A predicate that hides a quantifier is known only by the lemmas about it. */
+  readonly isFolded?: true;
+  /**
+   * What is known of a recursive function: `nothing`, not even the lemmas that apply it; only `lemmas`; or also the `steps` of its
+   * definition between applications that are there already.
+   */
+  readonly recursion: "nothing" | "lemmas" | "steps";
+  /** The weight of unfolding one, with `steps`. */
   readonly unfolding?: number;
-  /** `deep` are those that do not follow from the definitions at a glance. Axioms are always given. */
-  readonly lemmas: "none" | "deep" | "all";
+  /**
+   * `direct` are those that apply a function which the goal applies, and `deep` those that do not follow from the definitions at a
+   * glance. Axioms are always given.
+   */
+  readonly lemmas: "none" | "direct" | "deep" | "all";
   /** Of lemmas and axioms. */
   readonly laws: Weights;
   /** The weight of a `finite` instance of a law that is drawn from its premises, or from one term. */
   readonly forward: number;
-  /** In the solver's resource units, of which a second has about two million. */
-  readonly budget: number;
 }
 
 export const PLAIN: Strategy = {
   hypotheses: { closed: 0, finite: 0, growing: 2, feeding: 11 },
   matching: "exact",
+  recursion: "steps",
   unfolding: 10,
   lemmas: "none",
   laws: { closed: 1, finite: 5, growing: 10, feeding: 11 },
   forward: 1,
-  budget: 150_000,
 };
 
-export const GLANCE: Strategy = { ...PLAIN, budget: 15_000 };
+/** Takes a recursive function for any function. */
+const SHALLOW: Strategy = { ...PLAIN, recursion: "nothing" };
+/** Draws conclusions from what is known. */
+const FORWARD: Strategy = { ...PLAIN, lemmas: "deep", laws: { closed: 1, growing: 11 }, unfolding: 11 };
+/** Goes from predicate to predicate. */
+const FOLDED: Strategy = { ...SHALLOW, isFolded: true, lemmas: "all", laws: { closed: 1, finite: 5, growing: 11, feeding: 11 } };
+/** Combines the terms that are there in all ways, and makes no new argument. */
+const COMBINING: Strategy = { ...PLAIN, lemmas: "deep", laws: { closed: 1, finite: 6 }, unfolding: undefined, matching: "any" };
+/** One round of each way. */
+const BROAD: Strategy = { ...PLAIN, lemmas: "deep", laws: { closed: 1, finite: 9, growing: 9 }, unfolding: 11, forward: 2 };
+/** Also the lemmas that only point the way. */
+const GUIDED: Strategy = { ...PLAIN, lemmas: "all", laws: { closed: 1, finite: 5, growing: 10, feeding: 10 }, forward: 5 };
+/** The lemmas about the goal's own functions, in place of recursive definitions. */
+const DIRECT: Strategy = { ...GUIDED, recursion: "lemmas", lemmas: "direct" };
 
-/** For what `PLAIN` does not prove. */
-export const FURTHER: readonly Strategy[] = [
-  // Draws conclusions from what is known.
-  { ...PLAIN, lemmas: "deep", laws: { closed: 1, growing: 11 }, unfolding: 11, budget: 300_000 },
-  // Combines the terms that are there in all ways, and makes no new argument.
-  { ...PLAIN, lemmas: "deep", laws: { closed: 1, finite: 6 }, unfolding: undefined, matching: "any", budget: 400_000 },
-  // One round of each way.
-  { ...PLAIN, lemmas: "deep", laws: { closed: 1, finite: 9, growing: 9 }, unfolding: 11, forward: 2, budget: 400_000 },
-  // Also the lemmas that only point the way.
-  { ...PLAIN, lemmas: "all", laws: { closed: 1, finite: 5, growing: 10, feeding: 10 }, forward: 5, budget: 400_000 },
+/** In the solver's resource units, of which a second has one or two million. */
+export const BUDGET = { glance: 15_000, engine: 30_000, short: 120_000, medium: 300_000, long: 600_000 };
+
+/** For a lemma that `PLAIN` does not prove. */
+export const FURTHER: readonly Strategy[] = [FORWARD, COMBINING, BROAD, GUIDED];
+
+export type Plan = readonly (readonly [Strategy, Focus?])[];
+
+/** For a check in a function. Most proofs are short under some strategy, so each gets a short try before any gets a long one. */
+export const SHORT: Plan = [
+  [SHALLOW, "nothing"],
+  [SHALLOW, "memories"],
+  [FORWARD, "memories"],
+  [FOLDED, "functions"],
+  [PLAIN],
+  [SHALLOW, "functions"],
+  [PLAIN, "functions"],
+  [DIRECT, "memories"],
+  [FOLDED, "memories"],
 ];
+/** With the solver's other arithmetic, which is slower but better at quotients. */
+export const OTHERWISE: Plan = [[SHALLOW, "memories"]];
+export const LONG: Plan = [[FORWARD], [COMBINING], [DIRECT, "memories"], [GUIDED], [FOLDED, "functions"], [BROAD]];

@@ -7,7 +7,7 @@ import { isWritten } from "../../core/origin";
 import type { FunctionDeclaration } from "../../core/program";
 import type { OpenRun } from "../../engine";
 import { rebuild, substitute } from "../../logic/substitution";
-import { type Application, Bool, isOperation, subterms, type Sym, type Term, type Variable } from "../../logic/term";
+import { type Application, Bool, Int, isOperation, subterms, type Sym, type Term, type Variable } from "../../logic/term";
 import { normal } from "./linear";
 
 /** A formula that holds for all values of the variables. */
@@ -36,12 +36,19 @@ export class Theory {
     return this.declared.has(symbol);
   }
 
+  isRecursive(symbol: Sym): boolean {
+    const name = this.declared.get(symbol)?.name;
+    return name !== undefined && this.run.declarations.recursive(name, name);
+  }
+
   /** In the symbols of this theory, with abbreviations written out, and with arguments in normal form. */
   translate(term: Term): Term {
     const { t } = this.run;
     return remember(this.translated, term, () => {
       if (term.kind === "forall") return t.forall(term.variables, [], this.translate(term.args[0]));
       if (term.args.length === 0 && term.kind !== "application") return term;
+      // The engine shows the solver each term that it has evaluated. A predicate that is only shown would be tried both ways.
+      if (term.args.length === 1 && term.args[0].sort !== Int && term === this.run.names.mention(term.args[0])) return t.true;
       const args = term.args.map((each) => this.translate(each));
       return term.kind === "application"
         ? this.apply(
@@ -60,9 +67,8 @@ export class Theory {
     const declaration = this.declared.get(symbol);
     const claim = declaration && this.bodyOf(declaration);
     if (!declaration || !claim) return undefined;
-    const isRecursive = this.run.declarations.recursive(declaration.name, declaration.name);
     const [head] = this.applicationsIn([this.run.t.apply(symbol, ...claim.variables)]);
-    return { ...claim, head, isRecursive };
+    return { ...claim, head, isRecursive: this.isRecursive(symbol) };
   }
 
   /** The functions that the terms apply, and those that their definitions do. */
@@ -87,7 +93,9 @@ export class Theory {
     const { member, declarations } = this.run;
     const lemmas = declarations.program.methods.filter(({ lemma }) => lemma);
     const own = lemmas.findIndex(({ name }) => name === member.name);
-    return (own < 0 ? lemmas : lemmas.slice(0, own)).flatMap(({ ensures }) => ensures.map((each) => this.claim(each)));
+    const claims = (own < 0 ? lemmas : lemmas.slice(0, own)).flatMap(({ ensures }) => ensures.map((each) => this.claim(each)));
+    // Where abbreviations leave only linear arithmetic, the solver needs no help.
+    return claims.filter(({ body }) => subterms([body]).some((each) => each.kind === "application" || isNonlinear(each)));
   }
 
   /** The claim of the member, which is a lemma. */
@@ -135,6 +143,8 @@ export class Theory {
     return body.kind === "application" || !subterms([body]).some(isKept);
   }
 }
+
+export const hasQuantifier = (term: Term): boolean => subterms([term]).some(({ kind }) => kind === "forall");
 
 export function isNonlinear(term: Term): boolean {
   const [left, right] = term.args;
