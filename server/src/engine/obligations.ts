@@ -152,7 +152,8 @@ export class Obligations {
     // The solver works on a path's facts as it takes them in, which no budget stops. So here they are part of the question.
     const root = path.ancestorAt(0);
     const question = t.implies(t.all(path.since(root).map(({ fact }) => fact)), goal);
-    const answer = session.prove(root, question, BUDGET.deep);
+    // A matching loop spends all of the budget, which is too much for a member that has failed already.
+    const answer = session.prove(root, question, this.errors > 0 ? BUDGET.first : BUDGET.deep);
     if (answer === "proved") return answer;
     const stoppedShort = session.reachedDepthLimit();
     if (answer === "failed" && session.prove(root, t.implies(t.all(this.axioms.reserves()), question), BUDGET.retry) === "proved")

@@ -32,6 +32,8 @@ export interface Task {
   readonly limitMs: number;
   /** While this holds, no spare worker is started for the task, since that would take a core from the members that are running. */
   readonly isPatient?: () => boolean;
+  /** No later task of its job starts before it. */
+  readonly isUrgent?: boolean;
   onStart(): void;
   /** With this the member is not verified, but asked about. */
   readonly inquiry?: { readonly question: Question; onAnswer(answers: Partial<Answers>, swollen: boolean): void };
@@ -181,7 +183,7 @@ export class Pool {
     if (this.slots.size === 0 && this.queue.length > 0) this.spawn();
     for (const slot of this.slots) {
       while (slot.ready && !slot.attempt) {
-        const task = this.queue.shift();
+        const task = this.take(slot);
         if (!task) break;
         this.begin(slot, task);
       }
@@ -189,6 +191,16 @@ export class Pool {
     if (this.queue.length > 0 || [...this.slots].some((slot) => slot.attempt)) {
       this.watchdog ??= setInterval(() => this.watch(), TICK_MS);
     }
+  }
+
+  /** A run has its long members last. The second worker starts on those, so that none is left to run alone at the end. */
+  private take(slot: Slot): Task | undefined {
+    const first = this.queue.at(0);
+    if (!first || first.isUrgent || first.inquiry || this.size < 2 || [...this.slots][1] !== slot) return this.queue.shift();
+    return this.queue.splice(
+      this.queue.findLastIndex(({ job }) => job === first.job),
+      1,
+    )[0];
   }
 
   private begin(slot: Slot, task: Task): void {

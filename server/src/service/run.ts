@@ -173,6 +173,7 @@ export class Run {
     return {
       member: this.reports[index].outline.name,
       limitMs: this.options.memberTimeoutMs ?? Infinity,
+      isUrgent: this.options.first?.has(this.reports[index].outline.name),
       isPatient: () => !this.hasTurn,
       onStart: () => {
         this.reports[index] = { ...this.reports[index], state: "running" };

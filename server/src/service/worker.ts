@@ -34,6 +34,7 @@ const SPENT_BYTES = 256 * 2 ** 20;
 interface Backend {
   readonly solver: Solver;
   readonly module?: WebAssembly.Module;
+  prepare?(): void;
   isBroken(): boolean;
   isSwollen(): boolean;
 }
@@ -58,7 +59,13 @@ async function startBackend(setup: WorkerSetup): Promise<Backend> {
     };
   }
   const solver = await loadEmbedded(setup.z3Directory, setup.module);
-  return { solver, module: solver.module, isBroken: () => solver.broken, isSwollen: () => solver.memoryUsed() > SPENT_BYTES };
+  return {
+    solver,
+    module: solver.module,
+    prepare: () => solver.prepare(),
+    isBroken: () => solver.broken,
+    isSwollen: () => solver.memoryUsed() > SPENT_BYTES,
+  };
 }
 
 function interruptionOf(error: unknown): Interruption {
@@ -110,6 +117,8 @@ async function serve(setup: WorkerSetup): Promise<void> {
     const { job } = request;
     if (job) work = { job, dependencies: new Dependencies(job.program), printer: PRINTERS.get(job.language) };
     perform(backend, answerer, work, request);
+    // While the reply and the next request are on their way.
+    backend.prepare?.();
   });
   reply({ kind: "ready", identity: backend.solver.identity, module: backend.module });
 }

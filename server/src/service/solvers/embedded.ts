@@ -9,6 +9,8 @@ import { type Solver, type SolverContext, SolverFailure } from "../../solver/sol
 export interface EmbeddedSolver extends Solver {
   /** Hand it to the solvers of other workers: they then share its machine code. */
   readonly module: WebAssembly.Module;
+  /** Does now what the next `open` would have to. It is for a thread that waits anyway. */
+  prepare(): void;
   /** How many bytes Z3's heap has grown by. WebAssembly never gives them back, so only a new instance frees them. */
   memoryUsed(): number;
   /** True once Z3 has aborted or run out of memory. Every `open` then throws: load another. */
@@ -90,6 +92,9 @@ class Embedded implements EmbeddedSolver {
   readonly identity: string;
   broken = false;
   private current?: SolverContext;
+  /** A context that has been closed and not yet deleted, and one that has not yet been used. */
+  private closed?: number;
+  private spare?: number;
   private readonly heapStart: number;
 
   constructor(
@@ -103,7 +108,23 @@ class Embedded implements EmbeddedSolver {
 
   open(): SolverContext {
     this.current?.close();
-    const context = this.guarded(() => {
+    const context = this.spare ?? this.make();
+    this.spare = undefined;
+    this.current = guardedContext(
+      (commands) => this.guarded(() => this.evaluate(context, commands)),
+      () => void ([this.closed, this.current] = [context, undefined]),
+    );
+    return this.current;
+  }
+
+  prepare(): void {
+    if (!this.current && !this.broken) this.spare ??= this.make();
+  }
+
+  private make(): number {
+    return this.guarded(() => {
+      if (this.closed !== undefined) this.z3._Z3_del_context(this.closed);
+      this.closed = undefined;
       // Options belong to the instance, and would otherwise carry over from the last context.
       this.z3._Z3_global_param_reset_all();
       const made = this.z3._Z3_mk_context_rc(0);
@@ -111,13 +132,6 @@ class Embedded implements EmbeddedSolver {
       this.z3._set_noop_error_handler(made);
       return made;
     });
-    this.current = guardedContext(
-      (commands) => this.guarded(() => this.evaluate(context, commands)),
-      () => {
-        if (!this.broken) this.guarded(() => this.z3._Z3_del_context(context));
-      },
-    );
-    return this.current;
   }
 
   memoryUsed(): number {
