@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createProtocolConnection } from "vscode-languageserver/node";
-import { LONG_FILES } from "./bench-programs.mjs";
+import { longFiles } from "./bench-programs.mjs";
 
 /** Each is asked at the end of `after`, in the middle of the file, and must give an answer that `isRight` accepts. */
 const REQUESTS = [
@@ -20,11 +20,13 @@ export const uri = "untitled:bench.vpr";
 export class Session {
   version = 1;
   isVerifying = false;
+  traffic = { messages: 0, bytes: 0 };
 
   constructor(krait, env = process.env) {
     this.server = spawn(process.execPath, [krait, "lsp", "--stdio"], { stdio: ["pipe", "pipe", "inherit"], env });
     this.connection = createProtocolConnection(this.server.stdout, this.server.stdin);
     this.connection.onNotification("krait/status", (status) => {
+      this.traffic = { messages: this.traffic.messages + 1, bytes: this.traffic.bytes + JSON.stringify(status).length };
       this.isVerifying = status.state === "verifying";
       if (!this.isVerifying && status.version === this.version) this.onDone?.(status);
     });
@@ -61,7 +63,7 @@ export class Session {
       textDocument: { uri, version: ++this.version },
       contentChanges,
     });
-    await sleep(pause);
+    if (pause) await sleep(pause);
     const started = performance.now();
     const answer = await this.connection.sendRequest(`textDocument/${method}`, { textDocument: { uri }, position });
     if (!answer || !isRight(answer)) throw new Error(`The answer to ${method} is wrong, so its time would mean nothing.`);
@@ -76,7 +78,7 @@ export class Session {
 }
 
 export async function benchEditor(krait) {
-  const text = LONG_FILES.viper;
+  const text = longFiles(2000).viper;
   const lines = text.split("\n");
   const session = new Session(krait);
   try {

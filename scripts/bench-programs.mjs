@@ -117,12 +117,12 @@ ${times(60, (i) => `  requires acc(x${i}.val, wildcard)`)}
   },
 };
 
-const LINES = 10_000;
-const filled = (method) => times(Math.ceil(LINES / method(0).split("\n").length), (i) => method(i + 1));
+const filled = (lines, method) => times(Math.ceil(lines / method(0).split("\n").length), (i) => method(i + 1));
 
-/** Files of 10,000 lines, by the id of their language. */
-export const LONG_FILES = {
+/** Files of about so many lines, by the id of their language. */
+export const longFiles = (lines) => ({
   viper: `${CELL}\n${filled(
+    lines,
     (id) => `// Adds ${id} to the cell, n times.
 method add${id}(x: Ref, n: Int) returns (i: Int)
   requires cell(x) && n >= 0
@@ -142,6 +142,7 @@ method add${id}(x: Ref, n: Int) returns (i: Int)
 `,
   )}`,
   pvl: `class Cell {\n  int val;\n  resource cell() = Perm(val, 1) ** val >= 0;\n\n${filled(
+    lines,
     (id) => `  // Adds ${id} to the cell, n times.
   requires cell() ** n >= 0;
   ensures cell() ** \\result == n;
@@ -159,4 +160,22 @@ method add${id}(x: Ref, n: Int) returns (i: Int)
   }
 `,
   )}}\n`,
-};
+  c: filled(
+    lines,
+    (id) => `// Counts up to n, and so to ${id} at most.
+/*@ requires 0 <= n <= ${id};
+    assigns \\nothing;
+    ensures \\result == n; */
+int add${id}(int n) {
+  int i = 0;
+  /*@ loop invariant 0 <= i <= n;
+      loop assigns i;
+      loop variant n - i; */
+  while (i < n) {
+    i = i + 1;
+  }
+  return i;
+}
+`,
+  ),
+});

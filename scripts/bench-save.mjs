@@ -1,34 +1,43 @@
-// Prints the time from a save to its result, after one small method has been edited in a file of 2,000 lines.
+// Prints what a file of 10,000 lines costs in the language server: to open it, to save an edit of one method, and to ask after one.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Session, uri } from "./bench-editor.mjs";
 import { median } from "./bench-process.mjs";
-import { LONG_FILES } from "./bench-programs.mjs";
+import { longFiles } from "./bench-programs.mjs";
 
-const SAVES = 21;
-const PAUSE_MS = 50;
-const NEW_LINE = { viper: (id) => `  assert n + ${id} > 0\n`, pvl: (id) => `    assert n + ${id} > 0;\n` };
+const LINES = 10_000;
+const SAMPLES = 11;
+/** Long enough for the work after an edit to be over. */
+const PAUSE_MS = 300;
+const NEW_LINE = {
+  viper: (id) => `  assert n + ${id} > 0\n`,
+  pvl: (id) => `    assert n + ${id} > 0;\n`,
+  c: (id) => `  //@ assert n + ${id} > 0;\n`,
+};
+const REQUESTS = [
+  { method: "completion", isRight: (items) => items.some(({ label }) => label === "i") },
+  { method: "hover", isRight: ({ contents }) => /\bi\b/.test(contents.value) },
+];
 
 export async function benchSave(krait) {
-  console.log("one method edited in a generated file, with the disk cache");
-  for (const [language, text] of Object.entries(LONG_FILES)) {
+  for (const [language, text] of Object.entries(longFiles(LINES))) {
     const folder = mkdtempSync(join(tmpdir(), "krait-bench-"));
     const session = new Session(krait, { ...process.env, KRAIT_CACHE_DIR: folder });
     try {
+      const lines = text.split("\n");
+      console.log(`a generated file of ${lines.length} lines of ${language}, with the disk cache`);
       await session.open(text, "disk", language);
       await session.until(() => !session.isVerifying);
-      const lines = text.split("\n");
-      const places = lines.flatMap((line, at) => (line.includes("unfold") ? [at] : []));
-      const times = [];
-      while (times.length < SAVES)
-        times.push(await save(session, places[times.length], NEW_LINE[language](times.length + 1), times.length));
-      const label = `save to result, ${lines.length} lines of ${language}`;
-      const [first, slowest] = [times[0], Math.max(...times)].map((ms) => ms.toFixed(0));
-      console.log(
-        `  ${label.padEnd(38)} ${median(times).toFixed(0)} ms (median of ${SAVES}; the first ${first}, the slowest ${slowest})`,
-      );
+      const { messages, bytes } = session.traffic;
+      console.log(`  ${"krait/status on opening".padEnd(38)} ${(bytes / 1e6).toFixed(1)} MB in ${messages} messages`);
+
+      const places = lines.flatMap((line, at) => (/^ *(int )?i :?= 0/.test(line) ? [at] : []));
+      await report("save to result", (i) => save(session, places[i], NEW_LINE[language](i + 1), i));
+      const line = lines.findLastIndex((each) => each.includes("i + 1"));
+      const position = { line: line + SAMPLES, character: lines[line].lastIndexOf("i") };
+      for (const request of REQUESTS) await report(`an edit, then ${request.method}`, () => session.time(request, position));
     } finally {
       await session.close();
       rmSync(folder, { recursive: true });
@@ -36,9 +45,18 @@ export async function benchSave(krait) {
   }
 }
 
+async function report(label, time) {
+  const times = [];
+  while (times.length < SAMPLES) {
+    await sleep(PAUSE_MS);
+    times.push(await time(times.length));
+  }
+  const [usual, first, slowest] = [median(times), times[0], Math.max(...times)].map((ms) => ms.toFixed(0));
+  console.log(`  ${label.padEnd(38)} ${usual} ms (median of ${SAMPLES}; the first ${first}, the slowest ${slowest})`);
+}
+
 /** Inserts a line, which moves all that follows, and saves at once: so the time includes parsing and checking. */
 async function save(session, line, text, insertedAbove) {
-  await sleep(PAUSE_MS);
   const start = { line: line + insertedAbove, character: 0 };
   const done = new Promise((resolve) => (session.onDone = resolve));
   const started = performance.now();
