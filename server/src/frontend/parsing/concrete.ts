@@ -9,6 +9,8 @@ export interface Concrete {
   /** Its first keyword or operator, if it has any. */
   readonly word: string;
   readonly children: readonly Concrete[];
+  /** Set on some nodes whose children are made on demand: the same object for as long as their text stays the same. */
+  readonly identity?: object;
 }
 
 export function childrenOf(node: Concrete | undefined, type: string): Concrete[] {

@@ -320,10 +320,12 @@ export const fieldKey = ({ name, type, isStatic, isFinal }: Field): string =>
   `${isStatic} ${isFinal} ${writtenType(type)} ${name.text}`;
 
 /** Its definition is put in the place of each call. A contract needs a call to be checked at, so it keeps a function a function. */
-function isInline({ kind, modifiers, definition, body, contract }: Callable): boolean {
+function isInline(callable: Callable): boolean {
+  if (!callable.modifiers.includes("inline")) return false;
+  const { kind, definition, body, contract } = callable;
   const hasContract = contract.clauses.length + contract.decreases.length > 0;
   const isDefined = (definition ?? body) !== undefined;
-  return modifiers.includes("inline") && isDefined && (kind === "predicate" || (kind === "function" && !hasContract));
+  return isDefined && (kind === "predicate" || (kind === "function" && !hasContract));
 }
 
 /** A constructor may also be written with the name of its class. */

@@ -79,6 +79,21 @@ function readFields(read: ExpressionReader, node: Concrete): Field[] {
   return names.map((each) => ({ ...heading, name: read.name(each), value: each === names.at(-1) ? value : undefined }));
 }
 
+/** The identities of the blocks that have been read with no error. */
+const faultless = new WeakSet<object>();
+
+/** Such a block is read again only if it is looked at. */
+function bodyOf(read: ExpressionReader, block: Concrete): () => Callable["body"] {
+  let body: Callable["body"];
+  const { identity } = block;
+  if (!identity || !faultless.has(identity)) {
+    const errors = read.diagnostics.size;
+    body = readBlock(read, block);
+    if (identity && read.diagnostics.size === errors) faultless.add(identity);
+  }
+  return () => (body ??= readBlock(read, block));
+}
+
 function readCallable(read: ExpressionReader, node: Concrete): Callable {
   const [identifier, type, block] = [one(node, "identifier", "operator"), one(node, ...TYPES), one(node, "block")];
   const start = read.afterContract(node);
@@ -90,6 +105,7 @@ function readCallable(read: ExpressionReader, node: Concrete): Callable {
   const ordinary = result.name === "resource" ? "predicate" : definition || modifiers.includes("pure") ? "function" : "method";
   const kind = node.type === "run" || node.type === "constructor" ? node.type : ordinary;
   checkHeading(read, node, kind);
+  const body = block && bodyOf(read, block);
   return {
     kind,
     name,
@@ -100,7 +116,9 @@ function readCallable(read: ExpressionReader, node: Concrete): Callable {
     parameters: all(one(node, "parameters"), "parameter").map((each) => read.binding(each)),
     result,
     definition,
-    body: block && readBlock(read, block),
+    get body() {
+      return body?.();
+    },
     damaged: read.hasLostBody(node),
     span: read.span(node),
   };
