@@ -88,35 +88,13 @@ export function allStatements(block: Block): Statement[] {
   return found;
 }
 
-/** Puts what `change` gives in the place of each block that is directly inside the statement. */
-export function withBlocks(statement: Statement, change: (block: Block) => Block): Statement {
-  switch (statement.kind) {
-    case "block":
-    case "isolated":
-    case "cut":
-    case "while":
-      return { ...statement, body: change(statement.body) };
-    case "if":
-      return { ...statement, then: change(statement.then), otherwise: change(statement.otherwise) };
-    case "package":
-      return { ...statement, script: change(statement.script) };
-    default:
-      return statement;
-  }
-}
-
 /** The variables that the statement itself assigns. */
 export function targetsOf(statement: Statement): readonly VariableUse[] {
   if (statement.kind === "assign" || statement.kind === "new") return [statement.target];
   return statement.kind === "call" ? statement.targets : [];
 }
 
-/** The variables that these statements, or those nested in them, assign. */
-export function writtenIn(block: Block): Set<string> {
-  return new Set(allStatements(block).flatMap((each) => targetsOf(each).map(({ name }) => name)));
-}
-
-/** Those, and the variables that they declare. */
+/** The variables that these statements, or those nested in them, assign or declare. */
 export function assignedIn(block: Block): Set<string> {
   const variables = allStatements(block).flatMap((each): readonly Variable[] =>
     each.kind === "declare" ? [each.variable] : targetsOf(each),

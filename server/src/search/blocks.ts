@@ -1,7 +1,6 @@
 // Finds places in a method's body, and changes the body there.
 import type { Variable } from "../core/expressions";
 import type { Block, Member, Method, Statement } from "../core/program";
-import { withBlocks } from "../core/traversal";
 import type { BlockPart } from "../results/repair";
 import { NOWHERE, outermost, type Span } from "../core/span";
 
@@ -142,5 +141,22 @@ export class BlockIndex {
     let { index } = position;
     while (index > 0 && index < block.length && joined(index)) index += direction;
     return { ...position, index };
+  }
+}
+
+/** Puts what `change` gives in the place of each block that is directly inside the statement. */
+export function withBlocks(statement: Statement, change: (block: Block) => Block): Statement {
+  switch (statement.kind) {
+    case "block":
+    case "isolated":
+    case "cut":
+    case "while":
+      return { ...statement, body: change(statement.body) };
+    case "if":
+      return { ...statement, then: change(statement.then), otherwise: change(statement.otherwise) };
+    case "package":
+      return { ...statement, script: change(statement.script) };
+    default:
+      return statement;
   }
 }

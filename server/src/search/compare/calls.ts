@@ -3,7 +3,7 @@ import { all, assign, declare, eq, given, truth, use, variable } from "../../tre
 import type { Expr, Variable } from "../../core/expressions";
 import type { Block, Call } from "../../core/program";
 import { BOOL } from "../../core/types";
-import { withBlocks } from "../../core/traversal";
+import { withBlocks } from "../blocks";
 import { assume } from "../transform/statements";
 import { both, type Product, type Two } from "./product";
 

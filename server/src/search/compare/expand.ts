@@ -1,8 +1,9 @@
 // Puts callees' bodies in the place of calls, and with a bound also copies of a loop's body in the place of the loop.
 import type { Block, Call, Statement, While } from "../../core/program";
-import { hasLoopOfJumps, statementExpressions, withBlocks } from "../../core/traversal";
+import { hasLoopOfJumps, statementExpressions } from "../../core/traversal";
 import type { Expr } from "../../core/expressions";
 import type { Declarations } from "../../engine";
+import { withBlocks } from "../blocks";
 import { inline, unroll } from "../transform/expand";
 import { Inapplicable } from "../transform/rename";
 import { branch } from "../transform/statements";

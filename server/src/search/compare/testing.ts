@@ -2,15 +2,7 @@
 import type { Assumption } from "../../core/assumptions";
 import { all, integer, UNPLACED } from "../../trees/build";
 import type { Block, Method, Program, Statement } from "../../core/program";
-import {
-  allExpressions,
-  allStatements,
-  bodyExpressions,
-  conjuncts,
-  contractExpressions,
-  isPure,
-  withBlocks,
-} from "../../core/traversal";
+import { allExpressions, allStatements, bodyExpressions, conjuncts, contractExpressions, isPure } from "../../core/traversal";
 import type { Type } from "../../core/types";
 import { type Choices, type Question, randomChoices } from "../../concrete/choices";
 import { executeScript } from "../../concrete/execute";
@@ -20,6 +12,7 @@ import { catchStop, Stop, type WentWrong } from "../../concrete/outcome";
 import { produce } from "../../concrete/produce";
 import { START, type State, withCells } from "../../concrete/state";
 import { int, ref, type Value } from "../../concrete/values";
+import { withBlocks } from "../blocks";
 import { Prng } from "../numbers/sampling/state";
 import { NameSupply } from "../transform/rename";
 import { branch, label } from "../transform/statements";

@@ -7,8 +7,8 @@ import type { Diagnostic } from "../../core/diagnostics";
 import type { Expr } from "../../core/expressions";
 import type { Block, Decreases, Method, Program, While } from "../../core/program";
 import type { Span } from "../../core/span";
-import { withBlocks } from "../../core/traversal";
 import { type EngineOptions, verifyMember } from "../../engine";
+import { withBlocks } from "../blocks";
 import { type Candidate, Candidates } from "./candidates";
 import { callsIn, type Routine } from "./routines";
 

@@ -5,9 +5,9 @@ import { remember } from "../../core/maps";
 import { spelled, uniqueName } from "../../core/origin";
 import type { Block, Method, Program, Statement } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";
-import { allExpressions, allStatements, statementExpressions, substatements, withBlocks } from "../../core/traversal";
+import { allExpressions, allStatements, statementExpressions, substatements } from "../../core/traversal";
 import type { Type } from "../../core/types";
-import { isNew, newSpan, replaceLeaves } from "../blocks";
+import { isNew, newSpan, replaceLeaves, withBlocks } from "../blocks";
 
 export interface Assignment {
   readonly target: Variable;

@@ -4,9 +4,9 @@
 import { assign, declare, truth, use, variable } from "../../trees/build";
 import { encoding } from "../../core/origin";
 import type { Block, Method, Statement } from "../../core/program";
-import { allStatements, hasLoopOfJumps, withBlocks } from "../../core/traversal";
+import { allStatements, hasLoopOfJumps } from "../../core/traversal";
 import { BOOL } from "../../core/types";
-import { replaceLeaves } from "../blocks";
+import { replaceLeaves, withBlocks } from "../blocks";
 import { NameSupply } from "./rename";
 import { branch, label } from "./statements";
 

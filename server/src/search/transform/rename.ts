@@ -3,7 +3,7 @@ import type { Expr, Resource, Variable, Wand } from "../../core/expressions";
 import { spelled, uniqueName, written } from "../../core/origin";
 import type { Block, Statement } from "../../core/program";
 import { rewrite } from "../../core/rewriting";
-import { withBlocks } from "../../core/traversal";
+import { withBlocks } from "../blocks";
 
 /** A rule cannot be used on these members. The message completes "..., since". */
 export class Inapplicable extends Error {}
