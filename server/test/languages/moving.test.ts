@@ -6,6 +6,7 @@ import type { Survey } from "../../src/frontend/editing";
 import { Grammar } from "../../src/frontend/parsing/grammar";
 import { loaderOf } from "../../src/frontend/parsing/pieces";
 import { readSource } from "../../src/host/files";
+import { c } from "../../src/languages/c";
 import { pvl } from "../../src/languages/pvl";
 import { memberEnds, pvlSyntax } from "../../src/languages/pvl/syntax";
 import { viper } from "../../src/languages/viper";
@@ -30,7 +31,7 @@ function versionsOf(text: string): string[] {
 const namesIn = (survey: Survey, file: string) => [survey.files.get(file)?.entities, survey.occurrences(file)];
 
 describe("text that has moved", () => {
-  for (const language of [viper, pvl]) {
+  for (const language of [viper, pvl, c]) {
     const [extension] = language.extensions;
 
     it(`gets the analysis and the names that a fresh start gives: ${language.id}`, async () => {
@@ -45,9 +46,11 @@ describe("text that has moved", () => {
     });
 
     it(`is not checked again, and leaves the earlier analysis as it was: ${language.id}`, async () => {
-      const text = language === viper ? "method a() { } method b() { }" : "void a() { } void b() { }";
+      const text = language === viper ? "method a() { } method b() { }" : "void a() { } /*@ requires \\true; */ void b() { }";
       const document = await language.open(`buffer${extension}`, HOST);
-      const [before, after] = [text, text.replace("a() {", "a() {  ")].map((each) => document.analyze(each).program.methods[1]);
+      const [before, after] = [text, text.replace("a() {", "a() {  ")].map(
+        (each) => document.analyze(each).program.methods.find(({ name }) => name === "b") ?? assert.fail(),
+      );
       document.dispose();
       assert.deepEqual([before.span.end, after.span.end], [text.length, text.length + 2]);
       assert.equal(identityOf(after), before);

@@ -1,6 +1,7 @@
 // What can be told of a whole program before any of it is lowered: who names whom, what is inlined, and which globals have pointers to them.
 import { remember } from "../../core/maps";
 import type { Span } from "../../core/span";
+import { positionless } from "../../trees/moved";
 import { allExpressions, variablesIn } from "../traversal";
 import type { Expr, Global, Lemma, PointerProgram, Routine } from "../tree";
 import { addressed, rootsOf } from "./order";
@@ -13,17 +14,13 @@ interface Mentions {
   readonly addresses: readonly string[];
 }
 
-const known = new WeakMap<Routine | Lemma, Mentions>();
-
-function mentionsOf(declaration: Routine | Lemma): Mentions {
-  return remember(known, declaration, () => {
-    const roots: Expr[] = "claim" in declaration ? [declaration.claim] : rootsOf(declaration);
-    const callees = allExpressions(roots).flatMap((each) =>
-      each.kind === "call" || each.kind === "application" ? each.callee.routine : [],
-    );
-    return { routines: new Set(callees), addresses: addressed(roots) };
-  });
-}
+const mentionsOf = positionless((declaration: Routine | Lemma): Mentions => {
+  const roots: Expr[] = "claim" in declaration ? [declaration.claim] : rootsOf(declaration);
+  const callees = allExpressions(roots).flatMap((each) =>
+    each.kind === "call" || each.kind === "application" ? each.callee.routine : [],
+  );
+  return { routines: new Set(callees), addresses: addressed(roots) };
+});
 
 export class Census {
   readonly routines: ReadonlyMap<string, Routine>;

@@ -3,6 +3,7 @@
 import { remember } from "../../core/maps";
 import type { Span } from "../../core/span";
 import { Expansion } from "../../frontend/problems";
+import { identityOf, type Move, movesBetween, Shift } from "../../trees/moved";
 import { Declarations } from "../declarations";
 import type { Observer } from "../member";
 import type { Callee, Lemma, Routine } from "../tree";
@@ -25,9 +26,12 @@ class LinkedWork extends Work {
 interface Kept extends Outcome {
   readonly answers: readonly ((round: Round) => boolean)[];
   readonly nodes: number;
+  /** What it was made from, and the other routines that were looked at. */
+  readonly source: Routine | Lemma;
+  readonly consulted: ReadonlyMap<string, Routine | undefined>;
 }
 
-export type Cache = WeakMap<Routine | Lemma, Map<string, readonly Kept[]>>;
+export type Cache = WeakMap<object, Map<string, readonly Kept[]>>;
 
 export interface Setting {
   readonly census: Census;
@@ -214,7 +218,7 @@ export class Round {
   }
 
   private kept(source: Routine | Lemma, form: string, lower: (context: Context) => Outcome): Outcome {
-    const forms = remember(this.setting.cache, source, () => new Map<string, readonly Kept[]>());
+    const forms = remember(this.setting.cache, identityOf(source), () => new Map<string, readonly Kept[]>());
     const earlier = forms.get(form) ?? [];
     let found = this.setting.observe ? undefined : earlier.find(({ answers }) => answers.every((holds) => holds(this)));
     if (!found) {
@@ -222,13 +226,26 @@ export class Round {
       const context = this.context(answers);
       const outcome = lower(context);
       const { consulted, expansion } = context.work;
-      const areSame = (round: Round) => [...consulted].every(([id, each]) => round.setting.census.routines.get(id) === each);
-      found = { ...outcome, answers: [areSame, ...answers.values()], nodes: expansion.nodes };
+      const areSame = (round: Round) => [...consulted].every(([id, each]) => isSame(round.setting.census.routines.get(id), each));
+      found = { ...outcome, answers: [areSame, ...answers.values()], nodes: expansion.nodes, source, consulted };
       // An error can come of the size of the whole program.
       if (found.diagnostics.length === 0) forms.set(form, [found, ...earlier].slice(0, KEPT_ROUNDS));
     }
     this.expanded += found.nodes;
-    return found;
+    const moves = this.movesSince(found, source);
+    const { lowered, diagnostics } = found;
+    if (!lowered || moves.every(({ by }) => by === 0)) return found;
+    const [{ member, claim, signature }, shift] = [lowered, new Shift(moves)];
+    return {
+      diagnostics,
+      lowered: { ...lowered, member: member && shift.lazily(member), claim: shift.copy(claim), signature: shift.copy(signature) },
+    };
+  }
+
+  private movesSince({ source, consulted }: Kept, now: Routine | Lemma): Move[] {
+    const { routines } = this.setting.census;
+    const others = [...consulted].flatMap(([id, each]) => (each ? movesBetween(each, routines.get(id) ?? each) : []));
+    return [...movesBetween(source, now), ...others];
   }
 
   private context(answers: Map<string, (round: Round) => boolean>): Context {
@@ -281,6 +298,10 @@ export class Round {
     this.isOpen = true;
     return this.memories;
   }
+}
+
+function isSame(a: Routine | undefined, b: Routine | undefined): boolean {
+  return (a && identityOf(a)) === (b && identityOf(b));
 }
 
 function broken(): never {

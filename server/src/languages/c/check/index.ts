@@ -2,7 +2,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Span } from "../../../core/span";
 import { attempt } from "../../../frontend/problems";
-import type { PointerProgram } from "../../../ir/tree";
+import type { PointerProgram, Routine } from "../../../ir/tree";
+import { recognise } from "../../../trees/moved";
 import type { ParsedProgram } from "../syntax";
 import { type CheckedProgram, ProgramCheck } from "./program";
 
@@ -22,7 +23,7 @@ export class Checker {
       structs: reusing(last.structs, structs, ({ type, span }) => [type.name, span]),
       globals: reusing(last.globals, globals, ({ variable }) => [variable.name, variable.span]),
       lemmas: reusing(last.lemmas, lemmas, ({ name, span }) => [name, span]),
-      routines: reusing(last.routines, routines, ({ id, span }) => [id, span]),
+      routines: following(last.routines, routines),
     };
     if (routines.length > 0) this.last = program;
     return { ...checked, program };
@@ -38,14 +39,20 @@ function reusing<Part>(
   return parts.map((part) => {
     const [name, span] = identify(part);
     const old = known.get(name);
-    // One that is too deep to compare counts as changed.
-    return old &&
-      attempt(
-        span,
-        () => undefined,
-        () => isDeepStrictEqual(old, part),
-      )
-      ? old
-      : part;
+    return old && holds(span, () => isDeepStrictEqual(old, part)) ? old : part;
   });
+}
+
+/** The same for routines, which are recognised also where they have moved. */
+function following(earlier: readonly Routine[], routines: readonly Routine[]): Routine[] {
+  const known = new Map(earlier.map((each) => [each.id, each]));
+  return routines.map((routine) => {
+    const old = known.get(routine.id);
+    return old && holds(routine.span, () => recognise(routine, old)) && old.span.start === routine.span.start ? old : routine;
+  });
+}
+
+/** What is too deep to compare counts as changed. */
+function holds(span: Span, comparison: () => boolean): boolean {
+  return attempt(span, () => undefined, comparison) ?? false;
 }
