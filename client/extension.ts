@@ -15,7 +15,7 @@ import { askWhoVerifies, leavesViperFiles } from "./viper-extension";
 const OWN_LANGUAGES = ["viper", "pvl", "qfis"];
 const LANGUAGES = [...OWN_LANGUAGES, C, JAVA];
 const served = (): string[] => OWN_LANGUAGES.filter((language) => language !== "viper" || !leavesViperFiles());
-const SOURCE_FILES = "**/*.{vpr,sil,pvl,qfis}";
+const SOURCE_FILES = "**/*.{vpr,sil,pvl,java,qfis}";
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const watcher = vscode.workspace.createFileSystemWatcher(SOURCE_FILES);

@@ -84,3 +84,36 @@ void fill(int n, int a[n]) {
     await page.locator(".monaco-editor .squiggly-error").first().waitFor();
   });
 });
+
+describe("Java in VS Code", () => {
+  const workbench = new Workbench();
+  const text = `class Counter {
+  int count;
+
+  //@ context Perm(count, write);
+  //@ ensures count == 0;
+  void reset() {
+    count = 0;
+  }
+}
+`;
+  afterEach(() => workbench.photograph("Java"));
+  after(() => workbench.close());
+
+  it("proves a method, shows its permissions, and fails once it is broken", async () => {
+    const page = await workbench.open("Counter.java", text);
+    const status = (words: string) => page.locator(".statusbar-item", { hasText: words }).waitFor();
+    await status("Krait: 1 of 1 verified");
+    const line = page.locator(".view-line", { hasText: /count\s=\s0/ });
+    await line.getByText("count").hover({ position: { x: 40, y: 5 } });
+    await page.locator(".monaco-hover", { hasText: "Perm(this.count" }).waitFor();
+
+    await page.keyboard.press("Escape");
+    await line.click();
+    for (const key of ["End", "ArrowLeft"]) await page.keyboard.press(key);
+    await page.keyboard.insertText(" + 1");
+    await page.keyboard.press("Control+s");
+    await status("Krait: 1 of 1 failed");
+    await page.locator(".monaco-editor .squiggly-error").first().waitFor();
+  });
+});

@@ -1,6 +1,6 @@
 // A bounded buffer that threads share. The lock guards the ring, and each thread waits for room or for an item.
 //
-// Delete every ghost statement and loop invariant, and `krait fix` puts them back.
+// Delete the loop invariants, and `krait fix` puts them back.
 /*@
 lock_invariant Perm(first, write) ** Perm(count, write) ** items != null ** Perm(items[*], write);
 lock_invariant 0 <= first && first < items.length && 0 <= count && count <= items.length;
@@ -14,7 +14,6 @@ public final class BoundedBuffer {
   //@ ensures committed(this);
   public BoundedBuffer(int capacity) {
     items = new int[capacity];
-    //@ commit this;
   }
 
   //@ requires committed(this);

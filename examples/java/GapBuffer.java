@@ -61,6 +61,22 @@ public final class GapBuffer {
     //@ fold represents(xs[..l] + xs[l + 1..]);
   }
 
+  // Copies from[start..end) to the places that lie `shift` further on in the other array.
+  //@ context_everywhere from != null && to != null;
+  //@ context_everywhere 0 <= start && start <= end && end <= from.length && 0 <= shift && end + shift <= to.length;
+  //@ context (\forall* int j = start .. end; Perm(from[j], 1\2));
+  //@ context (\forall* int j = start + shift .. end + shift; Perm(to[j], write));
+  //@ ensures (\forall int j = start + shift .. end + shift; {: to[j] :} == from[j - shift]);
+  private static void copy(char[] from, int start, int end, char[] to, int shift) {
+    //@ loop_invariant start <= i && i <= end;
+    //@ loop_invariant (\forall* int j = start .. end; Perm(from[j], 1\2));
+    //@ loop_invariant (\forall* int j = start + shift .. end + shift; Perm(to[j], write));
+    //@ loop_invariant (\forall int j = start + shift .. i + shift; {: to[j] :} == from[j - shift]);
+    for (int i = start; i < end; i++) {
+      to[i + shift] = from[i];
+    }
+  }
+
   // Widens the gap by one place.
   //@ given seq<int> xs;
   //@ context Perm(l, 1\3) ** Perm(r, 1\3) ** Perm(a, 1\3);
@@ -69,17 +85,9 @@ public final class GapBuffer {
   //@ ensures l == \old(l) && l < r;
   private void grow() {
     //@ unfold represents(xs);
-    char[] old = a;
-    int cursor = l;
-    char[] b = new char[old.length + 1];
-    //@ loop_invariant 0 <= i && i <= old.length;
-    //@ loop_invariant Perm(old[*], 1\2) ** Perm(b[*], write);
-    //@ loop_invariant (\forall int j = 0 .. i; j < cursor ==> {: b[j] :} == old[j]);
-    //@ loop_invariant (\forall int j = cursor + 1 .. i + 1; {: b[j] :} == old[j - 1]);
-    for (int i = 0; i < old.length; i++) {
-      if (i < cursor) b[i] = old[i];
-      else b[i + 1] = old[i];
-    }
+    char[] b = new char[a.length + 1];
+    copy(a, 0, l, b, 0);
+    copy(a, r, a.length, b, 1);
     a = b;
     r++;
     //@ fold represents(xs);

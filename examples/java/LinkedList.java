@@ -44,7 +44,7 @@ public final class LinkedList {
     //@ loop_invariant list(rest) ** (list(rest) -* list(head));
     while (rest != null) {
       //@ unfold list(rest);
-      found |= rest.value == wanted;
+      if (rest.value == wanted) found = true;
       //@ ghost LinkedList seen = rest;
       rest = rest.next;
       //@ package list(rest) -* list(head) {

@@ -3,17 +3,16 @@ package java.io;
 
 public interface Serializable {}
 
-// Only `System.out` and `System.err` are of this class here. They are never null, so its methods ask nothing of their receiver.
 public final class PrintStream {
-  /*@ decreases; @*/ public static void println();
-  /*@ decreases; @*/ public static void print(boolean value);
-  /*@ decreases; @*/ public static void print(char value);
-  /*@ decreases; @*/ public static void print(long value);
-  /*@ decreases; @*/ public static void print(String value);
-  /*@ decreases; @*/ public static void println(boolean value);
-  /*@ decreases; @*/ public static void println(char value);
-  /*@ decreases; @*/ public static void println(long value);
-  /*@ decreases; @*/ public static void println(String value);
+  /*@ decreases; @*/ public void println();
+  /*@ decreases; @*/ public void print(boolean value);
+  /*@ decreases; @*/ public void print(char value);
+  /*@ decreases; @*/ public void print(long value);
+  /*@ decreases; @*/ public void print(String value);
+  /*@ decreases; @*/ public void println(boolean value);
+  /*@ decreases; @*/ public void println(char value);
+  /*@ decreases; @*/ public void println(long value);
+  /*@ decreases; @*/ public void println(String value);
 }
 
 public class IOException extends Exception {

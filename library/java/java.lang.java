@@ -1,6 +1,8 @@
 // What Krait knows of java.lang. These contracts are trusted. A method that is not here cannot be called.
 package java.lang;
 
+import java.io.PrintStream;
+
 public class Object {
   public boolean equals(Object other);
   public int hashCode();
@@ -42,19 +44,19 @@ public final class String {
   // The object that a literal stands for.
   requires |text| <= Integer.MAX_VALUE;
   ensures \result != null && \result.data() == text;
-  static pure String of(string text);
+  private static pure String of(string text);
 
   ensures \result != null && (a != null && b != null ==> \result.data() == a.data() + b.data());
   decreases;
-  static String joined(String a, String b);
+  private static String joined(String a, String b);
 
   ensures \result != null && |\result.data()| == 1 && \result.data()[0] == c;
-  static pure String ofChar(int c);
+  private static pure String ofChar(int c);
 
   ensures \result != null && |\result.data()| > 0;
-  static pure String ofNumber(int n);
+  private static pure String ofNumber(int n);
 
-  static pure String ofTruth(boolean b) = b ? "true" : "false";
+  private static pure String ofTruth(boolean b) = b ? "true" : "false";
   @*/
 
   //@ ensures \result == |data()|;
@@ -131,7 +133,11 @@ public final class Math {
 }
 
 public final class System {
-  public static final java.io.PrintStream out, err;
+  public static final PrintStream out, err;
+
+  // The value of each of those.
+  //@ ensures \result != null;
+  //@ private static pure PrintStream stream(boolean isOut);
 
   //@ ensures false;
   public static void exit(int status);

@@ -95,6 +95,12 @@ class Exceptions {
     }
   }
 
+  static void print(java.io.PrintStream stream, int n) {
+    System.out.println("n is " + n + ", " + (n > 0));
+    //:: error(call.precondition:receiver.null)
+    stream.println((n) - 1L);
+  }
+
   // What the JVM throws by itself is an error, even under a handler.
   static int implicit(int[] a) {
     try {

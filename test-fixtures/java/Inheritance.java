@@ -22,7 +22,7 @@ class ByOne implements Counter {
   }
 
   public /*@ pure @*/ int value() {
-    return /*@ \unfolding state() \in @*/ n;
+    return /*@ \Unfolding state() \in @*/ n;
   }
 
   public void step() {

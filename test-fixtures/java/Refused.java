@@ -24,6 +24,16 @@ class Refused {
     Object[] all = words;
   }
 
+  void secret() {
+    //:: error(typechecker.error)
+    //@ assert String.ofChar(70000) != null;
+  }
+
+  class Inner {
+    //:: error(unsupported)
+    class Deeper extends Refused {}
+  }
+
   void misplaced(int x) {
     //:: error(parser.error)
     x = 1 + /*@ assert false; @*/ 2;

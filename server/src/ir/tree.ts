@@ -69,6 +69,7 @@ export type Builtin =
   | "store" // (variable or location, value): assigns, and gives the value. Only code has it, in a program with permissions
   | "polarity" // (assertion, assertion): the first where it is inhaled, and the second where it is exhaled
   | "forperm" // (a `forall` whose one trigger is a location or an instance): its body, for each of those of which some is held
+  | "comprehension" // (an `exists` whose one trigger is the item): the set of the items. Each variable must be `in` a collection
   | "amountOf" // (instance): the amount that is held
   | "extent" // low (array): its length, with no check
   | "cell" // low (array, index): the object that holds the element

@@ -17,13 +17,13 @@ const fields = {
   isSubscript: (domainFunction: string) => domainFunction === "$cell",
 };
 
-/** Where `/` and `%` truncate, as in Java, the Euclidean operations are written as calls. */
-function printerOf(truncates: boolean): TablePrinter {
+/** In Java `/` and `%` truncate, and `\u` starts an escape even in a comment. */
+function printerOf(isJava: boolean): TablePrinter {
   const text = (expr: Expr): string => printer.text(expr);
   const list = (exprs: readonly Expr[]): string => printer.list(exprs);
 
   const printer: TablePrinter = new TablePrinter({
-    symbols: { fraction: "\\", ...(truncates && { quotient: "/", remainder: "%" }) },
+    symbols: { fraction: "\\", ...(isJava && { quotient: "/", remainder: "%" }) },
     associativity: { [Level.or]: "left", [Level.and]: "left", [Level.equality]: "left", [Level.order]: "left" },
     assignment: "=",
     type: typeText,
@@ -45,7 +45,7 @@ function printerOf(truncates: boolean): TablePrinter {
         if (operator === "fraction" && right.kind === "integer" && right.value === 1n) return printer.print(left);
         if (operator === "fraction" && left.kind === "integer" && right.kind === "integer")
           return { text: `${text(left)}\\${text(right)}`, level: Level.product };
-        if (truncates && (operator === "div" || operator === "mod")) return printer.call(`\\euclidean_${operator}`, left, right);
+        if (isJava && (operator === "div" || operator === "mod")) return printer.call(`\\euclidean_${operator}`, left, right);
         if (operator === "and" && left.reason?.code === "receiver.null") return printer.print(right);
         return operator === "and" && !isPure(expr) ? printer.infix(left, "**", right, Level.and) : undefined;
       },
@@ -73,7 +73,10 @@ function printerOf(truncates: boolean): TablePrinter {
       },
       old: ({ label, origin, body }) =>
         printer.call(label === undefined ? "\\old" : `\\old[${spelled({ name: label, origin })}]`, body),
-      unfolding: ({ access, body }) => ({ text: `\\unfolding ${text(access)} \\in ${text(body)}`, level: Level.open }),
+      unfolding: ({ access, body }) => ({
+        text: `\\${isJava ? "U" : "u"}nfolding ${text(access)} \\in ${text(body)}`,
+        level: Level.open,
+      }),
       inhaleExhale: ({ inhaled, exhaled }) => printer.call("\\polarity_dependent", inhaled, exhaled),
     },
     collections: {
@@ -145,6 +148,8 @@ function printerOf(truncates: boolean): TablePrinter {
         return `(${operand(0)} instanceof ${rest})`;
       case "hasClass":
         return `(\\typeof(${text(args[0])}) == \\type(${rest}))`;
+      case "set":
+        return `the set made from ${list(args)}`;
       case "choose":
         return `\\choose(${list(args)})`;
       case "constant":
@@ -211,6 +216,7 @@ function canWrite(expr: Expr, program: Program): boolean {
   if (expr.kind === "quantifier" && expr.variables.some(({ type }) => /\bobject\b/.test(typeText(type)))) return false;
   if (expr.kind === "acc" && expr.amount?.kind === "amount") return each([expr.location]);
   if (expr.kind === "amount") return expr.amount !== "wildcard";
+  if (expr.kind === "domainApplication" && expr.name.startsWith("$set ")) return false;
   // A `given` parameter stands before the function's name, and its argument is printed as if it were an ordinary one.
   const callee = expr.kind === "application" ? program.functions.find(({ name }) => name === expr.name) : undefined;
   const isGiven = (parameter: Variable): boolean =>

@@ -34,13 +34,15 @@ export function krait(scratch: Scratch, args: string[], environment: NodeJS.Proc
   return spawnSync(process.execPath, [KRAIT, ...args], { cwd: scratch.path, env, encoding: "utf8", timeout: 100_000 });
 }
 
+export function resultsOf(stdout: string) {
+  const lines = stdout.split("\n").slice(0, -1);
+  return lines.map((line) => v.parse(JsonLine, JSON.parse(line)));
+}
+
 export function verifyJson(scratch: Scratch, args: string[], environment?: NodeJS.ProcessEnv) {
   const { status, stdout } = krait(scratch, ["verify", "--format", "json", ...args], environment);
   return {
     status,
-    results: stdout
-      .split("\n")
-      .slice(0, -1)
-      .map((line) => v.parse(JsonLine, JSON.parse(line))),
+    results: resultsOf(stdout),
   };
 }

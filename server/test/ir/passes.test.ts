@@ -1,4 +1,4 @@
-// The tree is well formed after the checker and after each pass, for every PVL program that Krait has.
+// The tree is well formed after the checker and after each pass, for every PVL and Java program that Krait has.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -8,11 +8,11 @@ import { allExpressions, children, mapRoutine, rebuildBody, rebuildRoutine, with
 import type { Routine } from "../../src/ir/tree";
 import { validate } from "../../src/ir/validate";
 import { ROOT } from "../support/setup";
-import { openPvl } from "./support";
+import { openJava, openPvl } from "./support";
 
 const programs = ["test-fixtures", "examples", "library"].flatMap((folder) =>
   readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" })
-    .filter((name) => name.endsWith(".pvl"))
+    .filter((name) => name.endsWith(".pvl") || (name.endsWith(".java") && folder !== "library"))
     .map((name) => join(folder, name)),
 );
 
@@ -39,7 +39,10 @@ function assertOperandsStay(routine: Routine): void {
 describe("the passes", () => {
   for (const name of programs) {
     it(`keep ${name} well formed`, async () => {
-      const [document, text] = [await openPvl(join(ROOT, name)), readFileSync(join(ROOT, name), "utf8")];
+      const [document, text] = [
+        await (name.endsWith(".java") ? openJava : openPvl)(join(ROOT, name)),
+        readFileSync(join(ROOT, name), "utf8"),
+      ];
       const whole = document.check(text).program.routines.filter(({ damaged }) => !damaged);
       const complaints = whole.flatMap((each) => validate(each));
       const seen = new Set<string>();

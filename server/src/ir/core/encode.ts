@@ -34,6 +34,7 @@ import { hasRange, type Type } from "../types";
 import { Names, type Work } from "../work";
 import { builtinOf, elementField, fieldOf, limitLengths, tokenOf } from "./builtins";
 import { constantOf, typeTest } from "./classes";
+import { comprehensionOf } from "./comprehensions";
 import { memoryOperation } from "./memory";
 import type { Theories } from "./theories";
 
@@ -342,6 +343,8 @@ export class Encoder {
       const parts = { variables: variables.map((each) => this.variable(each)), resource: resource(triggers[0][0]) };
       return { kind: "forperm", ...parts, body: this.expression(body), type: BOOL, span };
     }
+    if (operator === "comprehension")
+      return comprehensionOf(theories, (each) => this.expression(each), expr.type, expect(args[0], "quantifier"));
     if (operator === "polarity") {
       const [inhaled, exhaled] = this.all(args);
       return { kind: "inhaleExhale", inhaled, exhaled, type: BOOL, span, origin: expr.origin };

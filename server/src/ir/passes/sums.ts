@@ -48,7 +48,7 @@ function summedArray(index: Variable, term: Expr): Expr | undefined {
   return position.kind === "variable" && position.name === index.name && !mentions(array, [index]) ? array : undefined;
 }
 
-function boundsOf(index: Variable, condition: Expr): { from?: Expr; to?: Expr; rest: Expr[] } {
+export function boundsOf(index: Variable, condition: Expr): { from?: Expr; to?: Expr; rest: Expr[] } {
   const found: ReturnType<typeof boundsOf> = { rest: [] };
   const isIndex = (expr: Expr) => expr.kind === "variable" && expr.name === index.name;
   const next = (expr: Expr) => binary("add", expr, integer(1, expr.span));

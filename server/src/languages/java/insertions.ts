@@ -17,6 +17,7 @@ import {
 import { type Concrete, pathTo } from "../../frontend/parsing/concrete";
 import type { Insertion, Repair } from "../../results/repair";
 import { EARLIER } from "../../vercors/insertions";
+import { CommentWriter } from "../../vercors/insertions/comments";
 import { PvlWording } from "../../vercors/insertions/wording";
 import { javaPrinter } from "../../vercors/printer";
 import { field, type JavaNode } from "./syntax/parse";
@@ -53,18 +54,19 @@ export function writeJava(grammars: Grammars, { file, text }: Draft, repair: Rep
   });
 }
 
-class JavaWriter {
+class JavaWriter extends CommentWriter {
   private readonly nodes: readonly JavaNode[];
   private readonly braced = new Set<Extent>();
 
   constructor(
-    private readonly page: Page,
+    page: Page,
     private readonly file: string,
     root: JavaNode,
     /** The contracts, statements and declarations in the annotations. */
     private readonly ghosts: readonly Concrete[],
-    private readonly comments: readonly Extent[],
+    comments: readonly Extent[],
   ) {
+    super(page, comments);
     this.nodes = descendants(root);
   }
 
@@ -78,26 +80,9 @@ class JavaWriter {
     return new PvlWording(this.page.text, locals, place, javaPrinter);
   }
 
-  /** Lines of an annotation before the text at the offset, which may itself be in one. */
-  before(offset: number, lines: readonly string[]): Addition {
-    const { page } = this;
-    const comment = this.commentAround(offset);
-    const isFirst =
-      comment &&
-      /^\/[/*][\s@]*$/.test(page.text.slice(comment.start, offset)) &&
-      page.isOneLine({ start: comment.start, end: offset });
-    const at = isFirst ? comment.start : offset;
-    const lead = page.text.slice(page.lineStart(at), at);
-    const isInside = comment !== undefined && !isFirst;
-    if (lead.trim() === "")
-      return addition(at, lines.map((line) => (isInside ? line : `//@ ${line}`) + page.below(at, lead, [""])).join(""));
-    const inline = lines.map((line) => line.trim()).join(" ");
-    return addition(at, isInside ? `${inline} ` : `/*@ ${inline} @*/ `);
-  }
-
   unfolding(around: Extent, accesses: readonly Expr[]) {
     const wording = this.wording(around);
-    const heads = accesses.map((access) => `\\unfolding ${wording.expression(access)}`);
+    const heads = accesses.map((access) => `\\Unfolding ${wording.expression(access)}`);
     if (this.commentAround(around.start)) return unfoldings(around, heads, "\\in", true);
     return {
       additions: [addition(around.start, `/*@ ${heads.map((head) => `${head} \\in`).join(" ")} @*/ `, Rank.opening)],
@@ -146,10 +131,6 @@ class JavaWriter {
         phrases: wording.phrases(block),
       }),
     }));
-  }
-
-  private commentAround(offset: number): Extent | undefined {
-    return this.comments.find(({ start, end }) => start < offset && offset < end);
   }
 
   /** A member's span starts at its contract. */
@@ -269,7 +250,6 @@ class JavaWriter {
   private write({ kind, node }: Place, block: Block, wording: PvlWording): Addition[] {
     const { page } = this;
     const [lines, inline] = [wording.lines(block, page.step, true), wording.oneLine(block)];
-    const marked = (text: string, at: number) => (this.commentAround(at) ? text : `/*@ ${text} @*/`);
     switch (kind) {
       case "before":
         return [this.before(node.start, lines)];
@@ -280,13 +260,13 @@ class JavaWriter {
         return [addition(page.lineStart(brace), page.above(brace, page.margin(brace) + page.step, own))];
       }
       case "then":
-        return [addition(node.end - 1, ` ${marked(`then { ${inline} }`, node.end - 1)}`, Rank.block)];
+        return [addition(node.end - 1, ` ${this.marked(`then { ${inline} }`, node.end - 1)}`, Rank.block)];
       case "else":
-        return [addition(node.end, ` else { ${marked(inline, node.end - 1)} }`, Rank.block)];
+        return [addition(node.end, ` else { ${this.marked(inline, node.end - 1)} }`, Rank.block)];
       case "beforeBare":
-        return [addition(node.start, `${marked(inline, node.start)} `), ...this.braces(node)];
+        return [addition(node.start, `${this.marked(inline, node.start)} `), ...this.braces(node)];
       case "afterBare":
-        return [addition(node.end, ` ${marked(inline, node.end - 1)}`, Rank.closing), ...this.braces(node)];
+        return [addition(node.end, ` ${this.marked(inline, node.end - 1)}`, Rank.closing), ...this.braces(node)];
     }
   }
 

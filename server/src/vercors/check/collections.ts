@@ -8,22 +8,26 @@ import {
   builtin,
   collection,
   conditional,
+  defined,
   equal,
   evaluating,
   forall,
   HIDDEN,
   integer,
   not,
+  provided,
   unchecked,
   use,
 } from "../../ir/build";
+import { boundsOf } from "../../ir/passes/sums";
 import { illTyped, unsupported } from "../../ir/problems";
+import { mentions } from "../../ir/traversal";
 import type { Expr } from "../../ir/tree";
 import { BOOLEAN, CHAR, INT, isCollection, spell, STRING, type Type, typeOf } from "../../ir/types";
 import type { Comprehension, Literal } from "../syntax/tree";
-import type { Context } from "./context";
+import { bind, type Context, nested } from "./context";
 import { coerce, convert, inOrder, plain, unite } from "./conversions";
-import { checkAll } from "./expressions";
+import { check, checkAll, checkAs } from "./expressions";
 import { mathematical, resolveType, UNKNOWN } from "./types";
 
 export function checkLiteral(context: Context, { type: written, items, span }: Literal): Expr {
@@ -49,8 +53,33 @@ export function stringOf(text: string, span: Span): Expr {
   return { kind: "collection", operator: "literal", args, type: STRING, span };
 }
 
-export function checkComprehension(_context: Context, node: Comprehension): Expr {
-  throw unsupported(node.span, "A set comprehension");
+/** A set is finite, so each variable needs a set or a sequence as its source, or bounds in the condition that name no other variable. */
+export function checkComprehension(outer: Context, { type: written, item, selectors, condition, span }: Comprehension): Expr {
+  const [context, type] = [nested(outer, span), resolveType(outer, written)];
+  if (type.kind !== "set") throw unsupported(written.span, "A comprehension of anything but a set");
+  const sources = selectors.map(({ source }) => source && check(outer, source));
+  const variables = selectors.map((each) => bind(context, each, resolveType(context, each.type)));
+  const [filter, value] = [checkAs(context, condition, BOOLEAN), checkAs(context, item, type.args[0])];
+  const members = variables.map((variable, i) => {
+    const { from, to } = variable.type.kind === "int" ? boundsOf(variable, filter) : {};
+    const source = sources[i] ?? (from && to && builtin("rangeSet", typeOf("set", INT), from, to));
+    const member =
+      source && ["set", "seq"].includes(source.type.kind) && !mentions(source, variables) && membership(use(variable), source);
+    if (!member)
+      throw unsupported(variable.span, "A variable with no finite source", "Write `int x <- xs`, with a set or a sequence.");
+    return member;
+  });
+  const body = and(span, [...members, filter]);
+  const whole = builtin("comprehension", type, {
+    kind: "quantifier",
+    quantifier: "exists",
+    variables,
+    triggers: [[value]],
+    body,
+    type: BOOLEAN,
+    span,
+  });
+  return evaluating([{ ...forall(variables, provided(body, defined(value))), origin: HIDDEN }], whole);
 }
 
 export const singleton = (item: Expr, type: Type): Expr => collection("literal", type, coerce(item, type.args[0]));

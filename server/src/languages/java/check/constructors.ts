@@ -1,8 +1,10 @@
 // How objects and classes are initialised (JLS 12.4 and 12.5).
 import { written } from "../../../core/origin";
 import type { Span } from "../../../core/span";
+import { conjuncts } from "../../../ir/assertions";
 import { and, defaultOf, equal, permission, token, use } from "../../../ir/build";
 import { inconsistent } from "../../../ir/problems";
+import { allStatements } from "../../../ir/traversal";
 import type { Block, Expr, Routine, Statement } from "../../../ir/tree";
 import { ancestorsOf, substituteType } from "../../../ir/types";
 import { construct } from "../../../vercors/check/calls";
@@ -15,6 +17,7 @@ import type { Callable, Construct, Field, Initialiser } from "../../../vercors/s
 import { NO_CLAUSES } from "../../../vercors/syntax/annotations";
 import { implicitSuper } from "../syntax/read-declarations";
 import type { JavaGlobals } from "./globals";
+import { asLock } from "./threads";
 
 export const STATIC_INITIALISER = "static initialiser";
 
@@ -117,6 +120,30 @@ function locationOf({ self }: Pick<Context, "self">, home: Home, { name, isStati
     type: substituteType(field.type, home.type.args, owner.args),
     span,
   } as const;
+}
+
+/** A constructor that promises `committed(this)`, and is the first of its object's, commits the lock at its end unless it says where. */
+export function withCommit(globals: JavaGlobals, routine: Routine): Routine {
+  const { kind, result, contract, body, span } = routine;
+  const promise = contract.ensures
+    .flatMap(conjuncts)
+    .find(
+      (each) =>
+        each.kind === "builtin" &&
+        each.operator === "committed" &&
+        each.args[0].kind === "variable" &&
+        each.args[0].name === result?.name,
+    );
+  const commits = (each: Statement) =>
+    each.kind === "synchronise"
+      ? each.action === "commit"
+      : each.kind === "assign" && each.value.kind === "call" && each.value.callee.isBase;
+  if (kind !== "constructor" || !result || !body || !promise || allStatements(body).some(commits)) return routine;
+  const object = asLock(globals, use(result, promise.span), true);
+  return {
+    ...routine,
+    body: [...body, { kind: "synchronise", action: "commit", object, span: { ...span, start: span.end - 1 } }],
+  };
 }
 
 /** The static initialiser starts with the static fields. An implicit constructor gives out the others, with those values that are plain to see. */

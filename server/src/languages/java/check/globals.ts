@@ -4,6 +4,7 @@ import type { Span } from "../../../core/span";
 import { Expansion } from "../../../frontend/problems";
 import type { Name, Scope } from "../../../frontend/scopes";
 import { firstIndex } from "../../../frontend/tokens";
+import { truth } from "../../../ir/build";
 import { inconsistent, unsupported } from "../../../ir/problems";
 import type { Block, Expr, Program, Routine, Statement } from "../../../ir/tree";
 import { ancestorsOf, asAncestor, isRootClass, type Type } from "../../../ir/types";
@@ -15,8 +16,8 @@ import { isUnknown, resolveType } from "../../../vercors/check/types";
 import type { Callable, Expression, Field, Owner, Statement as Source } from "../../../vercors/syntax/tree";
 import { JAVA_INT } from "../primitives";
 import type { Unit } from "../syntax/read-declarations";
-import { implicitCallables, withImplicitContract } from "./constructors";
-import { withSignals } from "./exceptions";
+import { implicitCallables, withCommit, withImplicitContract } from "./constructors";
+import { withSignals } from "../../../vercors/check/signals";
 import { checkJavaExpression } from "./expressions";
 import { checkGhostEffect, checkGhostStatement } from "./ghosts";
 import { Inheritance } from "./inheritance";
@@ -117,13 +118,8 @@ export class JavaGlobals extends Globals {
     const written = [java.superclass ?? [], java.interfaces].flat();
     if (!java.superclass && home !== this.root) home.parents.push(this.stub("Object").type);
     work.unit(span, () => {
-      if (
-        outer &&
-        !java.modifiers.includes("static") &&
-        home.owner.kind === "class" &&
-        !java.isInterface &&
-        this.isInGeneric(outer)
-      )
+      const isInner = outer && !java.modifiers.includes("static") && home.owner.kind === "class" && !java.isInterface;
+      if (isInner && this.isInGeneric(outer))
         throw unsupported(name.span, "An inner class of a generic class", "Make it static.");
       for (const each of written) {
         const type = resolveType({ globals: this, scope: home.members, work }, each);
@@ -138,6 +134,9 @@ export class JavaGlobals extends Globals {
           throw inconsistent(each.span, `${name.text} cannot be a subtype of ${type.name} in this way.`);
         home.parents.push(type);
       }
+      // A private member would then be that of the object around, and not its own.
+      if (isInner && this.ancestorsOf(home).some(({ owner }) => owner !== home.owner && within(name.span, owner.span)))
+        throw unsupported(name.span, "An inner class that extends a class around it", "Make it static.");
       // Otherwise one lock would guard different things under different types.
       if (contract.clauses.length > 0 && (java.isInterface || !isRootClass(home.parents[0])))
         throw unsupported(
@@ -193,6 +192,11 @@ export class JavaGlobals extends Globals {
   /** Code sees no ghost, and only what Java lets it. That decides what a name or a call means. */
   override isVisible(meaning: Meaning, from?: Span): boolean {
     if (meaning.kind === "routine" && this.inheritance.bodies.has(meaning.signature)) return false;
+    const secret =
+      meaning.kind === "routine" &&
+      meaning.signature.callable.modifiers.includes("private") &&
+      meaning.signature.callable.span.file;
+    if (secret && this.isLibrary(secret)) return secret === from?.file;
     if (!from || !this.isCode(from)) return true;
     if (meaning.kind === "variable") return this.isCode(meaning.variable.span);
     if (meaning.kind !== "field" && meaning.kind !== "routine") return true;
@@ -220,6 +224,8 @@ export class JavaGlobals extends Globals {
 
   override constantOf({ written, owner, field }: Extract<Meaning, { kind: "field" }>): Expr | undefined {
     const home = this.homes.get(owner.name);
+    if (home === this.stub("System"))
+      return this.applyStub("System.stream", [truth(field.name === "out", field.span)], field.span);
     const isPlain =
       field.type.kind === "int" || field.type.kind === "boolean" || field.type.name === this.stub("String").type.name;
     const value = home && written.isFinal && isPlain ? this.initialValue(home, written) : undefined;
@@ -266,7 +272,7 @@ export class JavaGlobals extends Globals {
     const { span } = callable.name;
     if (home && this.opaque.has(home)) before.work.fail();
     const thrown = () => before.work.names.temporary("the exception", this.stub("Throwable").type, span);
-    const signalling = withSignals(this, before, callable.contract.clauses, checked, thrown);
+    const signalling = withSignals(before, callable.contract.clauses, checked, thrown);
     const routine = withOverrides(this, signature, signalling, thrown);
     if (home && this.runOf(home) === callable && (routine.thrown ?? routine.parameters.length + routine.yields.length > 1))
       throw unsupported(span, "A `run` that throws or has ghost parameters");
@@ -274,7 +280,9 @@ export class JavaGlobals extends Globals {
       kind === "constructor" &&
       routine.body?.some((each) => each.kind === "assign" && each.value.kind === "call" && each.value.callee.isBase);
     return {
-      ...(home && callable.modifiers.includes("implicit") ? withImplicitContract(this, home, routine) : routine),
+      ...(home && callable.modifiers.includes("implicit")
+        ? withImplicitContract(this, home, routine)
+        : withCommit(this, routine)),
       ...(delegates && { delegates }),
       ...(!this.isCode(span) && { isGhost: true }),
       ...(this.isLibrary(span.file) && { origin: { kind: "generated", role: "library", spelling: routine.id } }),

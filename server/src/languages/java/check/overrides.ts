@@ -52,7 +52,7 @@ export function withOverrides(globals: JavaGlobals, signature: Signature, routin
 /** The members that show that an override keeps the contract of what it overrides. */
 export function refinements(globals: JavaGlobals, routines: ReadonlyMap<string, Routine>): Routine[] {
   return globals.inheritance.overrides.flatMap((override) => {
-    const { method, base } = override;
+    const { home, method, base } = override;
     const [own, promised] = [routines.get(method.id), routines.get(base.id)];
     const isAlike =
       holderOf(globals, method) === holderOf(globals, base) ||
@@ -60,11 +60,10 @@ export function refinements(globals: JavaGlobals, routines: ReadonlyMap<string, 
     const throwsLess = !mayThrow(globals, method) || (signalsOf(base).length > 0 && holderOf(globals, method) === base);
     if (base.kind !== "method" || (isAlike && throwsLess)) return [];
     if (own && promised) return refinement(override, own, promised);
-    // Whoever has the error is told of it, but that may be another file.
-    if (own)
-      globals.diagnostics.push(
-        inconsistent(own.nameSpan, `${method.id} cannot be checked against ${base.id}, which has an error.`).diagnostic,
-      );
+    // That error may be in another file, where it is not reported.
+    const place = method.home === home ? own?.nameSpan : home.owner.name.span;
+    const message = `${method.id} cannot be checked against ${base.id}, since one of them has an error.`;
+    if (place) globals.diagnostics.push(inconsistent(place, message).diagnostic);
     return [];
   });
 }

@@ -66,6 +66,10 @@ export function readUnit(grammars: Grammars, file: string, text: string): Unit {
     .map(({ code = "parser.error", message, ...place }) => staticError(code, { file, ...place }, message));
   const extents = comments.filter(({ start, end }) => isAnnotation(text.slice(start, end)));
   const annotations = new Annotations(grammars.annotations, file, text, extents, INTEGERS);
+  for (const { index: start } of text.matchAll(/(?<!\\)\\unfolding\b/g)) {
+    const message = "This will not compile: even in a comment, `\\u` starts an escape. Write `\\Unfolding`.";
+    diagnostics.push({ severity: "warning", code: "parser.warning", span: { file, start, end: start + 10 }, message });
+  }
   const read = new JavaReader(file, text, annotations);
   const report = (diagnostic: Diagnostic) => diagnostics.push(diagnostic);
   const unit = attempt(read.span({ start: 0, end: 0 }), report, () => {
