@@ -105,8 +105,10 @@ describe("Java in VS Code", () => {
     const status = (words: string) => page.locator(".statusbar-item", { hasText: words }).waitFor();
     await status("Krait: 1 of 1 verified");
     const line = page.locator(".view-line", { hasText: /count\s=\s0/ });
-    await line.getByText("count").hover({ position: { x: 40, y: 5 } });
-    await page.locator(".monaco-hover", { hasText: "Perm(this.count" }).waitFor();
+    // The token has the indentation in it, so the place is counted in the line: the middle of `count`.
+    const { width = 0 } = (await line.locator("> span").boundingBox()) ?? {};
+    await line.hover({ position: { x: (6.5 / "    count = 0;".length) * width, y: 5 } });
+    await page.locator(".monaco-hover", { hasText: "Needed to write it" }).waitFor();
 
     await page.keyboard.press("Escape");
     await line.click();

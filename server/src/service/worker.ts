@@ -20,7 +20,7 @@ import { solverSeed } from "./defaults";
 import { EMBEDDED, type Interruption, type Job, type Reply, type Request, type WorkerSetup } from "./messages";
 
 /** By language id. Taking them from the languages would load the parsers into every worker. */
-const PRINTERS: ReadonlyMap<string, Printer> = new Map([
+const PRINTERS: ReadonlyMap<string, Printer> = new Map<string, Printer>([
   ["viper", viperPrinter],
   ["pvl", pvlPrinter],
   ["java", javaPrinter],

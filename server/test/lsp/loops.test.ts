@@ -39,6 +39,19 @@ const PVL = `class Tables {
 }
 `;
 
+const JAVA = String.raw`class Tables {
+  int size;
+
+  //@ requires a != null;
+  //@ context Perm(size, write) ** Perm(a[*], write);
+  //@ ensures (\forall int j = 0 .. a.length; a[j] == 0);
+  void clear(int[] a) {
+    size = a.length;
+    for (int i = 0; i < a.length; i++) a[i] = 0;
+  }
+}
+`;
+
 const QFIS = `routine largest (A: SEQUENCE): (m: INTEGER)
 require
   _some: |A| > 0
@@ -131,6 +144,18 @@ describe("loops with no invariants, over the protocol", () => {
       assert.ok(text.includes(clause) && !program.includes(clause), text);
     });
   }
+
+  it("in Java, shows permissions, tries an assertion in the panel, and writes the invariants into comments", async () => {
+    assert.equal(await open("Tables.java", JAVA), "failed");
+    assert.match(await hover("size = a"), /^Held here: `write` +\nNeeded to write it/);
+    const { handle, conditions } = await panel("void clear");
+    const route = { condition: conditions.find(({ outcome }) => outcome === "failed")?.id ?? -1 };
+    const step = (await ask("path", { handle, route })).target ?? -1;
+    const tried = async (assertion: string) => (await ask("attempt", { handle, route, step, assertion })).outcome;
+    assert.deepEqual([await tried("i < a.length && this instanceof Tables"), await tried("i == 0")], ["proved", "failed"]);
+    assert.equal(await take(await action("Infer loop invariants")), "verified");
+    assert.match(text, /\n {4}\/\/@ loop_invariant .*a\[\w\] == 0/);
+  });
 
   it("offers none for a wrong program", async () => {
     assert.equal(await open("a.qfis", QFIS.replace("A[i] > m", "A[i] < m")), "failed");

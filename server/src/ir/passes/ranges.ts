@@ -83,7 +83,10 @@ export function lowerRanges(source: Routine, work: Work): Routine {
       const guards = claims.length > 0 && [...walk.variablesIn([value])].every((name) => visible.has(name)) && guardsOf(value);
       return guards ? [implies(and(each.span, guards), and(each.span, claims))] : [];
     });
-    return [...new Map(facts.map((each) => [printExpression(each), each])).values()].flatMap((each) => command("inhale", each));
+    // With their own places, a hover would take their reads for the user's.
+    const span = { ...routine.span, start: routine.span.end };
+    const distinct = new Map(facts.map((each) => [printExpression(each), walk.rebuild(each, (part) => ({ ...part, span }))]));
+    return [...distinct.values()].flatMap((each) => command("inhale", each));
   };
   const visit = (block: Block, outer: ReadonlyMap<string, Variable>): Block => {
     const visible = new Map(outer);

@@ -36,9 +36,8 @@ function mentionsIn(unit: Unit): readonly Mention[] {
       ...declarations.flatMap((each) => ("callables" in each ? each.name.text : [])),
       ...imports.flatMap(({ path, isOnDemand }) => (isOnDemand ? [] : path.slice(path.lastIndexOf(".") + 1))),
     ]);
-    return [...text.matchAll(CLASS_NAME)].flatMap(({ 1: path = "", index: start }) =>
-      path === "" || known.has(path) || !known.add(path) ? [] : [{ path, span: { file, start, end: start + path.length } }],
-    );
+    const all = [...text.matchAll(CLASS_NAME)].filter(({ 1: path }) => path && !known.has(path) && known.add(path));
+    return all.map(({ 1: path, index: start }) => ({ path, span: { file, start, end: start + path.length } }));
   });
 }
 

@@ -93,7 +93,8 @@ function initialise(globals: JavaGlobals, outer: Code, home: Home, isStatic: boo
     if (each.kind === "initialiser") return { kind: "block", body: checkBody(code, each.body), span };
     const statement = outer.work.unit(span, (): Statement | undefined => {
       const target = locationOf(code, home, each, span);
-      if (!target || !each.value) return void outer.work.fail();
+      if (!target) outer.work.fail();
+      if (!target || !each.value) return undefined;
       const value = checkAs(globals.isCode(span) ? code : specifying(code), each.value, target.type);
       return isStatic && each.isFinal
         ? { kind: "evaluate", value, span }

@@ -5,7 +5,7 @@ import type { Span } from "../../../core/span";
 import * as make from "../../../ir/build";
 import { binary, declare, HIDDEN, integer, use } from "../../../ir/build";
 import { hasEffects } from "../../../ir/passes/effects";
-import { illTyped, inconsistent, unsupported } from "../../../ir/problems";
+import { illTyped, unsupported } from "../../../ir/problems";
 import { allExpressions, assignedIn, expressionsIn } from "../../../ir/traversal";
 import type { Block, Expr, Name, Statement } from "../../../ir/tree";
 import { BOOLEAN, INT, same, spell } from "../../../ir/types";

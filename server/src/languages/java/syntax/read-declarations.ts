@@ -16,7 +16,6 @@ import type {
   Field,
   Initialiser,
   Name,
-  Owner,
   Statement,
   TypeSyntax,
 } from "../../../vercors/syntax/tree";
