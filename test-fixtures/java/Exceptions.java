@@ -24,12 +24,11 @@ class Exceptions {
     }
   }
 
-  //@ requires Perm(balance, write);
   void wrongHandler() {
     //:: error(throw.failed:exception.uncaught)
     try {
-      withdraw(5);
-    } catch (RuntimeException e) {
+      wrongPromise(5);
+    } catch (ArithmeticException e) {
     }
   }
 

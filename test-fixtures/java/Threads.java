@@ -66,7 +66,7 @@ class Worker extends Thread {
     w.start();
   }
 
-  static void interrupted() {
+  static void disturbed() {
     Worker w = new Worker();
     w.start();
     try {

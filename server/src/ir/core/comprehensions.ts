@@ -1,7 +1,7 @@
 // A set comprehension is a function of those of its parts that name none of its variables, with an axiom that says what is in it.
 //
 //   { x + n | x in this.xs && x > 0 }   ~>   f(this.xs, n),  where y in f(p, q)  <==>  exists x :: x in p && x > 0 && y == x + q
-import * as core from "../../core/build";
+import * as core from "../../trees/build";
 import type { Expr as CoreExpr } from "../../core/expressions";
 import { rewrite as rewriteCore } from "../../core/rewriting";
 import { readsHeap } from "../assertions";
