@@ -69,3 +69,21 @@ void unknown_code_may_exit(void) { unknown(); }
 /*@ exits \false; */
 //:: error(postcondition.violated:exits.violated)
 void what_never_returns_may_exit(void) { die(); }
+
+/*@ requires \valid_read(p); assigns shared;
+    //:: error(postcondition.violated:assertion.false)
+    ensures *p == \old(*p); */
+void may_read_what_is_assigned(long *p) { shared = 1; }
+
+void local_of_that_name(void);
+void sets_extern(void);
+//:: error(assert.failed:assertion.false)
+void local_of_that_name(void) { int late = 0; sets_extern(); assert(late == 1); }
+void sets_extern(void) { extern int late; late = 1; }
+
+/*@ assigns *p; */
+void trusted_write(char *p);
+void passes_a_constant(void) { static const char text[] = "a"; trusted_write((char *)text); }
+/*@ requires \valid(p); assigns *p; */
+void sets_first(int *p, int *q) { *p = 1; }
+void passes_either_null(int c) { int x; sets_first(&x, c ? (int *)0 : (int *)0); }

@@ -78,7 +78,17 @@ export class Census {
   /** Those that are members: enough that every body of the sources is verified on its own, or inlined somewhere. */
   roots(entries: readonly string[]): Routine[] {
     const own = this.program.routines.filter(({ span }) => this.home(span) !== "library");
-    const called = new Set(own.flatMap((each) => [...mentionsOf(each).routines]));
+    // A header's function with no contract is left alone unless it is called, so its calls count only then.
+    const callers = new Set(
+      own.filter(({ id, span, inline }) => !inline || this.home(span) === "source" || entries.includes(id)),
+    );
+    const called = new Set<string>();
+    for (const caller of callers)
+      for (const id of mentionsOf(caller).routines) {
+        called.add(id);
+        const callee = this.routines.get(id);
+        if (callee && this.home(callee.span) !== "library") callers.add(callee);
+      }
     return own.filter((routine) => {
       const { id, kind, body, definition, contract, span } = routine;
       const isInSource = this.home(span) === "source";

@@ -11,7 +11,7 @@ import { type Footprint, isInParts } from "./footprints";
 import { indicesIn, type Range } from "./layout";
 import { atLabel } from "./moments";
 import { type Cells, cellsOf, hasCell, leavesAt } from "./paths";
-import { element } from "./places";
+import { type Mode, element } from "./places";
 import { everywhere, implied } from "./shapes";
 import { alive, BLOCK, blockOf, compared, every, isFalse, load, operation, rootOf, some } from "./terms";
 import type { Values } from "./values";
@@ -29,7 +29,7 @@ export class Frames {
     private readonly values: Values,
   ) {}
 
-  extentsOf(place: Expr): Extent[] {
+  extentsOf(place: Expr, mode: Mode = "precondition"): Extent[] {
     const { places, variables } = this.values;
     const { span } = place;
     const cursor = place.kind === "variable" ? variables.cursor(place) : undefined;
@@ -37,7 +37,7 @@ export class Frames {
       return [cursor.state, ...cursor.indices].flatMap((variable) =>
         variable ? { variable, ranges: [], isSet: truth(true, span) } : [],
       );
-    const path = places.place(place, "precondition");
+    const path = places.place(place, mode);
     const { root, steps } = path;
     if (root.kind === "storage")
       return leavesAt(root, steps).flatMap(({ value }) =>
@@ -53,7 +53,7 @@ export class Frames {
   written(clause: Assigns, changed: readonly Variable[], label: string, { allocates }: Changes): Expr[] {
     const { span } = clause;
     const keyword = label === PRE ? "assigns" : "loop assigns";
-    const extents = clause.places.flatMap((each) => this.extentsOf(each));
+    const extents = clause.places.flatMap((each) => this.extentsOf(each, label === PRE ? "precondition" : "logic"));
     const timed = (term: Expr, bound: readonly Expr[] = []) => (label === PRE ? atLabel(term, PRE, bound) : term);
     const condition = timed(this.values.scalar(clause.condition, "precondition"));
     return changed.flatMap((variable) => {

@@ -8,7 +8,7 @@ import { indicesIn, isCompound, membersIn, type Step } from "./layout";
 import { addressed, rootsOf } from "./order";
 import { Positions } from "./scopes";
 import { isZero } from "./terms";
-import { allExpressions, children, ownExpressions } from "../traversal";
+import { allExpressions, children, ownExpressions, variablesIn } from "../traversal";
 import { type Expr, PRE, type Routine, type Statement, type Variable } from "../tree";
 import type { Views } from "./views";
 
@@ -102,7 +102,7 @@ export class Regions {
     const uses = [...this.positions.all].filter(([each]) => allExpressions(ownExpressions(each)).some(leadsThere));
     return uses.some(([each, { isInLoop }], i) => {
       const frees = each.kind === "evaluate" && each.value.kind === "builtin" && each.value.operator === "release";
-      return frees && (isInLoop || i < uses.length - 1);
+      return frees && (isInLoop || this.positions.jumpsBack || i < uses.length - 1);
     });
   }
 
@@ -222,7 +222,8 @@ export class Regions {
     const pointers = node.args.filter(({ type }) => type.kind === "pointer");
     if (pointers.length === 0) return;
     // A cursor gets its target in a later round.
-    if (pointers.some((each) => each.kind !== "null" && !this.targetOf(each))) return;
+    const isPending = (name: string) => this.cursors.has(name) && !this.cursors.get(name)?.target;
+    if (pointers.some((each) => !this.targetOf(each) && [...variablesIn([each])].some(isPending))) return;
     if (this.canPassViews(node)) this.viewCalls.add(node);
     else this.escape(...pointers.map((each) => this.targetOf(each)));
   }
@@ -245,7 +246,10 @@ export class Regions {
       (a.kind !== "view" || b.kind !== "view" || !!this.views?.areApart(a.variable.name, b.variable.name));
     return (
       signature.apart.every(([i, j]) => areApart(regions[i], regions[j])) &&
-      regions.every((each, i) => !each || !signature.views[i]?.mustBeWritable || this.isWritable(each))
+      regions.every((each, i) => {
+        const view = signature.views[i];
+        return !each || !view || !(view.mustBeWritable || view.writes.includes(true)) || this.isWritable(each);
+      })
     );
   }
 

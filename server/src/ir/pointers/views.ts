@@ -184,11 +184,12 @@ export function standsForPointers(views: Views, { signature, regions }: Form, co
     return view ? { name, element: type.args[0], isWritten: view.writes.includes(true) } : [];
   });
   const meetsState = all.some(({ element, isWritten }) =>
-    inputs.some((state) => {
-      const { variable, global } = state;
+    inputs.some(({ variable, global }) => {
       if (variable.type.kind === "memory") return context.layout.overlap(element, variable.type.args[0]);
       const whole = global !== undefined && context.isExposed(global) ? context.global(global)?.variable : undefined;
-      return !!whole && context.layout.overlap(element, whole.type) && (isWritten || outputs.includes(state));
+      return (
+        !!whole && context.layout.overlap(element, whole.type) && (isWritten || outputs.some((each) => each.global === global))
+      );
     }),
   );
   if (meetsState || !body || isTwin) return !meetsState;

@@ -47,7 +47,8 @@ function linked(scope: Scope, declarator: Declarator, type: CType, storage: Stor
   if (earlier?.kind === "global" && (symbols.isLibrary(nameSpan) || storage === "extern")) return earlier;
   if (earlier?.kind === "function" && type.kind === "foreign") refuseType(type, nameSpan);
   if (earlier && earlier.kind !== "global") illTyped(nameSpan, `${name} is defined twice.`);
-  const id = symbols.globalNames.claim(isOwn ? `${body.symbol.name}::${name}` : name, inFile(declarator));
+  // A function that is checked already may have a local of this name.
+  const id = symbols.globalNames.claim(body ? `${isOwn ? body.symbol.name : ""}::${name}` : name, inFile(declarator));
   const symbol: GlobalSymbol = {
     kind: "global",
     id,

@@ -1,0 +1,2 @@
+void reported(void);
+static inline void never_called(void) { reported(); }
