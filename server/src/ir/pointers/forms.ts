@@ -226,7 +226,7 @@ class FormLowering {
     const allocates = speaksOfLife && denied([...contract.requires, ...contract.ensures]).length > 0;
     for (const name of frees || allocates ? variablesIn([this.values.variables.allocations(this.span)]) : []) written.add(name);
     const givesPointers = [...this.values.variables.state.values()].some(
-      ({ variable: { name, type } }) => written.has(name) && this.context.layout.hasPointers(type.args.at(0) ?? type),
+      ({ variable: { name, type } }) => written.has(name) && this.context.layout.hasPointers(type),
     );
     return {
       allocates,

@@ -103,6 +103,6 @@ export class Layout {
 
   hasPointers(type: Type): boolean {
     if (type.kind === "struct") return this.members(type).some((each) => this.hasPointers(each.type));
-    return type.kind === "pointer" || (type.kind === "vector" && this.hasPointers(type.args[0]));
+    return type.kind === "pointer" || type.args.some((each) => this.hasPointers(each));
   }
 }

@@ -181,8 +181,7 @@ export class Round {
       const general = this.general(routine);
       if (!general || general.conduct.frees || general.conduct.isOpaque) return undefined;
       // It might store a pointer to what it is given.
-      const holdsPointers = ({ kind, args }: Type): boolean => kind === "pointer" || args.some(holdsPointers);
-      if (general.outputs.some(({ variable }) => holdsPointers(variable.type))) return undefined;
+      if (general.outputs.some(({ variable }) => this.setting.layout.hasPointers(variable.type))) return undefined;
       const name = twinName(id);
       const { lowered } = this.method(routine, { name, withViews: true, isTwin: true, isAbstract: true });
       const hasLifetimes = (states: readonly State[]) => states.some(({ variable }) => variable.type.kind === "allocations");

@@ -13,7 +13,7 @@ import { lowerIntegers } from "../passes/integers";
 import { lowerJumps } from "../passes/jumps";
 import { checkedSum, overRange } from "../passes/sums";
 import { allExpressions, rebuildRoutine } from "../traversal";
-import type { Lemma, Routine } from "../tree";
+import type { Global, Lemma, Routine } from "../tree";
 import { BrokenDependency } from "../work";
 import type { Context, Signature } from "./context";
 import { lowerEffects } from "./effects";
@@ -157,7 +157,9 @@ export function lowerMethod(source: Routine, task: Task, context: Context, start
 
 /** The globals that a pointer from outside might lead to, while the routine uses both. */
 function aliased({ isMain }: Routine, { inputs, outputs, conduct }: Omit<Signature, "name">, context: Context): string[] {
-  if (isMain && !conduct.isOpen) return [];
+  const isGiven = ({ variable: { name, type }, value }: Global) =>
+    !value && context.layout.hasPointers(type) && (context.isInMemory(name) || inputs.some(({ global }) => global === name));
+  if (isMain && !conduct.isOpen && !context.globals().some(isGiven)) return [];
   const isWritten = (name: string) => isMain ?? outputs.some(({ variable }) => variable.name === name);
   const memories = inputs.map(({ variable }) => variable).filter(({ type }) => type.kind === "memory");
   return inputs.flatMap(({ variable, global }) => {
