@@ -1,4 +1,7 @@
 // What Krait knows of java.lang. These contracts are trusted. A method that is not here cannot be called.
+//
+// Thread, Throwable and Enum have their members here, so that a name in a subclass means what it does to Java, and so that an
+// override of what the JDK calls is checked. Those that Krait cannot describe say `requires false`, and have Object for unknown types.
 package java.lang;
 
 import java.io.PrintStream;
@@ -12,6 +15,20 @@ public class Object {
   public final void wait() throws InterruptedException;
   public final void notify();
   public final void notifyAll();
+
+  protected void finalize() throws Throwable;
+  /*@ requires false; @*/ public final void wait(long millis);
+  /*@ requires false; @*/ public final void wait(long millis, int nanos);
+}
+
+public abstract class Enum {
+  /*@ ensures \result != null; @*/ public final String name();
+  /*@ ensures \result >= 0; @*/ public final int ordinal();
+  /*@ requires false; @*/ public final int compareTo(Enum other);
+  /*@ requires false; @*/ public final Object getDeclaringClass();
+  /*@ requires false; @*/ public final Object describeConstable();
+  /*@ requires false; @*/ public static Enum[] values();
+  /*@ requires false; @*/ public static Enum valueOf(String name);
 }
 
 public interface Runnable {
@@ -33,6 +50,47 @@ public class Thread {
 
   //@ requires millis >= 0;
   public static void sleep(long millis) throws InterruptedException;
+
+  public static final int MIN_PRIORITY = 1, NORM_PRIORITY = 5, MAX_PRIORITY = 10;
+  public enum State { NEW, RUNNABLE, BLOCKED, WAITING, TIMED_WAITING, TERMINATED }
+
+  /*@ ensures \result != null; @*/ public static Thread currentThread();
+  /*@ ensures \result != null; @*/ public final String getName();
+  public long getId();
+  public State getState();
+  public final int getPriority();
+  public final boolean isAlive();
+  public final boolean isDaemon();
+  public void interrupt();
+  public boolean isInterrupted();
+  public static boolean interrupted();
+  public static int activeCount();
+  public static void yield();
+  public static void onSpinWait();
+
+  /*@ requires false; @*/ public static void sleep(long millis, int nanos);
+  /*@ requires false; @*/ public final void join(long millis);
+  /*@ requires false; @*/ public final void join(long millis, int nanos);
+  /*@ requires false; @*/ public final void setName(String name);
+  /*@ requires false; @*/ public final void setPriority(int priority);
+  /*@ requires false; @*/ public final void setDaemon(boolean on);
+  /*@ requires false; @*/ public final void stop();
+  /*@ requires false; @*/ public final void suspend();
+  /*@ requires false; @*/ public final void resume();
+  /*@ requires false; @*/ public final void checkAccess();
+  /*@ requires false; @*/ public static void dumpStack();
+  /*@ requires false; @*/ public static boolean holdsLock(Object object);
+  /*@ requires false; @*/ public static int enumerate(Thread[] threads);
+  /*@ requires false; @*/ public int countStackFrames();
+  /*@ requires false; @*/ public final Object getThreadGroup();
+  /*@ requires false; @*/ public Object getStackTrace();
+  /*@ requires false; @*/ public static Object getAllStackTraces();
+  /*@ requires false; @*/ public Object getContextClassLoader();
+  /*@ requires false; @*/ public void setContextClassLoader(Object loader);
+  /*@ requires false; @*/ public Object getUncaughtExceptionHandler();
+  /*@ requires false; @*/ public void setUncaughtExceptionHandler(Object handler);
+  /*@ requires false; @*/ public static Object getDefaultUncaughtExceptionHandler();
+  /*@ requires false; @*/ public static void setDefaultUncaughtExceptionHandler(Object handler);
 }
 
 public final class String {
@@ -150,7 +208,18 @@ public class Throwable {
   /*@ decreases; @*/ public Throwable(String message, Throwable cause) {}
 
   public String getMessage();
+  public String getLocalizedMessage();
+  public Throwable getCause();
+  public Throwable fillInStackTrace();
   public void printStackTrace();
+  //@ requires stream != null;
+  public void printStackTrace(PrintStream stream);
+
+  /*@ requires false; @*/ public Throwable initCause(Throwable cause);
+  /*@ requires false; @*/ public final void addSuppressed(Throwable other);
+  /*@ requires false; @*/ public final Throwable[] getSuppressed();
+  /*@ requires false; @*/ public Object getStackTrace();
+  /*@ requires false; @*/ public void setStackTrace(Object trace);
 }
 
 public class Exception extends Throwable {

@@ -396,6 +396,8 @@ export interface Routine extends Node<"method" | "constructor" | "function" | "p
   readonly overriders?: readonly string[];
   /** Of a constructor: its body starts by assigning to its result what another constructor has made. */
   readonly delegates?: true;
+  /** It runs the static initialisers of its owner. */
+  readonly initialisesClass?: true;
   /** It is never run, so a call of it from a routine that is must end. */
   readonly isGhost?: true;
   readonly decreases: readonly Decreases[];

@@ -6,7 +6,7 @@ import type { Abandoned, Expansion } from "../frontend/problems";
 import { declare, use } from "./build";
 import { type Declarations, instanceName } from "./declarations";
 import { instantiate } from "./passes/generics";
-import { allStatements, boundBy, declaredBy, headingOf, rebuildRoutine } from "./traversal";
+import { allExpressions, allStatements, boundBy, declaredBy, headingOf, rebuildRoutine } from "./traversal";
 import type { Callee, Class, Expr, Routine, Statement, Variable } from "./tree";
 import { substituteType, type Type } from "./types";
 
@@ -132,4 +132,21 @@ export class Work {
     const fields = declared.fields.map((each) => ({ ...each, type: substituteType(each.type, declared.type.args, type.args) }));
     return { ...declared, type, fields };
   }
+}
+
+/** All parts of the expressions, and of what `inside` gives for each routine that they may lead to. */
+export function reachedFrom(work: Work, roots: readonly Expr[], inside: (routine: Routine) => readonly Expr[]): Expr[] {
+  const [found, routines] = [new Array<Expr[]>(), new Set<string>()];
+  const visit = (exprs: readonly Expr[]) => {
+    const parts = allExpressions(exprs);
+    found.push(parts);
+    for (const each of parts) if ("callee" in each) routines.add(each.callee.routine);
+  };
+  visit(roots);
+  for (const id of routines) {
+    const routine = work.routine(id);
+    for (const each of routine.overriders ?? []) routines.add(each);
+    visit(inside(routine));
+  }
+  return found.flat();
 }

@@ -2,6 +2,7 @@
 //
 // Its assignment is an assumption: that `new` happened to pick an object with this value. Some object has each value, so this is sound
 // if nothing has been learnt about the field before, which is what `checkConstructor` sees to.
+import { append } from "../../core/maps";
 import { encoding, isWritten } from "../../core/origin";
 import { asserting, at, equal, present, unchecked } from "../build";
 import { inconsistent } from "../problems";
@@ -16,13 +17,32 @@ import {
   rebuildRoutine,
 } from "../traversal";
 import type { Block, Expr, FieldAccess, Routine, Statement } from "../tree";
-import type { Work } from "../work";
+import { reachedFrom, type Work } from "../work";
 
 function initialisedBy(statement: Statement): FieldAccess | undefined {
   return statement.kind === "assign" && statement.target.kind === "field" && statement.target.isFinal
     ? statement.target
     : undefined;
 }
+
+/** A static final field is zero until its initialiser has ended. Each statement of the routine is one initialiser, in the order of the text. */
+export function checkStatics(routine: Routine, work: Work): Routine {
+  const { initialisesClass, owner, body = [] } = routine;
+  if (!initialisesClass || !owner) return routine;
+  for (const initialiser of body) {
+    const { span } = initialiser;
+    const later = work.classOf(owner).fields.filter((each) => each.isStatic && each.isFinal && each.span.start >= span.start);
+    const early = reachedFrom(work, codeIn([initialiser]), ({ body: code = [], definition }) => [
+      ...codeIn(code),
+      ...(definition ? [definition] : []),
+    ]).find((each) => each.kind === "field" && each.owner.name === owner.name && later.some(({ name }) => name === each.field));
+    if (early?.kind === "field")
+      work.report(inconsistent(span, `This might read the final field ${early.field}, which is not assigned yet.`));
+  }
+  return routine;
+}
+
+const codeIn = (block: Block): Expr[] => allStatements(block).flatMap(computedBy);
 
 export function lowerFinals(routine: Routine, work: Work): Routine {
   if (routine.kind === "constructor") checkConstructor(work, routine.body ?? []);
@@ -76,6 +96,11 @@ interface Assigned {
   readonly maybe: ReadonlySet<string>;
 }
 
+const either = (a: Assigned, b: Assigned): Assigned => ({
+  surely: new Set([...a.surely].filter((each) => b.surely.has(each))),
+  maybe: new Set([...a.maybe, ...b.maybe]),
+});
+
 /** Each final field is assigned at most once, and before anything can read it: here, or through a copy of `this`. */
 function checkConstructor(work: Work, body: Block): void {
   const inOrder = allStatements(body);
@@ -86,6 +111,9 @@ function checkConstructor(work: Work, body: Block): void {
   const fields = new Set(inOrder.flatMap((each) => own(each) ?? []));
   const firstJump = inOrder.findIndex((each) => (each.kind === "goto" || each.kind === "label") && isWritten(each));
   const afterJump = new Set(firstJump < 0 ? [] : inOrder.slice(firstJump));
+
+  /** By label, from the jumps to it. A `return` between the two does not keep a run from getting there. */
+  const arriving = new Map<string, Assigned[]>();
 
   const checkUses = (expr: Expr, surely: ReadonlySet<string>): void => {
     const missing = [...fields].find((field) => !surely.has(field));
@@ -112,12 +140,10 @@ function checkConstructor(work: Work, body: Block): void {
         return { surely: new Set([...now.surely, field]), maybe: new Set([...now.maybe, field]) };
       }
       if (statement.kind === "return") return { surely: fields, maybe: new Set() };
+      if (statement.kind === "goto") append(arriving, statement.label.text, now);
+      if (statement.kind === "label") return (arriving.get(statement.name.text) ?? []).reduce(either, now);
       if (statement.kind === "block" || statement.kind === "atomic") return visit(statement.body, now, obstacle);
-      if (statement.kind === "if") {
-        const [then, otherwise] = [statement.then, statement.otherwise].map((each) => visit(each, now, obstacle));
-        const surely = new Set([...then.surely].filter((each) => otherwise.surely.has(each)));
-        return { surely, maybe: new Set([...then.maybe, ...otherwise.maybe]) };
-      }
+      if (statement.kind === "if") return either(visit(statement.then, now, obstacle), visit(statement.otherwise, now, obstacle));
       for (const each of blocksOf(statement))
         visit(each, now, statement.kind === "loop" ? "in a loop" : "in a block with a contract");
       return now;

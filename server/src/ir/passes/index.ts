@@ -5,7 +5,7 @@ import { lowerArrays } from "./arrays";
 import { lowerEffects } from "./effects";
 import { lowerEverywhere } from "./everywhere";
 import { lowerExceptions, lowerSignals } from "./exceptions";
-import { lowerFinals } from "./finals";
+import { checkStatics, lowerFinals } from "./finals";
 import { lowerFractions } from "./fractions";
 import { lowerFrames } from "./frames";
 import { lowerGhosts } from "./ghosts";
@@ -43,6 +43,7 @@ export const GENERICS = "generics";
 /** Up to `locks`, passes copy in parts of other routines. Those that follow treat these like the routine's own. */
 export const PASSES: readonly Pass[] = [
   { name: "overrides", run: lowerOverrides },
+  { name: "statics", run: checkStatics },
   { name: "effects", run: lowerEffects, removes: ["call", "evaluate", "store"] },
   { name: "monitors", run: lowerMonitors, removes: ["monitor"] },
   { name: "exceptions", run: lowerExceptions, removes: ["throw", "try"] },

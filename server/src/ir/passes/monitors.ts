@@ -1,12 +1,13 @@
 // A monitor is a lock that is given back however its block is left. It is also re-entrant: a thread that holds it may take it again,
 // and would then get the invariant twice. So no lock with an invariant may be taken while the same thread could be holding it.
 import { because, binary, command, wording } from "../build";
-import { unsupported } from "../problems";
+import { inconsistent, unsupported } from "../problems";
 import { allStatements, expressionsIn, mapBlocks } from "../traversal";
 import type { Block, Expr, Routine, Statement, Synchronisation } from "../tree";
-import type { Work } from "../work";
+import { reachedFrom, type Work } from "../work";
 
 export function lowerMonitors(routine: Routine, work: Work): Routine {
+  if (work.declarations.isManaged) refuseHandover(routine, work);
   const isGuarded = ({ type }: Expr) => type.kind === "class" && work.classOf(type).lockInvariant !== undefined;
   const visit = (block: Block, held: readonly Expr[]): Block =>
     block.flatMap((node): Statement | Block => {
@@ -32,6 +33,16 @@ export function lowerMonitors(routine: Routine, work: Work): Routine {
       ];
     });
   return { ...routine, body: routine.body && visit(routine.body, []) };
+}
+
+/** A monitor belongs to the thread that took it. Another could get its `held` only at its start, or out of a lock. */
+function refuseHandover({ id, owner, contract, definition, nameSpan }: Routine, work: Work): void {
+  const { run, lockInvariant } = owner?.kind === "class" ? work.classOf(owner) : {};
+  if (id !== run && id !== lockInvariant) return;
+  const given = [...contract.everywhere, ...contract.requires, ...(definition ? [definition] : [])];
+  const parts = reachedFrom(work, given, (each) => (each.kind === "predicate" && each.definition ? [each.definition] : []));
+  if (parts.some((each) => each.kind === "token" && each.token === "held"))
+    work.report(inconsistent(nameSpan, "A lock belongs to the thread that took it, so `held` cannot be handed to another."));
 }
 
 /** A callee does not know which locks its caller holds, so it may take none of the same class. */

@@ -37,7 +37,8 @@ function refuseErased(object: Expr, type: Type): void {
 export function typeTest(object: Expr, type: Type, context: Context): Expr {
   if (isReference(object.type) && fits(object.type, type)) return nonNull(object);
   refuseErased(object, type);
-  if (!context.globals.homeOf(type)) throw unsupported(object.span, `A test or a cast to ${spell(type)}`);
+  if (!context.globals.homeOf(type) || context.globals.isUnstated(type))
+    throw unsupported(object.span, `A test or a cast to ${spell(type)}`);
   if (type.ancestry && object.type.kind !== "array") return instanceOf(object, type);
   return inOrder(context, [object], (operands) => evaluating(operands, truth(false, object.span)));
 }

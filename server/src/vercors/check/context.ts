@@ -27,6 +27,8 @@ export class Work {
   readonly names = new Names();
   /** Where each of the user's variables is declared, by its name in the IR. */
   readonly declared = new Map<string, Span>();
+  /** The names of those that are declared `final`. */
+  readonly finals = new Set<string>();
   /** How many statements and clauses have an error, or use something that has one. */
   failures = 0;
   private hasFailed = false;
@@ -111,6 +113,7 @@ export const textOf = ({ globals }: Context, span: Span): string => quote(global
 export function bind(context: Context, binding: Binding, type: Type, kind: SymbolKind = "variable"): Variable {
   const variable = context.work.names.named(binding.name.text, type, binding.name.span);
   context.work.declared.set(variable.name, binding.name.span);
+  if (binding.isFinal) context.work.finals.add(variable.name);
   context.scope.declare(binding.name, { kind: "variable", variable }, describeVariable(binding, kind, context.hoists));
   return variable;
 }

@@ -7,7 +7,7 @@ import { type Declared, type Name as Written, Scope } from "../../frontend/scope
 import { instanceName, TAKEN_NAMES } from "../../ir/declarations";
 import { illTyped, unsupported } from "../../ir/problems";
 import type { Block, Expr, Field as CheckedField, Program, Routine, Statement as CheckedStatement } from "../../ir/tree";
-import { INT, RESOURCE, same, type Type, typeParameter, VOID } from "../../ir/types";
+import { ancestorsOf, INT, isRootClass, RESOURCE, same, type Type, typeParameter, VOID } from "../../ir/types";
 import type { Binding, Callable, Declaration, Expression, Field, Name, Owner, Statement } from "../syntax/tree";
 import { type Code, type Context, type Meaning, Work } from "./context";
 import { describeCallable, describeField, describeOwner, describeTypeParameter, describeVariable } from "./descriptions";
@@ -50,6 +50,8 @@ export class Globals {
   readonly scope: Scope<Meaning>;
   readonly homes = new Map<string, Home>();
   readonly routines = new Map<Callable, DeclaredRoutine>();
+  /** By their ids, once all are declared. */
+  readonly signatures = new Map<string, Signature>();
   readonly diagnostics: Diagnostic[] = [];
   /** The later of two routines that cannot be told apart. */
   readonly repeated = new Set<Callable>();
@@ -109,6 +111,7 @@ export class Globals {
         home.fields.map(({ name }) => name),
         home,
       );
+    for (const { signature } of this.routines.values()) this.signatures.set(signature.id, signature);
     this.linkMembers();
     return this;
   }
@@ -182,6 +185,15 @@ export class Globals {
 
   homeOf({ kind, name }: Type): Home | undefined {
     return kind === "class" || kind === "adt" ? this.homes.get(name) : undefined;
+  }
+
+  /** The library does not say which of its classes have its interfaces. With `actual`: whether that may have this one, unknown to Krait. */
+  isUnstated(wanted: Type, actual?: Type): boolean {
+    const isOfLibrary = (type: Type, isInterface: boolean) => {
+      const { java, span } = this.homeOf(type)?.owner ?? {};
+      return span !== undefined && java?.isInterface === isInterface && this.isLibrary(span.file) && !isRootClass(type);
+    };
+    return isOfLibrary(wanted, true) && (!actual || ancestorsOf(actual).some((each) => isOfLibrary(each, false)));
   }
 
   /** Reports and returns the repetitions. */

@@ -55,7 +55,9 @@ function unescaped(escape: string): string {
 /** A string, a character or a floating-point number, with Java's escapes. */
 export function readText(written: string, span: Span, character = CHAR): Expression {
   if (!/^["']/.test(written)) return { kind: "foreign", what: "A floating-point number", span };
-  const value = written.slice(1, -1).replace(/\\(?:u+[\da-fA-F]{4}|[0-3][0-7]{2}|[0-7]{1,2}|.)/g, unescaped);
+  // A digit that is written as an escape still belongs to an octal escape before it.
+  const inner = written.slice(1, -1).replace(/\\\\|\\u+003(\d)/g, (found, digit?: string) => digit ?? found);
+  const value = inner.replace(/\\(?:u+[\da-fA-F]{4}|[0-3][0-7]{2}|[0-7]{1,2}|.)/g, unescaped);
   if (written.startsWith('"')) return { kind: "text", value, span };
   if (value.length !== 1) return { kind: "foreign", what: "A character that is not one unit of UTF-16", span };
   return { kind: "integer", value: BigInt(value.charCodeAt(0)), type: character, span };

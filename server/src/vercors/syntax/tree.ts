@@ -27,6 +27,7 @@ export interface Binding {
   readonly name: Name;
   readonly type: TypeSyntax;
   readonly range?: { readonly from: Expression; readonly to: Expression };
+  readonly isFinal?: boolean;
 }
 
 export interface GhostArgument {

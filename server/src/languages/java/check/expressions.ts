@@ -2,7 +2,7 @@
 import type { Span } from "../../../core/span";
 import { builtin, conditional, integer, use } from "../../../ir/build";
 import { illTyped, unsupported } from "../../../ir/problems";
-import { children, withChildren } from "../../../ir/traversal";
+import { allExpressions, children, withChildren } from "../../../ir/traversal";
 import type { Expr, Variable } from "../../../ir/tree";
 import { BOOLEAN, same, spell, type Type } from "../../../ir/types";
 import { assignable } from "../../../vercors/check/calls";
@@ -54,7 +54,7 @@ export function checkJavaExpression(globals: JavaGlobals, context: Context, node
       const [condition, then, otherwise] = checkAll(context, [node.condition, node.then, node.otherwise]);
       if (!isCode || then.type.kind !== "int" || otherwise.type.kind !== "int")
         return checkNode(context, { ...node, condition: checked(condition), then: checked(then), otherwise: checked(otherwise) });
-      return conditional(coerce(condition, BOOLEAN), then, otherwise, numericType(then, otherwise));
+      return conditional(coerce(condition, BOOLEAN), then, otherwise, numericType(context, then, otherwise));
     }
     case "store":
       return checkStore(globals, context, node);
@@ -80,7 +80,25 @@ export function checkJavaExpression(globals: JavaGlobals, context: Context, node
 }
 
 /** JLS 15.25.2. */
-function numericType(a: Expr, b: Expr): Type {
+function numericType({ work }: Context, a: Expr, b: Expr): Type {
+  const isFixed = (each: Expr) =>
+    each.kind === "variable"
+      ? work.finals.has(each.name)
+      : each.kind === "field"
+        ? each.isFinal
+        : !("callee" in each || each.kind === "element");
+  const [narrow, wide] = contains(a.type, b.type) ? [b, a] : [a, b];
+  if (
+    wide.type.name === JAVA_INT.name &&
+    !contains(narrow.type, JAVA_INT) &&
+    wide.kind !== "integer" &&
+    allExpressions([wide]).every(isFixed)
+  )
+    throw unsupported(
+      wide.span,
+      `Beside a ${narrow.type.name} in \`?:\`, an int that might be a constant`,
+      "Cast the other to int.",
+    );
   const takes = ({ type }: Expr, other: Expr) =>
     type.name !== JAVA_INT.name &&
     other.kind === "integer" &&

@@ -8,23 +8,24 @@ import { truth } from "../../../ir/build";
 import { inconsistent, unsupported } from "../../../ir/problems";
 import type { Block, Expr, Program, Routine, Statement } from "../../../ir/tree";
 import { ancestorsOf, asAncestor, isRootClass, type Type } from "../../../ir/types";
-import { type Code, type Context, type Meaning, Work } from "../../../vercors/check/context";
-import { checkAs } from "../../../vercors/check/expressions";
+import { type Code, type Context, type Meaning, specifying, Work } from "../../../vercors/check/context";
+import { check, checkAs } from "../../../vercors/check/expressions";
+import { checkGhostEffect, checkGhostStatement } from "../../../vercors/check/ghosts";
 import { Globals, type Home, type Signature } from "../../../vercors/check/globals";
 import type { Choice } from "../../../vercors/check/overloads";
 import { isUnknown, resolveType } from "../../../vercors/check/types";
 import type { Callable, Expression, Field, Owner, Statement as Source } from "../../../vercors/syntax/tree";
 import { JAVA_INT } from "../primitives";
 import type { Unit } from "../syntax/read-declarations";
-import { implicitCallables, withCommit, withImplicitContract } from "./constructors";
+import { implicitCallables, STATIC_INITIALISER, withCommit, withImplicitContract } from "./constructors";
 import { withSignals } from "../../../vercors/check/signals";
 import { checkJavaExpression } from "./expressions";
-import { checkGhostEffect, checkGhostStatement } from "./ghosts";
 import { Inheritance } from "./inheritance";
 import { mostSpecific } from "./overloads";
 import { dispatching, refinements, withOverrides } from "./overrides";
 import { alias, importClasses, importMembers } from "./packages";
 import { checkJavaStatement } from "./statements";
+import { asLock } from "./threads";
 
 const within = (inner: Span, outer: Span): boolean =>
   inner.file === outer.file && outer.start <= inner.start && inner.start < outer.end;
@@ -33,7 +34,6 @@ export class JavaGlobals extends Globals {
   override readonly isManaged = true;
   override readonly lengthType = JAVA_INT;
   readonly inheritance = new Inheritance(this);
-  readonly signatures = new Map<string, Signature>();
   private readonly units: ReadonlyMap<string, Unit>;
   private readonly scopes = new Map<string, Scope<Meaning>>();
   /** By their qualified names. */
@@ -116,7 +116,7 @@ export class JavaGlobals extends Globals {
     const [outer, work] = [this.classes.get(java.outer ?? ""), new Work(new Expansion(0))];
     if (outer) this.linkParents(outer, open);
     const written = [java.superclass ?? [], java.interfaces].flat();
-    if (!java.superclass && home !== this.root) home.parents.push(this.stub("Object").type);
+    if (!java.superclass && home !== this.root) home.parents.push(this.stub(home.owner.kind === "enum" ? "Enum" : "Object").type);
     work.unit(span, () => {
       const isInner = outer && !java.modifiers.includes("static") && home.owner.kind === "class" && !java.isInterface;
       if (isInner && this.isInGeneric(outer))
@@ -168,7 +168,6 @@ export class JavaGlobals extends Globals {
   }
 
   protected override linkMembers(): void {
-    for (const { signature } of this.routines.values()) this.signatures.set(signature.id, signature);
     for (const home of this.ordered) this.inheritance.inheritMethods(home);
     for (const { base } of this.inheritance.overrides) this.dispatched.add(base.callable);
     for (const [file, scope] of this.scopes) {
@@ -215,11 +214,15 @@ export class JavaGlobals extends Globals {
   }
 
   override checkStatement(code: Code, node: Source): Statement | Block | undefined {
-    return (this.isCode(node.span) ? checkJavaStatement : checkGhostStatement)(this, code, node);
+    if (this.isCode(node.span)) return checkJavaStatement(this, code, node);
+    checkGhostStatement(code, node);
+    if (node.kind !== "command" || node.keyword !== "commit") return undefined;
+    const object = asLock(this, check(specifying(code), node.operand), true);
+    return { kind: "synchronise", action: "commit", object, span: node.span };
   }
 
   override checkEffect(context: Context, effect: Expr): void {
-    if (!this.isCode(effect.span)) checkGhostEffect(this, context, effect);
+    if (!this.isCode(effect.span)) checkGhostEffect(context, effect);
   }
 
   override constantOf({ written, owner, field }: Extract<Meaning, { kind: "field" }>): Expr | undefined {
@@ -257,7 +260,7 @@ export class JavaGlobals extends Globals {
   }
 
   override pick(choices: readonly Choice[], args: readonly Expr[], name: Name): Choice | undefined {
-    return mostSpecific(choices, args, name);
+    return mostSpecific(this, choices, args, name);
   }
 
   override runOf(home: Home): Callable | undefined {
@@ -284,6 +287,7 @@ export class JavaGlobals extends Globals {
         ? withImplicitContract(this, home, routine)
         : withCommit(this, routine)),
       ...(delegates && { delegates }),
+      ...(signature.name === STATIC_INITIALISER && { initialisesClass: true }),
       ...(!this.isCode(span) && { isGhost: true }),
       ...(this.isLibrary(span.file) && { origin: { kind: "generated", role: "library", spelling: routine.id } }),
     };

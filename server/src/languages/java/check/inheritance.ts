@@ -1,7 +1,7 @@
 // Which members a class has from its supertypes, and which methods override which (JLS 8.4.8).
 import { append } from "../../../core/maps";
 import { illTyped, inconsistent, unsupported } from "../../../ir/problems";
-import { ancestorsOf, asAncestor, isReference, substituteType, type Type } from "../../../ir/types";
+import { ancestorsOf, asAncestor, spell, substituteType, type Type, typeParameter } from "../../../ir/types";
 import type { Meaning } from "../../../vercors/check/context";
 import type { Home, Signature } from "../../../vercors/check/globals";
 import type { JavaGlobals } from "./globals";
@@ -17,6 +17,7 @@ export interface Override {
 const has = ({ callable }: Signature, modifier: string): boolean => callable.modifiers.includes(modifier);
 export const isDefined = ({ callable }: Signature): boolean =>
   (callable.body ?? callable.definition) !== undefined || callable.damaged;
+const isOfClass = ({ home }: Signature): boolean => !home?.owner.java?.isInterface;
 const isBelow = ({ owner }: Signature, { owner: other }: Signature): boolean => !!owner && !!other && !!asAncestor(owner, other);
 
 function erased(type: Type): string {
@@ -81,13 +82,9 @@ export class Inheritance {
       );
       const nearest = (those: Signature[]) =>
         those.filter((each) => !those.some((other) => other.home !== each.home && isBelow(other, each)));
-      // A class goes before an interface, though not before one that declares a method of Object again.
-      const candidates = nearest(visible);
-      const method =
-        candidates.find((each) => !each.home?.owner.java?.isInterface) ??
-        candidates.find(isDefined) ??
-        candidates.at(0) ??
-        all[0];
+      // A class goes before an interface, except in an interface that declares a method of Object again.
+      const candidates = nearest(!home.owner.java?.isInterface && visible.some(isOfClass) ? visible.filter(isOfClass) : visible);
+      const method = candidates.find(isOfClass) ?? candidates.find(isDefined) ?? candidates.at(0) ?? all[0];
       const bases = all.filter((each) => each.home !== method.home && !has(each, "private"));
       const direct = has(method, "private")
         ? []
@@ -108,8 +105,12 @@ export class Inheritance {
 
   /** Whether no supertype has the two together already. */
   private isNew(home: Home, method: Signature, base: Signature): boolean {
-    const hasBoth = ({ type }: Home) => [method, base].every(({ owner }) => owner && asAncestor(type, owner));
-    return method.home === home || (isDefined(method) && !this.globals.parentsOf(home).some(hasBoth));
+    const hasBoth = ({ type, owner: { java } }: Home) =>
+      !(java?.isInterface && isOfClass(method)) && [method, base].every(({ owner }) => owner && asAncestor(type, owner));
+    // A method of the library, or one that is native, runs though Krait sees no body.
+    const runs =
+      isDefined(method) || (isOfClass(method) && !has(method, "abstract") && this.globals.isCode(method.callable.name.span));
+    return method.home === home || (runs && !this.globals.parentsOf(home).some(hasBoth));
   }
 
   /** False for a method that only hides the other, and after an error. */
@@ -118,8 +119,11 @@ export class Inheritance {
     const [isReal, wasReal] = [method, base].map(({ callable }) => globals.isCode(callable.name.span));
     const span = (method.home === home ? method.callable : home.owner).name.span;
     const refuse = ({ diagnostic }: ReturnType<typeof illTyped>) => !globals.diagnostics.push(diagnostic);
-    const ghosts = ({ given, yields }: Signature) =>
-      [given, yields].map((types) => types.map((each) => (isReference(each) ? "" : each.name)).join()).join(";");
+    const ghosts = ({ given, yields, owner, typeParameters }: Signature) => {
+      const own = typeParameters.slice(owner?.args.length).map((_, i) => typeParameter(`${i}`));
+      const args = [...(owner?.args.length ? (asAncestor(home.type, owner)?.args ?? []) : []), ...own];
+      return [given, yields].map((types) => types.map((each) => spell(substituteType(each, typeParameters, args)))).join(";");
+    };
     if (isReal !== wasReal || method.hasReceiver !== base.hasReceiver)
       return refuse(
         illTyped(

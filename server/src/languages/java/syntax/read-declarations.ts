@@ -162,10 +162,11 @@ class DeclarationReader {
       this.report(inconsistent(spans[0], "This clause must stand before a method, a constructor or a class.").diagnostic);
   }
 
-  /** The declaration of a kind of annotation has no code. */
+  /** The declaration of a kind of annotation has no code, if it has only elements. */
   private other(node: JavaNode): void {
     const foreign = this.read.foreign(node, node.type === "record_declaration" ? "A record" : "This declaration");
-    if (node.type !== "annotation_type_declaration") this.declarations.push(foreign);
+    const parts = node.type === "annotation_type_declaration" ? part(node, "body").children : [node];
+    if (parts.some(({ type }) => type !== "annotation_type_element_declaration")) this.declarations.push(foreign);
   }
 
   private spanOf(node: JavaNode, { spans }: Contract): Span {

@@ -39,8 +39,8 @@ export class JavaReader {
 
   name(node: JavaNode): Name {
     const [text, span] = [this.text(node), this.span(node)];
-    // That marks the names that lowering makes up.
-    if (text.startsWith("$")) throw unsupported(span, "A name that starts with `$`");
+    // The one marks the names that lowering makes up, and Java leaves the other out of a name.
+    if (/^\$|\p{Cf}/u.test(text)) throw unsupported(span, "A name that starts with `$`, or has an invisible character,");
     return { kind: "name", text, span };
   }
 

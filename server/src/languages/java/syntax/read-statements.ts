@@ -3,6 +3,7 @@ import type { Span } from "../../../core/span";
 import { inconsistent } from "../../../ir/problems";
 import type { Contract, Exit, Expression, Loop, Statement, Switch } from "../../../vercors/syntax/tree";
 import { joined, NO_CLAUSES } from "../../../vercors/syntax/annotations";
+import { skipTrivia } from "../../../vercors/syntax/read-expressions";
 import { field, type JavaNode, ofType, part } from "./parse";
 import type { JavaReader } from "./read-expressions";
 
@@ -57,6 +58,9 @@ export class StatementReader {
   private branch(parent: JavaNode, node: JavaNode | undefined): { body: Statement; contract: Contract } {
     const before = parent.children.findLast((each) => !node || each.end <= node.start);
     const gap = { start: before?.end ?? parent.start, end: node?.start ?? parent.end };
+    // An annotation before an `else` is in neither branch.
+    if (node?.field === "alternative")
+      this.read.annotations.expectNone({ ...gap, end: gap.start + skipTrivia(this.read.text(gap), 0) });
     const { ghosts, contract } = this.read.annotations.statements(gap);
     const isInner = node !== undefined && isLoop(node);
     const statements = [...ghosts, ...(node ? this.statement(node, isInner ? contract : NO_CLAUSES) : [])];
@@ -107,7 +111,13 @@ export class StatementReader {
       case "local_variable_declaration":
         return ofType(node, "variable_declarator").map((declarator) => {
           const [binding, value] = [read.binding(part(node, "type"), declarator), field(declarator, "value")];
-          return { kind: "declaration", binding, value: value && read.initialiser(value, binding.type), span };
+          const isFinal = ofType(node, "modifiers").some(({ words }) => words.includes("final"));
+          return {
+            kind: "declaration",
+            binding: { ...binding, isFinal },
+            value: value && read.initialiser(value, binding.type),
+            span,
+          };
         });
       case "expression_statement":
         return this.effect(children[0], span);

@@ -1,35 +1,27 @@
 // Ghost code is never run, so the program must do the same without it: it changes only ghosts, jumps nowhere, and ends.
-import { inconsistent } from "../../../ir/problems";
-import type { Block, Expr, Statement } from "../../../ir/tree";
-import { keywordOf } from "../../../ir/work";
-import { type Code, type Context, specifying, textOf } from "../../../vercors/check/context";
-import { check } from "../../../vercors/check/expressions";
-import { hasIterationContract } from "../../../vercors/check/loops";
-import type { Statement as Source } from "../../../vercors/syntax/tree";
-import type { JavaGlobals } from "./globals";
-import { asLock } from "./threads";
+import { inconsistent } from "../../ir/problems";
+import type { Expr } from "../../ir/tree";
+import { keywordOf } from "../../ir/work";
+import type { Statement } from "../syntax/tree";
+import { type Code, type Context, textOf } from "./context";
+import { hasIterationContract } from "./loops";
 
 const ONLY_CODE = ["lock", "unlock", "wait", "notify", "fork", "join", "throw"];
 
-/** Gives nothing where the statement means what it does in PVL. */
-export function checkGhostStatement(globals: JavaGlobals, code: Code, node: Source): Statement | Block | undefined {
+/** For a statement in an annotation. */
+export function checkGhostStatement(code: Code, node: Statement): void {
+  const { globals } = code;
   const word = keywordOf(globals.texts, node.span);
   const inCode = globals.isCode(code.method.signature.callable.name.span);
   if (node.kind === "goto" || (node.kind === "return" && inCode) || (node.kind === "command" && ONLY_CODE.includes(node.keyword)))
     throw inconsistent(word, `An annotation is never run, so it cannot use \`${textOf(code, word)}\`.`);
   if (node.kind === "loop" && inCode && node.contract.decreases.length === 0 && !hasIterationContract(node))
     throw inconsistent(word, "A loop in an annotation is never run, so it must end. Give it a `decreases` clause.");
-  if (node.kind !== "command" || node.keyword !== "commit") return undefined;
-  return {
-    kind: "synchronise",
-    action: "commit",
-    object: asLock(globals, check(specifying(code), node.operand), true),
-    span: node.span,
-  };
 }
 
 /** `effect` is a call, or the target of an assignment, that stands in an annotation. */
-export function checkGhostEffect(globals: JavaGlobals, context: Context, effect: Expr): void {
+export function checkGhostEffect(context: Context, effect: Expr): void {
+  const { globals } = context;
   const declared =
     effect.kind === "call"
       ? globals.signatures.get(effect.callee.routine)?.callable.name.span
