@@ -66,21 +66,21 @@ class ReadsEarly {
   static int peek() { return LATE; }
 }
 
-class Base {
+class Wider {
   //@ given Object o;
   void m() {}
 }
 
-class Narrower extends Base {
+class Narrower extends Wider {
   //@ given String o;
   //:: error(typechecker.error)
   void m() {}
 }
 
 class Notifier extends Thread {
-  //@ resource owns(Base lock) = held(lock);
+  //@ resource owns(Wider lock) = held(lock);
 
-  Base lock;
+  Wider lock;
 
   //@ context Perm(lock, write) ** lock != null ** owns(lock);
   //:: error(consistency.error)
