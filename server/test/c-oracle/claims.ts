@@ -24,7 +24,7 @@ export function claimOf(dice: Dice, { starts, results }: Program, runs: readonly
   const written = (places: readonly number[]) => places.map((i) => `${names[i]} == ${literal(chosen[i])}`).join(" && ");
   const agrees = (places: readonly number[], observed: readonly bigint[]) => places.every((i) => observed[i] === chosen[i]);
   const asserted = (text: string) => (isInC ? `assert(${text});` : `//@ assert ${text};`);
-  if (dice.below(5) < 2) return { text: asserted(`!(${written(all)})`), holds: (observed) => !agrees(all, observed) };
+  if (dice.oneIn(3)) return { text: asserted(`!(${written(all)})`), holds: (observed) => !agrees(all, observed) };
   if (!dice.oneIn(4))
     return {
       text: asserted(`!(${written(before)}) || (${written(all.slice(starts.length))})`),

@@ -116,10 +116,10 @@ export class Expressions {
   /** Krait has to refuse it where the order matters. */
   effect(): string | undefined {
     const { dice } = this;
-    const target = this.target();
+    const target = this.target() ?? "";
     const step = dice.pick(["++", "--"]);
     const forms = [`(${target}${step})`, `(${step}${target})`, `(${target} = ${this.number(0)})`];
-    return target && opaque(dice.oneIn(4) ? `(${dice.pick(forms)}, ${this.read()})` : dice.pick(forms));
+    return target === "" ? undefined : opaque(dice.oneIn(4) ? `(${dice.pick(forms)}, ${this.read()})` : dice.pick(forms));
   }
 
   condition(depth = 1): string {
@@ -189,7 +189,7 @@ export class Expressions {
     if (given.length > 1 && given.at(-1)?.type.kind === "integer" && dice.oneIn(4)) given.pop();
     const values = given.map((each) => this.initialiser(each.type, isStatic));
     if (values.includes(undefined)) return undefined;
-    const written = values.map((value, i) => (isDesignated ? `${given[i].label} = ${value}` : value));
+    const written = values.map((value, i) => (isDesignated ? `${given[i].label} = ${value ?? ""}` : value));
     return `{${(isDesignated && dice.oneIn(2) ? written.reverse() : written).join(", ")}}`;
   }
 

@@ -54,7 +54,8 @@ const shortLived: Form = (site) => {
   const { dice, common } = world;
   const [name, local] = [world.fresh("d"), world.fresh("i")];
   const type = pointerTo(common, 1, level);
-  const [first, last] = [make.pointer(type), make.pointer(type, 0)];
+  const isAlone = dice.oneIn(2);
+  const [first, last] = [isAlone ? "NULL" : make.pointer(type), make.pointer(type, 0)];
   if (!first || !last) return undefined;
   const within = declaring(
     { ...inner(scope), jumps: [] },
@@ -63,7 +64,7 @@ const shortLived: Form = (site) => {
   );
   const lines = [
     ...[`${declarator(type, name)} = ${first};`, "{", `${common.name} ${local} = ${make.number(0)};`],
-    ...[`${dice.oneIn(2) ? `if (${make.condition(0)}) ` : ""}${name} = &${local};`, ...body(within), "}"],
+    ...[`${!isAlone && dice.oneIn(2) ? `if (${make.condition(0)}) ` : ""}${name} = &${local};`, ...body(within), "}"],
     ...(dice.slip("a use after the scope") ? [] : [`${name} = ${last};`]),
     dice.slip("a free of what was not allocated") ? `free(${name});` : touch(site, `*${name}`),
   ];
@@ -142,6 +143,28 @@ const list: Form = (site) => {
   return { lines, declared: [a, b].map((each) => ({ name: `${each}.value`, type: common, level: scope.level })) };
 };
 
+/** Each iteration makes an object, and may look at that of the one before. */
+const successive: Form = ({ scope: { world, isInLoop }, make }) => {
+  const { dice, common } = world;
+  const [before, now, counter] = ["k", "h", "i"].map((each) => world.fresh(each));
+  const target = make.target();
+  if (isInLoop || !target) return undefined;
+  const isOnHeap = dice.oneIn(2);
+  const call = krait(`malloc(sizeof *${now})`) + gcc(`allocate(1, sizeof *${now})`);
+  const made = isOnHeap
+    ? [`${common.name} *${now} = ${call};`, `if (!${now}) break;`, `*${now} = ${counter};`]
+    : [`${common.name} ${now}[1] = {${counter}};`];
+  // The sanitizer takes the local of the next iteration for the same object.
+  const lines = [
+    ...[`${common.name} *${before} = NULL;`, `for (int ${counter} = 0; ${counter} < 2; ${counter}++) {`, ...made],
+    `if (${before}) { ${isOnHeap ? "" : gcc('wrong("stack-use-after-scope"); ')}${target} = *${before}; }`,
+    `${before} = ${now};`,
+    ...(isOnHeap || dice.slip("a pointer into an earlier iteration") ? [] : [`${before} = NULL;`]),
+    ...(isOnHeap && dice.slip("a block that an earlier iteration has freed") ? [`free(${now});`] : []),
+  ];
+  return { lines: [...lines, "}"] };
+};
+
 export const LIFETIMES: Readonly<Record<string, Form>> = {
   malloc: allocation,
   "pointer to an inner local": shortLived,
@@ -149,4 +172,5 @@ export const LIFETIMES: Readonly<Record<string, Form>> = {
   "array of variable length": varying,
   "static local": staticLocal,
   "linked nodes": list,
+  "an object for each iteration": successive,
 };

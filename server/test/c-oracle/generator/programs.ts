@@ -31,6 +31,7 @@ import {
 export const CLAIM = "CLAIM";
 const HEADERS = ["assert", "limits", "stdint", "stdlib"].map((each) => krait(`#include <${each}.h>`));
 const MOST_OBSERVED = 10;
+const COMMON_MISTAKES = /an index that|divisor|shift|assertion/;
 
 export interface Program {
   readonly number: number;
@@ -56,12 +57,13 @@ export function diceFor(seed: number, plan?: SlipPlan): Dice {
   return new Dice(Array.from({ length: 2003 }, next), plan);
 }
 
-/** Of programs, one in three gets a mistake. Others go wrong by chance. */
+/** Half of the programs get a mistake, mostly of a kind that few have room for. Others go wrong by chance. */
 export function programOf(number: number): Program {
   const dice = diceFor(number);
   const flawless = new Writer(dice).program(number);
-  const [kind, chances] = dice.pickIfAny([...dice.chances]) ?? [];
-  if (!kind || !chances || !dice.oneIn(3)) return flawless;
+  const rare = [...dice.chances].filter(([each]) => !COMMON_MISTAKES.test(each));
+  const [kind, chances] = (dice.oneIn(4) ? undefined : dice.pickIfAny(rare)) ?? dice.pickIfAny([...dice.chances]) ?? [];
+  if (!kind || !chances || dice.oneIn(2)) return flawless;
   return { ...new Writer(diceFor(number, { kind, occurrence: dice.below(chances) })).program(number), mistake: kind };
 }
 
@@ -202,7 +204,7 @@ class Writer {
     this.lines.push(
       `static ${heading} {`,
       ...body,
-      ...(result ? [`return ${new Expressions(end).value(result) ?? early};`] : []),
+      ...(result && early ? [`return ${new Expressions(end).value(result) ?? early};`] : []),
       "}",
     );
     world.callees.push({ name, parameters, result });
@@ -275,7 +277,7 @@ class Writer {
   }
 
   private main(inputs: readonly Parameter[], ranges: readonly string[], body: readonly string[]): void {
-    const nondet = ({ type }: Parameter) => `__VERIFIER_nondet_${type.kind === "integer" ? type.nondet : ""}`;
+    const nondet = ({ type }: Parameter) => `__VERIFIER_nondet_${(type.kind === "integer" ? type.nondet : undefined) ?? ""}`;
     this.lines.push(
       ...new Set(inputs.map((each) => krait(`extern ${declarator(each.type, nondet(each))}(void);`))),
       "int main$(void) {",

@@ -22,8 +22,10 @@ export interface Site {
 /** Undefined if the scope lacks what it needs. */
 export type Form = (site: Site) => Piece | undefined;
 
-const line = (text: string | undefined): Piece | undefined =>
-  text === undefined || /\bundefined\b/.test(text) ? undefined : { lines: [text] };
+/** No statement if a part is missing. */
+function line(texts: TemplateStringsArray, ...parts: readonly (string | undefined)[]): Piece | undefined {
+  return parts.includes(undefined) ? undefined : { lines: [String.raw({ raw: texts }, ...parts)] };
+}
 
 export function objectType({ dice, common, integers, structs }: World): Type {
   const element = dice.oneIn(4) ? dice.pick(integers) : common;
@@ -68,7 +70,7 @@ export const DECLARATIONS: Readonly<Record<string, Form>> = {
 };
 
 const SIMPLE: Readonly<Record<string, Form>> = {
-  assignment: ({ make }) => line(`${make.target()} = ${make.number()};`),
+  assignment: ({ make }) => line`${make.target()} = ${make.number()};`,
   "compound assignment": ({ make, scope }) => {
     const operator = scope.world.dice.pick(["+", "+", "-", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"]);
     const operands: Record<string, () => string> = {
@@ -77,47 +79,45 @@ const SIMPLE: Readonly<Record<string, Form>> = {
       "+": () => make.number(1),
     };
     const like = { "%": "/", "<<": "<", ">>": "<", "-": "+" }[operator] ?? operator;
-    return line(`${make.target()} ${operator}= ${gcc("V(")}${like in operands ? operands[like]() : make.constant()}${gcc(")")};`);
+    return line`${make.target()} ${operator}= ${gcc("V(")}${like in operands ? operands[like]() : make.constant()}${gcc(")")};`;
   },
-  increment: ({ make }) => line(`${make.effect()};`),
+  increment: ({ make }) => line`${make.effect()};`,
   "assignment of a pointer": ({ make }) => {
     const place = make.choose(({ type, isWritable }) => type.kind === "pointer" && isWritable);
-    return place && line(`${place.text(make.index)} = ${make.value(place.type)};`);
+    return place && line`${place.text(make.index)} = ${make.value(place.type)};`;
   },
   "assignment of a struct": ({ make }) => {
     const place = make.choose(({ type, isWritable }) => type.kind === "struct" && isWritable);
-    return place && line(`${place.text(make.index)} = ${make.value(place.type)};`);
+    return place && line`${place.text(make.index)} = ${make.value(place.type)};`;
   },
   call: ({ make, scope: { world } }) => {
     const callee = world.dice.pickIfAny(world.callees);
     const target = callee?.result?.kind === "integer" ? make.target() : undefined;
-    return callee && line(`${target ? `${target} = ` : ""}${make.call(callee)};`);
+    return callee && line`${target ? `${target} = ` : ""}${make.call(callee)};`;
   },
   "test for null": ({ make, scope: { world } }) => {
     const place = make.choose(({ type }) => type.kind === "pointer" && !!type.mayBeNull && type.target.kind === "integer");
     if (place?.type.kind !== "pointer") return undefined;
     const pointer = place.text(make.safeIndex);
     const test = world.dice.slip("no test for null") ? "" : `if (${pointer}${world.dice.pick(["", " != NULL"])}) `;
-    return line(place.type.isConst ? `${test}${make.target()} = *${pointer};` : `${test}*${pointer} = ${make.number(0)};`);
+    return place.type.isConst ? line`${test}${make.target()} = *${pointer};` : line`${test}*${pointer} = ${make.number(0)};`;
   },
   "cast that drops const": ({ make, scope: { world, level } }) => {
     const isConst = world.dice.slip("a write to const data");
     const type: Pointer = { kind: "pointer", target: world.common, reach: 1, level, isConst };
     const name = world.fresh("c");
-    return line(
-      `{ const ${world.common.name} *${name} = ${make.pointer(type)}; *(${world.common.name} *)${name} = ${make.constant()}; }`,
-    );
+    return line`{ const ${world.common.name} *${name} = ${make.pointer(type)}; *(${world.common.name} *)${name} = ${make.constant()}; }`;
   },
-  jump: ({ make, scope }) => line(`if (${make.condition()}) ${scope.world.dice.pickIfAny(scope.jumps)}`),
+  jump: ({ make, scope }) => line`if (${make.condition()}) ${scope.world.dice.pickIfAny(scope.jumps)}`,
   assertion: ({ make, scope: { world } }) => {
     const { dice } = world;
     const cell = () => wide(make.choose(({ type }) => type.kind === "integer")?.text((length) => `${dice.below(length)}`) ?? "1");
     const [a, b] = [cell(), cell()];
-    if (dice.slip("any assertion")) return line(`assert(${make.condition()});`);
+    if (dice.slip("any assertion")) return line`assert(${make.condition()});`;
     const claim = dice.pick([`${a} + 1 > ${a}`, `${a} - ${b} <= 0 || ${b} < ${a}`, `${a} / 2 * 2 + ${a} % 2 == ${a}`]);
     const guess = dice.pick([`${a} + ${b} >= ${a}`, `${a} % 2 >= 0`, `(unsigned char)${a} == ${a}`, `-${a} <= 0`]);
     const chosen = dice.slip("any ACSL assertion") ? guess : claim;
-    return line(`${krait(`/*@ assert ${chosen}; */`)}${gcc(`assert(${chosen});`)}`);
+    return line`${krait(`/*@ assert ${chosen}; */`)}${gcc(`assert(${chosen});`)}`;
   },
 };
 
