@@ -93,12 +93,14 @@ export class ArrayCandidates {
       .slice(1)
       .filter((each) => table.head.sees(forall(table.variables, each)));
     if (open.length === 0 || usable.length === 0) return [];
-    const free = this.equationsIn(open, usable).equations;
-    return free.length > 0
-      ? free
-      : guardsFor(table)
-          .flatMap((guard) => this.equationsIn(open, usable, guard).equations)
-          .slice(0, 2);
+    const terms = { base: table.variables.map(use), others: usable, column: (expr: Expr) => table.column(expr) };
+    for (const guard of [undefined, ...guardsFor(table)]) {
+      const pieces = piecesOf(table, terms, LEVELS.slice(1, 2), open, guard).filter(
+        ({ equation }) => cellsIn(equation).length > 1,
+      );
+      if (pieces.length > 0) return pieces.map(({ box, equation }) => table.throughout(box, equation, guard));
+    }
+    return [];
   }
 
   private close(others: readonly Expr[]): Expr[] {

@@ -12,6 +12,7 @@ import { cellsIn } from "../cells";
 import { distinct, isComparison, isDivision, put } from "../formulas";
 import { type Monomial, Polynomial } from "../polynomial";
 import { numberAt } from "../sampling/evaluate";
+import { gcd } from "./congruences";
 import { equationFor, type Terms } from "./equations";
 import type { LoopHead } from "./head";
 import type { CellTable } from "./table";
@@ -168,7 +169,10 @@ function testsOf(head: LoopHead, tests: readonly Expr[], bound: readonly string[
     ),
   ];
   // Whatever flips has the period 2.
-  const periods = [...new Set([...numbers.map(Math.abs), 2])].filter((each) => each > 1 && each <= LONGEST_PERIOD);
+  const single = [...new Set([...numbers.map(Math.abs), 2])].filter((each) => each > 1);
+  const periods = [...new Set([...single, ...single.flatMap((a) => single.map((b) => (a * b) / gcd(a, b)))])].filter(
+    (each) => each <= LONGEST_PERIOD,
+  );
   const own = tests.filter((each) => head.sees(each, bound) && freeNames(each).size > 0);
   return { own, periods, isSteady: (term) => head.sees(term) && term.type.kind === "int" && !head.varies(term) };
 }

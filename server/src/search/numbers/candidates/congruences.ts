@@ -12,7 +12,7 @@ import type { LoopHead } from "./head";
 /** Fewer values may well have a common divisor by chance. */
 const FEWEST_VALUES = 4;
 
-const gcd = (a: number, b: number): number => (b === 0 ? Math.abs(a) : gcd(b, a % b));
+export const gcd = (a: number, b: number): number => (b === 0 ? Math.abs(a) : gcd(b, a % b));
 
 export function congruencesOf(head: LoopHead, target: Expr, guard?: Expr): Expr[] {
   const values = [...new Set(head.rowsWhere(guard).map((row) => head.column(target)[row]))];

@@ -18,6 +18,7 @@ export interface View {
 export function viewFrom(place: readonly Expr[], { indices, loop, guards }: ArrayAccess): View {
   const values = new Map<string, Expr>();
   const conditions: Expr[] = [];
+  const multiples: { variable: Expr; slope: number; distance: Expr }[] = [];
   let isScattered = false;
   const nest = nestOf(loop);
   const unified = (expr: Expr): Expr => nest.reduce((sofar, { companions }) => replaceVariables(sofar, companions), expr);
@@ -39,9 +40,20 @@ export function viewFrom(place: readonly Expr[], { indices, loop, guards }: Arra
     const [slope, stride] = [Math.abs(form.slope), Math.abs(form.slope * mover.step)];
     const first = mover.start ? replaceVariables(put(index, mover.variable.name, mover.start), values) : isChosen && rest;
     values.set(mover.variable.name, slope === 1 ? distance : binary("div", distance, integer(slope)));
+    if (slope > 1) multiples.push({ variable: mover.variable, slope, distance });
     if (stride > 1 && first) conditions.push(eq(mod(Polynomial.of(place[at]).minus(first).expr, integer(stride)), integer(0)));
   }
-  const view = (expr: Expr): Expr => replaceVariables(unified(expr), values);
+  // Seen from a[2 * i], 2 * i + 1 is k + 1, which needs no division.
+  const undivided = (expr: Expr): Expr =>
+    multiples.reduce((sofar, { variable, slope, distance }) => {
+      const form = sofar.type.kind === "int" ? Polynomial.of(sofar).linearIn(variable) : undefined;
+      return form?.slope && form.slope % slope === 0
+        ? Polynomial.of(distance)
+            .times(form.slope / slope)
+            .plus(form.rest).expr
+        : sofar;
+    }, expr);
+  const view = (expr: Expr): Expr => replaceVariables(undivided(unified(expr)), values);
   const unseen = new Set([...(loop?.chosen ?? [])].filter((name) => !values.has(name)));
   const known = guards.flatMap(factsOf).filter((each) => !mentions(each, unseen));
   return { view, conditions: [...conditions, ...known.map(view)], isScattered };
