@@ -1,5 +1,5 @@
 // Guesses about the elements of one array.
-import { all, forall, use } from "../../../trees/build";
+import { forall, use } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
 import { freeNames, shapeOf } from "../../../core/shapes";
 import { allExpressions } from "../../../core/traversal";
@@ -14,7 +14,6 @@ import type { Box, Region, CellTable } from "./table";
 import { alternativesOf, viewFrom } from "./views";
 import { flagsOf, guardsFor, sumsAt, termsBeside } from "./terms";
 
-const MOST_CORNERS = 12;
 const MOST_BOXES = 10;
 
 /** For an array that the loop changes. */
@@ -52,15 +51,11 @@ export class ArrayCandidates {
       ...this.close(beside.filter((each) => cellOf(each)?.grid.key !== table.grid.key)),
       ...this.close([...sums, ...beside]),
     ];
-    const corners = (this.open.length > MOST_CORNERS ? [] : this.open).flatMap((region) => {
-      const tests = table.isolating(region);
-      return tests.length > 0 ? this.equationsIn([region], beside, all(tests)).equations : [];
-    });
     const order =
       cell.type.kind === "int"
         ? [...cellOrder(table, comparands(table), exact), ...(comparesPairs(table) ? pairOrder(table) : [])]
         : [];
-    return [...wider, ...cases, ...corners, ...order, ...goalsWithin(table)];
+    return [...wider, ...cases, ...order, ...goalsWithin(table)];
   }
 
   /** For the regions that still have no closed form. */

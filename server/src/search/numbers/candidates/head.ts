@@ -6,9 +6,9 @@ import { isWritten } from "../../../core/origin";
 import { freeNames, shapeOf } from "../../../core/shapes";
 import { allExpressions } from "../../../core/traversal";
 import { cellOf, cellsIn, formerly, type Grid } from "../cells";
-import { distinct, mentions, put } from "../formulas";
+import { distinct, mentions } from "../formulas";
 import type { Lookahead } from "../goals";
-import { Polynomial, shifted } from "../polynomial";
+import { Polynomial } from "../polynomial";
 import { evaluate, numberAt } from "../sampling/evaluate";
 import type { Sample } from "../sampling/runs";
 import { attempt, Stuck } from "../sampling/state";
@@ -54,22 +54,6 @@ export class LoopHead {
     const cells = accesses
       .filter((each) => isFixed(each) || nestOf(each.loop).at(-1) === top)
       .map(({ grid, indices }) => grid.at(indices));
-    // What a loop has read last, in its latest iteration or in its final one, may be what it leaves behind.
-    const latest = accesses.flatMap(({ grid, indices, loop: owner, value }) => {
-      const { variable, step = 0, end } = owner?.counter ?? {};
-      const mark = owner === loop ? variable : end;
-      const isKept =
-        !value &&
-        accesses.some(
-          (each) =>
-            each.loop === owner &&
-            each.value &&
-            shapeOf(each.value) === shapeOf(grid.at(indices)) &&
-            !mentions(each.grid.at(each.indices), new Set([variable?.name ?? ""])),
-        );
-      return variable && mark && isKept ? [put(grid.at(indices), variable.name, shifted(mark, -step))] : [];
-    });
-    cells.push(...latest);
     const moves = (cell: Expr): boolean => cellOf(cell)?.indices.some((each) => mentions(each, loop.assigned)) ?? false;
     const fields = allExpressions(expressions.map(({ expr }) => expr)).filter((each) => each.kind === "field" && !cellOf(each));
     const lengths = method.sequencesAreArrays

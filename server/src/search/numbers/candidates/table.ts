@@ -30,7 +30,6 @@ export class CellTable {
   readonly cell: Expr;
   readonly rows: Row[] = [];
   readonly regions: readonly Region[];
-  private readonly cuts: readonly (readonly Expr[])[];
   /** The largest first. */
   readonly boxes: readonly Box[];
   private readonly columns = new Map<string, Float64Array>();
@@ -43,7 +42,7 @@ export class CellTable {
     this.cell = grid.at(this.variables.map(use));
     let used = 0;
     for (; used < head.samples.length && this.rows.length < MOST_ROWS * grid.rank; used++) this.scan(used, []);
-    const cuts = (this.cuts = this.variables.map((_, dimension) => cutsOf(head, grid, dimension)));
+    const cuts = this.variables.map((_, dimension) => cutsOf(head, grid, dimension));
     const values = cuts.map((list) => list.map((cut) => head.column(cut)));
     const sides = new Map<string, number[]>();
     for (const [row, { sample, indices }] of this.rows.entries())
@@ -96,19 +95,6 @@ export class CellTable {
 
   throughout(box: Box, claim: Expr, guard?: Expr): Expr {
     return forall(this.variables, given([...this.range(box), ...(guard ? [guard] : [])], claim));
-  }
-
-  /** A box has just two ends, but a region may end at the nearer of two cuts. These comparisons single it out of its smallest box. */
-  isolating(region: Region): Expr[] {
-    let others = this.boxes.findLast(({ regions }) => regions.includes(region))?.regions.filter((each) => each !== region) ?? [];
-    const tests = this.cuts.flatMap((list, at) =>
-      list.flatMap((cut) => [lt(use(this.variables[at]), cut), le(cut, use(this.variables[at]))]),
-    );
-    return tests.filter((test) => {
-      const [values, count] = [this.column(test), others.length];
-      if (values[region[0]] === 1) others = others.filter(([first]) => values[first] === 1);
-      return others.length < count;
-    });
   }
 
   private valueAt(expr: Expr, { sample, indices }: Row): number | undefined {
