@@ -64,7 +64,6 @@ export class Prover {
 
   /** For when `quickly` has found nothing. */
   thoroughly(): Decision | undefined {
-    if (this.failingRun) return undefined;
     const found = this.bySchemes(this.strategy.costlySchemes()) ?? (this.hasLongRuns ? this.byRunning(FUEL.long) : undefined);
     if (found || this.failingRun) return found;
     return provesUnrolled(this.program, this.method, this.runs, this.options) ? this.byAllIterations("unrolled") : undefined;

@@ -85,10 +85,12 @@ function modelOf({ relations, clauses }: HornSystem, { solver }: EngineOptions):
   return undefined;
 }
 
+const listOf = (tree: Tree): readonly Tree[] => (typeof tree === "string" ? [] : tree);
+
 function meaning({ name, terms }: Relation, definitions: readonly Tree[]): Expr {
   const definition = definitions.find((each) => each[1] === name);
   if (!definition) return truth(true);
-  return expressionOf(definition[4], new Map([...definition[2]].map(([parameter], place) => [parameter, terms[place]])));
+  return expressionOf(definition[4], new Map(listOf(definition[2]).map((parameter, place) => [parameter[0], terms[place]])));
 }
 
 function expressionOf(tree: Tree, names: ReadonlyMap<Tree, Expr>): Expr {
@@ -98,7 +100,7 @@ function expressionOf(tree: Tree, names: ReadonlyMap<Tree, Expr>): Expr {
   if (head === "let")
     return expressionOf(
       rest[1],
-      new Map([...names, ...[...rest[0]].map(([name, value]) => [name, expressionOf(value, names)] as const)]),
+      new Map([...names, ...listOf(rest[0]).map((binding) => [binding[0], expressionOf(binding[1], names)] as const)]),
     );
   const operator = typeof head === "string" ? OPERATORS[head] : undefined;
   if (!operator && head !== "not" && head !== "ite") throw new Inapplicable("the solution is no formula of the core language");

@@ -29,7 +29,7 @@ export function onMemory(
   args: readonly SampleValue[],
   { setting }: SampleState,
 ): SampleValue | undefined {
-  const { changes, unwritten, made } = remember(tables, setting, () => ({
+  const { changes, unwritten, made } = remember(tables, setting, (): Tables => ({
     changes: new Map(),
     unwritten: new Map(),
     made: new Map(),
