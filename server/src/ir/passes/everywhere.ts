@@ -1,7 +1,9 @@
 // Copies what a contract says to hold everywhere to the places that need it: its own two ends, and the loops, frames, threads and
 // barriers inside.
-import { isPure, resourcesIn } from "../assertions";
-import { mapBlocks, mapThreads } from "../traversal";
+import { isPure, mapLeaves, readsHeap, resourcesIn, splitLeaves } from "../assertions";
+import { amount } from "../build";
+import { printExpression } from "../print";
+import { allExpressions, allStatements, expressionsIn, mapBlocks, mapThreads, threadsOf } from "../traversal";
 import type { Block, Contract, Expr, Routine, Statement, Threads } from "../tree";
 
 interface Context {
@@ -38,11 +40,11 @@ function spreadOver(node: Statement, context: Context): Statement {
       return { ...node, contract: framing(node.contract, all), body: spread(node.body, { everywhere: all }) };
     }
     case "par": {
-      const shared = sharedPart(everywhere);
+      const shared = sharedPart(everywhere, threadsOf(node.region));
       return { ...node, shared, region: mapThreads(node.region, (threads) => spreadOverThreads(threads, shared)) };
     }
     case "iterations": {
-      const shared = sharedPart(everywhere);
+      const shared = sharedPart(everywhere, [node.threads]);
       return { ...node, shared, threads: spreadOverThreads(node.threads, shared) };
     }
     case "barrier": {
@@ -61,8 +63,55 @@ function spreadOverThreads(threads: Threads, shared: readonly Expr[]): Threads {
 }
 
 /** The context goes to each thread if it only reads. Its facts about variables are known there anyway. */
-function sharedPart(everywhere: readonly Expr[]): readonly Expr[] {
-  return !everywhere.every(isPure) && everywhere.flatMap(resourcesIn).every(onlyReads) ? everywhere : [];
+function sharedPart(everywhere: readonly Expr[], teams: readonly Threads[]): readonly Expr[] {
+  if (everywhere.every(isPure)) return [];
+  return everywhere.flatMap(resourcesIn).every(onlyReads) ? everywhere : lentPart(everywhere.flatMap(splitLeaves), teams);
+}
+
+/** A field by its name, and an element by its array. What else reads the heap is empty. */
+function keyOf(expr: Expr): string {
+  if (expr.kind === "permission") return keyOf(expr.location);
+  return expr.kind === "field"
+    ? expr.field
+    : expr.kind === "element" || expr.kind === "elements"
+      ? `${printExpression(expr.array)}[]`
+      : "";
+}
+
+const keysIn = (exprs: readonly Expr[]): string[] =>
+  exprs.filter((each) => readsHeap(each) || each.kind === "elements").map(keyOf);
+
+/**
+ * Of any other context, the threads may read what they name and do not ask for themselves, and know the facts about that. Any choice
+ * would be sound, since the block must hold what it shares beside all that its threads require.
+ */
+function lentPart(leaves: readonly Expr[], teams: readonly Threads[]): Expr[] {
+  const clauses = teams.flatMap(({ contract }) => [...contract.everywhere, ...contract.requires, ...contract.ensures]);
+  const body = teams.flatMap((each) => each.body);
+  // These could give a thread the location in another way.
+  if (allStatements(body).some(({ kind }) => kind === "atomic" || kind === "synchronise" || kind === "unfold")) return [];
+  const asked = new Set(clauses.flatMap(resourcesIn).map(keyOf));
+  const offered = new Set(
+    leaves
+      .flatMap(resourcesIn)
+      .map(keyOf)
+      .filter((key) => key !== "" && !asked.has(key)),
+  );
+  const wanted = new Set(keysIn([...allExpressions(clauses), ...expressionsIn(body)]).filter((key) => offered.has(key)));
+  const [lent, kept] = [new Set<string>(), new Array<Expr>()];
+  for (const leaf of leaves) {
+    const own = resourcesIn(leaf).map(keyOf);
+    const keys = keysIn(allExpressions([leaf]));
+    if (keys.length === 0 || !own.every((key) => wanted.has(key)) || !keys.every((key) => lent.has(key) || own.includes(key)))
+      continue;
+    for (const key of own) lent.add(key);
+    kept.push(
+      mapLeaves(leaf, (each) =>
+        each.kind === "permission" || each.kind === "elements" ? { ...each, amount: amount("read", each.span) } : each,
+      ),
+    );
+  }
+  return kept;
 }
 
 function onlyReads(resource: Expr): boolean {

@@ -2,8 +2,9 @@
 // preconditions together, and gives all postconditions.
 import { encoding, spelled } from "../../core/origin";
 import type { Span } from "../../core/span";
-import { mayReadHeap } from "../assertions";
+import { conjuncts, mayReadHeap } from "../assertions";
 import {
+  amount,
   and,
   assign,
   because,
@@ -13,15 +14,18 @@ import {
   conditional,
   declare,
   equal,
+  HIDDEN,
   implies,
   integer,
+  old,
   unchecked,
   use,
   wording,
 } from "../build";
 import { unsupported } from "../problems";
-import { mapBlocks, ownExpressions, substitute } from "../traversal";
+import { expect, mapBlocks, ownExpressions, rebuild, substitute } from "../traversal";
 import type { Block, Decreases, Expr, Iterations, Iterator, Region, Routine, Statement, Threads } from "../tree";
+import { RATIONAL } from "../types";
 import type { Work } from "../work";
 import { lowerAtomic, lowerBarrier, lowerInvariant, type Surroundings } from "./barriers";
 import { proofOf } from "./frames";
@@ -79,9 +83,11 @@ function run({ proofs, requires, ensures }: Plan, shared: readonly Expr[], span:
   );
   return [
     ...proofs,
-    ...command("exhale", and(span, [...shared, ...requires]), start),
+    ...command("exhale", and(span, requires), start),
+    // What all threads read is lent from what the block is left with, which it does not use meanwhile.
+    ...command("assert", and(span, shared), { ...start, origin: HIDDEN }),
     ...meanwhile,
-    ...command("inhale", and(span, [...shared, ...ensures]), end),
+    ...command("inhale", and(span, ensures), end),
   ];
 }
 
@@ -129,17 +135,40 @@ function planThreads(
     declare(variable),
     ...command("inhale", between(from, use(variable), to)),
   ]);
-  const proof = [...chosen, ...proofOf(work.keyword(node.span), role, [...shared, ...requires], body, [...shared, ...ensures])];
+  const { label, known } = startingValues(work, [...shared, ...requires], node.span);
+  const proof = [...chosen, ...proofOf(work.keyword(node.span), role, known, body, [...shared, ...ensures])];
   const isBare = role === "thread" && requires.length + ensures.length === 0;
   return {
     setup,
     iterators,
     proofs: [
+      ...label,
       { kind: "isolated", body: proof, span: node.span, origin: encoding(`one ${role}`), ...(isBare && { lacksContract: role }) },
     ],
     requires: overAll(work, iterators, requires),
     ensures: overAll(work, iterators, ensures),
   };
+}
+
+/** A thread holds its precondition from the start of the block, so nobody has changed a field in it: that still has its value of then. */
+function startingValues(work: Work, requires: readonly Expr[], whole: Span): { label: Block; known: readonly Expr[] } {
+  const isPlain = (leaf: Expr) =>
+    leaf.kind === "permission" && leaf.location.kind === "field" && leaf.location.receiver?.kind === "variable";
+  if (!requires.flatMap(conjuncts).some(isPlain)) return { label: [], known: requires };
+  // No hover is to take these reads for the user's.
+  const span = { ...whole, start: whole.end };
+  const name = { text: work.names.invent("start"), span };
+  const then = (expr: Expr): Expr => ({ ...old(expr, name.text), origin: encoding("start") });
+  const known = requires.flatMap(conjuncts).flatMap((leaf) => {
+    if (leaf.kind !== "permission" || !isPlain(leaf)) return leaf;
+    const location = expect(
+      rebuild(leaf.location, (each) => ({ ...each, span })),
+      "field",
+    );
+    const held = binary("lt", amount("none", span), { kind: "perm", location, type: RATIONAL, span });
+    return [leaf, implies(and(span, [held, then(held)]), equal(location, then(location)))];
+  });
+  return { label: [{ kind: "label", name, invariants: [], span, origin: HIDDEN }], known };
 }
 
 /** The iterations are independent, so they may as well be threads: running in order is one of the schedules. */
