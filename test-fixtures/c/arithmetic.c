@@ -114,3 +114,8 @@ void choices(void) {
   //:: error(assert.failed:assertion.false)
   assert(x == 0);
 }
+
+void remainder_by_zero_is_any_number(unsigned char c, unsigned char d) {
+  //:: error(assert.failed:assertion.false)
+  //@ assert (unsigned char)(c % d) == c % d;
+}

@@ -42,6 +42,9 @@ function exactRange(expr: Expr): Bounds | undefined {
   ).map(rangeOf);
   if (!a || !b) return undefined;
   if (expr.kind !== "binary") return spanning(a.least, a.most, b.least, b.most);
+  // In a specification, a division by zero has any value.
+  const divides = ["div", "quotient", "remainder"].includes(expr.operator);
+  if (divides && !expr.type.bounds && fits(spanning(0n), b)) return undefined;
   const isNatural = a.least >= 0n && b.least >= 0n;
   switch (expr.operator) {
     case "add":

@@ -95,20 +95,11 @@ export class Frames {
 
   private leafKept(variable: Variable, label: string, span: Span, isOutside: (...indices: Expr[]) => Expr): Expr | undefined {
     const depth = indicesIn(this.values.variables.leaves.get(variable.name)?.leaf.steps ?? []).length;
-    let isNeeded = true as boolean;
-    const claim = everywhere(this.context.work.names, use(variable, span), depth, (cell, indices) => {
-      const premise = isOutside(...indices);
-      isNeeded = !isFalse(premise);
-      return implies(
-        premise,
-        binary(
-          "eq",
-          cell,
-          indices.reduce((row, index) => element(row, index, span, true), old(use(variable, span), label)),
-        ),
-      );
+    if (isFalse(isOutside(...Array.from({ length: depth }, () => use({ name: "index", type: INT, span }))))) return undefined;
+    return everywhere(this.context.work.names, use(variable, span), depth, (cell, indices) => {
+      const before = indices.reduce((row, index) => element(row, index, span, true), old(use(variable, span), label));
+      return implies(isOutside(...indices), binary("eq", cell, before));
     });
-    return isNeeded ? claim : undefined;
   }
 
   private cellsKept(memory: Variable, label: string, span: Span, premise: (block: Expr, offset: Expr) => Expr): Expr {

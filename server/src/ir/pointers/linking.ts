@@ -60,8 +60,13 @@ const KEPT_ROUNDS = 4;
 const digests = new WeakMap<Signature, string>();
 
 function digest(signature: Signature | undefined): string {
-  const replacer = (key: string, value: unknown) => (key === "variable" ? (value as State["variable"]).name : value);
-  return signature ? remember(digests, signature, () => JSON.stringify(signature, replacer)) : "";
+  if (!signature) return "";
+  return remember(digests, signature, () => {
+    const [inputs, outputs] = [signature.inputs, signature.outputs].map((states) =>
+      states.map((each) => ({ ...each, variable: each.variable.name })),
+    );
+    return JSON.stringify({ ...signature, inputs, outputs });
+  });
 }
 
 const twinName = (id: string): string => `$another form of ${id}`;

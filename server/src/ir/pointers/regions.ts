@@ -75,15 +75,22 @@ export class Regions {
     const remembered = new Set(
       allExpressions(roots).flatMap((each) => (each.kind === "old" && each.body.kind === "variable" ? each.body.name : [])),
     );
-    do {
+    const round = (): boolean => {
       this.changed = false;
       this.viewCalls.clear();
       for (const each of [...clauses, ...(routine.reads ?? [])]) this.visit(each, false);
       for (const each of this.positions.all.keys()) this.statement(each);
       this.checkLifetimes((name) => hasFrames || remembered.has(name));
-      // One that is only ever null, or has no value, may be anything.
-      if (!this.changed) for (const cursor of this.cursors.values()) if (!cursor.target) this.point(cursor, "memory");
-    } while (this.changed);
+      return this.changed;
+    };
+    while (round() || this.giveUpOnIdleCursors());
+  }
+
+  /** One that is only ever null, or has no value, may be anything. Returns whether there was one. */
+  private giveUpOnIdleCursors(): boolean {
+    const idle = [...this.cursors.values()].filter(({ target }) => !target);
+    for (const cursor of idle) this.point(cursor, "memory");
+    return idle.length > 0;
   }
 
   isInMemory(region: Region): boolean {
@@ -197,7 +204,8 @@ export class Regions {
       if (node.kind === "assign") this.write(node.target);
       if (!value) return;
       this.visit(value, true);
-      if (!cursor) return void (value.type.kind === "pointer" && this.escape(this.targetOf(value)));
+      if (!cursor && value.type.kind === "pointer") this.escape(this.targetOf(value));
+      if (!cursor) return;
       const region: Region = { kind: "allocated", variable };
       if (isAllocation(value)) this.sites.set(variable.name, (this.sites.get(variable.name) ?? new Set<Statement>()).add(node));
       this.point(cursor, isAllocation(value) ? this.current({ region, steps: [INDEX] }) : this.targetOf(value));
