@@ -55,7 +55,7 @@ describe("krait verify --dump", () => {
   it("says what is wrong with its options", () => {
     const complaints = {
       "tree a.pvl": /takes ir, core or smt/,
-      "ir --after nothing a.pvl": /The passes are generics, overrides, effects, /,
+      "ir --after nothing a.pvl": /The passes are generics, overrides, statics, effects, /,
       "core --after effects a.pvl": /needs --dump ir/,
       "ir a.vpr": /has no IR/,
       "core --watch a.vpr": /does not go with --watch/,
