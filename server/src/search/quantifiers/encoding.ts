@@ -65,13 +65,16 @@ export class Encoding {
   }
 
   private law(claim: Claim): Term {
-    const { laws, forward } = this.strategy;
+    const { laws, forward, premised } = this.strategy;
     const premises = (isOperation(claim.body, "or") ? claim.body.args : []).flatMap((each) =>
       isOperation(each, "not") ? each.args : [],
     );
-    return this.quantified(claim, "exact", ({ growth, source }) =>
+    const loose =
+      premised === undefined ? [] : this.choice.fromPremises(claim, premises).map((way) => this.weighted(way, premised));
+    const exact = this.quantified(claim, "exact", ({ growth, source }) =>
       growth === "finite" && (source.length === 1 || source.every((each) => premises.includes(each))) ? forward : laws[growth],
     );
+    return this.run.t.and(exact, ...loose);
   }
 
   private quantified(claim: Claim, matching: Matching, weigh: (way: Triggered) => number | undefined): Term {

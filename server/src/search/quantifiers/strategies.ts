@@ -31,6 +31,8 @@ export interface Strategy {
   readonly laws: Weights;
   /** The weight of a `finite` instance of a law that is drawn from its premises, or from one term. */
   readonly forward: number;
+  /** The weight of an instance for which the premises choose the integers, though no application has those yet. */
+  readonly premised?: number;
 }
 
 export const PLAIN: Strategy = {
@@ -51,6 +53,8 @@ const FORWARD: Strategy = { ...PLAIN, lemmas: "deep", laws: { closed: 1, growing
 const FOLDED: Strategy = { ...SHALLOW, isFolded: true, lemmas: "all", laws: { closed: 1, finite: 5, growing: 11, feeding: 11 } };
 /** Combines the terms that are there in all ways, and makes no new argument. */
 const COMBINING: Strategy = { ...PLAIN, lemmas: "deep", laws: { closed: 1, finite: 6 }, unfolding: undefined, matching: "any" };
+/** First makes the terms that the premises of lemmas are about. */
+const PREMISED: Strategy = { ...COMBINING, premised: 1, unfolding: 9 };
 /** One round of each way. */
 const BROAD: Strategy = { ...PLAIN, lemmas: "deep", laws: { closed: 1, finite: 9, growing: 9 }, unfolding: 11, forward: 2 };
 /** Also the lemmas that only point the way. */
@@ -62,7 +66,7 @@ const DIRECT: Strategy = { ...GUIDED, recursion: "lemmas", lemmas: "direct" };
 export const BUDGET = { glance: 15_000, engine: 30_000, short: 120_000, medium: 300_000, long: 600_000 };
 
 /** For a lemma that `PLAIN` does not prove. */
-export const FURTHER: readonly Strategy[] = [FORWARD, COMBINING, BROAD, GUIDED];
+export const FURTHER: readonly Strategy[] = [FORWARD, COMBINING, PREMISED, BROAD, GUIDED];
 
 export type Plan = readonly (readonly [Strategy, Focus?])[];
 

@@ -7,7 +7,7 @@
 // Each is a set of instances of the quantifier, and so follows from it.
 import { remember } from "../../core/maps";
 import { rebuild, substitute } from "../../logic/substitution";
-import { type Application, Int, mentions, subterms, type Term, type Variable } from "../../logic/term";
+import { type Application, freeVariables, Int, mentions, subterms, type Term, type Variable } from "../../logic/term";
 import type { Terms } from "../../logic/terms";
 import { normal, solve } from "./linear";
 import type { Claim, Theory } from "./theory";
@@ -60,8 +60,31 @@ export class TriggerChoice {
     return [];
   }
 
+  /**
+   * For premises that leave a variable open, as `same(a, b, n) ⇒ count(a, n, v) == count(b, n, v)` does. That one comes from an
+   * application with any integers in place of those that the premises fix.
+   */
+  fromPremises(claim: Claim, premises: readonly Term[]): Triggered[] {
+    const pool = this.candidates(claim).filter(({ symbol }) => this.theory.has(symbol));
+    const given = pool.filter((each) => premises.includes(each));
+    const fixed = freeVariables(given);
+    if (given.length === 0 || claim.variables.every((each) => fixed.includes(each))) return [];
+    const isLoose = (term: Term, parent: Application) =>
+      !given.includes(parent) && term.free.every((each) => fixed.includes(each));
+    return pool.flatMap((each) => (given.includes(each) ? [] : (this.matched(claim, [...given, each], isLoose) ?? [])));
+  }
+
   /** Undefined if the terms leave a variable open. */
   by(claim: Claim, source: readonly Application[], matching: Matching): Triggered | undefined {
+    return this.matched(claim, source, (term) => matching === "any" && !mentions(term, claim.variables));
+  }
+
+  /** An integer argument that `isLoose` matches any term. */
+  private matched(
+    claim: Claim,
+    source: readonly Application[],
+    isLoose: (term: Term, parent: Application) => boolean,
+  ): Triggered | undefined {
     const { t, theory } = this;
     const { variables } = claim;
     const bound = new Set<Term>();
@@ -70,21 +93,20 @@ export class TriggerChoice {
     const known = new Map<Term, Term>();
     const pattern = (term: Application): Term => {
       const before = stands.length - equations.length;
-      const made = t.apply(term.symbol, ...term.args.map(argument));
+      const made = t.apply(term.symbol, ...term.args.map((each) => argument(each, each.sort === Int && isLoose(each, term))));
       if (stands.length - equations.length === before) known.set(term, made);
       return made;
     };
-    const argument = (term: Term): Term => {
+    const argument = (term: Term, isIgnored: boolean): Term => {
       const isOpen = mentions(term, variables);
-      if (isOpen && term.kind === "variable") {
+      if (isOpen && !isIgnored && term.kind === "variable") {
         bound.add(term);
         return term;
       }
-      const isIgnored = matching === "any" && term.sort === Int && !isOpen;
       if (!isOpen && !isIgnored && isPlain(term)) return term;
       if (term.kind === "application" && term.sort !== Int && !term.symbol.interpreted) return pattern(term);
       const same = equations.find((each) => each.term === term);
-      if (same) return same.stand;
+      if (same && !isIgnored) return same.stand;
       const stand = t.newVariable(term.sort);
       stands.push(stand);
       if (!isIgnored) equations.push({ stand, term });
