@@ -49,6 +49,26 @@ describe("krait verify", () => {
     assert.match(krait(scratch, ["verify", "a.vpr"]).stdout, /a\.vpr:2:8: note: m is verified, but relies on f, which is not/);
   });
 
+  it("names a lemma that is not proved beside those that may have used it, and shows it to no others", () => {
+    const text = [
+      "//@ logic integer next(integer n) = n + 1;",
+      "//@ lemma wrong: \\forall integer n; next(n) * n < 0;",
+      "//@ ensures n == \\old(n);",
+      "void user(int n) { /*@ assert next(n) * n < 0; */ }",
+      "void caller(int n) { user(n); /*@ assert (n + 1) * n < 0; */ }",
+    ];
+    scratch.write("a.c", text.join("\n"));
+    const { stdout } = krait(scratch, ["verify", "a.c"]);
+    assert.match(stdout, /a\.c:2:\d+: error: .*\[lemma\.failed/);
+    assert.match(stdout, /user is verified, but relies on wrong, which is not/);
+    assert.match(stdout, /a\.c:5:\d+: error: .*\[assert\.failed/);
+  });
+
+  it("quotes a lemma with its labels", () => {
+    scratch.write("a.c", "//@ lemma kept{A, B}: \\forall int *a, integer i; \\at(a[i], A) <= \\at(a[i], B);");
+    assert.match(krait(scratch, ["verify", "a.c"]).stdout, /induction: \\at\(a\[i\], A\) <= \\at\(a\[i\], B\) might not hold/);
+  });
+
   it("writes SARIF", () => {
     scratch.write("my dir/bad.vpr", BAD);
     const { status, stdout } = krait(scratch, ["verify", "--format", "sarif", "good.vpr", "my dir/bad.vpr"]);

@@ -40,14 +40,18 @@ export function lowerLogic(routine: Routine, context: Context): Logic {
   const inputs = new Map<string, State & { readonly label: number; readonly twin: Variable }>();
   const twinOf = (state: State, label: number): Variable => {
     const name = `${state.variable.name} at ${labels[label]}`;
-    return remember(inputs, name, () => ({ ...state, label, twin: { ...state.variable, name, origin: HIDDEN } })).twin;
+    const earlier = { name: state.variable.name, label: labels[label] };
+    const origin = labels.length > 1 ? { ...HIDDEN, earlier } : HIDDEN;
+    return remember(inputs, name, () => ({ ...state, label, twin: { ...state.variable, name, origin } })).twin;
   };
   const timeless = (root: Expr): Expr =>
     rewrite(root, (expr) => {
       const { variable, label } = rememberedBy(expr) ?? { variable: expr, label: HERE };
       if (variable.kind !== "variable") return undefined;
       const state = variables.state.get(variable.name);
-      return state ? use(twinOf(state, Math.max(0, labels.indexOf(label))), expr.span) : variable;
+      if (state) return use(twinOf(state, Math.max(0, labels.indexOf(label))), expr.span);
+      const origin = variable.origin ?? { kind: "written", spelling: variable.name };
+      return { ...variable, origin: { ...origin, isFixed: true } };
     });
   const definition = routine.definition && timeless(values.scalar(routine.definition, "logic"));
   if (!definition) {
