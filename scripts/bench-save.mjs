@@ -35,6 +35,8 @@ export async function benchSave(krait) {
 
       const places = lines.flatMap((line, at) => (/^ *(int )?i :?= 0/.test(line) ? [at] : []));
       await report("save to result", (i) => save(session, places[i], NEW_LINE[language](i + 1), i));
+      // Outside ACSL comments, Krait completes nothing in C.
+      if (language === "c") continue;
       const line = lines.findLastIndex((each) => each.includes("i + 1"));
       const position = { line: line + SAMPLES, character: lines[line].lastIndexOf("i") };
       for (const request of REQUESTS) await report(`an edit, then ${request.method}`, () => session.time(request, position));

@@ -6,6 +6,7 @@ import { inRoot } from "./bench-process.mjs";
 
 const { Dependencies } = require("../server/src/trees/dependencies.ts", import.meta.url);
 const { verifyMember } = require("../server/src/engine/verify.ts", import.meta.url);
+const { adviser } = require("../server/src/explain/lacks.ts", import.meta.url);
 const { readSource } = require("../server/src/host/files.ts", import.meta.url);
 const { languageOf } = require("../server/src/languages/index.ts", import.meta.url);
 const { loadEmbedded } = require("../server/src/service/solvers/embedded.ts", import.meta.url);
@@ -70,7 +71,7 @@ for (const path of process.argv.slice(2).map((name) => resolve(name))) {
   for (const { name } of members.filter(({ valid }) => valid)) {
     timed(
       () => "engine",
-      () => verifyMember(dependencies.slice(dependencies.declaration(name)), name, { solver, printer: language.printer }),
+      () => verifyMember(dependencies.slice(dependencies.declaration(name)), name, { solver, printer: language.printer, adviser }),
     );
   }
 }
