@@ -25,6 +25,7 @@ import { lowerRanges } from "./ranges";
 import { checkRestrictions } from "./restrictions";
 import { lowerScaling } from "./scaling";
 import { lowerSelectors } from "./selectors";
+import { lowerStrides } from "./strides";
 import { lowerSums } from "./sums";
 
 /** The kind of a node, or its operator. */
@@ -65,6 +66,7 @@ export const PASSES: readonly Pass[] = [
   { name: "quantifiers", run: lowerQuantifiers },
   { name: "frames", run: lowerFrames, removes: ["frame"] },
   { name: "parallel", run: lowerParallel, removes: ["par", "iterations", "barrier", "invariant", "atomic"] },
+  { name: "strides", run: lowerStrides },
   { name: "ghosts", run: lowerGhosts },
   { name: "integers", run: lowerIntegers },
   { name: "ranges", run: lowerRanges },

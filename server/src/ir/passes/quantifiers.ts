@@ -5,11 +5,15 @@ import { printExpression } from "../print";
 import { allExpressions, allStatements, boundBy, children, mapChildren, mapRoutine, mentions, rewrite } from "../traversal";
 import type { Expr, Quantifier, Routine, Variable } from "../tree";
 
-export function lowerQuantifiers(routine: Routine): Routine {
-  // The argument of a cut means the variables as they are written, so they are not shifted.
-  const opened = new Set(
+/** The argument of a cut means their variables as they are written, so these must stay. */
+export function openedByCuts(routine: Routine): ReadonlySet<Expr> {
+  return new Set(
     allStatements(routine.body ?? []).flatMap((each) => (each.kind === "cut" ? leadingQuantifiers(each.assertion) : [])),
   );
+}
+
+export function lowerQuantifiers(routine: Routine): Routine {
+  const opened = openedByCuts(routine);
   const visit = (expr: Expr): Expr => {
     const whole = mapChildren(expr, visit);
     return whole.kind !== "quantifier" ? whole : opened.has(expr) ? merged(whole) : tidied(whole);
@@ -62,7 +66,7 @@ function shifted(quantifier: Quantifier, variable: Variable): Quantifier {
 }
 
 /** The operands of a term that a trigger can match. */
-function matchedOperands(expr: Expr): readonly Expr[] {
+export function matchedOperands(expr: Expr): readonly Expr[] {
   if (expr.kind === "collection") return expr.operator === "index" || expr.operator === "contains" ? expr.args : [];
   if (expr.kind === "sum") return expr.range ?? [];
   return expr.kind === "application" || expr.kind === "builtin" || expr.kind === "predicate" ? children(expr) : [];
