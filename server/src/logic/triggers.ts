@@ -1,7 +1,7 @@
 // Triggers: making the user's legal for the solver, and inferring them where the user gives none.
 import type { Names } from "./names";
 import { substitute } from "./substitution";
-import { type Application, Int, isOperation, mentions, subterms, type Term, type Trigger, type Variable } from "./term";
+import { type Application, Int, isOperation, mentions, subterms, type Sym, type Term, type Trigger, type Variable } from "./term";
 import type { Terms } from "./terms";
 
 const MOST_TRIGGERS = 12;
@@ -40,6 +40,16 @@ export class Triggers {
     const loosened = coverings(smallest(loose, variables), variables).slice(0, 2);
     const rest = loosened.length > 0 ? loosened : best(usable.filter((each) => isPattern(each, variables, true)));
     return this.legal(variables, distinctTriggers([...found, ...rest]));
+  }
+
+  /** What `infer` passes over because a function feeds it: `a[i]` in `a[f(i)] == a[i]`. */
+  fedBy(isFunction: (symbol: Sym) => boolean, variables: readonly Variable[], body: Term): Application[] {
+    const applications = subterms([body], (each) => mentions(each, variables)).filter((each) => each.kind === "application");
+    const feeding = applications.filter(({ args }) =>
+      args.some((each) => each.kind === "application" && isFunction(each.symbol)),
+    );
+    const isFed = (term: Application) => !isFunction(term.symbol) && feeding.some((other) => feeds(term, other, variables));
+    return applications.filter((each) => isFed(each) && isPattern(each, variables, false) && covers([each], variables));
   }
 
   /**

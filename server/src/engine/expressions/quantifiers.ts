@@ -1,5 +1,5 @@
 import type { Expr, ForPerm, Quantifier } from "../../core/expressions";
-import { subterms, type Term, type Trigger } from "../../logic/term";
+import { subterms, type Sym, type Term, type Trigger } from "../../logic/term";
 import { locationArguments } from "../assertions/claims";
 import { amountAt, storeOf } from "../heap/heap";
 import { tableOf } from "../heap/table";
@@ -34,6 +34,14 @@ export function evaluateQuantifier(run: Run, expr: Quantifier, env: Env, evaluat
   });
   run.generalise({ ...bound, facts: shift(bound.facts) }, triggers);
   const term = run.t[expr.quantifier](variables, triggers, shifted);
+  const isFunction = (symbol: Sym) => [...run.vocabulary.functions.values()].some(({ full }) => full === symbol);
+  const isOpen =
+    value.given.length === 0 && term.kind === "forall" && term.free.length === 0 && run.vocabulary.functions.size > 0;
+  // It could feed itself, so it is kept for a second try.
+  for (const risky of isOpen ? run.triggers.fedBy(isFunction, occurring, shifted) : [])
+    run.axioms.addToReserve(risky.symbol, () =>
+      run.t.implies(term, run.t.forall(variables, run.triggers.legal(variables, [[risky]]), shifted)),
+    );
   if (expr.weightless) run.axioms.weights.set(term, 0);
   // A witness is often a term that only the body itself mentions.
   if (expr.quantifier === "exists")
