@@ -61,7 +61,7 @@ long within(wide index, long length) {
 // The sanitizer's block of no bytes has one that may be used.
 static void *exactly(size_t count, size_t size) {
   void *made = calloc(count, size);
-  if (count == 0) ASAN_POISON_MEMORY_REGION(made, 1);
+  if (count == 0) __asan_poison_memory_region(made, 1);
   return made;
 }
 
