@@ -4,7 +4,7 @@
 //
 // The recursion of the claim's functions suggests m, and the y at which the hypothesis is needed, as in Boyer and Moore,
 // "A Computational Logic" (1979), chapter 14.
-import { type Application, Int, isOperation, subterms, type Term, type Variable } from "../../logic/term";
+import { type Application, Int, isOperation, subterms, type Term } from "../../logic/term";
 import type { Terms } from "../../logic/terms";
 import { normal, solve, sumOf } from "./linear";
 import type { Claim, Theory } from "./theory";
