@@ -66,6 +66,18 @@ class ReadsEarly {
   static int peek() { return LATE; }
 }
 
+class StartsTheOther {
+  //:: error(consistency.error)
+  static int first = ReadsBack.zero();
+  static final int[] LATE = new int[1];
+}
+
+class ReadsBack {
+  static int[] seen = StartsTheOther.LATE;
+
+  static int zero() { return 0; }
+}
+
 class Wider {
   //@ given Object o;
   void m() {}

@@ -17,32 +17,13 @@ import {
   rebuildRoutine,
 } from "../traversal";
 import type { Block, Expr, FieldAccess, Routine, Statement } from "../tree";
-import { reachedFrom, type Work } from "../work";
+import type { Work } from "../work";
 
 function initialisedBy(statement: Statement): FieldAccess | undefined {
   return statement.kind === "assign" && statement.target.kind === "field" && statement.target.isFinal
     ? statement.target
     : undefined;
 }
-
-/** A static final field is zero until its initialiser has ended. Each statement of the routine is one initialiser, in the order of the text. */
-export function checkStatics(routine: Routine, work: Work): Routine {
-  const { initialisesClass, owner, body = [] } = routine;
-  if (!initialisesClass || !owner) return routine;
-  for (const initialiser of body) {
-    const { span } = initialiser;
-    const later = work.classOf(owner).fields.filter((each) => each.isStatic && each.isFinal && each.span.start >= span.start);
-    const early = reachedFrom(work, codeIn([initialiser]), ({ body: code = [], definition }) => [
-      ...codeIn(code),
-      ...(definition ? [definition] : []),
-    ]).find((each) => each.kind === "field" && each.owner.name === owner.name && later.some(({ name }) => name === each.field));
-    if (early?.kind === "field")
-      work.report(inconsistent(span, `This might read the final field ${early.field}, which is not assigned yet.`));
-  }
-  return routine;
-}
-
-const codeIn = (block: Block): Expr[] => allStatements(block).flatMap(computedBy);
 
 export function lowerFinals(routine: Routine, work: Work): Routine {
   if (routine.kind === "constructor") checkConstructor(work, routine.body ?? []);

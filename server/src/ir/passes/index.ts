@@ -5,7 +5,7 @@ import { lowerArrays } from "./arrays";
 import { lowerEffects } from "./effects";
 import { lowerEverywhere } from "./everywhere";
 import { lowerExceptions, lowerSignals } from "./exceptions";
-import { checkStatics, lowerFinals } from "./finals";
+import { lowerFinals } from "./finals";
 import { lowerFractions } from "./fractions";
 import { lowerFrames } from "./frames";
 import { lowerGhosts } from "./ghosts";
@@ -25,6 +25,7 @@ import { lowerRanges } from "./ranges";
 import { checkRestrictions } from "./restrictions";
 import { lowerScaling } from "./scaling";
 import { lowerSelectors } from "./selectors";
+import { checkStatics } from "./statics";
 import { lowerStrides } from "./strides";
 import { lowerSums } from "./sums";
 

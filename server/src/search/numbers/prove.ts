@@ -88,7 +88,7 @@ export class Prover {
     const message = [
       complaint?.focus ? `Undecided: ${complaint.focus.message}` : "Undecided.",
       this.isOpen
-        ? "Krait found no contracts for the recursive functions that prove it, and no input on which it fails. Write a contract for each."
+        ? "Krait found no contracts for its callees that prove it, and no input on which it fails. Write a contract for each."
         : "Krait found no loop invariants that prove it, and no input on which it fails. Write an invariant for each loop before it.",
       ...(held.length > 0 ? [`These hold, and are not enough: ${[...new Set(held)].slice(0, MOST_NAMED).join("; ")}.`] : []),
     ].join(" ");
