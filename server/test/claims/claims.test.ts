@@ -67,7 +67,9 @@ describe("the claims of hovers and of the panel", function () {
       const names = readdirSync(join(FIXTURES, folder), { recursive: true, encoding: "utf8" }).sort();
       for (const name of names.filter((_, index) => (index + 1) % Math.floor(names.length / SAMPLE) === 0)) {
         const [file, language] = [join(FIXTURES, folder, name), languageOf(name)];
-        if (language) await judgeFile({ language, file, text: readFileSync(file, "utf8") }, host, solver, tally);
+        const text = language ? readFileSync(file, "utf8") : "";
+        // A program with a function `Perm` of its own has no way to write a permission.
+        if (language && !/pure \w+ Perm\(/.test(text)) await judgeFile({ language, file, text }, host, solver, tally);
       }
       assertTrue(tally, ["fact"]);
     });

@@ -165,7 +165,7 @@ function startingValues(work: Work, requires: readonly Expr[], whole: Span): { l
       rebuild(leaf.location, (each) => ({ ...each, span })),
       "field",
     );
-    const held = binary("lt", amount("none", span), { kind: "perm", location, type: RATIONAL, span });
+    const held = binary("lt", amount("none", span), { kind: "perm", location, type: RATIONAL, span, origin: HIDDEN });
     return [leaf, implies(and(span, [held, then(held)]), equal(location, then(location)))];
   });
   return { label: [{ kind: "label", name, invariants: [], span, origin: HIDDEN }], known };

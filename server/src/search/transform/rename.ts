@@ -1,6 +1,6 @@
 // Copies of expressions and statements under other names, so that two bodies, or two copies of one, can stand in one method.
 import type { Expr, Resource, Variable, Wand } from "../../core/expressions";
-import { spelled, uniqueName, written } from "../../core/origin";
+import { isHidden, spelled, uniqueName, written } from "../../core/origin";
 import type { Block, Statement } from "../../core/program";
 import { rewrite } from "../../core/rewriting";
 import { withBlocks } from "../blocks";
@@ -81,9 +81,11 @@ export function rename(root: Expr, renaming: Renaming): Expr {
         };
       }
       // Their answers depend on which frames are set aside, and that changes when code is unrolled or moved.
+      // One that a front end has made only guards a fact that is true wherever the location is held.
       case "perm":
       case "forperm":
       case "inhaleExhale":
+        if (isHidden(expr) && expr.kind === "perm") return undefined;
         throw new Inapplicable("the code asks how much permission is held, or has an inhale-exhale pair");
       default:
         return undefined;
