@@ -4,7 +4,6 @@ import type { Colors } from "picocolors/types";
 import { outermost, type Span } from "../core/span";
 import { harmless } from "../ide/harmless";
 import type { Finding } from "../ide/findings";
-import { languageOf } from "../languages";
 import { trustPhrases } from "../protocol";
 import { isGivingUp } from "../service/results";
 import { explanationLines } from "./explanation-text";
@@ -102,7 +101,6 @@ function summaryLines(report: FileReport, colors: Colors): string[] {
       : verdict === "failed" || verdict === "invalid"
         ? colors.red
         : colors.yellow;
-  const caveat = verdict === "invalid" ? undefined : languageOf(report.path)?.caveat;
   const time = `${(report.ms / 1000).toFixed(2)} s`;
   const remarks = [
     details,
@@ -110,7 +108,6 @@ function summaryLines(report: FileReport, colors: Colors): string[] {
     cached > 0 && `${cached} cached`,
     time,
     ...trustPhrases(verdict === "verified" ? report.trust : { assumed: report.trust.assumed }),
-    caveat,
   ].filter((each) => typeof each === "string");
   return [
     ...conditional.map(({ outline, reliesOn }) => {

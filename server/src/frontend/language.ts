@@ -105,8 +105,6 @@ export interface Language {
   readonly methodWord?: string;
   /** Where its semantics idealises, in sentences for a report. */
   readonly assumptions?: readonly string[];
-  /** The chief of those, in a few words for the line that has a file's verdict. */
-  readonly caveat?: string;
   /** Of a language that people also write with no thought of Krait. The editor leaves a file alone unless it asks. */
   readonly asksForProof?: (text: string, file: string, host: Host) => boolean;
   /** Programs in it often use more than Krait supports. The command line then still verifies the members that do not. */

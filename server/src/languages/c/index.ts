@@ -9,6 +9,10 @@ export const c: Language = {
   id: "c",
   extensions: [".c"],
   headers: [".h", ".acsl"],
+  assumptions: [
+    "Types are those of gcc on 64-bit Linux, and the C library keeps the contracts of Krait's headers.",
+    "A variable that is not initialised holds any value of its type, and the stack is large enough.",
+  ],
   printer: cPrinter,
   methodWord: "function",
   verifiesPartly: true,
