@@ -71,7 +71,8 @@ for (const path of process.argv.slice(2).map((name) => resolve(name))) {
   for (const { name } of members.filter(({ valid }) => valid)) {
     timed(
       () => "engine",
-      () => verifyMember(dependencies.slice(dependencies.declaration(name)), name, { solver, printer: language.printer, adviser }),
+      () =>
+        verifyMember(dependencies.slice(dependencies.declaration(name)), name, { solver, printer: language.printer, adviser }),
     );
   }
 }

@@ -20,7 +20,7 @@ int tetrahedron(int n) {
 
 /*@ requires 0 < n;
     ensures \forall integer r, c; 0 <= r < n && 0 <= c < n ==> t[r][c] == m[c][r]; */
-void transpose(int n, const int m[n][n], int t[n][n]) {
+void transpose(int n, const int m[n][n], int t[restrict n][n]) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++) t[j][i] = m[i][j];
 }

@@ -11,16 +11,16 @@ void one_too_far(int n, int a[n]) {
 /*@ requires 0 < n;
     //:: error(postcondition.violated:assertion.false)
     ensures \forall integer k; 0 <= k < n ==> b[k] == 0; */
-void rare(int n, const int a[n], int b[n]) {
+void rare(int n, const int a[n], int b[restrict n]) {
   for (int i = 0; i < n; i++) b[i] = 3 * a[i] + a[0] == 12345;
 }
 
 /*@ requires 0 <= n;
     //:: error(inconclusive:no.invariant)
     ensures \result == n; */
-int very_late(int n) {
-  int count = 0;
-  for (int i = 0; i < n; i++)
+long very_late(long n) {
+  long count = 0;
+  for (long i = 0; i < n; i++)
     if (i * i != 1000000000000) count++;
   return count;
 }

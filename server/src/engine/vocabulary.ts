@@ -1,5 +1,5 @@
 // The sorts and symbols that stand for a program's types, domain functions and resources.
-import type { DomainApplication, Expr, Resource } from "../core/expressions";
+import type { DomainApplication, Resource } from "../core/expressions";
 import { remember } from "../core/maps";
 import type { Span } from "../core/span";
 import { BOOL, INT, PERM, REF, substituteType, type Type, type TypeArguments, typeKey } from "../core/types";
