@@ -5,6 +5,7 @@ import { type Driver, FAILURES, type Input } from "./generator/drivers";
 
 /** The message does not tell which allocation fails, so each is tried. */
 const FAILING = [0n, ...Array.from({ length: 8 }, (_, call) => 1n << BigInt(call))];
+const SEVERAL_FAILING = Array.from({ length: 256 }, (_, calls) => BigInt(calls));
 const LARGEST_BLOCK = 10_000;
 
 /** Undefined if the message leaves something out, or if the driver cannot make that state. */
@@ -14,7 +15,8 @@ export function inputsOf(driver: Driver, message: string): Input[] | undefined {
   const entries = text === "" ? [] : text.split(/, (?=[^,{}]* = )/);
   if (text.includes("…") || !entries.every((each) => reader.entry(each))) return undefined;
   const input = reader.finish();
-  return FAILING.map((each) => new Map([...input, [FAILURES, each]]));
+  const failing = text.split("succeeds = false").length > 2 ? SEVERAL_FAILING : FAILING;
+  return failing.map((each) => new Map([...input, [FAILURES, each]]));
 }
 
 /** In the form of the driver's slots. */
