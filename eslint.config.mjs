@@ -16,7 +16,7 @@ const LAYERS = {
   ir: ["core", "trees", "results", "frontend"],
   vercors: ["core", "trees", "results", "frontend", "ir"],
   languages: ["core", "trees", "results", "frontend", "ir", "vercors"],
-  concrete: ["core"],
+  concrete: ["core", "trees"],
   explain: ["core", "trees", "results", "logic", "solver", "engine", "concrete"],
   search: ["core", "trees", "results", "logic", "solver", "engine", "concrete", "explain"],
   host: ["core", "results", "frontend", "languages"],

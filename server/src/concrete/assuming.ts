@@ -1,7 +1,7 @@
 // Gives values that are still open what an assumption asks of them, where a guess would hardly ever do.
 import type { Expr } from "../core/expressions";
 import { LARGEST_BLOCK } from "../core/memory";
-import { freeNames } from "../core/shapes";
+import { freeNames } from "../trees/shapes";
 import { conjuncts } from "../core/traversal";
 import { cellOf, evaluate, evaluateAll, holds } from "./evaluate";
 import type { Cell } from "./machine";

@@ -5,7 +5,7 @@
 // They have no end of instances. Those at the cells that the run has touched can refute one, and they decide a frame.
 import type { DomainApplication, Expr, Quantifier, Variable } from "../core/expressions";
 import { BLOCK, POINTER } from "../core/memory";
-import { freeNames } from "../core/shapes";
+import { freeNames } from "../trees/shapes";
 import { allExpressions } from "../core/traversal";
 import { isNamed } from "./blocks";
 import { evaluate, holds } from "./evaluate";

@@ -1,6 +1,6 @@
 // The finitely many instances that decide a quantifier, read off its guard.
 import type { Expr, Variable } from "../core/expressions";
-import { freeNames } from "../core/shapes";
+import { freeNames } from "../trees/shapes";
 import { conjuncts } from "../core/traversal";
 import { evaluate } from "./evaluate";
 import { membersOf } from "./operators";

@@ -3,7 +3,7 @@ import { element, eq, rebuild } from "../trees/build";
 import type { Expr } from "../core/expressions";
 import { remember } from "../core/maps";
 import type { Member } from "../core/program";
-import { shapeOf } from "../core/shapes";
+import { shapeOf } from "../trees/shapes";
 import { allExpressions, bodyExpressions, contractExpressions } from "../core/traversal";
 import type { Term } from "../logic/term";
 import { aliasOf } from "./facts";

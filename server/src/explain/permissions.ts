@@ -2,7 +2,7 @@
 import { access, all, forall, implies, not } from "../trees/build";
 import type { Expr, FieldAccess, PredicateInstance } from "../core/expressions";
 import { rewrite } from "../core/rewriting";
-import { freeNames } from "../core/shapes";
+import { freeNames } from "../trees/shapes";
 import { subexpressions } from "../core/traversal";
 import { sameTerms, type Term } from "../logic/term";
 import { type Heap, type Part, type Share, wandShape } from "../engine";

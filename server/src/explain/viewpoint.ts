@@ -2,7 +2,7 @@
 import { eq, use, variable } from "../trees/build";
 import type { Expr, Variable } from "../core/expressions";
 import { uniqueName } from "../core/origin";
-import { freeNames } from "../core/shapes";
+import { freeNames } from "../trees/shapes";
 import type { Span } from "../core/span";
 import { allExpressions } from "../core/traversal";
 import { type FinishedRun, OLD, type Snapshot } from "../engine";

@@ -42,7 +42,7 @@ export class Triggers {
     return this.legal(variables, distinctTriggers([...found, ...rest]));
   }
 
-  /** What `infer` passes over because a function feeds it: `a[i]` in `a[f(i)] == a[i]`. */
+  /** For a second try: what `infer` passes over because a function feeds it, such as `a[i]` in `a[f(i)] == a[i]`. */
   fedBy(isFunction: (symbol: Sym) => boolean, variables: readonly Variable[], body: Term): Application[] {
     const applications = subterms([body], (each) => mentions(each, variables)).filter((each) => each.kind === "application");
     const feeding = applications.filter(({ args }) =>

@@ -21,7 +21,7 @@ import {
 import type { DomainApplication, Expr, Variable } from "../core/expressions";
 import type { Domain, DomainFunction, Member, Program } from "../core/program";
 import { replaceVariables, rewrite } from "../core/rewriting";
-import { freeNames, shapeOf } from "../core/shapes";
+import { freeNames, shapeOf } from "./shapes";
 import type { Span } from "../core/span";
 import { allExpressions, bodyExpressions, contractExpressions } from "../core/traversal";
 import { INT, typeKey } from "../core/types";

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { integer, le, lt, use } from "../../src/trees/build";
 import type { Expr } from "../../src/core/expressions";
 import type { Method } from "../../src/core/program";
-import { shapeOf } from "../../src/core/shapes";
+import { shapeOf } from "../../src/trees/shapes";
 import { allStatements } from "../../src/core/traversal";
 import { applyReplacements } from "../../src/frontend/editing";
 import { probeAssertion } from "../../src/ide/probe";

@@ -34,13 +34,12 @@ export function evaluateQuantifier(run: Run, expr: Quantifier, env: Env, evaluat
   });
   run.generalise({ ...bound, facts: shift(bound.facts) }, triggers);
   const term = run.t[expr.quantifier](variables, triggers, shifted);
-  const isFunction = (symbol: Sym) => [...run.vocabulary.functions.values()].some(({ full }) => full === symbol);
-  const isOpen =
-    value.given.length === 0 && term.kind === "forall" && term.free.length === 0 && run.vocabulary.functions.size > 0;
-  // It could feed itself, so it is kept for a second try.
+  const { t, axioms, vocabulary } = run;
+  const isFunction = (symbol: Sym) => [...vocabulary.functions.values()].some(({ full }) => full === symbol);
+  const isOpen = value.given.length === 0 && term.kind === "forall" && term.free.length === 0 && vocabulary.functions.size > 0;
   for (const risky of isOpen ? run.triggers.fedBy(isFunction, occurring, shifted) : [])
-    run.axioms.addToReserve(risky.symbol, () =>
-      run.t.implies(term, run.t.forall(variables, run.triggers.legal(variables, [[risky]]), shifted)),
+    axioms.addToReserve(risky.symbol, () =>
+      t.implies(term, t.forall(variables, run.triggers.legal(variables, [[risky]]), shifted)),
     );
   if (expr.weightless) run.axioms.weights.set(term, 0);
   // A witness is often a term that only the body itself mentions.

@@ -3,7 +3,7 @@ import type { Expr, Variable } from "../../core/expressions";
 import { spelled } from "../../core/origin";
 import type { Program } from "../../core/program";
 import { rewrite } from "../../core/rewriting";
-import { freeNames } from "../../core/shapes";
+import { freeNames } from "../../trees/shapes";
 import type { Span } from "../../core/span";
 import { allStatements } from "../../core/traversal";
 import { typeKey } from "../../core/types";

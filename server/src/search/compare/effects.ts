@@ -4,7 +4,7 @@ import { Dependencies } from "../../trees/dependencies";
 import type { Expr } from "../../core/expressions";
 import { isWritten, spelled } from "../../core/origin";
 import type { Method, Program, Statement } from "../../core/program";
-import { freeNames, shapeOf } from "../../core/shapes";
+import { freeNames, shapeOf } from "../../trees/shapes";
 import { allExpressions, allStatements, conjuncts, isPure } from "../../core/traversal";
 import type { Caveat } from "../../results/comparison";
 import { resourcesOf } from "./footprints";

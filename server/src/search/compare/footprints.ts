@@ -2,7 +2,7 @@
 import { all, amount, binary, eq, given, rebuild, truth, UNPLACED } from "../../trees/build";
 import type { Access, Expr } from "../../core/expressions";
 import { remember } from "../../core/maps";
-import { shapeOf } from "../../core/shapes";
+import { shapeOf } from "../../trees/shapes";
 import { conjuncts, isPure } from "../../core/traversal";
 import { PERM } from "../../core/types";
 import { Inapplicable, rename, unchanged } from "../transform/rename";

@@ -4,7 +4,7 @@ import type { Expr, Variable } from "../../core/expressions";
 import { uniqueName } from "../../core/origin";
 import type { Decreases, FunctionDeclaration, Program } from "../../core/program";
 import { replaceVariables, rewrite } from "../../core/rewriting";
-import { shapeOf } from "../../core/shapes";
+import { shapeOf } from "../../trees/shapes";
 import { allExpressions, conjuncts } from "../../core/traversal";
 import { INSTANCE } from "../../core/types";
 import { Inapplicable, NameSupply, rename, unchanged } from "../transform/rename";

@@ -3,7 +3,7 @@ import { access, implies, ne, NULL, UNPLACED, use } from "../../trees/build";
 import type { Expr, Variable } from "../../core/expressions";
 import type { Method, Predicate, Program } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";
-import { shapeOf } from "../../core/shapes";
+import { shapeOf } from "../../trees/shapes";
 import { allExpressions, bodyExpressions, conjuncts, contractExpressions } from "../../core/traversal";
 import { BOOL } from "../../core/types";
 import { instancesIn, nodeOf } from "../shapes/state";

@@ -1,7 +1,7 @@
 // A permission that only one path needs is required under that path's condition: `requires c ==> acc(x.f)`.
 import { all, implies, not, or } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
-import { shapeOf } from "../../core/shapes";
+import { shapeOf } from "../../trees/shapes";
 import { allExpressions, conjuncts } from "../../core/traversal";
 import { branchesOf } from "../../explain/context";
 import { follows } from "../ghosts/sources";

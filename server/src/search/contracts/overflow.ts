@@ -3,7 +3,7 @@ import { placed, truth } from "../../trees/build";
 import type { Diagnostic, MemberResult } from "../../core/diagnostics";
 import type { Expr } from "../../core/expressions";
 import type { Method, Program } from "../../core/program";
-import { shapeOf } from "../../core/shapes";
+import { shapeOf } from "../../trees/shapes";
 import type { Span } from "../../core/span";
 import { allStatements } from "../../core/traversal";
 import { type EngineOptions, verifyMember } from "../../engine";

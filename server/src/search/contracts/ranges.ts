@@ -25,7 +25,7 @@ import type { Binary, Expr, Machine, Unary, Variable } from "../../core/expressi
 import { encoding, uniqueName } from "../../core/origin";
 import type { Block, Method, Statement, While } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";
-import { freeNames, shapeOf } from "../../core/shapes";
+import { freeNames, shapeOf } from "../../trees/shapes";
 import type { Span } from "../../core/span";
 import {
   allExpressions,

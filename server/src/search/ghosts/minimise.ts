@@ -1,7 +1,7 @@
 // Makes a draft that works into one that a person would write. Each change is kept only if the draft still works.
 import type { Expr } from "../../core/expressions";
 import type { Block, Member, Statement } from "../../core/program";
-import { shapeOf } from "../../core/shapes";
+import { shapeOf } from "../../trees/shapes";
 import { allExpressions, allStatements, conjuncts } from "../../core/traversal";
 import type { FinishedRun } from "../../engine";
 import { templateOf, soleAccess } from "../contracts/templates";

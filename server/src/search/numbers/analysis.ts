@@ -4,7 +4,7 @@ import type { Access, Expr, PredicateInstance, Variable } from "../../core/expre
 import { spelled } from "../../core/origin";
 import type { Block, Method, Program, Statement, While } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";
-import { shapeOf } from "../../core/shapes";
+import { shapeOf } from "../../trees/shapes";
 import {
   allExpressions,
   allStatements,

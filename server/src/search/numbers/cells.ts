@@ -2,7 +2,7 @@
 import { element } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import type { Statement } from "../../core/program";
-import { shapeOf } from "../../core/shapes";
+import { shapeOf } from "../../trees/shapes";
 import { allExpressions, subexpressions } from "../../core/traversal";
 import { bare } from "./formulas";
 

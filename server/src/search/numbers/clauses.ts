@@ -3,7 +3,7 @@ import { placed, UNPLACED } from "../../trees/build";
 import type { Diagnostic } from "../../core/diagnostics";
 import type { Expr } from "../../core/expressions";
 import type { Method, Program } from "../../core/program";
-import { freeNames } from "../../core/shapes";
+import { freeNames } from "../../trees/shapes";
 import type { Insertion, Repair } from "../../results/repair";
 import { outermost } from "../../core/span";
 import { isPure } from "../../core/traversal";

@@ -3,7 +3,7 @@ import { not, use } from "../../trees/build";
 import type { Expr, Variable, VariableUse } from "../../core/expressions";
 import type { Block, Statement, While } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";
-import { freeNames } from "../../core/shapes";
+import { freeNames } from "../../trees/shapes";
 import { allStatements, assignedIn } from "../../core/traversal";
 import { bare, factsOf, limitOn, mentions } from "./formulas";
 import { Polynomial, shifted } from "./polynomial";

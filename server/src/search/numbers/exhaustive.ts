@@ -8,7 +8,7 @@ import type { Expr } from "../../core/expressions";
 import { remember } from "../../core/maps";
 import { inferred, uniqueName } from "../../core/origin";
 import type { Block, Method, Program, Statement, While } from "../../core/program";
-import { freeNames } from "../../core/shapes";
+import { freeNames } from "../../trees/shapes";
 import { allStatements, hasLoopOfJumps } from "../../core/traversal";
 import { CompiledMethod, lacksContract, type LongRun, type Source } from "../../concrete/compiled";
 import { type EngineOptions, verifyMember } from "../../engine";

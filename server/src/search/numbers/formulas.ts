@@ -2,7 +2,7 @@
 import { all, forall, given, not, rebuild, use, variable } from "../../trees/build";
 import type { Binary, Expr, Quantifier, Variable } from "../../core/expressions";
 import { replaceVariables, rewrite } from "../../core/rewriting";
-import { freeNames, shapeOf } from "../../core/shapes";
+import { freeNames, shapeOf } from "../../trees/shapes";
 import { allExpressions, conjuncts } from "../../core/traversal";
 import { Polynomial } from "./polynomial";
 

@@ -2,7 +2,7 @@
 import { given, le, lt, not } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import type { Block, Statement, While } from "../../core/program";
-import { freeNames, shapeOf } from "../../core/shapes";
+import { freeNames, shapeOf } from "../../trees/shapes";
 import { allStatements, assignedIn, isPure, statementExpressions } from "../../core/traversal";
 import { bare, distinct, factsOf, forEach, put } from "./formulas";
 import { shifted } from "./polynomial";

@@ -6,7 +6,7 @@ import type { Expr } from "../../core/expressions";
 import { append } from "../../core/maps";
 import type { Block, Statement } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";
-import { shapeOf } from "../../core/shapes";
+import { shapeOf } from "../../trees/shapes";
 import { allStatements, assignedIn, isPure } from "../../core/traversal";
 import { cellsIn } from "./cells";
 import { bare } from "./formulas";

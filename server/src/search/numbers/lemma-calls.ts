@@ -8,7 +8,7 @@ import { placed } from "../../trees/build";
 import type { Application, Expr } from "../../core/expressions";
 import type { Block, Method, Statement } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";
-import { freeNames, shapeOf } from "../../core/shapes";
+import { freeNames, shapeOf } from "../../trees/shapes";
 import { allExpressions, allStatements, subexpressions } from "../../core/traversal";
 import { newSpan, withBlocks } from "../blocks";
 import { UNCHANGED } from "../draft";

@@ -1,7 +1,7 @@
 // Integer expressions in a normal form: sums of products of atoms, which are whatever is not itself a sum or a product.
 import { add, integer, mul, sub, UNPLACED } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
-import { shapeOf } from "../../core/shapes";
+import { shapeOf } from "../../trees/shapes";
 import { INT } from "../../core/types";
 
 /** A larger constant is an atom, since a sample run may put a small number in its place. */

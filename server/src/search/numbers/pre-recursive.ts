@@ -1,7 +1,7 @@
 // L(1, n) = L(1, n - 1); C. The induction hypothesis is the goal for the smaller n, which is the counter.
 import { eq, forall, given, le, lt, use } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
-import { freeNames } from "../../core/shapes";
+import { freeNames } from "../../trees/shapes";
 import { allExpressions, allStatements, statementExpressions } from "../../core/traversal";
 import type { Candidates } from "./candidates";
 import { counterBounds } from "./candidates/bounds";

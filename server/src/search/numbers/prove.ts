@@ -3,7 +3,7 @@ import type { Diagnostic, MemberResult } from "../../core/diagnostics";
 import type { Expr } from "../../core/expressions";
 import { isWritten, uniqueName } from "../../core/origin";
 import type { Method, Program, While } from "../../core/program";
-import { shapeOf } from "../../core/shapes";
+import { shapeOf } from "../../trees/shapes";
 import { outermost } from "../../core/span";
 import { allStatements, isPure } from "../../core/traversal";
 import { type EngineOptions, verifyMember } from "../../engine";

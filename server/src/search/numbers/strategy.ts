@@ -1,7 +1,7 @@
 // The ways to prove a method's loops, from the most particular to the most general.
 import type { Expr } from "../../core/expressions";
 import type { Method, Program, Statement, While } from "../../core/program";
-import { shapeOf } from "../../core/shapes";
+import { shapeOf } from "../../trees/shapes";
 import { allExpressions, allStatements, isPure } from "../../core/traversal";
 import type { EngineOptions } from "../../engine";
 import { Houdini } from "../houdini";

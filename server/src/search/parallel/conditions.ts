@@ -2,7 +2,7 @@
 import { all, binary, conditional, eq, not, or, rebuild } from "../../trees/build";
 import type { Expr } from "../../core/expressions";
 import { replaceVariables } from "../../core/rewriting";
-import { shapeOf } from "../../core/shapes";
+import { shapeOf } from "../../trees/shapes";
 import { allExpressions, conjuncts } from "../../core/traversal";
 import { Polynomial } from "../numbers/polynomial";
 

@@ -3,7 +3,7 @@
 import { eq, given } from "../../trees/build";
 import type { Expr, FieldAccess } from "../../core/expressions";
 import type { Method } from "../../core/program";
-import { shapeOf } from "../../core/shapes";
+import { shapeOf } from "../../trees/shapes";
 import { allStatements } from "../../core/traversal";
 import type { BlockClause, Insertion } from "../../results/repair";
 import type { Failure } from "../trial";

@@ -4,7 +4,7 @@ import type { Expr, FieldAccess, VariableUse } from "../../core/expressions";
 import { isWritten } from "../../core/origin";
 import type { Block, Statement } from "../../core/program";
 import { rewrite } from "../../core/rewriting";
-import { shapeOf } from "../../core/shapes";
+import { shapeOf } from "../../trees/shapes";
 import { allExpressions, conjuncts } from "../../core/traversal";
 import { Polynomial, shifted } from "../numbers/polynomial";
 import { choice, decided, forThread, mentions, shortened, soleThread, solved } from "./conditions";

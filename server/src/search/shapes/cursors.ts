@@ -10,7 +10,7 @@ import { spelled } from "../../core/origin";
 import type { Expr, PredicateInstance, Variable, Wand } from "../../core/expressions";
 import type { Predicate, While } from "../../core/program";
 import { replaceVariables, rewrite } from "../../core/rewriting";
-import { freeNames, shapeOf } from "../../core/shapes";
+import { freeNames, shapeOf } from "../../trees/shapes";
 import { allExpressions, allStatements, assignedIn, conjuncts, isPure, statementExpressions } from "../../core/traversal";
 import { BOOL } from "../../core/types";
 import { newSpan } from "../blocks";

@@ -2,7 +2,7 @@
 import type { Expr, Unfolding } from "../../core/expressions";
 import { remember } from "../../core/maps";
 import type { Predicate, Program } from "../../core/program";
-import { shapeOf } from "../../core/shapes";
+import { shapeOf } from "../../trees/shapes";
 import { allExpressions, isPure } from "../../core/traversal";
 import type { Value } from "./facts";
 import {

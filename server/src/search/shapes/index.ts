@@ -10,7 +10,7 @@ import { collection, eq, forall, placed, UNPLACED, use, variable } from "../../t
 import type { Expr } from "../../core/expressions";
 import { uniqueName } from "../../core/origin";
 import type { Axiom, Method, Program, While } from "../../core/program";
-import { shapeOf } from "../../core/shapes";
+import { shapeOf } from "../../trees/shapes";
 import { allExpressions, allStatements, assignedIn, statementExpressions } from "../../core/traversal";
 import { typeKey } from "../../core/types";
 import { newSpan } from "../blocks";

@@ -2,7 +2,7 @@
 import { all, eq, given, ne, NULL, use } from "../../trees/build";
 import type { Access, Expr, FieldAccess, PredicateInstance, Variable, Wand } from "../../core/expressions";
 import type { While } from "../../core/program";
-import { freeNames } from "../../core/shapes";
+import { freeNames } from "../../trees/shapes";
 import { allExpressions } from "../../core/traversal";
 import type { Value } from "./facts";
 import type { Gatherer } from "./gather";

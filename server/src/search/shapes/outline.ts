@@ -5,7 +5,7 @@ import { append } from "../../core/maps";
 import { isWritten, spelled } from "../../core/origin";
 import type { Block, Method, Statement, While } from "../../core/program";
 import { rewrite } from "../../core/rewriting";
-import { freeNames } from "../../core/shapes";
+import { freeNames } from "../../trees/shapes";
 import { allExpressions, allStatements, statementExpressions, targetsOf } from "../../core/traversal";
 import { BOOL } from "../../core/types";
 import type { BlockPart } from "../../results/repair";

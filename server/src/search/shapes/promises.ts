@@ -9,7 +9,7 @@ import { all, and, binary, collection, conditional, eq, ne, NULL, truth, use } f
 import type { Application, Expr, Variable } from "../../core/expressions";
 import type { FunctionDeclaration, While } from "../../core/program";
 import { rewrite } from "../../core/rewriting";
-import { freeNames, shapeOf } from "../../core/shapes";
+import { freeNames, shapeOf } from "../../trees/shapes";
 import { allExpressions, allStatements, conjuncts, subexpressions } from "../../core/traversal";
 import { BOOL } from "../../core/types";
 import { distinct } from "./cursors";

@@ -3,7 +3,7 @@
 import { access, all, eq, integer, not, NULL, or, use } from "../../trees/build";
 import type { Expr, Variable } from "../../core/expressions";
 import type { Statement } from "../../core/program";
-import { shapeOf } from "../../core/shapes";
+import { shapeOf } from "../../trees/shapes";
 import { allExpressions } from "../../core/traversal";
 import { newSpan } from "../blocks";
 import type { Evaluator } from "./evaluator";

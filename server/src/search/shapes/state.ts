@@ -3,7 +3,7 @@
 import { mul } from "../../trees/build";
 import type { Expr, PredicateInstance, Wand } from "../../core/expressions";
 import type { Predicate, Statement } from "../../core/program";
-import { shapeOf } from "../../core/shapes";
+import { shapeOf } from "../../trees/shapes";
 import { allExpressions } from "../../core/traversal";
 import type { Facts, Value } from "./facts";
 

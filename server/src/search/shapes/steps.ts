@@ -2,7 +2,7 @@
 import { access, and, eq, NULL, use } from "../../trees/build";
 import type { Expr, FieldAccess, VariableUse, Wand } from "../../core/expressions";
 import { rewrite } from "../../core/rewriting";
-import { freeNames, shapeOf } from "../../core/shapes";
+import { freeNames, shapeOf } from "../../trees/shapes";
 import { BOOL, REF } from "../../core/types";
 import { newSpan } from "../blocks";
 import { type Amount, amountKey, type FieldChunk, type GhostStep, type InstanceChunk, type State, type WandChunk } from "./state";

@@ -3,7 +3,7 @@ import { add, and, collection, conditional, eq, integer, not, NULL, or, sub, tru
 import type { Application, Expr, PredicateInstance, Variable } from "../../core/expressions";
 import type { FunctionDeclaration, Method, Program, While } from "../../core/program";
 import { replaceVariables, rewrite } from "../../core/rewriting";
-import { freeNames, shapeOf } from "../../core/shapes";
+import { freeNames, shapeOf } from "../../trees/shapes";
 import { allExpressions, assignedIn, conjuncts, isPure, subexpressions } from "../../core/traversal";
 import { type Type, typeKey } from "../../core/types";
 import { newSpan } from "../blocks";

@@ -4,7 +4,7 @@ import { add, collection, eq, given, implies, integer, le, lt, ne, not, NULL, or
 import type { Expr, Variable } from "../../core/expressions";
 import type { While } from "../../core/program";
 import { replaceVariables, rewrite } from "../../core/rewriting";
-import { freeNames, shapeOf } from "../../core/shapes";
+import { freeNames, shapeOf } from "../../trees/shapes";
 import { allExpressions, allStatements, assignedIn, conjuncts, isPure } from "../../core/traversal";
 import { BOOL } from "../../core/types";
 import { distinct, testsAt } from "./cursors";

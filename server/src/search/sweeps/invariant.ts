@@ -4,7 +4,7 @@ import type { Expr } from "../../core/expressions";
 import { spelled } from "../../core/origin";
 import type { Method, Program } from "../../core/program";
 import { replaceVariables } from "../../core/rewriting";
-import { freeNames } from "../../core/shapes";
+import { freeNames } from "../../trees/shapes";
 import { allExpressions, allStatements, assignedIn, bodyExpressions, isPure } from "../../core/traversal";
 import { bare, distinct, factsOf, limitOn, mentions, put } from "../numbers/formulas";
 import { Polynomial, shifted } from "../numbers/polynomial";

@@ -1,7 +1,7 @@
 // What a loop touches, if it counts in steps of one and each index moves with its counter.
 import type { Expr, FieldAccess, VariableUse } from "../../core/expressions";
 import type { Method, While } from "../../core/program";
-import { shapeOf } from "../../core/shapes";
+import { shapeOf } from "../../trees/shapes";
 import { allExpressions, allStatements, assignedIn, statementExpressions } from "../../core/traversal";
 import { BlockIndex } from "../blocks";
 import { cellOf } from "../numbers/cells";

@@ -1,7 +1,7 @@
 // How variables are spelled at the moment that the text around them speaks of: inside `\at(…, L)`, a plain name means its value at L.
 import type { Expr, Variable, VariableUse } from "../../../core/expressions";
 import { isHidden, type Origin, spelled } from "../../../core/origin";
-import { freeNames } from "../../../core/shapes";
+import { freeNames } from "../../../trees/shapes";
 import { allExpressions } from "../../../core/traversal";
 import { atom, Level, type Printed } from "../../../frontend/printing/precedence";
 import { FOREIGN } from "../../../frontend/printing/printer";

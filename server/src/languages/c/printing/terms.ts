@@ -2,7 +2,7 @@
 import { add, integer, rebuild, sub } from "../../../trees/build";
 import type { BinaryOperator, Expr } from "../../../core/expressions";
 import type { MemoryOperation } from "../../../core/memory";
-import { shapeOf } from "../../../core/shapes";
+import { shapeOf } from "../../../trees/shapes";
 
 export const isSame = (a: Expr | undefined, b: Expr | undefined): boolean => !!a && !!b && shapeOf(a) === shapeOf(b);
 export const isNumber = (expr: Expr | undefined, value: bigint): boolean => expr?.kind === "integer" && expr.value === value;

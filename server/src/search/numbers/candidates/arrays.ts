@@ -1,7 +1,7 @@
 // Guesses about the elements of one array.
 import { forall, use } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
-import { freeNames, shapeOf } from "../../../core/shapes";
+import { freeNames, shapeOf } from "../../../trees/shapes";
 import { allExpressions } from "../../../core/traversal";
 import { arraysIn, cellOf, cellsIn } from "../cells";
 import { distinct, factsOf, isComparison, mentions, put } from "../formulas";

@@ -5,7 +5,7 @@
 import { add, and, binary, conditional, eq, integer, le, lt, mod, use } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
 import { append } from "../../../core/maps";
-import { freeNames, shapeOf } from "../../../core/shapes";
+import { freeNames, shapeOf } from "../../../trees/shapes";
 import { allExpressions } from "../../../core/traversal";
 import { type LoopAnalysis, nestOf } from "../analysis";
 import { cellsIn } from "../cells";

@@ -4,7 +4,7 @@
 //     x := 5; while (...) { x := x + 24 }        x % 24 == 5; and x % 8 == 5, which holds for an unsigned x too
 import { eq, given, integer, mod, sub } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
-import { freeNames } from "../../../core/shapes";
+import { freeNames } from "../../../trees/shapes";
 import { allExpressions, allStatements } from "../../../core/traversal";
 import { withClaim } from "../formulas";
 import type { LoopHead } from "./head";

@@ -1,7 +1,7 @@
 // Closed forms, guessed from the sample runs: for each number that a loop changes, and for each part of each array.
 import { eq, integer, mul, not } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
-import { shapeOf } from "../../../core/shapes";
+import { shapeOf } from "../../../trees/shapes";
 import { distinct } from "../formulas";
 import { Polynomial } from "../polynomial";
 import { fit } from "./fit";

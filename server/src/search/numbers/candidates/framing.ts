@@ -1,7 +1,7 @@
 // Candidates are made as if no location were folded away. One that reads inside a predicate needs an `unfolding` around it.
 import type { Access, Expr, PredicateInstance } from "../../../core/expressions";
 import { rewrite } from "../../../core/rewriting";
-import { shapeOf } from "../../../core/shapes";
+import { shapeOf } from "../../../trees/shapes";
 import { allExpressions, conjuncts, isPure } from "../../../core/traversal";
 import { truth } from "../../../trees/build";
 import type { LoopHead } from "./head";

@@ -2,7 +2,7 @@
 import { all, forall, given, le, lt, use } from "../../../trees/build";
 import type { Expr, Variable } from "../../../core/expressions";
 import { replaceVariables, rewrite } from "../../../core/rewriting";
-import { freeNames, shapeOf } from "../../../core/shapes";
+import { freeNames, shapeOf } from "../../../trees/shapes";
 import { allExpressions, allStatements, isPure } from "../../../core/traversal";
 import { cellsIn } from "../cells";
 import { distinct, limitOn, mentions, rangeOf, withGuards } from "../formulas";

@@ -3,7 +3,7 @@ import { element, integer, size, use } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
 import { append, remember } from "../../../core/maps";
 import { isWritten } from "../../../core/origin";
-import { freeNames, shapeOf } from "../../../core/shapes";
+import { freeNames, shapeOf } from "../../../trees/shapes";
 import { allExpressions } from "../../../core/traversal";
 import { cellOf, cellsIn, formerly, type Grid } from "../cells";
 import { distinct, mentions } from "../formulas";

@@ -1,7 +1,7 @@
 // All the guesses at one loop's invariant. The plain ones are tried first, since they mostly do and cost little.
 import { eq, use } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
-import { freeNames, shapeOf } from "../../../core/shapes";
+import { freeNames, shapeOf } from "../../../trees/shapes";
 import { allExpressions, isPure } from "../../../core/traversal";
 import { cellOf, type Grid } from "../cells";
 import { distinct, limitOn, put, rangeOf } from "../formulas";

@@ -4,7 +4,7 @@
 //     requires forall k :: 0 <= a[k] <= 1000   ...   while (i < n) { s := s + 2 * a[i]; i := i + 1 }        0 <= s <= 2000 * i
 import { add, integer, le, mul } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
-import { shapeOf } from "../../../core/shapes";
+import { shapeOf } from "../../../trees/shapes";
 import { allStatements } from "../../../core/traversal";
 import type { Bounds } from "../../../core/types";
 import { type Loop, nestOf } from "../analysis";

@@ -1,7 +1,7 @@
 // Guesses about the numbers that a loop changes.
 import { given, not, use } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
-import { shapeOf } from "../../../core/shapes";
+import { shapeOf } from "../../../trees/shapes";
 import { arraysIn } from "../cells";
 import { distinct, isComparison } from "../formulas";
 import { Polynomial, shifted } from "../polynomial";

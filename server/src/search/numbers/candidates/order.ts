@@ -2,7 +2,7 @@
 import { binary, forall, given, integer, le, lt, use, variable } from "../../../trees/build";
 import type { BinaryOperator, Expr } from "../../../core/expressions";
 import { append } from "../../../core/maps";
-import { shapeOf } from "../../../core/shapes";
+import { shapeOf } from "../../../trees/shapes";
 import { allExpressions } from "../../../core/traversal";
 import { cellOf } from "../cells";
 import { distinct, isComparison } from "../formulas";

@@ -2,7 +2,7 @@
 import { forall, given, le, lt, use, variable } from "../../../trees/build";
 import type { Expr, Variable } from "../../../core/expressions";
 import { append, remember } from "../../../core/maps";
-import { freeNames, shapeOf } from "../../../core/shapes";
+import { freeNames, shapeOf } from "../../../trees/shapes";
 import type { Grid } from "../cells";
 import { numberAt } from "../sampling/evaluate";
 import { cutsOf } from "./cuts";

@@ -2,7 +2,7 @@
 import { all, binary, eq, integer, not, UNPLACED, use, variable } from "../../../trees/build";
 import type { Expr, Variable } from "../../../core/expressions";
 import { inferred, uniqueName } from "../../../core/origin";
-import { freeNames, shapeOf } from "../../../core/shapes";
+import { freeNames, shapeOf } from "../../../trees/shapes";
 import { sumOf } from "../../../trees/sums";
 import { INT } from "../../../core/types";
 import { cellsIn } from "../cells";

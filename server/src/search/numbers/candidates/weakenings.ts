@@ -6,7 +6,7 @@
 import { binary, element, eq, forall, given, integer, le, lt, not, size, truth, use, variable } from "../../../trees/build";
 import type { Expr } from "../../../core/expressions";
 import { rewrite } from "../../../core/rewriting";
-import { freeNames, shapeOf } from "../../../core/shapes";
+import { freeNames, shapeOf } from "../../../trees/shapes";
 import { allExpressions } from "../../../core/traversal";
 import { bare, distinct, factsOf, isComparison, mentions, put, withClaim, withGuards } from "../formulas";
 import { shifted } from "../polynomial";

@@ -9,7 +9,7 @@ import { binary, conditional, forall, given, integer, le, lt, not, size, truth }
 import type { BinaryOperator, Expr } from "../../../core/expressions";
 import type { Method, Program, While } from "../../../core/program";
 import { rewrite } from "../../../core/rewriting";
-import { freeNames } from "../../../core/shapes";
+import { freeNames } from "../../../trees/shapes";
 import { allExpressions } from "../../../core/traversal";
 import type { EngineOptions } from "../../../engine";
 import { SolverFailure } from "../../../solver/solver";

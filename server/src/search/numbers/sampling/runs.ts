@@ -3,7 +3,7 @@ import type { Assumption } from "../../../core/assumptions";
 import type { Expr } from "../../../core/expressions";
 import { append } from "../../../core/maps";
 import type { Method, Program, While } from "../../../core/program";
-import { freeNames } from "../../../core/shapes";
+import { freeNames } from "../../../trees/shapes";
 import { allExpressions, allStatements, bodyExpressions, conjuncts, contractExpressions } from "../../../core/traversal";
 import { LARGEST_PLAIN } from "../polynomial";
 import { type Plan, SampleRun } from "./execute";

@@ -1,7 +1,7 @@
 // Compares expressions by their structure, wherever they stand.
-import type { Expr } from "./expressions";
-import { remember } from "./maps";
-import { allExpressions, subexpressions } from "./traversal";
+import type { Expr } from "../core/expressions";
+import { remember } from "../core/maps";
+import { allExpressions, subexpressions } from "../core/traversal";
 
 const shapes = new WeakMap<Expr, string>();
 
