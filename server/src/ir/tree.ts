@@ -21,6 +21,8 @@ export interface Variable {
   readonly origin?: Origin;
   /** Only its initial value is ever written to it. A write through a pointer goes wrong. */
   readonly isConstant?: true;
+  /** Of a pointer parameter: the routine gets at the cells that it reads or writes through it in no other way. */
+  readonly restricts?: "reads" | "writes";
 }
 
 /** A routine by its `id`, with an argument for each of its type parameters. */

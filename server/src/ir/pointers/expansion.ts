@@ -78,7 +78,7 @@ function instance(work: Work, call: Statement & { kind: "invoke" }, callee: Rout
     )
     .map((clause): Statement => {
       const blame = { error: "call.precondition", lead: `Cannot call ${callee.name}` };
-      return { kind: "assert", assertion: renamed(clause), span: call.span, origin: HIDDEN, blame };
+      return { kind: "assert", assertion: at(call.span, renamed(clause)), span: call.span, origin: HIDDEN, blame };
     });
   const start = labels.get(PRE);
   const mark: Block = start

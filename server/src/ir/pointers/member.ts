@@ -23,6 +23,7 @@ import { checkVariants, copyParameters } from "./locals";
 import { asFunction, closed, lowerLogic } from "./logic";
 import { checkOrder } from "./order";
 import type { Regions } from "./regions";
+import { restrictGlobals } from "./restrict";
 import { standsForPointers, Views } from "./views";
 
 type Pass = readonly [name: string, run: (routine: Routine, context: Context) => Routine];
@@ -30,6 +31,7 @@ type Pass = readonly [name: string, run: (routine: Routine, context: Context) =>
 /** A body goes through these before it is inlined. */
 const LOCAL: readonly Pass[] = [
   ["order", checkOrder],
+  ["restrict", restrictGlobals],
   ["effects", lowerEffects],
   ["jumps", (routine, { work }) => lowerJumps(routine, work)],
 ];

@@ -109,6 +109,18 @@ function summaryOf(routine: Routine): ReturnType<typeof ownAccesses> {
   });
 }
 
+/** The globals that it names, or that those which it calls do, each with whether it may be written. */
+export function globalsUsedBy({ id }: Routine, context: Context): Map<string, boolean> {
+  const [used, called] = [new Map<string, boolean>(), new Set([id])];
+  for (const each of called) {
+    const { callees, accesses } = summaryOf(context.work.routine(each));
+    for (const callee of callees) called.add(callee);
+    for (const { variable, isWrite } of accesses)
+      if (variable && context.global(variable.name)) used.set(variable.name, isWrite || !!used.get(variable.name));
+  }
+  return used;
+}
+
 export function checkOrder(routine: Routine, context: Context): Routine {
   const { work, layout } = context;
   const pointedTo = new Set(addressed(rootsOf(routine)));

@@ -1,8 +1,8 @@
 // `malloc` and its kin. Memory is typed, so a block is of the elements that its pointer is converted to, and its size becomes a count.
-import { and, binary, integer } from "../../../ir/build";
+import { and, asserting, at, because, binary, integer } from "../../../ir/build";
 import { hasEffects } from "../../../ir/pointers/effects";
 import type { Builtin, Expr } from "../../../ir/tree";
-import { VOID } from "../../../ir/types";
+import { BOOLEAN, VOID } from "../../../ir/types";
 import { unsupported } from "../problems";
 import type { Call, Expression } from "../syntax/tree";
 import { sharing } from "./builtins";
@@ -83,7 +83,11 @@ function resized(scope: Scope, call: Call, type: PointerType, allocate: (bytes: 
       return { expr: sequenced(scope, choice(asCondition(fresh), move, nothing(span), VOID, span), fresh.expr), type };
     });
     const isDropped = and(span, [negation(asCondition({ expr: bytes, type: C_SIZE })), asCondition(old)]);
-    return { expr: choice(isDropped, sequenced(scope, free(), zeroOf(type, span)), moved.expr, start.type, span), type };
+    const result = choice(isDropped, sequenced(scope, free(), zeroOf(type, span)), moved.expr, start.type, span);
+    // Also in the runs that get no new block, and so free nothing.
+    const isOwned = binary("or", negation(asCondition(old)), operation("freeable", BOOLEAN, span, [old.expr]));
+    const text = "it might be given neither null nor the start of a block from malloc that has not been freed.";
+    return { expr: at(span, asserting(because(at(span, isOwned), text, "block.not.allocated"), result)), type };
   });
 }
 

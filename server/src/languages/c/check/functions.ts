@@ -13,7 +13,7 @@ import { libraryPredicate } from "./applications";
 import { idOf } from "./calls";
 import { checkContract, NOW } from "./contracts";
 import { doubtAbout } from "./dependencies";
-import { type Heading, headingOf, impliedPreconditions, restrictions } from "./headings";
+import { type Heading, headingOf, impliedPreconditions, restricted, restrictions } from "./headings";
 import { bindLocal, type Body, nested, textOf } from "./scope";
 import { checkJumps, type InBody, neverReturns, statements } from "./statements";
 import type { Callable, FunctionSymbol } from "./symbols";
@@ -53,7 +53,12 @@ export function checkFunction(symbol: FunctionSymbol, report: (problem: Diagnost
   const decreases = own?.decreases ?? [];
   const routine: Routine = {
     ...{ kind: "method", id: idOf(scope, symbol), name, nameSpan, span, overload: "", typeParameters: [], hasReceiver: false },
-    ...{ parameters: heading.parameters.map(({ variable }) => variable), result, yields: [], contract },
+    ...{
+      parameters: heading.parameters.map((each) => (isLibrary ? each.variable : restricted(each))),
+      result,
+      yields: [],
+      contract,
+    },
     ...{
       decreases: isGhost ? alwaysEnding(decreases, nameSpan) : decreases,
       inline: !!definition && !own,

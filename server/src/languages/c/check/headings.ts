@@ -102,6 +102,12 @@ export function impliedPreconditions({ scope, parameters, prototype }: Heading, 
   return [{ ...libraryPredicate(scope, "valid_arguments", args, prototype.nameSpan), origin: encoding() }, ...clauses];
 }
 
+/** The lowering keeps a `restrict` parameter apart from the globals. */
+export function restricted({ variable, type }: Parameter): Parameter["variable"] {
+  if (type.kind !== "pointer" || !type.isRestrict || type.target.kind === "void") return variable;
+  return { ...variable, restricts: isConst(type.target) ? "reads" : "writes" };
+}
+
 /**
  * What a `restrict` pointer reaches is apart from what the other parameters reach, unless both are to `const`. Each reaches what
  * `requires` says is valid, or else all of its array. That asks no less of a caller than C does.
