@@ -171,7 +171,9 @@ describe("the proof panel in VS Code", () => {
   it("profiles a member that is inconclusive", async () => {
     await press("Control+End");
     await page.keyboard.insertText(LOOPING);
-    await press("Control+s", "ArrowUp", "ArrowUp");
+    await press("Control+s");
+    await page.locator(".codelens-decoration a", { hasText: "Show where it is stuck" }).first().waitFor();
+    await press("ArrowUp", "ArrowUp");
     await shows(panel.getByRole("heading", { level: 1 }), "method climb");
     await shows(section("Profile"), "matching loop");
     await shows(section("Profile").locator(".quantifier"), /forall.*line \d+/);

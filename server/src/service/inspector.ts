@@ -70,7 +70,7 @@ export class Inspector {
     const answers =
       lane === this.searching && this.searchPool
         ? (await inquire(this.searchPool, job, member, question, options)).answers
-        : await lane.ask(job, member, question, options);
+        : await onceMoreForMemory(() => lane.ask(job, member, question, options));
     const answer: Answers[Kind] | undefined = answers[kind];
     if (answer === undefined) throw new Unanswered(MISMATCH);
     return answer;
@@ -119,6 +119,16 @@ class Lane {
     const { pool } = this;
     this.pool = this.swollenBy = undefined;
     await pool?.dispose();
+  }
+}
+
+/** A question gives way to a verification, often that of the same hard member, which has let go of its memory soon after. */
+async function onceMoreForMemory<Answer>(ask: () => Promise<Answer>): Promise<Answer> {
+  try {
+    return await ask();
+  } catch (error) {
+    if (error instanceof Unanswered && error.interruption.why === "memory") return ask();
+    throw error;
   }
 }
 
