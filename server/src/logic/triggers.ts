@@ -125,7 +125,7 @@ function isWeak({ args }: Application): boolean {
   return args.some((each) => each.kind === "application" && each.symbol.weak);
 }
 
-function isPlain(term: Term): boolean {
+export function isPlain(term: Term): boolean {
   return subterms([term]).every((each) => each.kind !== "operation" && each.kind !== "forall");
 }
 

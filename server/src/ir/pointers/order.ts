@@ -109,32 +109,33 @@ function summaryOf(routine: Routine): ReturnType<typeof ownAccesses> {
   });
 }
 
+/** Those of the routines, and of all that they call, but for the accesses to their own variables. */
+function accessesThrough(ids: readonly string[], context: Context): Access[] {
+  const [accesses, called] = [new Array<Access>(), new Set(ids)];
+  for (const id of called) {
+    const summary = summaryOf(context.work.routine(id));
+    for (const each of summary.callees) called.add(each);
+    for (const each of summary.accesses) if (!each.variable || context.global(each.variable.name)) accesses.push(each);
+  }
+  return accesses;
+}
+
 /** The globals that it names, or that those which it calls do, each with whether it may be written. */
 export function globalsUsedBy({ id }: Routine, context: Context): Map<string, boolean> {
-  const [used, called] = [new Map<string, boolean>(), new Set([id])];
-  for (const each of called) {
-    const { callees, accesses } = summaryOf(context.work.routine(each));
-    for (const callee of callees) called.add(callee);
-    for (const { variable, isWrite } of accesses)
-      if (variable && context.global(variable.name)) used.set(variable.name, isWrite || !!used.get(variable.name));
-  }
+  const used = new Map<string, boolean>();
+  for (const { variable, isWrite } of accessesThrough([id], context))
+    if (variable) used.set(variable.name, isWrite || !!used.get(variable.name));
   return used;
 }
 
 export function checkOrder(routine: Routine, context: Context): Routine {
-  const { work, layout } = context;
+  const { layout } = context;
   const pointedTo = new Set(addressed(rootsOf(routine)));
   const isShared = ({ variable }: Access) => !variable || pointedTo.has(variable.name) || context.isExposed(variable.name);
 
   const accessesOf = (expr: Expr): Access[] => {
     const { accesses, callees } = ownAccesses([expr]);
-    const called = new Set(callees);
-    for (const id of called) {
-      const summary = summaryOf(work.routine(id));
-      for (const each of summary.callees) called.add(each);
-      for (const each of summary.accesses) if (!each.variable || context.global(each.variable.name)) accesses.push(each);
-    }
-    return accesses;
+    return [...accesses, ...accessesThrough(callees, context)];
   };
 
   /** Two calls of which nothing is known have the same outcomes in either order. */
@@ -160,9 +161,9 @@ export function checkOrder(routine: Routine, context: Context): Routine {
 
   const visit = (node: Expr | Statement): void => {
     if (node.kind === "assign" || node.kind === "update") {
-      checkOperands(node.span, [...operandsOfPlace(node.target), node.value]);
-      // The store follows the calls in its operands, but not their own assignments. The read in `+=` follows not even those.
       const operands = [...operandsOfPlace(node.target), node.value];
+      checkOperands(node.span, operands);
+      // The store follows the calls in its operands, but not their own assignments. The read in `+=` follows not even those.
       const reads = node.kind === "update" && node.previous;
       const inner = reads
         ? allExpressions(operands).filter((each) => each.kind === "update")

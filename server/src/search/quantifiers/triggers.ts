@@ -9,6 +9,7 @@ import { remember } from "../../core/maps";
 import { rebuild, substitute } from "../../logic/substitution";
 import { type Application, freeVariables, Int, mentions, subterms, type Term, type Variable } from "../../logic/term";
 import type { Terms } from "../../logic/terms";
+import { isPlain } from "../../logic/triggers";
 import { normal, solve } from "./linear";
 import type { Claim, Theory } from "./theory";
 import { Tokens } from "./tokens";
@@ -209,8 +210,4 @@ function applicationsOver({ variables, body }: Claim): Application[] {
       return each.kind === "application" && !each.symbol.interpreted && !mentions(each, hidden) ? [each] : [];
     });
   return [...new Set(visit(body, []))];
-}
-
-function isPlain(term: Term): boolean {
-  return subterms([term]).every((each) => each.kind !== "operation" && each.kind !== "forall");
 }
