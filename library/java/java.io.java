@@ -18,7 +18,7 @@ public final class PrintStream {
 public class IOException extends Exception {
   /*@ decreases; @*/ public IOException() {}
   /*@ decreases; @*/ public IOException(String message) {}
-  /*@ decreases; @*/ public IOException(Throwable cause) {}
+  public IOException(Throwable cause) { super(cause); }
   /*@ decreases; @*/ public IOException(String message, Throwable cause) {}
 }
 

@@ -2,6 +2,8 @@
 //
 // Thread, Throwable and Enum have their members here, so that a name in a subclass means what it does to Java, and so that an
 // override of what the JDK calls is checked. Those that Krait cannot describe say `requires false`, and have Object for unknown types.
+//
+// Unless a method is pure, its body is neither verified nor relied on. It only shows which methods of the program the JDK may call.
 package java.lang;
 
 import java.io.PrintStream;
@@ -9,7 +11,7 @@ import java.io.PrintStream;
 public class Object {
   public boolean equals(Object other);
   public int hashCode();
-  public String toString();
+  public String toString() { hashCode(); return null; }
 
   // These three follow the rules of locks.
   public final void wait() throws InterruptedException;
@@ -204,16 +206,18 @@ public final class System {
 public class Throwable {
   /*@ decreases; @*/ public Throwable() {}
   /*@ decreases; @*/ public Throwable(String message) {}
-  /*@ decreases; @*/ public Throwable(Throwable cause) {}
+  public Throwable(Throwable cause) { cause.toString(); }
   /*@ decreases; @*/ public Throwable(String message, Throwable cause) {}
 
   public String getMessage();
-  public String getLocalizedMessage();
+  public String getLocalizedMessage() { return getMessage(); }
+  public String toString() { return getLocalizedMessage(); }
   public Throwable getCause();
-  public Throwable fillInStackTrace();
-  public void printStackTrace();
+  // Each constructor calls it, so an override would see an object that is not yet made.
+  public final Throwable fillInStackTrace();
+  public void printStackTrace() { printStackTrace(System.err); }
   //@ requires stream != null;
-  public void printStackTrace(PrintStream stream);
+  public void printStackTrace(PrintStream stream) { toString(); getCause(); }
 
   /*@ requires false; @*/ public Throwable initCause(Throwable cause);
   /*@ requires false; @*/ public final void addSuppressed(Throwable other);
@@ -225,14 +229,14 @@ public class Throwable {
 public class Exception extends Throwable {
   /*@ decreases; @*/ public Exception() {}
   /*@ decreases; @*/ public Exception(String message) {}
-  /*@ decreases; @*/ public Exception(Throwable cause) {}
+  public Exception(Throwable cause) { super(cause); }
   /*@ decreases; @*/ public Exception(String message, Throwable cause) {}
 }
 
 public class Error extends Throwable {
   /*@ decreases; @*/ public Error() {}
   /*@ decreases; @*/ public Error(String message) {}
-  /*@ decreases; @*/ public Error(Throwable cause) {}
+  public Error(Throwable cause) { super(cause); }
   /*@ decreases; @*/ public Error(String message, Throwable cause) {}
 }
 
@@ -249,7 +253,7 @@ public class InterruptedException extends Exception {
 public class RuntimeException extends Exception {
   /*@ decreases; @*/ public RuntimeException() {}
   /*@ decreases; @*/ public RuntimeException(String message) {}
-  /*@ decreases; @*/ public RuntimeException(Throwable cause) {}
+  public RuntimeException(Throwable cause) { super(cause); }
   /*@ decreases; @*/ public RuntimeException(String message, Throwable cause) {}
 }
 
@@ -271,14 +275,14 @@ public class ClassCastException extends RuntimeException {
 public class IllegalArgumentException extends RuntimeException {
   /*@ decreases; @*/ public IllegalArgumentException() {}
   /*@ decreases; @*/ public IllegalArgumentException(String message) {}
-  /*@ decreases; @*/ public IllegalArgumentException(Throwable cause) {}
+  public IllegalArgumentException(Throwable cause) { super(cause); }
   /*@ decreases; @*/ public IllegalArgumentException(String message, Throwable cause) {}
 }
 
 public class IllegalStateException extends RuntimeException {
   /*@ decreases; @*/ public IllegalStateException() {}
   /*@ decreases; @*/ public IllegalStateException(String message) {}
-  /*@ decreases; @*/ public IllegalStateException(Throwable cause) {}
+  public IllegalStateException(Throwable cause) { super(cause); }
   /*@ decreases; @*/ public IllegalStateException(String message, Throwable cause) {}
 }
 
@@ -300,6 +304,6 @@ public class NullPointerException extends RuntimeException {
 public class UnsupportedOperationException extends RuntimeException {
   /*@ decreases; @*/ public UnsupportedOperationException() {}
   /*@ decreases; @*/ public UnsupportedOperationException(String message) {}
-  /*@ decreases; @*/ public UnsupportedOperationException(Throwable cause) {}
+  public UnsupportedOperationException(Throwable cause) { super(cause); }
   /*@ decreases; @*/ public UnsupportedOperationException(String message, Throwable cause) {}
 }

@@ -45,18 +45,6 @@ class Library {
   }
 }
 
-// The constructor of Throwable calls this.
-class Traceless extends RuntimeException {
-  int calls;
-
-  //@ context Perm(calls, write);
-  //:: error(call.precondition:insufficient.permission)
-  public Throwable fillInStackTrace() {
-    calls = 1;
-    return this;
-  }
-}
-
 class Finalised {
   int open;
 

@@ -61,3 +61,17 @@ class Late extends Eager {
   //:: error(consistency.error)
   /*@ pure @*/ int fixed() { return 2; }
 }
+
+// The constructor of Throwable calls this.
+class SeenTooEarly extends Exception {
+  //:: error(consistency.error)
+  public Throwable fillInStackTrace() { return this; }
+}
+
+class ReadByTheJdk {
+  //:: error(consistency.error)
+  static final String NAME = new ReadByTheJdk().toString();
+  static final int[] TABLE = new int[1];
+
+  public int hashCode() { return TABLE == null ? 0 : 1; }
+}

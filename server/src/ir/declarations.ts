@@ -24,6 +24,8 @@ export class Declarations {
   readonly routines: ReadonlyMap<string, Routine>;
   readonly classes: ReadonlyMap<string, Class>;
   readonly adts: ReadonlyMap<string, Adt>;
+  /** Those that run the static initialisers of a class. */
+  readonly initialisers: readonly Routine[];
   /** How many fields, and routines outside classes, have each name. */
   private readonly uses = new Map<string, number>();
 
@@ -35,6 +37,7 @@ export class Declarations {
     this.hierarchy = new Hierarchy(program);
     this.isManaged = program.isManaged ?? false;
     this.routines = new Map(routines.map((each) => [each.id, each]));
+    this.initialisers = routines.filter(({ initialisesClass }) => initialisesClass);
     this.classes = new Map(classes.map((each) => [each.type.name, each]));
     this.adts = new Map(adts.map((each) => [each.type.name, each]));
     for (const { name } of [...routines.filter(({ owner }) => !owner), ...classes.flatMap(({ fields }) => fields)])
@@ -46,7 +49,7 @@ export class Declarations {
     const fieldsOf = ({ type, fields }: Class) =>
       fields.map((each) => [this.fieldName(type, each.name), spell(each.type), each.isStatic, each.isFinal]);
     const classes = [...this.classes.values()].map((each) => [spell(each.type), each.run, each.lockInvariant, fieldsOf(each)]);
-    return JSON.stringify([classes, this.hierarchy.outline()]);
+    return JSON.stringify([classes, this.hierarchy.outline(), this.initialisers.map(({ id }) => id)]);
   }
 
   /** A field goes by its own name where nothing else has that. */

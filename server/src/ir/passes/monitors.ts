@@ -2,16 +2,17 @@
 // and would then get the invariant twice. So no lock with an invariant may be taken while the same thread could be holding it.
 import { because, binary, command, wording } from "../build";
 import { inconsistent, unsupported } from "../problems";
-import { allStatements, expressionsIn, mapBlocks } from "../traversal";
+import { allStatements, computedBy, mapBlocks } from "../traversal";
 import type { Block, Expr, Routine, Statement, Synchronisation } from "../tree";
 import { reachedFrom, type Work } from "../work";
+import { routinesRunBy } from "./statics";
 
 export function lowerMonitors(routine: Routine, work: Work): Routine {
   if (work.declarations.isManaged) refuseHandover(routine, work);
   const isGuarded = ({ type }: Expr) => type.kind === "class" && work.classOf(type).lockInvariant !== undefined;
   const visit = (block: Block, held: readonly Expr[]): Block =>
     block.flatMap((node): Statement | Block => {
-      if (node.kind === "invoke") for (const lock of held) refuseReentry(work, node, lock);
+      for (const lock of held) refuseReentry(work, routine, node, lock);
       if (node.kind !== "monitor") return mapBlocks(node, (inner) => visit(inner, held));
       const { object, body, span } = node;
       const shown = (lock: Expr) => (work.isSelf(lock) ? "this" : work.quote(lock.span));
@@ -45,17 +46,16 @@ function refuseHandover({ id, owner, contract, definition, nameSpan }: Routine, 
     work.report(inconsistent(nameSpan, "A lock belongs to the thread that took it, so `held` cannot be handed to another."));
 }
 
-/** A callee does not know which locks its caller holds, so it may take none of the same class. */
-function refuseReentry(work: Work, call: Extract<Statement, { kind: "invoke" }>, lock: Expr): void {
-  const reached = new Set([call.callee.routine]);
-  for (const id of reached) {
-    const { body = [], overriders = [], damaged } = work.routine(id);
-    if (damaged || allStatements(body).some((each) => each.kind === "monitor" && each.object.type.name === lock.type.name)) {
-      const what = `While the lock of a ${lock.type.name} is held, a call that might take such a lock again`;
-      const advice = damaged ? `${id} has an error.` : `Move the code of ${id} into a method that requires what the lock guards.`;
-      return work.report(unsupported(call.span, what, advice));
-    }
-    for (const each of overriders) reached.add(each);
-    for (const each of expressionsIn(body)) if (each.kind === "call") reached.add(each.callee.routine);
-  }
+/** A callee or a class's initialiser does not know which locks its thread holds, so it may take none of the same class. */
+function refuseReentry(work: Work, { owner }: Routine, node: Statement, { type }: Expr): void {
+  const callees = node.kind === "invoke" ? [node.callee.routine] : [];
+  const culprit = routinesRunBy(work, computedBy(node), callees, owner ? [owner, type] : [type]).find(
+    ({ body = [], damaged }) =>
+      damaged || allStatements(body).some((each) => each.kind === "monitor" && each.object.type.name === type.name),
+  );
+  if (!culprit) return;
+  const { id, damaged } = culprit;
+  const what = `While the lock of a ${type.name} is held, ${callees.length > 0 ? "a call" : "the use of a class"} that might take such a lock again`;
+  const advice = damaged ? `${id} has an error.` : `Move the code of ${id} into a method that requires what the lock guards.`;
+  work.report(unsupported(node.span, what, advice));
 }

@@ -1,10 +1,10 @@
 // A static final field is zero until its initialiser has ended, so no code that runs before then may read it. That includes the
 // initialisers of the other classes that such code is the first to use. This pass changes nothing.
 import { inconsistent } from "../problems";
-import { allStatements, computedBy } from "../traversal";
+import { allExpressions, allStatements, computedBy } from "../traversal";
 import type { Block, Expr, Routine } from "../tree";
 import type { Type } from "../types";
-import { reachedFrom, type Work } from "../work";
+import type { Work } from "../work";
 
 const codeIn = (block: Block): Expr[] => allStatements(block).flatMap(computedBy);
 const codeOf = ({ body = [], definition }: Routine): Expr[] => [...codeIn(body), ...(definition ? [definition] : [])];
@@ -14,11 +14,11 @@ const withAncestors = (type: Type): string[] => [type.name, ...(type.ancestry?.p
 export function checkStatics(routine: Routine, work: Work): Routine {
   const { initialisesClass, owner, body = [] } = routine;
   if (!initialisesClass || !owner) return routine;
-  const others = [...work.declarations.routines.values()].filter((each) => each.initialisesClass && each.id !== routine.id);
   for (const initialiser of body) {
     const { span } = initialiser;
     const later = work.classOf(owner).fields.filter((each) => each.isStatic && each.isFinal && each.span.start >= span.start);
-    const early = runBy(work, codeIn([initialiser]), others).find(
+    const own = codeIn([initialiser]);
+    const early = allExpressions([...own, ...routinesRunBy(work, own, [], [owner]).flatMap(codeOf)]).find(
       (each) => each.kind === "field" && each.owner.name === owner.name && later.some(({ name }) => name === each.field),
     );
     if (early?.kind === "field")
@@ -27,23 +27,31 @@ export function checkStatics(routine: Routine, work: Work): Routine {
   return routine;
 }
 
-/** All parts of the code that the expressions may run, with those of the `initialisers` whose classes it uses. */
-function runBy(work: Work, roots: readonly Expr[], initialisers: readonly Routine[]): Expr[] {
-  const parts = reachedFrom(work, roots, codeOf);
-  const ownerOf = (expr: Expr) => {
-    if ("callee" in expr) return work.routine(expr.callee.routine).owner;
-    return expr.kind === "field" && expr.isStatic ? expr.owner : expr.kind === "new" ? expr.type : undefined;
+/** All that the expressions and the callees may run, with the initialisers of the classes that they use, unless those have `started`. */
+export function routinesRunBy(
+  work: Work,
+  roots: readonly Expr[],
+  callees: readonly string[],
+  started: readonly Type[],
+): Routine[] {
+  const initialisers = work.declarations.initialisers.filter(({ owner }) => !started.some(({ name }) => name === owner?.name));
+  const reached = new Set(callees);
+  const initialise = (type: Type | undefined): void => {
+    for (const { id, owner } of initialisers) if (type && owner && withAncestors(type).includes(owner.name)) reached.add(id);
   };
-  const used = new Set(parts.flatMap((each) => ownerOf(each) ?? []).flatMap(withAncestors));
-  const started = initialisers.filter(({ owner }) => owner && used.has(owner.name));
-  if (started.length === 0) return parts;
-  const rest = initialisers.filter((each) => !started.includes(each));
-  return [
-    ...parts,
-    ...runBy(
-      work,
-      started.flatMap(({ id }) => codeOf(work.routine(id))),
-      rest,
-    ),
-  ];
+  const visit = (code: readonly Expr[]): void => {
+    for (const expr of allExpressions(code)) {
+      if ("callee" in expr) reached.add(expr.callee.routine);
+      initialise(expr.kind === "field" && expr.isStatic ? expr.owner : expr.kind === "new" ? expr.type : undefined);
+    }
+  };
+  visit(roots);
+  // A set's iterator also visits what is added on the way.
+  for (const id of reached) {
+    const routine = work.routine(id);
+    for (const each of routine.overriders ?? []) reached.add(each);
+    initialise(routine.owner);
+    visit(codeOf(routine));
+  }
+  return [...reached].map((id) => work.routine(id));
 }
