@@ -61,7 +61,9 @@ function unmarked(expr: Expr): string {
       return `${operand(expr.condition)} ? ${operand(expr.then)} : ${operand(expr.otherwise)}`;
     case "let":
       return `(let ${declared([expr.variable])} = ${printExpression(expr.value)} in ${printExpression(expr.body)})`;
+    // Passes tell expressions apart by this text.
     case "unary":
+      return `${expr.operator === "cast" ? `(${spell(expr.type)})` : expr.operator}(${printExpression(expr.operand)})`;
     case "collection":
     case "builtin":
       return `${expr.operator}(${list(children(expr))})`;

@@ -2,6 +2,7 @@
 import type { Expr } from "../core/expressions";
 import { remember } from "../core/maps";
 import { allExpressions, subexpressions } from "../core/traversal";
+import { typeKey } from "../core/types";
 
 const shapes = new WeakMap<Expr, string>();
 
@@ -22,14 +23,15 @@ function headOf(expr: Expr): string {
       return expr.amount;
     case "variable":
     case "application":
-    case "domainApplication":
       return JSON.stringify(expr.name);
+    case "domainApplication":
+      return JSON.stringify(expr.name) + expr.typeArgs.map(typeKey).join();
     case "unary":
     case "binary":
       // An operation that fails on overflow has the mathematical value wherever it has one.
       return expr.machine?.overflow === "wraps" ? `${expr.operator} ${expr.machine.name}` : expr.operator;
     case "collection":
-      return expr.operator;
+      return expr.operator === "literal" ? `literal ${typeKey(expr.type)}` : expr.operator;
     case "field":
       return `.${expr.field}`;
     case "predicate":

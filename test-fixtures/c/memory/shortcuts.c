@@ -87,3 +87,10 @@ void passes_a_constant(void) { static const char text[] = "a"; trusted_write((ch
 /*@ requires \valid(p); assigns *p; */
 void sets_first(int *p, int *q) { *p = 1; }
 void passes_either_null(int c) { int x; sets_first(&x, c ? (int *)0 : (int *)0); }
+
+// The ranges differ only in a cast, so they are not apart over all that is valid.
+/*@ requires n == 257 && \valid(a + (0 .. (short)n)) && \valid(b + (0 .. (short)n));
+    requires \separated(a + (0 .. (char)n), b + (0 .. (char)n));
+    //:: error(postcondition.violated:assertion.false)
+    ensures a[2] == 1; */
+void apart_over_less(int *a, int *b, int n) { a[2] = 1; b[0] = 2; }

@@ -30,7 +30,9 @@ export function comprehensionOf(theories: Theories, encode: (expr: Expr) => Core
   const stray = allExpressions([condition, item]).find((each) => readsHeap(each) || each.kind === "old");
   if (stray) throw unsupported(stray.span, "In a comprehension, a field, an element or a function of its variables");
 
-  const name = `$set ${printExpression({ ...written, body: condition, triggers: [[item]] })} ${parameters.map((each) => spell(each.type)).join()}`;
+  const form: Expr = { ...written, body: condition, triggers: [[item]] };
+  const types = allExpressions([form]).map((each) => spell(each.type));
+  const name = `$set ${printExpression(form)} ${types.join()}`;
   const laws = theories.theory(`$theory of ${name}`, (theory) => {
     const [whole, member] = [names.temporary("the set", type, span), names.temporary("member", type.args[0], span)];
     const made = theory.apply(name, theories.type(type), ...parameters.map((each) => encode(use(each))));
