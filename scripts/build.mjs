@@ -16,7 +16,7 @@ const dist = join(root, "dist");
 const staging = join(dist, `.staging-${process.pid}`);
 const require = createRequire(import.meta.url);
 /** The scripts that `host/code-cache.ts` loads. */
-const CACHED = ["main.js", "engine.js", join("z3", "z3-built.js")];
+const CACHED = ["main.js", "engine.js"];
 const sha256 = (parts) => parts.reduce((hash, part) => hash.update(part), createHash("sha256")).digest("hex");
 
 function bundle(name, entry, options = {}) {

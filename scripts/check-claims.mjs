@@ -35,7 +35,7 @@ const files = positionals
 
 const host = { root: fileURLToPath(new URL("..", import.meta.url)), read: readSource };
 const load = () => loadEmbedded(join(host.root, "dist/z3"));
-let solver = await load();
+let solver = load();
 const tally = newTally();
 for (const [index, file] of files.entries()) {
   if (index > 0 && index % 50 === 0) console.log(`(${index} of ${files.length} files are done)`);
@@ -50,7 +50,7 @@ for (const [index, file] of files.entries()) {
     if (!(error instanceof SolverFailure)) throw error;
     // Here no pool watches the solver's memory, and one that has run out of it is of no more use.
     console.log(`(${file} is not judged to its end. ${error.message.slice(0, 80)})`);
-    solver = await load();
+    solver = load();
   }
   for (const fault of new Set(tally.faults.slice(known))) console.log(fault);
   const seconds = (performance.now() - started) / 1000;

@@ -36,7 +36,7 @@ function queryName(commands, output) {
   return `queries of ${/rlimit (\d+)\)\(check-sat/.exec(commands)?.[1]} units, ${answer}`;
 }
 
-const embedded = await loadEmbedded(inRoot("dist/z3"));
+const embedded = loadEmbedded(inRoot("dist/z3"));
 const housekeeping = () => "opening and closing contexts";
 const solver = {
   identity: embedded.identity,

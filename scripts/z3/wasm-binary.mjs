@@ -1,27 +1,24 @@
 // Reads and writes as much of WebAssembly's binary format as it takes to patch Z3.
 
-export const SECTION = { custom: 0, type: 1, import: 2, function: 3, global: 6, export: 7, element: 9, code: 10, tag: 13 };
+export const SECTION = {
+  custom: 0,
+  type: 1,
+  import: 2,
+  function: 3,
+  memory: 5,
+  global: 6,
+  export: 7,
+  start: 8,
+  element: 9,
+  code: 10,
+  data: 11,
+  dataCount: 12,
+  tag: 13,
+};
+export const EXPORT = { function: 0, memory: 2, global: 3 };
 export const VALUE_TYPE = { i32: 0x7f, i64: 0x7e, f32: 0x7d, f64: 0x7c };
 
-export const OP = {
-  try: 0x06,
-  catch: 0x07,
-  throw: 0x08,
-  end: 0x0b,
-  call: 0x10,
-  callIndirect: 0x11,
-  catchAll: 0x19,
-  localGet: 0x20,
-  localSet: 0x21,
-  globalGet: 0x23,
-  globalSet: 0x24,
-  i32Const: 0x41,
-  i64Const: 0x42,
-  f32Const: 0x43,
-  f64Const: 0x44,
-  i32Add: 0x6a,
-  noResult: 0x40,
-};
+const [I32_CONST, END] = [0x41, 0x0b];
 
 export class Reader {
   position = 0;
@@ -47,7 +44,7 @@ export class Reader {
     }
   }
 
-  /** Exact for 32 bits. */
+  /** Exact for 49 bits. */
   signed() {
     const start = this.position;
     const value = this.unsigned();
@@ -77,7 +74,7 @@ export function unsigned(value) {
 }
 
 export function signed(value) {
-  return value >= -0x40 && value < 0x40 ? [value & 0x7f] : [(value & 0x7f) | 0x80, ...signed(value >> 7)];
+  return value >= -0x40 && value < 0x40 ? [value & 0x7f] : [(value & 0x7f) | 0x80, ...signed(Math.floor(value / 128))];
 }
 
 const joined = (parts) => Buffer.concat(parts.map((part) => (Array.isArray(part) ? Uint8Array.from(part) : part)));
@@ -107,14 +104,14 @@ function readType(reader) {
 function readGlobal(reader) {
   reader.expect(VALUE_TYPE.i32);
   const mutable = reader.byte() === 1;
-  reader.expect(OP.i32Const);
+  reader.expect(I32_CONST);
   const value = reader.signed();
-  reader.expect(OP.end);
+  reader.expect(END);
   return { mutable, value };
 }
 
 /** The function table's contents. Slot 0 is the null pointer. */
-const TABLE_SEGMENT = [1, 0, OP.i32Const, 1, OP.end];
+const TABLE_SEGMENT = [1, 0, I32_CONST, 1, END];
 
 function readNames(sections) {
   const reader = sections
@@ -160,12 +157,16 @@ export function decodeModule(file) {
 }
 
 /** Leaves out the custom sections, which only hold names. */
-export function encodeModule({ header, sections, imports, functions, types, exports, table, tags }) {
+export function encodeModule({ header, sections, imports, functions, types, globals, memory, exports, table, tags }) {
   const defined = functions.filter(({ body }) => body);
   const changed = {
     [SECTION.type]: vector(types.map(({ parameters, results }) => [0x60, ...sized(parameters), ...sized(results)])),
     [SECTION.import]: vector(imports.map(writeImport)),
     [SECTION.function]: vector(defined.map(({ type }) => unsigned(type))),
+    [SECTION.memory]: vector(memory ? [[1, ...memory.flatMap(unsigned)]] : []),
+    [SECTION.global]: vector(
+      globals.map(({ mutable, value }) => [VALUE_TYPE.i32, Number(mutable), I32_CONST, ...signed(value), END]),
+    ),
     [SECTION.tag]: vector(tags.map((type) => [0, ...unsigned(type)])),
     [SECTION.export]: vector(exports.map(({ name, kind, index }) => [...sized(Buffer.from(name)), kind, ...unsigned(index)])),
     [SECTION.element]: joined([TABLE_SEGMENT, vector(table.slice(1).map(unsigned))]),
@@ -173,6 +174,18 @@ export function encodeModule({ header, sections, imports, functions, types, expo
   };
   const ordered = sections
     .filter(({ id }) => id !== SECTION.custom)
-    .flatMap((section) => (section.id === SECTION.global ? [{ id: SECTION.tag }, section] : [section]));
+    .flatMap((section) => (section.id === SECTION.global ? [{ id: SECTION.memory }, { id: SECTION.tag }, section] : [section]));
   return joined([header, ...ordered.flatMap(({ id, bytes }) => [[id], sized(changed[id] ?? bytes)])]);
+}
+
+export function indexOf(items, name) {
+  const index = items.findIndex((item) => item.name === name);
+  if (index < 0) throw new Error(`z3-built.wasm has changed: ${name} was not found`);
+  return index;
+}
+
+/** Adds the type if the module lacks it. */
+export function typeIndex({ types }, type) {
+  const found = types.findIndex(({ parameters, results }) => `${parameters}/${results}` === `${type.parameters}/${type.results}`);
+  return found >= 0 ? found : types.push(type) - 1;
 }

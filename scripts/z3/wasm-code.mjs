@@ -1,19 +1,66 @@
-// One pass over a function's code, which folds constants and redirects calls.
-import { OP, Reader, signed, unsigned } from "./wasm-binary.mjs";
+// The instructions of a function's body.
+import { Reader, unsigned, VALUE_TYPE } from "./wasm-binary.mjs";
 
-/** For each opcode that leaves control flow alone: how many immediates it has, and how many values it takes and leaves. */
-const PLAIN = [];
+export const OP = {
+  unreachable: 0x00,
+  block: 0x02,
+  loop: 0x03,
+  if: 0x04,
+  try: 0x06,
+  catch: 0x07,
+  throw: 0x08,
+  end: 0x0b,
+  br: 0x0c,
+  return: 0x0f,
+  call: 0x10,
+  callIndirect: 0x11,
+  drop: 0x1a,
+  localGet: 0x20,
+  localSet: 0x21,
+  localTee: 0x22,
+  globalGet: 0x23,
+  globalSet: 0x24,
+  i32Load: 0x28,
+  i32Store: 0x36,
+  i64Store: 0x37,
+  i32Const: 0x41,
+  i64Const: 0x42,
+  f32Const: 0x43,
+  f64Const: 0x44,
+  i32Add: 0x6a,
+};
+export const NO_LOCALS = 0;
+/** By type. */
+export const ZERO = {
+  [VALUE_TYPE.i32]: [OP.i32Const, 0],
+  [VALUE_TYPE.i64]: [OP.i64Const, 0],
+  [VALUE_TYPE.f32]: [OP.f32Const, ...Array(4).fill(0)],
+  [VALUE_TYPE.f64]: [OP.f64Const, ...Array(8).fill(0)],
+};
+
+/** For each opcode: how many immediates it has. If it leaves control flow alone, also how many values it takes and leaves. */
+export const SHAPES = [];
 for (const [first, last, immediates, takes, leaves] of [
+  [0x00, 0x01, 0], // unreachable, nop
+  [0x02, 0x04, 1], // block, loop, if
+  [0x05, 0x05, 0], // else
+  [0x06, 0x08, 1], // try, catch, throw
+  [0x0b, 0x0b, 0], // end
+  [0x0c, 0x0d, 1], // br, br_if
+  [0x0f, 0x0f, 0], // return
+  [0x10, 0x10, 1], // call
+  [0x11, 0x11, 2], // call_indirect
   [0x1a, 0x1a, 0, 1, 0], // drop
   [0x1b, 0x1b, 0, 3, 1], // select
   [0x20, 0x20, 1, 0, 1], // local.get
   [0x21, 0x21, 1, 1, 0], // local.set
   [0x22, 0x22, 1, 1, 1], // local.tee
+  [0x23, 0x23, 1, 0, 1], // global.get
   [0x24, 0x24, 1, 1, 0], // global.set
   [0x28, 0x35, 2, 1, 1], // loads
   [0x36, 0x3e, 2, 2, 0], // stores
   [0x3f, 0x3f, 1, 0, 1], // memory.size
-  [0x42, 0x42, 1, 0, 1], // i64.const
+  [0x41, 0x44, 0, 0, 1], // constants
   [0x45, 0xc4, 0, 2, 1], // arithmetic, but for the unary operators that follow
   [0x45, 0x45, 0, 1, 1],
   [0x50, 0x50, 0, 1, 1],
@@ -23,86 +70,60 @@ for (const [first, last, immediates, takes, leaves] of [
   [0x99, 0x9f, 0, 1, 1],
   [0xa7, 0xc4, 0, 1, 1],
 ]) {
-  for (let opcode = first; opcode <= last; opcode++) PLAIN[opcode] = { immediates, takes, leaves };
+  for (let opcode = first; opcode <= last; opcode++) SHAPES[opcode] = { immediates, takes, leaves };
 }
 
-/** How many immediates each of the other instructions has. */
-function otherImmediates(opcode, reader) {
-  if ([0x00, 0x01, 0x05, 0x0b, 0x0f].includes(opcode)) return 0; // unreachable, nop, else, end, return
-  if ([0x02, 0x03, 0x04, 0x0c, 0x0d].includes(opcode)) return 1; // block, loop, if, br, br_if
+function immediatesOf(opcode, reader) {
   if (opcode === 0x0e) return reader.unsigned() + 1; // br_table
   if (opcode === 0xfe) return reader.unsigned() === 3 ? 1 : 2; // atomics, of which 3 is the fence
-  const count = opcode === 0xfc ? [0, 0, 0, 0, 0, 0, 0, 0, 2, 1, 2, 1][reader.unsigned()] : undefined; // bulk memory
+  const count = opcode === 0xfc ? [0, 0, 0, 0, 0, 0, 0, 0, 2, 1, 2, 1][reader.unsigned()] : SHAPES[opcode]?.immediates; // bulk memory
   if (count === undefined) throw new Error(`z3-built.wasm has changed: it uses the opcode ${opcode}`);
   return count;
 }
 
-/**
- * Returns the body with immutable globals, and sums of them, written as constants. `redirect(callee, constant)` names
- * the function to call in place of `callee`; `constant` is the first argument if that is known. With `dropsConstant`,
- * the new callee does without it.
- */
-export function rewriteCode({ functions, types, globals }, body, redirect) {
-  const reader = new Reader(body);
-  reader.vector((locals) => [locals.unsigned(), locals.byte()]);
-  /** In the order of the code. A constant has a `value`, and any other edit its `bytes`. */
-  const edits = [];
-  /** The top of the operand stack, since the last jump or label: a constant's edit, or `undefined` for any other value. */
-  const stack = [];
-  const effect = (takes, leaves) => {
-    stack.length = Math.max(0, stack.length - takes);
-    if (leaves > 0) stack.push(undefined);
-  };
-  const constant = (start, value) => {
-    const edit = { start, end: reader.position, value };
-    edits.push(edit);
-    stack.push(edit);
-  };
+/** The types of a body's own locals, one for each. */
+export function localsOf(body, reader = new Reader(body)) {
+  return reader.vector(() => Array(reader.unsigned()).fill(reader.byte())).flat();
+}
 
+export function declareLocals(types) {
+  const starts = [...types.keys()].filter((place) => types[place] !== types[place - 1]);
+  const runs = starts.flatMap((start, run) => [...unsigned((starts[run + 1] ?? types.length) - start), types[start]]);
+  return [...unsigned(starts.length), ...runs];
+}
+
+/** Each has its place in the body. An integer constant has a `value`, and any other instruction its first immediate as `index`. */
+export function instructions(body) {
+  const reader = new Reader(body);
+  localsOf(body, reader);
+  const found = [];
   while (!reader.done) {
     const start = reader.position;
     const opcode = reader.byte();
-    if (opcode === OP.i32Const) constant(start, reader.signed());
-    else if (opcode === OP.globalGet) {
-      const global = globals[reader.unsigned()];
-      if (global.mutable) effect(0, 1);
-      else constant(start, global.value);
-    } else if (opcode === OP.i32Add && stack.at(-1)?.end === start && stack.at(-2)?.end === stack.at(-1).start) {
-      const [left, right] = stack.splice(-2);
-      edits.length -= 2;
-      constant(left.start, (left.value + right.value) | 0);
-    } else if (opcode === OP.call) {
-      const callee = reader.unsigned();
-      const { parameters, results } = types[functions[callee].type];
-      const first = stack[stack.length - parameters.length];
-      const { index, dropsConstant } = redirect(callee, first?.value);
-      if (dropsConstant) first.bytes = [];
-      edits.push({ start, end: reader.position, bytes: [OP.call, ...unsigned(index)] });
-      effect(parameters.length, results.length);
-    } else if (opcode === OP.callIndirect) {
-      const { parameters, results } = types[reader.unsigned()];
-      reader.unsigned();
-      effect(parameters.length + 1, results.length);
-    } else if (opcode === OP.f32Const || opcode === OP.f64Const) {
-      reader.position += opcode === OP.f32Const ? 4 : 8;
-      effect(0, 1);
-    } else {
-      const plain = PLAIN[opcode];
-      for (let count = plain?.immediates ?? otherImmediates(opcode, reader); count > 0; count--) reader.unsigned();
-      if (plain) effect(plain.takes, plain.leaves);
-      else stack.length = 0;
+    let value, index;
+    if (opcode === OP.i32Const || opcode === OP.i64Const) value = reader.signed();
+    else if (opcode === OP.f32Const || opcode === OP.f64Const) reader.position += opcode === OP.f32Const ? 4 : 8;
+    else {
+      for (let count = immediatesOf(opcode, reader); count > 0; count--) {
+        const immediate = reader.unsigned();
+        index ??= immediate;
+      }
     }
+    found.push({ opcode, index, value, start, end: reader.position, bytes: undefined });
   }
-  return applyEdits(body, edits);
+  return found;
 }
 
-function applyEdits(body, edits) {
-  const result = Buffer.allocUnsafe(body.length + 6 * edits.length);
-  let [read, written] = [0, 0];
-  for (const edit of edits) {
-    while (read < edit.start) result[written++] = body[read++];
-    for (const byte of edit.bytes ?? [OP.i32Const, ...signed(edit.value)]) result[written++] = byte;
-    read = edit.end;
+/** Writes a body again, after a new head. An instruction that has been given `bytes` is replaced by them. */
+export function assemble(body, head, code) {
+  const result = Buffer.allocUnsafe(
+    code.reduce((size, each) => size + (each.bytes?.length ?? each.end - each.start), head.length),
+  );
+  result.set(head);
+  let written = head.length;
+  for (const { bytes, start, end } of code) {
+    if (bytes) for (const byte of bytes) result[written++] = byte;
+    else for (let read = start; read < end; read++) result[written++] = body[read];
   }
-  return result.subarray(0, written + body.copy(result, written, read));
+  return result;
 }

@@ -136,12 +136,12 @@ export class Declarations {
   }
 
   private index(entry: DomainAxiom): void {
-    const applied = allExpressions([entry.axiom.body]).filter(
-      (each) => each.kind === "application" || each.kind === "domainApplication",
-    );
-    for (const each of applied) if (each.kind === "application") this.functionsInAxioms.add(each.name);
-    for (const name of new Set(applied.map((each) => each.name))) append(this.axiomsByName, name, entry);
-    if (applied.length === 0) this.looseAxioms.push(entry);
+    const applied = appliedIn(entry.axiom);
+    for (const [name, kind] of applied) {
+      if (kind === "application") this.functionsInAxioms.add(name);
+      append(this.axiomsByName, name, entry);
+    }
+    if (applied.size === 0) this.looseAxioms.push(entry);
   }
 
   /** What is reached through applications, the bodies of unfolded predicates, and axioms. */
@@ -158,6 +158,16 @@ export class Declarations {
     const reached = this.calls.reach(name);
     return reached.size + (reached.has(name) ? 0 : 1);
   }
+}
+
+/** Each member is shown all domains, so their axioms are searched only once. */
+const applications = new WeakMap<Axiom, ReadonlyMap<string, Expr["kind"]>>();
+
+function appliedIn(axiom: Axiom): ReadonlyMap<string, Expr["kind"]> {
+  return remember(applications, axiom, () => {
+    const all = allExpressions([axiom.body]).filter((each) => each.kind === "application" || each.kind === "domainApplication");
+    return new Map(all.map(({ name, kind }) => [name, kind]));
+  });
 }
 
 function found<Declaration>(declaration: Declaration | undefined, name: string): Declaration {

@@ -16,9 +16,10 @@ export interface OriginalFile {
 
 const MOST_MEGABYTES = 16;
 
+const NO_SUCH_FILE = "there is no such file";
 const SYSTEM_PROBLEMS: Readonly<Partial<Record<string, string>>> = {
-  ENOENT: "there is no such file",
-  ENOTDIR: "there is no such file",
+  ENOENT: NO_SUCH_FILE,
+  ENOTDIR: NO_SUCH_FILE,
   EACCES: "permission is denied",
   EPERM: "permission is denied",
   ELOOP: "its symbolic links form a loop",
@@ -35,7 +36,8 @@ export function readSource(path: string): FileText {
 
 export function readOriginal(path: string): OriginalFile | Problem {
   try {
-    const stats = statSync(path);
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return { problem: NO_SUCH_FILE };
     if (stats.isDirectory()) return { problem: "it is a directory" };
     if (!stats.isFile()) return { problem: "it is not a regular file" };
     if (stats.size > MOST_MEGABYTES * 2 ** 20) return { problem: `it is larger than ${MOST_MEGABYTES} MB` };

@@ -1,12 +1,20 @@
 // The only place that makes terms. It checks sorts and shares equal terms, and simplifies nothing.
+import { remember } from "../core/maps";
 import type { Rational } from "../core/rational";
-import { Bool, NO_VARIABLES, freeVariables, plainName } from "./term";
+import { Bool, NO_VARIABLES, freeVariables, plainName, sameTerms } from "./term";
 import type { Operator, Sort, Sym, SymbolTraits, Term, Trigger, Variable } from "./term";
 
 const ids = (terms: readonly Term[]): string => terms.map((each) => each.id).join(",");
+/** Small enough for V8 to keep it unboxed. */
+const hashOf = (terms: readonly Term[]): number => terms.reduce((hash, { id }) => (hash * 8191 + id) & 0x3fffffff, 0);
+
+const newTable = () => new Map<number, Term[]>();
+const newList = (): Term[] => [];
 
 export class Kernel {
   private readonly table = new Map<string, Term>();
+  /** Applications and operations, by their head and the hash of their arguments. */
+  private readonly compounds = new Map<string, Map<number, Term[]>>();
   private readonly variables = new Map<string, Variable>();
   protected readonly placeholders = new Set<Variable>();
   private terms = 2;
@@ -54,7 +62,7 @@ export class Kernel {
   }
 
   apply(symbol: Sym, ...args: readonly Term[]): Term {
-    return this.share(`${symbol.name}:${symbol.sort}(${ids(args)}`, (id) => {
+    return this.compound(symbol.interpreted ? `${symbol.name}:` : symbol.name, symbol.sort, args, (id) => {
       if (args.length !== symbol.parameters.length || args.some((each, index) => each.sort !== symbol.parameters[index])) {
         throw new Error(
           `${symbol.name} takes (${symbol.parameters.join(" ")}), not (${args.map((each) => each.sort).join(" ")})`,
@@ -66,7 +74,7 @@ export class Kernel {
 
   /** All operands have one sort, but for the condition of an `ite`. */
   operation(operator: Operator, sort: Sort, args: readonly Term[]): Term {
-    return this.share(`${operator}(${ids(args)}`, (id) => {
+    return this.compound(operator, sort, args, (id) => {
       const operands = operator === "ite" ? args.slice(1) : args;
       if (operands.some((each) => each.sort !== operands[0].sort)) {
         throw new Error(`${operator} of (${args.map((each) => each.sort).join(" ")})`);
@@ -80,6 +88,12 @@ export class Kernel {
       const free = freeVariables([body, ...triggers.flat()]).filter((each) => !variables.includes(each));
       return { kind: "forall", id, sort: Bool, args: [body], free, variables, triggers };
     });
+  }
+
+  private compound(head: string, sort: Sort, args: readonly Term[], make: (id: number) => Term): Term {
+    const alike = remember(remember(this.compounds, head, newTable), hashOf(args), newList);
+    for (const each of alike) if (each.sort === sort && sameTerms(each.args, args)) return each;
+    return alike[alike.push(make(this.terms++)) - 1];
   }
 
   private share(key: string, make: (id: number) => Term): Term {

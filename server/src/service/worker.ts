@@ -31,10 +31,13 @@ const PRINTERS: ReadonlyMap<string, Printer> = new Map<string, Printer>([
 /** WebAssembly never returns memory, so a Z3 that once needed this much is replaced. */
 const SPENT_BYTES = 256 * 2 ** 20;
 
+/** After a worker has been busy this long, more work is likely. */
+const WARM_AFTER_MS = 1000;
+
 interface Backend {
   readonly solver: Solver;
   readonly module?: WebAssembly.Module;
-  prepare?(): void;
+  warmUp?(): void;
   isBroken(): boolean;
   isSwollen(): boolean;
 }
@@ -50,7 +53,7 @@ function reply(message: Reply): void {
   parentPort?.postMessage(message);
 }
 
-async function startBackend(setup: WorkerSetup): Promise<Backend> {
+function startBackend(setup: WorkerSetup): Backend {
   if (setup.solver !== EMBEDDED) {
     return {
       solver: startNative(setup.solver, (id) => Atomics.store(setup.childId, 0, id ?? 0)),
@@ -58,11 +61,11 @@ async function startBackend(setup: WorkerSetup): Promise<Backend> {
       isSwollen: () => false,
     };
   }
-  const solver = await loadEmbedded(setup.z3Directory, setup.module);
+  const solver = loadEmbedded(setup.z3Directory, setup.module);
   return {
     solver,
     module: solver.module,
-    prepare: () => solver.prepare(),
+    warmUp: () => solver.warmUp(),
     isBroken: () => solver.broken,
     isSwollen: () => solver.memoryUsed() > SPENT_BYTES,
   };
@@ -109,21 +112,26 @@ function perform(backend: Backend, answerer: Answerer, work: Work | undefined, {
   }
 }
 
-async function serve(setup: WorkerSetup): Promise<void> {
-  const backend = await startBackend(setup);
+function serve(setup: WorkerSetup): void {
+  const backend = startBackend(setup);
   const answerer = new Answerer();
   let work: Work | undefined;
+  let busyMs = 0;
   parentPort?.on("message", (request: Request) => {
     const { job } = request;
     if (job) work = { job, dependencies: new Dependencies(job.program), printer: PRINTERS.get(job.language) };
+    const started = performance.now();
     perform(backend, answerer, work, request);
-    // While the reply and the next request are on their way.
-    backend.prepare?.();
+    const wasCold = busyMs < WARM_AFTER_MS;
+    busyMs += performance.now() - started;
+    if (wasCold && busyMs >= WARM_AFTER_MS) backend.warmUp?.();
   });
   reply({ kind: "ready", identity: backend.solver.identity, module: backend.module });
 }
 
-// eslint-disable-next-line @typescript-eslint/no-unsafe-argument -- Node leaves `workerData` untyped; `Thread` fills it.
-serve(workerData).catch((error: unknown) =>
-  reply({ kind: "failure", interruption: { why: "solver", detail: messageOf(error) } }),
-);
+try {
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-argument -- Node leaves `workerData` untyped; `Thread` fills it.
+  serve(workerData);
+} catch (error) {
+  reply({ kind: "failure", interruption: { why: "solver", detail: messageOf(error) } });
+}

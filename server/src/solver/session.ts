@@ -2,30 +2,12 @@
 import type { Axioms } from "../logic/axioms";
 import type { Path } from "../logic/path";
 import type { Term } from "../logic/term";
+import { preamble, type Settings, USUAL } from "./preamble";
 import { Writer } from "./smtlib";
 import { type Solver, type SolverContext, SolverFailure } from "./solver";
 
 /** `failed` includes the solver's finding nothing more to try; `exhausted` is its running out of budget. */
 export type Answer = "proved" | "failed" | "exhausted";
-
-/**
- * How many generations of quantifier instances the solver makes, each from terms of the one before: at once (eager), and when
- * nothing else is left to try (lazy). So few end a matching loop soon.
- */
-const GENERATIONS = { eager: 10, lazy: 20 };
-
-/** Options outlast a context, so each that is ever changed has its usual value here. */
-const OPTIONS = [
-  "auto_config false",
-  "smt.mbqi false",
-  "smt.case_split 3",
-  "smt.delay_units true",
-  "smt.qi.max_multi_patterns 1000",
-  "nnf.sk_hack true",
-  "model false",
-  "smt.qi.profile false",
-  "warning false",
-];
 
 const CORES = "produce-unsat-assumptions true";
 
@@ -40,10 +22,7 @@ interface Level {
 }
 
 export class Session {
-  /** Z3 has two solvers for arithmetic, and one often gets on where the other does not. */
-  private arithmetic: 2 | 6 = 2;
-  private generations = GENERATIONS;
-  private extra: readonly string[] = [];
+  private settings = USUAL;
   private context?: SolverContext;
   /** Axioms that the solver has lost, and must be told again. */
   private carried: Term[] = [];
@@ -66,10 +45,7 @@ export class Session {
 
   /** The same, given some Boolean constants. With a proof come those of them that it used. */
   proveGiven(path: Path, goal: Term, budget: number, flags: readonly Term[]): { answer: Answer; used: Term[] } {
-    if (!this.extra.includes(CORES)) {
-      this.close();
-      this.extra = [CORES];
-    }
+    if (this.settings.extra !== CORES) this.change({ extra: CORES });
     const answer = readAnswer(this.run(this.check(path, goal, budget, flags)));
     const core = new Set(this.run(answer === "proved" ? "(get-unsat-assumptions)(pop)\n" : "(pop)\n").split(/[\s()]+/));
     return { answer, used: flags.filter((each) => core.has(this.writer.write(each))) };
@@ -98,13 +74,11 @@ export class Session {
   }
 
   private afresh<Result>(option: string, work: () => Result): Result {
-    this.close();
-    this.extra = [option];
+    this.change({ extra: option });
     try {
       return work();
     } finally {
-      this.extra = [];
-      this.close();
+      this.change({ extra: undefined });
     }
   }
 
@@ -136,19 +110,24 @@ export class Session {
 
   /** Whether a search in this context has come to the last generation, so that it may have stopped short of a proof. */
   reachedDepthLimit(): boolean {
-    return Number(/:max-generation\s+(\d+)/.exec(this.run("(get-info :all-statistics)\n"))?.[1] ?? 0) >= this.generations.lazy;
+    return (
+      Number(/:max-generation\s+(\d+)/.exec(this.run("(get-info :all-statistics)\n"))?.[1] ?? 0) >= this.settings.generations.lazy
+    );
   }
 
   /** Goes on in a fresh context, with this limit on generations or the usual one. */
   limitDepth(generations?: number): void {
-    this.close();
-    this.generations = generations === undefined ? GENERATIONS : { eager: generations, lazy: generations };
+    this.change({ generations: generations === undefined ? USUAL.generations : { eager: generations, lazy: generations } });
   }
 
   /** Goes on in a fresh context, with the other solver for arithmetic. */
   restart(): void {
+    this.change({ arithmetic: this.settings.arithmetic === 2 ? 6 : 2 });
+  }
+
+  private change(settings: Partial<Settings>): void {
     this.close();
-    this.arithmetic = this.arithmetic === 2 ? 6 : 2;
+    this.settings = { ...this.settings, ...settings };
   }
 
   /** Ends the solver's context. Another question opens a fresh one. */
@@ -179,11 +158,7 @@ export class Session {
   private run(commands: string): string {
     if (this.context) return this.context.run(commands);
     this.context = this.solver.open();
-    const { eager, lazy } = this.generations;
-    const settings = [`smt.arith.solver ${this.arithmetic}`, `smt.qi.eager_threshold ${eager}`, `smt.qi.lazy_threshold ${lazy}`];
-    const options = [...OPTIONS, ...settings, ...this.extra].map((option) => `(set-option :${option})\n`);
-    // Until a logic is set, the embedded Z3 ignores `case_split` and `eager_threshold`.
-    return this.context.run(`${options.join("")}(set-logic ALL)\n${commands}`);
+    return this.context.run(preamble(this.settings) + commands);
   }
 }
 

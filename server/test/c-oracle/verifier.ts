@@ -51,7 +51,7 @@ export class Verifier {
   async judge(text: string, names: readonly string[], confirms: boolean): Promise<Judgement> {
     const { document, solver } = (this.tools ??= {
       document: await c.open(FILE, HOST),
-      solver: await loadEmbedded(Z3_DIRECTORY),
+      solver: loadEmbedded(Z3_DIRECTORY),
     });
     const members = new Map<string, MemberResult>();
     let refusals: Diagnostic[] | undefined;

@@ -8,7 +8,7 @@ import { hostOf, MAIN } from "./support";
 
 describe("The precondition that an overflow's message names", () => {
   let solver: Solver;
-  before(async () => (solver = await loadEmbedded(Z3_DIRECTORY)));
+  before(() => (solver = loadEmbedded(Z3_DIRECTORY)));
 
   async function decided(text: string) {
     const { program, diagnostics } = (await c.open(MAIN, hostOf())).analyze(text);

@@ -30,7 +30,7 @@ const host = { root: ROOT, read: readSource };
 describe("the claims of hovers and of the panel", function () {
   this.timeout(0);
   let solver: Solver;
-  before(async () => (solver = await loadEmbedded(Z3_DIRECTORY)));
+  before(() => (solver = loadEmbedded(Z3_DIRECTORY)));
 
   function assertTrue({ faults, judged }: Tally, kinds: readonly Claim["kind"][]): void {
     assert.deepEqual([...new Set(faults)], []);

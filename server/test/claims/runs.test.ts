@@ -10,7 +10,7 @@ import { ROOT } from "../support/setup";
 
 describe("the steps of a counterexample", () => {
   let solver: Solver;
-  before(async () => (solver = await loadEmbedded(Z3_DIRECTORY)));
+  before(() => (solver = loadEmbedded(Z3_DIRECTORY)));
 
   /** For each failure of `m`: its status, and then each step's title with the values that the step changes. */
   async function walks(text: string): Promise<string[][]> {

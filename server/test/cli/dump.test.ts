@@ -40,7 +40,7 @@ describe("krait verify --dump", () => {
     const recorded = stdout.match(/(?<=^; )(?:unsat|sat|unknown)$/gm);
     assert.ok(recorded?.includes("unsat"));
     const { z3Directory } = installationAt(ROOT);
-    const context = (await loadEmbedded(z3Directory)).open();
+    const context = loadEmbedded(z3Directory).open();
     assert.deepEqual(context.run(stdout).match(/^(?:unsat|sat|unknown)$/gm), recorded);
     context.close();
   });

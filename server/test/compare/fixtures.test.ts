@@ -17,7 +17,7 @@ const FOLDER = join(ROOT, "test-fixtures", "compare");
 
 describe("comparisons", () => {
   let solver: Solver;
-  before(async () => (solver = await loadEmbedded(Z3_DIRECTORY)));
+  before(() => (solver = loadEmbedded(Z3_DIRECTORY)));
 
   for (const file of readdirSync(FOLDER)) {
     const path = join(FOLDER, file);

@@ -46,7 +46,7 @@ function method(name: string, seed: number, odd: number): string {
 describe("random comparisons", () => {
   it("prove nothing that a run refutes", async function () {
     this.timeout(0);
-    const [parse, solver] = await Promise.all([viperParser(), loadEmbedded(Z3_DIRECTORY)]);
+    const [parse, solver] = [await viperParser(), loadEmbedded(Z3_DIRECTORY)];
     const seen = new Map<string, number>();
     for (let seed = 0; seed < PAIRS; seed++) {
       const text = PRELUDE + method("one", seed, -1) + method("other", seed, (seed * 7) % 30);

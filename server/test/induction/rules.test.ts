@@ -20,7 +20,7 @@ const names = readdirSync(FOLDER).filter((name) => name.endsWith(".c") && !OTHER
 describe("assume-guarantee induction", () => {
   let parse: Parse;
   let solver: Solver;
-  before(async () => ([parse, solver] = await Promise.all([parserOf(c), loadEmbedded(Z3_DIRECTORY)])));
+  before(async () => ([parse, solver] = [await parserOf(c), loadEmbedded(Z3_DIRECTORY)]));
 
   function decision(text: string) {
     const program = parse(text);

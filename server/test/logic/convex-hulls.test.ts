@@ -16,7 +16,7 @@ const choice = fc.record({ left: operand, right: operand, then: operand, otherwi
 
 describe("the hulls of choices", () => {
   it("say nothing beyond the definitions of their symbols", async () => {
-    const solver = await loadEmbedded(join(ROOT, "dist", "z3"));
+    const solver = loadEmbedded(join(ROOT, "dist", "z3"));
     let checked = 0;
     fc.assert(
       fc.property(fc.array(choice, { minLength: 10, maxLength: 10 }), (choices) => {

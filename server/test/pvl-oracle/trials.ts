@@ -62,7 +62,7 @@ export class Verifier {
   ) {}
 
   static async open(prelude: string): Promise<Verifier> {
-    return new Verifier(await pvl.open(FILE, HOST), await loadEmbedded(Z3_DIRECTORY), prelude);
+    return new Verifier(await pvl.open(FILE, HOST), loadEmbedded(Z3_DIRECTORY), prelude);
   }
 
   /** A program is verified if all its members are. One that breaks a side condition of a rule has failed. */

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { init } from "z3-solver";
 import { type EmbeddedSolver, loadEmbedded } from "../../src/service/solvers/embedded";
+import { preamble, USUAL } from "../../src/solver/preamble";
 import { SolverFailure } from "../../src/solver/solver";
 import { ROOT } from "../support/setup";
 import { behavesAsSolver, limitedCheck, OPTIONS, pigeons, Z3_DIRECTORY } from "./queries";
@@ -18,8 +19,8 @@ function evaluate(emscripten: unknown, context: unknown, query: string): unknown
 describe("the embedded solver", () => {
   let module: WebAssembly.Module;
   let solver: EmbeddedSolver;
-  before(async () => {
-    solver = await loadEmbedded(Z3_DIRECTORY);
+  before(() => {
+    solver = loadEmbedded(Z3_DIRECTORY);
     module = solver.module;
   });
 
@@ -36,8 +37,10 @@ describe("the embedded solver", () => {
     const nonlinear = "(declare-const x Int) (declare-const y Int) (assert (= (* x x) (+ 7 (* y y y))))";
     // Small limits cut Z3 short in many different places, and each time a C++ exception unwinds its stack.
     for (const problem of [pigeons(5), pigeons(14), MATCHING_LOOP, nonlinear]) {
-      for (const units of [10, 100, 1000, 30_000]) {
-        const query = `${OPTIONS} (push) ${problem} ${limitedCheck(units)} (get-info :rlimit) (pop) (check-sat) (get-info :rlimit)`;
+      for (const [start, units] of [OPTIONS, preamble(USUAL)].flatMap((each) =>
+        [10, 100, 1000, 30_000].map((n) => [each, n] as const),
+      )) {
+        const query = `${start} (push) ${problem} ${limitedCheck(units)} (get-info :rlimit) (pop) (check-sat) (get-info :rlimit)`;
         stock.global_param_reset_all();
         const expected = evaluate(api.em, stock.mk_context_rc(stock.mk_config()), query);
         assert.equal(solver.open().run(query), expected);
@@ -45,8 +48,17 @@ describe("the embedded solver", () => {
     }
   });
 
-  it("tells how far its memory has grown", async () => {
-    const fresh = await loadEmbedded(Z3_DIRECTORY, module);
+  it("answers a context the same, whatever has come before it", () => {
+    const query = `${preamble(USUAL)} ${MATCHING_LOOP} ${pigeons(6)} ${limitedCheck(30_000)} (get-info :all-statistics)`;
+    const first = solver.open().run(query);
+    solver.open().run(`${OPTIONS} ${pigeons(9)} ${limitedCheck(30_000)}`);
+    assert.equal(solver.open().run(query), first);
+    solver.warmUp();
+    assert.equal(solver.open().run(query), first);
+  });
+
+  it("tells how far its memory has grown", () => {
+    const fresh = loadEmbedded(Z3_DIRECTORY, module);
     const context = fresh.open();
     const before = fresh.memoryUsed();
     context.run(" ".repeat(30_000_000));
@@ -60,8 +72,8 @@ describe("the embedded solver", () => {
     assert.equal(status, 0, stdout);
   });
 
-  it("fails for good once it has crashed", async () => {
-    const doomed = await loadEmbedded(Z3_DIRECTORY, module);
+  it("fails for good once it has crashed", () => {
+    const doomed = loadEmbedded(Z3_DIRECTORY, module);
     const context = doomed.open();
     // Z3 prints sorts recursively, so this overflows the stack.
     const huge = `(declare-const x ${"(Array Int ".repeat(200_000)}Int${")".repeat(200_000)}) (assert (= x 0))`;
@@ -74,7 +86,7 @@ describe("the embedded solver", () => {
   it("prints nothing and lets the process end, even where Z3 would start a timer", () => {
     const script = `require(${JSON.stringify(require.resolve("../../src/service/solvers/embedded"))})
       .loadEmbedded(${JSON.stringify(Z3_DIRECTORY)})
-      .then((solver) => solver.open().run("(set-option :timeout 100000) (set-option :verbosity 9) (check-sat)"))`;
+      .open().run("(set-option :timeout 100000) (set-option :verbosity 9) (check-sat)")`;
     const { status, stdout, stderr } = spawnSync(process.execPath, ["--import=tsx", "-e", script], { encoding: "utf8" });
     assert.deepEqual({ status, stdout, stderr }, { status: 0, stdout: "", stderr: "" });
   });

@@ -38,7 +38,7 @@ describe("soundness of loops with no invariants", function () {
   this.timeout(0);
 
   it("proves no random array program that goes wrong when it is run", async () => {
-    const [parse, solver] = await Promise.all([parserOf(c), loadEmbedded(Z3_DIRECTORY)]);
+    const [parse, solver] = [await parserOf(c), loadEmbedded(Z3_DIRECTORY)];
     const tally = { right: 0, proved: 0, wrong: 0, rules: new Set<string>() };
     for (const { text, mistake } of fc.sample(fc.noBias(arrayLoops), { seed: SEED, numRuns: RUNS })) {
       const program = parse(text);

@@ -42,7 +42,7 @@ describe("soundness of the costlier proofs of loops", function () {
   this.timeout(0);
   let parse: Parse;
   let solver: Solver;
-  before(async () => ([parse, solver] = await Promise.all([parserOf(c), loadEmbedded(Z3_DIRECTORY)])));
+  before(async () => ([parse, solver] = [await parserOf(c), loadEmbedded(Z3_DIRECTORY)]));
 
   /** The search for failing inputs is left out, since it would hide an unsound rule. */
   function isProved(written: Program, family: string, assume: Assumption[]): boolean {

@@ -55,7 +55,7 @@ const under = (condition: Expr, ...then: Block): Statement => ({ kind: "if", spa
 describe("the machine's integers", function () {
   this.timeout(0);
   let solver: Solver;
-  before(async () => (solver = await loadEmbedded(Z3_DIRECTORY)));
+  before(() => (solver = loadEmbedded(Z3_DIRECTORY)));
   const options = (assume?: Assumption[]) => ({ solver, printer: viper.printer, assume });
   const having = (...body: Block): Program => programOf(method("m", parameters, body, { sequencesAreArrays: true }));
   const errors = (program: Program, assume?: Assumption[]) =>

@@ -26,7 +26,7 @@ describe("soundness", function () {
   this.timeout(0);
   let parse: Parse;
   let solver: Solver;
-  before(async () => ([parse, solver] = await Promise.all([viperParser(), loadEmbedded(Z3_DIRECTORY)])));
+  before(async () => ([parse, solver] = [await viperParser(), loadEmbedded(Z3_DIRECTORY)]));
 
   function verdictOf(program: Program, name: string) {
     const { verdict, diagnostics } = verifyMember(program, name, { solver, printer: viper.printer });
