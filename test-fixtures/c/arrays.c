@@ -155,3 +155,20 @@ void receives_a_block(void) {
   //:: error(assert.failed:assertion.false)
   assert(a[1] == 7);
 }
+
+/*@ ensures \result > 0; */
+int row_length(int n, int m, int a[n][m]) { return m; }
+
+void has_rows(void) { int a[2][3]; row_length(2, 3, a); }
+
+void has_empty_rows(void) {
+  //:: error(call.precondition:size.not.positive)
+  row_length(0, 0, 0);
+}
+
+static void ignores_rows(int m, int (*a)[m]) {}
+
+void has_negative_rows(void) {
+  //:: error(call.precondition:size.not.positive)
+  ignores_rows(-1, 0);
+}

@@ -130,7 +130,8 @@ function memory(theories: Theories, cell: Type): Apply {
     });
     theory.chainLaw([M, B, B, INT], (state, b, c, k) => {
       const value = load(f("clear", M, state, b), c, k);
-      return [eq(value, conditional(eq(g("root", B, c), b), zero, load(state, c, k))), [value]];
+      const isCleared = all([eq(g("root", B, c), b), le(ZERO, k), lt(k, g("size", INT, c))]);
+      return [eq(value, conditional(isCleared, zero, load(state, c, k))), [value]];
     });
   };
   return functionsOf(theories.theory(name, laws), ` ${name}`);

@@ -30,6 +30,8 @@ export interface Signature {
   readonly views: readonly (View | undefined)[];
   /** Views that the precondition keeps apart. */
   readonly apart: readonly (readonly [number, number])[];
+  /** Views that one claim of the precondition reads together. */
+  readonly related: readonly (readonly [number, number])[];
   readonly conduct: Conduct;
 }
 

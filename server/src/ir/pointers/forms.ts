@@ -91,8 +91,8 @@ class FormLowering {
     if (views) this.measureViews(views);
     const own = routine.parameters.map((each) => this.leavesOf(each));
     const results = routine.result ? this.leavesOf(routine.result) : [];
-    const requires = contract.requires.map((each) => values.scalar(each, "precondition"));
-    const ensures = contract.ensures.map((each) => values.scalar(each, "logic"));
+    const requires = values.clauses(contract.requires, "precondition");
+    const ensures = values.clauses(contract.ensures, "logic");
     const decreases = mapDecreases(routine.decreases, (each) => values.scalar(each, "precondition"));
     const code = routine.body && this.code(routine.body);
     const footprint = code && new Footprint(allStatements(code), PRE, this.statements.conducts, this.regions.positions.jumpsBack);
@@ -119,7 +119,9 @@ class FormLowering {
       return views?.has(name) ? { mustBeWritable: views.mustBeWritable(name), writes: leaves.map(isWritten) } : undefined;
     });
     const place = (name: string) => routine.parameters.findIndex((each) => each.name === name);
-    const apart = (views?.pairs() ?? []).map(([a, b]) => [place(a), place(b)] as const);
+    const [apart, related] = [views?.pairs() ?? [], this.regions.outside.related].map((pairs) =>
+      pairs.map(([a, b]) => [place(a), place(b)] as const),
+    );
 
     if (isMain && body) {
       const whole = this.program(
@@ -127,7 +129,7 @@ class FormLowering {
         requires,
         [...ensures, ...framing],
       );
-      const signature = { inputs: [...variables.state.values()], outputs: [], views: [], apart, conduct };
+      const signature = { inputs: [...variables.state.values()], outputs: [], views: [], apart, related, conduct };
       return { routine: lowerMoments(whole, new Map(), context.work), signature, regions: this.regions, passing: [] };
     }
     const inputs = [...variables.state.values()].sort(byName);
@@ -159,7 +161,7 @@ class FormLowering {
     ].map(([input, variable]) => ({ input, result: isWritten(variable) ? variable.name : undefined }));
     return {
       routine: this.withFixed(lowerMoments(method, entries, context.work)),
-      signature: { inputs, outputs, views: viewsOf, apart, conduct },
+      signature: { inputs, outputs, views: viewsOf, apart, related, conduct },
       regions: this.regions,
       passing,
     };

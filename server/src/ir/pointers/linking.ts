@@ -112,7 +112,7 @@ export class Round {
   }
 
   private empty(name: string): Signature {
-    return { name, inputs: [], outputs: [], views: [], apart: [], conduct: NO_CONDUCT };
+    return { name, inputs: [], outputs: [], views: [], apart: [], related: [], conduct: NO_CONDUCT };
   }
 
   private settle(key: string, first: Signature | undefined, find: () => Signature | undefined): Signature | undefined {

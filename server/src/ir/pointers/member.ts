@@ -12,7 +12,7 @@ import type { Observer } from "../member";
 import { lowerIntegers } from "../passes/integers";
 import { lowerJumps } from "../passes/jumps";
 import { checkedSum, overRange } from "../passes/sums";
-import { allExpressions, rebuildRoutine } from "../traversal";
+import { rebuildRoutine } from "../traversal";
 import type { Global, Lemma, Routine } from "../tree";
 import { BrokenDependency } from "../work";
 import type { Context, Signature } from "./context";
@@ -22,8 +22,9 @@ import { lowerForm } from "./forms";
 import { checkVariants, copyParameters } from "./locals";
 import { asFunction, closed, lowerLogic } from "./logic";
 import { checkOrder } from "./order";
+import { checksIndex } from "./places";
 import type { Regions } from "./regions";
-import { restrictGlobals } from "./restrict";
+import { checkRestricted, restrictGlobals } from "./restrict";
 import { standsForPointers, Views } from "./views";
 
 type Pass = readonly [name: string, run: (routine: Routine, context: Context) => Routine];
@@ -39,6 +40,7 @@ const LOCAL: readonly Pass[] = [
 const PASSES: readonly Pass[] = [
   ...LOCAL,
   ["inline", inlineAll],
+  ["reach", checkRestricted],
   ["definitions", expandDefinitions],
   ["variants", checkVariants],
   ["parameters", copyParameters],
@@ -59,7 +61,14 @@ function through(passes: readonly Pass[], routine: Routine, context: Context, ob
 
 function inlineAll(routine: Routine, context: Context): Routine {
   const prepared = new Map<Routine, Routine>();
-  return inlineCalls(routine, context, (callee) => remember(prepared, callee, () => through(LOCAL, callee, context)));
+  const prepare = (callee: Routine): Routine =>
+    remember(prepared, callee, () => {
+      const own = through(LOCAL, callee, context);
+      return callee.parameters.some(({ restricts }) => restricts)
+        ? checkRestricted(inlineCalls(own, context, prepare), context)
+        : own;
+    });
+  return inlineCalls(routine, context, prepare);
 }
 
 /** In which form a method is wanted. */
@@ -119,10 +128,7 @@ function outcomeOf({ work }: Context, start: Span, span: Span, make: (encoder: E
 function withSums(routine: Routine, { work }: Context): Routine {
   return rebuildRoutine(routine, (expr) => {
     if (expr.kind !== "sum") return expr;
-    const isGuarded = allExpressions([expr.term]).some(
-      (each) => each.kind === "collection" && each.operator === "index" && !each.total,
-    );
-    return isGuarded ? checkedSum(work, expr) : overRange(work, expr);
+    return checksIndex(expr.term) ? checkedSum(work, expr) : overRange(work, expr);
   });
 }
 
@@ -184,7 +190,7 @@ export function lowerDefinition(source: Routine | Lemma, context: Context, start
     const whole = withSums(routine, context);
     observe?.(POINTERS, whole);
     return {
-      signature: { name: routine.id, inputs, outputs: [], views: [], apart: [], conduct: NO_CONDUCT },
+      signature: { name: routine.id, inputs, outputs: [], views: [], apart: [], related: [], conduct: NO_CONDUCT },
       spilled: [...spilledBy(regions, context), ...inputs.flatMap(({ global }) => global ?? [])],
       ...("claim" in source ? { claim: encoder.expression(closed(whole)) } : { member: encoder.member(whole, routine.id) }),
     };

@@ -109,22 +109,28 @@ function summaryOf(routine: Routine): ReturnType<typeof ownAccesses> {
   });
 }
 
-/** Those of the routines, and of all that they call, but for the accesses to their own variables. */
-function accessesThrough(ids: readonly string[], context: Context): Access[] {
-  const [accesses, called] = [new Array<Access>(), new Set(ids)];
-  for (const id of called) {
-    const summary = summaryOf(context.work.routine(id));
-    for (const each of summary.callees) called.add(each);
-    for (const each of summary.accesses) if (!each.variable || context.global(each.variable.name)) accesses.push(each);
-  }
-  return accesses;
+/** The routines, and all that they call. */
+function routinesThrough(ids: readonly string[], { work }: Context): Routine[] {
+  const called = new Set(ids);
+  for (const id of called) for (const each of summaryOf(work.routine(id)).callees) called.add(each);
+  return [...called].map((id) => work.routine(id));
 }
 
-/** The globals that it names, or that those which it calls do, each with whether it may be written. */
+/** Those of the routines, and of all that they call, but for the accesses to their own variables. */
+function accessesThrough(ids: readonly string[], context: Context): Access[] {
+  return routinesThrough(ids, context).flatMap((each) =>
+    summaryOf(each).accesses.filter(({ variable }) => !variable || context.global(variable.name)),
+  );
+}
+
+/** The globals that it names, or that those which it calls do, each with whether it may be written, as it may once its address is taken. */
 export function globalsUsedBy({ id }: Routine, context: Context): Map<string, boolean> {
   const used = new Map<string, boolean>();
   for (const { variable, isWrite } of accessesThrough([id], context))
     if (variable) used.set(variable.name, isWrite || !!used.get(variable.name));
+  for (const each of routinesThrough([id], context))
+    for (const name of addressed(allStatements(each.body ?? []).flatMap(computedBy)))
+      if (context.global(name)) used.set(name, true);
   return used;
 }
 

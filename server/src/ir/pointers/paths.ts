@@ -20,8 +20,10 @@ export interface Storage {
   readonly mayBeFreed?: boolean;
   /** Of such a block too: how many elements it has, and how long they are in each dimension. */
   readonly lengths?: readonly Variable[];
-  /** A specification must stay inside it. */
+  /** A specification must stay inside it, unless that is the precondition. */
   readonly isGuarded?: boolean;
+  /** Every specification must. */
+  readonly isConfined?: boolean;
 }
 
 /** What comes before the use of a path in code: a check, or the naming of a pointer that is needed several times. */

@@ -241,7 +241,7 @@ export class Places {
   read(given: Path, mode: Mode, span: Span): Expr[] {
     const { root, steps, type, moment, preludes } = mode === "code" ? this.guarded(given, span, false) : given;
     if (root.kind === "storage") {
-      const isTotal = mode === "precondition" || (mode === "logic" && !root.isGuarded);
+      const isTotal = !root.isConfined && (mode === "precondition" || (mode === "logic" && !root.isGuarded));
       const indices = indicesIn(steps).map((each) => exactIndex(each, span));
       const whole = (value: Expr) => at(span, atMoment(value.kind === "variable" ? at(span, value) : value, moment));
       return leavesAt(root, steps).map(({ value }) =>
@@ -312,6 +312,9 @@ function spread(step: Step, span: Span): Step[] {
   if (step.kind === "member") return [step];
   return Array.from({ length: cellsIn({ steps: [step], type: INT }) }, (_, k) => exactly(integer(k, span), step.length));
 }
+
+export const checksIndex = (expr: Expr): boolean =>
+  allExpressions([expr]).some((each) => each.kind === "collection" && each.operator === "index" && !each.total);
 
 export function element(row: Expr, index: Expr, span: Span, isTotal: boolean): Expr {
   const known =

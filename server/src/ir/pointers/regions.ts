@@ -6,6 +6,7 @@ import { isAllocation } from "./effects";
 import type { Context } from "./context";
 import { indicesIn, isCompound, membersIn, type Step } from "./layout";
 import { addressed, rootsOf } from "./order";
+import { Outside } from "./outside";
 import { Positions } from "./scopes";
 import { isZero } from "./terms";
 import { allExpressions, children, ownExpressions, variablesIn } from "../traversal";
@@ -45,6 +46,7 @@ export class Regions {
   readonly inMemory = new Map<string, Region>();
   /** The calls that pass views. */
   readonly viewCalls = new Set<Statement>();
+  readonly outside: Outside;
   private readonly sites = new Map<string, Set<Statement>>();
   private readonly varying = new Set<string>();
   private changed = false;
@@ -55,6 +57,7 @@ export class Regions {
     private readonly views?: Views,
   ) {
     this.positions = new Positions(routine.body ?? []);
+    this.outside = new Outside(routine, context);
     const roots = rootsOf(routine);
     const pointedTo = new Set(addressed(roots));
     for (const statement of this.positions.all.keys()) {
@@ -84,6 +87,7 @@ export class Regions {
       return this.changed;
     };
     while (round() || this.giveUpOnIdleCursors());
+    this.outside.confine((pointer) => this.plainTarget(pointer));
   }
 
   /** One that is only ever null, or has no value, may be anything. Returns whether there was one. */
@@ -252,7 +256,9 @@ export class Regions {
       !!b &&
       regionKey(a) !== regionKey(b) &&
       (a.kind !== "view" || b.kind !== "view" || !!this.views?.areApart(a.variable.name, b.variable.name));
+    const mayHaveTwin = (i: number) => [regions[i] ?? []].flat().some((each) => this.outside.mayHaveTwin(each));
     return (
+      !signature.related.some((pair) => pair.every(mayHaveTwin)) &&
       signature.apart.every(([i, j]) => areApart(regions[i], regions[j])) &&
       regions.every((each, i) => {
         const view = signature.views[i];

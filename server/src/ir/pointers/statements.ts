@@ -60,11 +60,14 @@ export class Statements {
       case "if":
         return [{ ...node, condition: code(node.condition), then: this.block(node.then), otherwise: this.block(node.otherwise) }];
       case "loop": {
-        const clauses = { invariants: node.invariants.map(logic), decreases: mapDecreases(node.decreases, logic) };
+        const clauses = {
+          invariants: this.values.clauses(node.invariants, "logic"),
+          decreases: mapDecreases(node.decreases, logic),
+        };
         return [{ ...node, ...clauses, condition: code(node.condition), body: this.block(node.body) }];
       }
       case "label":
-        return [{ ...node, invariants: node.invariants.map(logic) }];
+        return [{ ...node, invariants: this.values.clauses(node.invariants, "logic") }];
       case "goto":
         return [...this.lifetimes.jump(node), node];
       default:

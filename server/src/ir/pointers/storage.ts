@@ -103,7 +103,10 @@ export class Variables {
   }
 
   private leavesOf(region: Region): Storage {
-    return remember(this.storages, regionKey(region), () => this.make(region));
+    return remember(this.storages, regionKey(region), () => ({
+      ...this.make(region),
+      isConfined: this.regions.outside.confined.has(regionKey(region)),
+    }));
   }
 
   /** One for each of its outer dimensions. It is needed only where the type has none. */

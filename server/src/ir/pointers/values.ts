@@ -11,7 +11,7 @@ import { BOOLEAN, INT, same, type Type } from "../types";
 import type { Context } from "./context";
 import { erased, indicesIn, isCompound, onlyIndex } from "./layout";
 import { after, cellOf, cellsApart, cellsOf, exactIndex, isEmpty, type Path, rangesApart, STATE } from "./paths";
-import { cellsIn, type Evaluator, literalOf, type Mode, Places } from "./places";
+import { cellsIn, checksIndex, type Evaluator, literalOf, type Mode, Places } from "./places";
 import { regionKey, type Regions } from "./regions";
 import { asOne } from "./shapes";
 import { atMoment, Variables } from "./storage";
@@ -85,6 +85,13 @@ export class Values implements Evaluator {
         span,
       ),
     );
+  }
+
+  /** Those whose reads are confined come last, since another may have their bounds. */
+  clauses(clauses: readonly Expr[], mode: Mode): Expr[] {
+    const all = clauses.map((each) => this.scalar(each, mode));
+    const late = this.regions.outside.confined.size > 0 ? all.filter(checksIndex) : [];
+    return [...all.filter((each) => !late.includes(each)), ...late];
   }
 
   scalar(expr: Expr, mode: Mode): Expr {

@@ -3,10 +3,10 @@ import { encoding } from "../../../core/origin";
 import type { Span } from "../../../core/span";
 import { Abandoned } from "../../../frontend/problems";
 import { at, because, binary, integer, use } from "../../../ir/build";
-import { conjuncts } from "../../../ir/assertions";
 import { hasEffects } from "../../../ir/pointers/effects";
+import { NOT_SEPARATED, statedReach, throughout } from "../../../ir/pointers/restrict";
 import type { Expr, Variable } from "../../../ir/tree";
-import { BOOLEAN, INT, NULL } from "../../../ir/types";
+import { BOOLEAN, INT } from "../../../ir/types";
 import { illTyped, unsupported } from "../problems";
 import { libraryPredicate } from "./applications";
 import { predecessor } from "./operators";
@@ -85,7 +85,13 @@ function elements({ variable, nameSpan: span }: Parameter, first: Expr, last: Ex
   return operation("shift", variable.type, span, [use(variable), operation("interval", INT, span, [first, last])]);
 }
 
-/** `int a[n]` has that many elements. And the arguments of `main` are as C11 5.1.2.2.1 has them. */
+function varyingLengths(type: CType): Expr[] {
+  if (type.kind === "pointer") return varyingLengths(type.target);
+  if (type.kind !== "array") return [];
+  return [...(type.length && type.length.kind !== "integer" ? [type.length] : []), ...varyingLengths(type.element)];
+}
+
+/** `int a[n]` has that many elements, and a row has some. And the arguments of `main` are as C11 5.1.2.2.1 has them. */
 export function impliedPreconditions({ scope, parameters, prototype }: Heading, isMain: boolean): Expr[] {
   const clauses = parameters.flatMap((each) => {
     const { name, nameSpan: span, type, length } = each;
@@ -95,6 +101,13 @@ export function impliedPreconditions({ scope, parameters, prototype }: Heading, 
     ]);
     return [implied(claim, `the array might not have the size that ${name || "its parameter"} is declared with.`)];
   });
+  for (const { name, type } of parameters)
+    for (const length of varyingLengths(type)) {
+      const claim = at(length.span, binary("lt", integer(0, length.span), length));
+      clauses.unshift(
+        implied(claim, `the length of the rows of ${name || "its parameter"} might not be positive.`, "size.not.positive"),
+      );
+    }
   const [count, strings] = [parameters.at(0), parameters.at(1)];
   if (!isMain || !count || !strings || !compatible(count.type, C_INT) || !compatible(strings.type, pointer(pointer(C_CHAR))))
     return clauses;
@@ -102,7 +115,7 @@ export function impliedPreconditions({ scope, parameters, prototype }: Heading, 
   return [{ ...libraryPredicate(scope, "valid_arguments", args, prototype.nameSpan), origin: encoding() }, ...clauses];
 }
 
-/** The lowering keeps a `restrict` parameter apart from the globals. */
+/** The lowering keeps a `restrict` parameter apart from the globals, and from the pointers that are no parameters. */
 export function restricted({ variable, type }: Parameter): Parameter["variable"] {
   if (type.kind !== "pointer" || !type.isRestrict || type.target.kind === "void") return variable;
   return { ...variable, restricts: isConst(type.target) ? "reads" : "writes" };
@@ -113,17 +126,10 @@ export function restricted({ variable, type }: Parameter): Parameter["variable"]
  * `requires` says is valid, or else all of its array. That asks no less of a caller than C does.
  */
 export function restrictions({ parameters }: Heading, requires: readonly Expr[]): Expr[] {
-  const valid = requires
-    .flatMap(conjuncts)
-    .flatMap((each) => (each.kind === "builtin" && /^(valid|readable)$/.test(each.operator) ? each.args : []));
-  const reach = (parameter: Parameter): Expr[] => {
-    const isOwn = (set: Expr): boolean =>
-      set.kind === "builtin" && set.operator === "shift"
-        ? isOwn(set.args[0])
-        : set.kind === "variable" && set.name === parameter.variable.name;
-    const open: Expr = { kind: "null", type: NULL, span: parameter.nameSpan };
-    const own = valid.filter(isOwn);
-    return own.length > 0 ? own : [elements(parameter, open, open)];
+  const valid = parameters.flatMap(({ variable }) => statedReach(variable, requires));
+  const reach = ({ variable }: Parameter): Expr[] => {
+    const own = statedReach(variable, requires);
+    return own.length > 0 ? own : [throughout(use(variable))];
   };
   const pointers = parameters.flatMap((each) =>
     each.type.kind === "pointer" && each.type.target.kind !== "void" ? [{ ...each, type: each.type }] : [],
@@ -140,7 +146,7 @@ export function restrictions({ parameters }: Heading, requires: readonly Expr[])
           return implied(
             valid.includes(one) || valid.includes(other) ? apart : at(span, binary("or", isNull, apart)),
             text,
-            "arrays.not.separated",
+            NOT_SEPARATED,
           );
         }),
       );
