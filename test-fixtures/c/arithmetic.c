@@ -111,7 +111,7 @@ void choices(void) {
   assert(u >= 0 && -128 <= c && c <= 127 && (b == 0 || b == 1));
   //:: error(assert.failed:assertion.false)
   assert(__VERIFIER_nondet_int() == __VERIFIER_nondet_int());
-  //:: error(assert.failed:assertion.false)
+  //:: error(assignment.failed:value.indeterminate)
   assert(x == 0);
 }
 

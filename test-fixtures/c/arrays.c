@@ -13,6 +13,7 @@ void initialisers(void) {
   assert(LENGTH(a) == 3 && a[2] == 6 && b[1] == 2 && b[4] == 0 && *a == 4 && PRIMES[WIDTH] == 5);
   assert(m[0][0] == 1 && m[0][2] == 0 && m[1][1] == 5 && LENGTH(flat) == 2 && flat[1][0] == 3 && flat[1][1] == 0);
   assert(sizeof s == 3 && s[1] == '\n' && s[2] == 0);
+  c[1] = 0;
   //:: error(assert.failed:assertion.false)
   assert(c[0] == 0);
 }
@@ -45,7 +46,7 @@ void variable_length(int n) {
 }
 
 void negative_index(int i) {
-  int a[3];
+  int a[3] = {0};
   //:: error(if.failed:index.out.of.bounds)
   if (i < 3 && a[i]) return;
 }
@@ -68,7 +69,7 @@ void allocates(int n) {
   b = malloc(4L * n);
   if (!a || b == NULL || !zeros) return;
   //@ loop invariant 0 <= i;
-  for (int i = 0; i < n; i++) a[i] = b[i];
+  for (int i = 0; i < n; i++) a[i] = b[i] = 1;
   assert(zeros[n - 1] == 0);
 }
 

@@ -107,8 +107,8 @@ void parameter_means_the_argument(int x) { x = 0; }
 //@ requires 0 <= n < 1000; ensures \result == 2 * n;
 int doubled(int n) { return n == 0 ? 0 : doubled(n - 1) + 2; }
 
-//:: error(postcondition.violated:assertion.false)
 //@ ensures \result >= 0;
+//:: error(assignment.failed:value.indeterminate)
 int falls_off(int x) { if (x > 0) return x; }
 
 /*@ requires n >= 0 && \valid_read(a + (0 .. n - 1));

@@ -45,7 +45,7 @@ void short_circuit(int x) {
 }
 
 void unused_value(int i) {
-  int a[2];
+  int a[2] = {0};
   //:: error(assignment.failed:index.out.of.bounds)
   (void)a[i];
 }
@@ -53,7 +53,7 @@ void unused_value(int i) {
 static int stop(void) { abort(); }
 
 void failure_beside_an_exit(int i) {
-  int a[2];
+  int a[2] = {0};
   //:: error(assignment.failed:index.out.of.bounds)
   i = stop() + a[i];
 }

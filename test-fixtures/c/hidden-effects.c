@@ -19,9 +19,9 @@ void static_value(void) { enum { A = 2 }; static const int x = A; assert(x == 2)
 void static_size(void) { enum { N = 2 }; static int x[N]; x[4] = 1; }
 void hides_a_type(void) { int a = 2, T = 5; assert((T) - a == 3); }
 
-//:: error(assignment.failed:index.out.of.bounds)
+//:: error(assignment.failed:value.indeterminate)
 void jumps_past_a_pointer(void) { int x = 0; goto set; int *p = &x; set: *p = 1; }
-//:: error(assignment.failed:index.out.of.bounds)
+//:: error(assignment.failed:value.indeterminate)
 void switches_past_a_pointer(int x) { switch (x) { case 0:; int *p = &x; break; case 1: *p = 1; } }
 
 //:: error(pointer.invalid:block.not.allocated)

@@ -18,6 +18,8 @@ export interface Host {
   readonly together?: (file: string) => readonly string[];
   /** Routines that are to be members with all their results, even where the language would only inline them. */
   readonly entries?: readonly string[];
+  /** What is taken on trust, for a language that then leaves out some checks. It is asked at each analysis. */
+  readonly assume?: () => readonly Assumption[];
   /** How a C file is compiled. It is asked at each analysis. */
   readonly compilerOptions?: (file: string) => CompilerOptions;
 }

@@ -68,16 +68,15 @@ export async function openInProject(
   host: Host,
   given: () => readonly Assumption[] | undefined,
 ): Promise<SourceDocument> {
-  const document = await language.open(file, withProject(host));
-  const read: Read = (path) => host.read(path);
+  const assume = () => [...new Set([...(given() ?? []), ...(projectOf(file, (path) => host.read(path))?.assume ?? [])])];
+  const document = await language.open(file, { ...withProject(host), assume });
   return {
     ir: document.ir,
     analyze(text) {
       const faults = faultsOf(language, file, host);
       const sources = new Map([[file, text], ...faults.map((each) => [each.error.span.file, each.text] as const)]);
       if (faults.length > 0) return { ...emptyAnalysis(file, text), diagnostics: faults.map(({ error }) => error), sources };
-      const project = projectOf(file, read);
-      return { ...document.analyze(text), assume: [...new Set([...(given() ?? []), ...(project?.assume ?? [])])] };
+      return { ...document.analyze(text), assume: assume() };
     },
     dispose: () => document.dispose(),
   };

@@ -326,7 +326,13 @@ export type Statement =
    * With no value, the variable has an arbitrary one of its type. The value may name the variable, which is then still arbitrary.
    * A vector that varies has `lengths`, one for each dimension: literals, or variables that are never assigned again. They must be positive.
    */
-  | (Step<"declare"> & { readonly variable: Variable; readonly value?: Expr; readonly lengths?: readonly Expr[] })
+  | (Step<"declare"> & {
+      readonly variable: Variable;
+      readonly value?: Expr;
+      readonly lengths?: readonly Expr[];
+      /** In a program with pointers: it has no value, and must be written before it is read. */
+      readonly isIndeterminate?: true;
+    })
   /** The operands of the target are evaluated before the value. */
   | (Step<"assign"> & { readonly target: Place | Location; readonly value: Expr })
   | (Step<"evaluate"> & { readonly value: Expr })

@@ -1,4 +1,5 @@
 // What the passes may ask about the rest of the program while they work on one routine.
+import type { Assumption } from "../../core/assumptions";
 import type { Global, Routine, Variable } from "../tree";
 import type { Type } from "../types";
 import type { Work } from "../work";
@@ -51,6 +52,7 @@ export interface Conduct {
 export interface Context {
   readonly work: Work;
   readonly layout: Layout;
+  assumes(assumption: Assumption): boolean;
   isInlined(routine: Routine): boolean;
   global(name: string): Global | undefined;
   globals(): readonly Global[];

@@ -121,10 +121,19 @@ class Unordered extends Sequence {
       this.discard(expr);
       return truth(true, span);
     }
+    if (expr.kind === "call") return this.result(super.value(expr));
     if (expr.kind !== "builtin" || !isOneOf(EFFECTS, expr)) return super.value(expr);
     const variable = this.work.names.temporary(this.work.quote(span), type, span);
     this.statements.push(declare(variable, isAllocation(expr) ? withChildren(expr, this.inOrder(expr.args)) : undefined));
     return use(variable);
+  }
+
+  /** A function that is inlined may end with no `return`. */
+  private result(value: Expr): Expr {
+    const place = this.statements.length - 2;
+    const node = this.statements.at(place);
+    if (value.kind === "variable" && node?.kind === "declare") this.statements[place] = { ...node, isIndeterminate: true };
+    return value;
   }
 
   /** An operand that never returns must not hide the failure of another, which might have come first. */

@@ -1,5 +1,6 @@
 // How a routine is called depends on what it touches, and so on those that it calls, and on which globals are in memory. One *round*
 // lowers what is asked for, callees first. Where it meets a recursion it goes by the last round, and it has settled if that was right.
+import type { Assumption } from "../../core/assumptions";
 import { remember } from "../../core/maps";
 import type { Span } from "../../core/span";
 import { Expansion } from "../../frontend/problems";
@@ -39,6 +40,7 @@ export interface Setting {
   readonly texts: ReadonlyMap<string, string>;
   readonly start: Span;
   readonly cache: Cache;
+  readonly assume: readonly Assumption[];
   readonly observe?: Observer;
 }
 
@@ -281,6 +283,7 @@ export class Round {
     return {
       work,
       layout,
+      assumes: (assumption) => ask(`assumes ${assumption}`, (round) => round.setting.assume.includes(assumption)),
       isInlined: (routine) => ask(`inlined ${routine.id}`, (round) => round.setting.census.isInlined(routine)),
       global: (name) => census.globals.get(name),
       globals: () => census.program.globals,

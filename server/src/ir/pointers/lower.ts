@@ -1,4 +1,5 @@
 // Takes a program with pointers to core, and leaves out the members that use something with an error.
+import type { Assumption } from "../../core/assumptions";
 import { remember } from "../../core/maps";
 import { spelled } from "../../core/origin";
 import type { Axiom, Domain, Member, Method } from "../../core/program";
@@ -23,6 +24,7 @@ export interface Request {
   readonly home: Home;
   /** Routines that are to be members, though they have no contract. */
   readonly entries: readonly string[];
+  readonly assume: readonly Assumption[];
   readonly observe?: Observer;
 }
 
@@ -34,13 +36,13 @@ export class PointerLowering {
   private cache: Cache = new WeakMap();
   private shared: readonly object[] = [];
 
-  lower({ program, texts, start, home, entries, observe }: Request): LoweredProgram {
+  lower({ program, texts, start, home, entries, assume, observe }: Request): LoweredProgram {
     const shared = [...program.structs, ...program.globals];
     if (shared.length !== this.shared.length || shared.some((each, i) => each !== this.shared[i]))
       [this.cache, this.shared] = [new WeakMap(), shared];
     const census = new Census(program, home);
     const roots = census.roots(entries);
-    const setting: Setting = { census, layout: new Layout(program.structs), texts, start, cache: this.cache };
+    const setting: Setting = { census, layout: new Layout(program.structs), texts, start, cache: this.cache, assume };
     const findings: Findings = {
       inMemory: new Set(census.anchored),
       memories: new Map(),

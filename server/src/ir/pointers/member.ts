@@ -19,6 +19,7 @@ import type { Context, Signature } from "./context";
 import { lowerEffects } from "./effects";
 import { expandDefinitions, inlineCalls } from "./expansion";
 import { lowerForm } from "./forms";
+import { checkInitialisation } from "./initialisation";
 import { checkVariants, copyParameters } from "./locals";
 import { asFunction, closed, lowerLogic } from "./logic";
 import { checkOrder } from "./order";
@@ -41,6 +42,7 @@ const PASSES: readonly Pass[] = [
   ...LOCAL,
   ["inline", inlineAll],
   ["reach", checkRestricted],
+  ["initialisation", checkInitialisation],
   ["definitions", expandDefinitions],
   ["variants", checkVariants],
   ["parameters", copyParameters],

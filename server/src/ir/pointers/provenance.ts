@@ -31,7 +31,7 @@ export function pointerInto(place: Expr): Expr | undefined {
 
 /** What a run of the statement evaluates, its assertion too if that is code. */
 export const codeOf = (node: Statement): readonly Expr[] =>
-  "isComputed" in node && node.isComputed ? ownExpressions(node) : computedBy(node);
+  node.kind === "invoke" ? node.args : "isComputed" in node && node.isComputed ? ownExpressions(node) : computedBy(node);
 
 export class Provenance {
   private readonly bases = new Map<string, Set<string>>();

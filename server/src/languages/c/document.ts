@@ -37,6 +37,7 @@ export class CDocument implements SourceDocument {
       start,
       home: homeIn(parsed),
       entries: this.host.entries ?? [],
+      assume: this.host.assume?.() ?? [],
       observe,
     });
     const files = [...texts.keys()];

@@ -11,7 +11,7 @@ export const c: Language = {
   headers: [".h", ".acsl"],
   assumptions: [
     "Types are those of gcc on 64-bit Linux, and the C library keeps the contracts of Krait's headers.",
-    "A variable that is not initialised holds any value of its type, and the stack is large enough.",
+    "A cell that is not initialised, in an object that is partly written or pointed to, holds one value of its type. The stack is large enough.",
   ],
   printer: cPrinter,
   methodWord: "function",

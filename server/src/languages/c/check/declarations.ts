@@ -138,7 +138,11 @@ function local(scope: Scope, node: syntax.Declaration, declared: syntax.Declarat
   const variable = introduce(type);
   const varies = type.kind === "array" && lengthsOf(type).some(({ kind }) => kind !== "integer");
   const value = initializer && initialized(scope, type, initializer).expr;
-  return { kind: "declare", variable, value, ...(varies && { lengths: lengthsOf(type) }), ...step };
+  const marks = {
+    ...(varies && { lengths: lengthsOf(type) }),
+    ...(!value && !scope.isGhost && { isIndeterminate: true as const }),
+  };
+  return { kind: "declare", variable, value, ...marks, ...step };
 }
 
 type FunctionNode = syntax.Named & Pick<syntax.Declaration, "span" | "storage" | "noreturn" | "contract" | "contractProblem">;
