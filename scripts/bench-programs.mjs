@@ -160,22 +160,49 @@ method add${id}(x: Ref, n: Int) returns (i: Int)
   }
 `,
   )}}\n`,
-  c: filled(
-    lines,
-    (id) => `// Counts up to n, and so to ${id} at most.
-/*@ requires 0 <= n <= ${id};
-    assigns \\nothing;
+  c: `#include <stdio.h>
+#include <stdlib.h>
+#define STEP 1
+#define NEXT(x) ((x) + STEP)
+typedef struct { int val; } cell;
+int calls;
+/*@ requires \\valid(c); assigns c->val; ensures c->val == n; */
+void put(cell *c, int n) { c->val = n; }
+${filled(
+  lines,
+  (id) => `// Counts up to n, and so to ${id} at most.
+/*@ requires \\valid(c) && 0 <= n <= ${id};
+    assigns c->val;
     ensures \\result == n; */
-int add${id}(int n) {
+int add${id}(cell *c, int n) {
   int i = 0;
   /*@ loop invariant 0 <= i <= n;
       loop assigns i;
       loop variant n - i; */
   while (i < n) {
-    i = i + 1;
+    i = NEXT(i);
   }
+  put(c, i);
+  printf("%d of ${id}", i);
   return i;
 }
 `,
-  ),
+)}`,
+  java: `class Cell {\n  int val;\n\n${filled(
+    lines,
+    (id) => `  // Counts up to n, and so to ${id} at most.
+  //@ context Perm(val, 1);
+  //@ requires 0 <= n && n <= ${id};
+  //@ ensures \\result == n;
+  int add${id}(int n) {
+    int i = 0;
+    //@ loop_invariant Perm(val, 1) ** 0 <= i ** i <= n;
+    while (i < n) {
+      val = i;
+      i = i + 1;
+    }
+    return i;
+  }
+`,
+  )}}\n`,
 });

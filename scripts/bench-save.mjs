@@ -15,6 +15,7 @@ const NEW_LINE = {
   viper: (id) => `  assert n + ${id} > 0\n`,
   pvl: (id) => `    assert n + ${id} > 0;\n`,
   c: (id) => `  //@ assert n + ${id} > 0;\n`,
+  java: (id) => `    //@ assert n > -${id};\n`,
 };
 const REQUESTS = [
   { method: "completion", isRight: (items) => items.some(({ label }) => label === "i") },
@@ -35,11 +36,11 @@ export async function benchSave(krait) {
 
       const places = lines.flatMap((line, at) => (/^ *(int )?i :?= 0/.test(line) ? [at] : []));
       await report("save to result", (i) => save(session, places[i], NEW_LINE[language](i + 1), i));
-      // Outside ACSL comments, Krait completes nothing in C.
-      if (language === "c") continue;
-      const line = lines.findLastIndex((each) => each.includes("i + 1"));
-      const position = { line: line + SAMPLES, character: lines[line].lastIndexOf("i") };
-      for (const request of REQUESTS) await report(`an edit, then ${request.method}`, () => session.time(request, position));
+      // In C and Java, Krait answers only inside specifications, and describes no declaration.
+      const line = lines.findLastIndex((each) => each.includes("0 <= i"));
+      const position = { line: line + SAMPLES, character: lines[line].indexOf("0 <= i") + "0 <= ".length };
+      const requests = { c: REQUESTS.slice(0, 1), java: [] }[language] ?? REQUESTS;
+      for (const request of requests) await report(`an edit, then ${request.method}`, () => session.time(request, position));
     } finally {
       await session.close();
       rmSync(folder, { recursive: true });

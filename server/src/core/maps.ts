@@ -14,3 +14,9 @@ export function remember<Key, Value>(
   if (value === undefined) known.set(key, (value = make()));
   return value;
 }
+
+/** The function, remembering its result for each object as long as that lives. */
+export function memoized<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => remember(known, key, () => compute(key));
+}

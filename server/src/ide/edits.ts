@@ -1,22 +1,7 @@
 // Carries places in an old text over to the text as it is now.
 import type { Span } from "../core/span";
+import type { Edit } from "../frontend/edit";
 import type { Replacement } from "../frontend/editing";
-
-/** The text from `start` to `end` was replaced by `length` characters. */
-export interface Edit {
-  readonly start: number;
-  readonly end: number;
-  readonly length: number;
-}
-
-/** The smallest single edit from one text to the other. */
-export function editBetween(before: string, after: string): Edit {
-  const most = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < most && before[head] === after[head]) head++;
-  while (head + tail < most && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
-  return { start: head, end: before.length - tail, length: after.length - tail - head };
-}
 
 /** Text that is typed at either end of a span stays outside it. `touched` tells whether its own text was changed. */
 export function moveSpan(span: Span, edits: readonly Edit[]): { span: Span; touched: boolean } {

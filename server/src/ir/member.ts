@@ -14,7 +14,7 @@ import { illTyped } from "./problems";
 import { allExpressions } from "./traversal";
 import type { Callee, Expr, Routine } from "./tree";
 import { spell, type Type } from "./types";
-import { BrokenDependency, Work } from "./work";
+import { BrokenDependency, quote, Work } from "./work";
 
 /** Is shown each instance after each pass, with the instance's name as its `id`. */
 export type Observer = (pass: string, routine: Routine) => void;
@@ -53,7 +53,7 @@ function unitOf(
   span: Span,
   make: (tools: Tools) => Pick<Unit, "member"> | undefined,
 ): Unit {
-  const [work, theories] = [new Work(declarations, texts, new Expansion(expanded)), new Theories(start)];
+  const [work, theories] = [new Work(declarations, (each) => quote(texts, each), new Expansion(expanded)), new Theories(start)];
   const encoder = new Encoder(work, theories);
   const { diagnostics, consulted } = work;
   let made: ReturnType<typeof make>;

@@ -49,6 +49,8 @@ export class Names {
 }
 
 /** The text at a span, on one line and not too long for a message. */
+export type Quote = (span: Span) => string;
+
 export function quote(texts: ReadonlyMap<string, string>, { file, start, end }: Span): string {
   const text = (texts.get(file) ?? "").slice(start, Math.min(end, start + 200)).replace(/\s+/g, " ");
   return text.length > 60 ? `${text.slice(0, 57)}...` : text;
@@ -56,8 +58,10 @@ export function quote(texts: ReadonlyMap<string, string>, { file, start, end }: 
 
 /** The first word of a statement, to blame in place of all its lines. */
 export function keywordOf(texts: ReadonlyMap<string, string>, span: Span): Span {
-  return { ...span, end: span.start + (/^\w+/.exec(quote(texts, span))?.[0].length ?? 1) };
+  return firstWord(span, quote(texts, span));
 }
+
+const firstWord = (span: Span, text: string): Span => ({ ...span, end: span.start + (/^\w+/.exec(text)?.[0].length ?? 1) });
 
 export class Work {
   readonly diagnostics: Diagnostic[] = [];
@@ -69,8 +73,7 @@ export class Work {
 
   constructor(
     readonly declarations: Declarations,
-    /** By file. */
-    private readonly texts: ReadonlyMap<string, string>,
+    readonly quote: Quote,
     readonly expansion: Expansion,
   ) {}
 
@@ -95,12 +98,8 @@ export class Work {
     this.diagnostics.push(diagnostic);
   }
 
-  quote(span: Span): string {
-    return quote(this.texts, span);
-  }
-
   keyword(span: Span): Span {
-    return keywordOf(this.texts, span);
+    return firstWord(span, this.quote(span));
   }
 
   /** Keeps the present value of an expression in a variable, which goes by the expression's text. */
@@ -119,6 +118,12 @@ export class Work {
   /** At its type arguments, and without the statements of its body. */
   instance({ routine, typeArgs }: Callee): Routine {
     return instantiate({ ...this.routine(routine), body: undefined }, typeArgs);
+  }
+
+  /** At its type arguments. */
+  yieldsOf({ routine, typeArgs }: Callee): Pick<Variable, "name" | "type">[] {
+    const { yields, typeParameters } = this.routine(routine);
+    return yields.map(({ name, type }) => ({ name, type: substituteType(type, typeParameters, typeArgs) }));
   }
 
   nameOf({ routine, typeArgs }: Callee): string {

@@ -7,7 +7,7 @@ import { outermost, type Span } from "../core/span";
 import { analyzeSafely, emptyAnalysis, refusal } from "../host/analysis";
 import { type FileText, messageOf, normalizeLineEnds, readSource } from "../host/files";
 import { openInProject, withProject } from "../host/project";
-import { type Edit, editBetween } from "../ide/edits";
+import { type Edit, editBetween } from "../frontend/edit";
 import type { Analysis, Host, Language, MemberOutline, SourceDocument } from "../frontend/language";
 import type { Run, RunOptions } from "../service/run";
 import type { Settings } from "./settings";

@@ -2,7 +2,8 @@
 import { basename } from "node:path";
 import { type Diagnostic, DiagnosticSeverity, DiagnosticTag } from "vscode-languageserver";
 import { outermost, type Span } from "../core/span";
-import { type Edit, moveSpan } from "../ide/edits";
+import type { Edit } from "../frontend/edit";
+import { moveSpan } from "../ide/edits";
 import { type Finding, findingsOf, onFaultyText } from "../ide/findings";
 import { SourceLines } from "../ide/lines";
 import type { Analysis } from "../frontend/language";

@@ -14,7 +14,7 @@ export interface Move {
 
 const originals = new WeakMap<object, { readonly original: object; readonly moves: readonly Move[] }>();
 
-/** The same object for all nodes that differ only in their place, by `Shift.lazily` or `recognise`. */
+/** The same object for all nodes that differ only in their place, by `Shift.lazily`. */
 export const identityOf = (node: object): object => originals.get(node)?.original ?? node;
 
 /** What takes one node to another of the same identity. Each is the original, or was made from it by a shift of the same texts. */
@@ -32,22 +32,33 @@ export function positionless<Node extends object, Result>(compute: (node: Node) 
   return (node) => remember(known, identityOf(node), (): [Result] => [compute(node)])[0];
 }
 
-/**
- * Whether a node that was made afresh differs from an earlier one only by the move of the text at its span. If so, it takes on the
- * identity of that one.
- */
-export function recognise<Node extends { readonly span: Span }>(node: Node, earlier: Node): boolean {
-  const move = { from: earlier.span, by: node.span.start - earlier.span.start };
-  if (!new Shift([move]).takes(earlier, node)) return false;
-  const { from, by } = originals.get(earlier)?.moves[0] ?? { ...move, by: 0 };
-  originals.set(node, { original: identityOf(earlier), moves: [{ from, by: by + move.by }] });
-  return true;
-}
-
 const isObject = (value: unknown): value is Readonly<Record<string, unknown>> => typeof value === "object" && value !== null;
 
 export function isSpan(value: object): value is Span {
   return "start" in value && "end" in value && "file" in value;
+}
+
+/** Of plain data: whether the second is the first with its spans `by` characters further on. What both share is not looked into. */
+export function isMoved(tree: unknown, other: unknown, by: number): boolean {
+  if (tree === other || !isObject(tree) || !isObject(other)) return tree === other;
+  if (Array.isArray(tree) || Array.isArray(other))
+    return (
+      Array.isArray(tree) &&
+      Array.isArray(other) &&
+      tree.length === other.length &&
+      tree.every((part, i) => isMoved(part, other[i], by))
+    );
+  if (tree.constructor !== Object || other.constructor !== Object) return false;
+  if (isSpan(tree) && isSpan(other))
+    return (
+      tree.file === other.file &&
+      tree.start + by === other.start &&
+      tree.end + by === other.end &&
+      isMoved(tree.use, other.use, by)
+    );
+  for (const key in tree) if (!isMoved(tree[key], other[key], by)) return false;
+  for (const key in other) if (!(key in tree)) return false;
+  return true;
 }
 
 export class Shift {
@@ -59,28 +70,6 @@ export class Shift {
   span(span: Span): Span {
     const [{ start, end, use }, by] = [span, this.distance(span)];
     return by === 0 && !use ? span : { ...span, start: start + by, end: end + by, ...(use && { use: this.copy(use) }) };
-  }
-
-  /** Whether the copy of one tree would equal the other. */
-  takes(tree: unknown, other: unknown): boolean {
-    if (!isObject(tree) || !isObject(other)) return tree === other;
-    if (tree.constructor !== other.constructor) return false;
-    if (tree instanceof Set || tree instanceof Map)
-      return (other instanceof Set || other instanceof Map) && this.takes([...tree], [...other]);
-    if (Array.isArray(tree) && Array.isArray(other))
-      return tree.length === other.length && tree.every((part, i) => this.takes(part, other[i]));
-    if (isSpan(tree) && isSpan(other)) {
-      const by = this.distance(tree);
-      return (
-        tree.file === other.file &&
-        tree.start + by === other.start &&
-        tree.end + by === other.end &&
-        this.takes(tree.use, other.use)
-      );
-    }
-    for (const key in tree) if (!this.takes(tree[key], other[key])) return false;
-    for (const key in other) if (!(key in tree)) return false;
-    return true;
   }
 
   /** Of plain data. A part that holds no moved span is shared. */
@@ -108,7 +97,7 @@ export class Shift {
     return moved;
   }
 
-  private distance({ file, start, end }: Span): number {
+  protected distance({ file, start, end }: Span): number {
     // What Krait adds of its own stands at the start of the file, and stays there.
     return this.moves.find(({ from }) => from.file === file && from.start <= start && end <= from.end && end > 0)?.by ?? 0;
   }

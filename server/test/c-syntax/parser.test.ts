@@ -165,7 +165,8 @@ describe("C's parser", () => {
       const program = parse(text);
       for (const { span, code } of problemsOf(program))
         assert.ok(span.file === MAIN && span.end <= text.length && code !== "internal.error", text);
-      assert.deepEqual(reader.read(text).units, program.units, text);
+      const { units, relocation } = reader.read(text);
+      assert.deepEqual(relocation.copy(units), program.units, text);
     }
   });
 });

@@ -38,9 +38,9 @@ export function problemsOf({ diagnostics, units }: ParsedProgram): Diagnostic[] 
 
 const standard = new StandardMacros(hostOf());
 
-export function preprocess(text: string, host = hostOf()): Token[] {
+export function preprocess(text: string, host = hostOf()): readonly Token[] {
   const files = new Files(host, standard, new Map());
-  return new Preprocessor(files, host.compilerOptions?.(MAIN) ?? NO_COMPILER_OPTIONS).run(files.add(MAIN, text));
+  return new Preprocessor(files, host.compilerOptions?.(MAIN) ?? NO_COMPILER_OPTIONS).run(files.add(MAIN, text)).tokens;
 }
 
 export function gcc(args: readonly string[], input: string) {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { editBetween, moveSpan } from "../../src/ide/edits";
+import { editBetween } from "../../src/frontend/edit";
+import { moveSpan } from "../../src/ide/edits";
 
 const text = fc.string({ unit: fc.constantFrom("a", "b", "\n"), maxLength: 12 });
 const SEEDED = { seed: 1, numRuns: 2000 };

@@ -7,18 +7,21 @@ import type { Language } from "../../src/frontend/language";
 import { readSource } from "../../src/host/files";
 import { c } from "../../src/languages/c";
 import { qfis } from "../../src/languages/qfis";
+import { identityOf } from "../../src/trees/moved";
 import { ROOT } from "../support/setup";
 
 const open = (language: Language) =>
   language.open(join(ROOT, `buffer${language.extensions[0]}`), { root: ROOT, read: readSource });
 
-/** The names of the methods that are the very same objects after the edit. */
+/** The names of the methods that the edit has at most moved. */
 async function reused(language: Language, text: string, from: string, to: string): Promise<string[]> {
   const document = await open(language);
   const [before, after] = [text, text.replace(from, to)].map((each) => document.analyze(each));
   document.dispose();
   assert.deepEqual([...before.diagnostics, ...after.diagnostics], []);
-  return after.program.methods.filter((each) => before.program.methods.includes(each)).map(({ name }) => name);
+  return after.program.methods
+    .filter((each) => before.program.methods.some((old) => old === identityOf(each)))
+    .map(({ name }) => name);
 }
 
 describe("an edit", () => {
@@ -64,5 +67,14 @@ void bump(void) { g += STEP; }
     assert.deepEqual(await reused(c, text, "return 0", "return 1"), ["inner", "outer"]);
     assert.deepEqual(await reused(c, text, "STEP 1", "STEP 2"), ["zero", "outer"]);
     assert.deepEqual(await reused(c, text, "g +=", "h +="), ["zero"]);
+  });
+
+  it("of a C body leaves its callers, and the users of the structs, globals and strings that it moves", async () => {
+    const text = `/*@ requires \\true; */ int edited(void) { return "one"[0] + 1; }
+#define GETTER(name) struct name { int value; } name; int get(void) { return name.value; }
+GETTER(cell)
+/*@ requires \\true; */ int caller(void) { return edited() + "two"[0]; }
+`;
+    assert.deepEqual(await reused(c, text, "+ 1", "+ 100"), ["get", "caller"]);
   });
 });

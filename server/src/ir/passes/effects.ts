@@ -6,7 +6,7 @@ import { written } from "../../core/origin";
 import { assign, command, converted, declare, HIDDEN, narrowed, not, truth, use, wording } from "../build";
 import { allExpressions, children, computedBy, expect, rebuildBody, withChildren } from "../traversal";
 import type { Block, Call, Expr, Loop, Routine, Statement, Variable } from "../tree";
-import { same, substituteType } from "../types";
+import { same } from "../types";
 import type { Work } from "../work";
 
 const effectful = new WeakMap<Expr, boolean>();
@@ -148,10 +148,7 @@ export class Sequence {
 
   private call({ callee, args: operands, yields, span }: Call, result: Variable | undefined): Expr {
     const args = this.inOrder(operands);
-    const { yields: declared, typeParameters } = this.work.routine(callee.routine);
-    const ghosts = declared.map(({ name, type }) =>
-      this.work.names.temporary(name, substituteType(type, typeParameters, callee.typeArgs), span),
-    );
+    const ghosts = this.work.yieldsOf(callee).map(({ name, type }) => this.work.names.temporary(name, type, span));
     const variables = result ? [result, ...ghosts] : ghosts;
     const origin = written(this.work.quote(span));
     this.statements.push(...variables.map((each) => declare(each)));

@@ -49,7 +49,7 @@ class Call {
     conducts.set(call, conduct);
     return [
       ...(conduct.exits ? statements.mayExit(node) : []),
-      ...(conduct.isOpaque ? statements.mayWriteAll(node, context.work.routine(node.callee.routine).name) : []),
+      ...(conduct.isOpaque ? statements.mayWriteAll(node, context.callee(node.callee.routine).name) : []),
       ...this.pins.statements,
       call,
       ...this.afterwards,

@@ -1,10 +1,11 @@
 // What can be told of a whole program before any of it is lowered: who names whom, what is inlined, and which globals have pointers to them.
-import { remember } from "../../core/maps";
+import { memoized, remember } from "../../core/maps";
 import type { Span } from "../../core/span";
-import { positionless } from "../../trees/moved";
-import { allExpressions, variablesIn } from "../traversal";
+import { allExpressions, allStatements, computedBy, variablesIn } from "../traversal";
 import type { Expr, Global, Lemma, PointerProgram, Routine } from "../tree";
-import { addressed, rootsOf } from "./order";
+import { spell } from "../types";
+import type { Access, Called, Summary } from "./context";
+import { addressed, rootsOf, summaryOf } from "./order";
 
 /** Where a declaration stands: in a file that is verified, in a header that it includes, or in one of Krait's own. */
 export type Home = (span: Span) => "source" | "header" | "library";
@@ -14,7 +15,7 @@ interface Mentions {
   readonly addresses: readonly string[];
 }
 
-const mentionsOf = positionless((declaration: Routine | Lemma): Mentions => {
+const mentionsOf = memoized((declaration: Routine | Lemma): Mentions => {
   const roots: Expr[] = "claim" in declaration ? [declaration.claim] : rootsOf(declaration);
   const callees = allExpressions(roots).flatMap((each) =>
     each.kind === "call" || each.kind === "application" ? each.callee.routine : [],
@@ -22,14 +23,29 @@ const mentionsOf = positionless((declaration: Routine | Lemma): Mentions => {
   return { routines: new Set(callees), addresses: addressed(roots) };
 });
 
+/** Equal digests stand for answers that no pass can tell apart. */
+type Digested<Answer> = Answer & { readonly digest: string };
+
+const distinctSummary = memoized((routine: Routine) => {
+  const { accesses, callees } = summaryOf(routine);
+  const distinct = new Map<string, Access>();
+  for (const each of accesses)
+    remember(distinct, JSON.stringify([each.variable?.name, each.type && spell(each.type), each.isWrite]), () => each);
+  const addresses = addressed(allStatements(routine.body ?? []).flatMap(computedBy));
+  return { accesses: [...distinct], callees: [...new Set(callees)], addresses: [...new Set(addresses)] };
+});
+
 export class Census {
   readonly routines: ReadonlyMap<string, Routine>;
   readonly globals: ReadonlyMap<string, Global>;
+  readonly numbers: ReadonlyMap<string, number>;
   /** The globals that the initial value of another points to. */
   readonly anchored: ReadonlySet<string>;
   private readonly pointedTo: ReadonlySet<string>;
   private readonly subjectsOfLemmas: ReadonlySet<string>;
   private readonly inlined = new Map<Routine, boolean>();
+  private readonly called = new Map<Routine, Digested<Called>>();
+  private readonly summaries = new Map<Routine, Digested<Summary>>();
   private readonly applied = new Map<Lemma, Set<string>>();
 
   constructor(
@@ -39,6 +55,7 @@ export class Census {
     const { routines, globals, lemmas } = program;
     this.routines = new Map(routines.map((each) => [each.id, each]));
     this.globals = new Map(globals.map((each) => [each.variable.name, each]));
+    this.numbers = new Map(globals.map((each, i) => [each.variable.name, i]));
     this.anchored = variablesIn(globals.flatMap(({ value }) => value ?? []));
     this.pointedTo = new Set([...routines, ...lemmas].flatMap((each) => mentionsOf(each).addresses));
     this.subjectsOfLemmas = new Set(lemmas.flatMap((each) => (each.kind === "lemma" ? [...this.functionsOf(each)] : [])));
@@ -47,6 +64,31 @@ export class Census {
   isExposed(name: string): boolean {
     const global = this.globals.get(name);
     return !!global && (global.isExported || this.pointedTo.has(name) || this.anchored.has(name));
+  }
+
+  callee(id: string): Digested<Called> | undefined {
+    const routine = this.routines.get(id);
+    return (
+      routine &&
+      remember(this.called, routine, () => {
+        const [{ name, isMain }, isInlined] = [routine, this.isInlined(routine)];
+        return { name, isMain, isInlined, digest: [name, isMain, isInlined].join() };
+      })
+    );
+  }
+
+  summary(id: string): Digested<Summary> | undefined {
+    const routine = this.routines.get(id);
+    return (
+      routine &&
+      remember(this.summaries, routine, () => {
+        const { accesses, callees, addresses: all } = distinctSummary(routine);
+        const addresses = all.filter((name) => this.globals.has(name));
+        const shared = accesses.filter(([, { variable }]) => !variable || this.globals.has(variable.name));
+        const digest = shared.map(([key]) => key).join() + JSON.stringify([callees, addresses]);
+        return { accesses: shared.map(([, each]) => each), callees, addresses, digest };
+      })
+    );
   }
 
   /** In core, where lemmas have no name space of their own. */
@@ -62,7 +104,7 @@ export class Census {
   }
 
   /** A logic function that a lemma speaks of stays, as a trigger for that lemma. */
-  isInlined(routine: Routine): boolean {
+  private isInlined(routine: Routine): boolean {
     return remember(this.inlined, routine, () => {
       const isKept = this.subjectsOfLemmas.has(routine.id) && ["int", "boolean"].includes(routine.result?.type.kind ?? "");
       return mayBeInlined(routine) && !isKept && !this.reach(routine, mayBeInlined).has(routine.id);

@@ -1,6 +1,6 @@
 // What the passes may ask about the rest of the program while they work on one routine.
 import type { Assumption } from "../../core/assumptions";
-import type { Global, Routine, Variable } from "../tree";
+import type { Global, Routine, Variable, VariableUse } from "../tree";
 import type { Type } from "../types";
 import type { Work } from "../work";
 import type { Layout } from "./layout";
@@ -49,13 +49,36 @@ export interface Conduct {
   readonly strays: boolean;
 }
 
+export interface Called extends Pick<Routine, "name" | "isMain"> {
+  readonly isInlined: boolean;
+}
+
+/** With no variable it goes through a pointer. With no type either, it may be to anything but a local whose address is never taken. */
+export interface Access {
+  readonly variable?: VariableUse;
+  readonly type?: Type;
+  readonly isWrite: boolean;
+}
+
+/** The accesses of a routine itself, but for those to its own variables, and the routines that it calls. */
+export interface Summary {
+  readonly accesses: readonly Access[];
+  readonly callees: readonly string[];
+  /** The globals to which its code makes a pointer. */
+  readonly addresses: readonly string[];
+}
+
 export interface Context {
   readonly work: Work;
   readonly layout: Layout;
   assumes(assumption: Assumption): boolean;
-  isInlined(routine: Routine): boolean;
+  /** A caller that asks only these two, and not `work.routine`, outlasts most edits of its callees. */
+  callee(id: string): Called;
+  summary(id: string): Summary;
   global(name: string): Global | undefined;
   globals(): readonly Global[];
+  /** Its place among the globals. */
+  numberOf(name: string): number;
   /** Whether some code might have a pointer to this global. */
   isExposed(name: string): boolean;
   isInMemory(name: string): boolean;

@@ -30,9 +30,10 @@ export function inlineCalls(routine: Routine, context: Context, prepare: (callee
   const expand = (caller: Routine, level: number): Routine =>
     rebuildBody(caller, (statement) => {
       if (statement.kind !== "invoke") return statement;
+      const { isMain, isInlined } = context.callee(statement.callee.routine);
+      if (isMain) throw unsupported(statement.span, "A call of main");
+      if (!isInlined) return statement;
       const callee = work.routine(statement.callee.routine);
-      if (callee.isMain) throw unsupported(statement.span, "A call of main");
-      if (!context.isInlined(callee)) return statement;
       if (callee.damaged) throw new BrokenDependency();
       if (level >= MAX_LEVELS) throw unsupported(statement.span, `More than ${MAX_LEVELS} levels of calls without a contract`);
       const ready = prepare(callee);
@@ -164,7 +165,7 @@ export function expandDefinitions(routine: Routine, context: Context): Routine {
         if (callee.damaged) throw new BrokenDependency();
         const args = expr.args.map((each) => visit(each, scope));
         const moments = (expr.labels ?? []).map((each) => labelled(each, scope));
-        if (!callee.definition || !context.isInlined(callee))
+        if (!callee.definition || !context.callee(callee.id).isInlined)
           return done({ ...expr, args, labels: moments.map((each) => each ?? HERE) });
         const inner: Scope = {
           labels: new Map((callee.labels ?? []).map((each, i) => [each, moments[i]])),

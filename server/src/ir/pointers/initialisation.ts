@@ -97,7 +97,7 @@ class Initialisation {
       if (blocks.has(variable.name) && !pointedTo.has(variable.name)) track(variable, true);
     }
     // A caller may use the result of a function that is not inlined.
-    if (routine.result && !routine.isMain && !context.isInlined(context.work.routine(routine.id))) track(routine.result, false);
+    if (routine.result && !routine.isMain && !context.callee(routine.id).isInlined) track(routine.result, false);
   }
 
   /** Undefined if there is nothing to check. */

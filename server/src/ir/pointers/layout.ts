@@ -82,7 +82,12 @@ export class Layout {
     if (type.kind !== "struct") return [{ steps: [], type }];
     const leaves = remember(this.known, type.name, () => this.members(type).flatMap((each) => below(each, each.type)));
     if (leaves.length > MAX_LEAVES) throw unsupported(place, `A struct with more than ${MAX_LEAVES} members in all`);
-    return leaves;
+    // What is remembered stands where it was first asked for, perhaps in another routine.
+    const placed = (step: Step): Step =>
+      step.kind === "index" && step.length ? { ...step, length: { ...step.length, span: place } } : step;
+    return leaves.map((each) =>
+      each.steps.some(({ kind }) => kind === "index") ? { ...each, steps: each.steps.map(placed) } : each,
+    );
   }
 
   /** The types of its leaves, each as its memory is named. */

@@ -4,22 +4,25 @@ import type { Assumption } from "../../core/assumptions";
 import { remember } from "../../core/maps";
 import type { Span } from "../../core/span";
 import { Expansion } from "../../frontend/problems";
-import { identityOf, type Move, movesBetween, Shift } from "../../trees/moved";
 import { Declarations } from "../declarations";
 import type { Observer } from "../member";
-import type { Callee, Lemma, Routine } from "../tree";
+import type { Callee, Global, Lemma, Routine } from "../tree";
 import { spell, type Type } from "../types";
-import { BrokenDependency, Work } from "../work";
+import { BrokenDependency, type Quote, Work } from "../work";
 import type { Census } from "./census";
 import type { Context, Signature, State } from "./context";
 import type { Layout } from "./layout";
 import { lowerDefinition, lowerMethod, NO_CONDUCT, type Outcome, type Task } from "./member";
 import { isOpaque } from "./order";
 
-/** A signature has the name in core already. */
+/** A signature has the name in core already, and nothing here yields. So neither makes a caller depend on its callee. */
 class LinkedWork extends Work {
   override nameOf({ routine }: Callee): string {
     return routine;
+  }
+
+  override yieldsOf(): [] {
+    return [];
   }
 }
 
@@ -27,9 +30,6 @@ class LinkedWork extends Work {
 interface Kept extends Outcome {
   readonly answers: readonly ((round: Round) => boolean)[];
   readonly nodes: number;
-  /** What it was made from, and the other routines that were looked at. */
-  readonly source: Routine | Lemma;
-  readonly consulted: ReadonlyMap<string, Routine | undefined>;
 }
 
 export type Cache = WeakMap<object, Map<string, readonly Kept[]>>;
@@ -37,7 +37,7 @@ export type Cache = WeakMap<object, Map<string, readonly Kept[]>>;
 export interface Setting {
   readonly census: Census;
   readonly layout: Layout;
-  readonly texts: ReadonlyMap<string, string>;
+  readonly quote: Quote;
   readonly start: Span;
   readonly cache: Cache;
   readonly assume: readonly Assumption[];
@@ -87,7 +87,7 @@ export class Round {
   private expanded = 0;
 
   constructor(
-    private readonly setting: Setting,
+    readonly setting: Setting,
     private readonly findings: Findings,
   ) {
     this.declarations = new Declarations({ routines: setting.census.program.routines, classes: [], adts: [] });
@@ -224,7 +224,7 @@ export class Round {
   }
 
   private kept(source: Routine | Lemma, form: string, lower: (context: Context) => Outcome): Outcome {
-    const forms = remember(this.setting.cache, identityOf(source), () => new Map<string, readonly Kept[]>());
+    const forms = remember(this.setting.cache, source, () => new Map<string, readonly Kept[]>());
     const earlier = forms.get(form) ?? [];
     let found = this.setting.observe ? undefined : earlier.find(({ answers }) => answers.every((holds) => holds(this)));
     if (!found) {
@@ -232,30 +232,21 @@ export class Round {
       const context = this.context(answers);
       const outcome = lower(context);
       const { consulted, expansion } = context.work;
-      const areSame = (round: Round) => [...consulted].every(([id, each]) => isSame(round.setting.census.routines.get(id), each));
-      found = { ...outcome, answers: [areSame, ...answers.values()], nodes: expansion.nodes, source, consulted };
+      const areSame = (round: Round) => [...consulted].every(([id, each]) => round.setting.census.routines.get(id) === each);
+      found = { ...outcome, answers: [areSame, ...answers.values()], nodes: expansion.nodes };
       // An error can come of the size of the whole program.
       if (found.diagnostics.length === 0) forms.set(form, [found, ...earlier].slice(0, KEPT_ROUNDS));
     }
     this.expanded += found.nodes;
-    const moves = this.movesSince(found, source);
-    const { lowered, diagnostics } = found;
-    if (!lowered || moves.every(({ by }) => by === 0)) return found;
-    const [{ member, claim, signature }, shift] = [lowered, new Shift(moves)];
-    return {
-      diagnostics,
-      lowered: { ...lowered, member: member && shift.lazily(member), claim: shift.copy(claim), signature: shift.copy(signature) },
-    };
-  }
-
-  private movesSince({ source, consulted }: Kept, now: Routine | Lemma): Move[] {
-    const { routines } = this.setting.census;
-    const others = [...consulted].flatMap(([id, each]) => (each ? movesBetween(each, routines.get(id) ?? each) : []));
-    return [...movesBetween(source, now), ...others];
+    return found;
   }
 
   private context(answers: Map<string, (round: Round) => boolean>): Context {
-    const { census, layout, texts } = this.setting;
+    const { census, layout, quote } = this.setting;
+    // Most names that are asked about are those of locals, so they share one answer.
+    const locals = new Set<string>();
+    answers.set("locals", areStillLocal(locals, census.program.globals));
+    const isGlobal = (name: string) => census.globals.has(name) || !locals.add(name);
     const ask = <Answer>(
       key: string,
       question: (round: Round) => Answer,
@@ -278,17 +269,33 @@ export class Round {
         },
         digest,
       );
-    const work = new LinkedWork(this.declarations, texts, new Expansion(this.expanded));
+    const work = new LinkedWork(this.declarations, quote, new Expansion(this.expanded));
     const names = (states: readonly State[]) => states.map(({ variable }) => variable.name).join();
     return {
       work,
       layout,
       assumes: (assumption) => ask(`assumes ${assumption}`, (round) => round.setting.assume.includes(assumption)),
-      isInlined: (routine) => ask(`inlined ${routine.id}`, (round) => round.setting.census.isInlined(routine)),
-      global: (name) => census.globals.get(name),
-      globals: () => census.program.globals,
-      isExposed: (name) => census.globals.has(name) && ask(`exposed ${name}`, (round) => round.setting.census.isExposed(name)),
-      isInMemory: (name) => census.globals.has(name) && ask(`in memory ${name}`, (round) => round.inMemory.has(name)),
+      callee(id) {
+        const found = ask(
+          `callee ${id}`,
+          (round) => round.setting.census.callee(id),
+          (each) => each?.digest,
+        );
+        return found ?? broken();
+      },
+      summary(id) {
+        const found = ask(
+          `summary ${id}`,
+          (round) => round.setting.census.summary(id),
+          (each) => each?.digest,
+        );
+        return found ?? broken();
+      },
+      global: (name) => (isGlobal(name) ? ask(`global ${name}`, (round) => round.setting.census.globals.get(name)) : undefined),
+      globals: () => ask("globals", (round) => round.setting.census.program.globals),
+      numberOf: (name) => ask(`number ${name}`, (round) => round.setting.census.numbers.get(name) ?? -1),
+      isExposed: (name) => isGlobal(name) && ask(`exposed ${name}`, (round) => round.setting.census.isExposed(name)),
+      isInMemory: (name) => isGlobal(name) && ask(`in memory ${name}`, (round) => round.inMemory.has(name)),
       memories: () =>
         ask(
           "memories",
@@ -307,8 +314,8 @@ export class Round {
   }
 }
 
-function isSame(a: Routine | undefined, b: Routine | undefined): boolean {
-  return (a && identityOf(a)) === (b && identityOf(b));
+function areStillLocal(names: ReadonlySet<string>, globals: readonly Global[]): (round: Round) => boolean {
+  return ({ setting: { census } }) => census.program.globals === globals || ![...names].some((name) => census.globals.has(name));
 }
 
 function broken(): never {

@@ -10,15 +10,15 @@ import { mergeParts } from "../core/theories";
 import { type LoweredProgram, outlineOf, usable } from "../lower";
 import type { Observer } from "../member";
 import { unsupported } from "../problems";
-import type { Lemma, PointerProgram, Routine } from "../tree";
+import type { Lemma, PointerProgram, Routine, Struct } from "../tree";
+import type { Quote } from "../work";
 import { Census, type Home } from "./census";
 import { Layout } from "./layout";
 import { type Cache, type Findings, Round, type Setting, type Unit } from "./linking";
 
 export interface Request {
   readonly program: PointerProgram;
-  /** By file. */
-  readonly texts: ReadonlyMap<string, string>;
+  readonly quote: Quote;
   /** The place of all that is Krait's own. */
   readonly start: Span;
   readonly home: Home;
@@ -31,18 +31,18 @@ export interface Request {
 /** Each round takes what a recursive routine touches one step further around its cycle. */
 const MAX_ROUNDS = 200;
 
-/** Of the successive versions of one program. A member is lowered again only if something that it looked at has changed. */
+/** Of the successive versions of one program. A member is lowered again only if something that it looked at is another object. */
 export class PointerLowering {
   private cache: Cache = new WeakMap();
-  private shared: readonly object[] = [];
+  private structs: readonly Struct[] = [];
 
-  lower({ program, texts, start, home, entries, assume, observe }: Request): LoweredProgram {
-    const shared = [...program.structs, ...program.globals];
-    if (shared.length !== this.shared.length || shared.some((each, i) => each !== this.shared[i]))
-      [this.cache, this.shared] = [new WeakMap(), shared];
+  lower({ program, quote, start, home, entries, assume, observe }: Request): LoweredProgram {
+    // A program with a fatal error is empty, and the cache is kept for when that is mended.
+    const isEmpty = program.routines.length + program.lemmas.length === 0;
+    if (!isEmpty && program.structs !== this.structs) [this.cache, this.structs] = [new WeakMap(), program.structs];
     const census = new Census(program, home);
     const roots = census.roots(entries);
-    const setting: Setting = { census, layout: new Layout(program.structs), texts, start, cache: this.cache, assume };
+    const setting: Setting = { census, layout: new Layout(program.structs), quote, start, cache: this.cache, assume };
     const findings: Findings = {
       inMemory: new Set(census.anchored),
       memories: new Map(),

@@ -7,16 +7,9 @@ import { Abandoned, staticError } from "../../frontend/problems";
 import { isTrue } from "../build";
 import { allExpressions, allStatements, children, computedBy, mapRoutine, ownExpressions } from "../traversal";
 import type { Expr, Routine, Statement, VariableUse } from "../tree";
-import { same, type Type } from "../types";
-import type { Context } from "./context";
+import { same } from "../types";
+import type { Access, Context, Summary } from "./context";
 import { isCompound } from "./layout";
-
-/** With no variable it goes through a pointer. With no type either, it may be to anything but a local whose address is never taken. */
-interface Access {
-  readonly variable?: VariableUse;
-  readonly type?: Type;
-  readonly isWrite: boolean;
-}
 
 /** The variable that a place is part of, if no pointer leads there. */
 export function holderOf(place: Expr): VariableUse | undefined {
@@ -94,43 +87,31 @@ function ownAccesses(roots: readonly (Expr | Statement)[]): { readonly accesses:
 export const isOpaque = ({ body, contract }: Routine): boolean =>
   !body && !contract.assigns?.some(({ condition }) => isTrue(condition));
 
-const summaries = new WeakMap<Routine, ReturnType<typeof ownAccesses>>();
-
-function summaryOf(routine: Routine): ReturnType<typeof ownAccesses> {
-  return remember(summaries, routine, () => {
-    const { kind, body, contract, definition, reads = [] } = routine;
-    if (body) return ownAccesses([...contract.requires, ...allStatements(body)]);
-    if (definition) return ownAccesses([definition]);
-    if (kind === "function") return { accesses: [{ isWrite: false }, ...ownAccesses(reads).accesses], callees: [] };
-    const written = (contract.assigns ?? []).flatMap(({ places }) => places.map((each) => touching(each, true)));
-    const freed = (contract.frees ?? []).map(({ type }) => ({ type: type.args[0], isWrite: true }));
-    const { accesses, callees } = ownAccesses([...contract.requires, ...contract.ensures]);
-    return { accesses: [...(isOpaque(routine) ? [{ isWrite: true }] : []), ...written, ...freed, ...accesses], callees };
-  });
+/** Also with the accesses to its own variables. */
+export function summaryOf(routine: Routine): ReturnType<typeof ownAccesses> {
+  const { kind, body, contract, definition, reads = [] } = routine;
+  if (body) return ownAccesses([...contract.requires, ...allStatements(body)]);
+  if (definition) return ownAccesses([definition]);
+  if (kind === "function") return { accesses: [{ isWrite: false }, ...ownAccesses(reads).accesses], callees: [] };
+  const written = (contract.assigns ?? []).flatMap(({ places }) => places.map((each) => touching(each, true)));
+  const freed = (contract.frees ?? []).map(({ type }) => ({ type: type.args[0], isWrite: true }));
+  const { accesses, callees } = ownAccesses([...contract.requires, ...contract.ensures]);
+  return { accesses: [...(isOpaque(routine) ? [{ isWrite: true }] : []), ...written, ...freed, ...accesses], callees };
 }
 
-/** The routines, and all that they call. */
-function routinesThrough(ids: readonly string[], { work }: Context): Routine[] {
+/** Of the routines, and of all that they call. */
+function summariesThrough(ids: readonly string[], context: Context): Summary[] {
   const called = new Set(ids);
-  for (const id of called) for (const each of summaryOf(work.routine(id)).callees) called.add(each);
-  return [...called].map((id) => work.routine(id));
-}
-
-/** Those of the routines, and of all that they call, but for the accesses to their own variables. */
-function accessesThrough(ids: readonly string[], context: Context): Access[] {
-  return routinesThrough(ids, context).flatMap((each) =>
-    summaryOf(each).accesses.filter(({ variable }) => !variable || context.global(variable.name)),
-  );
+  for (const id of called) for (const each of context.summary(id).callees) called.add(each);
+  return [...called].map((id) => context.summary(id));
 }
 
 /** The globals that it names, or that those which it calls do, each with whether it may be written, as it may once its address is taken. */
 export function globalsUsedBy({ id }: Routine, context: Context): Map<string, boolean> {
-  const used = new Map<string, boolean>();
-  for (const { variable, isWrite } of accessesThrough([id], context))
+  const [used, summaries] = [new Map<string, boolean>(), summariesThrough([id], context)];
+  for (const { variable, isWrite } of summaries.flatMap(({ accesses }) => accesses))
     if (variable) used.set(variable.name, isWrite || !!used.get(variable.name));
-  for (const each of routinesThrough([id], context))
-    for (const name of addressed(allStatements(each.body ?? []).flatMap(computedBy)))
-      if (context.global(name)) used.set(name, true);
+  for (const name of summaries.flatMap(({ addresses }) => addresses)) used.set(name, true);
   return used;
 }
 
@@ -141,7 +122,7 @@ export function checkOrder(routine: Routine, context: Context): Routine {
 
   const accessesOf = (expr: Expr): Access[] => {
     const { accesses, callees } = ownAccesses([expr]);
-    return [...accesses, ...accessesThrough(callees, context)];
+    return [...accesses, ...summariesThrough(callees, context).flatMap((each) => each.accesses)];
   };
 
   /** Two calls of which nothing is known have the same outcomes in either order. */

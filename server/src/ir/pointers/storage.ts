@@ -76,7 +76,8 @@ export class Variables {
     const { variable, global } = state;
     const whole = global === undefined ? undefined : this.context.global(global);
     if (whole) this.leavesOf({ kind: "variable", variable: whole.variable });
-    this.state.set(variable.name, { variable, global });
+    // The variable may be a callee's, and a caller holds no span of that.
+    this.state.set(variable.name, { variable: whole ? variable : { ...variable, span }, global });
     return atMoment(use(state.variable, span), moment);
   }
 
@@ -219,7 +220,7 @@ export class Variables {
     if (!global && this.regions.positions.declaration(variable.name) === OUTERMOST)
       throw unsupported(span, `In a specification, this use of the address of ${spelled(variable)}`);
     if (!global) return use(this.blockVariable(variable), span);
-    const place = this.context.globals().findIndex((each) => each.variable.name === global.name);
+    const place = this.context.numberOf(global.name);
     const number = { ...integer(place, span), origin: { ...written(spelled(global)), around: aroundOf(global) } };
     const size = integer(global.type.kind === "vector" ? (global.type.length ?? 0n) : 1n, span);
     return operation("object", BLOCK, number, size, integer(STORAGE.static, span), truth(!!global.isConstant, span));

@@ -182,7 +182,7 @@ export class Values implements Evaluator {
       return this.variables.shared(each, expr.span, moment === HERE ? undefined : moment);
     });
     const origin = {
-      ...written(this.context.work.routine(expr.callee.routine).name),
+      ...written(this.context.callee(expr.callee.routine).name),
       moments: inputs.map(({ label = 0 }) => label),
     };
     const args = [...state, ...expr.args.flatMap((each) => this.leaves(each, mode))];

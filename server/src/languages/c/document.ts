@@ -1,16 +1,24 @@
 // The analysis of a C program: from its text to the syntax tree, to the IR, and to the core language.
-import type { Analysis, Host, SourceDocument } from "../../frontend/language";
+import type { Program } from "../../core/program";
+import type { Analysis, Host, MemberOutline, SourceDocument } from "../../frontend/language";
 import { inOrder } from "../../frontend/problems";
 import type { Observer } from "../../ir/member";
 import type { Home } from "../../ir/pointers/census";
 import { PointerLowering } from "../../ir/pointers/lower";
 import { PASS_NAMES } from "../../ir/pointers/member";
 import { printRoutine } from "../../ir/print";
+import { quote } from "../../ir/work";
 import { Checker } from "./check";
 import { type ParsedProgram, ProgramReader } from "./syntax";
+import type { Relocation } from "./syntax/versions";
 
 function homeIn({ units, library }: ParsedProgram): Home {
   return ({ file }) => (units.some((each) => each.file === file) ? "source" : library.has(file) ? "library" : "header");
+}
+
+function relocated({ domains, fields, predicates, functions, methods }: Program, relocation: Relocation): Program {
+  const moved = <Each extends object>(all: readonly Each[]) => all.map((each) => relocation.lazily(each));
+  return { domains: moved(domains), fields, predicates, functions: moved(functions), methods: moved(methods) };
 }
 
 export class CDocument implements SourceDocument {
@@ -28,12 +36,12 @@ export class CDocument implements SourceDocument {
 
   analyze(text: string, observe?: Observer): Analysis {
     const parsed = this.reader.read(text);
-    const { texts, entrances } = parsed;
+    const { texts, relocation } = parsed;
     const { program, diagnostics, broken } = this.checker.check(parsed);
     const start = { file: this.file, start: 0, end: 0 };
     const lowered = this.lowering.lower({
       program,
-      texts,
+      quote: (span) => quote(texts, relocation.span(span)),
       start,
       home: homeIn(parsed),
       entries: this.host.entries ?? [],
@@ -42,12 +50,21 @@ export class CDocument implements SourceDocument {
     });
     const files = [...texts.keys()];
     // Any function may depend on what could not be read.
-    const members = [...lowered.members, ...broken].map((each) =>
-      parsed.diagnostics.length > 0 ? { ...each, valid: false } : each,
-    );
+    const members = [...lowered.members, ...broken].map((each): MemberOutline => ({
+      ...each,
+      span: relocation.span(each.span),
+      nameSpan: relocation.span(each.nameSpan),
+      ...(each.inlined && { inlined: each.inlined.map((span) => relocation.span(span)) }),
+      valid: each.valid && parsed.diagnostics.length === 0,
+    }));
     members.sort(({ span: a }, { span: b }) => files.indexOf(a.file) - files.indexOf(b.file) || a.start - b.start);
-    const all = inOrder([...parsed.diagnostics, ...diagnostics, ...lowered.diagnostics], texts);
-    return { diagnostics: all, program: lowered.program, members, sources: texts, entrances };
+    return {
+      diagnostics: inOrder(relocation.copy([...parsed.diagnostics, ...diagnostics, ...lowered.diagnostics]), texts),
+      program: relocation.movesAnything ? relocated(lowered.program, relocation) : lowered.program,
+      members,
+      sources: texts,
+      entrances: new Map(relocation.copy([...parsed.entrances])),
+    };
   }
 
   private printIr(text: string, after?: string): string {

@@ -10,6 +10,8 @@ import { tokenize, words } from "./syntax/tokens";
 const OPENINGS = words(`requires ensures assigns terminates decreases exits allocates frees behavior assert check admit loop ghost
   predicate logic lemma axiomatic inductive`);
 const SV_COMP = /^(__VERIFIER_\w+|reach_error|assume_abort_if_not)$/;
+/** In characters. */
+const FIRST_PART = 4000;
 
 /** Its own headers count, whatever condition they stand under. Ordinary programs have `assert` too, so that does not. */
 export function asksForProof(text: string, file: string, host: Host): boolean {
@@ -34,5 +36,10 @@ export function asksForProof(text: string, file: string, host: Host): boolean {
 
 function hasSpecification(text: string): boolean {
   if (isTooLarge(text) || !C_SPECIFICATION.test(text)) return false;
-  return tokenize("", text).some(({ text, inner }) => (inner ? OPENINGS.has(inner.at(0)?.text ?? "") : SV_COMP.test(text)));
+  // Most files that have one have it near their start. The last token of a part may be cut short.
+  for (let length = FIRST_PART; ; length *= 8) {
+    const tokens = tokenize("", text.slice(0, length)).slice(0, length < text.length ? -1 : undefined);
+    if (tokens.some(({ text, inner }) => (inner ? OPENINGS.has(inner.at(0)?.text ?? "") : SV_COMP.test(text)))) return true;
+    if (length >= text.length) return false;
+  }
 }

@@ -50,8 +50,9 @@ export class Checker {
       check: (work: Work, index: ScopeIndex | undefined) => Omit<Checked, "diagnostics">,
     ): Checked => {
       const key = `${id}:${span.file}:${texts.get(span.file)?.slice(span.start, span.end) ?? ""}`;
-      const identity = earlier.get(key) ?? {};
-      identities.set(key, identity);
+      // A member that stands twice must not be taken for the first, moved.
+      const identity = identities.has(key) ? {} : (earlier.get(key) ?? {});
+      identities.set(key, identities.has(key) ? {} : identity);
       if (index && !index.asksFor(span)) return { diagnostics: [] };
       const result = this.results.of(
         identity,

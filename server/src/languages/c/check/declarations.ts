@@ -183,6 +183,7 @@ function linked(scope: Scope, { name, nameSpan, storage }: FunctionNode): Functi
 export function declareFunction(scope: Scope, node: FunctionNode, type: CType, definition?: syntax.FunctionDefinition): void {
   const { name, nameSpan, span, contract, contractProblem } = node;
   const symbol = linked(scope, node);
+  scope.symbols.isEntangled ||= !!scope.body;
   if (symbol.isLibrary && (symbol.specified ?? symbol.definition)) return;
   // An inline function of a header is defined in each file that includes it.
   const isRepeated =

@@ -162,7 +162,6 @@ function named(scope: Scope, { name, span }: syntax.Name): Value {
     illTyped(span, `${name} is a ghost variable, which only ghost code and ACSL may use.`);
   if (binding.kind === "local") return local(scope, binding, span);
   const { type } = binding;
-  binding.isUsed = true;
   // As gcc does, a constant expression may name a `const` variable.
   const known = scope.isConstant && type.kind === "integer" && type.isConst ? globalValue(binding) : undefined;
   return { expr: use(variableOf(binding, span), span), type, isPlace: true, known };

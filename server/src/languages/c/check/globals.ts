@@ -35,6 +35,7 @@ function linked(scope: Scope, declarator: Declarator, type: CType, storage: Stor
   const { symbols, unit, body, isGhost = false } = scope;
   const { name, nameSpan } = declarator;
   const isOwn = storage === "static" && !!body;
+  symbols.isEntangled ||= !!body && !isOwn;
   const earlier = isOwn
     ? undefined
     : (unit.level.names.get(name) ?? (storage === "static" ? undefined : symbols.externals.get(name)));
@@ -59,6 +60,7 @@ function linked(scope: Scope, declarator: Declarator, type: CType, storage: Stor
     isGhost,
     isDefined: false,
   };
+  symbols.isEntangled ||= !!body && id !== `${body.symbol.name}::${name}`;
   symbols.globals.set(id, symbol);
   if (symbol.isExported) symbols.externals.set(name, symbol);
   return symbol;

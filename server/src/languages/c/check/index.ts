@@ -1,58 +1,61 @@
 // From parsed C and ACSL to a program of the IR. All that is particular to the two languages ends here.
-import { isDeepStrictEqual } from "node:util";
-import type { Span } from "../../../core/span";
+import { remember } from "../../../core/maps";
+import { NOWHERE } from "../../../core/span";
 import { attempt } from "../../../frontend/problems";
-import type { PointerProgram, Routine } from "../../../ir/tree";
-import { recognise } from "../../../trees/moved";
+import type { PointerProgram } from "../../../ir/tree";
+import { isMoved } from "../../../trees/moved";
 import type { ParsedProgram } from "../syntax";
+import { Declared } from "./declared";
 import { type CheckedProgram, ProgramCheck } from "./program";
 
 export type { CheckedProgram } from "./program";
 
 /**
- * Of the successive versions of one program. Each is checked whole, which takes little time. A part that comes out as it did
- * the last time is then the same object, so that the work on it after checking can be kept.
+ * Of the successive versions of one program. After an edit of bodies and contracts only those are checked, and after any other
+ * all is. A part, or a list of parts, that comes out as it did the last time is the same object, so the work on it can be kept.
  */
 export class Checker {
+  private declared?: Declared;
   private last: PointerProgram = { structs: [], globals: [], lemmas: [], routines: [] };
+  /** For a part that has been compared, the object that stands for it. */
+  private readonly equals = new WeakMap<object, object>();
 
   check(parsed: ParsedProgram): CheckedProgram {
-    const checked = new ProgramCheck(parsed).run();
+    // While the text cannot be read, all is kept for when it can be again.
+    if (parsed.diagnostics.length > 0) return new ProgramCheck(new Declared(parsed)).run();
+    const checked = this.revised(parsed) ?? new ProgramCheck((this.declared = new Declared(parsed))).run();
     const [{ structs, globals, lemmas, routines }, { last }] = [checked.program, this];
     const program = {
-      structs: reusing(last.structs, structs, ({ type, span }) => [type.name, span]),
-      globals: reusing(last.globals, globals, ({ variable }) => [variable.name, variable.span]),
-      lemmas: reusing(last.lemmas, lemmas, ({ name, span }) => [name, span]),
-      routines: following(last.routines, routines),
+      structs: this.reusing(last.structs, structs, ({ type }) => type.name),
+      globals: this.reusing(last.globals, globals, ({ variable }) => variable.name),
+      lemmas: this.reusing(last.lemmas, lemmas, ({ name }) => name),
+      routines: this.reusing(last.routines, routines, ({ id }) => id),
     };
     if (routines.length > 0) this.last = program;
     return { ...checked, program };
   }
-}
 
-function reusing<Part>(
-  earlier: readonly Part[],
-  parts: readonly Part[],
-  identify: (part: Part) => readonly [string, Span],
-): Part[] {
-  const known = new Map(earlier.map((each) => [identify(each)[0], each]));
-  return parts.map((part) => {
-    const [name, span] = identify(part);
-    const old = known.get(name);
-    return old && holds(span, () => isDeepStrictEqual(old, part)) ? old : part;
-  });
-}
+  private revised(parsed: ParsedProgram): CheckedProgram | undefined {
+    const { declared } = this;
+    this.declared = undefined;
+    const checked = declared && holds(() => declared.revise(parsed)) && new ProgramCheck(declared).run();
+    if (!checked || !declared.isOrderless) return undefined;
+    this.declared = declared;
+    return checked;
+  }
 
-/** The same for routines, which are recognised also where they have moved. */
-function following(earlier: readonly Routine[], routines: readonly Routine[]): Routine[] {
-  const known = new Map(earlier.map((each) => [each.id, each]));
-  return routines.map((routine) => {
-    const old = known.get(routine.id);
-    return old && holds(routine.span, () => recognise(routine, old)) && old.span.start === routine.span.start ? old : routine;
-  });
+  private reusing<Part extends object>(earlier: readonly Part[], parts: readonly Part[], nameOf: (part: Part) => string) {
+    const known = new Map(earlier.map((each) => [nameOf(each), each]));
+    const kept = parts.map((part) => {
+      const old = known.get(nameOf(part));
+      if (!old || old === part) return part;
+      return remember(this.equals, part, () => (holds(() => isMoved(old, part, 0)) ? old : part)) === old ? old : part;
+    });
+    return kept.length === earlier.length && kept.every((each, i) => each === earlier[i]) ? earlier : kept;
+  }
 }
 
 /** What is too deep to compare counts as changed. */
-function holds(span: Span, comparison: () => boolean): boolean {
-  return attempt(span, () => undefined, comparison) ?? false;
+function holds(comparison: () => boolean): boolean {
+  return attempt({ file: NOWHERE, start: 0, end: 0 }, () => undefined, comparison) ?? false;
 }

@@ -13,7 +13,19 @@ import { variableOf } from "./globals";
 import { targetOf } from "./operators";
 import type { Scope } from "./scope";
 import type { FunctionSymbol } from "./symbols";
-import { C_BOOL, C_CHAR, C_INT, constant, contains, type CType, isConst, isVariablyModified, pointer, spell } from "./types";
+import {
+  C_BOOL,
+  C_CHAR,
+  C_INT,
+  constant,
+  contains,
+  type CType,
+  isConst,
+  isVariablyModified,
+  mapLengths,
+  pointer,
+  spell,
+} from "./types";
 import { mayBeConstMember, sequenced, type Value } from "./values";
 
 /** C lets the library set `errno` at will. glibc's functions on strings, characters and numbers leave it alone. */
@@ -24,7 +36,6 @@ export function settingErrno(scope: Scope, name: string, value: Value): Value {
     return value;
   const { span } = value.expr;
   const target = use(variableOf(errno, span), span);
-  errno.isUsed = true;
   const update: Expr = { kind: "update", target, value: arbitrary(C_INT, span).expr, type: target.type, span };
   return { ...value, expr: sequenced(scope, update, value.expr) };
 }
@@ -48,7 +59,9 @@ export function libraryCall(scope: Scope, symbol: FunctionSymbol, expression: Ca
 function instanceOf(scope: Scope, symbol: FunctionSymbol, qualified: CType): FunctionSymbol {
   const { name, specified } = symbol;
   if (!specified) return symbol;
-  const [element, { parameters }] = [unqualified(qualified), specified.type];
+  const { parameters } = specified.type;
+  // The instance serves every caller, so it has no span of the first.
+  const element = mapLengths(unqualified(qualified), (length) => ({ ...length, span: specified.nameSpan }));
   return remember(scope.symbols.library, `${name}<${spell(element)}>`, (): FunctionSymbol => {
     const typed = (type: CType): CType =>
       type.kind === "pointer" && isErased(type) ? pointer(isConst(type.target) ? constant(element) : element) : type;

@@ -1,24 +1,24 @@
 // The second pass: all that the user has written, and what it needs of the library, as a program of the IR.
 import { isDeepStrictEqual } from "node:util";
 import type { Diagnostic } from "../../../core/diagnostics";
+import { remember } from "../../../core/maps";
 import type { MemberOutline } from "../../../frontend/language";
 import { Abandoned, attempt } from "../../../frontend/problems";
 import { expressionsIn } from "../../../ir/traversal";
 import type { Global, Lemma, PointerProgram, Routine, Struct } from "../../../ir/tree";
 import { structType } from "../../../ir/types";
 import { illTyped, refuse } from "../problems";
-import type { ParsedProgram } from "../syntax";
 import type { Named } from "../syntax/tree";
 import { logicId } from "./applications";
-import { isSpecification } from "./builtins";
 import { idOf } from "./calls";
-import { type CheckedFunction, checkFunction } from "./functions";
-import { globalOf, globalValue } from "./globals";
+import type { CheckedLemma, Declared } from "./declared";
+import type { CheckedFunction } from "./functions";
+import { globalOf } from "./globals";
 import { checkLogic, propositionOf } from "./logic";
-import { outcome, Unit } from "./scope";
-import { type Callable, type FunctionSymbol, type GlobalSymbol, type LemmaSymbol, type LogicSymbol, Symbols } from "./symbols";
+import { mentionedBy, stringConstant } from "./mentions";
+import { outcome } from "./scope";
+import type { Callable, FunctionSymbol, LemmaSymbol, LogicSymbol, Symbols } from "./symbols";
 import { irType, isSupported, type StructDefinition } from "./types";
-import { declareUnit } from "./units";
 
 export interface CheckedProgram {
   readonly program: PointerProgram;
@@ -28,6 +28,7 @@ export interface CheckedProgram {
   readonly broken: readonly MemberOutline[];
 }
 
+/** Of one version. What was checked for an earlier one with the same `Declared` is only looked up. */
 export class ProgramCheck {
   private readonly symbols: Symbols;
   private readonly diagnostics: Diagnostic[];
@@ -38,34 +39,19 @@ export class ProgramCheck {
   private readonly definitions = new Map<LogicSymbol, Routine>();
   private readonly lemmas = new Map<LemmaSymbol, Lemma | undefined>();
   private readonly cases: Lemma[] = [];
-  private isFatal: boolean;
 
-  constructor(private readonly parsed: ParsedProgram) {
-    this.symbols = new Symbols(parsed.texts, parsed.library);
-    this.diagnostics = [...parsed.diagnostics];
-    this.isFatal = parsed.diagnostics.length > 0;
+  constructor(private readonly declared: Declared) {
+    this.symbols = declared.symbols;
+    this.diagnostics = [...declared.diagnostics];
   }
 
   private readonly report = (problem: Diagnostic): void => void this.diagnostics.push(problem);
 
   run(): CheckedProgram {
-    const { symbols, parsed, report, wanted } = this;
-    const reportFatal = (problem: Diagnostic): void => {
-      report(problem);
-      this.isFatal = true;
-    };
-    declareUnit(symbols, symbols.implicit, parsed.implicit, { report, reportFatal });
-    for (const { declarations } of parsed.units) declareUnit(symbols, new Unit(), declarations, { report, reportFatal });
-
-    const own = symbols.functions.filter(
-      ({ name, definition, specified }) => !isSpecification(name) && (definition ?? specified),
-    );
-    const logic = symbols.logic.filter(({ node }) => !symbols.isLibrary(node.span));
-    for (const each of own) idOf({ symbols }, each);
-    for (const each of logic) logicId(each);
+    const { symbols, wanted } = this;
+    const { own, logic, isFatal } = this.declared;
     // Each use of what could not be read would be one more error.
-    if (parsed.diagnostics.length === 0) {
-      for (const each of symbols.globals.values()) this.checkInitializer(each);
+    if (symbols.parsed.diagnostics.length === 0) {
       for (const each of [...logic, ...own]) wanted.add(each);
       for (const each of symbols.lemmas) if (!symbols.isLibrary(each.node.span)) this.checkLemma(each);
       for (const each of wanted)
@@ -73,7 +59,7 @@ export class ProgramCheck {
         else this.checkFunction(each);
       for (const [symbol, checked] of this.functions) this.checkAllocations(symbol, checked);
     }
-    if (!this.isFatal) return { program: this.assembled(), diagnostics: this.diagnostics, broken: this.broken };
+    if (!isFatal) return { program: this.assembled(), diagnostics: this.diagnostics, broken: this.broken };
     const broken = own.flatMap((each) => this.outlineOf(each));
     return { program: { structs: [], globals: [], lemmas: [], routines: [] }, diagnostics: this.diagnostics, broken };
   }
@@ -83,19 +69,9 @@ export class ProgramCheck {
     return node && !symbol.isLibrary ? [outline("method", idOf({ symbols: this.symbols }, symbol), node)] : [];
   }
 
-  private checkInitializer(symbol: GlobalSymbol): void {
-    attempt(
-      symbol.nameSpan,
-      (problem) => (symbol.problem = problem),
-      () => globalValue(symbol),
-    );
-    if (symbol.problem && symbol.problem.code !== "unsupported") this.report(symbol.problem);
-  }
-
   private checkFunction(symbol: FunctionSymbol): void {
-    const span = (symbol.definition ?? symbol.prototype)?.nameSpan;
-    const checked = span && attempt(span, this.report, () => checkFunction(symbol, this.report));
-    if (symbol.definition?.problem) this.report(symbol.definition.problem);
+    const { checked, problems } = this.declared.resultOf(symbol);
+    problems.forEach(this.report);
     // Of a function with no contract, nothing is left if its body has an error.
     if (!checked || (checked.routine.damaged && checked.routine.inline)) return void this.broken.push(...this.outlineOf(symbol));
     this.functions.set(symbol, checked);
@@ -115,26 +91,36 @@ export class ProgramCheck {
     if (!checked || (!hasAxioms && !checked.routine.definition))
       return void this.broken.push(outline("function", logicId(symbol), node));
     this.definitions.set(symbol, checked.routine);
-    for (const each of checked.cases)
-      this.cases.push({ ...each, name: this.symbols.memberNames.claim(each.name, `${node.name}.${each.name}`) });
+    const named = (each: Lemma) => ({ ...each, name: this.symbols.memberNames.claim(each.name, `${node.name}.${each.name}`) });
+    for (const each of checked.cases) this.cases.push(remember(this.declared.cases, each, () => named(each)));
     for (const each of checked.uses) this.wanted.add(each);
   }
 
   /** False if it has an error. One of a header counts once, however many files include it. */
   private checkLemma(symbol: LemmaSymbol): boolean {
-    const { node, scope } = symbol;
     if (this.lemmas.has(symbol)) return !!this.lemmas.get(symbol);
-    const checked = attempt(node.nameSpan, this.report, () => propositionOf(scope, node, node.kind));
+    const { name, lemma, uses, problems } = remember(this.declared.lemmas, symbol, () => this.propositionOf(symbol));
+    problems.forEach(this.report);
+    this.lemmas.set(symbol, lemma);
+    if (!lemma && symbol.node.kind === "lemma") this.broken.push(outline("method", name, symbol.node));
+    for (const each of uses ?? []) this.wanted.add(each);
+    return !!lemma;
+  }
+
+  private propositionOf({ node, scope }: LemmaSymbol): CheckedLemma {
+    const problems: Diagnostic[] = [];
+    const checked = attempt(
+      node.nameSpan,
+      (each) => problems.push(each),
+      () => propositionOf(scope, node, node.kind),
+    );
     const twin =
       checked &&
       [...this.lemmas].find(
         ([other, lemma]) => other.node.name === node.name && isDeepStrictEqual(lemma?.claim, checked.lemma.claim),
       );
     const name = twin ? node.name : this.symbols.memberNames.claim(node.name);
-    this.lemmas.set(symbol, twin?.[1] ?? (checked && { ...checked.lemma, name }));
-    if (!checked && node.kind === "lemma") this.broken.push(outline("method", name, node));
-    for (const each of checked?.uses ?? []) this.wanted.add(each);
-    return !!checked;
+    return { name, lemma: twin?.[1] ?? (checked && { ...checked.lemma, name }), uses: checked?.uses, problems };
   }
 
   /** `allocates` bounds what a function may allocate. That is plain only of one that allocates nothing. */
@@ -164,19 +150,23 @@ export class ProgramCheck {
   private assembled(): PointerProgram {
     const { symbols } = this;
     const routines = [...this.definitions.values(), ...[...this.functions.values()].map(({ routine }) => routine)];
-    const declared = [...symbols.globals.values()].map((each) => ({ symbol: each, global: outcome(() => globalOf(each)) }));
+    const lemmas = [...this.cases, ...new Set(symbols.lemmas.flatMap((each) => this.lemmas.get(each) ?? []))];
+    const declared = this.declared
+      .globals([...this.wanted].filter((each) => each.kind === "function"))
+      .map((each) => ({ symbol: each, global: outcome(() => globalOf(each)) }));
     // What is left out may take the address of any variable.
     const isPartial =
       this.diagnostics.length > 0 || declared.some(({ symbol, global }) => global instanceof Abandoned && symbol.initializer);
+    const mentioned = mentionedBy(symbols, [...declared.flatMap(({ symbol }) => symbol.value ?? []), ...lemmas, ...routines]);
     const globals = declared.flatMap(({ symbol, global }): Global[] => {
-      if (global instanceof Abandoned || (symbols.isLibrary(symbol.nameSpan) && !symbol.isUsed)) return [];
+      if (global instanceof Abandoned || (symbols.isLibrary(symbol.nameSpan) && !mentioned.has(symbol.id))) return [];
       return [isPartial ? { ...global, isExported: true } : global];
     });
-    const lemmas = [...new Set(symbols.lemmas.flatMap((each) => this.lemmas.get(each) ?? []))];
+    for (const use of mentioned.values()) globals.push(...stringConstant(symbols, use));
     return {
       structs: symbols.structs.flatMap(structOf),
-      globals: [...globals, ...symbols.strings.values()],
-      lemmas: [...this.cases, ...lemmas],
+      globals,
+      lemmas,
       routines,
     };
   }

@@ -4,7 +4,7 @@ import type { Span } from "../../../core/span";
 import { Abandoned, Expansion } from "../../../frontend/problems";
 import type { Expr, Statement, Variable } from "../../../ir/tree";
 import type { Type } from "../../../ir/types";
-import { Names, quote } from "../../../ir/work";
+import { Names } from "../../../ir/work";
 import { illTyped } from "../problems";
 import type { Named } from "../syntax/tree";
 import type { Callable, FunctionSymbol, GlobalSymbol, LogicSymbol, Symbols } from "./symbols";
@@ -146,7 +146,7 @@ export interface Scope {
 
 export const nested = (scope: Scope): Scope => ({ ...scope, level: new Level(scope.level) });
 export const isFileScope = ({ level, unit }: Scope): boolean => level === unit.level;
-export const textOf = ({ symbols }: Scope, span: Span): string => quote(symbols.texts, span);
+export const textOf = ({ symbols }: Scope, span: Span): string => symbols.quote(span);
 
 export function lookup({ level, symbols }: Scope, name: string): Binding | undefined {
   const binding = level.find(({ names }) => names.get(name)) ?? symbols.implicit.level.names.get(name);

@@ -2,13 +2,13 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
 import type { Diagnostic } from "../../../core/diagnostics";
-import { remember } from "../../../core/maps";
 import { encoding } from "../../../core/origin";
 import type { Span } from "../../../core/span";
 import type { Expansion } from "../../../frontend/problems";
-import { integer } from "../../../ir/build";
-import type { Expr, Global, Variable } from "../../../ir/tree";
+import type { Expr, Variable } from "../../../ir/tree";
 import { vectorOf } from "../../../ir/types";
+import { quote } from "../../../ir/work";
+import type { ParsedProgram } from "../syntax";
 import type {
   Contract,
   FunctionDefinition,
@@ -18,11 +18,12 @@ import type {
   LogicDefinition,
   Named,
   StringLiteral,
+  TopLevel,
   WrittenType,
 } from "../syntax/tree";
 import type { Heading } from "./headings";
 import { type Scope, Unit } from "./scope";
-import { C_CHAR, type Component, type CType, type FunctionType, type StructDefinition, wrapped } from "./types";
+import { C_CHAR, type Component, type CType, type FunctionType, type StructDefinition } from "./types";
 
 export interface GlobalSymbol extends Named {
   readonly kind: "global";
@@ -32,7 +33,6 @@ export interface GlobalSymbol extends Named {
   type: CType;
   nameSpan: Span;
   isDefined: boolean;
-  isUsed?: boolean;
   initializer?: { readonly scope: Scope; readonly written: Initializer };
   value?: Expr;
   problem?: Diagnostic;
@@ -92,6 +92,10 @@ class Namespace {
     this.taken.add(unique);
     return unique;
   }
+
+  release(name: string): void {
+    this.taken.delete(name);
+  }
 }
 
 export const inFile = ({ name, nameSpan }: Named): string => `${name}@${basename(nameSpan.file)}`;
@@ -106,7 +110,8 @@ export class Symbols {
   readonly functions: FunctionSymbol[] = [];
   /** By `id`. */
   readonly globals = new Map<string, GlobalSymbol>();
-  readonly strings = new Map<string, Global>();
+  /** The string literals, by the names of their constants. */
+  readonly strings = new Map<string, { readonly variable: Variable; readonly bytes: readonly number[] }>();
   readonly structs: StructDefinition[] = [];
   /** The structs that files may share, by tag or `typedef`, and the units that have defined each. */
   readonly sharedStructs = new Map<string, { readonly struct: StructDefinition; readonly definers: Set<Unit> }>();
@@ -118,20 +123,23 @@ export class Symbols {
   readonly globalNames = new Namespace();
   readonly structNames = new Namespace();
   /** Only then does it matter what sets `errno`. */
-  mentionsErrno: boolean;
+  readonly mentionsErrno: boolean;
+  /** A function declares something that bears on the check of those after it, so none can be checked again alone. */
+  isEntangled = false;
   /** The nodes that the tasks before the `latest` have made by repeating terms. */
   expanded = 0;
   latest?: Expansion;
 
-  constructor(
-    readonly texts: ReadonlyMap<string, string>,
-    private readonly libraryFiles: ReadonlySet<string>,
-  ) {
-    this.mentionsErrno = [...texts].some(([file, text]) => !libraryFiles.has(file) && /\berrno\b(?!\.h)/.test(text));
+  constructor(public parsed: ParsedProgram) {
+    this.mentionsErrno = mentionsErrno(parsed);
+  }
+
+  quote(span: Span): string {
+    return quote(this.parsed.texts, this.parsed.relocation.span(span));
   }
 
   isLibrary({ file }: Span): boolean {
-    return this.libraryFiles.has(file);
+    return this.parsed.library.has(file);
   }
 
   /** The user's body or contract comes before the library's function of that name, and that before a bare prototype. */
@@ -146,14 +154,18 @@ export class Symbols {
   string({ bytes, span }: StringLiteral): Variable {
     const text = Buffer.from(bytes);
     const name = `string:${createHash("sha256").update(text).digest("hex").slice(0, 16)}`;
-    return remember(this.strings, name, (): Global => {
-      const type = vectorOf(C_CHAR.ir, BigInt(bytes.length + 1));
-      const args = bytes.map((each) => integer(wrapped(BigInt(each), C_CHAR.ir), span, C_CHAR.ir));
-      return {
-        variable: { name, type, span, origin: encoding(JSON.stringify(text.toString())), isConstant: true },
-        value: { kind: "builtin", operator: "aggregate", args, type, span },
-        isExported: false,
-      };
-    }).variable;
+    const type = vectorOf(C_CHAR.ir, BigInt(bytes.length + 1));
+    const variable: Variable = { name, type, span, origin: encoding(JSON.stringify(text.toString())), isConstant: true };
+    this.strings.set(name, { variable, bytes });
+    return variable;
   }
+}
+
+export function mentionsErrno({ texts, library, units }: ParsedProgram): boolean {
+  const isIn = (node: TopLevel): boolean =>
+    node.kind === "ghost" ? node.declarations.some(isIn) : node.kind === "function" && node.mentions.has("errno");
+  return (
+    [...texts].some(([file, text]) => !library.has(file) && /\berrno\b(?!\.h)/.test(text)) ||
+    units.some(({ declarations }) => declarations.some(isIn))
+  );
 }

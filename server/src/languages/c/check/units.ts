@@ -36,7 +36,6 @@ function declareTopLevel(scope: Scope, node: TopLevel, reports: Reports): void {
       return;
     case "function": {
       checkNotRunUnasked(scope, node.type);
-      scope.symbols.mentionsErrno ||= node.mentions.has("errno");
       const fail = (problem: Diagnostic) => {
         report(problem);
         spoil(scope, node, problem);

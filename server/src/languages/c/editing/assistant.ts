@@ -3,16 +3,23 @@ import type { Assistant } from "../../../frontend/editing";
 import type { Host } from "../../../frontend/language";
 import { ProgramReader } from "../syntax";
 import { writeClauses } from "./insertions";
-import { suggestionsAt } from "./suggestions";
+import { logicIn, suggestionsAt } from "./suggestions";
 
 export function cAssistant(host: Host): Assistant {
   const read = (file: string, text: string) => new ProgramReader(file, host).read(text);
+  /** Requests come in runs on one file. */
+  let latest: { readonly file: string; readonly reader: ProgramReader } | undefined;
+  const logicOf = (file: string, text: string) => {
+    if (latest?.file !== file) latest = { file, reader: new ProgramReader(file, host) };
+    const { units, relocation } = latest.reader.read(text);
+    return relocation.copy(units[0].declarations.flatMap(logicIn));
+  };
   return {
     survey: (file, text) => ({
       files: new Map([[file, { text, isLibrary: false, entities: [], imports: [], regions: [] }]]),
       occurrences: () => [],
       lexemes: () => [],
-      suggestions: (_, offset) => suggestionsAt(file, text, offset, () => read(file, text).units[0].declarations),
+      suggestions: (_, offset) => suggestionsAt(file, text, offset, () => logicOf(file, text)),
       callAt: () => undefined,
       objection: () => "Krait does not rename in C.",
     }),

@@ -17,8 +17,8 @@ const SNIPPETS = [
   { label: "\\valid range", body: "\\\\valid(${1:a} + (0 .. ${2:n} - 1))$0" },
 ];
 
-/** `declarations` are those of the file and its headers. */
-export function suggestionsAt(file: string, text: string, offset: number, declarations: () => readonly TopLevel[]): Suggestions {
+/** `logic` gives the predicates and functions of the file and its headers. */
+export function suggestionsAt(file: string, text: string, offset: number, logic: () => readonly Entity[]): Suggestions {
   const start = offset - (/\\?\w*$/.exec(text.slice(Math.max(0, offset - 100), offset))?.[0].length ?? 0);
   const word = { start, end: offset };
   const tokens = tokenize(file, text);
@@ -29,7 +29,7 @@ export function suggestionsAt(file: string, text: string, offset: number, declar
   const variables = declarationAround(tokens, comment)
     .filter(({ kind, text: name }, at, all) => kind === "name" && !C_WORDS.has(name) && all.at(at + 1)?.text !== "(")
     .map(({ text: name, span }): Entity => ({ name, kind: "variable", nameSpan: span, span, signature: name }));
-  return { word, entities: [...variables, ...declarations().flatMap(logicIn)], keywords: [...KEYWORDS], snippets: SNIPPETS };
+  return { word, entities: [...variables, ...logic()], keywords: [...KEYWORDS], snippets: SNIPPETS };
 }
 
 /** By the braces alone, since the comment that is being typed does not parse. */
@@ -44,7 +44,7 @@ function declarationAround(tokens: readonly Token[], place: number): readonly To
   return tokens.slice(start);
 }
 
-function logicIn(declaration: TopLevel): Entity[] {
+export function logicIn(declaration: TopLevel): Entity[] {
   if (declaration.kind === "axiomatic") return declaration.declarations.flatMap(logicIn);
   if (declaration.kind !== "logic" && declaration.kind !== "inductive") return [];
   const { name, nameSpan, span } = declaration;

@@ -1,6 +1,7 @@
 // The files of one reading of a program: where an #include leads, and each file's lines.
 import { basename, dirname, resolve, sep } from "node:path";
 import type { Span } from "../../../core/span";
+import type { Extent } from "../../../frontend/editing";
 import type { CompilerOptions, Host } from "../../../frontend/language";
 import { Abandoned, isTooLarge, MAX_FILE_LENGTH, MAX_FILES, tooLarge } from "../../../frontend/problems";
 import { malformed, refuse, unsupported } from "../problems";
@@ -13,7 +14,17 @@ export interface Section {
   readonly tokens: readonly Token[];
 }
 
-export interface SourceFile {
+/** How the text of a file is to be cut into tokens. */
+export interface Cutting {
+  /** The offset that its first character has in spans. See versions.ts. */
+  readonly base: number;
+  /** The declarations that become one token each, by their offsets in the text. */
+  readonly kept: readonly Extent[];
+}
+
+const PLAIN: Cutting = { base: 0, kept: [] };
+
+export interface SourceFile extends Cutting {
   readonly path: string;
   readonly text: string;
   readonly sections: readonly Section[];
@@ -42,6 +53,7 @@ export class Files {
     readonly standard: StandardMacros,
     /** Those of the last reading, which are not cut into tokens again. */
     private readonly earlier: ReadonlyMap<string, SourceFile>,
+    private readonly cuttingOf: (path: string, text: string) => Cutting | undefined = () => undefined,
   ) {
     this.library = libraryDirectory(host);
   }
@@ -52,8 +64,9 @@ export class Files {
 
   add(path: string, text: string): SourceFile {
     this.texts.set(path, text);
-    const known = this.earlier.get(path);
-    const file = known?.text === text ? known : { path, text, sections: sectionsOf(path, text) };
+    const [known, cutting] = [this.earlier.get(path), this.cuttingOf(path, text) ?? PLAIN];
+    const isKnown = known?.text === text && known.base === cutting.base && known.kept.length + cutting.kept.length === 0;
+    const file = isKnown ? known : { path, text, ...cutting, sections: sectionsOf(path, text, cutting) };
     this.opened.set(path, file);
     this.characters += text.length;
     return file;
@@ -94,20 +107,21 @@ export function searchPath(quoted: boolean, from: string, options: CompilerOptio
   return [...(quoted ? [dirname(from), ...options.quotePaths] : []), ...options.includePaths];
 }
 
-function sectionsOf(path: string, text: string): Section[] {
+function sectionsOf(path: string, text: string, { base, kept }: Cutting): Section[] {
   if (isTooLarge(text)) throw new Abandoned(tooLarge(path, text));
   const sections: { isDirective: boolean; tokens: Token[] }[] = [];
   let current: (typeof sections)[number] | undefined;
-  const tokens = tokenize(path, text);
+  const tokens = tokenize(path, text, base, kept);
   for (const [at, token] of tokens.entries()) {
     // These bear on what the preprocessor skips, so they are errors even there.
     if (token.problem && !/^['"]/.test(token.text)) throw new Abandoned(token.problem);
     const isPercent = token.startsLine && token.text === "%" && tokens.at(at + 1)?.text === ":";
-    if (isPercent || (token.startsLine && text.startsWith("??=", token.span.start)))
+    if (isPercent || (token.startsLine && text.startsWith("??=", token.span.start - base)))
       unsupported(token.span, "digraphs and trigraphs", "Write # instead.");
     const isDirective = token.startsLine && token.text === "#";
     if (!current || isDirective || (token.startsLine && current.isDirective))
       sections.push((current = { isDirective, tokens: [] }));
+    if (token.kind === "kept" && current.isDirective) malformed(token.span, "A declaration has become part of a directive.");
     if (!isDirective) current.tokens.push(token);
   }
   return sections;

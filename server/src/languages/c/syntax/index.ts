@@ -13,10 +13,11 @@ import { Preprocessor } from "./preprocess";
 import { StandardMacros } from "./standard-macros";
 import { type Token, tokenizeAt } from "./tokens";
 import type { TopLevel } from "./tree";
+import { Relocation } from "./versions";
 
 export interface TranslationUnit {
   readonly file: string;
-  /** In order, with those of its headers. One whose tokens, text and place are as in the last reading is the same object. */
+  /** In order, with those of its headers. One whose tokens and text are as in the last reading is the same object. */
   readonly declarations: readonly TopLevel[];
 }
 
@@ -36,6 +37,8 @@ export interface ParsedProgram {
   readonly entrances: ReadonlyMap<string, Span>;
   /** Those of the files that are Krait's own headers. */
   readonly library: ReadonlySet<string>;
+  /** Gives the spans of all the above their places in `texts`. After a first reading they have those already. */
+  readonly relocation: Relocation;
 }
 
 /** What is the same for all programs. */
@@ -59,32 +62,43 @@ export class ProgramReader {
     private readonly host: Host,
   ) {}
 
-  read(text: string): ParsedProgram {
+  /** Without `mayKeep`, all of the text is cut into tokens. */
+  read(text: string, mayKeep = true): ParsedProgram {
     const { file: main, host } = this;
     const library = remember(libraries, host.root, () => readLibrary(host));
-    const files = new Files(host, library.standard, new Map([...library.files, ...(this.earlier ?? [])]));
+    const paths = new Set([main, ...(host.together?.(main) ?? [])]);
+    const parsers = new Map([...paths].map((file) => [file, this.parsers.get(file) ?? new UnitParser(file)]));
+    const earlier = new Map([...library.files, ...(this.earlier ?? [])]);
+    const files = new Files(host, library.standard, earlier, (path, text) => parsers.get(path)?.cuttingOf(text, mayKeep));
     const diagnostics: Diagnostic[] = [];
     const report = (problem: Diagnostic) => diagnostics.push(problem);
     const entrances = new Map<string, Span>();
-    const parsers = new Map<string, UnitParser>();
+    const included = new Set<string>();
     const start = { file: main, start: 0, end: 0 };
 
-    const units = [...new Set([main, ...(host.together?.(main) ?? [])])].map((file) => {
+    const units = [...parsers].flatMap(([file, parser]) => {
       const preprocessor = new Preprocessor(files, host.compilerOptions?.(file) ?? NO_COMPILER_OPTIONS);
       const open = () => (file === main ? files.add(main, text) : openPartner(files, file, start));
-      const tokens = attempt(start, report, () => preprocessor.run(open())) ?? [];
+      const preprocessed = attempt(start, report, () => preprocessor.run(open())) ?? { tokens: [], directives: [], counting: [] };
       for (const [header, span] of file === main ? preprocessor.entrances : []) if (header !== main) entrances.set(header, span);
-      const parser = this.parsers.get(file) ?? new UnitParser();
-      parsers.set(file, parser);
-      return { file, declarations: parser.parse(tokens, new Names(library.names), files.opened, report) };
+      for (const header of preprocessor.entrances.keys()) included.add(header);
+      const declarations = parser.parse(preprocessed, new Names(library.names), files.opened, report);
+      return declarations ? { file, declarations } : [];
     });
 
-    this.parsers = parsers;
+    const relocation = new Relocation(new Map([...parsers].map(([file, { version }]) => [file, version])));
+    // The checker knows by its spans what it has been given twice, so a file that is also included has only one version.
+    const isReadTwice = [...paths].some((file) => included.has(file));
+    this.parsers = isReadTwice ? new Map<string, UnitParser>() : parsers;
+    const hasKept = mayKeep && [...parsers.values()].some(({ keepsAny }) => keepsAny);
+    // An error may be one of a kept token in the wrong place.
+    if (isReadTwice ? hasKept || relocation.movesAnything : hasKept && (diagnostics.length > 0 || units.length < parsers.size))
+      return this.read(text, false);
     this.earlier = files.opened;
     const texts = new Map([[main, text], ...files.texts]);
     for (const { path, text } of library.files.values()) if (!texts.has(path)) texts.set(path, text);
     const own = new Set([...texts.keys()].filter((path) => path !== main && files.isLibrary(path)));
-    return { units, implicit: library.declarations, diagnostics, texts, entrances, library: own };
+    return { units, implicit: library.declarations, diagnostics, texts, entrances, library: own, relocation };
   }
 }
 
@@ -101,11 +115,12 @@ function readLibrary(host: Host): Library {
   const file = join(files.library, "implicit.h");
   const span = { file, start: 0, end: 0 };
   const preprocessor = new Preprocessor(files, NO_COMPILER_OPTIONS);
-  const tokens = preprocessor.run(files.find({ name: file, quoted: true, span }, file, NO_COMPILER_OPTIONS));
+  const preprocessed = preprocessor.run(files.find({ name: file, quoted: true, span }, file, NO_COMPILER_OPTIONS));
   const names = new Names();
-  const declarations = new UnitParser().parse(tokens, names, files.opened, ({ message, span: { file, start } }) => {
-    throw new Error(`${file} has an error at offset ${start}: ${message}`);
-  });
+  const declarations =
+    new UnitParser(file).parse(preprocessed, names, files.opened, ({ message, span: { file, start } }) => {
+      throw new Error(`${file} has an error at offset ${start}: ${message}`);
+    }) ?? [];
   const constants = new Map<string, readonly Token[]>();
   for (const [name, { parameters }] of preprocessor.macros.defined) {
     if (parameters || name.startsWith("_") || standard.isPredefined(name)) continue;

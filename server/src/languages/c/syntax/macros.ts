@@ -248,6 +248,7 @@ function takeArguments(name: Token, most: number, input: Input): { args: Token[]
   let depth = 0;
   input.next();
   for (let token = input.next(); token; token = input.next()) {
+    if (token.kind === "kept") malformed(token.span, "A declaration has become part of an argument.");
     if (token.text === ")" && depth === 0) return { args, span: covering(name.span, token.span) };
     if (token.text === "," && depth === 0 && args.length < most) args.push([]);
     else args[args.length - 1].push(token);

@@ -1,6 +1,6 @@
 // Carries out the directives of one translation unit. Any error here ends the reading of the unit.
 import { basename, join, relative } from "node:path";
-import { remember } from "../../../core/maps";
+import { memoized, remember } from "../../../core/maps";
 import type { Span } from "../../../core/span";
 import type { CompilerOptions } from "../../../frontend/language";
 import { MAX_IMPORT_DEPTH, MAX_TOKENS, staticError } from "../../../frontend/problems";
@@ -24,11 +24,21 @@ const HARMLESS_PRAGMAS = /^(GCC (diagnostic|unroll|system_header)|clang diagnost
 const UNKNOWN_STRINGS = words("__FILE__ __FILE_NAME__ __BASE_FILE__ __DATE__ __TIME__ __TIMESTAMP__ __VERSION__");
 const COMPUTED = new Set(["__LINE__", "__COUNTER__", ...UNKNOWN_STRINGS]);
 
+export interface Preprocessed {
+  readonly tokens: readonly Token[];
+  /** Each directive that was met, with its file and whether it counted. Two runs that agree in these have the same macros at each. */
+  readonly directives: readonly string[];
+  /** The uses of macros whose value depends on their place. */
+  readonly counting: readonly Span[];
+}
+
 export class Preprocessor implements Surroundings {
   readonly macros = new Macros(this);
   /** For each file, the first `#include` in the unit's own file that leads to it. One that names it wins. */
   readonly entrances = new Map<string, Span>();
   private readonly output: Token[] = [];
+  private readonly directives: string[] = [];
+  private readonly counting: Span[] = [];
   private readonly once = new Set<string>();
   private readonly standardHeaders = new Set<string>();
   /** What the program has undefined, and no standard header can have defined since. */
@@ -48,7 +58,8 @@ export class Preprocessor implements Surroundings {
     private readonly options: CompilerOptions,
   ) {}
 
-  run(unit: SourceFile): Token[] {
+  run(unit: SourceFile): Preprocessed {
+    this.directives.push(JSON.stringify(this.options));
     const span = { file: unit.path, start: 0, end: 0 };
     const predefined = join(this.files.library, "predefined.h");
     this.read(this.files.find({ name: predefined, quoted: true, span }, predefined, this.options));
@@ -56,7 +67,7 @@ export class Preprocessor implements Surroundings {
       this.directive(tokenizeAt(span, value === undefined ? `undef ${name}` : `define ${name} ${value}`), unit);
     for (const name of this.options.forcedIncludes) this.include({ name, quoted: true, span }, unit);
     this.read(unit);
-    return this.output;
+    return { tokens: this.output, directives: this.directives, counting: this.counting };
   }
 
   computed(name: Token): Token | undefined {
@@ -68,12 +79,13 @@ export class Preprocessor implements Surroundings {
     }
     if (!COMPUTED.has(text) || this.undefinedNames.has(text)) return undefined;
     if (UNKNOWN_STRINGS.has(text)) return { ...name, kind: "string", text: JSON.stringify(basename(span.file)), unknown: text };
+    this.counting.push(span);
     if (text === "__COUNTER__") return { ...name, kind: "number", text: String(this.counter++) };
     if (this.renumbered.has(span.file))
       return broken(staticError("unsupported", span, "Krait does not support __LINE__ after #line in C."));
-    const source = this.files.opened.get(span.file)?.text ?? "";
+    const { text: source = "", base = 0 } = this.files.opened.get(span.file) ?? {};
     const ends = remember(this.lineEnds, span.file, () => [...source.matchAll(/\r\n?|\n|$/g)].map(({ index }) => index));
-    return { ...name, kind: "number", text: String(ends.findIndex((end) => end >= span.start) + 1) };
+    return { ...name, kind: "number", text: String(ends.findIndex((end) => base + end >= span.start) + 1) };
   }
 
   isUnknown(name: string): boolean {
@@ -91,6 +103,7 @@ export class Preprocessor implements Surroundings {
           `This file is too large with its headers: the limit is ${MAX_TOKENS} words and signs.`,
         );
       const isActive = (conditionals.at(-1)?.state ?? "taking") === "taking";
+      if (isDirective) this.directives.push(spelled(file.sections[at]), String(isActive));
       if (isDirective && OPENING.has(word.text)) {
         const state = !isActive ? "done" : this.holds(tokens, file.sections.at(at + 1)) ? "taking" : "waiting";
         conditionals.push({ opening: word, state, hasElse: false });
@@ -242,6 +255,8 @@ export class Preprocessor implements Surroundings {
     );
   }
 }
+
+const spelled = memoized(({ tokens }: Section) => `${tokens[0].span.file}\n${spell(tokens)}`);
 
 function nameAfter(word: Token, rest: readonly Token[]): Token {
   const name = rest.at(0);

@@ -1,11 +1,13 @@
 // Cuts C, and the ACSL in its comments, into tokens.
 import type { Diagnostic } from "../../../core/diagnostics";
 import type { Span } from "../../../core/span";
+import type { Extent } from "../../../frontend/editing";
 import { staticError } from "../../../frontend/problems";
 
 export interface Token {
-  /** An `annotation` is a whole ACSL comment. A `broken` token is an error wherever the preprocessor does not skip it. */
-  readonly kind: "name" | "number" | "character" | "string" | "symbol" | "annotation" | "broken";
+  /** An `annotation` is a whole ACSL comment. A `broken` token is an error wherever the preprocessor does not skip it.
+   * A `kept` one stands for the whole text of a declaration that need not be read again. */
+  readonly kind: "name" | "number" | "character" | "string" | "symbol" | "annotation" | "broken" | "kept";
   readonly text: string;
   /** A token from a macro's body stands where the macro is used. */
   readonly span: Span;
@@ -59,7 +61,8 @@ const ANNOTATION = /^(?:\/[/*]@(?![{}])|\/@)/;
 
 type Locate = (start: number, end: number) => Span;
 
-export function tokenize(file: string, text: string): Token[] {
+/** `base` is the offset of the first character. Each stretch of `kept` at which a token starts becomes one token. */
+export function tokenize(file: string, text: string, base = 0, kept: readonly Extent[] = []): Token[] {
   // C joins continued lines before it cuts tokens. gcc allows white space after the backslash.
   const splices: { readonly at: number; readonly removed: number }[] = [];
   const joined = text.replace(/\\[ \t\f\v]*(?:\r\n?|\n)/g, (splice: string, at: number) => {
@@ -76,7 +79,12 @@ export function tokenize(file: string, text: string): Token[] {
     }
     return low === 0 ? offset : offset + splices[low - 1].removed;
   };
-  return scan(joined, "c", (start, end) => ({ file, start: original(start), end: original(end - 1) + 1 }));
+  const lengths = new Map(kept.map(({ start, end }) => [start, end - start]));
+  const locate: Locate =
+    splices.length === 0
+      ? (start, end) => ({ file, start: base + start, end: base + end })
+      : (start, end) => ({ file, start: base + original(start), end: base + original(end - 1) + 1 });
+  return scan(joined, "c", locate, kept.length > 0 ? (start) => lengths.get(original(start)) : undefined);
 }
 
 /** Text that stands in no file, such as two pasted tokens. */
@@ -84,12 +92,26 @@ export function tokenizeAt(span: Span, text: string, dialect: Dialect = "c"): To
   return scan(text, dialect, () => span);
 }
 
-function scan(text: string, dialect: Dialect, locate: Locate): Token[] {
+function scan(text: string, dialect: Dialect, locate: Locate, keptAt?: (start: number) => number | undefined): Token[] {
   const tokens: Token[] = [];
-  let [startsLine, lastEnd] = [true, 0];
-  for (const match of text.matchAll(SCANNERS[dialect])) {
-    const [found, start] = [match[0], match.index];
-    const [end, spaced] = [start + found.length, start > lastEnd];
+  const scanner = SCANNERS[dialect];
+  let startsLine = true;
+  let lastEnd = 0;
+  for (let end = 0; ;) {
+    // Each comment is scanned on the way, perhaps with the same scanner.
+    scanner.lastIndex = end;
+    const match = scanner.exec(text);
+    if (!match) break;
+    const found = match[0];
+    const start = match.index;
+    const spaced = start > lastEnd;
+    const kept = keptAt?.(start);
+    end = start + (kept ?? found.length);
+    if (kept !== undefined) {
+      tokens.push({ kind: "kept", text: "?!", span: locate(start, end), spaced, startsLine });
+      [startsLine, lastEnd] = [false, end];
+      continue;
+    }
     if (match[1]) {
       // A comment is white space to the preprocessor, so what follows one may still start its line.
       if (found[0] === "\n" || found[0] === "\r") startsLine = true;
@@ -108,7 +130,8 @@ function scan(text: string, dialect: Dialect, locate: Locate): Token[] {
       const message = `This ${found.startsWith("/") ? "comment" : "quotation"} has no end.`;
       tokens.push({ ...broken(staticError("parser.error", locate(start, start + 1), message), startsLine), text: found });
     } else tokens.push({ kind, text: spelled, span: locate(start, end), spaced, startsLine });
-    [startsLine, lastEnd] = [false, end];
+    startsLine = false;
+    lastEnd = end;
   }
   return tokens;
 }
