@@ -63,3 +63,21 @@ void counts_calls(void) {
   //:: error(assert.failed:assertion.false)
   assert(count == 0);
 }
+
+static int frees(int *p) { free(p); return 0; }
+static int is_before(int *p, int *q) { return p < q; }
+
+int compares_beside_a_free(void) {
+  int *p = malloc(2 * sizeof *p);
+  if (!p) return 0;
+  int *q = p + 1;
+  //:: error(unsupported)
+  return is_before(p, q) + frees(p);
+}
+
+static int clears(int *p) { *p = 0; return 0; }
+
+int compares_beside_a_write(void) {
+  int a[2];
+  return is_before(a, a + 1) + clears(a);
+}

@@ -75,3 +75,14 @@ class ReadByTheJdk {
 
   public int hashCode() { return TABLE == null ? 0 : 1; }
 }
+
+class InitialisedFirst {
+  //:: error(consistency.error)
+  static int[] seen = InitialisedSecond.TABLE;
+  static int size = InitialisedSecond.SIZE + 1;
+}
+
+class InitialisedSecond extends InitialisedFirst {
+  static final int SIZE = 1;
+  static final int[] TABLE = new int[SIZE];
+}

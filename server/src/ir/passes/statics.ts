@@ -2,7 +2,7 @@
 // initialisers of the other classes that such code is the first to use. This pass changes nothing.
 import { inconsistent } from "../problems";
 import { allExpressions, allStatements, computedBy } from "../traversal";
-import type { Block, Expr, Routine } from "../tree";
+import type { Block, Expr, FieldAccess, Routine } from "../tree";
 import type { Type } from "../types";
 import type { Work } from "../work";
 
@@ -18,11 +18,16 @@ export function checkStatics(routine: Routine, work: Work): Routine {
     const { span } = initialiser;
     const later = work.classOf(owner).fields.filter((each) => each.isStatic && each.isFinal && each.span.start >= span.start);
     const own = codeIn([initialiser]);
+    // The first use of a subclass runs this before that class's own initialisers.
+    const isUnassigned = ({ owner: home, field, isStatic, isFinal }: FieldAccess) =>
+      home.name === owner.name
+        ? later.some(({ name }) => name === field)
+        : isStatic && isFinal && withAncestors(home).includes(owner.name);
     const early = allExpressions([...own, ...routinesRunBy(work, own, [], [owner]).flatMap(codeOf)]).find(
-      (each) => each.kind === "field" && each.owner.name === owner.name && later.some(({ name }) => name === each.field),
+      (each) => each.kind === "field" && isUnassigned(each),
     );
     if (early?.kind === "field")
-      work.report(inconsistent(span, `This might read the final field ${early.field}, which is not assigned yet.`));
+      work.report(inconsistent(span, `This might read the final field ${early.field} before it is assigned.`));
   }
   return routine;
 }

@@ -30,7 +30,7 @@ const distinctSummary = memoized((routine: Routine) => {
   const { accesses, callees } = summaryOf(routine);
   const distinct = new Map<string, Access>();
   for (const each of accesses)
-    remember(distinct, JSON.stringify([each.variable?.name, each.type && spell(each.type), each.isWrite]), () => each);
+    remember(distinct, JSON.stringify([each.variable?.name, each.type && spell(each.type), each.isWrite, each.life]), () => each);
   const addresses = addressed(allStatements(routine.body ?? []).flatMap(computedBy));
   return { accesses: [...distinct], callees: [...new Set(callees)], addresses: [...new Set(addresses)] };
 });

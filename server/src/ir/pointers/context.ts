@@ -58,6 +58,8 @@ export interface Access {
   readonly variable?: VariableUse;
   readonly type?: Type;
   readonly isWrite: boolean;
+  /** It frees the block. Or it touches no cell, but moves or compares a pointer, which must not dangle. */
+  readonly life?: "ends" | "needed";
 }
 
 /** The accesses of a routine itself, but for those to its own variables, and the routines that it calls. */

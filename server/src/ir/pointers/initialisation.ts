@@ -65,7 +65,7 @@ class Initialisation {
   private readonly arriving = new Map<string | Statement, State>();
   private readonly before = new Map<Statement, State>();
   private readonly flags = new Map<Part, Variable>();
-  private grows = false;
+  private grows = true;
   private hasChecks = false;
 
   constructor(
@@ -109,11 +109,11 @@ class Initialisation {
       unset: maskOf(all.filter(({ isBlock }) => !isBlock)),
       set: maskOf(all.filter(({ isBlock }) => isBlock)) | 1n,
     };
-    let end: State;
-    do {
+    let end = DEAD;
+    while (this.grows) {
       this.grows = false;
       end = this.flow(body, start);
-    } while (this.grows);
+    }
     const { result, name } = routine;
     const brace = { ...routine.span, start: routine.span.end - 1 };
     const ends = (result && !isCompound(result.type) ? (this.parts.get(result.name) ?? []) : []).flatMap((part) =>

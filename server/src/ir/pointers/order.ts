@@ -77,7 +77,11 @@ function ownAccesses(roots: readonly (Expr | Statement)[]): { readonly accesses:
       below = operandsOfPlace(node.args[0]);
     else below = children(node);
     if (node.kind === "call" || node.kind === "application") callees.push(node.callee.routine);
-    if (node.kind === "builtin" && node.operator === "release") accesses.push({ type: node.args[0].type.args[0], isWrite: true });
+    if (node.kind === "builtin" && node.operator === "release")
+      accesses.push({ type: node.args[0].type.args[0], isWrite: true, life: "ends" });
+    const usesPointer = node.kind === "binary" || (node.kind === "builtin" && ["shift", "distance"].includes(node.operator));
+    if (usesPointer && below[0].type.kind === "pointer" && below.every(({ kind }) => kind !== "null"))
+      accesses.push({ type: below[0].type.args[0], isWrite: false, life: "needed" });
     for (const each of below) pending.push(each);
   }
   return { accesses, callees };
@@ -94,7 +98,7 @@ export function summaryOf(routine: Routine): ReturnType<typeof ownAccesses> {
   if (definition) return ownAccesses([definition]);
   if (kind === "function") return { accesses: [{ isWrite: false }, ...ownAccesses(reads).accesses], callees: [] };
   const written = (contract.assigns ?? []).flatMap(({ places }) => places.map((each) => touching(each, true)));
-  const freed = (contract.frees ?? []).map(({ type }) => ({ type: type.args[0], isWrite: true }));
+  const freed = (contract.frees ?? []).map(({ type }): Access => ({ type: type.args[0], isWrite: true, life: "ends" }));
   const { accesses, callees } = ownAccesses([...contract.requires, ...contract.ensures]);
   return { accesses: [...(isOpaque(routine) ? [{ isWrite: true }] : []), ...written, ...freed, ...accesses], callees };
 }
@@ -128,6 +132,7 @@ export function checkOrder(routine: Routine, context: Context): Routine {
   /** Two calls of which nothing is known have the same outcomes in either order. */
   const collide = (a: Access, b: Access): boolean => {
     if (!a.isWrite && !b.isWrite) return false;
+    if ([a, b].some(({ life }) => life === "needed") && ![a, b].some(({ life }) => life === "ends")) return false;
     if (a.variable && b.variable)
       return a.variable.name === b.variable.name && !!a.type && !!b.type && layout.overlap(a.type, b.type);
     if ([a, b].some(({ variable }) => variable && context.global(variable.name)?.variable.isConstant)) return false;
