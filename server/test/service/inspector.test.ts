@@ -32,6 +32,12 @@ describe("the inspector", () => {
     assert.notEqual(await ask("a"), first);
   });
 
+  it("asks once more after a lack of memory, and only once", async () => {
+    const first = Number(await ask("a"));
+    assert.ok(Number(await ask(`starve ${first}`)) > first);
+    await assert.rejects(ask("starve Infinity"), /Memory ran out/);
+  });
+
   it("goes on after a question that runs out of time", async () => {
     await assert.rejects(inspector.ask(job, "hang", { kind: "conditions" }, { limitMs: 1 }), /Time ran out/);
     assert.equal(typeof (await ask("a")), "number");

@@ -8,6 +8,10 @@ let programs = 0;
 
 parentPort.on("message", ({ member, job, question }) => {
   if (job) programs++;
+  // Its name has the thread that is the last to lack memory.
+  if (member.startsWith("starve ") && threadId <= Number(member.slice("starve ".length))) {
+    return reply({ kind: "failure", interruption: { why: "memory" } });
+  }
   if (question && member !== "hang") {
     return reply({ kind: "answer", answers: { [question.kind]: threadId }, spent: false, swollen: member === "swell" });
   }
