@@ -94,6 +94,24 @@ export function tooDeep(span: Span): Abandoned {
   return new Abandoned(staticError("unsupported", span, TOO_DEEP));
 }
 
+/** A recursive reader of a concrete syntax tree. */
+export abstract class BoundedReader<Node> {
+  private depth = 0;
+
+  abstract span(node: Node): Span;
+
+  /** Reads one level further down, unless that is too deep. */
+  nested<Result>(node: Node, read: () => Result): Result {
+    if (this.depth >= MAX_DEPTH) throw tooDeep(this.span(node));
+    this.depth++;
+    try {
+      return read();
+    } finally {
+      this.depth--;
+    }
+  }
+}
+
 /** Runs the work on the declaration at `span`. How many levels fit on the stack depends on the caller, hence the second net. */
 export function attempt<T>(span: Span, report: (diagnostic: Diagnostic) => void, work: () => T): T | undefined {
   try {

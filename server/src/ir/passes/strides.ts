@@ -4,6 +4,7 @@
 //   ∀ 0 <= i < n, 0 <= j < m :: a[j*n + i] == j   ~>   0 < n ? (∀x :: 0 <= x % n < n && 0 <= x / n < m ==> a[x] == x / n) : as it was
 import { conjuncts } from "../assertions";
 import { and, binary, conditional, integer, isTrue, provided, truth, unchecked, use } from "../build";
+import { compared } from "../pointers/terms";
 import { printExpression } from "../print";
 import { allExpressions, boundBy, mapChildren, mapRoutine, mentions, rewrite } from "../traversal";
 import type { Expr, Quantifier, Routine, Variable } from "../tree";
@@ -47,8 +48,6 @@ function compute(operator: keyof typeof FOLDS, a: Expr, b: Expr): Expr {
   return isNumber(b, unit) ? a : isNumber(a, unit) && operator !== "sub" ? b : binary(operator, a, b);
 }
 
-const less = (a: Expr, b: Expr): Expr =>
-  a.kind === "integer" && b.kind === "integer" ? truth(a.value < b.value, a.span) : binary("lt", a, b);
 const isExact = (expr: Expr): expr is Expr & { kind: "binary" } =>
   expr.kind === "binary" && expr.operator in FOLDS && !expr.type.bounds;
 
@@ -101,7 +100,7 @@ function areUnique(digits: readonly Digit[]): Expr | undefined {
   const conditions: Expr[] = [];
   let reach = integer(0, span);
   for (const [place, { stride, from, to }] of digits.entries()) {
-    conditions.push(less(integer(0, span), stride), ...(place > 0 ? [less(reach, stride)] : []));
+    conditions.push(compared("lt", integer(0, span), stride), ...(place > 0 ? [compared("lt", reach, stride)] : []));
     if (to) reach = compute("add", reach, compute("mul", stride, compute("sub", compute("sub", to, from), integer(1, span))));
     else if (place < digits.length - 1) return undefined;
   }

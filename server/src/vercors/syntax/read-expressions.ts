@@ -2,7 +2,7 @@
 import type { Diagnostic } from "../../core/diagnostics";
 import type { Span } from "../../core/span";
 import type { Concrete } from "../../frontend/parsing/concrete";
-import { type Abandoned, MAX_DEPTH, tooDeep } from "../../frontend/problems";
+import { type Abandoned, BoundedReader } from "../../frontend/problems";
 import { unsupported } from "../../ir/problems";
 import { CHAR } from "../../ir/types";
 import type { Arguments, Binding, Call, Expression, GhostArgument, Name, Quantifier, TypeSyntax } from "./tree";
@@ -63,17 +63,18 @@ export function readText(written: string, span: Span, character = CHAR): Express
   return { kind: "integer", value: BigInt(value.charCodeAt(0)), type: character, span };
 }
 
-export class ExpressionReader {
+export class ExpressionReader extends BoundedReader<Concrete> {
   /** By the offset at which each starts. */
   readonly diagnostics = new Map<number, Diagnostic>();
-  private depth = 0;
 
   constructor(
     private readonly file: string,
     private readonly source: string,
     /** Where that text starts in the file. */
     private readonly base: number,
-  ) {}
+  ) {
+    super();
+  }
 
   /** Reports an error that leaves the rest of the file readable. */
   refuse({ diagnostic }: Abandoned): void {
@@ -109,16 +110,6 @@ export class ExpressionReader {
   /** Where the keyword of a loop stands. */
   afterContract(node: Concrete): number {
     return skipTrivia(this.source, one(node, "contract")?.end ?? node.start);
-  }
-
-  nested<Result>(node: Concrete, read: () => Result): Result {
-    if (this.depth >= MAX_DEPTH) throw tooDeep(this.span(node));
-    this.depth++;
-    try {
-      return read();
-    } finally {
-      this.depth--;
-    }
   }
 
   /** The type of an element or of a cast `isStored`: it is one that a program has, where that differs from a specification's. */

@@ -1,7 +1,7 @@
 // Reads Java's types and expressions into the tree that it shares with PVL.
 import type { Span } from "../../../core/span";
 import type { Extent } from "../../../frontend/editing";
-import { MAX_DEPTH, tooDeep } from "../../../frontend/problems";
+import { BoundedReader } from "../../../frontend/problems";
 import { illTyped, unsupported } from "../../../ir/problems";
 import { namedType, readText } from "../../../vercors/syntax/read-expressions";
 import type { Arguments, Binding, Expression, Name, TypeSyntax } from "../../../vercors/syntax/tree";
@@ -20,14 +20,14 @@ const FOREIGN: Readonly<Partial<Record<string, string>>> = {
 
 const UNARY = { "!": "not", "-": "negate", "+": "plus", "~": "complement" } as const;
 
-export class JavaReader {
-  private depth = 0;
-
+export class JavaReader extends BoundedReader<JavaNode> {
   constructor(
     readonly file: string,
     private readonly source: string,
     readonly annotations: Annotations,
-  ) {}
+  ) {
+    super();
+  }
 
   span({ start, end }: Extent): Span {
     return { file: this.file, start, end };
@@ -48,16 +48,6 @@ export class JavaReader {
   path(node: JavaNode): string {
     const parts = node.children.filter(({ type }) => !type.endsWith("annotation"));
     return parts.length === 0 ? this.text(node) : parts.map((each) => this.path(each)).join(".");
-  }
-
-  nested<Result>(node: JavaNode, read: () => Result): Result {
-    if (this.depth >= MAX_DEPTH) throw tooDeep(this.span(node));
-    this.depth++;
-    try {
-      return read();
-    } finally {
-      this.depth--;
-    }
   }
 
   /** `dimensions` are the brackets after a declared name. */

@@ -7,6 +7,7 @@ import { assignedIn, conjuncts } from "../../../core/traversal";
 import type { Type } from "../../../core/types";
 import type { EngineOptions } from "../../../engine";
 import { Inapplicable } from "../../transform/rename";
+import { roleOf } from "../../transform/statements";
 import { LoopAnalysis } from "../analysis";
 import { lookaheadsOf } from "../goals";
 import { type Constant, isNumeral, sortOf, type Symbolic, type SymbolicStore, termOf, Translator } from "./terms";
@@ -150,10 +151,9 @@ export class HornSystem {
       case "inhale":
       case "assert":
       case "exhale": {
-        const { kind, under, assertion } = statement;
-        const isClaim = kind === "assert" || kind === "exhale";
-        if (under ? this.assume?.includes(under) : !isClaim) return this.assumed(flow, [assertion]);
-        return isClaim ? this.asserted(flow, [assertion]) : flow;
+        const role = roleOf(statement, this.assume);
+        if (role === "assumed") return this.assumed(flow, [statement.assertion]);
+        return role ? this.asserted(flow, [statement.assertion]) : flow;
       }
       default:
         return flow;

@@ -4,6 +4,7 @@ import type { Expr, Variable, VariableUse } from "../../../core/expressions";
 import { remember } from "../../../core/maps";
 import type { Block, Call, If, Method, Program, Statement, While } from "../../../core/program";
 import { allExpressions, allStatements } from "../../../core/traversal";
+import { roleOf } from "../../transform/statements";
 import { bare, factsOf, put } from "../formulas";
 import { bound, evaluate, locationOf } from "./evaluate";
 import { type Choice, type Distribution, Unknowns } from "./unknowns";
@@ -172,10 +173,9 @@ export class SampleRun {
       case "inhale":
       case "assert":
       case "exhale": {
-        const { kind, under, assertion } = statement;
-        const isClaim = kind === "assert" || kind === "exhale";
-        if (under ? state.setting.assume.includes(under) : !isClaim) unknowns.assume([assertion], state);
-        else if (isClaim) this.check([assertion]);
+        const role = roleOf(statement, state.setting.assume);
+        if (role === "assumed") unknowns.assume([statement.assertion], state);
+        else if (role) this.check([statement.assertion]);
         return;
       }
       case "label":
