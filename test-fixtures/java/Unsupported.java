@@ -47,3 +47,16 @@ class Unsupported {
     assert x > 0;
   }
 }
+
+class BeyondTheLibrary {
+  //:: error(unsupported)
+  void method(String s) { s.toUpperCase(); }
+  //:: error(unsupported)
+  void staticMethod() { Math.floorMod(1, 2); }
+  //:: error(unsupported)
+  void overload() { System.out.println(new Object()); }
+  //:: error(unsupported)
+  void field() { int bits = Integer.SIZE; }
+  //:: error(unsupported)
+  void constructor() { new String("x"); }
+}

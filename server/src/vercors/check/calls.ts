@@ -117,6 +117,7 @@ function checkUndeclared(context: Context, call: Call, object: Expr | undefined)
   }
   const builtin = receiver ? undefined : checkBuiltin(context, call);
   if (builtin) return builtin;
+  context.globals.refuseUndeclared(object?.type ?? homeNamed(context, receiver)?.type, name.span, `The method ${name.text}`);
   const where = receiver ? `in ${object ? spell(object.type) : textOf(context, receiver.span)}` : "here";
   const { diagnostic } = illTyped(name.span, `There is no method, function or predicate ${name.text} ${where}.`);
   context.work.fail({ ...diagnostic, unknownCallee: receiver ? undefined : name.text });
@@ -160,8 +161,10 @@ export function construct(context: Context, node: Arguments & Pick<New, "span" |
   if (constructors.length > 0)
     return applied(context, bindCall(context, node, { text: type.name, span: node.type.span }, constructors), node);
   if (!home) context.work.fail(illTyped(node.type.span, `${spell(type)} is not a class.`).diagnostic);
-  else if (node.args.length + node.given.length + node.yields.length > 0)
+  else if (node.args.length + node.given.length + node.yields.length > 0) {
+    context.globals.refuseUndeclared(type, span, "This constructor");
     context.work.fail(illTyped(span, `${type.name} has no constructor that takes arguments.`).diagnostic);
+  }
   checkAll(context, node.args);
   return { kind: "new", type, span };
 }

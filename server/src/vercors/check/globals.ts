@@ -187,6 +187,13 @@ export class Globals {
     return kind === "class" || kind === "adt" ? this.homes.get(name) : undefined;
   }
 
+  /** The library has only some members of the JDK's classes, so the lack of one may be no error of the program. */
+  refuseUndeclared(type: Type | undefined, span: Span, what: string): void {
+    const owner = type && !isRootClass(type) ? this.homeOf(type)?.owner : undefined;
+    if (owner?.java && this.isCode(span) && this.isLibrary(owner.span.file))
+      throw unsupported(span, `${what} of ${owner.name.text}`, "It knows only a part of the JDK.");
+  }
+
   /** The library does not say which of its classes have its interfaces. With `actual`: whether that may have this one, unknown to Krait. */
   isUnstated(wanted: Type, actual?: Type): boolean {
     const isOfLibrary = (type: Type, isInterface: boolean) => {

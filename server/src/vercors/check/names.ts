@@ -107,6 +107,7 @@ export function checkMember(context: Context, { receiver, name, span }: Member):
     );
   const meaning = scope.refer(name.span, fields?.at(0))?.meaning;
   if (meaning?.kind === "field") return fieldOf(context, meaning, object, span);
+  globals.refuseUndeclared(home?.type, name.span, `The field ${name.text}`);
   if (home || !object || isNumber(object.type))
     throw illTyped(name.span, `${textOf(context, receiver.span)} has no field ${name.text}.`);
   if (scope.index) scope.offerWords(name.span, object.type.kind === "array" ? ["length"] : propertiesOf(context, object));

@@ -37,6 +37,7 @@ export function choose(
   });
   const chosen = globals.pick(choices, args, name) ?? (candidates.length === 1 ? choices[0] : undefined);
   if (chosen) return chosen;
+  globals.refuseUndeclared(candidates[0].signature.owner, name.span, `This overload of ${name.text}`);
   const options = candidates.map(({ signature }) => heading(signature.callable)).join(", ");
   throw illTyped(name.span, `The arguments (${args.map(({ type }) => spell(type)).join(", ")}) fit none of ${options}.`);
 }
