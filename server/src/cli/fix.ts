@@ -12,7 +12,7 @@ import { colorsFor, print, reporterFor, startSession, statusOf } from "./verify"
 export async function fixCommand(command: FixCommand, installation: Installation): Promise<number> {
   const { write, contracts, partial, format } = command;
   const ownCache = new Cache();
-  const { optionsFor, progress } = await startSession(command, installation, ownCache);
+  const { optionsFor, progress } = await startSession(command, installation, { ownCache });
   // Where there may be a diff, it is all that goes to standard output, which `patch` can then read.
   const stream = format === "text" && !write ? process.stderr : process.stdout;
   const reporter = reporterFor(command, installation, stream);

@@ -20,11 +20,14 @@ import { textReporter, totalText } from "./text";
 import type { FileOptions, FileReport } from "./verify-file";
 import { watchFiles } from "./watch";
 
+/** So many take long enough for a thorough compilation of Z3 to pay. */
+const MANY_FILES = 10;
+
 /** Returns the exit status. With `--watch` it does not return. */
 export async function verifyCommand(command: VerifyCommand, installation: Installation): Promise<number> {
   const { members: only, shard, together, format, jobs: workers = defaultWorkers() } = command;
-  const session = await startSession(command, installation);
   const { files, total } = select(command.files, shard);
+  const session = await startSession(command, installation, { lasting: command.watch || files.length >= MANY_FILES });
   const scope = { shard, files: files.length, total };
   const reporter = reporterFor(command, installation, process.stdout, scope);
   let group = files;
@@ -78,10 +81,14 @@ function missingMember(wanted: readonly string[], names: readonly string[]): str
 }
 
 /** Starts the workers, which last until the process exits. `ownCache` serves if the command is to use no earlier results. */
-export async function startSession(command: FilesCommand, installation: Installation, ownCache?: Cache) {
+export async function startSession(
+  command: FilesCommand,
+  installation: Installation,
+  { ownCache, lasting }: { ownCache?: Cache; lasting?: boolean } = {},
+) {
   const cache = command.cache ? new Cache(defaultCacheDirectory(process.env)) : ownCache;
   const workers = command.jobs === undefined ? {} : { size: command.jobs, spares: 0 };
-  const verifier = new Verifier({ installation, solver: command.solver, cache, ...workers, sharesWorkers: true });
+  const verifier = new Verifier({ installation, solver: command.solver, cache, lasting, ...workers, sharesWorkers: true });
   const progress = command.format === "text" && isTerminal(process.stderr) ? new Progress(process.stderr) : undefined;
   process.once("exit", () => {
     progress?.clear();

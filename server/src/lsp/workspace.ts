@@ -210,7 +210,12 @@ export class Workspace implements Surroundings {
   private newVerifier(): Verifier {
     const { cache, solver } = this.settings;
     const directory = cache === "disk" ? defaultCacheDirectory(process.env) : undefined;
-    return new Verifier({ installation: this.installation, solver, cache: cache === "off" ? undefined : new Cache(directory) });
+    return new Verifier({
+      installation: this.installation,
+      solver,
+      lasting: true,
+      cache: cache === "off" ? undefined : new Cache(directory),
+    });
   }
 }
 

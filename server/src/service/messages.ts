@@ -2,6 +2,7 @@
 import type { Assumption } from "../core/assumptions";
 import type { Diagnostic, MemberResult } from "../core/diagnostics";
 import type { Program } from "../core/program";
+import type { Packed } from "./packing";
 import type { Answers, Question } from "./questions";
 
 /** The value of the solver setting that means the Z3 inside the package. Any other is the path of a native one. */
@@ -12,6 +13,8 @@ export interface WorkerSetup {
   readonly z3Directory: string;
   /** Absent for the first worker, which compiles Z3 while the main thread is busy parsing. */
   readonly module?: WebAssembly.Module;
+  /** Whether the process is likely to verify for more than a second or two. */
+  readonly lasting?: boolean;
   /** Shared memory for the process id of a native solver, or 0, so that it is known even when the worker is stuck. */
   readonly childId: Int32Array;
 }
@@ -30,7 +33,7 @@ export type InspectedJob = Job & Required<Pick<Job, "text">>;
 export interface Request {
   readonly member: string;
   /** Absent if it is that of the worker's last request. */
-  readonly job?: Job;
+  readonly job?: Omit<Job, "program"> & { readonly program: Packed };
   /** Absent if the member is to be verified. */
   readonly question?: Question;
 }

@@ -17,6 +17,8 @@ export interface PoolOptions {
   readonly spares?: number;
   /** The embedded solver, if another pool has compiled it. */
   readonly module?: WebAssembly.Module;
+  /** Whether the process is likely to verify for more than a second or two. */
+  readonly lasting?: boolean;
   /** For the whole process, in bytes. */
   readonly memoryLimit?: number;
 }
@@ -121,8 +123,8 @@ export class Pool {
   }
 
   private spawn(): void {
-    const { installation, solver } = this.options;
-    const setup = { solver, z3Directory: installation.z3Directory, module: this.module };
+    const { installation, solver, lasting } = this.options;
+    const setup = { solver, z3Directory: installation.z3Directory, module: this.module, lasting };
     const slot: Slot = { ready: false, thread: new Thread(installation.workerFile, setup, (reply) => this.receive(slot, reply)) };
     this.slots.add(slot);
     this.waitedMs = 0;

@@ -1,7 +1,10 @@
 // One worker thread, seen from the main thread.
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
+import { remember } from "../core/maps";
+import type { Program } from "../core/program";
 import type { Interruption, Job, Reply, Request, WorkerSetup } from "./messages";
+import { pack, type Packed } from "./packing";
 import type { Question } from "./questions";
 
 /**
@@ -10,6 +13,8 @@ import type { Question } from "./questions";
  */
 const LIMITS = { stackSizeMb: 64, maxOldGenerationSizeMb: 3072 };
 const COLLECT_MS = 500;
+
+const packed = new WeakMap<Program, Packed>();
 
 export class Thread {
   private readonly worker: Worker;
@@ -44,7 +49,8 @@ export class Thread {
   }
 
   send(job: Job, member: string, question?: Question): void {
-    const request: Request = { member, question, job: this.holds(job) ? undefined : job };
+    const fresh = this.holds(job) ? undefined : { ...job, program: remember(packed, job.program, () => pack(job.program)) };
+    const request: Request = { member, question, job: fresh };
     this.worker.postMessage(request);
     this.job = job;
   }

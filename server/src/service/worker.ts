@@ -18,6 +18,7 @@ import { type Solver, SolverFailure } from "../solver/solver";
 import { Answerer } from "./answers";
 import { solverSeed } from "./defaults";
 import { EMBEDDED, type Interruption, type Job, type Reply, type Request, type WorkerSetup } from "./messages";
+import { unpack } from "./packing";
 
 /** By language id. Taking them from the languages would load the parsers into every worker. */
 const PRINTERS: ReadonlyMap<string, Printer> = new Map<string, Printer>([
@@ -31,13 +32,9 @@ const PRINTERS: ReadonlyMap<string, Printer> = new Map<string, Printer>([
 /** WebAssembly never returns memory, so a Z3 that once needed this much is replaced. */
 const SPENT_BYTES = 256 * 2 ** 20;
 
-/** After a worker has been busy this long, more work is likely. */
-const WARM_AFTER_MS = 1000;
-
 interface Backend {
   readonly solver: Solver;
   readonly module?: WebAssembly.Module;
-  warmUp?(): void;
   isBroken(): boolean;
   isSwollen(): boolean;
 }
@@ -61,11 +58,10 @@ function startBackend(setup: WorkerSetup): Backend {
       isSwollen: () => false,
     };
   }
-  const solver = loadEmbedded(setup.z3Directory, setup.module);
+  const solver = loadEmbedded(setup.z3Directory, setup);
   return {
     solver,
     module: solver.module,
-    warmUp: () => solver.warmUp(),
     isBroken: () => solver.broken,
     isSwollen: () => solver.memoryUsed() > SPENT_BYTES,
   };
@@ -116,15 +112,10 @@ function serve(setup: WorkerSetup): void {
   const backend = startBackend(setup);
   const answerer = new Answerer();
   let work: Work | undefined;
-  let busyMs = 0;
   parentPort?.on("message", (request: Request) => {
-    const { job } = request;
+    const job = request.job && { ...request.job, program: unpack(request.job.program) };
     if (job) work = { job, dependencies: new Dependencies(job.program), printer: PRINTERS.get(job.language) };
-    const started = performance.now();
     perform(backend, answerer, work, request);
-    const wasCold = busyMs < WARM_AFTER_MS;
-    busyMs += performance.now() - started;
-    if (wasCold && busyMs >= WARM_AFTER_MS) backend.warmUp?.();
   });
   reply({ kind: "ready", identity: backend.solver.identity, module: backend.module });
 }

@@ -53,12 +53,11 @@ describe("the embedded solver", () => {
     const first = solver.open().run(query);
     solver.open().run(`${OPTIONS} ${pigeons(9)} ${limitedCheck(30_000)}`);
     assert.equal(solver.open().run(query), first);
-    solver.warmUp();
-    assert.equal(solver.open().run(query), first);
+    assert.equal(loadEmbedded(Z3_DIRECTORY, { module }).open().run(query), first);
   });
 
   it("tells how far its memory has grown", () => {
-    const fresh = loadEmbedded(Z3_DIRECTORY, module);
+    const fresh = loadEmbedded(Z3_DIRECTORY, { module });
     const context = fresh.open();
     const before = fresh.memoryUsed();
     context.run(" ".repeat(30_000_000));
@@ -73,7 +72,7 @@ describe("the embedded solver", () => {
   });
 
   it("fails for good once it has crashed", () => {
-    const doomed = loadEmbedded(Z3_DIRECTORY, module);
+    const doomed = loadEmbedded(Z3_DIRECTORY, { module });
     const context = doomed.open();
     // Z3 prints sorts recursively, so this overflows the stack.
     const huge = `(declare-const x ${"(Array Int ".repeat(200_000)}Int${")".repeat(200_000)}) (assert (= x 0))`;

@@ -6,15 +6,14 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { preamble, USUAL } from "../../solver/preamble";
 import { type Solver, type SolverContext, SolverFailure } from "../../solver/solver";
+import type { WorkerSetup } from "../messages";
 import { guardedContext } from "./context";
 import { instantiate, type Z3 } from "./emscripten";
-import { tuneForLongRun, tuneForStart } from "./v8-flags";
+import { tuneV8 } from "./v8-flags";
 
 export interface EmbeddedSolver extends Solver {
   /** Hand it to the solvers of other workers: they then share its machine code. */
   readonly module: WebAssembly.Module;
-  /** Spends more on optimising from now on, which pays in a long run. An open context is closed. */
-  warmUp(): void;
   /** How many bytes Z3's memory has grown by. WebAssembly never gives them back, so only a new instance frees them. */
   memoryUsed(): number;
   /** True once Z3 has aborted or run out of memory. Every `open` then throws: load another. */
@@ -36,11 +35,14 @@ const USUAL_PREAMBLE = preamble(USUAL);
 const isLayout = (value: unknown): value is Layout => typeof value === "object" && value !== null && "context" in value;
 
 /** `directory` is the one that `buildZ3` wrote. */
-export function loadEmbedded(directory: string, module?: WebAssembly.Module): EmbeddedSolver {
+export function loadEmbedded(
+  directory: string,
+  { module, lasting }: Pick<WorkerSetup, "module" | "lasting"> = {},
+): EmbeddedSolver {
   const read = (name: string) => readFileSync(join(directory, name));
   const layout: unknown = JSON.parse(read("layout.json").toString());
   if (!isLayout(layout)) throw new SolverFailure(`${directory} does not hold Krait's build of Z3.`);
-  if (!module) tuneForStart();
+  if (!module) tuneV8(lasting);
   return new Embedded(module ?? new WebAssembly.Module(read("z3.wasm")), layout, (image) => read(`${image}.image`));
 }
 
@@ -48,7 +50,7 @@ class Embedded implements EmbeddedSolver {
   readonly identity: string;
   broken = false;
   private current?: SolverContext;
-  private z3: Z3;
+  private readonly z3: Z3;
   private readonly images: Partial<Record<Image, Buffer>> = {};
   private readonly initialBytes: number;
 
@@ -75,12 +77,6 @@ class Embedded implements EmbeddedSolver {
       () => undefined,
     );
     return this.current;
-  }
-
-  warmUp(): void {
-    this.current?.close();
-    tuneForLongRun();
-    this.z3 = instantiate(this.module);
   }
 
   memoryUsed(): number {
