@@ -37,11 +37,10 @@ function queryName(commands, output) {
 }
 
 const embedded = loadEmbedded(inRoot("dist/z3"));
-const housekeeping = () => "opening and closing contexts";
 const solver = {
   identity: embedded.identity,
   open() {
-    const context = timed(housekeeping, () => embedded.open());
+    const context = embedded.open();
     return {
       run(commands) {
         sent += commands.length;
@@ -50,7 +49,7 @@ const solver = {
           () => context.run(commands),
         );
       },
-      close: () => timed(housekeeping, () => context.close()),
+      close: () => context.close(),
     };
   },
 };

@@ -33,7 +33,7 @@ describe("krait verify --dump", () => {
     assert.match(dump("core", join(ROOT, "examples/qfis/binary-search.qfis")).stdout, /^ *while \(/m);
   });
 
-  it("prints what the solver is sent, as a script that gets the same answers", async () => {
+  it("prints what the solver is sent, as a script that gets the same answers", () => {
     const { status, stdout } = dump("smt", "--member", "twice", "a.pvl");
     assert.equal(status, 0);
     assert.match(stdout, /^; twice\n\(set-option /);

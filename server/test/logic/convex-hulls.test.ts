@@ -15,7 +15,7 @@ const operand = fc.record({ from: fc.nat(), factor: fc.integer({ min: -2, max: 2
 const choice = fc.record({ left: operand, right: operand, then: operand, otherwise: operand, strict: fc.boolean() });
 
 describe("the hulls of choices", () => {
-  it("say nothing beyond the definitions of their symbols", async () => {
+  it("say nothing beyond the definitions of their symbols", () => {
     const solver = loadEmbedded(join(ROOT, "dist", "z3"));
     let checked = 0;
     fc.assert(
