@@ -92,8 +92,9 @@ export interface Survey {
   readonly files: ReadonlyMap<string, FileSurvey>;
   /** In the order of the text. Names that mean nothing are left out. */
   occurrences(file: string): readonly Occurrence[];
+  /** The first of them that touches the offset. It costs less than all, but its entities may be other objects than theirs. */
+  occurrenceAt(file: string, offset: number): Occurrence | undefined;
   lexemes(file: string): readonly Lexeme[];
-  suggestions(file: string, offset: number): Suggestions;
   /** The innermost call that has the offset among its arguments, and which of them it is in, from 0. */
   callAt(file: string, offset: number): { readonly callee: Entity; readonly argument: number } | undefined;
   /** Why the entity cannot have this name instead, as a sentence. */
@@ -131,6 +132,7 @@ export interface Writing {
 /** One serves any number of files. */
 export interface Assistant {
   survey(file: string, text: string): Survey;
+  suggestions(file: string, text: string, offset: number): Suggestions;
   /** The declarations of this one file. */
   entities(file: string, text: string): readonly Entity[];
   /** The syntactic units around the offset, from the inside out. */

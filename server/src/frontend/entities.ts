@@ -2,11 +2,10 @@
 // has declared each of its names several times: those are one entity.
 import { remember } from "../core/maps";
 import { outermost, type Span } from "../core/span";
-import type { Entity, Occurrence } from "./editing";
+import { type Entity, type Occurrence, touches } from "./editing";
+import type { Lexed } from "./lexed";
 import type { Call, Declaration, Description, ScopeIndex, Target } from "./scope-index";
-import { firstIndex, prose, type Tokens } from "./tokens";
-
-export type Lexed = Tokens & { readonly text: string };
+import { prose } from "./tokens";
 
 interface Described {
   readonly entity: Entity;
@@ -54,36 +53,46 @@ export class Entities {
   }
 
   occurrences(file: string): readonly Occurrence[] {
-    return remember(this.found, file, () => {
-      const { text } = this.lexed(file);
-      const found = new Map<number, Occurrence & { entities: Entity[] }>();
-      for (const { entity, description } of this.writtenIn(file)) {
-        const span = entity.nameSpan;
-        if (!description.unnamed) found.set(span.start, { span, entities: [entity], declares: true });
+    return remember(this.found, file, () => this.gather(file, () => true));
+  }
+
+  private gather(file: string, isWanted: (span: Span) => boolean): Occurrence[] {
+    const { text } = this.lexed(file);
+    const found = new Map<number, Occurrence & { entities: Entity[] }>();
+    for (const { entity, description } of this.writtenIn(file, isWanted)) {
+      const span = entity.nameSpan;
+      if (!description.unnamed) found.set(span.start, { span, entities: [entity], declares: true });
+    }
+    for (const { references } of this.indices) {
+      for (const { span, target } of references) {
+        // A macro can put another name at the place of one of its own.
+        const isWritten =
+          span.file === file &&
+          isWanted(span) &&
+          span.end - span.start === target.name.length &&
+          text.startsWith(target.name, span.start);
+        const meant = isWritten ? this.find(target) : undefined;
+        const base = meant?.description.derivedFrom;
+        const entity = base ? this.entityOf(base) : meant?.entity;
+        if (!entity || meant?.description.unnamed) continue;
+        const known = found.get(span.start);
+        const prefix = base && target.name.slice(0, -base.name.length);
+        if (!known)
+          found.set(span.start, {
+            span: { file, start: span.start, end: span.end },
+            entities: [entity],
+            declares: false,
+            prefix,
+          });
+        else if (!known.entities.includes(entity)) known.entities.push(entity);
       }
-      for (const { references } of this.indices) {
-        for (const { span, target } of references) {
-          // A macro can put another name at the place of one of its own.
-          const isWritten =
-            span.file === file && span.end - span.start === target.name.length && text.startsWith(target.name, span.start);
-          const meant = isWritten ? this.find(target) : undefined;
-          const base = meant?.description.derivedFrom;
-          const entity = base ? this.entityOf(base) : meant?.entity;
-          if (!entity || meant?.description.unnamed) continue;
-          const known = found.get(span.start);
-          const prefix = base && target.name.slice(0, -base.name.length);
-          if (!known)
-            found.set(span.start, {
-              span: { file, start: span.start, end: span.end },
-              entities: [entity],
-              declares: false,
-              prefix,
-            });
-          else if (!known.entities.includes(entity)) known.entities.push(entity);
-        }
-      }
-      return [...found.values()].sort((a, b) => a.span.start - b.span.start);
-    });
+    }
+    return [...found.values()].sort((a, b) => a.span.start - b.span.start);
+  }
+
+  /** The first of `occurrences` that touches the offset, without describing the others. */
+  occurrenceAt(file: string, offset: number): Occurrence | undefined {
+    return this.gather(file, (span) => touches(span, offset)).at(0);
   }
 
   /** In the order of the files and of their text. */
@@ -101,8 +110,8 @@ export class Entities {
     return remember(this.byPlace, file, () => new Map<number, Declaration>());
   }
 
-  private writtenIn(file: string): Described[] {
-    return [...this.placesIn(file).values()].flatMap((each) => this.find(each) ?? []);
+  private writtenIn(file: string, isWanted: (span: Span) => boolean = () => true): Described[] {
+    return [...this.placesIn(file).values()].filter(({ span }) => isWanted(span)).flatMap((each) => this.find(each) ?? []);
   }
 
   private find(target: Target): Described | undefined {
@@ -115,27 +124,19 @@ export class Entities {
   }
 
   private describe({ name, span: named, extent, container, describe }: Declaration): Described {
-    const description = describe((span) => this.quote(span));
+    const description = describe((span) => this.lexed(span.file).quote(span));
     const { kind, signature, parameters, contract, hoisted } = description;
     const nameSpan = { file: named.file, start: named.start, end: named.end };
     // A macro may declare a name that is written in its argument.
     const span = description.span && contains(description.span, named) ? description.span : nameSpan;
     const reach = extent && (contains(extent, named) ? extent : outermost(extent));
     const scope = reach && { start: hoisted ? reach.start : named.start, end: reach.end };
-    const { tokens, text } = this.lexed(named.file);
-    const above = tokens.at(firstIndex(tokens, ({ start }) => start >= span.start))?.above;
-    const comment = above && prose(text.slice(above.start, above.end));
+    const above = this.lexed(named.file).commentAbove(span.start);
+    const comment = above && prose(above);
     const outer = container && this.entityOf(container);
     return {
       description,
       entity: { name, kind, nameSpan, span, signature, parameters, contract, comment, container: outer, scope },
     };
-  }
-
-  private quote({ file, start, end }: Span): string {
-    const { tokens } = this.lexed(file);
-    const [from, to] = [start, end].map((offset) => firstIndex(tokens, (each) => each.start >= offset));
-    const taken = tokens.slice(from, to);
-    return taken.map((each, i) => (i > 0 && taken[i - 1].end < each.start ? ` ${each.text}` : each.text)).join("");
   }
 }

@@ -29,10 +29,12 @@ export class Results<Result extends { readonly diagnostics: readonly Diagnostic[
   constructor(private readonly move: (result: Result, shift: Shift) => Result = (result, shift) => shift.copy(result)) {}
 
   /**
-   * Starts an analysis. `context` must hold all that a result can depend on beside its own declaration: the signatures as a
+   * Starts an analysis. The context must hold all that a result can depend on beside its own declaration: the signatures as a
    * string, and each declaration whose text or spans are copied into others. If any item differs, nothing is reused.
    */
-  begin(context: readonly unknown[], index: ScopeIndex | undefined): void {
+  begin(contextOf: () => readonly unknown[], index: ScopeIndex | undefined): void {
+    // What is checked for a caret is neither reused nor kept.
+    const context = index?.caret ? this.context : contextOf();
     const isSame = context.length === this.context.length && context.every((each, i) => each === this.context[i]);
     if (!isSame) this.kept = new WeakMap();
     this.context = context;

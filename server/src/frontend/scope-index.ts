@@ -43,6 +43,8 @@ export interface Call {
 export interface Caret {
   readonly file: string;
   readonly offset: number;
+  /** What could stand there is asked for, and not what does. */
+  readonly isCompleting: boolean;
 }
 
 /** Of one declaration, or of the program's global names with those of its declarations as `parts`. */
@@ -55,7 +57,7 @@ export class ScopeIndex {
   readonly words: string[] = [];
   readonly parts: ScopeIndex[] = [];
 
-  /** `caret` is where a name is being completed. */
+  /** `caret` is the one place that is asked about. */
   constructor(readonly caret?: Caret) {}
 
   /** Of one declaration, once its text has moved. */
@@ -85,12 +87,16 @@ export class ScopeIndex {
     return [this, ...this.parts.flatMap((part) => part.withParts())];
   }
 
-  /** To complete a name, only the declaration around it has to be checked. */
+  /** To tell of one place, only the declaration around it has to be checked. */
   asksFor(declaration: Span): boolean {
-    return !this.caret || this.isCompleting(declaration);
+    return !this.caret || this.touchesCaret(declaration);
   }
 
   isCompleting(span: Span): boolean {
+    return !!this.caret?.isCompleting && this.touchesCaret(span);
+  }
+
+  private touchesCaret(span: Span): boolean {
     return span.file === this.caret?.file && touches(span, this.caret.offset);
   }
 }

@@ -34,7 +34,8 @@ const anything = () => true;
 const NONE = [] as const;
 
 export class Scope<Meaning> {
-  private readonly names = new Map<string, Declared<Meaning>[]>();
+  /** Many scopes stay empty. */
+  private names?: Map<string, Declared<Meaning>[]>;
 
   private constructor(
     /** Absent when the program is only being verified. */
@@ -74,19 +75,19 @@ export class Scope<Meaning> {
     const key = extent ? undefined : `${this.container?.key ?? ""}/${text}/${this.own(text).length}`;
     const declared = { name: spelling, span, key, extent, container, describe, meaning };
     if (text === "") return declared;
-    append(this.names, text, declared);
+    append((this.names ??= new Map<string, Declared<Meaning>[]>()), text, declared);
     this.index?.declarations.push(declared);
     return declared;
   }
 
   /** Of this very scope, in the order in which they were made. */
   own(text: string): readonly Declared<Meaning>[] {
-    return this.names.get(text) ?? NONE;
+    return this.names?.get(text) ?? NONE;
   }
 
   /** Of this very scope. */
   declarations(): Declared<Meaning>[] {
-    return [...this.names.values()].flat();
+    return [...(this.names?.values() ?? [])].flat();
   }
 
   /** This scope and those around it, from the inside out. */
@@ -143,6 +144,6 @@ export class Scope<Meaning> {
   }
 
   private fitting(text: string, wanted: Wanted<Meaning>): readonly Declared<Meaning>[] {
-    return this.names.get(text)?.filter(({ meaning }) => wanted(meaning)) ?? NONE;
+    return this.names?.get(text)?.filter(({ meaning }) => wanted(meaning)) ?? NONE;
   }
 }

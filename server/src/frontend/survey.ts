@@ -1,11 +1,12 @@
 // The names of a program as the editor features ask for them, from the record of its checker.
 import { basename } from "node:path";
 import { remember } from "../core/maps";
-import type { Entity, Extent, FileSurvey, Lexeme, Occurrence, Region, Suggestions, Survey } from "./editing";
-import { Entities, type Lexed } from "./entities";
+import type { Entity, Extent, FileSurvey, Lexeme, Occurrence, Region, Survey } from "./editing";
+import { Entities } from "./entities";
 import type { Host } from "./language";
+import type { Lexed } from "./lexed";
 import { isInLibrary } from "./library";
-import type { ScopeIndex } from "./scope-index";
+import type { Caret, ScopeIndex } from "./scope-index";
 import type { SourceFile } from "./sources";
 import type { Dialect } from "./surveyor";
 import { firstIndex, lexemesOf } from "./tokens";
@@ -13,10 +14,9 @@ import { firstIndex, lexemesOf } from "./tokens";
 export interface Means {
   readonly host: Host;
   readonly dialect: Dialect;
-  tokenize(file: SourceFile): Lexed;
-  /** Called at most once, when names are first needed. */
-  resolve(): ScopeIndex;
-  suggest(survey: IndexedSurvey, file: string, offset: number): Suggestions;
+  lex(file: SourceFile): Lexed;
+  /** With no caret it is called at most once, when all names are first needed. */
+  resolve(caret?: Caret): ScopeIndex;
 }
 
 interface Structure {
@@ -56,12 +56,16 @@ export class IndexedSurvey implements Survey {
   }
 
   lexed(file: string): Lexed {
-    return this.means.tokenize(this.sourceOf(file));
+    return this.means.lex(this.sourceOf(file));
   }
 
-  /** What the checker has offered at its caret. */
-  offers(): ReturnType<Entities["offers"]> {
-    return this.entities.offers([...this.sources.keys()]);
+  /** What the checker would accept there. */
+  offers(file: string, offset: number): ReturnType<Entities["offers"]> {
+    return this.resolve({ file, offset, isCompleting: true }).offers([...this.sources.keys()]);
+  }
+
+  occurrenceAt(file: string, offset: number): Occurrence | undefined {
+    return this.near(file, offset).occurrenceAt(file, offset);
   }
 
   occurrences(file: string): readonly Occurrence[] {
@@ -82,28 +86,22 @@ export class IndexedSurvey implements Survey {
     }
     const ghosts = [...this.structure(file).ghosts, ...macros.filter((each) => isGhostly.get(each)).map(({ span }) => span)];
     ghosts.sort((a, b) => a.start - b.start);
-    return lexemesOf(this.lexed(file).tokens, ghosts, (token) => this.means.dialect.lexemeKind(token));
-  }
-
-  suggestions(file: string, offset: number): Suggestions {
-    return this.means.suggest(this, file, offset);
+    return lexemesOf(this.lexed(file).all.tokens, ghosts, (token) => this.means.dialect.lexemeKind(token));
   }
 
   callAt(file: string, offset: number): ReturnType<Survey["callAt"]> {
-    const { tokens } = this.lexed(file);
-    const next = firstIndex(tokens, ({ start }) => start >= offset);
-    const last = tokens[Math.max(next - 1, 0)] ?? { start: 0 };
-    const around = this.entities.calls.filter(({ span }) => span.file === file && span.start < offset && last.start < span.end);
+    const lexed = this.lexed(file);
+    const last = lexed.around(offset, offset).findLast(({ start }) => start < offset);
+    const reached = last ? last.start + 1 : lexed.endBefore(offset);
+    const entities = this.near(file, reached);
+    const around = entities.calls.filter(({ span }) => span.file === file && span.start < offset && reached <= span.end);
     for (const { callee, span, args } of around.sort((a, b) => b.span.start - a.span.start)) {
-      const written = tokens.slice(
-        firstIndex(tokens, ({ start }) => start >= span.start),
-        next,
-      );
+      const written = lexed.around(span.start, offset).filter(({ start }) => span.start <= start && start < offset);
       const own = written.filter(
         ({ start }) => !args.some((each) => each.file === file && each.start <= start && start < each.end),
       );
       const count = (text: string) => own.filter((each) => each.text === text).length;
-      const entity = this.entities.entityOf(callee);
+      const entity = entities.entityOf(callee);
       if (entity?.parameters && count("(") > count(")")) return { callee: entity, argument: count(",") };
     }
     return undefined;
@@ -131,13 +129,22 @@ export class IndexedSurvey implements Survey {
   }
 
   private get entities(): Entities {
-    return (this.resolved ??= new Entities(this.means.resolve(), (file) => this.lexed(file)));
+    return (this.resolved ??= this.resolve());
+  }
+
+  /** Enough to tell of this place. */
+  private near(file: string, offset: number): Entities {
+    return this.resolved ?? this.resolve({ file, offset, isCompleting: false });
+  }
+
+  private resolve(caret?: Caret): Entities {
+    return new Entities(this.means.resolve(caret), (file) => this.lexed(file));
   }
 
   private structure(file: string): Structure {
     return remember(this.structures, file, () => {
       const { dialect } = this.means;
-      const regions = this.lexed(file).paragraphs.map(({ start, end }): Region => ({ kind: "comment", start, end }));
+      const regions = this.lexed(file).all.paragraphs.map(({ start, end }): Region => ({ kind: "comment", start, end }));
       const ghosts: Extent[] = [];
       let firstImport: number | undefined;
       for (const { start: base, root } of this.sourceOf(file).outlines) {

@@ -1,18 +1,18 @@
 // The editor's view of a language that declares and resolves through scopes.ts. The language's own checker walks the mended text.
 import { remember } from "../core/maps";
 import type { Assistant, Entity, Extent, Lexeme, Snippet, Suggestions, Survey } from "./editing";
-import type { Lexed } from "./entities";
 import type { Host } from "./language";
+import { Lexed } from "./lexed";
 import type { Concrete } from "./parsing/concrete";
 import type { Grammar } from "./parsing/grammar";
 import { loaderOf, type Syntax } from "./parsing/pieces";
 import { followers, HOLE } from "./parsing/recovery";
 import { sectionsOf } from "./parsing/sections";
 import { isTooLarge } from "./problems";
-import { type Caret, ScopeIndex } from "./scope-index";
+import { ScopeIndex } from "./scope-index";
 import type { Sources } from "./sources";
 import { IndexedSurvey } from "./survey";
-import { firstIndex, isInTrivia, type Token } from "./tokens";
+import type { Token } from "./tokens";
 
 /** Where the grammar allows the first of the words, each that it allows is offered. */
 export interface Keywords {
@@ -57,15 +57,15 @@ export function surveyor<Declaration extends object>(
   /** Requests come in runs on one program. */
   let latest: IndexedSurvey | undefined;
 
-  function surveyOf(sources: Sources<Declaration>, check: Resolve<Declaration>, caret?: Caret): IndexedSurvey {
+  const lex = (text: string) => new Lexed(syntax.lexicon, isTooLarge(text) ? "" : text);
+
+  function surveyOf(sources: Sources<Declaration>, check: Resolve<Declaration>): IndexedSurvey {
     return new IndexedSurvey(sources.files, {
       host,
       dialect,
-      suggest,
       // The outlines of a file are one object for as long as its text stays the same.
-      tokenize: ({ text, outlines }) =>
-        remember(tokensOf, outlines, () => ({ ...syntax.tokenize(isTooLarge(text) ? "" : text), text })),
-      resolve() {
+      lex: ({ text, outlines }) => remember(tokensOf, outlines, () => lex(text)),
+      resolve(caret) {
         const index = new ScopeIndex(caret);
         check(sources, index);
         return index;
@@ -73,14 +73,13 @@ export function surveyor<Declaration extends object>(
     });
   }
 
-  function suggest(survey: IndexedSurvey, file: string, offset: number): Suggestions {
-    const lexed = survey.lexed(file);
-    const { text, tokens } = lexed;
-    const near = firstIndex(tokens, ({ end }) => end >= offset);
-    const typed = tokens.slice(near, near + 2).find(({ kind, start }) => kind !== "symbol" && start <= offset);
+  function suggestions(file: string, text: string, offset: number): Suggestions {
+    const lexed = lex(text);
+    const near = lexed.around(offset, offset).filter(({ start, end }) => start <= offset && offset <= end);
+    const typed = near.find(({ kind }) => kind !== "symbol");
     const word = { start: typed?.start ?? offset, end: typed?.end ?? offset };
     const none = { word, entities: [], keywords: [], snippets: [] };
-    if (typed?.kind === "number" || typed?.kind === "path" || isInTrivia(lexed, text, offset) || isTooLarge(text)) return none;
+    if (typed?.kind === "number" || typed?.kind === "path" || lexed.isInTrivia(offset) || isTooLarge(text)) return none;
 
     const from = syntax.cut(text).findLast(({ start }) => start < word.start)?.start ?? 0;
     const sections = sectionsOf(text.slice(from, word.start), syntax.sectioning);
@@ -88,7 +87,7 @@ export function surveyor<Declaration extends object>(
     const symbols = new Set([syntax.leaves[0], ...groups.flatMap(({ words }) => words)]);
     const fitting = followers(grammar, syntax, sections[sections.length - 1].text, [...symbols]);
     const possible = groups.filter(({ words }) => fitting.includes(words[0]));
-    const startsLine = /[\r\n]/.test(text.slice(tokens.findLast(({ end }) => end <= word.start)?.end, word.start));
+    const startsLine = /[\r\n]/.test(text.slice(lexed.endBefore(word.start), word.start));
     const goesOn = !startsLine && possible.some(({ role }) => role === "infix");
     const likely = possible.filter(({ role }) => role !== (goesOn ? "start" : "infix"));
     const keywords = [...new Set(likely.flatMap(({ words }) => words))].filter((each) => fitting.includes(each));
@@ -97,7 +96,7 @@ export function surveyor<Declaration extends object>(
     if (goesOn || !fitting.includes(syntax.leaves[0])) return { ...none, keywords, snippets };
 
     const withHole = loader.load(file, `${text.slice(0, word.start)}${HOLE}${text.slice(word.end)}`);
-    const { entities, words } = surveyOf(withHole, resolve, { file, offset: word.start + 1 }).offers();
+    const { entities, words } = surveyOf(withHole, resolve).offers(file, word.start + 1);
     return { word, entities, keywords: [...new Set([...keywords, ...words])], snippets };
   }
 
@@ -107,6 +106,7 @@ export function surveyor<Declaration extends object>(
       if (!latest?.isOf(sources.texts)) latest = surveyOf(sources, resolve);
       return latest;
     },
+    suggestions,
     entities: (file, text) => surveyOf(alone.load(file, text), resolver()).files.get(file)?.entities ?? [],
     enclosing(text, offset) {
       const piece = isTooLarge(text) ? undefined : syntax.cut(text).findLast(({ start }) => start <= offset);

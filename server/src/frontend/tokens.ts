@@ -1,4 +1,5 @@
 // Cuts any text into tokens.
+import { memoized } from "../core/maps";
 import type { Extent, Lexeme } from "./editing";
 
 export interface Token extends Extent {
@@ -11,8 +12,6 @@ export interface Token extends Extent {
 
 export interface Tokens {
   readonly tokens: readonly Token[];
-  /** Comments and annotations. */
-  readonly trivia: readonly Extent[];
   /** Comments that follow each other line by line count as one. */
   readonly paragraphs: readonly Extent[];
 }
@@ -39,15 +38,25 @@ export function withoutComments(text: string, pattern = COMMENT): string {
   );
 }
 
+const scannerOf = memoized(
+  ({ trivia, name, path, symbol }: Lexicon) => new RegExp(`(${trivia})|(${name})|(\\d+)|(${path})|${symbol}`, "g"),
+);
+
+/** Comments and annotations, without the cost of the tokens between them. */
+export function triviaOf({ trivia, path }: Lexicon, text: string): Extent[] {
+  const matches = [...text.matchAll(new RegExp(`(${trivia})|${path}`, "g"))];
+  return matches.filter((match) => match[1]).map(({ 0: found, index }) => ({ start: index, end: index + found.length }));
+}
+
 export function tokenizeBy(lexicon: Lexicon, text: string): Tokens {
-  const pattern = `(${lexicon.trivia})|(${lexicon.name})|(\\d+)|(${lexicon.path})|${lexicon.symbol}`;
+  const scanner = scannerOf(lexicon);
   const tokens: Token[] = [];
-  const trivia: Extent[] = [];
   const paragraphs: { start: number; end: number }[] = [];
   /** The paragraph that nothing but annotations has followed so far. */
   let open: { start: number; end: number } | undefined;
   let previous = 0;
-  for (const match of text.matchAll(new RegExp(pattern, "g"))) {
+  scanner.lastIndex = 0;
+  for (let match = scanner.exec(text); match; match = scanner.exec(text)) {
     const { 0: found, 1: skipped, 2: word, 3: number, 4: path, index: start } = match;
     const end = start + found.length;
     const breaks = open || skipped ? text.slice(previous, start).split(/\r\n?|\n/).length - 1 : 0;
@@ -57,14 +66,13 @@ export function tokenizeBy(lexicon: Lexicon, text: string): Tokens {
       tokens.push({ kind, text: found, start, end, above: open });
       open = undefined;
     } else {
-      trivia.push({ start, end });
       const isComment = found[0] === "/" || found[0] === "-";
       if (isComment && open?.end === previous) open.end = end;
       else if (isComment && (breaks > 0 || previous === 0)) paragraphs.push((open = { start, end }));
     }
     previous = end;
   }
-  return { tokens, trivia, paragraphs };
+  return { tokens, paragraphs };
 }
 
 /** The first item that passes a test which all later ones pass too, or else the number of items. */
@@ -76,13 +84,6 @@ export function firstIndex<Item>(items: readonly Item[], test: (item: Item) => b
     else low = middle + 1;
   }
   return low;
-}
-
-/** The end of a line comment is still inside it. */
-export function isInTrivia({ trivia }: Tokens, text: string, offset: number): boolean {
-  return trivia.some(
-    ({ start, end }) => start < offset && (offset < end || (offset === end && /^(\/\/|--)/.test(text.slice(start, end)))),
-  );
 }
 
 /** The stretches of ghost code must be in the order of the text. Tokens of no kind are left out. */

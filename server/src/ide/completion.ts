@@ -1,7 +1,6 @@
 // What the editor offers at the cursor, most likely first.
-import type { Extent, SymbolKind } from "../frontend/editing";
+import type { Suggestions, SymbolKind } from "../frontend/editing";
 import { documentationOf } from "./declaration-hover";
-import type { Cursor } from "./navigation";
 
 export interface Completion {
   readonly label: string;
@@ -14,8 +13,7 @@ export interface Completion {
 }
 
 /** The editor narrows the list down by the word, which an item then replaces. */
-export function completionsAt({ survey, file, offset }: Cursor, language: string): { word: Extent; items: Completion[] } {
-  const { word, entities, keywords, snippets } = survey.suggestions(file, offset);
+export function completionsOf({ entities, keywords, snippets }: Suggestions, language: string): Completion[] {
   const locals = entities.filter(({ scope }) => scope).reverse();
   const named = new Map<string, Completion>();
   for (const entity of [...locals, ...entities.filter(({ scope }) => !scope)]) {
@@ -23,12 +21,11 @@ export function completionsAt({ survey, file, offset }: Cursor, language: string
     if (!named.has(name))
       named.set(name, { label: name, kind, detail: signature, documentation: documentationOf(entity, language) });
   }
-  const items = [
+  return [
     ...named.values(),
     ...keywords.map((label): Completion => ({ label, kind: "keyword" })),
     ...snippets.map(({ label, body }): Completion => ({ label, kind: "snippet", detail: preview(body), snippet: body })),
   ];
-  return { word, items };
 }
 
 function preview(snippet: string): string {

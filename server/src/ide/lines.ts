@@ -6,7 +6,7 @@ export class Lines {
   private readonly starts = [0];
 
   constructor(private readonly text: string) {
-    for (const end of text.matchAll(/\r\n?|\n/g)) this.starts.push(end.index + end[0].length);
+    for (const end = /\r\n?|\n/g; end.test(text);) this.starts.push(end.lastIndex);
   }
 
   positionAt(offset: number): Position {

@@ -15,7 +15,7 @@ export function keyOf({ file, start }: Span): string {
 }
 
 export function occurrenceAt({ survey, file, offset }: Cursor): Occurrence | undefined {
-  return survey.occurrences(file).find(({ span }) => touches(span, offset));
+  return survey.occurrenceAt(file, offset);
 }
 
 /** The path of an import leads to the start of its file. */

@@ -2,9 +2,9 @@
 import { basename } from "node:path";
 import { append } from "../core/maps";
 import type { Span } from "../core/span";
-import { applyReplacements, type Entity, type Occurrence, type Replacement, type Survey } from "../frontend/editing";
+import { applyReplacements, type Entity, type Occurrence, type Replacement, type Survey, touches } from "../frontend/editing";
 import type { Host, Language } from "../frontend/language";
-import { type Cursor, distinct, keyOf, occurrenceAt, occurrencesOf } from "./navigation";
+import { type Cursor, distinct, keyOf, occurrencesOf } from "./navigation";
 
 export interface Refusal {
   readonly refusal: string;
@@ -22,7 +22,8 @@ export interface Renaming {
 
 /** The text that a rename at the cursor starts from. */
 export function renameTarget(cursor: Cursor): { readonly span: Span; readonly entities: readonly Entity[] } | Refusal {
-  const occurrence = occurrenceAt(cursor);
+  // One of all, since its entities are compared with the others.
+  const occurrence = cursor.survey.occurrences(cursor.file).find(({ span }) => touches(span, cursor.offset));
   if (!occurrence) return { refusal: "There is no declared name here to rename." };
   const { entities } = occurrence;
   const fixed = entities.find(({ nameSpan }) => cursor.survey.files.get(nameSpan.file)?.isLibrary);

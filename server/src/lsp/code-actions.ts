@@ -6,7 +6,7 @@ import { findingsOf, onFaultyText } from "../ide/findings";
 import { consequences, fixTitle, isGhostOnly } from "../ide/fix-titles";
 import { SourceLines } from "../ide/lines";
 import { respellings } from "../ide/spelling";
-import { applyReplacements, type Replacement, type Survey } from "../frontend/editing";
+import { applyReplacements, type Assistant, type Replacement } from "../frontend/editing";
 import type { Analysis } from "../frontend/language";
 import { isError, type MemberReport } from "../service/results";
 import { textEdits } from "./conversions";
@@ -46,7 +46,7 @@ export class CodeActions {
   }
 
   /** For the static errors on those lines. A name is offered if the program has fewer errors with it. */
-  spellings(params: CodeActionParams, survey: () => Survey): CodeAction[] {
+  spellings(params: CodeActionParams, assistant: Assistant): CodeAction[] {
     const { checker, revision } = this.search;
     const errorsOf = ({ diagnostics }: Analysis) => diagnostics.filter(isError);
     const errors = errorsOf(revision.analysis);
@@ -54,7 +54,7 @@ export class CodeActions {
       errorsOf(checker.revise(applyReplacements(revision.text, [guess])).analysis).length < errors.length;
     const asked = errors.filter((each) => each.span.file === this.document.file && this.isAsked(each, params));
     return asked.slice(0, MOST_RESPELLED).flatMap((error) => {
-      const guess = respellings(survey(), error.span).find(helps);
+      const guess = respellings(assistant, revision.text, error.span).find(helps);
       if (!guess) return [];
       const title = `Change \`${revision.text.slice(guess.start, guess.end)}\` to \`${guess.text}\``;
       return { ...this.quickFix(title, [guess], [error], params), isPreferred: true };

@@ -110,7 +110,7 @@ class Fixes {
     const isWanted = (kind: string) => only?.some((each) => `${kind}.`.startsWith(`${each}.`));
     const found: CodeAction[] = [];
     if (isWanted(CodeActionKind.QuickFix) ?? true) {
-      found.push(...actions.spellings(params, () => assistant.survey(document.file, document.source)));
+      found.push(...actions.spellings(params, assistant));
       found.push(...(await groupings(this.programs, document, actions.search.revision.analysis, params)));
       const { verification } = document;
       if (verification && !verification.stale) found.push(...(await actions.repairs(params, verification.run.members())));

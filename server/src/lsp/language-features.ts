@@ -2,7 +2,7 @@
 import { type Connection, LSPErrorCodes, ResponseError, type ServerCapabilities } from "vscode-languageserver";
 import type { ClientCapabilities, Location, Position, TextDocumentIdentifier } from "vscode-languageserver";
 import type { Span } from "../core/span";
-import { completionsAt } from "../ide/completion";
+import { completionsOf } from "../ide/completion";
 import { Lines, SourceLines } from "../ide/lines";
 import { type Cursor, definitionsAt, occurrenceAt, referencesAt } from "../ide/navigation";
 import { foldsOf, selectionsAt } from "../ide/ranges";
@@ -51,7 +51,14 @@ export async function ask(programs: Programs, { textDocument, position }: Params
   const { file, source: text } = document;
   const offset = position ? document.text.offsetAt(position) : 0;
   const assistant = await programs.assistant(document.language);
-  return { document, assistant, file, text, offset, survey: assistant.survey(file, text), lines: new Lines(text) };
+  let survey: Survey | undefined;
+  return {
+    ...{ document, assistant, file, text, offset, lines: new Lines(text) },
+    // Completion, for one, does without.
+    get survey() {
+      return (survey ??= assistant.survey(file, text));
+    },
+  };
 }
 
 export function serveLanguageFeatures(connection: Connection, programs: Programs, client: ClientCapabilities): void {
@@ -76,10 +83,10 @@ export function serveLanguageFeatures(connection: Connection, programs: Programs
   const refuse = (message: string) => new ResponseError(LSPErrorCodes.RequestFailed, message);
 
   connection.onCompletion(
-    answer((asked) => {
-      const { word, items } = completionsAt(asked, asked.document.language.id);
-      const range = convert.rangeOf(asked.lines, { start: word.start, end: asked.offset });
-      return items
+    answer(({ assistant, document, file, text, offset, lines }) => {
+      const suggestions = assistant.suggestions(file, text, offset);
+      const range = convert.rangeOf(lines, { start: suggestions.word.start, end: offset });
+      return completionsOf(suggestions, document.language.id)
         .filter(({ snippet }) => takesSnippets || !snippet)
         .map((each, rank) => convert.completionItem(each, rank, range, documentationFormat));
     }),

@@ -12,14 +12,43 @@ export interface Move {
   readonly by: number;
 }
 
-const originals = new WeakMap<object, { readonly original: object; readonly moves: readonly Move[] }>();
+/** The key of a property that no copy, comparison or walk sees. A WeakMap would cost the garbage collector more. */
+const SOURCE = Symbol("source");
+
+interface Source {
+  readonly original: Readonly<Record<string, unknown>>;
+  readonly shift: Shift;
+  /** The properties that have been read. */
+  parts?: Map<string, unknown>;
+  /** The key of one that is itself copied lazily. */
+  readonly inner?: string;
+}
+
+const sourceOf = (node: { readonly [SOURCE]?: Source }): Source | undefined => node[SOURCE];
+
+/** One for each key, so that the nodes of a kind share their hidden class. */
+const accessors = new Map<string, PropertyDescriptor>();
+
+function accessorOf(key: string): PropertyDescriptor {
+  return remember(accessors, key, () => ({
+    enumerable: true,
+    get(this: { readonly [SOURCE]: Source }) {
+      const source = this[SOURCE];
+      const { original, shift, inner } = source;
+      const part = original[key];
+      return remember((source.parts ??= new Map<string, unknown>()), key, () =>
+        key === inner && isObject(part) ? shift.lazily(part) : shift.copy(part),
+      );
+    },
+  }));
+}
 
 /** The same object for all nodes that differ only in their place, by `Shift.lazily`. */
-export const identityOf = (node: object): object => originals.get(node)?.original ?? node;
+export const identityOf = (node: object): object => sourceOf(node)?.original ?? node;
 
 /** What takes one node to another of the same identity. Each is the original, or was made from it by a shift of the same texts. */
 export function movesBetween(before: object, now: object): Move[] {
-  const [earlier, later] = [before, now].map((each) => originals.get(each)?.moves);
+  const [earlier, later] = [before, now].map((each) => sourceOf(each)?.shift.moves);
   return (earlier ?? later ?? []).map(({ from }, i) => {
     const [was, is] = [earlier?.[i].by ?? 0, later?.[i].by ?? 0];
     return { from: { ...from, start: from.start + was, end: from.end + was }, by: is - was };
@@ -65,40 +94,78 @@ export class Shift {
   /** Nodes that were one stay one. */
   private copies?: Map<object, unknown>;
 
-  constructor(private readonly moves: readonly Move[]) {}
+  constructor(readonly moves: readonly Move[]) {}
 
   span(span: Span): Span {
-    const [{ start, end, use }, by] = [span, this.distance(span)];
-    return by === 0 && !use ? span : { ...span, start: start + by, end: end + by, ...(use && { use: this.copy(use) }) };
+    const { start, end, use } = span;
+    const by = this.distance(span);
+    if (use) return { ...span, start: start + by, end: end + by, use: this.copy(use) };
+    return by === 0 ? span : { file: span.file, start: start + by, end: end + by };
   }
 
   /** Of plain data. A part that holds no moved span is shared. */
   copy<Tree>(tree: Tree): Tree;
   copy(tree: unknown): unknown {
-    if (typeof tree !== "object" || tree === null) return tree;
-    return remember((this.copies ??= new Map<object, unknown>()), tree, () => {
-      if (isSpan(tree)) return this.span(tree);
-      const entries = Object.entries(tree);
-      const parts = entries.map(([, part]) => this.copy<unknown>(part));
-      if (parts.every((part, i) => part === entries[i][1])) return tree;
-      return Array.isArray(tree) ? parts : Object.fromEntries(entries.map(([key], i) => [key, parts[i]]));
-    });
+    if (!isObject(tree)) return tree;
+    if (isSpan(tree)) return this.span(tree);
+    const copies = (this.copies ??= new Map<object, unknown>());
+    let copy = copies.get(tree);
+    if (!copy) copies.set(tree, (copy = Array.isArray(tree) ? this.copyList(tree) : this.copyNode(tree)));
+    return copy;
   }
 
-  /** Like `copy`, but each property is copied when it is first read. The node must not itself come from here. */
-  lazily<Node extends object>(node: Node): Node {
-    const moved = { ...node };
-    for (const key in node) {
-      const part = node[key];
-      if (typeof part === "object" && part !== null && !(Array.isArray(part) && part.length === 0))
-        Object.defineProperty(moved, key, { get: () => this.copy(part) });
+  /**
+   * Like `copy`, but each property is copied when it is first read, and that of the key `inner` in this same way.
+   * The node must not itself come from here.
+   */
+  lazily<Node extends object>(node: Node, inner?: keyof Node & string): Node;
+  lazily(original: Readonly<Record<string, unknown>>, inner?: string): object {
+    const moved: Record<string, unknown> = {};
+    Object.defineProperty(moved, SOURCE, { value: { original, shift: this, parts: undefined, inner } satisfies Source });
+    for (const key in original) {
+      const part = original[key];
+      if (!isObject(part) || (Array.isArray(part) && part.length === 0)) moved[key] = part;
+      else if (isSpan(part)) moved[key] = this.span(part);
+      else Object.defineProperty(moved, key, accessorOf(key));
     }
-    originals.set(moved, { original: node, moves: this.moves });
     return moved;
+  }
+
+  private copyList(list: readonly unknown[]): readonly unknown[] {
+    const parts = list.map((part) => this.copy(part));
+    return parts.every((part, i) => part === list[i]) ? list : parts;
+  }
+
+  private copyNode(node: Readonly<Record<string, unknown>>): object {
+    const copy: Record<string, unknown> = {};
+    let isSame = true;
+    for (const key in node) if ((copy[key] = this.copy(node[key])) !== node[key]) isSame = false;
+    return isSame ? node : copy;
   }
 
   protected distance({ file, start, end }: Span): number {
     // What Krait adds of its own stands at the start of the file, and stays there.
     return this.moves.find(({ from }) => from.file === file && from.start <= start && end <= from.end && end > 0)?.by ?? 0;
   }
+}
+
+/** A tree that has been read from one stretch of a file, for wherever that text stands later. */
+export class Movable<Node extends { readonly span: Span }> {
+  constructor(
+    private readonly node: Node,
+    private readonly start: number,
+  ) {}
+
+  /** See `Shift.lazily` for `inner`. */
+  at(start: number, inner?: keyof Node & string): Node {
+    const from = { file: this.node.span.file, start: 0, end: Infinity };
+    return start === this.start ? this.node : new Shift([{ from, by: start - this.start }]).lazily(this.node, inner);
+  }
+}
+
+/** The tree with one span in the place of each. */
+export function placedAt<Tree>(place: Span, tree: Tree): Tree {
+  const shift = new Shift([]);
+  shift.span = () => place;
+  return shift.copy(tree);
 }

@@ -169,12 +169,12 @@ describe("A clause is written into C", () => {
 describe("Completion in C", () => {
   it("is only inside ACSL comments, and knows the logic of headers", async () => {
     const text = '#include "shared.h"\nvoid g(int size) { /*@ assert \\fo */ size = 1; }';
-    const survey = (await c.assist(host)).survey(MAIN, text);
-    const inside = survey.suggestions(MAIN, text.indexOf(" */"));
+    const assistant = await c.assist(host);
+    const inside = assistant.suggestions(MAIN, text, text.indexOf(" */"));
     assert.equal(text.slice(inside.word.start, inside.word.end), "\\fo");
     assert.ok(inside.keywords.includes("\\forall"));
     assert.deepEqual([...new Set(inside.entities.map(({ signature }) => signature))], ["size", "Small(x)"]);
-    const { keywords, entities, snippets } = survey.suggestions(MAIN, text.indexOf(" = 1"));
+    const { keywords, entities, snippets } = assistant.suggestions(MAIN, text, text.indexOf(" = 1"));
     assert.deepEqual([...keywords, ...entities, ...snippets], []);
   });
 });

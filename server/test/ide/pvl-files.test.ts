@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import type { Span } from "../../src/core/span";
 import { applyReplacements, type Assistant } from "../../src/frontend/editing";
 import type { Host } from "../../src/frontend/language";
-import { completionsAt } from "../../src/ide/completion";
+import { completionsOf } from "../../src/ide/completion";
 import { definitionsAt, referencesAt } from "../../src/ide/navigation";
 import { rename } from "../../src/ide/rename";
 import { pvl } from "../../src/languages/pvl";
@@ -26,10 +26,10 @@ describe("PVL files that form one program", () => {
   });
   after(() => assistant.dispose());
 
-  const cursorAt = (file: string, word: string, text = textOf(file)) => ({
-    survey: assistant.survey(file, text),
+  const cursorAt = (file: string, word: string) => ({
+    survey: assistant.survey(file, textOf(file)),
     file,
-    offset: text.indexOf(word),
+    offset: textOf(file).indexOf(word),
   });
 
   it("lead from a use to its definition in another", () => {
@@ -52,7 +52,8 @@ describe("PVL files that form one program", () => {
   });
 
   it("offer the members that another declares", () => {
-    const { items } = completionsAt(cursorAt(MAIN, "\n}", "void main(Stack s) {\n  s.\n}\n"), "pvl");
+    const text = "void main(Stack s) {\n  s.\n}\n";
+    const items = completionsOf(assistant.suggestions(MAIN, text, text.indexOf("\n}")), "pvl");
     assert.deepEqual(
       items.map(({ label }) => label),
       ["depth", "push"],

@@ -20,7 +20,7 @@ describe("the editor features for PVL", () => {
 
   function survey(text: string, offset: number): void {
     const found = assistant.survey(file, text);
-    assert.ok(touches(found.suggestions(file, offset).word, offset));
+    assert.ok(touches(assistant.suggestions(file, text, offset).word, offset));
     assert.ok(found.occurrences(file).every(({ span }, i, all) => i === 0 || all[i - 1].span.end <= span.start));
     for (const { span, nameSpan } of assistant.entities(file, text)) assert.ok(touches(span, nameSpan.end));
   }

@@ -4,7 +4,6 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { readSource } from "../../src/host/files";
-import { completionsAt } from "../../src/ide/completion";
 import { foldsOf, selectionsAt } from "../../src/ide/ranges";
 import { semanticTokensOf } from "../../src/ide/semantic-tokens";
 import { signatureAt } from "../../src/ide/signature-help";
@@ -33,7 +32,7 @@ describe("the editor features", () => {
   function askEverything(text: string, offset: number, asked = assistant): void {
     const survey = asked.survey(file, text);
     const cursor = { survey, file, offset };
-    assert.ok(touches(completionsAt(cursor, "viper").word, offset));
+    assert.ok(touches(asked.suggestions(file, text, offset).word, offset));
     assert.ok(signatureAt(cursor, "viper")?.parameters.every(({ start }) => start > 0) ?? true);
     assert.ok(semanticTokensOf(survey, file).every(({ start }, i, all) => i === 0 || all[i - 1].end <= start));
     assert.ok(selectionsAt(asked, text, offset).every((each) => touches(each, offset)));

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { basename, join } from "node:path";
 import type { Span } from "../../src/core/span";
 import { readSource } from "../../src/host/files";
-import { completionsAt } from "../../src/ide/completion";
+import { completionsOf } from "../../src/ide/completion";
 import { declarationHover } from "../../src/ide/declaration-hover";
 import { Lines } from "../../src/ide/lines";
 import { definitionsAt, referencesAt } from "../../src/ide/navigation";
@@ -47,7 +47,7 @@ async function answer({ texts, markers }: Scenario, request: string): Promise<st
   const placeOf = (span: Span) =>
     [...markers].find(([, each]) => each.file === span.file && each.offset === span.start)?.[0] ?? `(${basename(span.file)})`;
   const completions = (wanted: (kind: string) => boolean) => {
-    const items = completionsAt(cursor, language.id).items.filter(({ kind }) => wanted(kind));
+    const items = completionsOf(assistant.suggestions(file, text, offset), language.id).filter(({ kind }) => wanted(kind));
     return [items.map(({ label }) => label).join(" ")];
   };
 

@@ -45,8 +45,7 @@ describe("the reuse of PVL's members", () => {
   it("keeps each member that an edit did not touch or move", async () => {
     const [before, after] = await analyses(PROGRAM, PROGRAM.replace("3 < 4", "3 < 5"));
     const renewed = after.program.methods.filter((each) => !before.program.methods.includes(each));
-    // The lock invariant is checked with the text of its class.
-    assert.deepEqual(renewed.map(({ name }) => name).sort(), ["Cell.last", "locks"]);
+    assert.deepEqual(renewed.map(({ name }) => name).sort(), ["Cell.last"]);
   });
 
   it("tells a member from one of another class that had its text and its place", async () => {

@@ -6,7 +6,7 @@ import { inspect } from "node:util";
 import fc from "fast-check";
 import { normalizeLineEnds, readSource } from "../../src/host/files";
 import { installationAt } from "../../src/host/installation";
-import { completionsAt } from "../../src/ide/completion";
+import { completionsOf } from "../../src/ide/completion";
 import { semanticTokensOf } from "../../src/ide/semantic-tokens";
 import { languageOf, languages } from "../../src/languages";
 import type { Assistant } from "../../src/frontend/editing";
@@ -83,7 +83,7 @@ function assertSane({ diagnostics, members, sources }: Analysis): void {
 
 function useEditor(assistant: Assistant, { id }: Language, file: string, text: string, offset: number): void {
   const survey = assistant.survey(file, text);
-  completionsAt({ survey, file, offset }, id);
+  completionsOf(assistant.suggestions(file, text, offset), id);
   assert.ok(semanticTokensOf(survey, file).every(({ start, end }) => start <= end && end <= text.length));
   assert.notDeepEqual(assistant.format(text, { tabSize: 2, insertSpaces: true }), { refusal: "unsafe" });
 }

@@ -140,7 +140,7 @@ describe("qfis", () => {
       const text = `${whole.slice(0, offset)} ${inserted} ${whole.slice(offset + cut)}`;
       const survey = assistant.survey("a.qfis", text);
       const found = [...document.analyze(text).diagnostics, ...survey.occurrences("a.qfis")].map(({ span }) => span);
-      for (const { start, end } of [...found, survey.suggestions("a.qfis", offset).word])
+      for (const { start, end } of [...found, assistant.suggestions("a.qfis", text, offset).word])
         assert.ok(0 <= start && start <= end && end <= text.length);
       assert.notDeepEqual(assistant.format(text, { tabSize: 4, insertSpaces: true }), { refusal: "unsafe" });
     });

@@ -3,14 +3,14 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { inspect } from "node:util";
-import type { Assistant } from "../../src/frontend/editing";
+import { type Assistant, touches } from "../../src/frontend/editing";
 import type { Analysis, Language } from "../../src/frontend/language";
 import { readSource } from "../../src/host/files";
-import { completionsAt } from "../../src/ide/completion";
 import { declarationHover } from "../../src/ide/declaration-hover";
 import { c } from "../../src/languages/c";
 import { java } from "../../src/languages/java";
 import { pvl } from "../../src/languages/pvl";
+import { qfis } from "../../src/languages/qfis";
 import { viper } from "../../src/languages/viper";
 import { CacheKeys } from "../../src/service/cache-keys";
 import { Dependencies } from "../../src/trees/dependencies";
@@ -107,7 +107,7 @@ function difference(found: unknown, expected: unknown): string | undefined {
   if (found === expected) return undefined;
   if (found instanceof Map && expected instanceof Map) return difference([...found], [...expected]);
   if (!(found instanceof Object && expected instanceof Object) || Object.keys(found).length !== Object.keys(expected).length)
-    return ` is ${inspect(found)}, and after a fresh start ${inspect(expected)}`;
+    return ` is ${inspect(found)}, and not ${inspect(expected)}`;
   for (const [key, part] of Object.entries(expected)) {
     const inner = difference(Reflect.get(found, key), part);
     if (inner) return `.${key}${inner}`;
@@ -130,8 +130,13 @@ function viewOf(assistant: Assistant, file: string, text: string, offsets: reado
   const survey = assistant.survey(file, text);
   const answers = offsets.map((offset) => [
     declarationHover({ survey, file, offset }, ""),
-    completionsAt({ survey, file, offset }, ""),
+    assistant.suggestions(file, text, offset),
   ]);
+  const at = (offset: number) => [survey.occurrenceAt(file, offset), survey.callAt(file, offset)];
+  const early = offsets.map(at);
+  const all = survey.occurrences(file);
+  const expected = offsets.map((offset) => [all.find(({ span }) => touches(span, offset)), survey.callAt(file, offset)]);
+  assertSame(early, expected, `${text}\n\nThe answer from one declaration`);
   return [answers, survey.files.get(file)?.entities, survey.occurrences(file)];
 }
 
@@ -154,7 +159,10 @@ async function editAtRandom(language: Language, texts: Map<string, string>, coun
     const text = texts.get(file) ?? "";
     const [fresh, freshAssistant] = [await language.open(file, host), await language.assist(host)];
     const [found, expected] = [document.analyze(text), fresh.analyze(text)];
-    const offsets = [dice.below(text.length + 1), dice.pickIfAny([...text.matchAll(/\w+/g)])?.index ?? 0];
+    const offsets = [
+      dice.below(text.length + 1),
+      ...[/\w+/g, /(?<=[(,])/g].map((each) => dice.pickIfAny([...text.matchAll(each)])?.index ?? 0),
+    ];
     const keys = keysOf(found);
     assertSame(found, expected, `${text}\n\nThe analysis`);
     assert.deepEqual(keys, keysOf(expected));
@@ -166,7 +174,7 @@ async function editAtRandom(language: Language, texts: Map<string, string>, coun
 }
 
 describe("random edits", () => {
-  for (const language of [viper, pvl, c, java]) {
+  for (const language of [viper, pvl, qfis, c, java]) {
     it(`leave no trace in what is kept between them: ${language.id}`, async () => {
       const dice = seededDice();
       const files = [join(ROOT, "test-fixtures", language.id), join(ROOT, "examples")]

@@ -7,6 +7,7 @@ import type { Extent } from "../editing";
 import type { Host } from "../language";
 import { MAX_SURVEYED, MAX_SYNTAX_ERRORS, type StaticCode, staticError, tokensIn, tooManyErrors } from "../problems";
 import { type FileReader, Loader, type ParsedFile } from "../sources";
+import { tokenizeBy } from "../tokens";
 import { type Concrete, treeCopier } from "./concrete";
 import type { Grammar, Parsed } from "./grammar";
 import { type Lexis, mend, type Mended } from "./recovery";
@@ -122,8 +123,13 @@ class PieceReader<Declaration extends object> implements FileReader<Declaration>
         results.push({ declarations: [], diagnostics: [tooManyErrors(this.file, piece.start)] });
         break;
       }
-      const known = earlier.get(piece.text) ?? { reading: readingOf(piece, sections[i]), identities: [] };
-      this.pieces.set(piece.text, known);
+      // A declaration that stands twice must not be taken for the first, moved.
+      const isRepeated = this.pieces.has(piece.text);
+      const known = (isRepeated ? undefined : earlier.get(piece.text)) ?? {
+        reading: readingOf(piece, sections[i]),
+        identities: [],
+      };
+      if (!isRepeated) this.pieces.set(piece.text, known);
       if (known.placed?.start !== piece.start) known.placed = { ...this.place(piece, known), start: piece.start };
       results.push(known.placed);
       errors += known.reading.problems.length + (known.reading.dropped ? 1 : 0);
@@ -148,7 +154,11 @@ class PieceReader<Declaration extends object> implements FileReader<Declaration>
     const parsed = grammar.parse(text, earlier);
     if (!parsed.tree.rootNode.hasError) return { parsed, problems: [], root: copy(parsed) };
     if (this.mode === "strict") return { parsed, ...syntax.explain(grammar, parsed, copy) };
-    return { parsed, problems: [], ...(mend(grammar, syntax, text, copy) ?? { dropped: syntax.tokenize(text).tokens }) };
+    return {
+      parsed,
+      problems: [],
+      ...(mend(grammar, syntax, text, copy) ?? { dropped: tokenizeBy(syntax.lexicon, text).tokens }),
+    };
   }
 
   private place(piece: Piece, { reading, identities }: ReadPiece<Declaration>): ParsedFile<Declaration> {

@@ -8,7 +8,7 @@
 import { remember } from "../../core/maps";
 import type { Extent } from "../editing";
 import { endsTooDeep } from "../problems";
-import { firstIndex, type Token, type Tokens } from "../tokens";
+import { firstIndex, type Lexicon, type Token, tokenizeBy } from "../tokens";
 import type { Concrete } from "./concrete";
 import type { Grammar, Parsed, Rejection } from "./grammar";
 
@@ -20,7 +20,7 @@ export interface Lexis {
    * closing brackets come first, and what can follow any expression comes last.
    */
   readonly fillers: readonly string[];
-  tokenize(text: string): Tokens;
+  readonly lexicon: Lexicon;
 }
 
 /** A name that no program is likely to have. */
@@ -88,7 +88,7 @@ class Mending {
     private readonly lexis: Lexis,
     private readonly text: string,
   ) {
-    this.tokens = lexis.tokenize(text).tokens;
+    this.tokens = tokenizeBy(lexis.lexicon, text).tokens;
     this.words = [...this.tokens];
     this.base = grammar.parse(join(this.words).text);
     this.limit = grammar.steps + BUDGET;

@@ -36,7 +36,7 @@ export function joined(sections: readonly Piece[], readings: readonly Reading[],
   const bodies = roots.flatMap((root, i) => (i === 0 || root.children.length === 1 ? (bodyOf(root) ?? []) : []));
   if (bodies.length < roots.length || bodies.some(({ type }) => type !== bodies[0].type)) return undefined;
   const [last, { start }] = [roots[roots.length - 1], sections[sections.length - 1]];
-  const members = bodies.flatMap(({ children }, i) => children.map((each) => shiftedMember(each, sections[i].start)));
+  const members = bodies.flatMap(({ children }, i) => children.map((each) => new ShiftedMember(each, sections[i].start)));
   const extended = (first: Concrete, final: Concrete, depth: number): Concrete => ({
     ...first,
     end: start + final.end,
@@ -58,23 +58,27 @@ function shifted<Each extends Extent>(extent: Each, by: number): Each {
   return { ...extent, start: extent.start + by, end: extent.end + by };
 }
 
-/** Its last part is its body, which is seldom looked at again. */
-function shiftedMember(member: Concrete, by: number): Concrete {
-  const last = member.children.at(-1);
-  if (!last) return shifted(member, by);
-  let children: readonly Concrete[] | undefined;
-  const { type, start, end, word } = shifted(last, by);
-  const body: Concrete = {
-    type,
-    start,
-    end,
-    word,
-    identity: last,
-    get children() {
-      return (children ??= shiftedTree(last, by).children);
-    },
-  };
-  return { ...shifted(member, by), children: [...member.children.slice(0, -1).map((each) => shiftedTree(each, by)), body] };
+/** Its parts are seldom looked at again. */
+class ShiftedMember implements Concrete {
+  readonly type: string;
+  readonly start: number;
+  readonly end: number;
+  readonly word: string;
+  private parts?: readonly Concrete[];
+
+  constructor(
+    readonly identity: Concrete,
+    private readonly by: number,
+  ) {
+    this.type = identity.type;
+    this.start = identity.start + by;
+    this.end = identity.end + by;
+    this.word = identity.word;
+  }
+
+  get children(): readonly Concrete[] {
+    return (this.parts ??= shiftedTree(this.identity, this.by).children);
+  }
 }
 
 /** With no recursion, so that any depth will do. */

@@ -1,9 +1,9 @@
 // A set comprehension is a function of those of its parts that name none of its variables, with an axiom that says what is in it.
 //
 //   { x + n | x in this.xs && x > 0 }   ~>   f(this.xs, n),  where y in f(p, q)  <==>  exists x :: x in p && x > 0 && y == x + q
-import * as core from "../../trees/build";
 import type { Expr as CoreExpr } from "../../core/expressions";
 import { rewrite as rewriteCore } from "../../core/rewriting";
+import { placedAt } from "../../trees/moved";
 import { readsHeap } from "../assertions";
 import { and, binary, collection, equal, forall, HIDDEN, implies, unchecked, use } from "../build";
 import { printExpression } from "../print";
@@ -60,7 +60,8 @@ export function comprehensionOf(theories: Theories, encode: (expr: Expr) => Core
       const body = rewriteCore(encode(claim), (each) =>
         each.kind === "variable" && each.name === whole.name ? made : undefined,
       );
-      theory.axioms.push({ kind: "axiom", body: core.at(theories.span, body), span: theories.span, origin: HIDDEN });
+      // Members share the theory, so it has no span of the one that made it.
+      theory.axioms.push({ kind: "axiom", body: placedAt(theories.span, body), span: theories.span, origin: HIDDEN });
     }
   });
   return laws.apply(name, theories.type(type), ...args.map(encode));

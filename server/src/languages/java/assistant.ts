@@ -9,11 +9,12 @@ export function javaAssistant(grammars: Grammars): Assistant {
     survey: (file, text) => ({
       files: new Map([[file, { text, isLibrary: false, entities: [], imports: [], regions: [] }]]),
       occurrences: () => [],
+      occurrenceAt: () => undefined,
       lexemes: () => [],
-      suggestions: (_, offset) => suggestionsAt(text, offset),
       callAt: () => undefined,
       objection: () => "Krait does not rename in Java.",
     }),
+    suggestions: (_, text, offset) => suggestionsAt(text, offset),
     entities: () => [],
     enclosing: () => [],
     format: () => ({ replacements: [] }),

@@ -3,7 +3,7 @@ import type { Diagnostic } from "../../core/diagnostics";
 import type { Piece, Reading, Syntax } from "../../frontend/parsing/pieces";
 import { attempt } from "../../frontend/problems";
 import type { ParsedFile } from "../../frontend/sources";
-import { COMMENT, tokenizeBy, words } from "../../frontend/tokens";
+import { COMMENT, words } from "../../frontend/tokens";
 import { explain, upToOpenComment } from "../../vercors/syntax/errors";
 import { readDeclaration } from "../../vercors/syntax/read-declarations";
 import { all, ExpressionReader } from "../../vercors/syntax/read-expressions";
@@ -17,7 +17,7 @@ export const pvlSyntax: Syntax<Declaration> = {
   extensions: [".pvl"],
   leaves: LEAVES,
   fillers: words(") ] } :} ; identifier : | .. { ( = \\in > <"),
-  tokenize: (text) => tokenizeBy(LEXICON, text),
+  lexicon: LEXICON,
   cut,
   sectioning: { cuts: (text) => (text.length > LONG_CLASS ? memberEnds(text) : []), opening: "class C {", closing: "}" },
   explain,

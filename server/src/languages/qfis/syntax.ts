@@ -10,7 +10,7 @@ import { endsTooDeep, MAX_DEPTH, staticError, TOO_DEEP } from "../../frontend/pr
 import type { Name } from "../../frontend/scopes";
 import type { ParsedFile } from "../../frontend/sources";
 import { words } from "../../frontend/tokens";
-import { cutIntoPieces, tokenize } from "./tokens";
+import { cutIntoPieces, LEXICON, tokenize } from "./tokens";
 
 /** One declaration. */
 export interface Part {
@@ -29,7 +29,7 @@ export const qfisSyntax: Syntax<Part> = {
   extensions: [".qfis"],
   leaves: words("name label integer"),
   fillers: words(") ] } >> end then else loop until do name INTEGER := :: | : ("),
-  tokenize,
+  lexicon: LEXICON,
   cut: cutIntoPieces,
   explain: (grammar, parsed) => ({ problems: [describe(grammar, parsed)] }),
   read,

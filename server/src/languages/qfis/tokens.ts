@@ -15,7 +15,7 @@ export const KEYWORDS: ReadonlySet<string> = new Set([
 export const NAME = String.raw`[A-Za-z]\w*\??`;
 export const LABEL = String.raw`_\w+`;
 
-const LEXICON: Lexicon = {
+export const LEXICON: Lexicon = {
   trivia: String.raw`--[^\r\n]*`,
   name: `${NAME}|${LABEL}`,
   path: "(?!)",

@@ -32,7 +32,10 @@ export class Checker {
   /** For the editor. Macros go first, so that a name in one is declared as it is written, and not as some use has made it. */
   resolve(declarations: readonly Declaration[], index: ScopeIndex): void {
     const globals = this.begin(declarations, index);
-    const asked = declarations.filter((each) => each.kind !== "broken").filter(({ span }) => index.asksFor(span));
+    const sound = declarations.filter((each) => each.kind !== "broken");
+    const near = sound.filter(({ span }) => index.asksFor(span));
+    // A name in a macro's body means what it does at each use.
+    const asked = !index.caret?.isCompleting && near.some(({ kind }) => kind === "macro") ? sound : near;
     for (const each of asked) if (each.kind === "macro") this.checkOne(each, globals);
     for (const each of asked) if (each.kind !== "macro") this.checkOne(each, globals);
   }
@@ -58,7 +61,7 @@ export class Checker {
 
   private begin(declarations: readonly Declaration[], index: ScopeIndex | undefined): Globals {
     const globals = new Globals(declarations, index);
-    this.results.begin([globals.fingerprint(), ...globals.macros], index);
+    this.results.begin(() => [globals.fingerprint(), ...globals.macros], index);
     return globals;
   }
 

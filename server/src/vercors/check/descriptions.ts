@@ -29,8 +29,9 @@ export function describeOwner({ head, contract, span }: Owner): Describe {
   return (quote) => ({ kind: "type", signature: quote(head), contract: contract.spans.map(quote), span });
 }
 
-export function describeCallable({ kind, head, parameters: bindings, contract, span }: Callable): Describe {
+export function describeCallable(callable: Callable): Describe {
   return (quote) => {
+    const { kind, head, parameters: bindings, contract, span } = callable;
     const parameters = kind === "run" ? undefined : bindings.map(({ type, name }) => `${quote(type.span)} ${name.text}`);
     return {
       kind: kind === "run" ? "method" : kind,

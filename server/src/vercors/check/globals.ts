@@ -260,11 +260,16 @@ export class Globals {
     for (const each of this.distinct(callables, heading)) this.repeated.add(each);
     const counts = new Map<string, number>();
     for (const name of [...TAKEN_NAMES, ...others, ...callables.map(titleOf)]) counts.set(name, (counts.get(name) ?? 0) + 1);
-    const scope = home?.members ?? this.scope;
+    const [scope, work] = [home?.members ?? this.scope, new Work(new Expansion(0))];
     for (const callable of callables) {
-      const signature = this.signatureOf(callable, counts.get(titleOf(callable)) === 1 ? "" : parameterList(callable), home);
+      const signature = this.signatureOf(
+        callable,
+        counts.get(titleOf(callable)) === 1 ? "" : parameterList(callable),
+        work,
+        home,
+      );
       const declared = scope.declare(
-        { ...callable.name, text: titleOf(callable) },
+        { text: titleOf(callable), span: callable.name.span },
         { kind: "routine", signature },
         describeCallable(callable),
       );
@@ -278,12 +283,12 @@ export class Globals {
   }
 
   /** It reports and records nothing. That is left to the check of the routine itself. */
-  private signatureOf(callable: Callable, overload: string, home?: Home): Signature {
+  private signatureOf(callable: Callable, overload: string, work: Work, home?: Home): Signature {
     const { name, modifiers, contract, result } = callable;
     const isTaken = (text: string) => this.homes.has(text) || (home?.type.args.some((each) => each.name === text) ?? false);
     const own = callable.typeParameters.map((each) => this.typeParameter(each, isTaken));
     const scope = (home?.members ?? this.scopeAround(callable)).enter(undefined, callable.span);
-    const context = { globals: this, scope, work: new Work(new Expansion(0)) };
+    const context = { globals: this, scope, work };
     declareTypeParameters(context.scope, callable.typeParameters, own);
     const typesOf = (bindings: readonly Binding[]) => bindings.map(({ type }) => resolveType(context, type));
     const kind = callable.kind === "run" ? "method" : callable.kind;
@@ -300,8 +305,13 @@ export class Globals {
           : kind === "method" && result.name === "void"
             ? VOID
             : undefined;
+    // V8 takes longer over a spread here than over all the rest.
     return {
-      ...head,
+      kind,
+      name: name.text,
+      owner,
+      overload,
+      hasReceiver,
       id: instanceName(head, typeParameters),
       typeParameters,
       inline: isInline(callable),

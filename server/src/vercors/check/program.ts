@@ -42,18 +42,18 @@ export class Checker {
     const [routines, classes, adts] = [new Array<Routine>(), new Array<Class>(), new Array<Adt>()];
     const [diagnostics, broken] = [new Array<Diagnostic>(), new Array<MemberOutline>()];
     const [earlier, identities] = [this.identities, new Map<string, object>()];
-    this.results.begin([headingsOf(globals), globals.fingerprint()], index);
+    this.results.begin(() => [headingsOf(globals), globals.fingerprint()], index);
 
     const checked = (
       id: string,
       span: Span,
       check: (work: Work, index: ScopeIndex | undefined) => Omit<Checked, "diagnostics">,
     ): Checked => {
+      if (index && !index.asksFor(span)) return { diagnostics: [] };
       const key = `${id}:${span.file}:${texts.get(span.file)?.slice(span.start, span.end) ?? ""}`;
       // A member that stands twice must not be taken for the first, moved.
       const identity = identities.has(key) ? {} : (earlier.get(key) ?? {});
       identities.set(key, identities.has(key) ? {} : identity);
-      if (index && !index.asksFor(span)) return { diagnostics: [] };
       const result = this.results.of(
         identity,
         (own, expansion) => {
@@ -78,8 +78,10 @@ export class Checker {
     for (const home of globals.homes.values()) {
       const { owner, type, fields } = home;
       const { span } = owner;
-      const { routine, axioms } = checked(type.name, span, (work, own) =>
-        checkOwner({ globals, work, scope: home.members.enter(own, span), home }, home),
+      // An edit of a member leaves the lock invariant, which stands before the class, and so all that lock an object.
+      const part = owner.kind === "adt" ? span : { ...span, end: owner.head.end };
+      const { routine, axioms } = checked(type.name, part, (work, own) =>
+        checkOwner({ globals, work, scope: home.members.enter(own, part), home }, home),
       );
       if (routine) routines.push(routine);
       if (owner.kind === "adt")
@@ -91,7 +93,7 @@ export class Checker {
       const lockInvariant = owner.contract.clauses.length > 0 ? lockInvariantId(home) : undefined;
       classes.push({ kind: "class", type, fields, run: run.at(0), lockInvariant, constants, span });
     }
-    this.identities = identities;
+    if (!index?.caret) this.identities = identities;
     const program = globals.completeProgram({ classes, adts, routines });
     return { program, diagnostics: [...globals.diagnostics, ...diagnostics], broken };
   }

@@ -1,6 +1,7 @@
 // Reads classes, ADTs and their members off the concrete tree.
 import type { Span } from "../../core/span";
 import type { Concrete } from "../../frontend/parsing/concrete";
+import { Movable } from "../../trees/moved";
 import { checkHeading } from "./headings";
 import { all, type ExpressionReader, namedType, one } from "./read-expressions";
 import { readBlock, readContract } from "./read-statements";
@@ -79,22 +80,19 @@ function readFields(read: ExpressionReader, node: Concrete): Field[] {
   return names.map((each) => ({ ...heading, name: read.name(each), value: each === names.at(-1) ? value : undefined }));
 }
 
-/** The identities of the blocks that have been read with no error. */
-const faultless = new WeakSet<object>();
-
-/** Such a block is read again only if it is looked at. */
-function bodyOf(read: ExpressionReader, block: Concrete): () => Callable["body"] {
-  let body: Callable["body"];
-  const { identity } = block;
-  if (!identity || !faultless.has(identity)) {
-    const errors = read.diagnostics.size;
-    body = readBlock(read, block);
-    if (identity && read.diagnostics.size === errors) faultless.add(identity);
-  }
-  return () => (body ??= readBlock(read, block));
-}
+/** By the identity of their nodes, those that have been read with no error. */
+const faultless = new WeakMap<object, Movable<Callable>>();
 
 function readCallable(read: ExpressionReader, node: Concrete): Callable {
+  const [{ identity = node }, { start }, errors] = [node, read.span(node), read.diagnostics.size];
+  const known = faultless.get(identity);
+  if (known) return known.at(start, "contract");
+  const callable = readAfresh(read, node);
+  if (read.diagnostics.size === errors) faultless.set(identity, new Movable(callable, start));
+  return callable;
+}
+
+function readAfresh(read: ExpressionReader, node: Concrete): Callable {
   const [identifier, type, block] = [one(node, "identifier", "operator"), one(node, ...TYPES), one(node, "block")];
   const start = read.afterContract(node);
   const keyword: Name = { kind: "name", text: node.type, span: read.span({ start, end: start + node.type.length }) };
@@ -105,7 +103,7 @@ function readCallable(read: ExpressionReader, node: Concrete): Callable {
   const ordinary = result.name === "resource" ? "predicate" : definition || modifiers.includes("pure") ? "function" : "method";
   const kind = node.type === "run" || node.type === "constructor" ? node.type : ordinary;
   checkHeading(read, node, kind);
-  const body = block && bodyOf(read, block);
+  const body = block && readBlock(read, block);
   return {
     kind,
     name,
@@ -116,9 +114,7 @@ function readCallable(read: ExpressionReader, node: Concrete): Callable {
     parameters: all(one(node, "parameters"), "parameter").map((each) => read.binding(each)),
     result,
     definition,
-    get body() {
-      return body?.();
-    },
+    body,
     damaged: read.hasLostBody(node),
     span: read.span(node),
   };

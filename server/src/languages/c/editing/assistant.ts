@@ -18,11 +18,12 @@ export function cAssistant(host: Host): Assistant {
     survey: (file, text) => ({
       files: new Map([[file, { text, isLibrary: false, entities: [], imports: [], regions: [] }]]),
       occurrences: () => [],
+      occurrenceAt: () => undefined,
       lexemes: () => [],
-      suggestions: (_, offset) => suggestionsAt(file, text, offset, () => logicOf(file, text)),
       callAt: () => undefined,
       objection: () => "Krait does not rename in C.",
     }),
+    suggestions: (file, text, offset) => suggestionsAt(file, text, offset, () => logicOf(file, text)),
     entities: () => [],
     enclosing: () => [],
     format: () => ({ replacements: [] }),

@@ -29,7 +29,7 @@ export class Checker {
 
   check(parts: readonly Part[], index: ScopeIndex | undefined): Omit<Analysis, "sources"> {
     const globals = new Globals(parts, index);
-    this.results.begin([globals.fingerprint()], index);
+    this.results.begin(() => [globals.fingerprint()], index);
     const checked = globals.headings
       .filter(({ part }) => index?.asksFor(part.extent) ?? true)
       .map((heading) => ({ heading, ...this.results.of(heading.part, (own) => checkPart(globals, heading, own)) }));

@@ -5,19 +5,20 @@ import type { Grammar, Parsed } from "../../../frontend/parsing/grammar";
 import type { Piece, Reading, Syntax } from "../../../frontend/parsing/pieces";
 import { attempt } from "../../../frontend/problems";
 import type { ParsedFile } from "../../../frontend/sources";
+import { Movable } from "../../../trees/moved";
 import { words } from "../../../frontend/tokens";
 import { describeSyntaxErrors } from "./errors";
 import { codeOf, cutIntoPieces, lastOpeningBrace } from "./pieces";
 import { readDeclarations } from "./read-declarations";
 import { ExpressionReader } from "./read-expressions";
-import { tokenize } from "./tokens";
+import { LEXICON } from "./tokens";
 import { type Broken, type Declaration, discriminatorOf, type Name } from "./tree";
 
 export const viperSyntax: Syntax<Declaration> = {
   extensions: [".vpr", ".sil"],
   leaves: words("identifier integer string annotation_name library_path star underscore"),
   fillers: words(") ] } identifier : :: := | .. { ( in == ["),
-  tokenize,
+  lexicon: LEXICON,
   cut: cutIntoPieces,
   explain,
   read: readPiece,
@@ -42,16 +43,28 @@ function explain(grammar: Grammar, parsed: Parsed, copy: (parsed: Parsed) => Con
   return header?.children.at(-1)?.type === "method" ? { problems, root: header, isPartial: true } : { problems };
 }
 
+/** Those of a tree that has been read with no error. */
+const faultless = new WeakMap<Concrete, readonly Movable<Declaration>[]>();
+
 function readPiece(file: string, piece: Piece, { root, isPartial }: Reading): ParsedFile<Declaration> {
   const read = new ExpressionReader(file, piece);
   const { diagnostics } = read;
   const report = (diagnostic: Diagnostic) => diagnostics.push(diagnostic);
-  const declarations = root && attempt(read.span({ start: 0 }, { end: 1 }), report, () => readDeclarations(read, root));
+  const known = root && faultless.get(root)?.map((each) => each.at(piece.start));
+  const declarations =
+    known ?? (root && attempt(read.span({ start: 0 }, { end: 1 }), report, () => readDeclarations(read, root)));
   const imports = childrenOf(root, "import").map((node) => {
     const [path] = node.children;
     return { path: read.quoted(path), library: path.type === "library_path", span: read.span(node, node) };
   });
-  if (declarations && diagnostics.length === 0 && !isPartial) return { declarations, imports, diagnostics };
+  if (root && declarations && diagnostics.length === 0 && !isPartial) {
+    if (!known)
+      faultless.set(
+        root,
+        declarations.map((each) => new Movable(each, piece.start)),
+      );
+    return { declarations, imports, diagnostics };
+  }
   if (!root || declarations?.at(0)?.kind !== "method") return { declarations: [broken(read, piece)], diagnostics };
   const span = read.span(lastChild(root), { end: codeOf(piece.text).trimEnd().length });
   return {

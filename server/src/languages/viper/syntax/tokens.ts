@@ -1,5 +1,5 @@
-// Cuts any text into Viper's tokens.
-import { COMMENT, tokenizeBy, type Tokens, words } from "../../../frontend/tokens";
+// Viper's tokens.
+import { COMMENT, type Lexicon, words } from "../../../frontend/tokens";
 import { ANNOTATION } from "./pieces";
 import { COLLECTIONS, COMMANDS, CONSTANTS } from "./tree";
 
@@ -17,6 +17,10 @@ export const NAME = String.raw`[A-Za-z$_][\w$']*`;
 const PATH = String.raw`"[^"\r\n]*"?|<(?<=\bimport\s*<)[^<>\r\n]*>?`;
 const SYMBOL = String.raw`<==>|==>|--\*|[:=!<>]=|::|\.\.|&&|\|\||\+\+|\S`;
 
-export function tokenize(text: string): Tokens {
-  return tokenizeBy({ trivia: `${COMMENT}|${ANNOTATION}`, name: NAME, path: PATH, symbol: SYMBOL, reserved: RESERVED }, text);
-}
+export const LEXICON: Lexicon = {
+  trivia: `${COMMENT}|${ANNOTATION}`,
+  name: NAME,
+  path: PATH,
+  symbol: SYMBOL,
+  reserved: RESERVED,
+};
