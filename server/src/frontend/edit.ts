@@ -11,7 +11,7 @@ export interface Edit {
 export function editBetween(before: string, after: string): Edit {
   const most = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
-  while (head < most && before[head] === after[head]) head++;
-  while (head + tail < most && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
+  while (head < most && before.charCodeAt(head) === after.charCodeAt(head)) head++;
+  while (head + tail < most && before.charCodeAt(before.length - 1 - tail) === after.charCodeAt(after.length - 1 - tail)) tail++;
   return { start: head, end: before.length - tail, length: after.length - tail - head };
 }

@@ -4,7 +4,8 @@
 // number is a class of the program, and the odd one after an open class stands for all its subclasses that the program does not show.
 //
 //   Object 0..7      Shape 2..7      final Circle 4..4      Polygon 6..7
-import { append, remember } from "../core/maps";
+import { append } from "../core/maps";
+import { positionless } from "../trees/moved";
 import { allExpressions, mapRoutine } from "./traversal";
 import type { Class, Program, Routine } from "./tree";
 import { ancestorsOf, isRootClass, parentsOf, spell, type Type } from "./types";
@@ -12,21 +13,17 @@ import { ancestorsOf, isRootClass, parentsOf, spell, type Type } from "./types";
 /** Both ends are included. */
 export type Interval = readonly [first: number, last: number];
 
-const testedBy = new WeakMap<Routine, readonly Type[]>();
-
 /** The static types of the objects whose class the routine asks for. */
-function testsIn(routine: Routine): readonly Type[] {
-  return remember(testedBy, routine, () => {
-    const types: Type[] = [];
-    mapRoutine(routine, (root) => {
-      for (const each of allExpressions([root]))
-        if (each.kind === "builtin" && (each.operator === "instanceOf" || each.operator === "hasClass"))
-          types.push(each.args[0].type);
-      return root;
-    });
-    return types;
+const testsIn = positionless((routine: Routine): readonly Type[] => {
+  const types: Type[] = [];
+  mapRoutine(routine, (root) => {
+    for (const each of allExpressions([root]))
+      if (each.kind === "builtin" && (each.operator === "instanceOf" || each.operator === "hasClass"))
+        types.push(each.args[0].type);
+    return root;
   });
-}
+  return types;
+});
 
 export class Hierarchy {
   private readonly classes: ReadonlyMap<string, Class>;

@@ -20,8 +20,8 @@ interface Source {
   readonly shift: Shift;
   /** The properties that have been read. */
   parts?: Map<string, unknown>;
-  /** The key of one that is itself copied lazily. */
-  readonly inner?: string;
+  /** The keys of those that are themselves copied lazily. */
+  readonly inner?: readonly string[];
 }
 
 const sourceOf = (node: { readonly [SOURCE]?: Source }): Source | undefined => node[SOURCE];
@@ -37,7 +37,7 @@ function accessorOf(key: string): PropertyDescriptor {
       const { original, shift, inner } = source;
       const part = original[key];
       return remember((source.parts ??= new Map<string, unknown>()), key, () =>
-        key === inner && isObject(part) ? shift.lazily(part) : shift.copy(part),
+        inner?.includes(key) && isObject(part) ? shift.lazily(part) : shift.copy(part),
       );
     },
   }));
@@ -115,11 +115,11 @@ export class Shift {
   }
 
   /**
-   * Like `copy`, but each property is copied when it is first read, and that of the key `inner` in this same way.
+   * Like `copy`, but each property is copied when it is first read, and those of the keys `inner` in this same way.
    * The node must not itself come from here.
    */
-  lazily<Node extends object>(node: Node, inner?: keyof Node & string): Node;
-  lazily(original: Readonly<Record<string, unknown>>, inner?: string): object {
+  lazily<Node extends object>(node: Node, inner?: readonly (keyof Node & string)[]): Node;
+  lazily(original: Readonly<Record<string, unknown>>, inner?: readonly string[]): object {
     const moved: Record<string, unknown> = {};
     Object.defineProperty(moved, SOURCE, { value: { original, shift: this, parts: undefined, inner } satisfies Source });
     for (const key in original) {
@@ -157,7 +157,7 @@ export class Movable<Node extends { readonly span: Span }> {
   ) {}
 
   /** See `Shift.lazily` for `inner`. */
-  at(start: number, inner?: keyof Node & string): Node {
+  at(start: number, inner?: readonly (keyof Node & string)[]): Node {
     const from = { file: this.node.span.file, start: 0, end: Infinity };
     return start === this.start ? this.node : new Shift([{ from, by: start - this.start }]).lazily(this.node, inner);
   }

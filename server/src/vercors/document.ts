@@ -8,6 +8,7 @@ import type { Observer } from "../ir/member";
 import { PASS_NAMES } from "../ir/passes";
 import { printProgram, printRoutine } from "../ir/print";
 import type { Routine } from "../ir/tree";
+import { positionless } from "../trees/moved";
 import type { CheckedProgram } from "./check/program";
 
 export interface Checked extends CheckedProgram, Pick<Sources<unknown>, "texts" | "entrances"> {
@@ -15,6 +16,11 @@ export interface Checked extends CheckedProgram, Pick<Sources<unknown>, "texts" 
   /** The static errors of the other files are reported only if they keep a member from being verified. */
   readonly isOwn?: (file: string) => boolean;
 }
+
+/** In Java, as in VerCors, only `requires false` says that a member is not to be called. */
+const isMeant = positionless(({ contract }: Routine) =>
+  contract.requires.flatMap(conjuncts).some((each) => each.kind === "boolean" && !each.value),
+);
 
 export abstract class IrDocument implements SourceDocument {
   readonly ir = { passes: PASS_NAMES, print: (text: string, after?: string) => this.printIr(text, after) };
@@ -30,9 +36,6 @@ export abstract class IrDocument implements SourceDocument {
     const { program, broken, texts, entrances, diagnostics, needsProof, isOwn = () => true } = this.check(text);
     const start = { file: this.file, start: 0, end: 0 };
     const lowered = this.lowering.lower({ program, texts, start, needsProof, observe });
-    // In Java, as in VerCors, only `requires false` says that a member is not to be called.
-    const isMeant = ({ contract }: Routine) =>
-      contract.requires.flatMap(conjuncts).some((each) => each.kind === "boolean" && !each.value);
     const callable = new Set(
       program.routines.filter((each) => program.isManaged && !each.inherits && !isMeant(each)).map(({ id }) => id),
     );

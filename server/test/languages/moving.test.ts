@@ -7,6 +7,7 @@ import { Grammar } from "../../src/frontend/parsing/grammar";
 import { loaderOf } from "../../src/frontend/parsing/pieces";
 import { readSource } from "../../src/host/files";
 import { c } from "../../src/languages/c";
+import { readUnit } from "../../src/languages/java/syntax/read-declarations";
 import { pvl } from "../../src/languages/pvl";
 import { memberEnds, pvlSyntax } from "../../src/languages/pvl/syntax";
 import { viper } from "../../src/languages/viper";
@@ -56,6 +57,29 @@ describe("text that has moved", () => {
       assert.equal(identityOf(after), before);
     });
   }
+});
+
+describe("a method of Java that an edit has not touched", () => {
+  const text = "class A {\n  int f;\n  void a() { }\n  //@ requires n > 0;\n  void b(int n) { }\n}\n";
+
+  async function isKept(edited: string): Promise<boolean> {
+    const grammars = { java: await Grammar.open(ROOT, "java", "dist"), annotations: await Grammar.open(ROOT, "pvl") };
+    const before = readUnit(grammars, "A.java", text);
+    const after = readUnit(grammars, "A.java", edited, before.kept);
+    assert.deepEqual(after.declarations, readUnit(grammars, "A.java", edited).declarations);
+    const [old, now] = [before, after].map(({ declarations = [] }) =>
+      declarations.flatMap((each) => ("callables" in each ? each.callables : [])).find(({ name }) => name.text === "b"),
+    );
+    return !!now && identityOf(now) === old;
+  }
+
+  it("is not read again", async () => assert.ok(await isKept(text.replace("a() {", "a() { f = 1;"))));
+
+  it("is read again if it has come to stand elsewhere", async () => {
+    assert.ok(!(await isKept(text.replace("class", "interface").replace("int f;", "int f = 1;"))));
+    assert.ok(!(await isKept(text.replace("void a", "// void a"))));
+    assert.ok(!(await isKept(text.replace("a() { }", "a() { } /*@ pure @*/ int c() { return 1; } static"))));
+  });
 });
 
 describe("a class that is parsed in sections", () => {

@@ -1,5 +1,6 @@
 // A tree-sitter tree as plain data. Each question to the tree crosses into WebAssembly, so it is walked once.
 import type { Language, Tree } from "web-tree-sitter";
+import { memoized, remember } from "../../core/maps";
 
 /** A named node. Offsets count from the start of the parsed text. */
 export interface Concrete {
@@ -34,12 +35,16 @@ type Role = "branch" | "leaf" | "word" | "ignored";
 
 const PUNCTUATION = /^[()[\]{},;:.]$/;
 
+const rolesOf = memoized<Language, WeakMap<readonly string[], readonly Role[]>>(() => new WeakMap());
+
 /** `leaves` are the named types that never have children. The copy is made without recursion, so any depth will do. */
 export function treeCopier(language: Language, leaves: readonly string[]): (tree: Tree) => Concrete {
-  const roles = language.types.map((type, id): Role => {
-    if (!language.nodeTypeIsNamed(id)) return PUNCTUATION.test(type) ? "ignored" : "word";
-    return type === "comment" ? "ignored" : leaves.includes(type) ? "leaf" : "branch";
-  });
+  const roles = remember(rolesOf(language), leaves, () =>
+    language.types.map((type, id): Role => {
+      if (!language.nodeTypeIsNamed(id)) return PUNCTUATION.test(type) ? "ignored" : "word";
+      return type === "comment" ? "ignored" : leaves.includes(type) ? "leaf" : "branch";
+    }),
+  );
   return (tree) => {
     const cursor = tree.walk();
     const root: Growing = { type: cursor.nodeType, start: cursor.startIndex, end: cursor.endIndex, word: "", children: [] };

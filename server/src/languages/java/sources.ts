@@ -64,7 +64,7 @@ export class JavaLoader {
           staticError("unsupported", start, `This file uses more than ${MAX_FILES} others, which is the limit.`),
         );
       const earlier = this.known.get(file);
-      units.set(file, earlier?.text === source.text ? earlier : readUnit(this.grammars, file, source.text));
+      units.set(file, earlier?.text === source.text ? earlier : readUnit(this.grammars, file, source.text, earlier?.kept));
       if (file !== main && !file.startsWith(this.library())) entrances.set(file, entrances.get(from.file) ?? from);
     };
     add(main, start, text);

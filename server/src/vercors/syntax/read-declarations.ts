@@ -80,13 +80,16 @@ function readFields(read: ExpressionReader, node: Concrete): Field[] {
   return names.map((each) => ({ ...heading, name: read.name(each), value: each === names.at(-1) ? value : undefined }));
 }
 
+/** Of these, declaring a callable looks only at the surface. */
+export const MOVED_LAZILY = ["contract", "body"] as const;
+
 /** By the identity of their nodes, those that have been read with no error. */
 const faultless = new WeakMap<object, Movable<Callable>>();
 
 function readCallable(read: ExpressionReader, node: Concrete): Callable {
   const [{ identity = node }, { start }, errors] = [node, read.span(node), read.diagnostics.size];
   const known = faultless.get(identity);
-  if (known) return known.at(start, "contract");
+  if (known) return known.at(start, MOVED_LAZILY);
   const callable = readAfresh(read, node);
   if (read.diagnostics.size === errors) faultless.set(identity, new Movable(callable, start));
   return callable;

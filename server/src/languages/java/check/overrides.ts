@@ -102,10 +102,11 @@ function refinement({ home, method, base }: Override, own: Routine, promised: Ro
 
 /** The routine, and where it now has a body, the one that stands for all other classes. */
 export function dispatching(globals: JavaGlobals, routine: Routine): Routine[] {
-  const { kind, id, parameters, typeParameters, nameSpan: span } = routine;
+  const { kind, id } = routine;
   const cases =
     kind === "function" || kind === "predicate" ? globals.inheritance.overrides.filter(({ base }) => base.id === id) : [];
   if (cases.length === 0) return [routine];
+  const { parameters, typeParameters, nameSpan: span } = routine;
   const other = { ...routine, overload: `${routine.overload} of other classes` };
   const rest = { ...other, id: instanceName(other, typeParameters) };
   const applied = (callee: Callee): Expr => {

@@ -3,6 +3,7 @@ import type { Extent } from "../../../frontend/editing";
 import type { Concrete } from "../../../frontend/parsing/concrete";
 import type { Grammar } from "../../../frontend/parsing/grammar";
 import type { SyntaxProblem } from "../../../frontend/parsing/pieces";
+import { filled } from "./kept";
 
 export interface JavaNode extends Concrete {
   /** Its role in its parent, by tree-sitter-java's name. */
@@ -33,9 +34,10 @@ export function part(node: JavaNode, name: string): JavaNode {
 /** Java reads these escapes before it looks for comments and strings, so they could hide code in either. */
 const HIDING = /(?<!\\)(?:\\\\)*(\\u+00(?:0a|0d|22|27|2a|2f|5c))/gi;
 
-export function parseJava(grammar: Grammar, text: string): ParsedJava {
+export function parseJava(grammar: Grammar, text: string, holes: readonly Extent[]): ParsedJava {
+  const { text: short, original } = filled(text, holes);
   // The grammar ends a line comment only at a line feed, and Java at a carriage return too.
-  const { tree } = grammar.parse(text.replace(/\r(?!\n)/g, "\n").replace(/^\uFEFF/, " "));
+  const { tree } = grammar.parse(short.replace(/\r(?!\n)/g, "\n").replace(/^\uFEFF/, " "));
   const [comments, problems] = [new Array<Extent>(), new Array<SyntaxProblem>()];
   for (const { 0: all, 1: escape, index } of text.matchAll(HIDING)) {
     const message = `The escape ${escape} is not supported by Krait. Write the character itself, or a plain escape such as \\n.`;
@@ -44,8 +46,16 @@ export function parseJava(grammar: Grammar, text: string): ParsedJava {
   const cursor = tree.walk();
   const nodeHere = () => {
     const [words, children] = [new Array<string>(), new Array<JavaNode>()];
-    const { nodeType: type, startIndex: start, endIndex: end, currentFieldName } = cursor;
-    return { type, start, end, word: "", field: currentFieldName ?? undefined, words, children };
+    const { nodeType: type, startIndex, endIndex, currentFieldName } = cursor;
+    return {
+      type,
+      start: original(startIndex),
+      end: original(endIndex),
+      word: "",
+      field: currentFieldName ?? undefined,
+      words,
+      children,
+    };
   };
   const root = { ...nodeHere(), start: 0, end: text.length };
   if (root.type === "ERROR") problems.push({ start: 0, end: 0, message: "This is not a file of Java: are its braces balanced?" });

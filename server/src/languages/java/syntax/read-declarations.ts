@@ -5,8 +5,10 @@ import type { Extent } from "../../../frontend/editing";
 import type { Concrete } from "../../../frontend/parsing/concrete";
 import type { Grammar } from "../../../frontend/parsing/grammar";
 import { attempt, isTooLarge, MAX_SYNTAX_ERRORS, staticError, tooLarge } from "../../../frontend/problems";
+import { firstIndex } from "../../../frontend/tokens";
 import { inconsistent, unsupported } from "../../../ir/problems";
-import { constantsOf } from "../../../vercors/syntax/read-declarations";
+import { Movable } from "../../../trees/moved";
+import { constantsOf, MOVED_LAZILY } from "../../../vercors/syntax/read-declarations";
 import type {
   Binding,
   Callable,
@@ -21,6 +23,7 @@ import type {
 } from "../../../vercors/syntax/tree";
 import { Annotations, isAnnotation, joined, NO_CLAUSES } from "../../../vercors/syntax/annotations";
 import { INTEGERS } from "../primitives";
+import { type Hole, holesIn, type Kept, type Method } from "./kept";
 import { field, type JavaNode, ofType, parseJava, part } from "./parse";
 import { JavaReader } from "./read-expressions";
 import { StatementReader } from "./read-statements";
@@ -50,16 +53,22 @@ export interface Unit {
   /** The comments that are annotations. */
   readonly annotations: readonly Extent[];
   readonly diagnostics: readonly Diagnostic[];
+  /** For the next version of the file. */
+  readonly kept?: Kept;
+  /** Whole only if the file was read with no earlier version. */
   readonly trees?: { readonly code: JavaNode; readonly annotations: readonly Concrete[] };
 }
 
 const OWNERS = ["class_declaration", "interface_declaration", "enum_declaration"];
 export const ROUTINES = ["method_declaration", "constructor_declaration"];
 
-export function readUnit(grammars: Grammars, file: string, text: string): Unit {
-  const nothing = { file, text, package: "", imports: [], annotations: [] };
+export function readUnit(grammars: Grammars, file: string, text: string, earlier?: Kept, mayKeep = true): Unit {
+  const nothing = { file, text, package: "", imports: [], annotations: [], kept: earlier };
   if (isTooLarge(text)) return { ...nothing, diagnostics: [tooLarge(file, text)] };
-  const { root, comments, problems } = parseJava(grammars.java, text);
+  const holes = earlier && mayKeep ? holesIn(text, earlier) : [];
+  const { root, comments, problems } = parseJava(grammars.java, text, holes);
+  // How the parser recovers from an error depends on what follows.
+  if (holes.length > 0 && problems.length > 0) return readUnit(grammars, file, text, earlier, false);
   const diagnostics = problems
     .slice(0, MAX_SYNTAX_ERRORS)
     .map(({ code = "parser.error", message, ...place }) => staticError(code, { file, ...place }, message));
@@ -71,6 +80,7 @@ export function readUnit(grammars: Grammars, file: string, text: string): Unit {
   }
   const read = new JavaReader(file, text, annotations);
   const report = (diagnostic: Diagnostic) => diagnostics.push(diagnostic);
+  const reader = new DeclarationReader(read, problems, report, holes);
   const unit = attempt(read.span({ start: 0, end: 0 }), report, () => {
     const bodies = bodiesIn(root);
     const isHidden = problems.some(({ code }) => code === "unsupported");
@@ -86,11 +96,29 @@ export function readUnit(grammars: Grammars, file: string, text: string): Unit {
       };
     });
     const name = ofType(root, "package_declaration").map(named).at(0) ?? "";
-    const declarations = new DeclarationReader(read, problems, report).file(root, name);
+    const declarations = reader.file(root, name);
     return { package: name, imports, declarations, trees: { code: root, annotations: annotations.trees } };
   });
-  return { ...nothing, ...unit, annotations: extents, diagnostics: [...diagnostics, ...annotations.diagnostics] };
+  if (reader.holes.size > 0) return readUnit(grammars, file, text, earlier, false);
+  const all = [...diagnostics, ...annotations.diagnostics];
+  const isFaultless = ({ start, end }: Extent) => !all.some(({ span }) => span.start <= end && start <= span.end);
+  const fresh = reader.methods.filter(isFaultless).map((each): Method => {
+    const [from, to] = [each.start, each.end].map((offset) => firstIndex(extents, ({ start }) => start >= offset));
+    return { ...each, annotations: moved(extents.slice(from, to), -each.start) };
+  });
+  const old = holes.flatMap(({ methods }) => methods);
+  return {
+    ...nothing,
+    ...unit,
+    ...(unit && { kept: { text, methods: [...old, ...fresh].sort(byStart) } }),
+    annotations: [...extents, ...old.flatMap((each) => moved(each.annotations, each.start))].sort(byStart),
+    diagnostics: all,
+  };
 }
+
+const byStart = (a: Extent, b: Extent): number => a.start - b.start;
+const moved = (all: readonly Extent[], by: number): Extent[] =>
+  all.map(({ start, end }) => ({ start: start + by, end: end + by }));
 
 function bodiesIn(node: JavaNode): JavaNode[] {
   return ROUTINES.includes(node.type)
@@ -104,16 +132,25 @@ function bodiesIn(node: JavaNode): JavaNode[] {
 interface Heading {
   readonly contract: Contract;
   readonly modifiers: readonly string[];
+  /** The end of the member before it, unless a ghost declaration stands between them. */
+  readonly after?: number;
 }
 
 class DeclarationReader {
+  /** Those that were read, and may be kept. */
+  readonly methods: Omit<Method, "annotations">[] = [];
+  /** By their starts, those that have not been met in their places. */
+  readonly holes: Map<number, Hole>;
   private readonly declarations: Declaration[] = [];
 
   constructor(
     private readonly read: JavaReader,
     private readonly problems: readonly Extent[],
     private readonly report: (diagnostic: Diagnostic) => void,
-  ) {}
+    holes: readonly Hole[],
+  ) {
+    this.holes = new Map(holes.map((each) => [each.start, each]));
+  }
 
   file(root: JavaNode, name: string): Declaration[] {
     const ghosts = this.members(root.children, root, (node, heading) => {
@@ -141,6 +178,7 @@ class DeclarationReader {
       } = annotations.declarations({ start: nodes[i - 1]?.end ?? start, end: first.start });
       visit(node, {
         contract,
+        after: i > 0 && found.length === 0 ? nodes[i - 1].end : undefined,
         modifiers: [
           ...modifiers.filter((each) => ["pure", "opaque"].includes(each)),
           ...(ofType(node, "modifiers").at(0)?.words ?? []),
@@ -200,7 +238,7 @@ class DeclarationReader {
           qualified,
           qualified,
         );
-      if (ROUTINES.includes(member.type)) return void callables.push(this.callable(member, heading, isInterface));
+      if (ROUTINES.includes(member.type)) return this.routines(member, heading, isInterface, callables);
       this.refuse(heading);
       if (member.type === "block" || member.type === "static_initializer") {
         const [code, span] = [member.type === "block" ? member : member.children[0], read.span(member)];
@@ -274,6 +312,20 @@ class DeclarationReader {
         span: read.span(declarator),
       };
     });
+  }
+
+  /** Adds the one that is written there, or all of a hole. */
+  private routines(node: JavaNode, heading: Heading, inInterface: boolean, callables: Callable[]): void {
+    const [hole, { after }] = [this.holes.get(node.start), heading];
+    if (hole?.end === node.end && after === hole.start && hole.methods.every((each) => each.inInterface === inInterface)) {
+      this.holes.delete(hole.start);
+      for (const { callable, start } of hole.methods) callables.push(callable.at(start, MOVED_LAZILY));
+      return;
+    }
+    const callable = this.callable(node, heading, inInterface);
+    callables.push(callable);
+    if (after !== undefined && !callable.damaged)
+      this.methods.push({ start: after, end: node.end, inInterface, callable: new Movable(callable, after) });
   }
 
   private callable(node: JavaNode, heading: Heading, inInterface: boolean): Callable {
