@@ -22,8 +22,9 @@ const REQUESTS = [
   { method: "hover", isRight: ({ contents }) => /\bi\b/.test(contents.value) },
 ];
 
-export async function benchSave(krait) {
-  for (const [language, text] of Object.entries(longFiles(LINES))) {
+export async function benchSave(krait, languages = Object.keys(NEW_LINE)) {
+  for (const language of languages) {
+    const text = longFiles(LINES)[language];
     const folder = mkdtempSync(join(tmpdir(), "krait-bench-"));
     const session = new Session(krait, { ...process.env, KRAIT_CACHE_DIR: folder });
     try {

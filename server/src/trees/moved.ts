@@ -43,8 +43,11 @@ function accessorOf(key: string): PropertyDescriptor {
   }));
 }
 
-/** The same object for all nodes that differ only in their place, by `Shift.lazily`. */
-export const identityOf = (node: object): object => sourceOf(node)?.original ?? node;
+/** The same object for all nodes that differ only in their place, by `Shift.lazily`. To read it costs no copy, but its spans are old. */
+export function identityOf<Node extends object>(node: Node): Node;
+export function identityOf(node: object): object {
+  return sourceOf(node)?.original ?? node;
+}
 
 /** What takes one node to another of the same identity. Each is the original, or was made from it by a shift of the same texts. */
 export function movesBetween(before: object, now: object): Move[] {

@@ -8,6 +8,7 @@ import { instanceName, TAKEN_NAMES } from "../../ir/declarations";
 import { illTyped, unsupported } from "../../ir/problems";
 import type { Block, Expr, Field as CheckedField, Program, Routine, Statement as CheckedStatement } from "../../ir/tree";
 import { ancestorsOf, INT, isRootClass, RESOURCE, same, type Type, typeParameter, VOID } from "../../ir/types";
+import { identityOf, positionless } from "../../trees/moved";
 import type { Binding, Callable, Declaration, Expression, Field, Name, Owner, Statement } from "../syntax/tree";
 import { type Code, type Context, type Meaning, Work } from "./context";
 import { describeCallable, describeField, describeOwner, describeTypeParameter, describeVariable } from "./descriptions";
@@ -275,6 +276,7 @@ export class Globals {
       );
       const ghosts = scope.membersOf(declared);
       for (const kind of ["given", "yields"] as const) {
+        if (signature[kind].length === 0) continue;
         for (const [index, each] of callable.contract[kind].entries())
           ghosts.declare(each.name, { kind, index }, describeVariable(each, "parameter"));
       }
@@ -284,7 +286,7 @@ export class Globals {
 
   /** It reports and records nothing. That is left to the check of the routine itself. */
   private signatureOf(callable: Callable, overload: string, work: Work, home?: Home): Signature {
-    const { name, modifiers, contract, result } = callable;
+    const { name, modifiers, contract, result, parameters } = identityOf(callable);
     const isTaken = (text: string) => this.homes.has(text) || (home?.type.args.some((each) => each.name === text) ?? false);
     const own = callable.typeParameters.map((each) => this.typeParameter(each, isTaken));
     const scope = (home?.members ?? this.scopeAround(callable)).enter(undefined, callable.span);
@@ -314,10 +316,10 @@ export class Globals {
       hasReceiver,
       id: instanceName(head, typeParameters),
       typeParameters,
-      inline: isInline(callable),
+      inline: isInline(identityOf(callable)),
       callable,
       home,
-      parameters: typesOf(callable.parameters),
+      parameters: typesOf(parameters),
       given: typesOf(contract.given),
       yields: typesOf(contract.yields),
       result: fixed ?? resolveType(context, result),
@@ -358,7 +360,10 @@ function isInline(callable: Callable): boolean {
 }
 
 /** A constructor may also be written with the name of its class. */
-const titleOf = ({ kind, name }: Callable): string => (kind === "constructor" ? kind : name.text);
-const parameterList = ({ parameters }: Callable): string => `(${parameters.map(({ type }) => writtenType(type)).join(", ")})`;
+const titleOf = (callable: Callable): string =>
+  callable.kind === "constructor" ? callable.kind : identityOf(callable).name.text;
+const parameterList = positionless(
+  ({ parameters }: Callable) => `(${parameters.map(({ type }) => writtenType(type)).join(", ")})`,
+);
 
 export const heading = (callable: Callable): string => titleOf(callable) + parameterList(callable);

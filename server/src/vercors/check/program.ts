@@ -7,6 +7,7 @@ import type { ScopeIndex } from "../../frontend/scope-index";
 import { outlineOf } from "../../ir/lower";
 import type { Adt, Class, Expr, Program, Routine } from "../../ir/tree";
 import { BOOLEAN, spell } from "../../ir/types";
+import { identityOf } from "../../trees/moved";
 import { type Context, Work } from "./context";
 import { allowOnly } from "./contracts";
 import { checkAs } from "./expressions";
@@ -111,10 +112,11 @@ function checkOwner(context: Context, home: Home): Omit<Checked, "diagnostics"> 
 /** All that the check of a member can learn of the rest of the program. */
 function headingsOf({ homes, routines, isLibrary }: Globals): string {
   const owners = [...homes].map(([name, { owner }]) => [name, outline(owner), owner.fields.map(fieldKey)]);
-  const headingOf = ({ id, callable, inline, parameters, given, yields, result }: Signature) => [
-    [id, callable.kind, inline, callable.definition !== undefined, isLibrary(callable.span.file)],
-    [parameters, given, yields, [result]].map((types) => types.map(spell)),
-    [...callable.contract.given, ...callable.contract.yields].map(({ name }) => name.text),
-  ];
+  const headingOf = ({ id, callable, inline, parameters, given, yields, result }: Signature) => {
+    const { kind, definition, span, contract } = identityOf(callable);
+    const types = [parameters, given, yields, [result]].map((each) => each.map(spell));
+    const ghosts = [...contract.given, ...contract.yields].map(({ name }) => name.text);
+    return [id, kind, inline, definition !== undefined, isLibrary(span.file), types, ghosts];
+  };
   return JSON.stringify([owners, [...routines.values()].map(({ signature }) => headingOf(signature))]);
 }
