@@ -6,9 +6,10 @@ import type { Span } from "../../core/span";
 import { Expansion } from "../../frontend/problems";
 import { Declarations } from "../declarations";
 import type { Observer } from "../member";
-import type { Callee, Global, Lemma, Routine } from "../tree";
+import type { Callee, Lemma, Routine } from "../tree";
 import { spell, type Type } from "../types";
-import { BrokenDependency, type Quote, Work } from "../work";
+import { type Quote, Work } from "../work";
+import { Answers, digest, type Oracle } from "./answers";
 import type { Census } from "./census";
 import type { Context, Signature, State } from "./context";
 import type { Layout } from "./layout";
@@ -28,7 +29,7 @@ class LinkedWork extends Work {
 
 /** An outcome, with all that was asked on the way to it. It holds while the answers do. */
 interface Kept extends Outcome {
-  readonly answers: readonly ((round: Round) => boolean)[];
+  readonly answers: Answers;
   readonly nodes: number;
 }
 
@@ -59,21 +60,13 @@ export interface Unit extends Outcome {
 
 /** One outcome for each of so many rounds is kept. */
 const KEPT_ROUNDS = 4;
-const digests = new WeakMap<Signature, string>();
-
-function digest(signature: Signature | undefined): string {
-  if (!signature) return "";
-  return remember(digests, signature, () => {
-    const [inputs, outputs] = [signature.inputs, signature.outputs].map((states) =>
-      states.map((each) => ({ ...each, variable: each.variable.name })),
-    );
-    return JSON.stringify({ ...signature, inputs, outputs });
-  });
-}
 
 const twinName = (id: string): string => `$another form of ${id}`;
 
-export class Round {
+export class Round implements Oracle {
+  readonly census: Census;
+  readonly assume: readonly Assumption[];
+  readonly inMemory: ReadonlySet<string>;
   isSettled = true;
   /** By the name in core. */
   readonly units = new Map<string, Unit>();
@@ -81,15 +74,16 @@ export class Round {
   private readonly guesses = new Map<string, Signature | undefined>();
   private readonly pending = new Set<string>();
   private readonly declarations: Declarations;
-  private readonly inMemory: ReadonlySet<string>;
   private readonly memories: readonly Type[];
   private isOpen = false;
   private expanded = 0;
 
   constructor(
-    readonly setting: Setting,
+    private readonly setting: Setting,
     private readonly findings: Findings,
   ) {
+    this.census = setting.census;
+    this.assume = setting.assume;
     this.declarations = new Declarations({ routines: setting.census.program.routines, classes: [], adts: [] });
     this.inMemory = new Set(findings.inMemory);
     this.memories = [...findings.memories].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, type]) => type);
@@ -109,7 +103,7 @@ export class Round {
   }
 
   lemma(lemma: Lemma): Signature | undefined {
-    const name = this.setting.census.nameOf(lemma);
+    const name = this.census.nameOf(lemma);
     return this.settle(name, this.empty(name), () => this.add(name, this.definition(lemma)));
   }
 
@@ -164,7 +158,7 @@ export class Round {
     });
   }
 
-  private general(routine: Routine): Signature | undefined {
+  general(routine: Routine): Signature | undefined {
     const { id, kind, damaged } = routine;
     if (kind === "function") return this.settle(`general ${id}`, this.empty(id), () => this.add(id, this.definition(routine)));
     const isTwin = !!this.provedWithViews(routine);
@@ -180,7 +174,7 @@ export class Round {
   }
 
   /** A contract that holds for all pointers holds for those to distinct arrays. */
-  private withViews(routine: Routine): Signature | undefined {
+  withViews(routine: Routine): Signature | undefined {
     const { id } = routine;
     const proved = this.provedWithViews(routine);
     if (proved ?? isOpaque({ ...routine, body: undefined })) return proved;
@@ -204,8 +198,8 @@ export class Round {
     });
   }
 
-  private readByAxioms(id: string): State[] {
-    const { census } = this.setting;
+  readByAxioms(id: string): State[] {
+    const { census } = this;
     const axioms = census.program.lemmas.filter((each) => each.kind === "axiom" && census.functionsOf(each).has(id));
     return axioms.flatMap((each) => this.lemma(each)?.inputs ?? []);
   }
@@ -226,14 +220,11 @@ export class Round {
   private kept(source: Routine | Lemma, form: string, lower: (context: Context) => Outcome): Outcome {
     const forms = remember(this.setting.cache, source, () => new Map<string, readonly Kept[]>());
     const earlier = forms.get(form) ?? [];
-    let found = this.setting.observe ? undefined : earlier.find(({ answers }) => answers.every((holds) => holds(this)));
+    let found = this.setting.observe ? undefined : earlier.find(({ answers }) => answers.holdIn(this));
     if (!found) {
-      const answers = new Map<string, (round: Round) => boolean>();
-      const context = this.context(answers);
-      const outcome = lower(context);
-      const { consulted, expansion } = context.work;
-      const areSame = (round: Round) => [...consulted].every(([id, each]) => round.setting.census.routines.get(id) === each);
-      found = { ...outcome, answers: [areSame, ...answers.values()], nodes: expansion.nodes };
+      const work = new LinkedWork(this.declarations, this.setting.quote, new Expansion(this.expanded));
+      const answers = new Answers(this.census.program.globals, work.consulted);
+      found = { ...lower(answers.context(this, work, this.setting.layout)), answers, nodes: work.expansion.nodes };
       // An error can come of the size of the whole program.
       if (found.diagnostics.length === 0) forms.set(form, [found, ...earlier].slice(0, KEPT_ROUNDS));
     }
@@ -241,83 +232,8 @@ export class Round {
     return found;
   }
 
-  private context(answers: Map<string, (round: Round) => boolean>): Context {
-    const { census, layout, quote } = this.setting;
-    // Most names that are asked about are those of locals, so they share one answer.
-    const locals = new Set<string>();
-    answers.set("locals", areStillLocal(locals, census.program.globals));
-    const isGlobal = (name: string) => census.globals.has(name) || !locals.add(name);
-    const ask = <Answer>(
-      key: string,
-      question: (round: Round) => Answer,
-      essence: (answer: Answer) => unknown = (each) => each,
-    ): Answer => {
-      const answer = question(this);
-      remember(answers, key, () => {
-        const known = essence(answer);
-        return (round: Round) => essence(question(round)) === known;
-      });
-      return answer;
-    };
-    const routineOf = (round: Round, id: string) => round.setting.census.routines.get(id);
-    const signatureOf = (kind: "general" | "withViews", id: string) =>
-      ask(
-        `${kind} ${id}`,
-        (round) => {
-          const routine = routineOf(round, id);
-          return routine && round[kind](routine);
-        },
-        digest,
-      );
-    const work = new LinkedWork(this.declarations, quote, new Expansion(this.expanded));
-    const names = (states: readonly State[]) => states.map(({ variable }) => variable.name).join();
-    return {
-      work,
-      layout,
-      assumes: (assumption) => ask(`assumes ${assumption}`, (round) => round.setting.assume.includes(assumption)),
-      callee(id) {
-        const found = ask(
-          `callee ${id}`,
-          (round) => round.setting.census.callee(id),
-          (each) => each?.digest,
-        );
-        return found ?? broken();
-      },
-      summary(id) {
-        const found = ask(
-          `summary ${id}`,
-          (round) => round.setting.census.summary(id),
-          (each) => each?.digest,
-        );
-        return found ?? broken();
-      },
-      global: (name) => (isGlobal(name) ? ask(`global ${name}`, (round) => round.setting.census.globals.get(name)) : undefined),
-      globals: () => ask("globals", (round) => round.setting.census.program.globals),
-      numberOf: (name) => ask(`number ${name}`, (round) => round.setting.census.numbers.get(name) ?? -1),
-      isExposed: (name) => isGlobal(name) && ask(`exposed ${name}`, (round) => round.setting.census.isExposed(name)),
-      isInMemory: (name) => isGlobal(name) && ask(`in memory ${name}`, (round) => round.inMemory.has(name)),
-      memories: () =>
-        ask(
-          "memories",
-          (round) => round.allMemories(),
-          (types) => types.map(spell).join(),
-        ),
-      signature: (id) => signatureOf("general", id) ?? broken(),
-      viewSignature: (id) => signatureOf("withViews", id),
-      readByAxioms: (id) => ask(`axioms ${id}`, (round) => round.readByAxioms(id), names),
-    };
-  }
-
-  private allMemories(): readonly Type[] {
+  allMemories(): readonly Type[] {
     this.isOpen = true;
     return this.memories;
   }
-}
-
-function areStillLocal(names: ReadonlySet<string>, globals: readonly Global[]): (round: Round) => boolean {
-  return ({ setting: { census } }) => census.program.globals === globals || ![...names].some((name) => census.globals.has(name));
-}
-
-function broken(): never {
-  throw new BrokenDependency();
 }
