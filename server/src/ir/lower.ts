@@ -59,7 +59,7 @@ export class Lowering {
   lower({ program, texts, start, needsProof, observe }: Request): LoweredProgram {
     const declarations = new Declarations(program);
     const outline = declarations.outline();
-    if (outline !== this.outline) [this.kept, this.outline] = [new WeakMap(), outline];
+    if (outline !== this.outline && program.routines.length > 0) [this.kept, this.outline] = [new WeakMap(), outline];
     const setting: Setting = { declarations, texts, start, observe, expanded: 0 };
     const [units, outlines, diagnostics] = [new Array<Unit>(), new Array<MemberOutline>(), new Array<Diagnostic>()];
     /** By name. One that is undefined has an error. */

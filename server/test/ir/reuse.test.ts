@@ -48,6 +48,12 @@ describe("the reuse of PVL's members", () => {
     assert.deepEqual(renewed.map(({ name }) => name).sort(), ["Cell.last"]);
   });
 
+  it("outlasts a text that cannot be read", async () => {
+    const [before, unreadable, after] = await analyses(PROGRAM, PROGRAM.replace("3 < 4;", "3 < 4; {"), PROGRAM);
+    assert.deepEqual(unreadable.members, []);
+    assert.ok(after.program.methods.length > 0 && after.program.methods.every((each) => before.program.methods.includes(each)));
+  });
+
   it("tells a member from one of another class that had its text and its place", async () => {
     const [first, second] = [1, 2].map((n, i) => `class C${i} { void m() { assert n() == 1; } pure int n() = ${n}; }`);
     const texts = [`${" ".repeat(first.length)}${first}${second}`, `${first}${second}`];

@@ -88,6 +88,8 @@ class PieceReader<Declaration extends object> implements FileReader<Declaration>
   /** By the text of a piece, or of a section of one. */
   private readonly trees = new Map<string, ParsedText>();
   private pieces = new Map<string, ReadPiece<Declaration>>();
+  /** Of the last version with no syntax error. An open brace or comment changes how the rest is cut, but only for a while. */
+  private sound = { texts: new Set<string>(), pieces: this.pieces };
   private readonly copy: (parsed: Parsed) => Concrete;
 
   constructor(
@@ -105,8 +107,9 @@ class PieceReader<Declaration extends object> implements FileReader<Declaration>
     const pieces = isRefused ? [] : this.syntax.cut(text);
     const sections = pieces.map((piece) => sectionsOf(piece.text, this.syntax.sectioning));
     const texts = new Set([...pieces, ...sections.flat()].map((each) => each.text));
-    const outdated = [...this.trees.values()].filter(({ parsed }) => !texts.has(parsed.text));
-    for (const { parsed } of outdated) this.trees.delete(parsed.text);
+    const gone = [...this.trees.values()].filter(({ parsed }) => !texts.has(parsed.text));
+    const wasSound = ({ parsed }: ParsedText) => this.sound.texts.has(parsed.text);
+    const outdated = [...gone.filter((each) => !wasSound(each)), ...gone.filter(wasSound)];
     const earlier = this.pieces;
     this.pieces = new Map();
 
@@ -125,7 +128,7 @@ class PieceReader<Declaration extends object> implements FileReader<Declaration>
       }
       // A declaration that stands twice must not be taken for the first, moved.
       const isRepeated = this.pieces.has(piece.text);
-      const known = (isRepeated ? undefined : earlier.get(piece.text)) ?? {
+      const known = (isRepeated ? undefined : (earlier.get(piece.text) ?? this.sound.pieces.get(piece.text))) ?? {
         reading: readingOf(piece, sections[i]),
         identities: [],
       };
@@ -134,7 +137,11 @@ class PieceReader<Declaration extends object> implements FileReader<Declaration>
       results.push(known.placed);
       errors += known.reading.problems.length + (known.reading.dropped ? 1 : 0);
     }
-    for (const { parsed } of outdated) parsed.tree.delete();
+    if (errors === 0) this.sound = { texts, pieces: this.pieces };
+    for (const { parsed } of outdated.filter((each) => !wasSound(each))) {
+      this.trees.delete(parsed.text);
+      parsed.tree.delete();
+    }
     return {
       declarations: results.flatMap((each) => each.declarations),
       imports: results.flatMap((each) => each.imports ?? []),
@@ -147,6 +154,7 @@ class PieceReader<Declaration extends object> implements FileReader<Declaration>
     for (const { parsed } of this.trees.values()) parsed.tree.delete();
     this.trees.clear();
     this.pieces.clear();
+    this.sound.pieces.clear();
   }
 
   private parse(text: string, earlier: Parsed | undefined): ParsedText {

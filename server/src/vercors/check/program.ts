@@ -39,6 +39,13 @@ export class Checker {
   private identities = new Map<string, object>();
 
   check(globals: Globals): CheckedProgram {
+    // A program that cannot be read has no declarations. All is kept for when it can be again.
+    if (globals.homes.size + globals.routines.size === 0)
+      return {
+        program: globals.completeProgram({ classes: [], adts: [], routines: [] }),
+        diagnostics: globals.diagnostics,
+        broken: [],
+      };
     const [{ texts }, { index }] = [globals, globals.scope];
     const [routines, classes, adts] = [new Array<Routine>(), new Array<Class>(), new Array<Adt>()];
     const [diagnostics, broken] = [new Array<Diagnostic>(), new Array<MemberOutline>()];

@@ -260,6 +260,8 @@ export interface Callable extends Node<"method" | "function" | "predicate" | "co
   readonly body?: Statement;
   /** Its body has a syntax error, and was left out. */
   readonly damaged: boolean;
+  /** In Java: the braces of its body, also if that is damaged. */
+  readonly code?: Span;
 }
 
 /** A field that has a value, or an initialiser block. */

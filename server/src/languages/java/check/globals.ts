@@ -313,7 +313,7 @@ export class JavaGlobals extends Globals {
     const outlines = [...this.units.values()].map(({ file, text, declarations = [] }) => {
       const owners = declarations.filter((each) => "callables" in each);
       const bodies = owners
-        .flatMap(({ callables }) => callables.flatMap(({ body }) => (body?.kind === "block" ? body.span : [])))
+        .flatMap(({ callables }) => callables.flatMap(({ code, body }) => code ?? (body?.kind === "block" ? body.span : [])))
         .sort((a, b) => a.start - b.start);
       const rest = [...bodies, { start: text.length }].map(({ start }, i) => text.slice(bodies[i - 1]?.end ?? 0, start));
       return [file, rest, owners.flatMap(({ java }) => java?.initialisers.map(({ span }) => span.start) ?? [])];

@@ -67,7 +67,7 @@ export function readUnit(grammars: Grammars, file: string, text: string, earlier
   if (isTooLarge(text)) return { ...nothing, diagnostics: [tooLarge(file, text)] };
   const holes = earlier && mayKeep ? holesIn(text, earlier) : [];
   const { root, comments, problems } = parseJava(grammars.java, text, holes);
-  // How the parser recovers from an error depends on what follows.
+  // How the parser recovers from an error depends on all that follows.
   if (holes.length > 0 && problems.length > 0) return readUnit(grammars, file, text, earlier, false);
   const diagnostics = problems
     .slice(0, MAX_SYNTAX_ERRORS)
@@ -376,6 +376,7 @@ class DeclarationReader {
         body,
       },
       damaged: code !== undefined && !body,
+      code: code && read.span(code),
       span: this.spanOf(node, contract),
     };
   }
