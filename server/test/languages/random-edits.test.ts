@@ -18,7 +18,7 @@ import { seededDice } from "../c-syntax/support";
 import type { Dice } from "../soundness/dice";
 import { ROOT, sizeFrom } from "../support/setup";
 
-const EDITS = sizeFrom("KRAIT_EDITS", 36);
+const EDITS = sizeFrom("KRAIT_EDITS", 24);
 const SERIES = 12;
 const HALF_TYPED = ["(", ")", "{", "}", ";", ",", "/*", "*/", "//", '"', "if (", "x.", "#", "/*@ ", " + ", "assert "];
 

@@ -265,8 +265,9 @@ export class JavaGlobals extends Globals {
 
   override runOf(home: Home): Callable | undefined {
     const isThread = home.owner.java && this.ancestorsOf(home).slice(1).includes(this.stub("Thread"));
+    if (!isThread) return undefined;
     return home.owner.callables.find(
-      ({ name, parameters }) => isThread && name.text === "run" && parameters.length === 0 && this.isCode(name.span),
+      ({ name, parameters }) => name.text === "run" && parameters.length === 0 && this.isCode(name.span),
     );
   }
 
@@ -313,7 +314,7 @@ export class JavaGlobals extends Globals {
     const outlines = [...this.units.values()].map(({ file, text, declarations = [] }) => {
       const owners = declarations.filter((each) => "callables" in each);
       const bodies = owners
-        .flatMap(({ callables }) => callables.flatMap(({ code, body }) => code ?? (body?.kind === "block" ? body.span : [])))
+        .flatMap(({ callables }) => callables.flatMap((each) => each.code ?? (each.body?.kind === "block" ? each.body.span : [])))
         .sort((a, b) => a.start - b.start);
       const rest = [...bodies, { start: text.length }].map(({ start }, i) => text.slice(bodies[i - 1]?.end ?? 0, start));
       return [file, rest, owners.flatMap(({ java }) => java?.initialisers.map(({ span }) => span.start) ?? [])];
