@@ -10,6 +10,11 @@ import { behavesAsSolver, limitedCheck, OPTIONS, pigeons, Z3_DIRECTORY } from ".
 const MATCHING_LOOP = `(declare-sort R 0) (declare-fun f (R R) R) (declare-fun p (R) Real) (declare-const a R) (declare-const b R)
   (assert (forall ((x R) (y R)) (! (<= (p (f x y)) (+ (p x) (p y))) :pattern ((p x) (p y))))) (assert (< (p a) (p b)))`;
 
+/** Spacer catches and throws again many of its own exceptions. */
+const HORN = `(set-logic HORN) (declare-fun at (Int Int) Bool) (assert (at 0 0))
+  (assert (forall ((x Int) (y Int)) (=> (and (at x y) (< x 50)) (at (+ x 1) (+ y 2)))))
+  (assert (forall ((x Int) (y Int)) (=> (at x y) (<= y 100))))`;
+
 /** The package's own way to evaluate text is asynchronous, and starts threads. */
 function evaluate(emscripten: unknown, context: unknown, query: string): unknown {
   assert.ok(typeof emscripten === "object" && emscripten && "ccall" in emscripten && typeof emscripten.ccall === "function");
@@ -45,6 +50,21 @@ describe("the embedded solver", () => {
         const expected = evaluate(api.em, stock.mk_context_rc(stock.mk_config()), query);
         assert.equal(solver.open().run(query), expected);
       }
+    }
+  });
+
+  it("gives the answers and errors of the unpatched Z3 in Spacer and in the parser", async () => {
+    const { Z3: stock, em } = await init();
+    const horn = [100, 1000, 3000, 10_000, 300_000].map((units) => `${HORN} ${limitedCheck(units)} (get-info :rlimit)`);
+    for (const query of [...horn, "(assert (+ 1 true))", "(pop 3)", "(set-option :no.such 1)", "(get-model)"]) {
+      stock.global_param_reset_all();
+      const context = stock.mk_context_rc(stock.mk_config());
+      // The blank image has read an empty script, which counts as a column.
+      evaluate(em, context, "");
+      const expected = String(evaluate(em, context, query));
+      const error = /\(error "(.*?)"\)\s*$/ms.exec(expected)?.[1];
+      if (error) assert.throws(() => solver.open().run(query), { message: `Z3 reported an error: ${error}` });
+      else assert.equal(solver.open().run(query), expected);
     }
   });
 
