@@ -1,17 +1,20 @@
 // The commands with which each of the engine's contexts starts.
 
 export interface Settings {
-  /** Z3 has two solvers for arithmetic, and one often gets on where the other does not. */
-  readonly arithmetic: 2 | 6;
-  /**
-   * How many generations of quantifier instances the solver makes, each from terms of the one before: at once (eager), and when
-   * nothing else is left to try (lazy). So few end a matching loop soon.
-   */
-  readonly generations: { readonly eager: number; readonly lazy: number };
+  readonly strategy: keyof typeof STRATEGIES;
+  /** How many generations of quantifier instances the solver makes, each from terms of the one before, if not the usual number. */
+  readonly generations?: number;
   readonly extra?: string;
 }
 
-export const USUAL: Settings = { arithmetic: 2, generations: { eager: 10, lazy: 20 } };
+/**
+ * One often gets on where the other does not. Z3 has two solvers for arithmetic. It makes the `eager` generations at once, and the
+ * others when nothing else is left to try: with few, a matching loop cannot swamp a proof that needs cases, but a long chain is slow.
+ */
+const STRATEGIES = { first: { arithmetic: 2, eager: 10 }, second: { arithmetic: 6, eager: 4 } };
+/** So few end a matching loop soon. */
+export const GENERATIONS = 20;
+export const USUAL: Settings = { strategy: "first" };
 
 /** Options outlast a context of a native Z3, so each that is ever changed has its usual value here. */
 const OPTIONS = [
@@ -26,7 +29,12 @@ const OPTIONS = [
   "warning false",
 ];
 
-export function preamble({ arithmetic, generations: { eager, lazy }, extra }: Settings): string {
+export function preamble({ strategy, generations, extra }: Settings): string {
+  const [{ arithmetic }, eager, lazy] = [
+    STRATEGIES[strategy],
+    generations ?? STRATEGIES[strategy].eager,
+    generations ?? GENERATIONS,
+  ];
   const settings = [`smt.arith.solver ${arithmetic}`, `smt.qi.eager_threshold ${eager}`, `smt.qi.lazy_threshold ${lazy}`];
   const options = [...OPTIONS, ...settings, ...(extra ? [extra] : [])].map((option) => `(set-option :${option})\n`);
   // Until a logic is set, the embedded Z3 ignores `case_split` and `eager_threshold`. The first push sets up its theories.

@@ -2,7 +2,7 @@
 import type { Axioms } from "../logic/axioms";
 import type { Path } from "../logic/path";
 import type { Term } from "../logic/term";
-import { preamble, type Settings, USUAL } from "./preamble";
+import { GENERATIONS, preamble, type Settings, USUAL } from "./preamble";
 import { Writer } from "./smtlib";
 import { type Solver, type SolverContext, SolverFailure } from "./solver";
 
@@ -111,18 +111,19 @@ export class Session {
   /** Whether a search in this context has come to the last generation, so that it may have stopped short of a proof. */
   reachedDepthLimit(): boolean {
     return (
-      Number(/:max-generation\s+(\d+)/.exec(this.run("(get-info :all-statistics)\n"))?.[1] ?? 0) >= this.settings.generations.lazy
+      Number(/:max-generation\s+(\d+)/.exec(this.run("(get-info :all-statistics)\n"))?.[1] ?? 0) >=
+      (this.settings.generations ?? GENERATIONS)
     );
   }
 
   /** Goes on in a fresh context, with this limit on generations or the usual one. */
   limitDepth(generations?: number): void {
-    this.change({ generations: generations === undefined ? USUAL.generations : { eager: generations, lazy: generations } });
+    this.change({ generations });
   }
 
-  /** Goes on in a fresh context, with the other solver for arithmetic. */
+  /** Goes on in a fresh context, with the other strategy. */
   restart(): void {
-    this.change({ arithmetic: this.settings.arithmetic === 2 ? 6 : 2 });
+    this.change({ strategy: this.settings.strategy === "first" ? "second" : "first" });
   }
 
   private change(settings: Partial<Settings>): void {
