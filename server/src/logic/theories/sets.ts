@@ -13,6 +13,7 @@ export abstract class Unordered extends Collection {
   readonly subset = this.declare("subset", [this.sort, this.sort], Bool);
   readonly add: Operation;
   readonly contains: Operation;
+  private readonly some: Operation;
 
   constructor(
     context: TheoryContext,
@@ -23,6 +24,7 @@ export abstract class Unordered extends Collection {
     super(context, sort);
     this.add = this.declare("add", [sort, element], sort);
     this.contains = this.declare("in", [sort, element], occurrence);
+    this.some = this.declare("some", [sort], element);
     context.extensional(this.contains.symbol, [1]);
   }
 
@@ -32,7 +34,8 @@ export abstract class Unordered extends Collection {
   /** That `x` occurs in `b` at least as often as in `a`. */
   protected abstract covered(a: Term, b: Term, x: Term): Term;
 
-  protected commonLaws(): void {
+  /** The sizes of the `overlapping` operations depend on how much their operands have in common. */
+  protected commonLaws(overlapping: readonly Operation[]): void {
     const { t, axioms, sort: S, element: E, size, card, contains, empty, subset, difference, intersection } = this;
     const zero = t.int(0);
     // Skolem functions: two elements that the first operand has and the second lacks, and one at which they differ.
@@ -60,11 +63,13 @@ export abstract class Unordered extends Collection {
       [card(difference(a, b)), card(intersection(a, b))],
       t.and(t.eq(t.add(card(difference(a, b)), card(intersection(a, b))), card(a)), t.le(card(intersection(a, b)), card(b))),
     ]);
-    axioms.law([S, S], (a, b) => {
-      const common = card(intersection(a, b));
-      const whole = (x: Term, y: Term): Term => t.implies(this.covered(x, y, outside(x, y)), t.eq(common, card(x)));
-      return [[common], t.and(whole(a, b), whole(b, a))];
-    });
+    const whole = (x: Term, y: Term, common: Term): Term => t.implies(this.covered(x, y, outside(x, y)), t.eq(common, card(x)));
+    const overlap = (a: Term, b: Term): Term =>
+      t.and(whole(a, b, card(intersection(a, b))), whole(b, a, card(intersection(a, b))));
+    // Each witness is looked for in every collection. So only a size that the program names gets one at once, and not each part of it.
+    axioms.law([S, S], (a, b) => [overlapping.map((operation) => size(operation(a, b))), overlap(a, b)]);
+    axioms.addToReserve(card.symbol, () => axioms.quantified([S, S], (a, b) => [[card(intersection(a, b))], overlap(a, b)]));
+    axioms.addToReserve(card.symbol, () => axioms.quantified([S], (s) => [[card(s)], this.inhabited(s)]));
     axioms.addToReserve(card.symbol, () =>
       axioms.quantified([S, E, E], (s, x, y) => [
         [[card(s), contains(s, x), contains(s, y)]],
@@ -83,10 +88,8 @@ export abstract class Unordered extends Collection {
   }
 
   /** What is not empty has an element. */
-  protected inhabited(): Term {
-    const { t, sort: S } = this;
-    const some = this.declare("some", [S], this.element);
-    return this.axioms.quantified([S], (s) => [[this.card(s)], t.or(t.eq(s, this.empty), this.has(s, some(s)))]);
+  protected inhabited(s: Term): Term {
+    return this.t.or(this.t.eq(s, this.empty), this.has(s, this.some(s)));
   }
 
   /** States how often `x` occurs in the result of an operation, to be used when `x` is asked for there or in an operand. */
@@ -124,8 +127,9 @@ export class Sets extends Unordered {
 
   protected laws(): void {
     const { t, axioms, sort: S, card, union, intersection } = this;
-    this.commonLaws();
-    axioms.add(this.inhabited());
+    this.commonLaws([union, intersection, this.difference]);
+    axioms.law([S], (s) => [[this.size(s)], this.inhabited(s)]);
+    axioms.law([S, S], (a, b) => [[card(intersection(a, b))], this.inhabited(intersection(a, b))]);
     this.addition(
       (isNew, before) => t.or(isNew, before),
       (s, x) => t.ite(this.contains(s, x), t.int(0), t.int(1)),
@@ -156,10 +160,7 @@ export class Multisets extends Unordered {
   protected laws(): void {
     const { t, axioms, sort: S, element: E, card, contains, union } = this;
     const [zero, one] = [t.int(0), t.int(1)];
-    this.commonLaws();
-    // Each witness is counted in every multiset, which doubles the cost of a proof about sizes.
-    const inhabited = this.inhabited();
-    axioms.addToReserve(card.symbol, () => inhabited);
+    this.commonLaws([this.intersection, this.difference]);
     axioms.law([S, E], (s, x) => [[contains(s, x)], t.le(zero, contains(s, x))]);
     axioms.law([S, E], (s, x) => [[[contains(s, x), card(s)]], t.le(contains(s, x), card(s))]);
     this.addition(
