@@ -54,14 +54,15 @@ describe("the embedded solver", () => {
   });
 
   it("gives the answers and errors of the unpatched Z3 in Spacer and in the parser", async () => {
-    const { Z3: stock, em } = await init();
+    const api = await init();
+    const stock = api.Z3;
     const horn = [100, 1000, 3000, 10_000, 300_000].map((units) => `${HORN} ${limitedCheck(units)} (get-info :rlimit)`);
     for (const query of [...horn, "(assert (+ 1 true))", "(pop 3)", "(set-option :no.such 1)", "(get-model)"]) {
       stock.global_param_reset_all();
       const context = stock.mk_context_rc(stock.mk_config());
       // The blank image has read an empty script, which counts as a column.
-      evaluate(em, context, "");
-      const expected = String(evaluate(em, context, query));
+      evaluate(api.em, context, "");
+      const expected = String(evaluate(api.em, context, query));
       const error = /\(error "(.*?)"\)\s*$/ms.exec(expected)?.[1];
       if (error) assert.throws(() => solver.open().run(query), { message: `Z3 reported an error: ${error}` });
       else assert.equal(solver.open().run(query), expected);
