@@ -9,6 +9,7 @@ import { build } from "esbuild";
 import { buildTutorial } from "./build-tutorial.mjs";
 import { buildZ3 } from "./build-z3.mjs";
 import { thirdPartyNotices } from "./notices.mjs";
+import { stableSpreads } from "./stable-spreads.mjs";
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
 const dist = join(root, "dist");
@@ -51,9 +52,9 @@ function bundle(name, entry, options = {}) {
 async function stage() {
   const bundles = await Promise.all([
     bundle("krait", "server/src/cli/launch.ts", { banner: { js: "#!/usr/bin/env node" } }),
-    bundle("main", "server/src/cli/main.ts"),
+    bundle("main", "server/src/cli/main.ts", { plugins: [stableSpreads] }),
     bundle("worker", "server/src/service/launch.ts"),
-    bundle("engine", "server/src/service/worker.ts"),
+    bundle("engine", "server/src/service/worker.ts", { plugins: [stableSpreads] }),
     bundle("extension", "client/extension.ts", { external: ["vscode"] }),
     bundle("panel", "client/panel/main.tsx", { platform: "browser", target: "es2023", format: "iife" }),
     bundle("panel", "client/panel/styles/index.css", { outfile: join(dist, "panel.css"), target: "es2023", sourcemap: false }),
