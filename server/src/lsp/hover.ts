@@ -26,13 +26,20 @@ export function serveHovers(connection: Connection, programs: Programs, subjects
 /** Most files are verified in this time. */
 const HEAD_START_MS = 500;
 
+/** A longer method would keep a core from the verification, and warm the worker no better. */
+const LONGEST_REHEARSED = 2000;
+
 /** Starts the worker and runs it once, so that the first hover is as quick as the others. The file's verification goes first. */
 export async function prepareHovers(subjects: Subjects, uri: string): Promise<void> {
   await subjects.workspace.started();
   await sleep(HEAD_START_MS, undefined, { ref: false });
-  const subject = await subjects.at(uri);
-  const member = subject?.analysis.members.find(({ valid, kind }) => valid && kind === "method");
-  if (member) await subject?.balancesOf(member.name);
+  const subject = subjects.isRehearsed ? undefined : await subjects.at(uri);
+  const member = subject?.analysis.members.find(
+    ({ valid, kind, span }) => valid && kind === "method" && span.end - span.start <= LONGEST_REHEARSED,
+  );
+  if (!member) return;
+  subjects.isRehearsed = true;
+  await subject?.balancesOf(member.name);
 }
 
 async function hover(

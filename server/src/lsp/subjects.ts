@@ -108,6 +108,8 @@ function remembered<Item>(
 }
 
 export class Subjects {
+  /** Whether the worker for hovers has been run once before anyone needed it. */
+  isRehearsed = false;
   private readonly latest = new WeakMap<OpenDocument, { readonly analysis: Analysis; readonly subject: Subject }>();
 
   constructor(readonly workspace: Workspace) {}
