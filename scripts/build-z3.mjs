@@ -5,7 +5,7 @@ import { require } from "tsx/cjs/api";
 import { detach } from "./z3/detach.mjs";
 import { replaceInvokes } from "./z3/exceptions.mjs";
 import { takeImages } from "./z3/images.mjs";
-import { removeThreading, shrinkTermTable } from "./z3/patches.mjs";
+import { removeIdleWork, removeThreading, shrinkTermTable } from "./z3/patches.mjs";
 import { decodeModule, encodeModule } from "./z3/wasm-binary.mjs";
 
 const { preamble, USUAL } = require("../server/src/solver/preamble.ts", import.meta.url);
@@ -14,6 +14,7 @@ const { preamble, USUAL } = require("../server/src/solver/preamble.ts", import.m
 export async function buildZ3(outDirectory) {
   const module = decodeModule(await readFile(new URL(import.meta.resolve("z3-solver/build/z3-built.wasm"))));
   removeThreading(module);
+  removeIdleWork(module);
   shrinkTermTable(module);
   const { layout, globals, images } = await takeImages(module, { blank: "", usual: preamble(USUAL) });
   replaceInvokes(module);

@@ -8,7 +8,7 @@ export function stub(module, name, ...code) {
 
 /**
  * An instance runs on one thread, so its locks guard nothing. Timers would start more threads, and would make verdicts
- * depend on the machine: without them `:timeout` has no effect, and `:rlimit` is the only limit.
+ * depend on the machine: without them `:timeout` has no effect, and resource counts are the only limit.
  */
 export function removeThreading(module) {
   for (const name of ["lock", "trylock", "unlock"]) stub(module, `__pthread_mutex_${name}`, OP.i32Const, 0);
@@ -19,6 +19,12 @@ export function removeThreading(module) {
   // The clock stands at zero seconds and zero nanoseconds.
   const zeroAt = (offset) => [OP.localGet, 1, OP.i64Const, 0, OP.i64Store, 3, offset];
   stub(module, "__clock_gettime", ...zeroAt(0), ...zeroAt(8), OP.i32Const, 0);
+}
+
+/** Each restart formats a line for a log that is off, and each assertion is searched for type variables, which Krait never declares. */
+export function removeIdleWork(module) {
+  stub(module, "smt::context::log_stats()");
+  stub(module, "polymorphism::util::collect_poly_instances(expr*, ptr_vector<func_decl>&)");
 }
 
 const TERM_TABLE = { slots: 2n ** 19n, cellar: 2n ** 13n, cellBytes: 8n, divisor: 32n };

@@ -40,3 +40,6 @@ export function preamble({ strategy, generations, extra }: Settings): string {
   // Until a logic is set, the embedded Z3 ignores `case_split` and `eager_threshold`. The first push sets up its theories.
   return `${options.join("")}(set-logic ALL)\n(push)(pop)\n`;
 }
+
+/** In resource units; 0 is none. Z3's own name for it, `:rlimit`, has every part of the solver read its options again. */
+export const limit = (units: number): string => `(set-option :reproducible-resource-limit ${units})`;

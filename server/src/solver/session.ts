@@ -2,7 +2,7 @@
 import type { Axioms } from "../logic/axioms";
 import type { Path } from "../logic/path";
 import type { Term } from "../logic/term";
-import { GENERATIONS, preamble, type Settings, USUAL } from "./preamble";
+import { GENERATIONS, limit, preamble, type Settings, USUAL } from "./preamble";
 import { Writer } from "./smtlib";
 import { type Solver, type SolverContext, SolverFailure } from "./solver";
 
@@ -100,7 +100,7 @@ export class Session {
       if (text !== "true") commands.push(`(assert ${text})`);
     }
     // A limit that is in force at a push counts for that whole scope, so it is set around the check alone.
-    commands.push(`(push)\n(assert ${negation})`, `(set-option :rlimit ${budget})${question}(set-option :rlimit 0)`);
+    commands.push(`(push)\n(assert ${negation})`, limit(budget) + question + limit(0));
     return `${commands.join("\n")}\n(get-info :reason-unknown)`;
   }
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { resolve } from "node:path";
+import { limit } from "../../src/solver/preamble";
 import { type Solver, SolverFailure } from "../../src/solver/solver";
 
 export const Z3_DIRECTORY = resolve(__dirname, "../../../dist/z3");
@@ -17,7 +18,7 @@ export function pigeons(holes: number): string {
   return `${names.map((name) => `(declare-const ${name} Int) (assert ${inHole(name)})`).join("")} (assert (distinct ${names.join(" ")}))`;
 }
 
-export const limitedCheck = (units: number) => `(set-option :rlimit ${units}) (check-sat) (set-option :rlimit 0)`;
+export const limitedCheck = (units: number) => `${limit(units)} (check-sat) ${limit(0)}`;
 
 /** What the engine relies on, whichever back end it has. */
 export function behavesAsSolver(solver: () => Solver): void {
@@ -30,7 +31,7 @@ export function behavesAsSolver(solver: () => Solver): void {
 
   it("starts each context empty, and ends the one before", () => {
     const first = solver().open();
-    first.run("(declare-const x Int) (assert false) (push) (set-option :rlimit 1)");
+    first.run(`(declare-const x Int) (assert false) (push) ${limit(1)}`);
     assert.equal(solver().open().run("(declare-const x Bool) (assert x) (check-sat)"), "sat\n");
     assert.throws(() => first.run("(check-sat)"), SolverFailure);
   });

@@ -9,6 +9,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
 import { guardedContext } from "./context";
+import { limit } from "../../solver/preamble";
 import { type Solver, type SolverContext, SolverFailure } from "../../solver/solver";
 
 export interface NativeSolver extends Solver {
@@ -95,7 +96,7 @@ class Child {
 
   reset(): void {
     // The profile of quantifiers would otherwise go to standard error.
-    this.run('(reset)(set-option :rlimit 0)(set-option :diagnostic-output-channel "stdout")', STARTUP_LIMIT_MS);
+    this.run(`(reset)${limit(0)}(set-option :diagnostic-output-channel "stdout")`, STARTUP_LIMIT_MS);
   }
 
   run(commands: string, limitMs = Infinity): string {

@@ -12,6 +12,7 @@ import { rewrite } from "../../../core/rewriting";
 import { freeNames } from "../../../trees/shapes";
 import { allExpressions } from "../../../core/traversal";
 import type { EngineOptions } from "../../../engine";
+import { limit } from "../../../solver/preamble";
 import { SolverFailure } from "../../../solver/solver";
 import { readTrees, type Tree } from "../../../explain/model-values";
 import { Inapplicable } from "../../transform/rename";
@@ -72,7 +73,7 @@ function modelOf({ relations, clauses }: HornSystem, { solver }: EngineOptions):
     const options = [...AS_WRITTEN, ...settings].map((each) => `(set-option :${each})`);
     try {
       context.run([...options, "(set-logic HORN)", ...declarations, ...clauses].join("\n"));
-      const answer = context.run(`(set-option :rlimit ${budget})(check-sat)(set-option :rlimit 0)\n`).trim();
+      const answer = context.run(`${limit(budget)}(check-sat)${limit(0)}\n`).trim();
       if (answer === "unsat") return undefined;
       if (answer === "sat") return readTrees(context.run("(get-model)\n")).flat();
     } catch (error) {
