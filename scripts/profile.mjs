@@ -32,8 +32,10 @@ function timed(nameOf, work) {
 
 /** The budget tells what a query is for. */
 function queryName(commands, output) {
+  const budget = /limit (\d+)\)\(check-sat/.exec(commands)?.[1];
+  if (!budget) return "commands with no query";
   const answer = /^unsat/m.test(output) ? "proved" : /^sat|incomplete/m.test(output) ? "not proved" : "out of budget";
-  return `queries of ${/limit (\d+)\)\(check-sat/.exec(commands)?.[1]} units, ${answer}`;
+  return `queries of ${budget} units, ${answer}`;
 }
 
 const embedded = loadEmbedded(inRoot("dist/z3"));
