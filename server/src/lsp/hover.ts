@@ -33,7 +33,8 @@ const LONGEST_REHEARSED = 2000;
 export async function prepareHovers(subjects: Subjects, uri: string): Promise<void> {
   await subjects.workspace.started();
   await sleep(HEAD_START_MS, undefined, { ref: false });
-  const subject = subjects.isRehearsed ? undefined : await subjects.at(uri);
+  if (subjects.isRehearsed) return;
+  const subject = await subjects.at(uri);
   const member = subject?.analysis.members.find(
     ({ valid, kind, span }) => valid && kind === "method" && span.end - span.start <= LONGEST_REHEARSED,
   );
